@@ -1,0 +1,42 @@
+#include "base/index.h"
+
+#include "base/memory.h"
+
+static void place(struct tt_index *index, struct tt_index_slot slot)
+{
+    size_t mask = index->capacity - 1;
+    size_t at = slot.hash & mask;
+    while (index->slots[at].id)
+        at = (at + 1) & mask;
+    index->slots[at] = slot;
+    index->count++;
+}
+
+static bool grow(struct tt_index *index)
+{
+    struct tt_index grown = {.capacity = index->capacity ? index->capacity * 2 : 16};
+    grown.slots = tt_allocate(grown.capacity, sizeof *grown.slots);
+    if (!grown.slots)
+        return false;
+    for (size_t i = 0; i < index->capacity; i++)
+        if (index->slots[i].id)
+            place(&grown, index->slots[i]);
+    free(index->slots);
+    *index = grown;
+    return true;
+}
+
+bool tt_index_add(struct tt_index *index, uint64_t hash, size_t id)
+{
+    bool crowded = index->count >= index->capacity / 4 * 3;
+    if (id > UINT32_MAX || (crowded && !grow(index)))
+        return false;
+    place(index, (struct tt_index_slot){tt_index_probe(index, hash).hash, (uint32_t)id});
+    return true;
+}
+
+void tt_index_release(struct tt_index *index)
+{
+    free(index->slots);
+    *index = (struct tt_index){0};
+}

@@ -1,0 +1,78 @@
+/* A file, a pipe or a block of memory, read as a stream through a window that is reused. Decoders
+ * can be stacked on it, so that a reader sees only the plain bytes. */
+#ifndef TT_BASE_INPUT_H
+#define TT_BASE_INPUT_H
+
+#include "base/error.h"
+#include "base/str.h"
+
+struct tt_input;
+
+/* Where an input's bytes come from. */
+struct tt_source {
+    /* Writes up to `size` bytes and returns how many: 0 at the end, or after filling in->err. */
+    size_t (*read)(struct tt_input *in, char *to, size_t size);
+    void (*close)(void *state);
+};
+
+/* Told how many bytes of a file have been read, of `size`, which is 0 for a pipe. */
+struct tt_progress {
+    void (*report)(void *context, const char *name, int64_t done, int64_t size);
+    void *context;
+};
+
+struct tt_input {
+    const char *at, *end; /* the unread part of the window; the reader moves `at` forward */
+    const char *name;     /* borrowed, for messages */
+    struct tt_error *err; /* filled when a read fails, which also ends the input */
+    bool ended;           /* nothing follows the window */
+    bool cut_short;       /* the compressed data stops before its own end */
+    const char *encoding; /* of the decoder that feeds the window, or NULL */
+
+    const struct tt_source *source;
+    void *state;
+    struct tt_input *below; /* what a decoder reads from */
+    char *window;
+    size_t capacity;
+    int64_t window_offset;
+};
+
+/* Opens `path`, or standard input for "-". `progress` may be NULL. Close `in` even if this fails.
+ */
+bool tt_input_open(struct tt_input *in, const char *path, const struct tt_progress *progress,
+                   struct tt_error *err);
+
+/* Reads a copy of `bytes`. */
+bool tt_input_open_memory(struct tt_input *in, const char *name, struct tt_str bytes,
+                          struct tt_error *err);
+
+/* From here on `in` gives what `decoder` makes of its bytes. Takes `state` even if it fails. */
+bool tt_input_stack(struct tt_input *in, const char *encoding, const struct tt_source *decoder,
+                    void *state);
+
+/* Reads on, keeping the unread bytes but moving them. False if nothing more came. */
+bool tt_input_more(struct tt_input *in);
+
+static inline struct tt_str tt_input_unread(const struct tt_input *in)
+{
+    return (struct tt_str){in->at, (size_t)(in->end - in->at)};
+}
+
+/* Reads on until `count` bytes are unread. False if the input ends first. */
+static inline bool tt_input_need(struct tt_input *in, size_t count)
+{
+    while (tt_input_unread(in).len < count)
+        if (!tt_input_more(in))
+            return false;
+    return true;
+}
+
+/* The position of `at`, a place in the window, among the decoded bytes. */
+static inline int64_t tt_input_offset(const struct tt_input *in, const char *at)
+{
+    return in->window_offset + (at - in->window);
+}
+
+void tt_input_close(struct tt_input *in);
+
+#endif

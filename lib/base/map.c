@@ -1,0 +1,61 @@
+#include "base/map.h"
+
+#include "base/hash.h"
+
+static uint64_t hash_key(struct tt_key key)
+{
+    return tt_hash_word(tt_hash_word(tt_hash_word(0, key.a), key.b), key.c);
+}
+
+static struct tt_map_entry *find(const struct tt_map *map, struct tt_key key)
+{
+    struct tt_probe probe = tt_index_probe(&map->index, hash_key(key));
+    for (uint32_t id; (id = tt_probe_next(&probe));) {
+        struct tt_map_entry *entry = &map->entries.items[id - 1];
+        if (entry->key.a == key.a && entry->key.b == key.b && entry->key.c == key.c)
+            return entry;
+    }
+    return NULL;
+}
+
+uint32_t tt_map_get(const struct tt_map *map, struct tt_key key)
+{
+    const struct tt_map_entry *entry = find(map, key);
+    return entry ? entry->value : 0;
+}
+
+bool tt_map_put(struct tt_map *map, struct tt_key key, uint32_t value)
+{
+    struct tt_map_entry *entry = find(map, key);
+    if (entry) {
+        entry->value = value;
+        return true;
+    }
+    return TT_PUSH(&map->entries, (struct tt_map_entry){key, value}) &&
+           tt_index_add(&map->index, hash_key(key), map->entries.count);
+}
+
+void tt_map_release(struct tt_map *map)
+{
+    free(map->entries.items);
+    tt_index_release(&map->index);
+    *map = (struct tt_map){0};
+}
+
+bool tt_id_map_put(struct tt_id_map *map, uint64_t key, uint32_t value)
+{
+    enum { SLOTS_A_KEY = 8 };
+    if (key >= ++map->puts * SLOTS_A_KEY)
+        return tt_map_put(&map->sparse, (struct tt_key){.a = key}, value);
+    if (!TT_EXTEND(&map->dense, key + 1))
+        return false;
+    map->dense.items[key] = value;
+    return true;
+}
+
+void tt_id_map_release(struct tt_id_map *map)
+{
+    free(map->dense.items);
+    tt_map_release(&map->sparse);
+    *map = (struct tt_id_map){0};
+}

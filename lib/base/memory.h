@@ -1,0 +1,20 @@
+/* The heap. Every allocation of ours goes through these two functions, so a test can link its own
+ * and fail each allocation in turn. Both return NULL when memory runs out or the size overflows;
+ * free() releases what they return. */
+#ifndef TT_BASE_MEMORY_H
+#define TT_BASE_MEMORY_H
+
+#include <stddef.h>
+#include <stdlib.h>
+
+#define TT_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#define TT_MIN(a, b) ((a) < (b) ? (a) : (b))
+#define TT_MAX(a, b) ((a) > (b) ? (a) : (b))
+
+/* Room for `count` zeroed items. A count of 0 still gives a pointer. */
+void *tt_allocate(size_t count, size_t size);
+
+/* As realloc(): on failure `items` is untouched. */
+void *tt_reallocate(void *items, size_t count, size_t size);
+
+#endif

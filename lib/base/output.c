@@ -1,0 +1,95 @@
+#include "base/output.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "base/number.h"
+
+enum { BUFFER_BYTES = 64 * 1024 };
+
+bool tt_output_flush(struct tt_output *out)
+{
+    if (out->descriptor == TT_TO_MEMORY)
+        return !out->failure;
+    for (size_t sent = 0; sent < out->buffer.count && !out->failure;) {
+        ssize_t count = write(out->descriptor, out->buffer.items + sent, out->buffer.count - sent);
+        if (count >= 0)
+            sent += (size_t)count;
+        else if (errno != EINTR)
+            out->failure = errno;
+    }
+    out->buffer.count = 0;
+    return !out->failure;
+}
+
+/* Room for `count` more bytes at the end of the buffer, or NULL. */
+static char *make_room(struct tt_output *out, size_t count)
+{
+    if (count > out->buffer.capacity - out->buffer.count && !tt_output_flush(out))
+        return NULL;
+    size_t least = out->descriptor == TT_TO_MEMORY ? 1 : BUFFER_BYTES;
+    size_t total = TT_MAX(out->buffer.count + count, least);
+    if (TT_RESERVE(&out->buffer, total))
+        return out->buffer.items + out->buffer.count;
+    out->failure = ENOMEM;
+    return NULL;
+}
+
+void tt_write_slowly(struct tt_output *out, struct tt_str text)
+{
+    char *room = text.len ? make_room(out, text.len) : NULL;
+    if (room) {
+        memcpy(room, text.ptr, text.len);
+        out->buffer.count += text.len;
+    }
+}
+
+void tt_write_spaces(struct tt_output *out, size_t count)
+{
+    char *room = make_room(out, count);
+    if (room) {
+        memset(room, ' ', count);
+        out->buffer.count += count;
+    }
+}
+
+void tt_write_unsigned(struct tt_output *out, uint64_t value)
+{
+    struct tt_digits digits;
+    tt_write(out, tt_unsigned_text(value, &digits));
+}
+
+void tt_write_integer(struct tt_output *out, int64_t value)
+{
+    struct tt_digits digits;
+    tt_write(out, tt_integer_text(value, &digits));
+}
+
+void tt_write_double(struct tt_output *out, double value)
+{
+    struct tt_digits digits;
+    tt_write(out, tt_double_text(value, &digits));
+}
+
+void tt_write_format(struct tt_output *out, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    int length = vsnprintf(NULL, 0, format, args);
+    va_end(args);
+    char *room = length > 0 ? make_room(out, (size_t)length + 1) : NULL;
+    if (!room)
+        return;
+    va_start(args, format);
+    vsnprintf(room, (size_t)length + 1, format, args);
+    va_end(args);
+    out->buffer.count += (size_t)length;
+}
+
+void tt_output_release(struct tt_output *out)
+{
+    free(out->buffer.items);
+    *out = (struct tt_output){.descriptor = out->descriptor};
+}

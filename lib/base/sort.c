@@ -1,0 +1,84 @@
+#include "base/sort.h"
+
+#include <stdint.h>
+#include <string.h>
+
+#include "base/memory.h"
+
+struct sorter {
+    size_t size;
+    tt_compare_fn *compare; /* NULL to compare keys in line */
+    const void *context;
+    char *spare;
+};
+
+static inline bool is_after(const struct sorter *sorter, const char *a, const char *b)
+{
+    if (sorter->compare)
+        return sorter->compare(a, b, sorter->context) > 0;
+    int64_t key_a, key_b;
+    memcpy(&key_a, a, sizeof key_a);
+    memcpy(&key_b, b, sizeof key_b);
+    return key_a > key_b;
+}
+
+/* How many of the sorted `items` belong before `item`. */
+static size_t count_before(const struct sorter *sorter, const char *items, size_t count,
+                           const char *item)
+{
+    size_t low = 0;
+    while (low < count) {
+        size_t middle = low + (count - low) / 2;
+        if (is_after(sorter, items + middle * sorter->size, item))
+            count = middle;
+        else
+            low = middle + 1;
+    }
+    return low;
+}
+
+/* Merges two sorted neighbours, moving only the part in which they overlap. */
+static void merge(const struct sorter *sorter, char *items, size_t left_count, size_t right_count)
+{
+    size_t size = sorter->size;
+    char *right = items + left_count * size;
+    const char *right_end = right + right_count * size;
+    if (!is_after(sorter, right - size, right))
+        return;
+    char *to = items + count_before(sorter, items, left_count, right) * size;
+    char *left = memcpy(sorter->spare, to, (size_t)(right - to));
+    const char *left_end = left + (right - to);
+    for (; left < left_end && right < right_end; to += size) {
+        char **next = is_after(sorter, left, right) ? &right : &left;
+        memcpy(to, *next, size);
+        *next += size;
+    }
+    memcpy(to, left, (size_t)(left_end - left));
+}
+
+static bool sort(struct sorter *sorter, char *items, size_t count)
+{
+    size_t size = sorter->size, sorted = 1;
+    while (sorted < count && !is_after(sorter, items + (sorted - 1) * size, items + sorted * size))
+        sorted++;
+    if (sorted >= count)
+        return true;
+    sorter->spare = tt_reallocate(NULL, count, size); /* only the pages that merge() uses count */
+    if (!sorter->spare)
+        return false;
+    for (size_t width = 1; width < count; width *= 2)
+        for (size_t at = 0; at + width < count; at += 2 * width)
+            merge(sorter, items + at * size, width, TT_MIN(width, count - at - width));
+    free(sorter->spare);
+    return true;
+}
+
+bool tt_sort(void *items, size_t count, size_t size, tt_compare_fn *compare, const void *context)
+{
+    return sort(&(struct sorter){size, compare, context, NULL}, items, count);
+}
+
+bool tt_sort_by_key(void *items, size_t count, size_t size)
+{
+    return tt_sort(items, count, size, NULL, NULL);
+}

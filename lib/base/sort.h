@@ -1,0 +1,20 @@
+/* Stable sorting, which qsort() does not promise and ties in a trace need. Traces are nearly in
+ * order already, so sorted stretches cost one comparison an item and no memory. Both functions
+ * return false when memory runs out, leaving the items as they were. */
+#ifndef TT_BASE_SORT_H
+#define TT_BASE_SORT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define TT_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+typedef int tt_compare_fn(const void *a, const void *b, const void *context);
+
+/* With no `compare`, this is tt_sort_by_key(). */
+bool tt_sort(void *items, size_t count, size_t size, tt_compare_fn *compare, const void *context);
+
+/* For items that are, or start with, an int64_t: smallest first. */
+bool tt_sort_by_key(void *items, size_t count, size_t size);
+
+#endif
