@@ -1,0 +1,210 @@
+#include "model/builder.h"
+
+#include <inttypes.h>
+
+#include "base/sort.h"
+#include "model/stages.h"
+
+void tt_builder_begin_file(struct tt_builder *builder, const char *path)
+{
+    builder->path = path;
+    builder->file = (struct tt_builder_file){
+        .start = INT64_MAX,
+        .end = TT_NONE,
+        .first_track = (uint32_t)builder->trace->tracks.count,
+        .first_thread = (uint32_t)builder->trace->threads.count,
+    };
+}
+
+void tt_builder_pass_time(struct tt_builder *builder, int64_t ts)
+{
+    builder->file.start = TT_MIN(builder->file.start, ts);
+    builder->file.end = TT_MAX(builder->file.end, ts);
+}
+
+static void measure_file(struct tt_builder *builder)
+{
+    const struct tt_trace *trace = builder->trace;
+    int64_t start = builder->file.start, end = builder->file.end;
+    for (size_t id = builder->file.first_track; id < trace->tracks.count; id++) {
+        const tt_events *events = &trace->tracks.items[id].events;
+        for (size_t i = 0; i < events->count; i++) {
+            int64_t event_end = tt_event_end(&events->items[i]);
+            start = TT_MIN(start, events->items[i].ts);
+            end = TT_MAX(end, event_end);
+        }
+    }
+    for (size_t id = builder->file.first_thread; id < trace->threads.count; id++) {
+        const tt_samples *samples = &trace->threads.items[id].samples;
+        if (!samples->count)
+            continue;
+        int64_t last_end = tt_add(TT_LAST(samples).ts, TT_LAST(samples).dur);
+        start = TT_MIN(start, samples->items[0].ts);
+        end = TT_MAX(end, last_end);
+    }
+    builder->file.start = start;
+    builder->file.end = end;
+}
+
+bool tt_builder_end_file(struct tt_builder *builder)
+{
+    struct tt_trace *trace = builder->trace;
+    struct tt_builder_file *file = &builder->file;
+    measure_file(builder);
+    bool has_events = file->end != TT_NONE;
+    if (has_events) {
+        for (size_t id = file->first_track; id < trace->tracks.count; id++)
+            trace->tracks.items[id].horizon = file->end;
+        trace->start = trace->start == TT_NONE ? file->start : TT_MIN(trace->start, file->start);
+        trace->end = TT_MAX(trace->end, file->end);
+    }
+    if (!has_events || !tt_trace_allocated(trace, TT_PUSH(&builder->earlier_files, *file)))
+        tt_map_release(&file->tracks);
+    *file = (struct tt_builder_file){0};
+    return has_events;
+}
+
+uint32_t tt_builder_process(struct tt_builder *builder, struct tt_os_id id)
+{
+    struct tt_trace *trace = builder->trace;
+    struct tt_key key = {(uint64_t)id.number, id.label, id.instance};
+    uint32_t process = tt_map_get(&builder->processes, key);
+    if (!process) {
+        process = TT_TRACE_ADD(trace, processes, (struct tt_process){id.number, id.label});
+        tt_trace_allocated(trace, tt_map_put(&builder->processes, key, process));
+    }
+    if (!builder->file.first_process)
+        builder->file.first_process = process;
+    return process;
+}
+
+static uint32_t add_thread(struct tt_trace *trace, uint32_t track, struct tt_os_id id)
+{
+    struct tt_track *own = &trace->tracks.items[track];
+    struct tt_thread thread = {
+        .tid = id.number, .name = id.label, .process = own->process, .track = track};
+    own->thread = track ? TT_TRACE_ADD(trace, threads, thread) : 0;
+    return own->thread;
+}
+
+uint32_t tt_builder_thread(struct tt_builder *builder, uint32_t process, struct tt_os_id id)
+{
+    struct tt_track_key key = {TT_KEY_THREAD, process, id.label ? id.label : id.instance,
+                               (uint64_t)id.number};
+    uint32_t track = tt_builder_track(
+        builder, key, (struct tt_track){.type = TT_TRACK_THREAD, .process = process});
+    uint32_t thread = builder->trace->tracks.items[track].thread;
+    return thread ? thread : add_thread(builder->trace, track, id);
+}
+
+uint32_t tt_builder_new_thread(struct tt_builder *builder, uint32_t process, struct tt_os_id id)
+{
+    struct tt_track own = {.type = TT_TRACK_THREAD, .process = process};
+    return add_thread(builder->trace, TT_TRACE_ADD(builder->trace, tracks, own), id);
+}
+
+uint32_t tt_builder_track(struct tt_builder *builder, struct tt_track_key key,
+                          struct tt_track if_new)
+{
+    struct tt_key packed = {(uint64_t)key.space << 32 | key.scope, key.process, key.id};
+    uint32_t track = tt_map_get(&builder->file.tracks, packed);
+    if (!track) {
+        track = TT_TRACE_ADD(builder->trace, tracks, if_new);
+        tt_trace_allocated(builder->trace, tt_map_put(&builder->file.tracks, packed, track));
+    }
+    return track;
+}
+
+uint32_t tt_builder_instant_track(struct tt_builder *builder, uint32_t process)
+{
+    uint32_t name = tt_trace_intern(builder->trace, tt_str_of(process ? "process" : "global"));
+    return tt_builder_track(builder,
+                            (struct tt_track_key){.space = TT_KEY_INSTANTS, .process = process},
+                            (struct tt_track){.name = name, .process = process});
+}
+
+static struct tt_frame event_frame(const struct tt_builder *builder, uint32_t name,
+                                   uint32_t category)
+{
+    const struct tt_pairing_policy *policy = builder->policy;
+    bool keeps_flows = policy && policy->needs_flows(tt_trace_text(builder->trace, name));
+    return (struct tt_frame){name, category, .traits = keeps_flows ? TT_TRAIT_KEEPS_FLOWS : 0};
+}
+
+uint32_t tt_builder_new_event_frame(struct tt_builder *builder, uint32_t name, uint32_t category)
+{
+    uint32_t frame = tt_trace_frame(builder->trace, event_frame(builder, name, category));
+    if (tt_trace_allocated(builder->trace, TT_EXTEND(&builder->frame_of_name, (size_t)name + 1)))
+        builder->frame_of_name.items[name] = frame;
+    return frame;
+}
+
+uint32_t tt_builder_private_frame(struct tt_builder *builder, uint32_t name, uint32_t category)
+{
+    return TT_TRACE_ADD(builder->trace, frames, event_frame(builder, name, category));
+}
+
+void tt_builder_move_events(struct tt_builder *builder, uint32_t from, uint32_t to)
+{
+    tt_events *source = &builder->trace->tracks.items[from].events;
+    tt_events *target = &builder->trace->tracks.items[to].events;
+    if (from == to)
+        return;
+    if (target->count) {
+        tt_trace_allocated(builder->trace, TT_APPEND(target, source->items, source->count));
+        free(source->items);
+    } else {
+        free(target->items);
+        *target = *source;
+    }
+    *source = (tt_events){0};
+}
+
+void tt_builder_warn_cut(struct tt_builder *builder, int64_t offset)
+{
+    tt_warn(&builder->trace->warnings, TT_WARN_CUT_SHORT, 1, "%s: byte %" PRId64, builder->path,
+            offset);
+}
+
+void tt_builder_warn_broken(struct tt_builder *builder, int64_t offset, const char *cause)
+{
+    tt_warn(&builder->trace->warnings, TT_WARN_BROKEN_EVENTS, 1, "%s: byte %" PRId64 ": %s",
+            builder->path, offset, cause);
+}
+
+static void sort_and_repair(struct tt_builder *builder)
+{
+    struct tt_trace *trace = builder->trace;
+    for (uint32_t id = 1; id < trace->tracks.count && !trace->out_of_memory; id++) {
+        struct tt_track *track = &trace->tracks.items[id];
+        tt_trace_allocated(trace, tt_sort_by_key(track->events.items, track->events.count,
+                                                 sizeof(struct tt_event)));
+        if (builder->policy && track->type == TT_TRACK_THREAD)
+            builder->policy->repair(builder, id);
+    }
+}
+
+bool tt_builder_finish(struct tt_builder *builder)
+{
+    struct tt_trace *trace = builder->trace;
+    if (builder->earlier_files.count > 1 && !trace->out_of_memory)
+        tt_join_files(builder);
+    tt_builder_release(builder);
+    sort_and_repair(builder);
+    if (!trace->out_of_memory)
+        tt_pair_tracks(trace);
+    if (!trace->out_of_memory)
+        tt_nest_tracks(trace);
+    return !trace->out_of_memory;
+}
+
+void tt_builder_release(struct tt_builder *builder)
+{
+    for (size_t i = 0; i < builder->earlier_files.count; i++)
+        tt_map_release(&builder->earlier_files.items[i].tracks);
+    free(builder->earlier_files.items);
+    tt_map_release(&builder->file.tracks);
+    tt_map_release(&builder->processes);
+    free(builder->frame_of_name.items);
+    *builder = (struct tt_builder){.trace = builder->trace, .policy = builder->policy};
+}

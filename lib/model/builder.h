@@ -1,0 +1,134 @@
+/* The builder takes events from readers in any order, from one file or several, and at the end
+ * orders, pairs and nests them. As with the trace, running out of memory sets a flag and gives id
+ * 0, which is safe to use. */
+#ifndef TT_MODEL_BUILDER_H
+#define TT_MODEL_BUILDER_H
+
+#include "base/map.h"
+#include "model/trace.h"
+
+/* What a command will look at. Readers skip the rest. */
+struct tt_needs {
+    bool args, flows, cpu_time, lines;
+    bool attached_counters; /* values that ride on other events */
+};
+
+struct tt_builder;
+
+/* Corrects how a producer's begins and ends pair. */
+struct tt_pairing_policy {
+    /* Whether `repair` needs the flows of slices called `name`. */
+    bool (*needs_flows)(struct tt_str name);
+    /* Called for each thread's track, sorted but not yet paired. May move events to new tracks. */
+    void (*repair)(struct tt_builder *builder, uint32_t track);
+};
+
+/* How a file names a process or a thread. */
+struct tt_os_id {
+    int64_t number;    /* or TT_NONE */
+    uint32_t label;    /* a word that stands in place of a number */
+    uint32_t instance; /* tells apart two with one number: another machine, or a reused id */
+};
+
+/* What makes events belong on one track, in this file and in any that continues it. */
+struct tt_track_key {
+    enum {
+        TT_KEY_THREAD,
+        TT_KEY_UUID,
+        TT_KEY_ASYNC_NUMBER,
+        TT_KEY_ASYNC_TEXT, /* `id` is a string's */
+        TT_KEY_INSTANTS,
+        TT_KEY_COUNTER,
+    } space;
+    uint32_t process; /* 0 if the key holds in all processes */
+    uint32_t scope;
+    uint64_t id;
+};
+
+struct tt_builder_file {
+    int64_t start, end;
+    uint32_t first_track, first_thread, first_process;
+    struct tt_map tracks;
+};
+
+/* Set the first four members and zero the rest. */
+struct tt_builder {
+    struct tt_trace *trace;
+    struct tt_needs needs;
+    bool salvage;                           /* read on after a gap, if the format allows */
+    const struct tt_pairing_policy *policy; /* or NULL */
+
+    const char *path; /* of the current file, for warnings */
+    struct tt_builder_file file;
+    TT_VECTOR(struct tt_builder_file) earlier_files;
+    struct tt_map processes;
+    tt_ids frame_of_name; /* the last event frame made for each string */
+};
+
+void tt_builder_begin_file(struct tt_builder *builder, const char *path);
+
+/* Returns whether the file held any event or sample. */
+bool tt_builder_end_file(struct tt_builder *builder);
+
+/* Each finds the record, or adds it. */
+uint32_t tt_builder_process(struct tt_builder *builder, struct tt_os_id id);
+uint32_t tt_builder_thread(struct tt_builder *builder, uint32_t process, struct tt_os_id id);
+uint32_t tt_builder_track(struct tt_builder *builder, struct tt_track_key key,
+                          struct tt_track if_new);
+uint32_t tt_builder_instant_track(struct tt_builder *builder, uint32_t process /* or 0 for all */);
+uint32_t tt_builder_new_event_frame(struct tt_builder *builder, uint32_t name, uint32_t category);
+
+static inline uint32_t tt_builder_event_frame(struct tt_builder *builder, uint32_t name,
+                                              uint32_t category)
+{
+    uint32_t last = name < builder->frame_of_name.count ? builder->frame_of_name.items[name] : 0;
+    if (last && builder->trace->frames.items[last].category == category)
+        return last;
+    return tt_builder_new_event_frame(builder, name, category);
+}
+
+/* An event frame that no other name shares, so that it can be renamed. */
+uint32_t tt_builder_private_frame(struct tt_builder *builder, uint32_t name, uint32_t category);
+
+/* A thread that no other id refers to. */
+uint32_t tt_builder_new_thread(struct tt_builder *builder, uint32_t process, struct tt_os_id id);
+
+static inline void tt_builder_add(struct tt_builder *builder, uint32_t track, struct tt_event event)
+{
+    tt_trace_allocated(builder->trace, TT_PUSH(&builder->trace->tracks.items[track].events, event));
+}
+
+/* The id for an event's `detail`, which is 0 if there is nothing in it. */
+static inline uint32_t tt_builder_detail(struct tt_builder *builder, struct tt_detail detail)
+{
+    bool empty =
+        !detail.args && !detail.flows && detail.cpu_ts == TT_NONE && detail.cpu_dur == TT_NONE;
+    return empty ? 0 : TT_TRACE_ADD(builder->trace, details, detail);
+}
+
+static inline bool tt_builder_needs_flows(const struct tt_builder *builder, uint32_t frame)
+{
+    return builder->needs.flows ||
+           builder->trace->frames.items[frame].traits & TT_TRAIT_KEEPS_FLOWS;
+}
+
+/* For an event that is skipped because it is not needed: the trace must start and end at the same
+ * time for every command. */
+void tt_builder_pass_time(struct tt_builder *builder, int64_t ts);
+
+/* Moves every event of one track to the end of another. */
+void tt_builder_move_events(struct tt_builder *builder, uint32_t from, uint32_t to);
+
+/* Counts the current file as cut short at `offset`. */
+void tt_builder_warn_cut(struct tt_builder *builder, int64_t offset);
+
+/* Counts an event or record that has to be left out. */
+void tt_builder_warn_broken(struct tt_builder *builder, int64_t offset, const char *cause);
+
+/* Makes the trace what trace.h promises. False if memory ran out, now or earlier. */
+bool tt_builder_finish(struct tt_builder *builder);
+
+/* Does not free the trace. */
+void tt_builder_release(struct tt_builder *builder);
+
+#endif

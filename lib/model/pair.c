@@ -1,0 +1,132 @@
+#include <inttypes.h>
+
+#include "model/args.h"
+#include "model/stages.h"
+
+/* Places on the stack count from 1, so that 0 means none. */
+struct open_slice {
+    struct tt_event *slice; /* NULL once a named end has closed it from under others */
+    uint32_t name;
+    uint32_t outer_namesake;
+};
+
+struct pairer {
+    struct tt_trace *trace;
+    TT_VECTOR(struct open_slice) stack;
+    uint32_t *innermost;  /* by name: the place of the innermost open slice so called */
+    bool may_miss_begins; /* before the first begin, and after a gap */
+};
+
+static void begin(struct pairer *pairer, struct tt_event *slice)
+{
+    uint32_t name = pairer->trace->frames.items[slice->frame].name;
+    slice->type = TT_SLICE;
+    slice->paired = true;
+    struct open_slice open = {slice, name, pairer->innermost[name]};
+    if (tt_trace_allocated(pairer->trace, TT_PUSH(&pairer->stack, open)))
+        pairer->innermost[name] = (uint32_t)pairer->stack.count;
+}
+
+static struct tt_event *take(struct pairer *pairer, size_t place)
+{
+    struct open_slice *open = &pairer->stack.items[place - 1];
+    struct tt_event *slice = open->slice;
+    pairer->innermost[open->name] = open->outer_namesake;
+    open->slice = NULL;
+    while (pairer->stack.count && !TT_LAST(&pairer->stack).slice)
+        pairer->stack.count--;
+    return slice;
+}
+
+static uint32_t join_flows(struct tt_trace *trace, uint32_t first, uint32_t more)
+{
+    uint32_t *link = &first;
+    while (*link)
+        link = &trace->flows.items[*link].next;
+    *link = more;
+    return first;
+}
+
+static void join_details(struct tt_trace *trace, struct tt_event *slice, uint32_t end_detail)
+{
+    struct tt_detail *at_end = &trace->details.items[end_detail];
+    if (!slice->detail) {
+        slice->detail = end_detail;
+        at_end->cpu_ts = TT_NONE;
+        return;
+    }
+    struct tt_detail *detail = &trace->details.items[slice->detail];
+    detail->args = tt_args_merge(trace, detail->args, at_end->args);
+    detail->flows = join_flows(trace, detail->flows, at_end->flows);
+    if (detail->cpu_ts != TT_NONE && at_end->cpu_ts >= detail->cpu_ts)
+        detail->cpu_dur = tt_subtract(at_end->cpu_ts, detail->cpu_ts);
+}
+
+static void end(struct pairer *pairer, const struct tt_event *mark)
+{
+    struct tt_trace *trace = pairer->trace;
+    uint32_t name = trace->frames.items[mark->frame].name;
+    size_t place = pairer->stack.count;
+    if (name && place) /* a begin with no name matches any end */
+        place = TT_MAX(pairer->innermost[name], pairer->innermost[0]);
+    if (place) {
+        struct tt_event *slice = take(pairer, place);
+        slice->dur = tt_subtract(mark->ts, slice->ts);
+        if (mark->detail)
+            join_details(trace, slice, mark->detail);
+    } else if (!name || pairer->may_miss_begins) {
+        tt_note(&trace->warnings, TT_NOTE_EARLY_ENDS, 1);
+    } else {
+        tt_warn(&trace->warnings, TT_WARN_STRAY_ENDS, 1, "first '%.*s' at @%" PRId64,
+                TT_STR_ARGS(tt_trace_text(trace, name)), mark->ts);
+    }
+}
+
+static void abandon_open_slices(struct pairer *pairer, int64_t ts)
+{
+    while (pairer->stack.count) {
+        struct tt_event *slice = take(pairer, pairer->stack.count);
+        slice->dur = tt_subtract(TT_MAX(ts, slice->ts), slice->ts);
+        slice->unfinished = true;
+        tt_note(&pairer->trace->warnings, TT_NOTE_UNFINISHED, 1);
+    }
+}
+
+static void pair_track(struct pairer *pairer, struct tt_track *track)
+{
+    tt_events *events = &track->events;
+    size_t kept = 0;
+    bool had_gap = false;
+    pairer->may_miss_begins = true;
+    for (size_t i = 0; i < events->count; i++) {
+        struct tt_event event = events->items[i];
+        if (event.type == TT_END) {
+            end(pairer, &event);
+        } else if (event.type == TT_GAP) {
+            abandon_open_slices(pairer, event.ts);
+            pairer->may_miss_begins = had_gap = true;
+        } else {
+            event.depth = (uint32_t)pairer->stack.count;
+            events->items[kept++] = event;
+            if (event.type == TT_BEGIN) {
+                begin(pairer, &events->items[kept - 1]);
+                pairer->may_miss_begins = had_gap;
+            }
+        }
+    }
+    abandon_open_slices(pairer, track->horizon);
+    events->count = kept;
+    TT_SHRINK(events);
+}
+
+void tt_pair_tracks(struct tt_trace *trace)
+{
+    struct pairer pairer = {.trace = trace};
+    pairer.innermost = tt_allocate(trace->strings.strings.count + 1, sizeof *pairer.innermost);
+    if (tt_trace_allocated(trace, pairer.innermost != NULL))
+        for (size_t id = 1; id < trace->tracks.count; id++)
+            if (trace->tracks.items[id].type != TT_TRACK_COUNTER)
+                pair_track(&pairer, &trace->tracks.items[id]);
+    free(pairer.innermost);
+    free(pairer.stack.items);
+}

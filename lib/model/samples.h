@@ -1,0 +1,11 @@
+/* How samples become time, for every format that records only the moment of each. */
+#ifndef TT_MODEL_SAMPLES_H
+#define TT_MODEL_SAMPLES_H
+
+#include "model/trace.h"
+
+/* Sorts the samples by time, and makes each last until the next. The last gets the mean interval,
+ * cut at `end` unless that is TT_NONE. */
+void tt_samples_measure(struct tt_trace *trace, tt_samples *samples, int64_t end);
+
+#endif

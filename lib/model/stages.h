@@ -1,0 +1,17 @@
+/* The stages of tt_builder_finish(), in order. */
+#ifndef TT_MODEL_STAGES_H
+#define TT_MODEL_STAGES_H
+
+#include "model/builder.h"
+
+/* Joins the tracks of files that continue one another, such as rotated logs. */
+void tt_join_files(struct tt_builder *builder);
+
+/* Turns the begins of sorted tracks into slices, and removes their ends and gaps. Leaves in each
+ * event's `depth` how many begins were open when it was recorded. */
+void tt_pair_tracks(struct tt_trace *trace);
+
+/* Gives each event its depth, and moves a slice that cannot nest to a track of its own. */
+void tt_nest_tracks(struct tt_trace *trace);
+
+#endif

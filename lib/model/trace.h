@@ -1,0 +1,258 @@
+/* The event model: what every reader fills, through the builder, and every analysis reads.
+ *
+ * Times are int64 nanoseconds on the trace's own clock. Records refer to each other by their index
+ * in the trace's tables, and to text by string id. Index 0 of every table is a blank record that
+ * means "none", so following an id needs no check. When memory runs out, the functions here return
+ * 0 and set `out_of_memory`; the caller may carry on and check that once, at the end. */
+#ifndef TT_MODEL_TRACE_H
+#define TT_MODEL_TRACE_H
+
+#include "base/number.h"
+#include "base/pool.h"
+#include "model/warning.h"
+
+enum tt_frame_type {
+    TT_FRAME_EVENT,    /* names slices, instants and counters */
+    TT_FRAME_FUNCTION, /* names sampled code */
+    TT_FRAME_WASM,     /* a function that the profile marks as WebAssembly */
+    TT_FRAME_GROUP,    /* names a row that stands for many frames, such as a file or a thread */
+};
+
+/* What sort of work a frame is. lib/runtime decides. */
+enum tt_kind {
+    TT_KIND_OTHER,
+    TT_KIND_CODE, /* the user's own */
+    TT_KIND_DEPENDENCY,
+    TT_KIND_RUNTIME, /* the engine, and its built-in modules */
+    TT_KIND_NATIVE,
+    TT_KIND_WASM,
+    TT_KIND_BOUNDARY, /* wrappers between JavaScript and Wasm */
+    TT_KIND_GC,
+    TT_KIND_COMPILE,
+    TT_KIND_LAYOUT,
+    TT_KIND_PAINT,
+    TT_KIND_IDLE,
+    TT_KINDS
+};
+
+/* What lib/runtime knows of a frame, so that no analysis has to test for a name. */
+enum tt_trait {
+    TT_TRAIT_INNER = 1 << 0,       /* an engine's inner slice, which folds into its parent */
+    TT_TRAIT_NO_SCRIPT = 1 << 1,   /* a slice directly in which no JavaScript runs */
+    TT_TRAIT_FRESH_STACK = 1 << 2, /* a slice that starts with an empty JavaScript stack */
+    TT_TRAIT_PSEUDO = 1 << 3,      /* a sampled state, not code: (program), (idle) and the like */
+    TT_TRAIT_TASK = 1 << 4,        /* one turn of an event loop */
+    TT_TRAIT_GC_PAUSE = 1 << 5,
+    TT_TRAIT_USER_TIMING = 1 << 6,
+    TT_TRAIT_KEEPS_FLOWS = 1 << 7, /* the pairing policy needs the flows of such slices */
+};
+
+/* How the name of an event starts if the file gives only an id for it. */
+#define TT_LOST_NAME "(unnamed #"
+
+/* What an event or a function is called. Ids stand for strings; lines and columns count from 1. */
+struct tt_frame {
+    uint32_t name, category, url;
+    uint32_t line, column;
+    uint8_t type;   /* enum tt_frame_type */
+    uint8_t kind;   /* enum tt_kind */
+    uint8_t traits; /* enum tt_trait */
+};
+
+enum tt_event_type {
+    TT_SLICE,
+    TT_INSTANT,
+    TT_COUNTER,
+    TT_FLOW, /* a point of a flow that was recorded apart from any slice */
+    /* The builder resolves these, so a finished trace has none. */
+    TT_BEGIN,
+    TT_END,
+    TT_GAP, /* events were lost here, so nothing may pair across it */
+};
+
+struct tt_event {
+    int64_t ts;
+    union {
+        int64_t dur;  /* of an unfinished slice: how long it counts for */
+        double value; /* of a counter */
+    };
+    uint32_t frame;
+    uint32_t detail;
+    uint32_t depth;
+    uint8_t type;    /* enum tt_event_type */
+    bool unfinished; /* its end was never recorded */
+    bool paired;     /* made from a begin, not recorded whole */
+};
+
+/* The parts of an event that only some commands ask for. */
+struct tt_detail {
+    uint32_t args, flows;    /* the first of each list */
+    int64_t cpu_ts, cpu_dur; /* on the thread's CPU clock, or TT_NONE */
+};
+
+struct tt_flow {
+    int64_t ts;
+    uint64_t id;
+    uint32_t next;
+    bool terminates;
+};
+
+enum tt_arg_type {
+    TT_ARG_NULL,
+    TT_ARG_BOOL,
+    TT_ARG_INTEGER,
+    TT_ARG_UNSIGNED,
+    TT_ARG_POINTER,
+    TT_ARG_DOUBLE,
+    TT_ARG_STRING,
+    TT_ARG_OBJECT,
+    TT_ARG_ARRAY,
+};
+
+enum { TT_ARG_ID_BITS = 28 };
+
+struct tt_arg {
+    uint32_t key; /* 0 in an array */
+    unsigned next : TT_ARG_ID_BITS;
+    unsigned type : 4; /* enum tt_arg_type */
+    union {
+        int64_t integer; /* a bool too */
+        uint64_t bits;   /* an unsigned number or a pointer */
+        double real;
+        uint32_t string;
+        uint32_t first; /* member of an object or an array */
+    };
+};
+
+/* A call stack is its leaf and the stack above it, which has a lower id. */
+struct tt_stack {
+    uint32_t parent, frame;
+};
+
+struct tt_sample {
+    int64_t ts, dur;
+    uint32_t stack;
+    uint32_t count; /* 1, unless the profile has only hit counts */
+};
+
+/* The exact stack at the moment an event started. */
+struct tt_stack_hint {
+    int64_t ts;
+    uint32_t stack;
+};
+
+/* How often a function was sampled on one of its lines. */
+struct tt_line_hits {
+    uint32_t frame, line;
+    int64_t hits;
+};
+
+typedef TT_VECTOR(struct tt_event) tt_events;
+typedef TT_VECTOR(struct tt_sample) tt_samples;
+
+enum tt_track_type {
+    TT_TRACK_ASYNC,  /* slices here may be waiting */
+    TT_TRACK_THREAD, /* slices here are what a thread was doing */
+    TT_TRACK_COUNTER,
+};
+
+struct tt_track {
+    tt_events events; /* by time, a parent before its children; a child fits in its parent */
+    int64_t horizon;  /* when the recording that holds it ends */
+    uint32_t name, parent;
+    uint32_t process, thread;
+    uint8_t type; /* enum tt_track_type */
+};
+
+struct tt_thread {
+    int64_t tid; /* or TT_NONE */
+    uint32_t name, process, track;
+    bool sampled_in_trace; /* its samples were recorded beside events, and merge with them */
+    bool is_main;          /* runs a page's or a server's event loop; lib/runtime decides */
+    tt_samples samples;    /* by time */
+    TT_VECTOR(struct tt_stack_hint) hints; /* by time */
+};
+
+struct tt_process {
+    int64_t pid; /* or TT_NONE */
+    uint32_t name;
+};
+
+struct tt_file {
+    uint32_t path;
+    const char *format, *encoding; /* static text; no encoding is NULL */
+    int64_t bytes;                 /* once decoded */
+};
+
+/* A fact about the recording, such as the categories it asked for. */
+struct tt_setting {
+    uint32_t name, value;
+};
+
+#define TT_SETTING_CATEGORIES "categories"
+
+struct tt_trace {
+    int64_t start, end; /* of all events and samples, or TT_NONE if there are none */
+    TT_VECTOR(struct tt_process) processes;
+    TT_VECTOR(struct tt_thread) threads;
+    TT_VECTOR(struct tt_track) tracks;
+    TT_VECTOR(struct tt_frame) frames;
+    TT_VECTOR(struct tt_stack) stacks;
+    TT_VECTOR(struct tt_detail) details;
+    TT_VECTOR(struct tt_flow) flows;
+    TT_VECTOR(struct tt_arg) args;
+
+    /* Plain lists, with no blank record. */
+    TT_VECTOR(struct tt_line_hits) line_hits;
+    TT_VECTOR(struct tt_file) files;
+    TT_VECTOR(struct tt_setting) settings;
+
+    struct tt_pool strings;
+    struct tt_index frame_index;
+    struct tt_warnings warnings;
+    bool out_of_memory;
+};
+
+/* NULL when memory runs out. */
+struct tt_trace *tt_trace_new(void);
+void tt_trace_free(struct tt_trace *trace);
+
+/* Passes on whether an allocation succeeded, and remembers if it did not. */
+static inline bool tt_trace_allocated(struct tt_trace *trace, bool succeeded)
+{
+    trace->out_of_memory |= !succeeded;
+    return succeeded;
+}
+
+/* Appends a record to one of the trace's tables, and yields its id. */
+#define TT_TRACE_ADD(trace, table, ...)                                     \
+    (tt_trace_allocated((trace), (trace)->table.count < UINT32_MAX &&       \
+                                     TT_PUSH(&(trace)->table, __VA_ARGS__)) \
+         ? (uint32_t)(trace)->table.count - 1                               \
+         : 0)
+
+uint32_t tt_trace_intern(struct tt_trace *trace, struct tt_str text);
+TT_PRINTF(2) uint32_t tt_trace_intern_format(struct tt_trace *trace, const char *format, ...);
+
+static inline struct tt_str tt_trace_text(const struct tt_trace *trace, uint32_t string)
+{
+    return tt_pool_get(&trace->strings, string);
+}
+
+/* The id of the frame like `frame`, added if it is new. Its kind and traits do not count. */
+uint32_t tt_trace_frame(struct tt_trace *trace, struct tt_frame frame);
+
+/* Records a fact about the recording, unless the same one is there already. */
+void tt_trace_set(struct tt_trace *trace, struct tt_str name, struct tt_str value);
+
+/* Names as users see them. A frame is "(anonymous)" or "(unnamed)" if it has none; a track or
+ * thread is then empty. */
+struct tt_str tt_frame_name(const struct tt_trace *trace, uint32_t frame);
+struct tt_str tt_track_name(const struct tt_trace *trace, const struct tt_track *track);
+
+static inline int64_t tt_event_end(const struct tt_event *event)
+{
+    return event->type == TT_SLICE ? tt_add(event->ts, event->dur) : event->ts;
+}
+
+#endif
