@@ -1,0 +1,103 @@
+/* A streaming pull parser for JSON: the caller asks for one token at a time, and no tree is built.
+ *
+ * It takes what producers really write: trailing commas, bare words such as NaN, and control
+ * characters in strings. Text that it returns is valid until the next call. After the first fault
+ * every call does nothing and yields "no more", so loops end and the caller checks `status` once.
+ */
+#ifndef TT_JSON_PARSER_H
+#define TT_JSON_PARSER_H
+
+#include "base/input.h"
+#include "base/number.h"
+#include "base/vector.h"
+
+enum tt_json_status {
+    TT_JSON_OK,
+    TT_JSON_CUT, /* the input ended inside a value */
+    TT_JSON_BROKEN,
+    TT_JSON_NO_MEMORY,
+};
+
+struct tt_json {
+    const char *at, *end;
+    enum tt_json_status status;
+    const char *problem; /* why it is broken; `at` is where */
+
+    int64_t pin;  /* the input is kept from this offset on, unless it is TT_NONE */
+    bool lenient; /* guess which quotes end a string, for text that was written unescaped */
+    bool mended;  /* set when a string's meaning had to be guessed */
+
+    struct tt_input *in; /* NULL when parsing memory */
+    const char *start;   /* of that memory */
+    bool first, in_array;
+    tt_chars scratch;
+};
+
+enum tt_json_type {
+    TT_JSON_NOTHING, /* after a fault */
+    TT_JSON_STRING,
+    TT_JSON_WORD, /* a number, true, false, null, or an unquoted word such as NaN */
+    TT_JSON_CONTAINER,
+};
+
+struct tt_json_value {
+    enum tt_json_type type;
+    struct tt_str text; /* unescaped; empty for a container */
+};
+
+enum { TT_JSON_END = -1 };
+
+struct tt_json tt_json_from_input(struct tt_input *in);
+struct tt_json tt_json_from_memory(struct tt_str text);
+void tt_json_release(struct tt_json *json);
+
+int tt_json_peek_slowly(struct tt_json *json);
+
+/* The first byte of the next token, or TT_JSON_END. */
+static inline int tt_json_peek(struct tt_json *json)
+{
+    if (json->at < json->end && (unsigned char)*json->at > ' ' && json->status == TT_JSON_OK)
+        return (unsigned char)*json->at;
+    return tt_json_peek_slowly(json);
+}
+
+/* Steps into the next value if it starts with `bracket`, and otherwise skips it. */
+bool tt_json_enter(struct tt_json *json, char bracket);
+
+/* Step to the next member of the object or array that was entered. The caller then takes exactly
+ * one value. False, having stepped out, when there are no more. */
+bool tt_json_next_key(struct tt_json *json, struct tt_str *key);
+bool tt_json_next_item(struct tt_json *json);
+
+/* Takes the next value. A container is skipped. */
+struct tt_json_value tt_json_take(struct tt_json *json);
+
+/* Skips the next value, checking only that its strings and brackets close. */
+void tt_json_skip(struct tt_json *json);
+
+/* Takes a number, or a string that holds one, times 10^`scale`. TT_NONE for anything else. */
+int64_t tt_json_take_scaled(struct tt_json *json, int scale);
+
+static inline int64_t tt_json_take_integer(struct tt_json *json)
+{
+    return tt_json_take_scaled(json, 0);
+}
+
+/* Takes microseconds, and gives nanoseconds. */
+static inline int64_t tt_json_take_micros(struct tt_json *json)
+{
+    return tt_json_take_scaled(json, 3);
+}
+
+int64_t tt_json_offset(const struct tt_json *json);
+
+/* What lies between two offsets, neither before the pin. Valid until the next call. */
+struct tt_str tt_json_span(const struct tt_json *json, int64_t from, int64_t to);
+
+/* Goes to an offset between the pin and the furthest byte read, and forgets any fault. */
+void tt_json_seek(struct tt_json *json, int64_t offset);
+
+/* Moves to the next `byte`, whatever the syntax. False if the input ends first. */
+bool tt_json_find_byte(struct tt_json *json, char byte);
+
+#endif
