@@ -1,0 +1,224 @@
+#include "read/v8/in_trace.h"
+
+#include "base/sort.h"
+#include "read/json_args.h"
+
+struct chunk {
+    int64_t ts;
+    size_t first, count; /* of its samples */
+};
+
+struct tt_v8_embedded {
+    struct tt_v8_profile profile;
+    TT_VECTOR(struct chunk) chunks;
+    int64_t start;  /* of its Profile event, or TT_NONE */
+    uint32_t track; /* 0 until that event is found */
+};
+
+struct tt_v8_mention {
+    int64_t ts;
+    uint64_t sample_id;
+    uint32_t track;
+};
+
+enum tt_v8_part tt_v8_part_of(struct tt_str name)
+{
+    if (tt_str_is(name, "ProfileChunk"))
+        return TT_V8_CHUNK;
+    if (tt_str_is(name, "Profile"))
+        return TT_V8_START;
+    return tt_str_is(name, "CpuProfile") ? TT_V8_WHOLE : TT_V8_NO_PART;
+}
+
+static struct tt_v8_embedded *find_profile(struct tt_v8_collector *collector,
+                                           const struct tt_v8_event *event)
+{
+    struct tt_key key = {event->process, event->id,
+                         event->part == TT_V8_WHOLE ? collector->profiles.count + 1 : 0};
+    uint32_t place = tt_map_get(&collector->places, key);
+    if (place)
+        return &collector->profiles.items[place - 1];
+    struct tt_v8_embedded added = {.start = TT_NONE};
+    tt_v8_profile_init(&added.profile);
+    bool ok = TT_PUSH(&collector->profiles, added) &&
+              tt_map_put(&collector->places, key, (uint32_t)collector->profiles.count);
+    return tt_trace_allocated(collector->builder->trace, ok) ? &TT_LAST(&collector->profiles)
+                                                             : NULL;
+}
+
+static void take_members(struct tt_v8_profile *profile, struct tt_builder *builder,
+                         struct tt_json *json, int wrappers_left)
+{
+    struct tt_str key;
+    for (bool object = tt_json_enter(json, '{'); object && tt_json_next_key(json, &key);) {
+        if (wrappers_left && (tt_str_is(key, "data") || tt_str_is(key, "cpuProfile")))
+            take_members(profile, builder, json, wrappers_left - 1);
+        else if (!tt_v8_profile_take(profile, builder, json, key))
+            tt_json_skip(json);
+    }
+}
+
+void tt_v8_collect(struct tt_v8_collector *collector, const struct tt_v8_event *event,
+                   struct tt_str json)
+{
+    struct tt_builder *builder = collector->builder;
+    struct tt_v8_embedded *embedded = find_profile(collector, event);
+    if (!embedded)
+        return;
+    if (event->part != TT_V8_CHUNK && !embedded->track) {
+        embedded->track = event->track;
+        embedded->start = event->part == TT_V8_START ? event->ts : TT_NONE;
+    }
+    if (!json.len)
+        return;
+
+    struct tt_v8_profile *profile = &embedded->profile;
+    struct chunk chunk = {event->ts, profile->samples.count, 0};
+    struct tt_json parser = tt_json_from_memory(json);
+    take_members(profile, builder, &parser, 2);
+    if (parser.status != TT_JSON_OK)
+        tt_warn(&builder->trace->warnings, TT_WARN_BROKEN_PROFILE, 1, "%s: %s", builder->path,
+                parser.problem);
+    tt_json_finish(&parser, builder->trace);
+    if (event->part == TT_V8_WHOLE)
+        return;
+    tt_v8_profile_even_out(profile, builder);
+    chunk.count = profile->samples.count - chunk.first;
+    if (chunk.count)
+        tt_trace_allocated(builder->trace, TT_PUSH(&embedded->chunks, chunk));
+}
+
+const char *tt_v8_find_sample_id(struct tt_str bytes)
+{
+    /* The search goes by the capital, which is far rarer than an "s". */
+    const size_t lead = strlen("sample");
+    for (const char *found;
+         bytes.len > lead && (found = tt_str_find(tt_str_after(bytes, lead), "TraceId"));) {
+        if (memcmp(found - lead, "sample", lead) == 0)
+            return found - lead;
+        bytes = tt_str_after(bytes, (size_t)(found - bytes.ptr));
+    }
+    return NULL;
+}
+
+uint64_t tt_v8_sample_id_in_json(struct tt_str args)
+{
+    const char *key = tt_v8_find_sample_id(args);
+    if (!key)
+        return 0;
+    struct tt_str rest = tt_str_after(args, (size_t)(key - args.ptr) + strlen(TT_V8_SAMPLE_ID));
+    if (!tt_str_starts_with(rest, "\""))
+        return 0;
+    struct tt_json json = tt_json_from_memory(tt_str_after(rest, 1));
+    if (tt_json_peek(&json) != ':')
+        return 0;
+    json.at++;
+    int64_t id = tt_json_take_integer(&json);
+    tt_json_release(&json);
+    return id > 0 ? (uint64_t)id : 0;
+}
+
+void tt_v8_collect_sample_id(struct tt_v8_collector *collector, uint32_t track, int64_t ts,
+                             uint64_t id)
+{
+    if (id)
+        tt_trace_allocated(collector->builder->trace,
+                           TT_PUSH(&collector->mentions, (struct tt_v8_mention){ts, id, track}));
+}
+
+/* Each delta builds on the one before, so chunks must be summed in the order they were made. */
+static void order_chunks(struct tt_trace *trace, struct tt_v8_embedded *embedded)
+{
+    struct chunk *chunks = embedded->chunks.items;
+    size_t count = embedded->chunks.count;
+    tt_samples *samples = &embedded->profile.samples, ordered = {0};
+    bool ok = tt_sort_by_key(chunks, count, sizeof *chunks), moved = false;
+    for (size_t i = 1; i < count; i++)
+        moved |= chunks[i].first < chunks[i - 1].first;
+    for (size_t i = 0; moved && ok && i < count; i++)
+        ok = TT_APPEND(&ordered, samples->items + chunks[i].first, chunks[i].count);
+    if (tt_trace_allocated(trace, ok) && moved) {
+        free(samples->items);
+        *samples = ordered;
+    } else {
+        free(ordered.items);
+    }
+}
+
+/* A ring buffer drops the Profile event first, and with it the thread and the start. */
+static void warn_of_orphan(struct tt_builder *builder, const struct tt_v8_embedded *embedded)
+{
+    if (embedded->profile.samples.count)
+        tt_warn(&builder->trace->warnings, TT_WARN_BROKEN_PROFILE, 1,
+                "%s: %zu samples come with no Profile event to give their thread and start",
+                builder->path, embedded->profile.samples.count);
+}
+
+/* Fills `chosen` with the place, from 1, of each thread's profile. */
+static void choose_profiles(const struct tt_v8_collector *collector, uint32_t *chosen)
+{
+    struct tt_trace *trace = collector->builder->trace;
+    const struct tt_v8_embedded *profiles = collector->profiles.items;
+    for (uint32_t i = 0; i < collector->profiles.count; i++) {
+        uint32_t thread = trace->tracks.items[profiles[i].track].thread;
+        if (!thread) {
+            warn_of_orphan(collector->builder, &profiles[i]);
+        } else if (profiles[i].profile.graph.nodes.count) {
+            uint32_t rival = chosen[thread];
+            tt_note(&trace->warnings, TT_NOTE_OTHER_PROFILES, rival != 0);
+            if (!rival ||
+                (profiles[rival - 1].profile.from_inspector && !profiles[i].profile.from_inspector))
+                chosen[thread] = i + 1;
+        }
+    }
+}
+
+static void give_hints(struct tt_v8_collector *collector, const uint32_t *chosen)
+{
+    struct tt_trace *trace = collector->builder->trace;
+    struct tt_v8_mention *mentions = collector->mentions.items;
+    tt_trace_allocated(trace,
+                       tt_sort_by_key(mentions, collector->mentions.count, sizeof *mentions));
+    for (size_t i = 0; i < collector->mentions.count; i++) {
+        const struct tt_track *track = &trace->tracks.items[mentions[i].track];
+        if (!chosen[track->thread])
+            continue;
+        const struct tt_v8_profile *profile =
+            &collector->profiles.items[chosen[track->thread] - 1].profile;
+        uint32_t id = tt_id_map_get(&profile->trace_ids, mentions[i].sample_id);
+        struct tt_stack_hint hint = {mentions[i].ts,
+                                     id ? tt_call_graph_find(&profile->graph, id - 1) : 0};
+        if (hint.stack)
+            tt_trace_allocated(trace, TT_PUSH(&trace->threads.items[track->thread].hints, hint));
+    }
+}
+
+void tt_v8_collector_attach(struct tt_v8_collector *collector)
+{
+    struct tt_trace *trace = collector->builder->trace;
+    uint32_t *chosen = tt_allocate(trace->threads.count, sizeof *chosen);
+    if (!tt_trace_allocated(trace, chosen != NULL))
+        return;
+    choose_profiles(collector, chosen);
+    for (uint32_t thread = 1; thread < trace->threads.count; thread++) {
+        if (!chosen[thread])
+            continue;
+        struct tt_v8_embedded *embedded = &collector->profiles.items[chosen[thread] - 1];
+        order_chunks(trace, embedded);
+        tt_v8_profile_attach(&embedded->profile, collector->builder, thread, embedded->start);
+        trace->threads.items[thread].sampled_in_trace = true;
+    }
+    give_hints(collector, chosen);
+    free(chosen);
+}
+
+void tt_v8_collector_release(struct tt_v8_collector *collector)
+{
+    for (size_t i = 0; i < collector->profiles.count; i++) {
+        tt_v8_profile_release(&collector->profiles.items[i].profile);
+        free(collector->profiles.items[i].chunks.items);
+    }
+    free(collector->profiles.items);
+    free(collector->mentions.items);
+    tt_map_release(&collector->places);
+}
