@@ -1,0 +1,84 @@
+/* Counter values, alone or riding on other events, and the threads' CPU time among them. */
+#include "read/perfetto/state.h"
+
+static double add_to_sum(struct pf_reader *reader, struct pf_incremental *state, uint32_t track,
+                         double delta)
+{
+    uint32_t place = tt_id_map_get(&state->sum_places, track);
+    if (!place) {
+        place = (uint32_t)state->sums.count + 1;
+        if (!tt_trace_allocated(reader->trace, TT_PUSH(&state->sums, 0) &&
+                                                   tt_id_map_put(&state->sum_places, track, place)))
+            return 0;
+    }
+    return state->sums.items[place - 1] += delta;
+}
+
+static double true_value(struct pf_reader *reader, struct pf_sequence *sequence, uint32_t track,
+                         double written)
+{
+    const struct pf_track *info = pf_track_info(reader, track);
+    double scaled = info->multiplier ? written * info->multiplier : written;
+    return info->is_incremental ? add_to_sum(reader, &sequence->state, track, scaled) : scaled;
+}
+
+void pf_add_counter(struct pf_reader *reader, const struct pf_event *event, uint32_t track,
+                    double value)
+{
+    if (event->sequence->recovery.salvaged && pf_track_info(reader, track)->is_incremental) {
+        pf_warn_broken(reader, "a counter builds on values that were lost");
+        return;
+    }
+    value = true_value(reader, event->sequence, track, value);
+    pf_add_event(reader, track,
+                 (struct tt_event){.value = value, .frame = event->frame, .type = TT_COUNTER},
+                 event->time);
+}
+
+static int64_t nanoseconds(double value)
+{
+    return value > -9e18 && value < 9e18 ? (int64_t)value : TT_NONE;
+}
+
+/* Values pair by position with the event's own uuids or, if it has none, with the defaults. */
+static void take_values(struct pf_reader *reader, const struct pf_event *event, bool doubles,
+                        int64_t *cpu_ts)
+{
+    struct pf_sequence *sequence = event->sequence;
+    struct tt_str bytes = event->message.bytes;
+    const pf_uuids *defaults =
+        doubles ? &sequence->state.double_counter_uuids : &sequence->state.counter_uuids;
+    struct tt_wire_list values = tt_wire_list_of(bytes, doubles ? EVENT_EXTRA_DOUBLE_COUNTER_VALUES
+                                                                : EVENT_EXTRA_COUNTER_VALUES);
+    struct tt_wire_list uuids = tt_wire_list_of(
+        bytes, doubles ? EVENT_EXTRA_DOUBLE_COUNTER_TRACK_UUIDS : EVENT_EXTRA_COUNTER_TRACK_UUIDS);
+    bool has_own = false;
+    uint64_t bits, uuid;
+    for (size_t i = 0; tt_wire_list_next(&values, &bits); i++) {
+        if (tt_wire_list_next(&uuids, &uuid))
+            has_own = true;
+        else if (!has_own && i < defaults->count)
+            uuid = defaults->items[i];
+        else
+            return;
+        uint32_t track = pf_uuid_track(reader, sequence, uuid);
+        double value = doubles ? tt_wire_double(bits) : (double)(int64_t)bits;
+        if (pf_track_info(reader, track)->is_thread_time)
+            *cpu_ts = nanoseconds(true_value(reader, sequence, track, value));
+        else if (reader->builder->needs.attached_counters)
+            pf_add_counter(reader, event, track, value);
+    }
+}
+
+int64_t pf_take_attached_counters(struct pf_reader *reader, const struct pf_event *event)
+{
+    struct pf_incremental *state = &event->sequence->state;
+    int64_t us = event->message.thread_absolute_us;
+    if (event->message.thread_delta_us != TT_NONE && state->has_reference)
+        us = state->legacy_thread_us =
+            tt_add(state->legacy_thread_us, event->message.thread_delta_us);
+    int64_t cpu_ts = us == TT_NONE ? TT_NONE : tt_multiply(us, 1000);
+    take_values(reader, event, false, &cpu_ts);
+    take_values(reader, event, true, &cpu_ts);
+    return reader->builder->needs.cpu_time ? cpu_ts : TT_NONE;
+}

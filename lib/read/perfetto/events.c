@@ -1,0 +1,213 @@
+/* Track events, typed and legacy: which track each belongs on, and what it becomes. */
+#include "perfetto.pb-c.h"
+#include "read/perfetto/state.h"
+#include "read/phase.h"
+
+/* The track that an event names, itself or through its sequence's defaults, or 0. */
+static uint32_t named_track(struct pf_reader *reader, const struct pf_event *event)
+{
+    if (!event->message.has_track_uuid)
+        return event->sequence->state.default_track;
+    uint64_t uuid = event->message.track_uuid;
+    return uuid ? pf_uuid_track(reader, event->sequence, uuid) : 0;
+}
+
+/* The thread that wrote an event, or 0 if that is not known. */
+static uint32_t thread_of(struct pf_reader *reader, const struct pf_event *event)
+{
+    const struct tt_legacy_event *legacy = &event->legacy;
+    uint32_t thread = pf_sequence_thread(reader, event->sequence);
+    if (legacy->pid == TT_NONE && legacy->tid == TT_NONE)
+        return thread;
+    const struct tt_trace *trace = reader->trace;
+    int64_t pid = legacy->pid != TT_NONE
+                      ? legacy->pid
+                      : trace->processes.items[trace->threads.items[thread].process].pid;
+    return pf_thread(reader, event->sequence, pid, legacy->tid != TT_NONE ? legacy->tid : pid);
+}
+
+static uint32_t thread_track(struct pf_reader *reader, const struct pf_event *event)
+{
+    uint32_t track = named_track(reader, event);
+    if (track)
+        return track;
+    bool is_global = event->message.has_track_uuid && event->message.type && !event->legacy.phase;
+    uint32_t thread = is_global ? 0 : thread_of(reader, event);
+    if (thread)
+        return reader->trace->threads.items[thread].track;
+    struct tt_track_key key = {.space = TT_KEY_UUID, .scope = event->sequence->machine};
+    return tt_builder_track(reader->builder, key, (struct tt_track){0});
+}
+
+static uint32_t async_track(struct pf_reader *reader, const struct pf_event *event,
+                            enum tt_placement placement)
+{
+    struct tt_trace *trace = reader->trace;
+    const struct tt_legacy_event *legacy = &event->legacy;
+    struct tt_frame frame = trace->frames.items[event->frame];
+    uint32_t scope = placement == TT_PLACE_BY_NAME_AND_ID ? frame.name : frame.category;
+    if (legacy->id_scope.len)
+        scope = tt_trace_intern_format(trace, "%s:%.*s", tt_trace_text(trace, frame.category).ptr,
+                                       TT_STR_ARGS(legacy->id_scope));
+    uint32_t thread = thread_of(reader, event), process = trace->threads.items[thread].process;
+    struct tt_track_key key = {TT_KEY_ASYNC_NUMBER, legacy->id_is_local ? process : 0, scope,
+                               legacy->id};
+    return tt_builder_track(reader->builder, key,
+                            (struct tt_track){.process = process, .thread = thread});
+}
+
+static uint32_t choose_track(struct pf_reader *reader, const struct pf_event *event,
+                             enum tt_placement placement)
+{
+    if (placement == TT_PLACE_BY_CATEGORY_AND_ID || placement == TT_PLACE_BY_NAME_AND_ID)
+        return async_track(reader, event, placement);
+    if (placement == TT_PLACE_BY_SCOPE && event->legacy.instant_scope == SCOPE_GLOBAL)
+        return tt_builder_instant_track(reader->builder, 0);
+    if (placement == TT_PLACE_BY_SCOPE && event->legacy.instant_scope == SCOPE_PROCESS) {
+        uint32_t thread = thread_of(reader, event);
+        return tt_builder_instant_track(reader->builder,
+                                        reader->trace->threads.items[thread].process);
+    }
+    return thread_track(reader, event);
+}
+
+static struct tt_phase phase_of(const struct pf_event *event)
+{
+    if (event->legacy.phase)
+        return tt_phase_of(event->legacy.phase);
+    switch (event->message.type) {
+    case PF__TRACK_EVENT__TYPE__TYPE_SLICE_BEGIN:
+        return (struct tt_phase){TT_PLACE_ON_THREAD, TT_BEGIN};
+    case PF__TRACK_EVENT__TYPE__TYPE_SLICE_END:
+        return (struct tt_phase){TT_PLACE_ON_THREAD, TT_END};
+    case PF__TRACK_EVENT__TYPE__TYPE_INSTANT:
+        return (struct tt_phase){TT_PLACE_ON_THREAD, TT_INSTANT};
+    case PF__TRACK_EVENT__TYPE__TYPE_COUNTER:
+        return (struct tt_phase){TT_PLACE_ON_THREAD, TT_COUNTER};
+    default:
+        return (struct tt_phase){.placement = TT_PLACE_NOWHERE};
+    }
+}
+
+static uint32_t add_flow(struct pf_reader *reader, const struct pf_event *event, uint32_t next,
+                         uint64_t id, bool terminates)
+{
+    return TT_TRACE_ADD(reader->trace, flows,
+                        (struct tt_flow){event->time.ns, id, next, terminates});
+}
+
+static uint32_t take_flows(struct pf_reader *reader, const struct pf_event *event,
+                           enum tt_event_type type)
+{
+    /* The old fields count only where the new ones are absent. */
+    static const uint64_t tags[2][2] = {
+        {EVENT_FLOW_IDS, EVENT_FLOW_IDS_OLD},
+        {EVENT_TERMINATING_FLOW_IDS, EVENT_TERMINATING_FLOW_IDS_OLD}};
+    const struct tt_legacy_event *legacy = &event->legacy;
+    uint32_t first = 0;
+    if (type == TT_FLOW && legacy->has_id)
+        first = add_flow(reader, event, first, legacy->id, legacy->phase == 'f');
+    if (legacy->flow_direction != FLOW_NONE)
+        first = add_flow(reader, event, first, legacy->bind_id, legacy->flow_direction == FLOW_IN);
+    for (int terminates = 1; terminates >= 0; terminates--) {
+        uint32_t before = first;
+        for (int age = 0; age < 2 && first == before; age++) {
+            struct tt_wire_list ids = tt_wire_list_of(event->message.bytes, tags[terminates][age]);
+            for (uint64_t id; tt_wire_list_next(&ids, &id);)
+                first = add_flow(reader, event, first, id, terminates);
+        }
+    }
+    return first;
+}
+
+static void add_timeline_event(struct pf_reader *reader, struct pf_event *event,
+                               struct tt_phase phase, int64_t cpu_ts)
+{
+    struct tt_builder *builder = reader->builder;
+    const struct tt_legacy_event *legacy = &event->legacy;
+    struct tt_detail detail = {.cpu_ts = phase.placement == TT_PLACE_ON_THREAD ? cpu_ts : TT_NONE,
+                               .cpu_dur = TT_NONE};
+    if (builder->needs.args)
+        detail.args = pf_event_args(reader, event);
+    if (tt_builder_needs_flows(builder, event->frame))
+        detail.flows = take_flows(reader, event, phase.type);
+    if (builder->needs.cpu_time && phase.type == TT_SLICE && legacy->thread_duration_us >= 0)
+        detail.cpu_dur = tt_multiply(legacy->thread_duration_us, 1000);
+
+    struct tt_event added = {
+        .dur = phase.type == TT_SLICE ? tt_multiply(legacy->duration_us, 1000) : 0,
+        .frame = event->frame,
+        .detail = tt_builder_detail(builder, detail),
+        .type = (uint8_t)phase.type,
+    };
+    pf_add_event(reader, event->track, added, event->time);
+    if (phase.type == TT_BEGIN)
+        pf_note_begin(reader, event->sequence, event->track);
+    if (phase.type != TT_END && event->message.has_annotations)
+        pf_collect_sample_id(reader, event);
+}
+
+static void take_metadata(struct pf_reader *reader, const struct pf_event *event)
+{
+    struct tt_trace *trace = reader->trace;
+    struct tt_wire wire = tt_wire_of(event->message.bytes);
+    struct tt_annotation first;
+    uint32_t thread = thread_of(reader, event);
+    if (!thread || !pf_next_annotation(&wire, EVENT_DEBUG_ANNOTATIONS, &first) ||
+        first.value.tag != ANNOTATION_STRING_VALUE)
+        return;
+    uint32_t value = tt_trace_intern(trace, tt_field_bytes(&first.value));
+    struct tt_str name = tt_frame_name(trace, event->frame);
+    if (tt_str_is(name, "thread_name"))
+        trace->threads.items[thread].name = value;
+    else if (tt_str_is(name, "process_name"))
+        trace->processes.items[trace->threads.items[thread].process].name = value;
+}
+
+static void take_timed_event(struct pf_reader *reader, struct pf_event *event,
+                             struct tt_phase phase)
+{
+    struct tt_builder *builder = reader->builder;
+    struct pf_recovery *recovery = &event->sequence->recovery;
+    recovery->last_ts = TT_MAX(recovery->last_ts, event->time.ns);
+    tt_note(&reader->trace->warnings, TT_NOTE_SALVAGED, recovery->salvaged);
+    bool wants_counters = builder->needs.cpu_time || builder->needs.attached_counters;
+    int64_t cpu_ts = wants_counters ? pf_take_attached_counters(reader, event) : TT_NONE;
+
+    if (event->legacy.phase == 'P') {
+        event->track = thread_track(reader, event);
+        pf_collect_profile_part(reader, event);
+    } else if (phase.placement == TT_PLACE_NOWHERE) {
+        tt_note(&reader->trace->warnings, TT_NOTE_NOT_READ, 1);
+    } else if (phase.type == TT_FLOW && !builder->needs.flows) {
+        tt_builder_pass_time(builder, event->time.ns);
+    } else if (phase.type == TT_SLICE && event->legacy.duration_us < 0) {
+        pf_warn_broken(reader, "a complete event's duration is missing or negative");
+    } else if (phase.type == TT_COUNTER) {
+        pf_add_counter(reader, event, thread_track(reader, event), event->message.counter_value);
+    } else {
+        event->track = choose_track(reader, event, phase.placement);
+        add_timeline_event(reader, event, phase, cpu_ts);
+    }
+}
+
+void pf_take_track_event(struct pf_reader *reader, struct pf_sequence *sequence,
+                         struct tt_str bytes, struct pf_time time)
+{
+    struct pf_event event;
+    event.sequence = sequence;
+    if (!tt_track_event_decode(&event.message, bytes) ||
+        !tt_legacy_event_decode(&event.legacy, event.message.legacy)) {
+        pf_warn_broken(reader, "a track event is not valid protobuf");
+        return;
+    }
+    struct tt_phase phase = phase_of(&event);
+    event.time = pf_event_time(reader, &event, time);
+    event.frame = pf_event_frame(reader, &event, phase.type == TT_END);
+    if (event.legacy.phase == 'M')
+        take_metadata(reader, &event);
+    else if (event.time.ns == TT_NONE)
+        pf_warn_broken(reader, "a track event has no time");
+    else
+        take_timed_event(reader, &event, phase);
+}

@@ -1,0 +1,213 @@
+#include "read/perfetto/messages.h"
+
+#include "base/memory.h"
+#include "base/number.h"
+
+enum { SEQUENCE_STATE_CLEARED = 1, SEQUENCE_NEEDS_STATE = 2 };
+
+bool tt_packet_decode(struct tt_packet *packet, struct tt_str bytes)
+{
+    *packet = (struct tt_packet){.bytes = bytes};
+    struct tt_wire wire = tt_wire_of(bytes);
+    for (struct tt_field field = {0}; tt_wire_next(&wire, &field);) {
+        switch (field.tag) {
+        case PACKET_TIMESTAMP:
+            packet->timestamp = field.value;
+            packet->has_timestamp = true;
+            break;
+        case PACKET_TIMESTAMP_CLOCK_ID:
+            packet->clock_id = (uint32_t)field.value;
+            break;
+        case PACKET_TRUSTED_PACKET_SEQUENCE_ID:
+            packet->sequence_id = (uint32_t)field.value;
+            break;
+        case PACKET_MACHINE_ID:
+            packet->machine_id = (uint32_t)field.value;
+            break;
+        case PACKET_SEQUENCE_FLAGS:
+            packet->clears_state |= (field.value & SEQUENCE_STATE_CLEARED) != 0;
+            packet->needs_state = field.value & SEQUENCE_NEEDS_STATE;
+            break;
+        case PACKET_INCREMENTAL_STATE_CLEARED:
+            packet->clears_state |= field.value != 0;
+            break;
+        case PACKET_PREVIOUS_PACKET_DROPPED:
+            packet->follows_loss = field.value;
+            break;
+        case PACKET_FIRST_PACKET_ON_SEQUENCE:
+            packet->is_first = field.value;
+            break;
+        case PACKET_TRACE_PACKET_DEFAULTS:
+            packet->defaults = tt_field_bytes(&field);
+            break;
+        case PACKET_INTERNED_DATA:
+            packet->interned_data = tt_field_bytes(&field);
+            break;
+        case PACKET_CLOCK_SNAPSHOT:
+            packet->clock_snapshot = tt_field_bytes(&field);
+            break;
+        case PACKET_TRACK_EVENT:
+        case PACKET_TRACK_DESCRIPTOR:
+            packet->payload = field;
+            break;
+        default:
+            if ((field.tag & 7) == TT_BYTES && !packet->payload.tag)
+                packet->payload = field;
+        }
+    }
+    return !wire.broken;
+}
+
+/* TT_NONE stands for an absent field, so no value may equal it. */
+static int64_t signed_value(const struct tt_field *field)
+{
+    return TT_MAX((int64_t)field->value, -INT64_MAX);
+}
+
+bool tt_track_event_decode(struct tt_track_event *event, struct tt_str bytes)
+{
+    *event = (struct tt_track_event){.bytes = bytes,
+                                     .delta_us = TT_NONE,
+                                     .absolute_us = TT_NONE,
+                                     .thread_delta_us = TT_NONE,
+                                     .thread_absolute_us = TT_NONE};
+    struct tt_wire wire = tt_wire_of(bytes);
+    for (struct tt_field field = {0}; tt_wire_next(&wire, &field);) {
+        switch (field.tag) {
+        case EVENT_TYPE:
+            event->type = field.value;
+            break;
+        case EVENT_TRACK_UUID:
+            event->track_uuid = field.value;
+            event->has_track_uuid = true;
+            break;
+        case EVENT_NAME_IID:
+            event->name_iid = field.value;
+            break;
+        case EVENT_NAME:
+            event->name = tt_field_bytes(&field);
+            break;
+        case EVENT_CATEGORY_IIDS:
+            event->only_category_iid = event->category_fields++ ? 0 : field.value;
+            break;
+        case TT_TAG(EVENT_CATEGORY_IIDS >> 3, TT_BYTES): /* packed */
+        case EVENT_CATEGORIES:
+            event->category_fields++;
+            event->only_category_iid = 0;
+            break;
+        case EVENT_DEBUG_ANNOTATIONS:
+            event->has_annotations = true;
+            break;
+        case EVENT_COUNTER_VALUE:
+            event->counter_value = (double)(int64_t)field.value;
+            break;
+        case EVENT_DOUBLE_COUNTER_VALUE:
+            event->counter_value = tt_wire_double(field.value);
+            break;
+        case EVENT_LEGACY_EVENT:
+            event->legacy = tt_field_bytes(&field);
+            break;
+        case EVENT_TIMESTAMP_DELTA_US:
+            event->delta_us = signed_value(&field);
+            break;
+        case EVENT_TIMESTAMP_ABSOLUTE_US:
+            event->absolute_us = field.value ? signed_value(&field) : TT_NONE;
+            break;
+        case EVENT_THREAD_TIME_DELTA_US:
+            event->thread_delta_us = signed_value(&field);
+            break;
+        case EVENT_THREAD_TIME_ABSOLUTE_US:
+            event->thread_absolute_us = signed_value(&field);
+            break;
+        default:
+            break;
+        }
+    }
+    return !wire.broken;
+}
+
+bool tt_legacy_event_decode(struct tt_legacy_event *legacy, struct tt_str bytes)
+{
+    *legacy = (struct tt_legacy_event){
+        .duration_us = TT_NONE, .thread_duration_us = TT_NONE, .pid = TT_NONE, .tid = TT_NONE};
+    struct tt_wire wire = tt_wire_of(bytes);
+    for (struct tt_field field = {0}; tt_wire_next(&wire, &field);) {
+        switch (field.tag) {
+        case LEGACY_PHASE:
+            legacy->phase = (int32_t)field.value;
+            break;
+        case LEGACY_NAME_IID:
+            legacy->name_iid = field.value;
+            break;
+        case LEGACY_DURATION_US:
+            legacy->duration_us = signed_value(&field);
+            break;
+        case LEGACY_THREAD_DURATION_US:
+            legacy->thread_duration_us = signed_value(&field);
+            break;
+        case LEGACY_UNSCOPED_ID:
+        case LEGACY_GLOBAL_ID:
+        case LEGACY_LOCAL_ID:
+            legacy->id = field.value;
+            legacy->has_id = true;
+            legacy->id_is_local = field.tag == LEGACY_LOCAL_ID;
+            break;
+        case LEGACY_ID_SCOPE:
+            legacy->id_scope = tt_field_bytes(&field);
+            break;
+        case LEGACY_BIND_ID:
+            legacy->bind_id = field.value;
+            break;
+        case LEGACY_FLOW_DIRECTION:
+            legacy->flow_direction =
+                field.value <= FLOW_IN_AND_OUT ? (unsigned)field.value : FLOW_NONE;
+            break;
+        case LEGACY_INSTANT_EVENT_SCOPE:
+            legacy->instant_scope =
+                field.value <= SCOPE_THREAD ? (unsigned)field.value : SCOPE_UNSET;
+            break;
+        case LEGACY_PID_OVERRIDE:
+            legacy->pid = (int32_t)field.value;
+            break;
+        case LEGACY_TID_OVERRIDE:
+            legacy->tid = (int32_t)field.value;
+            break;
+        default:
+            break;
+        }
+    }
+    return !wire.broken;
+}
+
+/* Of several values in one annotation, Perfetto takes the one that comes first in this list. */
+static size_t rank_of_value(uint64_t tag)
+{
+    static const uint64_t values[] = {
+        ANNOTATION_DICT_ENTRIES,      ANNOTATION_ARRAY_VALUES,     ANNOTATION_BOOL_VALUE,
+        ANNOTATION_UINT_VALUE,        ANNOTATION_INT_VALUE,        ANNOTATION_DOUBLE_VALUE,
+        ANNOTATION_STRING_VALUE,      ANNOTATION_STRING_VALUE_IID, ANNOTATION_POINTER_VALUE,
+        ANNOTATION_LEGACY_JSON_VALUE, ANNOTATION_PROTO_VALUE,      ANNOTATION_NESTED_VALUE,
+    };
+    for (size_t rank = 0; rank < TT_COUNT(values); rank++)
+        if (values[rank] == tag)
+            return rank;
+    return SIZE_MAX;
+}
+
+bool tt_annotation_decode(struct tt_annotation *annotation, struct tt_str bytes)
+{
+    *annotation = (struct tt_annotation){.bytes = bytes};
+    size_t best = SIZE_MAX - 1;
+    struct tt_wire wire = tt_wire_of(bytes);
+    for (struct tt_field field = {0}; tt_wire_next(&wire, &field);) {
+        if (field.tag == ANNOTATION_NAME_IID) {
+            annotation->name_iid = field.value;
+        } else if (field.tag == ANNOTATION_NAME) {
+            annotation->name = tt_field_bytes(&field);
+        } else if (rank_of_value(field.tag) <= best) {
+            best = rank_of_value(field.tag);
+            annotation->value = field;
+        }
+    }
+    return !wire.broken;
+}

@@ -1,0 +1,130 @@
+#include "read/perfetto/packets.h"
+
+#include "base/decode.h"
+#include "base/number.h"
+#include "read/perfetto/perfetto.h"
+
+enum {
+    LONGEST_HEADER = 20,        /* a tag and a length */
+    LARGEST_PACKET = 256 << 20, /* the most that Perfetto's own writer can frame */
+};
+
+struct walk {
+    tt_packet_fn *visit;
+    void *context;
+    int64_t wrapper_offset; /* of the compressed packet being read, or TT_NONE */
+    int64_t cut_at;
+};
+
+enum framing { FRAMED, INCOMPLETE, MALFORMED };
+
+/* Takes one top-level field from the front of `bytes`, and says how long it is, header included. */
+static enum framing frame(struct tt_str bytes, struct tt_field *field, size_t *size)
+{
+    struct tt_wire wire = tt_wire_of(bytes);
+    if (tt_wire_next(&wire, field)) {
+        *size = (size_t)((const char *)wire.at - bytes.ptr);
+        return FRAMED;
+    }
+    wire = tt_wire_of(bytes);
+    uint64_t tag, length;
+    if (!tt_wire_varint(&wire, &tag))
+        return bytes.len < LONGEST_HEADER ? INCOMPLETE : MALFORMED;
+    uint64_t type = tag & 7;
+    if (tag < TT_TAG(1, 0) || (type > TT_BYTES && type != TT_FIXED32))
+        return MALFORMED;
+    if (type == TT_BYTES && tt_wire_varint(&wire, &length))
+        return length <= LARGEST_PACKET ? INCOMPLETE : MALFORMED;
+    return bytes.len < LONGEST_HEADER ? INCOMPLETE : MALFORMED;
+}
+
+bool tt_perfetto_sniff(struct tt_str head)
+{
+    enum { ENOUGH_PACKETS = 4 };
+    struct tt_field field = {0};
+    size_t size;
+    int packets = 0;
+    while (packets < ENOUGH_PACKETS && head.len && head.ptr[0] == TRACE_PACKET &&
+           frame(head, &field, &size) == FRAMED && tt_wire_is_message(tt_field_bytes(&field))) {
+        head = tt_str_after(head, size);
+        packets++;
+    }
+    if (packets)
+        return packets > 1 || !head.len || head.ptr[0] == TRACE_PACKET ||
+               (unsigned char)head.ptr[0] >= 0x80;
+    /* A first packet that is larger than `head` has a length of several bytes, which is not text.
+     */
+    return head.len > 1 && head.ptr[0] == TRACE_PACKET && (unsigned char)head.ptr[1] >= 0x80 &&
+           frame(head, &field, &size) == INCOMPLETE;
+}
+
+static bool walk_packets(struct walk *walk, struct tt_input *in);
+
+static bool walk_compressed(const struct walk *outer, struct tt_input *in,
+                            const struct tt_packet *wrapper)
+{
+    if (outer->wrapper_offset != TT_NONE)
+        return tt_fail_input(in->err, in->name, wrapper->offset,
+                             "compressed packets hold more compressed packets");
+    struct walk walk = {outer->visit, outer->context, wrapper->offset, TT_NONE};
+    bool is_zstd = wrapper->payload.tag == PACKET_ZSTD_COMPRESSED_PACKETS;
+    struct tt_input inner;
+    bool ok = tt_input_open_memory(&inner, in->name, tt_field_bytes(&wrapper->payload), in->err) &&
+              (is_zstd ? tt_decode_zstd(&inner) : tt_decode_gzip(&inner)) &&
+              walk_packets(&walk, &inner);
+    tt_input_close(&inner);
+    if (ok && walk.cut_at != TT_NONE && wrapper->payload.value)
+        ok = tt_fail_input(in->err, in->name, 0, "compressed packets end early");
+    if (in->err->code == TT_ERROR_INPUT)
+        in->err->offset = wrapper->offset; /* a place inside the compressed bytes helps no one */
+    return ok;
+}
+
+static bool take_packet(const struct walk *walk, struct tt_input *in, struct tt_str bytes,
+                        int64_t offset)
+{
+    struct tt_packet packet;
+    if (!tt_packet_decode(&packet, bytes))
+        return tt_fail_input(in->err, in->name, offset,
+                             "corrupt packet: its fields are not valid protobuf");
+    packet.offset = walk->wrapper_offset == TT_NONE ? offset : walk->wrapper_offset;
+    if (packet.payload.tag == PACKET_COMPRESSED_PACKETS ||
+        packet.payload.tag == PACKET_ZSTD_COMPRESSED_PACKETS)
+        return walk_compressed(walk, in, &packet);
+    return walk->visit(walk->context, &packet);
+}
+
+static bool walk_packets(struct walk *walk, struct tt_input *in)
+{
+    while (tt_input_need(in, 1)) {
+        int64_t offset = tt_input_offset(in, in->at);
+        struct tt_field field = {0};
+        size_t size;
+        enum framing framing = frame(tt_input_unread(in), &field, &size);
+        if (framing == MALFORMED)
+            return tt_fail_input(in->err, in->name, offset,
+                                 "corrupt file: no packet of at most 256 MiB starts here");
+        if (framing == INCOMPLETE) {
+            if (tt_input_more(in))
+                continue;
+            walk->cut_at = offset;
+            break;
+        }
+        in->at += size;
+        if (field.tag == TRACE_PACKET && !take_packet(walk, in, tt_field_bytes(&field), offset))
+            return false;
+    }
+    if (in->cut_short && walk->cut_at == TT_NONE)
+        walk->cut_at = tt_input_offset(in, in->end);
+    return in->err->code == TT_OK;
+}
+
+bool tt_packets_each(struct tt_input *in, tt_packet_fn *visit, void *context, int64_t *cut_at)
+{
+    struct walk walk = {visit, context, TT_NONE, TT_NONE};
+    bool ok = walk_packets(&walk, in);
+    *cut_at = walk.cut_at;
+    if (ok && walk.cut_at == 0)
+        return tt_fail_input(in->err, in->name, 0, "the file is cut short inside its first packet");
+    return ok;
+}

@@ -1,0 +1,254 @@
+/* Getting a sequence across a gap. Perfetto drops what follows one until the producer sends its
+ * state again, which workerd never does. But names interned earlier still hold, and so do the
+ * deltas between packets: only the time at which the stretch starts is lost. So the packets after a
+ * gap are held back until they show what happened, and when. */
+#include <inttypes.h>
+
+#include "base/hash.h"
+#include "read/perfetto/state.h"
+
+enum {
+    MOST_HELD_BYTES = 2 << 20,
+    /* Repeats come from one chunk of the buffer, whose 32 KiB hold fewer packets than this. */
+    RECENT_PACKETS = 4096,
+};
+
+struct pf_held_packet {
+    size_t at, size; /* in `held_bytes` */
+    int64_t offset;
+};
+
+static struct tt_packet held_packet(const struct pf_recovery *recovery, size_t index)
+{
+    struct pf_held_packet held = recovery->held.items[index];
+    struct tt_packet packet;
+    tt_packet_decode(&packet, (struct tt_str){recovery->held_bytes.items + held.at, held.size});
+    packet.offset = held.offset;
+    return packet;
+}
+
+static uint32_t fingerprint(const struct tt_packet *packet)
+{
+    return (uint32_t)tt_hash_word(packet->payload.value << 48, packet->timestamp);
+}
+
+static void pass_on(struct pf_reader *reader, struct pf_sequence *sequence,
+                    const struct tt_packet *packet)
+{
+    tt_ids *recent = &sequence->recovery.recent;
+    if (recent->count == 2 * (size_t)RECENT_PACKETS) {
+        memcpy(recent->items, recent->items + RECENT_PACKETS,
+               RECENT_PACKETS * sizeof *recent->items);
+        recent->count = RECENT_PACKETS;
+    }
+    tt_trace_allocated(reader->trace, TT_PUSH(recent, fingerprint(packet)));
+    if (!sequence->recovery.lost || !packet->needs_state || packet->clears_state)
+        pf_process_packet(reader, sequence, packet);
+}
+
+static bool held_match_recent(const struct pf_recovery *recovery, size_t from, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (i == recovery->held.count)
+            return false;
+        struct tt_packet packet = held_packet(recovery, i);
+        if (fingerprint(&packet) != recovery->recent.items[from + i])
+            return false;
+    }
+    return true;
+}
+
+/* The service copies a slow writer's unfinished chunk at every flush, and flags each copy as coming
+ * after a loss. So a stretch may start by repeating the latest packets. If those have a regular
+ * rhythm, a match proves nothing, and the gap is taken as real. */
+static size_t count_repeats(const struct pf_recovery *recovery)
+{
+    enum { FEWEST = 2, OPENING = 4 };
+    size_t count = recovery->recent.count, start = 0, matches = 0;
+    struct tt_packet first = held_packet(recovery, 0);
+    for (size_t from = 0; from + FEWEST <= count; from++) {
+        if (recovery->recent.items[from] == fingerprint(&first) &&
+            held_match_recent(recovery, from, TT_MIN(count - from, OPENING))) {
+            start = from;
+            matches++;
+        }
+    }
+    return matches == 1 && held_match_recent(recovery, start, count - start) ? count - start : 0;
+}
+
+void pf_note_begin(struct pf_reader *reader, struct pf_sequence *sequence, uint32_t track)
+{
+    struct pf_track *info = pf_track_info(reader, track);
+    if (info->stretch != sequence->recovery.stretch) {
+        info->stretch = sequence->recovery.stretch;
+        tt_trace_allocated(reader->trace, TT_PUSH(&sequence->recovery.open_on, track));
+    }
+}
+
+static void warn_of_gap(struct pf_reader *reader, int64_t offset)
+{
+    tt_warn(&reader->trace->warnings, TT_WARN_DATA_LOST, 1, "%s: first at byte %" PRId64,
+            reader->builder->path, offset);
+}
+
+static void mark_gap(struct pf_reader *reader, struct pf_recovery *recovery)
+{
+    for (size_t i = 0; i < recovery->open_on.count; i++)
+        tt_builder_add(reader->builder, recovery->open_on.items[i],
+                       (struct tt_event){.ts = recovery->last_ts, .type = TT_GAP});
+    recovery->open_on.count = 0;
+    recovery->stretch = ++reader->stretches;
+}
+
+static bool timestamps_are_deltas(const struct pf_reader *reader,
+                                  const struct pf_recovery *recovery)
+{
+    int64_t previous = reader->started_at;
+    for (size_t i = 0; i < recovery->held.count; i++) {
+        struct tt_packet packet = held_packet(recovery, i);
+        if (!packet.has_timestamp || packet.clock_id)
+            continue;
+        if ((int64_t)packet.timestamp < previous)
+            return true;
+        previous = (int64_t)packet.timestamp;
+    }
+    return false;
+}
+
+/* A sequence that lost its very start lost its clock and its thread too. The clock is taken to tick
+ * like those of other sequences, and to start with the recording. */
+static void invent_defaults(struct pf_reader *reader, struct pf_sequence *sequence)
+{
+    struct tt_builder *builder = reader->builder;
+    struct tt_clocks *clocks = &reader->clocks;
+    sequence->state.has_defaults = true;
+    if (!sequence->thread) {
+        struct tt_os_id id = {
+            TT_NONE, tt_trace_intern_format(reader->trace, "(sequence %" PRIu32 ")", sequence->id),
+            0};
+        sequence->thread = tt_builder_new_thread(builder, 0, id);
+    }
+    if (!timestamps_are_deltas(reader, &sequence->recovery))
+        return;
+    int64_t unit_ns = 1, start = TT_MAX(reader->started_at, 0);
+    for (size_t place = 1; place < clocks->clocks.count; place++)
+        if (clocks->clocks.items[place].is_incremental)
+            unit_ns = clocks->clocks.items[place].unit_ns;
+    uint32_t target_id = clocks->trace_clock_id ? clocks->trace_clock_id : TT_CLOCK_BOOTTIME;
+    struct tt_clock_reading readings[] = {
+        {tt_clocks_find(clocks, sequence->machine, sequence->id, TT_CLOCK_FIRST_SCOPED), start},
+        {tt_clocks_find(clocks, sequence->machine, sequence->id, target_id), start},
+    };
+    if (!readings[0].clock)
+        return;
+    struct tt_clock *clock = &clocks->clocks.items[readings[0].clock];
+    clock->is_incremental = true;
+    clock->unit_ns = unit_ns;
+    clock->now_ns = start;
+    tt_clocks_link(clocks, readings, TT_COUNT(readings));
+    sequence->state.default_clock = readings[0].clock;
+}
+
+/* Moves the sequence's incremental clock on by the time that the gap took. A packet with an
+ * absolute time may be back-dated, but cannot lie after the packet that follows it, so each gives a
+ * least length for the gap. In workerd the greatest of those is within microseconds of the truth.
+ */
+static void anchor_clock(struct pf_reader *reader, struct pf_sequence *sequence)
+{
+    struct tt_clocks *clocks = &reader->clocks;
+    uint32_t own = sequence->state.default_clock;
+    if (!own || !clocks->clocks.items[own].is_incremental)
+        return;
+    struct tt_clock replay = clocks->clocks.items[own];
+    int64_t latest_absolute = TT_NONE, gap_ns = 0;
+    for (size_t i = 0; i < sequence->recovery.held.count; i++) {
+        struct tt_packet packet = held_packet(&sequence->recovery, i);
+        if (packet.clock_snapshot.ptr)
+            break;
+        uint32_t place = packet.has_timestamp ? pf_packet_clock(reader, sequence, &packet) : 0;
+        if (!place || (place != own && clocks->clocks.items[place].is_incremental))
+            continue;
+        int64_t ns = tt_clock_advance(place == own ? &replay : &clocks->clocks.items[place],
+                                      packet.timestamp);
+        if (!tt_clocks_convert(clocks, place, &ns))
+            continue;
+        if (place != own)
+            latest_absolute = TT_MAX(latest_absolute, ns);
+        else if (latest_absolute > ns)
+            gap_ns = TT_MAX(gap_ns, tt_subtract(latest_absolute, ns));
+    }
+    clocks->clocks.items[own].now_ns = tt_add(clocks->clocks.items[own].now_ns, gap_ns);
+}
+
+/* A producer that clears its state now and then, as Chrome does, may have done so inside the gap.
+ * Its ids would then have new meanings, so its packets are dropped until it clears again. */
+static void cross_gap(struct pf_reader *reader, struct pf_sequence *sequence, bool before_clear)
+{
+    struct pf_recovery *recovery = &sequence->recovery;
+    struct tt_packet first = held_packet(recovery, 0);
+    warn_of_gap(reader, first.offset);
+    mark_gap(reader, recovery);
+    if (first.clears_state)
+        return;
+    recovery->lost |= before_clear || sequence->clears > 1 || reader->clears_periodically;
+    recovery->salvaged = !recovery->lost;
+    if (recovery->lost)
+        return;
+    if (!sequence->clears && !sequence->state.has_defaults && !first.defaults.ptr)
+        invent_defaults(reader, sequence);
+    anchor_clock(reader, sequence);
+}
+
+void pf_admit_held_packets(struct pf_reader *reader, struct pf_sequence *sequence,
+                           bool before_clear)
+{
+    struct pf_recovery *recovery = &sequence->recovery;
+    if (!recovery->held.count)
+        return;
+    size_t repeats = count_repeats(recovery);
+    tt_note(&reader->trace->warnings, TT_NOTE_REPEATS, (int64_t)repeats);
+    if (!repeats)
+        cross_gap(reader, sequence, before_clear);
+    for (size_t i = repeats; i < recovery->held.count; i++) {
+        struct tt_packet packet = held_packet(recovery, i);
+        pass_on(reader, sequence, &packet);
+    }
+    free(recovery->held.items);
+    free(recovery->held_bytes.items);
+    recovery->held.items = NULL;
+    recovery->held.count = recovery->held.capacity = 0;
+    recovery->held_bytes = (tt_chars){0};
+}
+
+/* The first packet of a healthy sequence says that it follows a loss, too. */
+static bool follows_gap(const struct pf_sequence *sequence, const struct tt_packet *packet)
+{
+    const struct pf_recovery *recovery = &sequence->recovery;
+    if (packet->follows_loss && (recovery->recent.count || recovery->held.count))
+        return true;
+    return packet->needs_state && !packet->clears_state && !sequence->clears &&
+           !recovery->held.count && !recovery->lost && !recovery->salvaged;
+}
+
+void pf_admit_packet(struct pf_reader *reader, struct pf_sequence *sequence,
+                     const struct tt_packet *packet)
+{
+    struct pf_recovery *recovery = &sequence->recovery;
+    bool gap = follows_gap(sequence, packet);
+    if (gap && !reader->builder->salvage) {
+        warn_of_gap(reader, packet->offset);
+        recovery->lost = true;
+        gap = false;
+    }
+    if (recovery->held.count &&
+        (gap || packet->clears_state || recovery->held_bytes.count > MOST_HELD_BYTES))
+        pf_admit_held_packets(reader, sequence, packet->clears_state);
+    if (!gap && !recovery->held.count) {
+        pass_on(reader, sequence, packet);
+        return;
+    }
+    struct pf_held_packet held = {recovery->held_bytes.count, packet->bytes.len, packet->offset};
+    tt_trace_allocated(reader->trace,
+                       TT_APPEND(&recovery->held_bytes, packet->bytes.ptr, packet->bytes.len) &&
+                           TT_PUSH(&recovery->held, held));
+}
