@@ -1,0 +1,12 @@
+/* The reader for every kind of JSON file. Keys come in any order, so only the whole document tells
+ * Trace Event JSON from a .cpuprofile. See struct tt_reader for the contract. */
+#ifndef TT_READ_JSON_DOCUMENT_H
+#define TT_READ_JSON_DOCUMENT_H
+
+#include "base/input.h"
+#include "model/builder.h"
+
+bool tt_json_sniff(struct tt_str head);
+const char *tt_json_read(struct tt_builder *builder, struct tt_input *in);
+
+#endif

@@ -1,0 +1,246 @@
+#include <inttypes.h>
+#include <math.h>
+
+#include "base/hash.h"
+#include "read/json/events.h"
+#include "read/json_args.h"
+#include "read/phase.h"
+
+static bool same_id(struct tt_os_id a, struct tt_os_id b)
+{
+    return a.number == b.number && a.label == b.label;
+}
+
+uint32_t tt_json_event_thread(struct tt_json_events *events, const struct tt_json_event *event)
+{
+    bool has_tid = event->tid.number != TT_NONE || event->tid.label;
+    struct tt_os_id tid = has_tid ? event->tid : event->pid;
+    if (!events->last_thread || !same_id(tid, events->last_tid) ||
+        !same_id(event->pid, events->last_pid)) {
+        uint32_t process = tt_builder_process(events->builder, event->pid);
+        events->last_thread = tt_builder_thread(events->builder, process, tid);
+        events->last_pid = event->pid;
+        events->last_tid = tid;
+    }
+    return events->last_thread;
+}
+
+static struct tt_str args_text(const struct tt_json_events *events,
+                               const struct tt_json_event *event)
+{
+    return tt_json_span(events->json, event->args_from, event->args_to);
+}
+
+/* Arguments that are no object go under the key "value". */
+static uint32_t parse_args(struct tt_json_events *events, const struct tt_json_event *event)
+{
+    struct tt_trace *trace = events->builder->trace;
+    if (event->args_from == event->args_to)
+        return 0;
+    struct tt_json json = tt_json_from_memory(args_text(events, event));
+    json.lenient = events->json->lenient;
+    struct tt_arg args = tt_json_take_arg(&json, trace, 0);
+    if (json.status != TT_JSON_OK)
+        tt_warn(&trace->warnings, TT_WARN_BROKEN_ARGS, 1, "%s: byte %" PRId64 ": %s",
+                events->builder->path, event->args_from + tt_json_offset(&json), json.problem);
+    events->json->mended |= json.mended;
+    tt_json_finish(&json, trace);
+
+    struct tt_arg_list list = {.first = args.type == TT_ARG_OBJECT ? args.first : 0};
+    if (args.type != TT_ARG_OBJECT && args.type != TT_ARG_NULL) {
+        args.key = tt_trace_intern(trace, tt_str_of("value"));
+        tt_args_append(trace, &list, args);
+    }
+    return list.first;
+}
+
+/* Chrome writes numeric ids as hexadecimal strings. */
+static uint64_t id_as_number(const struct tt_trace *trace, struct tt_json_id id)
+{
+    if (!id.is_text)
+        return id.value;
+    struct tt_str text = tt_trace_text(trace, (uint32_t)id.value);
+    uint64_t number;
+    bool hex = tt_parse_hex(tt_str_after(text, tt_str_starts_with(text, "0x") ? 2 : 0), &number);
+    return hex ? number : tt_hash_str(text);
+}
+
+static uint32_t flow_of(struct tt_trace *trace, const struct tt_json_event *event,
+                        bool stands_alone)
+{
+    struct tt_json_id id = stands_alone ? event->id : event->bind_id;
+    if (!id.present || (!stands_alone && !event->flow_in && !event->flow_out))
+        return 0;
+    bool terminates = stands_alone ? event->phase == 'f' : !event->flow_out;
+    return TT_TRACE_ADD(
+        trace, flows,
+        (struct tt_flow){event->ts, id_as_number(trace, id), .terminates = terminates});
+}
+
+static uint32_t detail_of(struct tt_json_events *events, const struct tt_json_event *event,
+                          struct tt_phase phase, uint32_t frame)
+{
+    struct tt_builder *builder = events->builder;
+    struct tt_detail detail = {.cpu_ts = TT_NONE, .cpu_dur = TT_NONE};
+    if (builder->needs.args)
+        detail.args = parse_args(events, event);
+    if (tt_builder_needs_flows(builder, frame))
+        detail.flows = flow_of(builder->trace, event, phase.type == TT_FLOW);
+    /* The ends of an async slice may be stamped by different threads' clocks. */
+    if (builder->needs.cpu_time && phase.placement == TT_PLACE_ON_THREAD) {
+        detail.cpu_ts = event->tts;
+        detail.cpu_dur = phase.type == TT_SLICE && event->tdur >= 0 ? event->tdur : TT_NONE;
+    }
+    return tt_builder_detail(builder, detail);
+}
+
+static uint32_t track_of(struct tt_json_events *events, const struct tt_json_event *event,
+                         enum tt_placement placement)
+{
+    struct tt_builder *builder = events->builder;
+    uint32_t thread = tt_json_event_thread(events, event);
+    const struct tt_thread *record = &builder->trace->threads.items[thread];
+    bool is_wide = placement == TT_PLACE_BY_SCOPE && (event->scope == 'g' || event->scope == 'p');
+    if (placement == TT_PLACE_ON_THREAD || (placement == TT_PLACE_BY_SCOPE && !is_wide))
+        return record->track;
+    if (is_wide)
+        return tt_builder_instant_track(builder, event->scope == 'p' ? record->process : 0);
+
+    struct tt_track_key key = {
+        .space = event->id.is_text ? TT_KEY_ASYNC_TEXT : TT_KEY_ASYNC_NUMBER,
+        .process = event->id.local ? record->process : 0,
+        .scope = placement == TT_PLACE_BY_NAME_AND_ID ? event->name : event->category,
+        .id = event->id.value,
+    };
+    return tt_builder_track(
+        builder, key,
+        (struct tt_track){.name = event->name, .process = record->process, .thread = thread});
+}
+
+static void add_timeline_event(struct tt_json_events *events, const struct tt_json_event *event,
+                               struct tt_phase phase)
+{
+    struct tt_builder *builder = events->builder;
+    if (phase.type == TT_FLOW && !builder->needs.flows) {
+        tt_builder_pass_time(builder, event->ts);
+        return;
+    }
+    if (phase.type == TT_SLICE && event->dur < 0) {
+        tt_builder_warn_broken(builder, event->offset,
+                               "\"dur\" is missing, negative or not a number");
+        return;
+    }
+    uint32_t track = track_of(events, event, phase.placement);
+    uint32_t frame = tt_builder_event_frame(builder, event->name, event->category);
+    tt_builder_add(builder, track,
+                   (struct tt_event){
+                       .ts = event->ts,
+                       .dur = phase.type == TT_SLICE ? event->dur : 0,
+                       .frame = frame,
+                       .detail = detail_of(events, event, phase, frame),
+                       .type = (uint8_t)phase.type,
+                   });
+    if (phase.type != TT_END && builder->trace->tracks.items[track].type == TT_TRACK_THREAD)
+        tt_v8_collect_sample_id(&events->profiles, track, event->ts,
+                                tt_v8_sample_id_in_json(args_text(events, event)));
+}
+
+static void add_metadata(struct tt_json_events *events, const struct tt_json_event *event)
+{
+    struct tt_trace *trace = events->builder->trace;
+    struct tt_str name = tt_trace_text(trace, event->name);
+    bool names_thread = tt_str_is(name, "thread_name");
+    if (!names_thread && !tt_str_is(name, "process_name"))
+        return;
+    const struct tt_arg *arg = tt_args_find(trace, parse_args(events, event), tt_str_of("name"));
+    if (!arg || arg->type != TT_ARG_STRING)
+        return;
+    uint32_t text = arg->string;
+    if (names_thread) {
+        uint32_t thread = tt_json_event_thread(events, event);
+        trace->threads.items[thread].name = text;
+    } else {
+        uint32_t process = tt_builder_process(events->builder, event->pid);
+        trace->processes.items[process].name = text;
+    }
+}
+
+/* "NAME KEY", or "NAME id: ID KEY", as Perfetto names them. */
+static uint32_t counter_name(struct tt_trace *trace, const struct tt_json_event *event,
+                             uint32_t key)
+{
+    const char *name = tt_trace_text(trace, event->name).ptr,
+               *series = tt_trace_text(trace, key).ptr;
+    if (!event->id.present)
+        return tt_trace_intern_format(trace, "%s %s", name, series);
+    if (!event->id.is_text)
+        return tt_trace_intern_format(trace, "%s id: %" PRIu64 " %s", name, event->id.value,
+                                      series);
+    return tt_trace_intern_format(trace, "%s id: %s %s", name,
+                                  tt_trace_text(trace, (uint32_t)event->id.value).ptr, series);
+}
+
+static void add_counters(struct tt_json_events *events, const struct tt_json_event *event)
+{
+    struct tt_builder *builder = events->builder;
+    struct tt_trace *trace = builder->trace;
+    uint32_t process = tt_builder_process(builder, event->pid);
+    size_t args_before = trace->args.count;
+    for (uint32_t id = parse_args(events, event); id; id = trace->args.items[id].next) {
+        double value;
+        if (!tt_arg_number(trace, &trace->args.items[id], &value) || !isfinite(value)) {
+            tt_builder_warn_broken(builder, event->offset, "a counter's value is not a number");
+            continue;
+        }
+        uint32_t name = counter_name(trace, event, trace->args.items[id].key);
+        uint32_t track = tt_builder_track(
+            builder, (struct tt_track_key){TT_KEY_COUNTER, process, name, 0},
+            (struct tt_track){.type = TT_TRACK_COUNTER, .name = name, .process = process});
+        uint32_t frame = tt_builder_event_frame(builder, name, event->category);
+        tt_builder_add(
+            builder, track,
+            (struct tt_event){.ts = event->ts, .value = value, .frame = frame, .type = TT_COUNTER});
+    }
+    trace->args.count = args_before; /* nothing refers to them */
+}
+
+static void add_profile_part(struct tt_json_events *events, const struct tt_json_event *event,
+                             enum tt_v8_part part)
+{
+    const struct tt_trace *trace = events->builder->trace;
+    uint32_t thread = tt_json_event_thread(events, event);
+    const struct tt_thread *record = &trace->threads.items[thread];
+    struct tt_v8_event carrier = {part, event->ts, record->process, record->track,
+                                  id_as_number(trace, event->id)};
+    tt_v8_collect(&events->profiles, &carrier, args_text(events, event));
+}
+
+void tt_json_event_add(struct tt_json_events *events, const struct tt_json_event *event)
+{
+    struct tt_builder *builder = events->builder;
+    struct tt_phase phase = tt_phase_of(event->phase);
+    enum tt_v8_part part = tt_v8_part_of(tt_trace_text(builder->trace, event->name));
+    events->count += event->phase != 0;
+    if (!event->has_members) /* JAX ends its list with an empty object */
+        return;
+    if (event->phase == 'M')
+        add_metadata(events, event);
+    else if (!event->phase)
+        tt_builder_warn_broken(builder, event->offset, "\"ph\" is missing");
+    else if (event->ts == TT_NONE)
+        tt_builder_warn_broken(builder, event->offset,
+                               "\"ts\" is missing, too large or not a number");
+    else if (event->phase == 'C')
+        add_counters(events, event);
+    else if (event->phase == 'P' && part != TT_V8_NO_PART)
+        add_profile_part(events, event, part);
+    else if (event->phase == 'P' && event->stack_frame.present)
+        tt_json_sample_add(events, event);
+    else if (phase.placement == TT_PLACE_NOWHERE)
+        tt_note(&builder->trace->warnings, TT_NOTE_NOT_READ, 1);
+    else
+        add_timeline_event(events, event, phase);
+
+    if (part == TT_V8_WHOLE && event->phase != 'P' && event->ts != TT_NONE)
+        add_profile_part(events, event, part);
+}

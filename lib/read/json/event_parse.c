@@ -1,0 +1,135 @@
+#include "read/json/events.h"
+
+static uint32_t take_text(struct tt_json_events *events)
+{
+    struct tt_json_value value = tt_json_take(events->json);
+    bool is_null = value.type == TT_JSON_WORD && tt_str_is(value.text, "null");
+    return is_null ? 0 : tt_trace_intern(events->builder->trace, value.text);
+}
+
+static char take_letter(struct tt_json *json)
+{
+    struct tt_json_value value = tt_json_take(json);
+    if (value.type != TT_JSON_STRING || !value.text.len)
+        return '\0';
+    return value.text.ptr[0];
+}
+
+/* Hermes quotes its numbers, and PyTorch names threads with words. */
+static struct tt_os_id take_os_id(struct tt_json_events *events)
+{
+    struct tt_os_id id = {.number = TT_NONE};
+    struct tt_json_value value = tt_json_take(events->json);
+    bool numeric = tt_parse_integer(value.text, &id.number) ||
+                   (value.type == TT_JSON_WORD && tt_parse_scaled(value.text, 0, &id.number));
+    if (!numeric && !tt_str_is(value.text, "null"))
+        id.label = tt_trace_intern(events->builder->trace, value.text);
+    return id;
+}
+
+static struct tt_json_id take_id(struct tt_json_events *events)
+{
+    struct tt_json_value value = tt_json_take(events->json);
+    struct tt_json_id id = {.present = true};
+    id.is_text = value.type != TT_JSON_WORD || !tt_parse_unsigned(value.text, &id.value);
+    if (id.is_text)
+        id.value = tt_trace_intern(events->builder->trace, value.text);
+    return id;
+}
+
+static struct tt_json_id take_id2(struct tt_json_events *events)
+{
+    struct tt_json *json = events->json;
+    struct tt_json_id id = {0};
+    struct tt_str key;
+    for (bool object = tt_json_enter(json, '{'); object && tt_json_next_key(json, &key);) {
+        bool local = tt_str_is(key, "local");
+        if (tt_str_is(key, "global") || (local && !id.present)) {
+            id = take_id(events);
+            id.local = local;
+        } else {
+            tt_json_skip(json);
+        }
+    }
+    return id;
+}
+
+static bool take_flag(struct tt_json *json)
+{
+    return tt_str_is(tt_json_take(json).text, "true");
+}
+
+static void take_rare_member(struct tt_json_events *events, struct tt_json_event *event,
+                             struct tt_str key)
+{
+    struct tt_json *json = events->json;
+    if (tt_str_is(key, "id"))
+        event->id = take_id(events);
+    else if (tt_str_is(key, "id2") && !event->id.present)
+        event->id = take_id2(events);
+    else if (tt_str_is(key, "s"))
+        event->scope = take_letter(json);
+    else if (tt_str_is(key, "bind_id"))
+        event->bind_id = take_id(events);
+    else if (tt_str_is(key, "flow_in"))
+        event->flow_in = take_flag(json);
+    else if (tt_str_is(key, "flow_out"))
+        event->flow_out = take_flag(json);
+    else if (tt_str_is(key, "sf"))
+        event->stack_frame = take_id(events);
+    else
+        tt_json_skip(json);
+}
+
+static void take_member(struct tt_json_events *events, struct tt_json_event *event,
+                        struct tt_str key)
+{
+    struct tt_json *json = events->json;
+    if (tt_str_is(key, "name")) {
+        event->name = take_text(events);
+    } else if (tt_str_is(key, "cat")) {
+        event->category = take_text(events);
+    } else if (tt_str_is(key, "ph")) {
+        event->phase = take_letter(json);
+    } else if (tt_str_is(key, "ts")) {
+        event->ts = tt_json_take_micros(json);
+    } else if (tt_str_is(key, "dur")) {
+        event->dur = tt_json_take_micros(json);
+    } else if (tt_str_is(key, "tts")) {
+        event->tts = tt_json_take_micros(json);
+    } else if (tt_str_is(key, "tdur")) {
+        event->tdur = tt_json_take_micros(json);
+    } else if (tt_str_is(key, "pid")) {
+        event->pid = take_os_id(events);
+    } else if (tt_str_is(key, "tid")) {
+        event->tid = take_os_id(events);
+    } else if (tt_str_is(key, "args")) {
+        event->args_from = tt_json_offset(json);
+        tt_json_skip(json);
+        event->args_to = tt_json_offset(json);
+    } else {
+        take_rare_member(events, event, key);
+    }
+}
+
+void tt_json_event_parse(struct tt_json_events *events, struct tt_json_event *event)
+{
+    struct tt_json *json = events->json;
+    int64_t offset = tt_json_offset(json);
+    *event = (struct tt_json_event){
+        .offset = offset,
+        .args_from = offset,
+        .args_to = offset,
+        .ts = TT_NONE,
+        .dur = TT_NONE,
+        .tts = TT_NONE,
+        .tdur = TT_NONE,
+        .pid.number = TT_NONE,
+        .tid.number = TT_NONE,
+    };
+    struct tt_str key;
+    for (bool object = tt_json_enter(json, '{'); object && tt_json_next_key(json, &key);) {
+        event->has_members = true;
+        take_member(events, event, key);
+    }
+}

@@ -1,0 +1,36 @@
+#include "read/reader.h"
+
+#include "base/decode.h"
+#include "read/json/document.h"
+#include "read/perfetto/perfetto.h"
+
+enum { SNIFF_BYTES = 64 * 1024 };
+
+/* Protobuf comes first: a packet of 91 or 123 bytes starts like JSON after a blank line. */
+static const struct tt_reader readers[] = {
+    {tt_perfetto_sniff, tt_perfetto_read},
+    {tt_json_sniff, tt_json_read},
+};
+
+const struct tt_reader *tt_reader_detect(struct tt_input *in)
+{
+    if (!tt_decode_detected(in))
+        return NULL;
+    tt_input_need(in, SNIFF_BYTES);
+    struct tt_str head = tt_input_unread(in);
+    for (size_t i = 0; i < TT_COUNT(readers) && in->err->code == TT_OK; i++)
+        if (readers[i].sniff(head))
+            return &readers[i];
+
+    if (in->cut_short)
+        tt_fail_input(in->err, in->name, 0,
+                      "the compressed data is cut short before its first event");
+    else if (head.len == 0)
+        tt_fail_input(in->err, in->name, 0,
+                      "the file is empty; was the recording stopped before it wrote anything?");
+    else
+        tt_fail_foreign(in->err, in->name,
+                        "not a trace: expected Perfetto protobuf, Trace Event JSON or a V8 "
+                        ".cpuprofile, plain or packed with gzip or zstd");
+    return NULL;
+}
