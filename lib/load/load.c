@@ -1,0 +1,106 @@
+#include "load/load.h"
+
+#include "read/reader.h"
+#include "runtime/classify.h"
+#include "runtime/samples.h"
+#include "runtime/workerd.h"
+
+static void explain_empty_file(struct tt_trace *trace, const char *path)
+{
+    uint32_t key = tt_pool_find(&trace->strings, tt_str_of(TT_SETTING_CATEGORIES));
+    const struct tt_setting *asked = NULL;
+    for (size_t i = 0; i < trace->settings.count; i++)
+        if (trace->settings.items[i].name == key)
+            asked = &trace->settings.items[i];
+
+    struct tt_warnings *warnings = &trace->warnings;
+    if (!asked)
+        tt_warn(warnings, TT_WARN_NO_EVENTS, 1, "%s; check which categories were recorded", path);
+    else if (!asked->value)
+        tt_warn(warnings, TT_WARN_NO_EVENTS, 1, "%s asked for no categories; %s", path,
+                TT_WORKERD_CATEGORY_ADVICE);
+    else
+        tt_warn(warnings, TT_WARN_NO_EVENTS, 1,
+                "%s asked for the categories '%.200s', in which nothing was written; %s", path,
+                tt_trace_text(trace, asked->value).ptr, TT_WORKERD_CATEGORY_ADVICE);
+}
+
+static bool read_input(struct tt_builder *builder, struct tt_input *in)
+{
+    struct tt_trace *trace = builder->trace;
+    const struct tt_reader *reader = tt_reader_detect(in);
+    tt_builder_begin_file(builder, in->name);
+    const char *format = reader ? reader->read(builder, in) : NULL;
+    bool has_events = tt_builder_end_file(builder);
+    if (!format)
+        return false;
+    if (!has_events)
+        explain_empty_file(trace, in->name);
+    struct tt_file file = {tt_trace_intern(trace, tt_str_of(in->name)), format, in->encoding,
+                           tt_input_offset(in, in->end)};
+    return TT_PUSH(&trace->files, file) || tt_fail_memory(in->err);
+}
+
+/* A directory may hold other things beside its traces, but a damaged trace is never passed over. */
+static bool read_path(struct tt_builder *builder, const struct tt_path *path,
+                      const struct tt_progress *progress, struct tt_error *err)
+{
+    struct tt_input in;
+    const struct tt_warnings before = builder->trace->warnings;
+    bool ok = tt_input_open(&in, path->text, progress, err) && read_input(builder, &in);
+    tt_input_close(&in);
+    if (ok || err->code != TT_ERROR_FOREIGN || !path->directory)
+        return ok;
+    builder->trace->warnings = before;
+    tt_warn(&builder->trace->warnings, TT_WARN_FILES_SKIPPED, 1, "first %s", path->text);
+    err->code = TT_OK;
+    return true;
+}
+
+static bool read_paths(struct tt_builder *builder, const struct tt_paths *paths,
+                       const struct tt_progress *progress, struct tt_error *err)
+{
+    size_t files_before = 0;
+    for (size_t i = 0; i < paths->list.count; i++) {
+        const struct tt_path *path = &paths->list.items[i];
+        if (i == 0 || path->directory != path[-1].directory)
+            files_before = builder->trace->files.count;
+        if (!read_path(builder, path, progress, err))
+            return false;
+        bool ends_directory =
+            path->directory && (i + 1 == paths->list.count || path->directory != path[1].directory);
+        if (ends_directory && builder->trace->files.count == files_before)
+            return tt_fail_no_traces(err, path->directory);
+    }
+    return true;
+}
+
+static bool finish(struct tt_builder *builder, struct tt_error *err)
+{
+    struct tt_trace *trace = builder->trace;
+    if (tt_builder_finish(builder)) {
+        tt_workerd_check_repair(trace);
+        tt_classify_trace(trace);
+        tt_judge_samples(trace);
+        tt_note(&trace->warnings, TT_WARN_INVALID_TEXT, (int64_t)trace->strings.mended);
+    }
+    return !trace->out_of_memory || tt_fail_memory(err);
+}
+
+struct tt_trace *tt_load(const struct tt_paths *paths, const struct tt_load_options *options,
+                         struct tt_error *err)
+{
+    struct tt_builder builder = {
+        .trace = tt_trace_new(),
+        .needs = options->needs,
+        .salvage = !options->as_recorded,
+        .policy = options->as_recorded ? NULL : &tt_workerd_policy,
+    };
+    bool ok = (builder.trace || tt_fail_memory(err)) &&
+              read_paths(&builder, paths, &options->progress, err) && finish(&builder, err);
+    tt_builder_release(&builder);
+    if (ok)
+        return builder.trace;
+    tt_trace_free(builder.trace);
+    return NULL;
+}

@@ -1,0 +1,19 @@
+/* From paths to a finished trace: input, reader, builder, and what lib/runtime adds. */
+#ifndef TT_LOAD_LOAD_H
+#define TT_LOAD_LOAD_H
+
+#include "base/input.h"
+#include "load/paths.h"
+#include "model/builder.h"
+
+struct tt_load_options {
+    struct tt_needs needs;
+    bool as_recorded; /* no repair and no salvage */
+    struct tt_progress progress;
+};
+
+/* Reads the files into one trace, which the caller frees. NULL after filling `err`. */
+struct tt_trace *tt_load(const struct tt_paths *paths, const struct tt_load_options *options,
+                         struct tt_error *err);
+
+#endif

@@ -1,0 +1,36 @@
+/* The one definition of a frame's kind, a long task and a GC pause. */
+#ifndef TT_RUNTIME_CLASSIFY_H
+#define TT_RUNTIME_CLASSIFY_H
+
+#include "model/trace.h"
+
+enum { TT_LONG_TASK_NS = 50000000 };
+
+/* Sets each frame's kind and traits, and marks the main threads. For a finished trace. */
+void tt_classify_trace(struct tt_trace *trace);
+
+/* The name that scripts see, such as "gc". */
+const char *tt_kind_name(enum tt_kind kind);
+
+static inline bool tt_frame_has(const struct tt_trace *trace, uint32_t frame, enum tt_trait trait)
+{
+    return trace->frames.items[frame].traits & trait;
+}
+
+/* A turn of a main thread's event loop that takes over `limit_ns`. */
+static inline bool tt_is_long_task(const struct tt_trace *trace, const struct tt_track *track,
+                                   const struct tt_event *event, int64_t limit_ns)
+{
+    return event->type == TT_SLICE && event->dur > limit_ns &&
+           tt_frame_has(trace, event->frame, TT_TRAIT_TASK) && track->type == TT_TRACK_THREAD &&
+           trace->threads.items[track->thread].is_main;
+}
+
+/* A time in which a thread stands still for the garbage collector: a slice with such a frame or, in
+ * a profile that has no slices, a run of samples with one as their leaf. No two overlap. */
+static inline bool tt_is_gc_pause(const struct tt_trace *trace, uint32_t frame)
+{
+    return tt_frame_has(trace, frame, TT_TRAIT_GC_PAUSE);
+}
+
+#endif

@@ -1,0 +1,245 @@
+/* The rule: requests and their awaited stages stay off the thread's stack. An end closes the top of
+ * that stack. If it is empty, the end closes the oldest open stage, and the next such end closes
+ * the request whose flow that stage terminated. */
+#include <inttypes.h>
+
+#include "runtime/workerd.h"
+
+enum role {
+    ON_STACK,
+    REQUEST,
+    LAST_STAGE,
+    EARLY_STAGE, /* another stage follows before the request ends */
+};
+
+static const struct {
+    const char *name;
+    enum role role;
+} roles[] = {
+    {TT_WORKERD_REQUEST, REQUEST},
+    {TT_WORKERD_REQUEST " finish proxying", LAST_STAGE},
+    {TT_WORKERD_REQUEST " after output lock wait", EARLY_STAGE},
+    {TT_WORKERD_REQUEST " exception", LAST_STAGE},
+};
+
+struct stage {
+    uint32_t track;
+    uint64_t flow;
+    bool ends_request;
+};
+
+struct repair {
+    struct tt_builder *builder;
+    struct tt_trace *trace;
+    uint32_t thread_track;
+    uint32_t nameless_request; /* the frame of requests, if their name was lost */
+
+    size_t depth;
+    struct tt_map requests; /* the track of each open one, by flow */
+    TT_VECTOR(struct stage) stages;
+    size_t oldest_stage;
+    struct stage closing; /* the request that the next end closes; track 0 if none */
+    uint32_t first_open_track;
+
+    bool had_gap;
+    int64_t moved, open_requests, stray_ends;
+};
+
+static enum role role_of_name(struct tt_str name)
+{
+    for (size_t i = 0; i < TT_COUNT(roles); i++)
+        if (tt_str_is(name, roles[i].name))
+            return roles[i].role;
+    return ON_STACK;
+}
+
+static bool needs_flows(struct tt_str name)
+{
+    return role_of_name(name) != ON_STACK || tt_str_starts_with(name, TT_LOST_NAME);
+}
+
+/* The flow of a begin that may be awaited; the blank one for any other event. */
+static const struct tt_flow *flow_of(const struct tt_trace *trace, const struct tt_event *event)
+{
+    bool may_be_awaited =
+        event->type == TT_BEGIN && trace->frames.items[event->frame].traits & TT_TRAIT_KEEPS_FLOWS;
+    return &trace->flows.items[may_be_awaited ? trace->details.items[event->detail].flows : 0];
+}
+
+static bool is_nameless(const struct tt_trace *trace, uint32_t frame)
+{
+    return tt_str_starts_with(tt_frame_name(trace, frame), TT_LOST_NAME);
+}
+
+/* When the start of a recording is lost, so are the names. A request is then known by its shape: it
+ * is what most often opens a flow that a later slice on the thread terminates. */
+static uint32_t find_nameless_request(struct tt_trace *trace, const tt_events *events)
+{
+    enum { CONVINCING = 3 };
+    struct tt_map openers = {0}, votes = {0};
+    uint32_t best = 0, best_votes = CONVINCING - 1;
+    for (size_t i = 0; i < events->count; i++) {
+        const struct tt_flow *flow = flow_of(trace, &events->items[i]);
+        if (!flow->id)
+            continue;
+        struct tt_key key = {.a = flow->id};
+        uint32_t opener = tt_map_get(&openers, key);
+        if (flow->terminates && opener) {
+            uint32_t count = tt_map_get(&votes, (struct tt_key){.a = opener}) + 1;
+            tt_trace_allocated(trace, tt_map_put(&votes, (struct tt_key){.a = opener}, count) &&
+                                          tt_map_put(&openers, key, 0));
+            best = count > best_votes ? opener : best;
+            best_votes = TT_MAX(best_votes, count);
+        } else if (!flow->terminates && !opener) {
+            tt_trace_allocated(trace, tt_map_put(&openers, key, events->items[i].frame));
+        }
+    }
+    tt_map_release(&openers);
+    tt_map_release(&votes);
+    return is_nameless(trace, best) ? best : 0;
+}
+
+static enum role role_of(const struct repair *repair, const struct tt_event *begin)
+{
+    const struct tt_trace *trace = repair->trace;
+    if (!(trace->frames.items[begin->frame].traits & TT_TRAIT_KEEPS_FLOWS))
+        return ON_STACK;
+    if (begin->frame == repair->nameless_request)
+        return REQUEST;
+    if (repair->nameless_request && is_nameless(trace, begin->frame))
+        return flow_of(trace, begin)->terminates ? LAST_STAGE : ON_STACK;
+    return role_of_name(tt_frame_name(trace, begin->frame));
+}
+
+static uint32_t add_request_track(struct repair *repair)
+{
+    struct tt_trace *trace = repair->trace;
+    const struct tt_track *thread = &trace->tracks.items[repair->thread_track];
+    struct tt_track track = {
+        .name = tt_trace_intern(trace, tt_str_of("request")),
+        .horizon = thread->horizon,
+        .parent = repair->thread_track,
+        .process = thread->process,
+        .thread = thread->thread,
+    };
+    return TT_TRACE_ADD(trace, tracks, track);
+}
+
+static void begin_awaited(struct repair *repair, const struct tt_event *begin, enum role role)
+{
+    struct tt_key flow = {.a = flow_of(repair->trace, begin)->id};
+    uint32_t track = role == REQUEST ? 0 : tt_map_get(&repair->requests, flow);
+    if (!track) { /* a new request, or a stage of one that began in a gap */
+        track = add_request_track(repair);
+        tt_trace_allocated(repair->trace, tt_map_put(&repair->requests, flow, track));
+        repair->open_requests++;
+    }
+    if (role != REQUEST) {
+        tt_trace_allocated(
+            repair->trace,
+            TT_PUSH(&repair->stages, (struct stage){track, flow.a, role == LAST_STAGE}));
+        if (repair->closing.track == track) /* it threw after what looked like its last stage */
+            repair->closing.track = 0;
+    }
+    tt_builder_add(repair->builder, track, *begin);
+    repair->moved++;
+}
+
+/* The track whose innermost slice an end closes when the thread's stack is empty, or 0. */
+static uint32_t end_awaited(struct repair *repair)
+{
+    struct stage closed = repair->closing;
+    if (closed.track) {
+        struct tt_key flow = {.a = closed.flow};
+        if (tt_map_get(&repair->requests, flow) == closed.track)
+            tt_trace_allocated(repair->trace, tt_map_put(&repair->requests, flow, 0));
+        repair->open_requests--;
+        repair->closing.track = 0;
+    } else if (repair->oldest_stage < repair->stages.count) {
+        closed = repair->stages.items[repair->oldest_stage++];
+        if (closed.ends_request)
+            repair->closing = closed;
+    } else {
+        /* Around a gap, an end may belong to a slice whose begin was lost. */
+        repair->stray_ends += repair->moved && !repair->had_gap;
+    }
+    return closed.track;
+}
+
+static void forget_open_slices(struct repair *repair, const struct tt_event *gap)
+{
+    for (uint32_t track = repair->first_open_track; track < repair->trace->tracks.count; track++)
+        tt_builder_add(repair->builder, track, *gap);
+    repair->first_open_track = (uint32_t)repair->trace->tracks.count;
+    tt_map_release(&repair->requests);
+    repair->depth = repair->stages.count = repair->oldest_stage = 0;
+    repair->closing.track = 0;
+    repair->open_requests = 0;
+    repair->had_gap = true;
+}
+
+/* Whether the event stays on the thread's track. */
+static bool sort_out(struct repair *repair, const struct tt_event *event)
+{
+    if (event->type == TT_BEGIN) {
+        enum role role = role_of(repair, event);
+        if (role != ON_STACK) {
+            begin_awaited(repair, event, role);
+            return false;
+        }
+        repair->depth++;
+    } else if (event->type == TT_END && repair->depth) {
+        repair->depth--;
+    } else if (event->type == TT_END) {
+        uint32_t track = end_awaited(repair);
+        if (track)
+            tt_builder_add(repair->builder, track, *event);
+        return !track;
+    } else if (event->type == TT_GAP) {
+        forget_open_slices(repair, event);
+    }
+    return true;
+}
+
+static void judge(const struct repair *repair)
+{
+    struct tt_warnings *warnings = &repair->trace->warnings;
+    bool finished =
+        !warnings->of[TT_WARN_CUT_SHORT].count && !warnings->of[TT_WARN_NOT_STOPPED].count;
+    int64_t left_open = finished ? repair->open_requests : 0;
+    tt_note(warnings, TT_NOTE_REPAIRED, repair->moved);
+    if (repair->stray_ends || left_open)
+        tt_warn(warnings, TT_WARN_REPAIR_UNSURE, repair->stray_ends + left_open,
+                "stray ends: %" PRId64 ", requests left open: %" PRId64, repair->stray_ends,
+                left_open);
+}
+
+static bool has_awaited_slices(const struct tt_trace *trace)
+{
+    return tt_pool_find(&trace->strings, tt_str_of(TT_WORKERD_REQUEST)) ||
+           trace->warnings.of[TT_WARN_NAMES_LOST].count;
+}
+
+static void repair_track(struct tt_builder *builder, uint32_t track)
+{
+    struct tt_trace *trace = builder->trace;
+    if (!has_awaited_slices(trace))
+        return;
+    tt_events events = trace->tracks.items[track].events; /* a copy, since the tracks will move */
+    struct repair repair = {builder, trace, track,
+                            .first_open_track = (uint32_t)trace->tracks.count};
+    if (trace->warnings.of[TT_WARN_NAMES_LOST].count)
+        repair.nameless_request = find_nameless_request(trace, &events);
+    repair.had_gap = repair.nameless_request;
+
+    size_t kept = 0;
+    for (size_t i = 0; i < events.count; i++)
+        if (sort_out(&repair, &events.items[i]))
+            events.items[kept++] = events.items[i];
+    trace->tracks.items[track].events.count = kept;
+    judge(&repair);
+    tt_map_release(&repair.requests);
+    free(repair.stages.items);
+}
+
+const struct tt_pairing_policy tt_workerd_policy = {needs_flows, repair_track};
