@@ -1,0 +1,133 @@
+#include "analyze/bottom_up.h"
+
+#include "base/sort.h"
+
+/* Whether each node is the outermost with its frame. The caller frees it. */
+static bool *find_outermost(const struct tt_trace *trace, const struct tt_tree *calls)
+{
+    bool *outermost = tt_allocate(calls->nodes.count, sizeof *outermost);
+    bool *on_stack = tt_allocate(trace->frames.count, sizeof *on_stack);
+    struct tt_tree_walk walk;
+    bool ok = tt_tree_walk_init(&walk, calls, trace, TT_ORDER_ANY) && outermost && on_stack;
+    while (ok && tt_tree_step(&walk)) {
+        uint32_t frame = calls->nodes.items[walk.node].frame;
+        if (walk.entering)
+            outermost[walk.node] = !on_stack[frame];
+        if (outermost[walk.node])
+            on_stack[frame] = walk.entering;
+    }
+    tt_tree_walk_release(&walk);
+    free(on_stack);
+    if (ok)
+        return outermost;
+    free(outermost);
+    return NULL;
+}
+
+struct row_order {
+    const struct tt_trace *trace;
+    enum tt_order order;
+};
+
+static int compare_rows(const void *a, const void *b, const void *context)
+{
+    const struct row_order *by = context;
+    return tt_node_compare(by->trace, by->order, a, b);
+}
+
+bool tt_rank(const struct tt_trace *trace, const struct tt_tree *calls, enum tt_order order,
+             tt_rows *rows)
+{
+    bool *outermost = find_outermost(trace, calls);
+    uint32_t *places = tt_allocate(trace->frames.count, sizeof *places); /* of rows, from 1 */
+    bool ok = outermost && places;
+    for (size_t id = 1; ok && id < calls->nodes.count; id++) {
+        const struct tt_node *node = &calls->nodes.items[id];
+        if (!places[node->frame] && (ok = TT_PUSH(rows, (struct tt_node){.frame = node->frame})))
+            places[node->frame] = (uint32_t)rows->count;
+        if (ok)
+            tt_node_add(&rows->items[places[node->frame] - 1], node->self,
+                        outermost[id] ? node->total : 0, node->count);
+    }
+    free(outermost);
+    free(places);
+    return ok && tt_sort(rows->items, rows->count, sizeof *rows->items, compare_rows,
+                         &(struct row_order){trace, order});
+}
+
+/* One node of the call tree, carrying its weights up through its callers. */
+struct climber {
+    uint32_t at;       /* in the call tree */
+    uint32_t reversed; /* where it has got to in the reversed one */
+    int64_t self, total, count;
+};
+
+typedef TT_VECTOR(struct climber) climbers;
+
+/* The self time that a node must pass to be among the `wanted` heaviest. `heaviest` holds those so
+ * far, negated and sorted; the nodes from `first` on are added to it. */
+static int64_t raise_bar(struct tt_tree *reversed, size_t first, size_t wanted,
+                         tt_integers *heaviest)
+{
+    bool ok = true;
+    for (size_t id = first; wanted && ok && id < reversed->nodes.count; id++)
+        ok = TT_PUSH(heaviest, -reversed->nodes.items[id].self);
+    reversed->out_of_memory |=
+        !ok || !tt_sort_by_key(heaviest->items, heaviest->count, sizeof(int64_t));
+    heaviest->count = TT_MIN(heaviest->count, wanted);
+    return wanted && heaviest->count == wanted ? -TT_LAST(heaviest) : -1;
+}
+
+/* Adds one level to `reversed`, and keeps the climbers that have further to go. */
+static void climb(climbers *all, const struct tt_tree *calls, struct tt_reversal how,
+                  tt_integers *heaviest, struct tt_tree *reversed)
+{
+    size_t first = reversed->nodes.count;
+    for (size_t i = 0; i < all->count; i++) {
+        struct climber *climber = &all->items[i];
+        const struct tt_node *node = &calls->nodes.items[climber->at];
+        climber->reversed = tt_tree_child(reversed, climber->reversed, node->frame);
+        climber->at = node->parent;
+        tt_node_add(&reversed->nodes.items[climber->reversed], climber->self, climber->total,
+                    climber->count);
+    }
+    int64_t bar = raise_bar(reversed, first, how.heaviest, heaviest);
+    size_t kept = 0;
+    for (size_t i = 0; i < all->count; i++) {
+        const struct tt_node *reached = &reversed->nodes.items[all->items[i].reversed];
+        if (all->items[i].at && reached->self > bar &&
+            TT_MAX(reached->self, reached->total) >= how.min_total)
+            all->items[kept++] = all->items[i];
+    }
+    all->count = kept;
+}
+
+bool tt_reverse(const struct tt_trace *trace, const struct tt_tree *calls, struct tt_reversal how,
+                struct tt_tree *reversed)
+{
+    climbers all = {0};
+    tt_integers heaviest = {0};
+    bool *outermost = find_outermost(trace, calls);
+    bool ok = tt_tree_init(reversed) && outermost;
+    for (uint32_t id = 1; ok && id < calls->nodes.count; id++) {
+        const struct tt_node *node = &calls->nodes.items[id];
+        int64_t total = outermost[id] ? node->total : 0;
+        struct climber climber = {id, 0, node->self, how.self_only ? node->self : total,
+                                  node->count};
+        if (climber.self || climber.total || (climber.count && !how.self_only))
+            ok = TT_PUSH(&all, climber);
+    }
+    for (size_t depth = 0; ok && all.count && (!how.max_depth || depth < how.max_depth); depth++) {
+        climb(&all, calls, how, &heaviest, reversed);
+        ok = !reversed->out_of_memory;
+    }
+    if (ok) {
+        const struct tt_node *root = calls->nodes.items;
+        reversed->nodes.items[0] =
+            (struct tt_node){.self = root->self, .total = how.self_only ? root->self : root->total};
+    }
+    free(outermost);
+    free(all.items);
+    free(heaviest.items);
+    return ok;
+}

@@ -1,0 +1,21 @@
+/* The call tree of a selection, from which come rankings, trees and flamegraphs. */
+#ifndef TT_ANALYZE_CALL_TREE_H
+#define TT_ANALYZE_CALL_TREE_H
+
+#include "analyze/select.h"
+#include "analyze/tree.h"
+
+struct tt_tree_shape {
+    bool thread_roots; /* put each thread's frames under a node of its own, if there are several */
+    bool fold_recursion; /* a call to a frame that is on the stack already goes on from there */
+};
+
+/* Makes a finished tree whose frames are labels (see label.h). It covers threads' own tracks, and
+ * async ones if they are asked for or are all there is. Release `tree` even if this fails. */
+bool tt_call_tree(const struct tt_selection *selection, struct tt_tree_shape shape,
+                  struct tt_tree *tree);
+
+/* "ns" or "samples": what the weights of a selection's tree are. */
+const char *tt_selection_unit(const struct tt_selection *selection);
+
+#endif

@@ -1,0 +1,84 @@
+#include "analyze/label.h"
+
+#include <inttypes.h>
+
+#include "runtime/classify.h"
+#include "runtime/package.h"
+
+uint32_t tt_thread_title(struct tt_trace *trace, uint32_t thread)
+{
+    const struct tt_thread *record = &trace->threads.items[thread];
+    int64_t pid = trace->processes.items[record->process].pid;
+    const char *name = record->name ? tt_trace_text(trace, record->name).ptr : "thread";
+    if (record->tid != TT_NONE && pid != TT_NONE)
+        return tt_trace_intern_format(trace, "%s (%" PRId64 "/%" PRId64 ")", name, pid,
+                                      record->tid);
+    if (record->tid != TT_NONE || pid != TT_NONE)
+        return tt_trace_intern_format(trace, "%s (%" PRId64 ")", name,
+                                      pid != TT_NONE ? pid : record->tid);
+    return tt_trace_intern(trace, tt_str_of(name));
+}
+
+uint32_t tt_track_title(struct tt_trace *trace, uint32_t track)
+{
+    const struct tt_track *record = &trace->tracks.items[track];
+    if (record->type == TT_TRACK_THREAD)
+        return tt_thread_title(trace, record->thread);
+    uint32_t name = record->name ? record->name : tt_trace_intern(trace, tt_str_of("(unnamed)"));
+    uint32_t parent = trace->tracks.items[record->parent].name;
+    if (!parent)
+        return name;
+    return tt_trace_intern_format(trace, "%s / %s", tt_trace_text(trace, parent).ptr,
+                                  tt_trace_text(trace, name).ptr);
+}
+
+static uint32_t group(struct tt_trace *trace, uint32_t name, uint8_t kind)
+{
+    return tt_trace_frame(trace, (struct tt_frame){name, .type = TT_FRAME_GROUP, .kind = kind});
+}
+
+uint32_t tt_track_label(struct tt_trace *trace, uint32_t track)
+{
+    const struct tt_track *record = &trace->tracks.items[track];
+    uint32_t title = record->thread ? tt_thread_title(trace, record->thread) : 0;
+    if (record->type != TT_TRACK_THREAD)
+        title = tt_trace_intern_format(trace, "%s%sasync", tt_trace_text(trace, title).ptr,
+                                       title ? " " : "");
+    return group(trace, title, TT_KIND_OTHER);
+}
+
+static uint32_t make_label(struct tt_trace *trace, enum tt_grouping by, struct tt_frame frame)
+{
+    const char *kind = tt_kind_name(frame.kind);
+    if (by == TT_BY_KIND)
+        return group(trace, tt_trace_intern(trace, tt_str_of(kind)), frame.kind);
+    if (by == TT_BY_CATEGORY && !frame.category)
+        return group(trace, tt_trace_intern(trace, tt_str_of("(no category)")), TT_KIND_OTHER);
+    if (by == TT_BY_CATEGORY)
+        return group(trace, frame.category, frame.kind);
+    if (by == TT_BY_FILE || by == TT_BY_PACKAGE) {
+        if (!frame.url)
+            return group(trace, tt_trace_intern_format(trace, "(%s)", kind), frame.kind);
+        struct tt_package package = tt_package_of(tt_trace_text(trace, frame.url));
+        if (by == TT_BY_PACKAGE)
+            return group(trace, tt_trace_intern(trace, package.name), (uint8_t)package.kind);
+        return group(trace, frame.url, frame.kind);
+    }
+    frame.category = 0;
+    if (by == TT_BY_LINE)
+        frame.column = 0;
+    return tt_trace_frame(trace, frame);
+}
+
+uint32_t tt_label(struct tt_labeller *labeller, uint32_t frame, uint32_t of_track)
+{
+    struct tt_trace *trace = labeller->trace;
+    if (labeller->by == TT_BY_THREAD)
+        return of_track;
+    if (!tt_trace_allocated(trace, TT_EXTEND(&labeller->labels, (size_t)frame + 1)))
+        return 0;
+    uint32_t *label = &labeller->labels.items[frame];
+    if (!*label)
+        *label = make_label(trace, labeller->by, trace->frames.items[frame]);
+    return *label;
+}

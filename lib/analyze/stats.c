@@ -1,0 +1,182 @@
+#include "analyze/stats.h"
+
+#include <math.h>
+
+#include "analyze/events.h"
+#include "analyze/label.h"
+#include "analyze/match.h"
+#include "base/sort.h"
+#include "model/args.h"
+
+struct measurer {
+    const struct tt_selection *selection;
+    struct tt_stats_request request;
+    struct tt_stats *stats;
+    struct tt_labeller labeller;
+    struct tt_map places; /* of series, from 1 */
+    uint32_t track, track_label;
+    bool found_split;
+};
+
+static struct tt_series series_of(struct measurer *measurer, uint32_t track,
+                                  const struct tt_event *event)
+{
+    struct tt_trace *trace = measurer->selection->trace;
+    if (measurer->labeller.by == TT_BY_THREAD && track != measurer->track) {
+        measurer->track = track;
+        measurer->track_label = tt_track_label(trace, track);
+    }
+    struct tt_series series = {
+        .label = tt_label(&measurer->labeller, event->frame, measurer->track_label)};
+    const char *key = measurer->request.split;
+    const struct tt_arg *arg =
+        key ? tt_args_find(trace, tt_event_args(trace, event), tt_str_of(key)) : NULL;
+    if (arg && !tt_arg_is_container(arg)) {
+        struct tt_digits digits;
+        series.split = tt_trace_intern(trace, tt_arg_text(trace, arg, &digits));
+        series.has_split = measurer->found_split = true;
+    }
+    return series;
+}
+
+static bool measure(void *context, uint32_t track, const struct tt_event *event)
+{
+    struct measurer *measurer = context;
+    struct tt_stats *stats = measurer->stats;
+    const struct tt_selection *selection = measurer->selection;
+    if (stats->of_counters ? event->type != TT_COUNTER || !isfinite(event->value)
+                           : event->type != TT_SLICE)
+        return true;
+    int64_t cpu = selection->trace->details.items[event->detail].cpu_dur;
+    bool by_cpu = !stats->of_counters && selection->filters->metric == TT_METRIC_CPU;
+    if (by_cpu && cpu == TT_NONE && !event->unfinished)
+        return true;
+
+    struct tt_series fresh = series_of(measurer, track, event);
+    struct tt_key key = {fresh.label, fresh.split, fresh.has_split};
+    uint32_t place = tt_map_get(&measurer->places, key);
+    if (!place) {
+        place = (uint32_t)stats->series.count + 1;
+        if (!TT_PUSH(&stats->series, fresh) || !tt_map_put(&measurer->places, key, place))
+            return false;
+    }
+    struct tt_series *series = &stats->series.items[place - 1];
+    if (event->unfinished) {
+        series->unfinished++;
+        return true;
+    }
+    if (stats->of_counters) {
+        series->total.value += event->value;
+        return TT_PUSH(&series->amounts, (union tt_amount){.value = event->value});
+    }
+    int64_t ns =
+        tt_window_overlap(&selection->window, (struct tt_span){event->ts, tt_event_end(event)});
+    if (by_cpu)
+        ns = tt_portion(cpu, ns, event->dur);
+    series->total.ns = tt_add(series->total.ns, ns);
+    return TT_PUSH(&series->amounts, (union tt_amount){.ns = ns});
+}
+
+union tt_amount tt_series_percentile(const struct tt_series *series, size_t percent)
+{
+    size_t rank = (series->amounts.count * percent + 99) / 100;
+    return series->amounts.items[rank ? rank - 1 : 0];
+}
+
+static int compare_values(const void *a, const void *b, const void *context)
+{
+    (void)context;
+    return TT_COMPARE(((const union tt_amount *)a)->value, ((const union tt_amount *)b)->value);
+}
+
+static union tt_amount sort_key(const struct tt_series *series, enum tt_stats_order order)
+{
+    static const size_t percents[] = {[TT_STATS_BY_P50] = 50,
+                                      [TT_STATS_BY_P95] = 95,
+                                      [TT_STATS_BY_P99] = 99,
+                                      [TT_STATS_BY_MAX] = 100};
+    return percents[order] && series->amounts.count ? tt_series_percentile(series, percents[order])
+                                                    : series->total;
+}
+
+static int compare_series(const void *a, const void *b, const void *context)
+{
+    const struct measurer *measurer = context;
+    const struct tt_trace *trace = measurer->selection->trace;
+    const struct tt_series *x = a, *y = b;
+    union tt_amount key_x = sort_key(x, measurer->request.order),
+                    key_y = sort_key(y, measurer->request.order);
+    int order = measurer->stats->of_counters ? TT_COMPARE(key_y.value, key_x.value)
+                                             : TT_COMPARE(key_y.ns, key_x.ns);
+    if (measurer->request.order == TT_STATS_BY_COUNT)
+        order = TT_COMPARE(y->amounts.count, x->amounts.count);
+    if (!order)
+        order = tt_str_compare(tt_frame_name(trace, x->label), tt_frame_name(trace, y->label));
+    return order ? order
+                 : tt_str_compare(tt_trace_text(trace, x->split), tt_trace_text(trace, y->split));
+}
+
+static bool sort_all(const struct measurer *measurer)
+{
+    struct tt_stats *stats = measurer->stats;
+    for (size_t i = 0; i < stats->series.count; i++) {
+        struct tt_series *series = &stats->series.items[i];
+        if (!tt_sort(series->amounts.items, series->amounts.count, sizeof(union tt_amount),
+                     stats->of_counters ? compare_values : NULL, NULL))
+            return false;
+    }
+    return tt_sort(stats->series.items, stats->series.count, sizeof *stats->series.items,
+                   compare_series, measurer);
+}
+
+bool tt_stats_measure(const struct tt_selection *selection, struct tt_stats_request request,
+                      struct tt_stats *stats)
+{
+    struct tt_trace *trace = selection->trace;
+    struct measurer measurer = {selection, request, stats,
+                                .labeller = {trace, selection->filters->by, {0}}};
+    *stats = (struct tt_stats){.of_counters = request.counters};
+    bool ok = tt_each_event(selection, measure, &measurer);
+    if (ok && !stats->series.count && !request.counters) {
+        stats->of_counters = true;
+        ok = tt_each_event(selection, measure, &measurer);
+        stats->of_counters = stats->series.count > 0;
+    }
+    ok = ok && sort_all(&measurer);
+    if (ok && !stats->series.count)
+        tt_selection_explain_nothing(selection);
+    else if (ok && request.split && !measurer.found_split)
+        tt_warn_of_unmatched_arg(trace, "--split", request.split, tt_str_of(request.split));
+    free(measurer.labeller.labels.items);
+    tt_map_release(&measurer.places);
+    return tt_selection_succeeded(selection, ok);
+}
+
+void tt_stats_release(struct tt_stats *stats)
+{
+    for (size_t i = 0; i < stats->series.count; i++)
+        free(stats->series.items[i].amounts.items);
+    free(stats->series.items);
+    *stats = (struct tt_stats){0};
+}
+
+static double position_of(union tt_amount amount, bool of_counters)
+{
+    return of_counters ? amount.value / 2
+                       : log1p((double)amount.ns); /* halved, so no range overflows */
+}
+
+void tt_series_histogram(const struct tt_series *series, bool of_counters, size_t *bins,
+                         size_t count)
+{
+    memset(bins, 0, count * sizeof *bins);
+    if (!series->amounts.count)
+        return;
+    double least = position_of(series->amounts.items[0], of_counters);
+    double range = position_of(TT_LAST(&series->amounts), of_counters) - least;
+    for (size_t i = 0; i < series->amounts.count; i++) {
+        double part =
+            range > 0 ? (position_of(series->amounts.items[i], of_counters) - least) / range : 0;
+        bins[TT_MIN((size_t)(part * (double)count), count - 1)]++;
+    }
+}
