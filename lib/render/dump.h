@@ -1,0 +1,14 @@
+/* `txt`: events one a line, as text, JSON Lines or CSV. */
+#ifndef TT_RENDER_DUMP_H
+#define TT_RENDER_DUMP_H
+
+#include "analyze/events.h"
+#include "render/style.h"
+
+enum tt_dump_format { TT_DUMP_TEXT, TT_DUMP_JSONL, TT_DUMP_CSV };
+
+/* Stops early if `out` fails. False when memory runs out. */
+bool tt_dump_entries(struct tt_output *out, const struct tt_selection *selection,
+                     const tt_entries *entries, enum tt_dump_format format, struct tt_style style);
+
+#endif

@@ -1,0 +1,36 @@
+/* One line of a dump, as the three formats get it. */
+#ifndef TT_RENDER_DUMP_RECORD_H
+#define TT_RENDER_DUMP_RECORD_H
+
+#include "model/trace.h"
+#include "render/style.h"
+
+enum { TT_RECORD_SAMPLE = TT_FLOW + 1 };
+
+struct tt_record {
+    int type;        /* a finished trace's enum tt_event_type, or TT_RECORD_SAMPLE */
+    int64_t ts, dur; /* cut to the window; `dur` is TT_NONE if the slice never ended */
+    bool clipped;
+    uint32_t frame, track, depth;
+    const struct tt_detail *detail;
+    double value;               /* of a counter */
+    const struct tt_flow *flow; /* if the record is one */
+    const tt_ids *stack;        /* a sample's frames, leaf first */
+};
+
+struct tt_dump {
+    struct tt_output *out;
+    const struct tt_trace *trace;
+    struct tt_style style;
+    const uint32_t *titles; /* by track */
+    size_t title_width, time_width;
+    struct tt_output scratch;
+};
+
+void tt_dump_text_header(struct tt_dump *dump);
+void tt_dump_text(struct tt_dump *dump, const struct tt_record *record);
+void tt_dump_jsonl(struct tt_dump *dump, const struct tt_record *record);
+void tt_dump_csv_header(struct tt_dump *dump);
+void tt_dump_csv(struct tt_dump *dump, const struct tt_record *record);
+
+#endif

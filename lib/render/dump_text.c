@@ -1,0 +1,141 @@
+#include "model/args.h"
+#include "render/dump_record.h"
+#include "render/escape.h"
+#include "render/units.h"
+
+enum { DURATION_WIDTH = 8 };
+
+static void write_right(struct tt_output *out, struct tt_str text, size_t width)
+{
+    tt_write_spaces(out, width - TT_MIN(width, text.len));
+    tt_write(out, text);
+    tt_write_text(out, "  ");
+}
+
+void tt_dump_text_header(struct tt_dump *dump)
+{
+    tt_write_color(dump->out, dump->style, TT_BOLD);
+    write_right(dump->out, tt_str_of("time"), dump->time_width);
+    write_right(dump->out, tt_str_of("duration"), DURATION_WIDTH);
+    tt_write_format(dump->out, "%-*s  name [category] arguments", (int)dump->title_width, "track");
+    tt_write_color(dump->out, dump->style, TT_RESET);
+    tt_write_char(dump->out, '\n');
+}
+
+static bool needs_quotes(struct tt_str text)
+{
+    for (size_t i = 0; i < text.len; i++)
+        if ((unsigned char)text.ptr[i] <= ' ' || text.ptr[i] == '"' || text.ptr[i] == '{' ||
+            text.ptr[i] == '}')
+            return true;
+    return text.len == 0;
+}
+
+static void write_args(struct tt_output *out, const struct tt_trace *trace, uint32_t first,
+                       bool keyed)
+{
+    for (uint32_t id = first; id; id = trace->args.items[id].next) {
+        const struct tt_arg *arg = &trace->args.items[id];
+        if (id != first)
+            tt_write_char(out, ' ');
+        if (keyed) {
+            tt_write_plain(out, tt_trace_text(trace, arg->key));
+            tt_write_char(out, '=');
+        }
+        if (tt_arg_is_container(arg)) {
+            tt_write_char(out, arg->type == TT_ARG_OBJECT ? '{' : '[');
+            write_args(out, trace, arg->first, arg->type == TT_ARG_OBJECT);
+            tt_write_char(out, arg->type == TT_ARG_OBJECT ? '}' : ']');
+            continue;
+        }
+        struct tt_digits digits;
+        struct tt_str text = tt_arg_text(trace, arg, &digits);
+        if (arg->type == TT_ARG_STRING && needs_quotes(text))
+            tt_write_json_string(out, text);
+        else
+            tt_write_plain(out, text);
+    }
+}
+
+/* Everything after the name. */
+static void write_details(struct tt_output *out, const struct tt_trace *trace,
+                          const struct tt_record *record)
+{
+    uint32_t category = trace->frames.items[record->frame].category;
+    if (record->type == TT_COUNTER) {
+        tt_write_text(out, " = ");
+        tt_write_double(out, record->value);
+    }
+    for (size_t i = 1; record->stack && i < record->stack->count; i++) {
+        tt_write_text(out, " < ");
+        tt_write_plain(out, tt_frame_name(trace, record->stack->items[i]));
+    }
+    if (category) {
+        tt_write_text(out, " [");
+        tt_write_plain(out, tt_trace_text(trace, category));
+        tt_write_char(out, ']');
+    }
+    if (record->detail->args) {
+        tt_write_char(out, ' ');
+        write_args(out, trace, record->detail->args, true);
+    }
+    for (uint32_t id = record->detail->flows; id; id = trace->flows.items[id].next) {
+        tt_write_text(out, trace->flows.items[id].terminates ? " (ends flow " : " (flow ");
+        tt_write_unsigned(out, trace->flows.items[id].id);
+        tt_write_char(out, ')');
+    }
+    if (record->clipped)
+        tt_write_text(out, " (clipped)");
+}
+
+static struct tt_str duration_text(const struct tt_record *record, struct tt_digits *digits)
+{
+    static const char *const kinds[] = {[TT_INSTANT] = "instant",
+                                        [TT_COUNTER] = "counter",
+                                        [TT_FLOW] = "flow",
+                                        [TT_RECORD_SAMPLE] = "sample"};
+    if (record->type != TT_SLICE)
+        return tt_str_of(kinds[record->type]);
+    return record->dur == TT_NONE ? tt_str_of("no end") : tt_duration_text(record->dur, digits);
+}
+
+/* In a terminal a line is cut at the edge, since wrapped lines would hide the nesting. */
+static void write_fitted_rest(struct tt_dump *dump, const struct tt_record *record)
+{
+    struct tt_output *out = dump->out;
+    size_t used =
+        dump->time_width + DURATION_WIDTH + dump->title_width + 6 + tt_indent_width(record->depth);
+    size_t room = dump->style.width - TT_MIN(dump->style.width, used);
+    room -= tt_write_fitted(out, tt_frame_name(dump->trace, record->frame), room, false);
+    dump->scratch.buffer.count = 0;
+    write_details(&dump->scratch, dump->trace, record);
+    tt_write_color(out, dump->style, TT_DIM);
+    tt_write_fitted(out, tt_output_text(&dump->scratch), room, false);
+}
+
+void tt_dump_text(struct tt_dump *dump, const struct tt_record *record)
+{
+    struct tt_output *out = dump->out;
+    const struct tt_trace *trace = dump->trace;
+    struct tt_digits digits;
+    write_right(out, tt_milliseconds_text(tt_subtract(record->ts, trace->start), &digits),
+                dump->time_width);
+    write_right(out, duration_text(record, &digits), DURATION_WIDTH);
+
+    tt_write_color(out, dump->style, TT_CYAN);
+    size_t used = tt_write_fitted(out, tt_trace_text(trace, dump->titles[record->track]),
+                                  dump->style.width ? dump->title_width : SIZE_MAX, false);
+    tt_write_color(out, dump->style, TT_RESET);
+    tt_write_spaces(out, dump->title_width - TT_MIN(dump->title_width, used) + 2);
+
+    tt_write_indent(out, record->depth);
+    if (dump->style.width) {
+        write_fitted_rest(dump, record);
+    } else {
+        tt_write_plain(out, tt_frame_name(trace, record->frame));
+        tt_write_color(out, dump->style, TT_DIM);
+        write_details(out, trace, record);
+    }
+    tt_write_color(out, dump->style, TT_RESET);
+    tt_write_char(out, '\n');
+}

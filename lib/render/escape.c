@@ -1,0 +1,191 @@
+#include "render/escape.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "base/utf8.h"
+
+static bool is_unsafe(uint32_t character)
+{
+    bool is_control = character < ' ' || (character >= 0x7F && character < 0xA0);
+    bool breaks_or_turns_line = (character >= 0x2028 && character <= 0x202E) ||
+                                (character >= 0x2066 && character <= 0x2069);
+    bool is_barred_from_xml = character == 0xFFFE || character == 0xFFFF;
+    return is_control || breaks_or_turns_line || is_barred_from_xml;
+}
+
+struct spelling {
+    char text[16];
+};
+
+/* How a character is shown, in `spelling`. */
+static struct tt_str spell(uint32_t character, struct spelling *spelling)
+{
+    if (!is_unsafe(character))
+        return (struct tt_str){spelling->text, tt_utf8_encode(character, spelling->text)};
+    if (character == '\n' || character == '\t' || character == '\r')
+        return tt_str_of(character == '\n' ? "\\n" : character == '\t' ? "\\t" : "\\r");
+    snprintf(spelling->text, sizeof spelling->text,
+             character <= 0xFF ? "\\x%02" PRIx32 : "\\u%04" PRIx32, character);
+    return tt_str_of(spelling->text);
+}
+
+static size_t width_of(uint32_t character)
+{
+    struct spelling spelling;
+    return is_unsafe(character) ? spell(character, &spelling).len : tt_character_width(character);
+}
+
+/* Takes the printable ASCII at the start of `text`, which is nearly always all of it. */
+static struct tt_str take_ascii(struct tt_str *text)
+{
+    struct tt_str ascii = {text->ptr, 0};
+    while (ascii.len < text->len && text->ptr[ascii.len] >= ' ' && text->ptr[ascii.len] < 0x7F)
+        ascii.len++;
+    *text = tt_str_after(*text, ascii.len);
+    return ascii;
+}
+
+typedef void write_fn(struct tt_output *out, struct tt_str safe);
+
+static inline void write_safely(struct tt_output *out, struct tt_str text, write_fn *write)
+{
+    struct spelling spelling;
+    for (write(out, take_ascii(&text)); text.len; write(out, take_ascii(&text)))
+        write(out, spell(tt_utf8_take(&text), &spelling));
+}
+
+void tt_write_plain(struct tt_output *out, struct tt_str text)
+{
+    write_safely(out, text, tt_write);
+}
+
+size_t tt_plain_width(struct tt_str text)
+{
+    size_t width = take_ascii(&text).len;
+    while (text.len)
+        width += width_of(tt_utf8_take(&text));
+    return width;
+}
+
+struct tt_str tt_plain_head(struct tt_str text, size_t width)
+{
+    struct tt_str head = {text.ptr, 0};
+    for (size_t used = 0; text.len && (used += width_of(tt_utf8_take(&text))) <= width;)
+        head.len = (size_t)(text.ptr - head.ptr);
+    return head;
+}
+
+struct tt_str tt_plain_tail(struct tt_str text, size_t width)
+{
+    for (size_t left = tt_plain_width(text); left > width;)
+        left -= width_of(tt_utf8_take(&text));
+    return text;
+}
+
+static const char *entity_for(char c)
+{
+    switch (c) {
+    case '&':
+        return "&amp;";
+    case '<':
+        return "&lt;";
+    case '>':
+        return "&gt;";
+    case '"':
+        return "&quot;";
+    case '\'':
+        return "&#39;";
+    default:
+        return NULL;
+    }
+}
+
+static void write_entities(struct tt_output *out, struct tt_str safe)
+{
+    for (size_t i = 0; i < safe.len; i++) {
+        const char *entity = entity_for(safe.ptr[i]);
+        tt_write(out, entity ? tt_str_of(entity) : (struct tt_str){safe.ptr + i, 1});
+    }
+}
+
+void tt_write_xml(struct tt_output *out, struct tt_str text)
+{
+    write_safely(out, text, write_entities);
+}
+
+static void write_backslashed(struct tt_output *out, struct tt_str safe)
+{
+    for (size_t i = 0; i < safe.len; i++) {
+        char c = safe.ptr[i];
+        if (strchr("\\`*_[]|~$#!", c))
+            tt_write_char(out, '\\');
+        if (strchr("&<>", c))
+            tt_write_text(out, entity_for(c));
+        else if (c == '@') /* which would notify a user from a pull request */
+            tt_write_text(out, "@&#8203;");
+        else
+            tt_write_char(out, c);
+    }
+}
+
+void tt_write_markdown(struct tt_output *out, struct tt_str text)
+{
+    write_safely(out, text, write_backslashed);
+}
+
+static void write_doubling_quotes(struct tt_output *out, struct tt_str safe)
+{
+    for (const char *quote; safe.len && (quote = memchr(safe.ptr, '"', safe.len));) {
+        size_t through = (size_t)(quote - safe.ptr) + 1;
+        tt_write(out, (struct tt_str){safe.ptr, through});
+        tt_write_char(out, '"');
+        safe = tt_str_after(safe, through);
+    }
+    tt_write(out, safe);
+}
+
+void tt_write_csv(struct tt_output *out, struct tt_str text)
+{
+    if (!text.len)
+        return;
+    struct tt_str visible = tt_str_trim(text);
+    bool quoted = memchr(text.ptr, ',', text.len) || memchr(text.ptr, '"', text.len) ||
+                  memchr(text.ptr, ';', text.len);
+    if (quoted)
+        tt_write_char(out, '"');
+    if (visible.len && visible.ptr[0] && strchr("=+-@", visible.ptr[0]))
+        tt_write_char(out, '\'');
+    write_safely(out, text, write_doubling_quotes);
+    if (quoted)
+        tt_write_char(out, '"');
+}
+
+static void write_json_character(struct tt_output *out, uint32_t character)
+{
+    char bytes[TT_UTF8_MAX_BYTES];
+    if (character == '"' || character == '\\')
+        tt_write(out, (struct tt_str){(const char[]){'\\', (char)character}, 2});
+    else if (character == '\n')
+        tt_write_text(out, "\\n");
+    else if (is_unsafe(character))
+        tt_write_format(out, "\\u%04" PRIx32, character);
+    else
+        tt_write(out, (struct tt_str){bytes, tt_utf8_encode(character, bytes)});
+}
+
+void tt_write_json_string(struct tt_output *out, struct tt_str text)
+{
+    tt_write_char(out, '"');
+    while (text.len) {
+        size_t plain = 0;
+        while (plain < text.len && text.ptr[plain] >= ' ' && text.ptr[plain] < 0x7F &&
+               text.ptr[plain] != '"' && text.ptr[plain] != '\\')
+            plain++;
+        tt_write(out, (struct tt_str){text.ptr, plain});
+        text = tt_str_after(text, plain);
+        if (text.len)
+            write_json_character(out, tt_utf8_take(&text));
+    }
+    tt_write_char(out, '"');
+}

@@ -1,0 +1,31 @@
+/* Text from a trace, made harmless for each medium. */
+#ifndef TT_RENDER_ESCAPE_H
+#define TT_RENDER_ESCAPE_H
+
+#include "base/output.h"
+
+/* For a terminal: a character that could move the cursor, start an escape sequence or turn the line
+ * around is spelled out, as \n, \x1b or \u202e. The result is valid UTF-8. */
+void tt_write_plain(struct tt_output *out, struct tt_str text);
+
+/* The columns that tt_write_plain() takes. */
+size_t tt_plain_width(struct tt_str text);
+
+/* The longest start, or end, of `text` that takes at most `width` columns. */
+struct tt_str tt_plain_head(struct tt_str text, size_t width);
+struct tt_str tt_plain_tail(struct tt_str text, size_t width);
+
+/* As tt_write_plain(), and safe in the text or in a quoted attribute of XML. */
+void tt_write_xml(struct tt_output *out, struct tt_str text);
+
+/* As tt_write_plain(), and with no meaning as Markdown or HTML, even in a table's cell. */
+void tt_write_markdown(struct tt_output *out, struct tt_str text);
+
+/* As tt_write_plain(), as one CSV field. An apostrophe goes before text that a spreadsheet would
+ * run as a formula. */
+void tt_write_csv(struct tt_output *out, struct tt_str text);
+
+/* A JSON string, quotes included, from valid UTF-8. */
+void tt_write_json_string(struct tt_output *out, struct tt_str text);
+
+#endif

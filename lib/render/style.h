@@ -1,0 +1,36 @@
+/* What the place that text goes to can show. Zeroed, it is a pipe: plain, and nothing is cut. */
+#ifndef TT_RENDER_STYLE_H
+#define TT_RENDER_STYLE_H
+
+#include "base/output.h"
+
+struct tt_style {
+    size_t width;  /* to fit, in columns; 0 for no limit */
+    bool graphics; /* bars and histograms */
+    bool color;
+};
+
+/* Select Graphic Rendition codes. */
+#define TT_BOLD "1"
+#define TT_DIM "2"
+#define TT_RED "31"
+#define TT_YELLOW "33"
+#define TT_CYAN "36"
+#define TT_RESET "0"
+
+static inline void tt_write_color(struct tt_output *out, struct tt_style style, const char *code)
+{
+    if (style.color && code)
+        tt_write_format(out, "\x1b[%sm", code);
+}
+
+/* Two spaces a level. Past some depth the level is given as a number instead, or a stack 30,000
+ * deep would take a gigabyte. */
+void tt_write_indent(struct tt_output *out, size_t depth);
+size_t tt_indent_width(size_t depth);
+
+/* Writes `text` as tt_write_plain() does, in at most `width` columns, with an ellipsis for what is
+ * cut from its end or, with `keep_end`, its start. Returns the columns used. */
+size_t tt_write_fitted(struct tt_output *out, struct tt_str text, size_t width, bool keep_end);
+
+#endif

@@ -1,0 +1,173 @@
+#include "render/table.h"
+
+#include <assert.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "base/utf8.h"
+#include "render/table_formats.h"
+#include "render/units.h"
+
+void tt_table_add(struct tt_table *table, const struct tt_cell *cells, size_t count)
+{
+    assert(count == table->column_count);
+    if (TT_APPEND(&table->cells, cells, count))
+        table->row_count++;
+    else
+        table->out_of_memory = true;
+}
+
+void tt_table_release(struct tt_table *table)
+{
+    free(table->cells.items);
+    tt_arena_release(&table->text);
+}
+
+struct tt_cell tt_text_cell(struct tt_str text)
+{
+    return (struct tt_cell){text.len ? TT_CELL_TEXT : TT_CELL_NULL, .text = text};
+}
+
+struct tt_cell tt_integer_cell(int64_t value)
+{
+    return (struct tt_cell){value == TT_NONE ? TT_CELL_NULL : TT_CELL_INTEGER, .integer = value};
+}
+
+struct tt_cell tt_real_cell(double value)
+{
+    return (struct tt_cell){isfinite(value) ? TT_CELL_REAL : TT_CELL_NULL, .real = value};
+}
+
+struct tt_cell tt_bool_cell(bool value)
+{
+    return (struct tt_cell){TT_CELL_BOOL, .integer = value};
+}
+
+struct tt_cell tt_share_cell(int64_t part, int64_t whole)
+{
+    return tt_real_cell(round(tt_share(part, whole) * 1e6) / 1e6);
+}
+
+struct tt_cell tt_format_cell(struct tt_table *table, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    int length = vsnprintf(NULL, 0, format, args);
+    va_end(args);
+    char *text = length >= 0 ? tt_arena_allocate(&table->text, (size_t)length + 1) : NULL;
+    table->out_of_memory |= !text;
+    if (!text)
+        return (struct tt_cell){TT_CELL_NULL};
+    va_start(args, format);
+    vsnprintf(text, (size_t)length + 1, format, args);
+    va_end(args);
+    return tt_text_cell((struct tt_str){text, (size_t)length});
+}
+
+struct tt_cell tt_histogram_cell(struct tt_table *table, const size_t bins[TT_HISTOGRAM_BINS])
+{
+    enum { LOWEST_BAR = 0x2581, HEIGHTS = 8 };
+    size_t most = 1, length = 0;
+    for (size_t i = 0; i < TT_HISTOGRAM_BINS; i++)
+        most = TT_MAX(most, bins[i]);
+    char text[TT_HISTOGRAM_BINS * TT_UTF8_MAX_BYTES];
+    for (size_t i = 0; i < TT_HISTOGRAM_BINS; i++) {
+        uint32_t bar = LOWEST_BAR + (uint32_t)(bins[i] * (HEIGHTS - 1) / most);
+        length += tt_utf8_encode(bins[i] ? bar : ' ', text + length);
+    }
+    return tt_format_cell(table, "%.*s", (int)length, text);
+}
+
+struct tt_frame_cells tt_frame_cells(struct tt_table *table, const struct tt_trace *trace,
+                                     uint32_t frame)
+{
+    const struct tt_frame *record = &trace->frames.items[frame];
+    struct tt_str url = tt_trace_text(trace, record->url);
+    struct tt_frame_cells cells = {
+        .name = tt_text_cell(tt_frame_name(trace, frame)),
+        .url = tt_text_cell(url),
+        .line = tt_integer_cell(record->line ? record->line : TT_NONE),
+        .column = tt_integer_cell(record->column ? record->column : TT_NONE),
+        .location = tt_text_cell(url),
+    };
+    /* A Wasm function's line is always 1, and its column a byte offset. */
+    if (url.len && record->line && record->kind != TT_KIND_WASM)
+        cells.location = record->column
+                             ? tt_format_cell(table, "%s:%" PRIu32 ":%" PRIu32, url.ptr,
+                                              record->line, record->column)
+                             : tt_format_cell(table, "%s:%" PRIu32, url.ptr, record->line);
+    return cells;
+}
+
+struct tt_str tt_cell_text(const struct tt_table *table, size_t column, const struct tt_cell *cell,
+                           struct tt_digits *digits)
+{
+    enum tt_column_type type = table->columns[column].type;
+    switch (cell->type) {
+    case TT_CELL_TEXT:
+        return cell->text;
+    case TT_CELL_INTEGER:
+        return type == TT_COLUMN_AMOUNT ? tt_amount_text(cell->integer, table->unit, digits)
+                                        : tt_integer_text(cell->integer, digits);
+    case TT_CELL_REAL:
+        if (type == TT_COLUMN_SHARE)
+            return tt_share_text(cell->real, digits);
+        return tt_double_text(fabs(cell->real) < 1 ? cell->real : round(cell->real * 1e3) / 1e3,
+                              digits);
+    case TT_CELL_BOOL:
+        return tt_str_of(cell->integer ? "yes" : "no");
+    default:
+        return tt_str_of("");
+    }
+}
+
+bool tt_column_is_shown(const struct tt_table *table, size_t column, struct tt_style style)
+{
+    const struct tt_column *declared = &table->columns[column];
+    if (!declared->title || (declared->type >= TT_COLUMN_BAR && !style.graphics))
+        return false;
+    for (size_t row = 0; row < table->row_count; row++)
+        if (tt_table_cell(table, row, column)->type != TT_CELL_NULL)
+            return true;
+    return false;
+}
+
+static bool write_for_people(struct tt_output *out, const struct tt_result *result, bool markdown,
+                             struct tt_style style)
+{
+    bool ok = true, first = true;
+    for (size_t i = 0; ok && i < result->table_count; i++) {
+        const struct tt_table *table = result->tables[i];
+        bool shown = false;
+        for (size_t column = 0; column < table->column_count; column++)
+            shown = shown || tt_column_is_shown(table, column, style);
+        if (!shown)
+            continue;
+        tt_write_text(out, first ? "" : "\n");
+        first = false;
+        if (markdown)
+            tt_table_write_markdown(out, table);
+        else
+            ok = tt_table_write_text(out, table, style);
+    }
+    return ok;
+}
+
+bool tt_result_write(struct tt_output *out, const struct tt_result *result, enum tt_format format,
+                     struct tt_style style)
+{
+    for (size_t i = 0; i < result->table_count; i++)
+        if (result->tables[i]->out_of_memory)
+            return false;
+    if (format == TT_FORMAT_JSON || format == TT_FORMAT_YAML)
+        return tt_result_write_document(out, result, format == TT_FORMAT_YAML);
+    if (format != TT_FORMAT_CSV)
+        return write_for_people(out, result, format == TT_FORMAT_MARKDOWN, style);
+    size_t first = 0;
+    while (first + 1 < result->table_count && !result->tables[first]->key)
+        first++;
+    tt_table_write_csv(out, result->tables[first]);
+    return true;
+}

@@ -1,0 +1,118 @@
+/* A command's result as tables, which one writer puts into every tabular format. */
+#ifndef TT_RENDER_TABLE_H
+#define TT_RENDER_TABLE_H
+
+#include "base/arena.h"
+#include "model/trace.h"
+#include "render/style.h"
+
+enum tt_format {
+    TT_FORMAT_TABLE,
+    TT_FORMAT_JSON,
+    TT_FORMAT_CSV,
+    TT_FORMAT_MARKDOWN,
+    TT_FORMAT_YAML
+};
+
+/* How people see a column. Programs get its plain values. */
+enum tt_column_type {
+    TT_COLUMN_TEXT,     /* cut at its end to fit a terminal */
+    TT_COLUMN_LOCATION, /* cut at its start */
+    TT_COLUMN_NUMBER,
+    TT_COLUMN_AMOUNT,  /* in the table's unit */
+    TT_COLUMN_SHARE,   /* a fraction, as a percentage */
+    TT_COLUMN_BAR,     /* a fraction, as a bar; only with graphics */
+    TT_COLUMN_GRAPHIC, /* text, only with graphics */
+};
+
+struct tt_column {
+    const char *key; /* in JSON, YAML and CSV; NULL to leave it out of them */
+    const char
+        *title; /* in a table and in Markdown; likewise. A column of nulls is left out too. */
+    enum tt_column_type type;
+};
+
+struct tt_cell {
+    enum { TT_CELL_NULL, TT_CELL_TEXT, TT_CELL_INTEGER, TT_CELL_REAL, TT_CELL_BOOL } type;
+    uint32_t indent; /* levels */
+    union {
+        struct tt_str text; /* valid UTF-8, borrowed */
+        int64_t integer;    /* a bool too */
+        double real;
+    };
+};
+
+/* Set the members above `cells` and zero the rest. */
+struct tt_table {
+    const char *key; /* of its list in JSON; with NULL its one row's keys go in the result itself */
+    const char *title; /* a line above it for people, or NULL */
+    const char *unit;  /* of its amounts */
+    const struct tt_column *columns;
+    size_t column_count; /* at most 64 */
+
+    TT_VECTOR(struct tt_cell) cells; /* row by row */
+    size_t row_count;
+    struct tt_arena text;
+    bool out_of_memory;
+};
+
+#define TT_COLUMNS(array) .columns = (array), .column_count = TT_COUNT(array)
+
+/* Adds a row, given one cell for each column. */
+#define TT_ADD_ROW(table, ...)                       \
+    do {                                             \
+        const struct tt_cell row_[] = {__VA_ARGS__}; \
+        tt_table_add((table), row_, TT_COUNT(row_)); \
+    } while (0)
+
+void tt_table_add(struct tt_table *table, const struct tt_cell *cells, size_t count);
+void tt_table_release(struct tt_table *table);
+
+static inline const struct tt_cell *tt_table_cell(const struct tt_table *table, size_t row,
+                                                  size_t column)
+{
+    return &table->cells.items[row * table->column_count + column];
+}
+
+/* Empty text, TT_NONE and a number that is not finite all make a null. */
+struct tt_cell tt_text_cell(struct tt_str text);
+struct tt_cell tt_integer_cell(int64_t value);
+struct tt_cell tt_real_cell(double value);
+struct tt_cell tt_bool_cell(bool value);
+struct tt_cell tt_share_cell(int64_t part, int64_t whole);
+TT_PRINTF(2) struct tt_cell tt_format_cell(struct tt_table *table, const char *format, ...);
+
+enum { TT_HISTOGRAM_BINS = 10 };
+
+/* For a TT_COLUMN_GRAPHIC: a bar for each bin. */
+struct tt_cell tt_histogram_cell(struct tt_table *table, const size_t bins[TT_HISTOGRAM_BINS]);
+
+/* The columns, and then the cells, that say which function or slice a row is. */
+#define TT_FRAME_COLUMNS                                                      \
+    {"name", "name", TT_COLUMN_TEXT}, {"url", NULL, TT_COLUMN_TEXT},          \
+        {"line", NULL, TT_COLUMN_NUMBER}, {"column", NULL, TT_COLUMN_NUMBER}, \
+    {                                                                         \
+        NULL, "location", TT_COLUMN_LOCATION                                  \
+    }
+
+struct tt_frame_cells {
+    struct tt_cell name, url, line, column, location;
+};
+
+#define TT_FRAME_CELLS(cells) \
+    (cells).name, (cells).url, (cells).line, (cells).column, (cells).location
+
+struct tt_frame_cells tt_frame_cells(struct tt_table *table, const struct tt_trace *trace,
+                                     uint32_t frame);
+
+struct tt_result {
+    struct tt_table *const *tables; /* CSV has room only for the first that has a key */
+    size_t table_count;
+    const struct tt_warnings *warnings; /* for JSON and YAML */
+};
+
+/* False when memory runs out, now or while the tables were filled. */
+bool tt_result_write(struct tt_output *out, const struct tt_result *result, enum tt_format format,
+                     struct tt_style style);
+
+#endif

@@ -1,0 +1,167 @@
+/* Tables as aligned text, fitted to a terminal's width. */
+#include "render/escape.h"
+#include "render/table_formats.h"
+
+enum { GAP = 2, BAR_WIDTH = 8, NARROWEST_LOCATION = 20, NARROWEST_TEXT = 12, ROOMY_TEXT = 40 };
+
+struct layout {
+    const struct tt_table *table;
+    struct tt_style style;
+    size_t *widths; /* 0 for a column that is not shown */
+};
+
+static size_t natural_width(const struct tt_table *table, size_t column)
+{
+    if (table->columns[column].type == TT_COLUMN_BAR)
+        return BAR_WIDTH;
+    size_t width = strlen(table->columns[column].title);
+    for (size_t row = 0; row < table->row_count; row++) {
+        const struct tt_cell *cell = tt_table_cell(table, row, column);
+        struct tt_digits digits;
+        size_t needed = tt_indent_width(cell->indent) +
+                        tt_plain_width(tt_cell_text(table, column, cell, &digits));
+        width = TT_MAX(width, needed);
+    }
+    return width;
+}
+
+static size_t excess_width(const struct layout *layout)
+{
+    size_t total = 0;
+    for (size_t column = 0; column < layout->table->column_count; column++)
+        total += layout->widths[column] ? layout->widths[column] + GAP : 0;
+    return total > layout->style.width + GAP ? total - GAP - layout->style.width : 0;
+}
+
+/* Numbers are never cut. What goes first is what is missed least. */
+static void fit(const struct layout *layout)
+{
+    static const struct {
+        enum tt_column_type type;
+        size_t narrowest;
+    } steps[] = {
+        {TT_COLUMN_LOCATION, NARROWEST_LOCATION},
+        {TT_COLUMN_TEXT, ROOMY_TEXT},
+        {TT_COLUMN_BAR, 0},
+        {TT_COLUMN_GRAPHIC, 0},
+        {TT_COLUMN_TEXT, 2 * (size_t)NARROWEST_TEXT},
+        {TT_COLUMN_LOCATION, NARROWEST_TEXT},
+        {TT_COLUMN_TEXT, NARROWEST_TEXT},
+    };
+    for (size_t step = 0; step < TT_COUNT(steps); step++) {
+        for (size_t column = layout->table->column_count; column-- > 0;) {
+            size_t *width = &layout->widths[column], excess = excess_width(layout),
+                   least = steps[step].narrowest;
+            if (excess && layout->table->columns[column].type == steps[step].type && *width > least)
+                *width = least && excess < *width - least ? *width - excess : least;
+        }
+    }
+}
+
+static size_t write_bar(struct tt_output *out, double share)
+{
+    /* U+2588 is a full block, and each of the next seven is an eighth narrower. */
+    size_t eighths = (size_t)(TT_MIN(TT_MAX(share, 0), 1) * BAR_WIDTH * 8 + 0.5), used = 0;
+    for (; eighths; eighths -= TT_MIN(eighths, 8), used++)
+        tt_write(out, (struct tt_str){
+                          (const char[]){'\xE2', '\x96', (char)(0x90 - TT_MIN(eighths, 8))}, 3});
+    return used;
+}
+
+static const char *color_of(enum tt_column_type type)
+{
+    if (type == TT_COLUMN_BAR || type == TT_COLUMN_GRAPHIC)
+        return TT_CYAN;
+    return type == TT_COLUMN_LOCATION || type == TT_COLUMN_SHARE ? TT_DIM : NULL;
+}
+
+/* `pending` holds the spaces owed so far, which are not written at the end of a line. */
+static void write_cell(struct tt_output *out, const struct layout *layout, size_t column,
+                       const struct tt_cell *cell, const char *color, size_t *pending)
+{
+    const struct tt_column *declared = &layout->table->columns[column];
+    size_t width = layout->widths[column], used = 0;
+    struct tt_digits digits;
+    struct tt_str text = tt_cell_text(layout->table, column, cell, &digits);
+    if (text.len) {
+        used = tt_column_is_numeric(declared) ? width - TT_MIN(width, tt_plain_width(text)) : 0;
+        tt_write_spaces(out, *pending + used);
+        *pending = 0;
+        tt_write_color(out, layout->style, color);
+        if (declared->type == TT_COLUMN_BAR && cell->type == TT_CELL_REAL) {
+            used += write_bar(out, cell->real);
+        } else {
+            /* In a narrow column, a deep row gives up its indent before its name. */
+            size_t depth = cell->indent;
+            if (tt_indent_width(depth) + TT_MIN(tt_plain_width(text), NARROWEST_TEXT) > width)
+                depth = (width - TT_MIN(width, NARROWEST_TEXT)) / 2;
+            tt_write_indent(out, depth);
+            used += tt_indent_width(depth);
+            used += tt_write_fitted(out, text, width - TT_MIN(width, used),
+                                    declared->type == TT_COLUMN_LOCATION);
+        }
+        tt_write_color(out, layout->style, color ? TT_RESET : NULL);
+    }
+    *pending += width - TT_MIN(width, used) + GAP;
+}
+
+static void write_rows(struct tt_output *out, const struct layout *layout)
+{
+    const struct tt_table *table = layout->table;
+    for (size_t line = 0; line <= table->row_count; line++) {
+        size_t pending = 0;
+        for (size_t column = 0; column < table->column_count; column++) {
+            if (!layout->widths[column])
+                continue;
+            struct tt_cell title = tt_text_cell(tt_str_of(table->columns[column].title));
+            if (line)
+                write_cell(out, layout, column, tt_table_cell(table, line - 1, column),
+                           color_of(table->columns[column].type), &pending);
+            else
+                write_cell(out, layout, column, &title, TT_BOLD, &pending);
+        }
+        tt_write_char(out, '\n');
+    }
+}
+
+/* A table of one row of facts reads better turned on its side. */
+static void write_facts(struct tt_output *out, const struct layout *layout)
+{
+    const struct tt_table *table = layout->table;
+    size_t indent = 0;
+    for (size_t column = 0; column < table->column_count; column++)
+        if (layout->widths[column])
+            indent = TT_MAX(indent, strlen(table->columns[column].title) + GAP);
+    for (size_t column = 0; column < table->column_count; column++) {
+        if (!layout->widths[column])
+            continue;
+        struct tt_digits digits;
+        tt_write_color(out, layout->style, TT_BOLD);
+        tt_write_format(out, "%-*s", (int)indent, table->columns[column].title);
+        tt_write_color(out, layout->style, TT_RESET);
+        tt_write_plain(out, tt_cell_text(table, column, tt_table_cell(table, 0, column), &digits));
+        tt_write_char(out, '\n');
+    }
+}
+
+bool tt_table_write_text(struct tt_output *out, const struct tt_table *table, struct tt_style style)
+{
+    struct layout layout = {table, style, tt_allocate(table->column_count, sizeof *layout.widths)};
+    if (!layout.widths)
+        return false;
+    for (size_t column = 0; column < table->column_count; column++)
+        layout.widths[column] =
+            tt_column_is_shown(table, column, style) ? natural_width(table, column) : 0;
+    if (table->title) {
+        tt_write_plain(out, tt_str_of(table->title));
+        tt_write_char(out, '\n');
+    }
+    if (table->key && style.width)
+        fit(&layout);
+    if (table->key)
+        write_rows(out, &layout);
+    else
+        write_facts(out, &layout);
+    free(layout.widths);
+    return true;
+}
