@@ -1,0 +1,139 @@
+# Targets: all, deps, demo, check, check-sanitized, lint, format, golden, install, uninstall, clean.
+# CC, CPPFLAGS, CFLAGS, LDFLAGS, PREFIX and DESTDIR are yours to set.
+
+VERSION = 0.1.0
+CFLAGS ?= -O2 -g
+PREFIX ?= /usr/local
+BUILD ?= build
+PKG_CONFIG ?= pkg-config
+PROTOC_C ?= protoc-c
+
+# `make deps demo` must install before anything asks for a library, also under -j. So the other
+# goals wait for a second run of make.
+ifneq ($(filter deps,$(MAKECMDGOALS)),)
+
+LATER = $(filter-out deps,$(MAKECMDGOALS))
+.PHONY: deps $(LATER)
+deps:
+	@CC="$(CC)" PKG_CONFIG="$(PKG_CONFIG)" PROTOC_C="$(PROTOC_C)" sh .ci/deps
+	$(if $(LATER),@$(MAKE) --no-print-directory $(LATER))
+$(LATER): deps
+	@:
+
+else
+
+PACKAGES = libprotobuf-c jansson libfyaml zlib libzstd libpcre2-8
+DEP_CFLAGS := $(shell $(PKG_CONFIG) --silence-errors --cflags $(PACKAGES) check)
+DEP_LIBS = $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lm
+TEST_LIBS = $(shell $(PKG_CONFIG) --libs check)
+
+WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wvla -Wcast-qual -Wundef \
+           -Wstrict-prototypes -Wmissing-prototypes -Wno-missing-field-initializers
+LANGUAGE = -std=c11 -D_XOPEN_SOURCE=700 -D_DARWIN_C_SOURCE -D_FILE_OFFSET_BITS=64 \
+           -DTT_VERSION='"$(VERSION)"' -Ilib -isystem $(BUILD)/generated $(DEP_CFLAGS)
+ALL_CFLAGS = $(LANGUAGE) $(WARNINGS) -MMD -MP $(CPPFLAGS) $(CFLAGS)
+
+SOURCES := $(sort $(shell find lib cli -name '*.c'))
+HEADERS := $(sort $(shell find lib cli -name '*.h'))
+TEST_SOURCES = $(filter %_test.c,$(SOURCES))
+SUPPORT_SOURCES = $(filter-out %_test.c,$(filter lib/testing/% cli/tests/%,$(SOURCES)))
+PRODUCT_SOURCES = $(filter-out $(TEST_SOURCES) $(SUPPORT_SOURCES) cli/bench/%,$(SOURCES))
+
+objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
+GENERATED = $(patsubst proto/%.proto,$(BUILD)/generated/%.pb-c.c,$(wildcard proto/*.proto))
+LIB_OBJECTS = $(call objects,$(filter lib/%,$(PRODUCT_SOURCES))) $(GENERATED:.c=.o)
+CLI_OBJECTS = $(call objects,$(filter cli/%,$(PRODUCT_SOURCES)))
+TESTS = $(patsubst %.c,$(BUILD)/%,$(TEST_SOURCES))
+TOOL = $(BUILD)/trace-tool
+
+.PHONY: all demo check check-sanitized lint format golden install uninstall clean libraries
+.SECONDARY:
+.DELETE_ON_ERROR:
+
+all: $(TOOL)
+
+# Building
+
+libraries:
+	@$(PKG_CONFIG) --exists $(PACKAGES) || { echo 'A library is missing: run `make deps`.'; exit 1; }
+
+$(BUILD)/generated/%.pb-c.c: proto/%.proto | libraries
+	@mkdir -p $(@D)
+	$(PROTOC_C) --proto_path=proto --c_out=$(@D) $<
+
+$(BUILD)/generated/%.o: $(BUILD)/generated/%.c
+	$(CC) $(LANGUAGE) $(CPPFLAGS) $(CFLAGS) -c -o $@ $<
+
+$(BUILD)/lib/%.o: lib/%.c $(GENERATED)
+	@mkdir -p $(@D)
+	$(CC) $(ALL_CFLAGS) -c -o $@ $<
+
+$(BUILD)/cli/%.o: cli/%.c | $(GENERATED)
+	@mkdir -p $(@D)
+	$(CC) -Icli $(ALL_CFLAGS) -c -o $@ $<
+
+$(BUILD)/libtrace.a: $(LIB_OBJECTS)
+	@rm -f $@
+	$(AR) rcs $@ $^
+
+$(TOOL): $(CLI_OBJECTS) $(BUILD)/libtrace.a
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(DEP_LIBS)
+
+demo: $(TOOL)
+	$(TOOL) top -n 10 testdata/workerd.perfetto
+	$(TOOL) flamegraph testdata/workerd.perfetto -o flamegraph.svg
+	@echo 'Wrote flamegraph.svg: open it in a browser.'
+
+# Testing. Each NAME_test.c is a program, run from this directory. The support code brings its own
+# allocator, so the linker never takes base/memory.o from the archive.
+
+$(BUILD)/%_test: $(BUILD)/%_test.o $(call objects,$(SUPPORT_SOURCES)) \
+                 $(filter-out %/main.o,$(CLI_OBJECTS)) $(BUILD)/libtrace.a
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(DEP_LIBS) $(TEST_LIBS)
+
+check: $(TESTS:%=%.run)
+
+%_test.run: %_test $(TOOL)
+	@TRACE_TOOL=$(TOOL) $<
+
+SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+check-sanitized:
+	$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZERS)' check
+
+# Rewrites testdata/golden from the tool's output. Review the diff.
+golden: $(BUILD)/cli/tests/golden_test $(TOOL)
+	TRACE_TOOL=$(TOOL) WRITE_GOLDEN=1 $<
+
+lint: $(SOURCES:%=$(BUILD)/tidy/%.ok)
+	clang-format --dry-run --Werror $(SOURCES) $(HEADERS)
+	mandoc -Tlint -Wwarning man/*.[157]
+	shellcheck .ci/run .ci/deps
+
+$(BUILD)/tidy/%.ok: % $(HEADERS) .clang-tidy | $(GENERATED)
+	@mkdir -p $(@D)
+	@clang-tidy --quiet $< -- -Icli $(LANGUAGE) 2>$@.log || { cat $@.log; exit 1; }
+	@touch $@
+
+format:
+	clang-format -i $(SOURCES) $(HEADERS)
+
+# Installing
+
+MAN_PAGES = $(notdir $(wildcard man/*.[157]))
+man_path = "$(DESTDIR)$(PREFIX)/share/man/man$(subst .,,$(suffix $(1)))"
+
+install: $(TOOL)
+	install -d "$(DESTDIR)$(PREFIX)/bin"
+	install -m 755 $(TOOL) "$(DESTDIR)$(PREFIX)/bin"
+	$(foreach page,$(MAN_PAGES),install -d $(call man_path,$(page)) && \
+	    install -m 644 man/$(page) $(call man_path,$(page)) &&) :
+
+uninstall:
+	rm -f "$(DESTDIR)$(PREFIX)/bin/trace-tool" $(foreach page,$(MAN_PAGES),$(call man_path,$(page))/$(page))
+
+clean:
+	rm -rf $(BUILD) flamegraph.svg
+
+-include $(patsubst %.c,$(BUILD)/%.d,$(SOURCES))
+
+endif

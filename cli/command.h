@@ -1,0 +1,51 @@
+/* The table of commands. A new command is a file in commands/, a row in command.c and a man page.
+ */
+#ifndef CLI_COMMAND_H
+#define CLI_COMMAND_H
+
+#include "session.h"
+
+struct cli_command {
+    const char *name, *alias;
+    const char *summary;
+    const char *operands; /* for help; NULL means "FILE..." */
+    const char *examples; /* whole lines */
+
+    unsigned groups;                  /* of shared options, as CLI_WITH() gives them */
+    const struct cli_option *options; /* its own */
+    const void *defaults;             /* the struct that those fill, before they do */
+    size_t size;                      /* of that struct */
+
+    /* False after filling session->err. */
+    bool (*run)(struct cli_session *session, const void *options);
+};
+
+#define CLI_OWN_OPTIONS(table, struct_of_defaults) \
+    .options = (table), .defaults = &(struct_of_defaults), .size = sizeof(struct_of_defaults)
+
+/* -n, as every table has it. */
+enum { CLI_DEFAULT_ROWS = 20 };
+#define CLI_LIMIT_OPTION(offset)                                                                  \
+    {                                                                                             \
+        "limit", 'n', "ROWS", CLI_COUNT, (offset), "print at most this many rows (20); 0 for all" \
+    }
+
+static inline size_t cli_limited(size_t count, size_t limit)
+{
+    return limit && limit < count ? limit : count;
+}
+
+extern const struct cli_command cli_info, cli_txt, cli_top, cli_tree, cli_stats;
+
+/* In the order that help lists them, ending with NULL. */
+extern const struct cli_command *const cli_commands[];
+
+/* NULL after filling `err` with what may have been meant. */
+const struct cli_command *cli_find_command(const char *word, struct tt_error *err);
+
+static inline bool cli_command_takes(const struct cli_command *command, enum cli_group group)
+{
+    return group == CLI_GROUP_GENERAL || command->groups >> group & 1;
+}
+
+#endif

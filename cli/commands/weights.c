@@ -1,0 +1,46 @@
+#include "commands/weights.h"
+
+#include "analyze/call_tree.h"
+#include "render/units.h"
+#include "runtime/classify.h"
+
+void cli_weight_cells(struct tt_table *table, const struct tt_trace *trace,
+                      const struct tt_node *node, int64_t whole, int64_t barred,
+                      struct tt_cell cells[CLI_WEIGHT_CELLS])
+{
+    struct tt_frame_cells frame = tt_frame_cells(table, trace, node->frame);
+    const struct tt_cell filled[CLI_WEIGHT_CELLS] = {
+        tt_integer_cell(node->self),
+        tt_share_cell(node->self, whole),
+        tt_integer_cell(node->total),
+        tt_share_cell(node->total, whole),
+        tt_share_cell(barred, whole),
+        tt_integer_cell(node->count),
+        TT_FRAME_CELLS(frame),
+        tt_text_cell(tt_str_of(tt_kind_name(trace->frames.items[node->frame].kind))),
+    };
+    memcpy(cells, filled, sizeof filled);
+}
+
+bool cli_write_weights(struct cli_session *session, struct tt_table *rows, int64_t whole,
+                       size_t available)
+{
+    static const struct tt_column columns[] = {{"unit", NULL, TT_COLUMN_TEXT},
+                                               {"total", NULL, TT_COLUMN_AMOUNT}};
+    struct tt_table facts = {TT_COLUMNS(columns)};
+    rows->unit = tt_selection_unit(&session->selection);
+    TT_ADD_ROW(&facts, tt_text_cell(tt_str_of(rows->unit)), tt_integer_cell(whole));
+
+    static const char *const measures[] = {
+        [TT_METRIC_WALL] = "", [TT_METRIC_CPU] = " of CPU time", [TT_METRIC_SAMPLES] = " samples"};
+    struct tt_digits digits;
+    struct tt_str amount = tt_amount_text(whole, rows->unit, &digits);
+    size_t shown = rows->row_count;
+    const char *measure = measures[session->shared.filters.metric];
+    struct tt_cell title =
+        shown < available ? tt_format_cell(rows, "%.*s%s in all; the top %zu rows (-n 0 shows all)",
+                                           TT_STR_ARGS(amount), measure, shown)
+                          : tt_format_cell(rows, "%.*s%s in all", TT_STR_ARGS(amount), measure);
+    rows->title = title.text.ptr;
+    return cli_session_write(session, (struct tt_table *[]){&facts, rows}, 2);
+}

@@ -1,0 +1,27 @@
+/* The columns that `top` and `tree` share. */
+#ifndef CLI_COMMANDS_WEIGHTS_H
+#define CLI_COMMANDS_WEIGHTS_H
+
+#include "analyze/tree.h"
+#include "session.h"
+
+#define CLI_WEIGHT_COLUMNS                                                                 \
+    {"self", "self", TT_COLUMN_AMOUNT}, {"self_share", "%", TT_COLUMN_SHARE},              \
+        {"total", "total", TT_COLUMN_AMOUNT}, {"total_share", "%", TT_COLUMN_SHARE},       \
+        {NULL, "", TT_COLUMN_BAR}, {"count", "count", TT_COLUMN_NUMBER}, TT_FRAME_COLUMNS, \
+    {                                                                                      \
+        "kind", NULL, TT_COLUMN_TEXT                                                       \
+    }
+
+enum { CLI_WEIGHT_CELLS = 12, CLI_NAME_CELL = 6 };
+
+/* Fills the cells of those columns. Shares are of `whole`; the bar shows `barred`. */
+void cli_weight_cells(struct tt_table *table, const struct tt_trace *trace,
+                      const struct tt_node *node, int64_t whole, int64_t barred,
+                      struct tt_cell cells[CLI_WEIGHT_CELLS]);
+
+/* Writes `rows` under their unit and total, and says so if more were `available`. */
+bool cli_write_weights(struct cli_session *session, struct tt_table *rows, int64_t whole,
+                       size_t available);
+
+#endif

@@ -1,0 +1,23 @@
+/* Where a result goes. A regular file is written beside its place and renamed into it, so it is
+ * either whole or untouched, even after Ctrl-C. A device or a FIFO is written in place. */
+#ifndef CLI_DESTINATION_H
+#define CLI_DESTINATION_H
+
+#include "base/output.h"
+
+struct cli_destination {
+    struct tt_output out;
+    const char *name; /* for messages */
+    char *target;     /* what the temporary file will replace; NULL if there is none */
+};
+
+/* `path` may be NULL or "-" for standard output. Close it even if this fails. Only one destination
+ * may be open at a time. */
+bool cli_destination_open(struct cli_destination *destination, const char *path,
+                          struct tt_error *err);
+
+/* Puts the result in place if `err` is clear, and otherwise discards it. Fills `err` if that fails.
+ */
+void cli_destination_close(struct cli_destination *destination, struct tt_error *err);
+
+#endif

@@ -1,0 +1,173 @@
+#include "option.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#include "base/duration.h"
+#include "base/nearest.h"
+
+struct parser {
+    const struct cli_binding *bindings;
+    size_t count;
+    struct tt_error *err;
+    tt_texts given; /* the names of options that take one value, once they have it */
+};
+
+struct found {
+    const struct cli_option *option;
+    void *member;
+};
+
+static struct tt_mistake parse_choice(const char *choices, struct tt_str text, int *choice)
+{
+    struct tt_str rest = tt_str_of(choices), word;
+    for (*choice = 0; tt_str_split(&rest, '|', &word); ++*choice)
+        if (tt_str_equal(word, text))
+            return (struct tt_mistake){0};
+    return (struct tt_mistake){choices, 0};
+}
+
+static struct tt_mistake parse_moment(struct tt_str text, struct tt_moment *moment)
+{
+    moment->base = tt_str_starts_with(text, "@") ? TT_MOMENT_ON_CLOCK : TT_MOMENT_FROM_START;
+    if (moment->base == TT_MOMENT_FROM_START)
+        return tt_parse_duration(text, &moment->ns);
+    bool ok = tt_parse_integer(tt_str_after(text, 1), &moment->ns);
+    return (struct tt_mistake){ok ? NULL : "expected whole nanoseconds after the @", 1};
+}
+
+static struct tt_mistake parse_count(struct tt_str text, size_t *count)
+{
+    uint64_t value = 0;
+    bool ok = tt_parse_unsigned(text, &value) && value <= INT32_MAX;
+    *count = (size_t)value;
+    return (struct tt_mistake){ok ? NULL : "expected a whole number, 0 or more", 0};
+}
+
+static struct tt_mistake parse_number(struct tt_str text, bool is_percent, double *number)
+{
+    text.len -= is_percent && tt_str_ends_with(text, "%");
+    if (!tt_parse_double(text, number) || !isfinite(*number) || *number < 0 ||
+        (is_percent && *number > 100))
+        return (struct tt_mistake){
+            is_percent ? "expected a percentage from 0 to 100" : "expected a number, 0 or more", 0};
+    *number /= is_percent ? 100 : 1;
+    return (struct tt_mistake){0};
+}
+
+static struct tt_mistake parse_value(struct found found, const char *text)
+{
+    struct tt_str value = tt_str_of(text);
+    switch (found.option->value) {
+    case CLI_COUNT:
+        return parse_count(value, found.member);
+    case CLI_NUMBER:
+    case CLI_PERCENT:
+        return parse_number(value, found.option->value == CLI_PERCENT, found.member);
+    case CLI_DURATION:
+        return tt_parse_duration(value, found.member);
+    case CLI_MOMENT:
+        return parse_moment(value, found.member);
+    case CLI_CHOICE:
+        return parse_choice(found.option->argument, value, found.member);
+    default:
+        *(const char **)found.member = text;
+        return (struct tt_mistake){0};
+    }
+}
+
+static bool set_value(struct parser *parser, struct found found, const char *text)
+{
+    const struct cli_option *option = found.option;
+    struct tt_error *err = parser->err;
+    if (option->value == CLI_TEXTS)
+        return TT_PUSH((tt_texts *)found.member, text) || tt_fail_memory(err);
+    /* Letting the last one win would drop a filter without a word. */
+    for (size_t i = 0; i < parser->given.count; i++)
+        if (parser->given.items[i] == option->name)
+            return tt_fail(err, TT_ERROR_USAGE,
+                           "--%s is given twice; join patterns with |, and categories with commas",
+                           option->name);
+    if (option->value == CLI_TEXT && !TT_PUSH(&parser->given, option->name))
+        return tt_fail_memory(err);
+
+    struct tt_mistake mistake = parse_value(found, text);
+    if (!mistake.problem)
+        return true;
+    if (option->value == CLI_CHOICE)
+        return tt_fail(err, TT_ERROR_USAGE, "--%s: '%s' is not one of %s", option->name, text,
+                       option->argument);
+    char label[64];
+    snprintf(label, sizeof label, "--%s", option->name);
+    return tt_fail_pointing(err, label, mistake.problem, text, mistake.at);
+}
+
+/* `word` is the option as typed, less any value. */
+static struct found find_option(const struct parser *parser, struct tt_str word)
+{
+    bool is_long = tt_str_starts_with(word, "--");
+    struct tt_nearest nearest = {.typed = tt_str_after(word, is_long ? 2 : 1)};
+    for (size_t i = 0; i < parser->count; i++) {
+        for (const struct cli_option *option = parser->bindings[i].options; option && option->name;
+             option++) {
+            if (is_long ? tt_str_is(nearest.typed, option->name) : word.ptr[1] == option->letter)
+                return (struct found){option, (char *)parser->bindings[i].values + option->offset};
+            if (is_long)
+                tt_nearest_consider(&nearest, tt_str_of(option->name));
+        }
+    }
+    if (nearest.count)
+        tt_fail(parser->err, TT_ERROR_USAGE, "unknown option %.*s; did you mean --%.*s?",
+                TT_STR_ARGS(word), TT_STR_ARGS(nearest.words[0]));
+    else
+        tt_fail(parser->err, TT_ERROR_USAGE, "unknown option %.*s; --help lists this command's",
+                TT_STR_ARGS(word));
+    return (struct found){0};
+}
+
+/* Takes `--name`, `--name VALUE`, `--name=VALUE`, `-x VALUE` or `-xVALUE`, and returns how many
+ * words that was, or 0. */
+static size_t take_option(struct parser *parser, char *const *argv)
+{
+    const char *word = argv[0];
+    size_t length = word[1] == '-' ? strcspn(word, "=") : 2;
+    const char *attached = word[length] ? word + length + (word[1] == '-') : NULL;
+    struct found found = find_option(parser, (struct tt_str){word, length});
+    if (!found.option)
+        return 0;
+    if (found.option->value == CLI_FLAG) {
+        *(bool *)found.member = true;
+        return !attached ||
+               tt_fail(parser->err, TT_ERROR_USAGE, "%.*s takes no value", (int)length, word);
+    }
+    if (!attached && !argv[1])
+        return tt_fail(parser->err, TT_ERROR_USAGE, "%s needs a value: %s", word,
+                       found.option->argument);
+    return !set_value(parser, found, attached ? attached : argv[1]) ? 0 : attached ? 1 : 2;
+}
+
+bool cli_parse(const struct cli_binding *bindings, size_t count, char *const *argv,
+               tt_texts *operands, struct tt_error *err)
+{
+    struct parser parser = {bindings, count, err, {0}};
+    bool options_ended = false;
+    for (size_t taken = 1; taken && *argv; argv += taken) {
+        const char *word = *argv;
+        taken = 1;
+        if (options_ended || word[0] != '-' || !word[1])
+            taken = TT_PUSH(operands, word) || tt_fail_memory(err);
+        else if (strcmp(word, "--") == 0)
+            options_ended = true;
+        else
+            taken = take_option(&parser, argv);
+    }
+    free(parser.given.items);
+    return err->code == TT_OK;
+}
+
+void cli_binding_release(struct cli_binding binding)
+{
+    for (const struct cli_option *option = binding.options; option && option->name; option++)
+        if (option->value == CLI_TEXTS)
+            free(((tt_texts *)(void *)((char *)binding.values + option->offset))->items);
+}

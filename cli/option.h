@@ -1,0 +1,45 @@
+/* Options. Each is declared once, in a table that both parses it and documents it. */
+#ifndef CLI_OPTION_H
+#define CLI_OPTION_H
+
+#include <stddef.h>
+
+#include "analyze/select.h"
+
+/* Each names the type of the member that it fills. */
+enum cli_value {
+    CLI_FLAG,     /* bool */
+    CLI_TEXT,     /* const char * */
+    CLI_TEXTS,    /* tt_texts; the option may repeat */
+    CLI_COUNT,    /* size_t */
+    CLI_NUMBER,   /* double, not negative */
+    CLI_PERCENT,  /* double, from "5" or "5%", as a fraction */
+    CLI_DURATION, /* int64_t, in nanoseconds */
+    CLI_MOMENT,   /* struct tt_moment */
+    CLI_CHOICE,   /* an enum: the place of the word in `argument`, which reads "a|b|c" */
+};
+
+/* A table ends with a row that has no name. */
+struct cli_option {
+    const char *name;
+    char letter;          /* or 0 */
+    const char *argument; /* what help calls the value; NULL for a flag */
+    enum cli_value value;
+    size_t offset; /* of the member */
+    const char *help;
+};
+
+/* A table, and the struct that its offsets are in. */
+struct cli_binding {
+    const struct cli_option *options;
+    void *values;
+};
+
+/* Sets the options in `argv`, and adds the other words to `operands`. A usage error if it fails. */
+bool cli_parse(const struct cli_binding *bindings, size_t count, char *const *argv,
+               tt_texts *operands, struct tt_error *err);
+
+/* Frees what parsing put in `binding`. */
+void cli_binding_release(struct cli_binding binding);
+
+#endif

@@ -1,0 +1,69 @@
+#include "session.h"
+
+#include "terminal.h"
+
+bool cli_session_begin(struct cli_session *session)
+{
+    struct tt_error *err = &session->err;
+    const char *output = session->shared.output;
+    if (!session->operands.count)
+        return tt_fail(err, TT_ERROR_USAGE,
+                       "no input: name a file or a directory, or - for standard input");
+    for (size_t i = 0; i < session->operands.count; i++)
+        if (!tt_paths_add(&session->paths, session->operands.items[i], err))
+            return false;
+    if (output && tt_paths_include(&session->paths, output))
+        return tt_fail(err, TT_ERROR_USAGE, "%s is an input, and -o will not overwrite it", output);
+    session->out = &session->destination.out;
+    if (!cli_destination_open(&session->destination, output, err))
+        return false;
+    session->style = cli_style_of(session->out->descriptor, session->shared.color);
+    return true;
+}
+
+bool cli_session_judge(struct cli_session *session)
+{
+    if (session->shared.strict && tt_warnings_show_damage(&session->trace->warnings))
+        return tt_fail(&session->err, TT_ERROR_DAMAGE,
+                       "the trace is damaged, and --strict is given");
+    return true;
+}
+
+bool cli_session_load(struct cli_session *session, struct tt_needs needs)
+{
+    const struct cli_shared *shared = &session->shared;
+    struct cli_progress progress = {0};
+    struct tt_load_options options = {
+        tt_filters_needs(&shared->filters, needs), shared->as_recorded, {0}};
+    if (!shared->quiet)
+        options.progress = cli_progress_start(&progress);
+    session->trace = tt_load(&session->paths, &options, &session->err);
+    cli_progress_end(&progress);
+    return session->trace && cli_session_judge(session) &&
+           tt_selection_init(&session->selection, session->trace, &shared->filters, &session->err);
+}
+
+bool cli_session_write(struct cli_session *session, struct tt_table *const *tables, size_t count)
+{
+    struct tt_result result = {tables, count, &session->trace->warnings};
+    bool ok = tt_result_write(session->out, &result, session->shared.format, session->style);
+    for (size_t i = 0; i < count; i++)
+        tt_table_release(tables[i]);
+    return ok || tt_fail_memory(&session->err);
+}
+
+void cli_session_end(struct cli_session *session)
+{
+    if (session->out)
+        cli_destination_close(&session->destination, &session->err);
+    /* Warnings come last, where a long result does not scroll them away. Damage that is an error
+     * is told even under --quiet. */
+    bool is_damage = session->err.code == TT_ERROR_DAMAGE;
+    if (session->trace && (is_damage || (session->err.code == TT_OK && !session->shared.quiet)))
+        cli_print_warnings(&session->trace->warnings, is_damage ? TT_DAMAGE : TT_ADVICE,
+                           session->shared.color);
+    tt_selection_release(&session->selection);
+    tt_trace_free(session->trace);
+    tt_paths_release(&session->paths);
+    free(session->operands.items);
+}

@@ -1,0 +1,39 @@
+/* One run of a command: its options, its input and its output. A function that returns false has
+ * filled `err`. */
+#ifndef CLI_SESSION_H
+#define CLI_SESSION_H
+
+#include "destination.h"
+#include "load/load.h"
+#include "shared_options.h"
+
+struct cli_session {
+    struct cli_shared shared;
+    tt_texts operands;
+    struct tt_error err;
+
+    struct tt_paths paths;
+    struct cli_destination destination;
+    struct tt_output *out;
+    struct tt_style style;
+
+    struct tt_trace *trace;
+    struct tt_selection selection;
+};
+
+/* Finds the input files and opens the output, so that a wrong path is told before a long read. */
+bool cli_session_begin(struct cli_session *session);
+
+/* Reads the files into `trace` and applies the filters, in `selection`. */
+bool cli_session_load(struct cli_session *session, struct tt_needs needs);
+
+/* Fails if the trace is damaged and --strict is given. */
+bool cli_session_judge(struct cli_session *session);
+
+/* Writes the tables in the chosen format, and releases them. */
+bool cli_session_write(struct cli_session *session, struct tt_table *const *tables, size_t count);
+
+/* Closes the output, prints the warnings, and frees everything but the options. */
+void cli_session_end(struct cli_session *session);
+
+#endif

@@ -1,0 +1,143 @@
+#include "terminal.h"
+
+#include <inttypes.h>
+#include <locale.h>
+#include <sys/ioctl.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "render/escape.h"
+
+void cli_terminal_init(void)
+{
+    if (!setlocale(LC_CTYPE, "C.UTF-8"))
+        setlocale(LC_CTYPE, "en_US.UTF-8");
+}
+
+static size_t terminal_width(int descriptor)
+{
+    enum { USUAL_WIDTH = 80, NARROWEST = 20 };
+    const char *columns = getenv("COLUMNS");
+    uint64_t width;
+    if (columns && tt_parse_unsigned(tt_str_of(columns), &width) && width >= NARROWEST &&
+        width <= UINT16_MAX)
+        return (size_t)width;
+    struct winsize size;
+    return ioctl(descriptor, TIOCGWINSZ, &size) == 0 && size.ws_col >= NARROWEST ? size.ws_col
+                                                                                 : USUAL_WIDTH;
+}
+
+static bool is_capable_terminal(int descriptor)
+{
+    const char *name = getenv("TERM");
+    return isatty(descriptor) && !(name && strcmp(name, "dumb") == 0);
+}
+
+struct tt_style cli_style_of(int descriptor, enum cli_color color)
+{
+    const char *no_color = getenv("NO_COLOR");
+    bool capable = is_capable_terminal(descriptor);
+    return (struct tt_style){
+        .width = isatty(descriptor) ? terminal_width(descriptor) : 0,
+        .graphics = capable,
+        .color = color == CLI_COLOR_ALWAYS ||
+                 (color == CLI_COLOR_AUTO && capable && !(no_color && *no_color)),
+    };
+}
+
+/* A message is built whole and written at once, so that parallel jobs do not mix their lines. */
+static void emit(struct tt_output *out)
+{
+    tt_output_flush(out);
+    tt_output_release(out);
+}
+
+void cli_print_error(const struct tt_error *err, enum cli_color color)
+{
+    struct tt_output out = {.descriptor = STDERR_FILENO};
+    struct tt_style style = cli_style_of(STDERR_FILENO, color);
+    tt_write_color(&out, style, TT_RED);
+    tt_write_text(&out, "trace-tool: ");
+    tt_write_color(&out, style, TT_RESET);
+    if (err->file[0]) {
+        tt_write_plain(&out, tt_str_of(err->file));
+        tt_write_text(&out, ": ");
+    }
+    if (err->offset != TT_NO_OFFSET)
+        tt_write_format(&out, "byte %" PRId64 ": ", err->offset);
+    for (struct tt_str rest = tt_str_of(err->message), line; tt_str_split(&rest, '\n', &line);) {
+        tt_write_plain(&out, line);
+        tt_write_char(&out, '\n');
+    }
+    if (out.failure) /* with no memory even for a buffer */
+        (void)!write(STDERR_FILENO, "trace-tool: out of memory\n",
+                     strlen("trace-tool: out of memory\n"));
+    emit(&out);
+}
+
+void cli_print_warnings(const struct tt_warnings *warnings, enum tt_severity least,
+                        enum cli_color color)
+{
+    struct tt_output out = {.descriptor = STDERR_FILENO};
+    struct tt_style style = cli_style_of(STDERR_FILENO, color);
+    for (int code = 0; code < TT_WARNING_KINDS; code++) {
+        if (!warnings->of[code].count || tt_warning_severity(code) < least)
+            continue;
+        struct tt_warning_text message = tt_warning_message(warnings, code);
+        tt_write_color(&out, style, TT_YELLOW);
+        tt_write_text(&out, "trace-tool: warning: ");
+        tt_write_color(&out, style, TT_RESET);
+        tt_write_plain(&out, tt_str_of(message.text));
+        tt_write_char(&out, '\n');
+    }
+    emit(&out);
+}
+
+static int64_t now_ns(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+#define ERASE_LINE "\r\x1b[K"
+
+static void draw_progress(void *context, const char *name, int64_t done, int64_t size)
+{
+    enum { REDRAW_NS = 100000000, BAR_WIDTH = 20, FIGURES_WIDTH = 20 };
+    struct cli_progress *progress = context;
+    int64_t now = now_ns();
+    if (now < progress->next_ns)
+        return;
+    *progress = (struct cli_progress){now + REDRAW_NS, true};
+
+    struct tt_output out = {.descriptor = STDERR_FILENO};
+    size_t width = terminal_width(STDERR_FILENO);
+    tt_write_text(&out, ERASE_LINE);
+    tt_write_fitted(&out, tt_str_of(name), width - TT_MIN(width, BAR_WIDTH + FIGURES_WIDTH), true);
+    if (size) {
+        int filled = (int)tt_portion(BAR_WIDTH, done, size);
+        tt_write_format(&out, " [%-*.*s] %3d%%", BAR_WIDTH, filled,
+                        "====================", (int)tt_portion(100, done, size));
+    }
+    tt_write_format(&out, " %" PRId64 " MB", done / 1000000);
+    emit(&out);
+}
+
+struct tt_progress cli_progress_start(struct cli_progress *progress)
+{
+    enum { PATIENCE_NS = 500000000 };
+    *progress = (struct cli_progress){.next_ns = now_ns() + PATIENCE_NS};
+    return (struct tt_progress){is_capable_terminal(STDERR_FILENO) ? draw_progress : NULL,
+                                progress};
+}
+
+void cli_progress_end(struct cli_progress *progress)
+{
+    if (!progress->drawn)
+        return;
+    struct tt_output out = {.descriptor = STDERR_FILENO};
+    tt_write_text(&out, ERASE_LINE);
+    emit(&out);
+    progress->drawn = false;
+}

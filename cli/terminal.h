@@ -1,0 +1,28 @@
+/* Standard error and the terminal: messages, the progress bar, width and colour. */
+#ifndef CLI_TERMINAL_H
+#define CLI_TERMINAL_H
+
+#include "base/input.h"
+#include "shared_options.h"
+
+/* Lets the C library tell the width of any character, whatever the user's locale. */
+void cli_terminal_init(void);
+
+struct tt_style cli_style_of(int descriptor, enum cli_color color);
+
+void cli_print_error(const struct tt_error *err, enum cli_color color);
+
+/* One line for each kind that is at least this severe. */
+void cli_print_warnings(const struct tt_warnings *warnings, enum tt_severity least,
+                        enum cli_color color);
+
+struct cli_progress {
+    int64_t next_ns; /* when to draw it next */
+    bool drawn;
+};
+
+/* Draws a bar once reading has taken half a second, if standard error is a terminal. */
+struct tt_progress cli_progress_start(struct cli_progress *progress);
+void cli_progress_end(struct cli_progress *progress);
+
+#endif
