@@ -33,6 +33,7 @@ struct repair {
     struct tt_trace *trace;
     uint32_t thread_track;
     uint32_t nameless_request; /* the frame of requests, if their name was lost */
+    struct tt_map flow_pairs; /* how often one frame opened a flow and another terminated it */
 
     size_t depth;
     struct tt_map requests; /* the track of each open one, by flow */
@@ -72,31 +73,31 @@ static bool is_nameless(const struct tt_trace *trace, uint32_t frame)
 }
 
 /* When the start of a recording is lost, so are the names. A request is then known by its shape: it
- * is what most often opens a flow that a later slice on the thread terminates. */
-static uint32_t find_nameless_request(struct tt_trace *trace, const tt_events *events)
+ * is what most often opens a flow that a later slice on the thread, its stage, terminates. */
+static void find_nameless_request(struct repair *repair, const tt_events *events)
 {
     enum { CONVINCING = 3 };
-    struct tt_map openers = {0}, votes = {0};
-    uint32_t best = 0, best_votes = CONVINCING - 1;
+    struct tt_trace *trace = repair->trace;
+    struct tt_map openers = {0};
+    uint32_t most = CONVINCING - 1;
     for (size_t i = 0; i < events->count; i++) {
+        uint32_t frame = events->items[i].frame;
         const struct tt_flow *flow = flow_of(trace, &events->items[i]);
-        if (!flow->id)
-            continue;
         struct tt_key key = {.a = flow->id};
-        uint32_t opener = tt_map_get(&openers, key);
-        if (flow->terminates && opener) {
-            uint32_t count = tt_map_get(&votes, (struct tt_key){.a = opener}) + 1;
-            tt_trace_allocated(trace, tt_map_put(&votes, (struct tt_key){.a = opener}, count) &&
-                                          tt_map_put(&openers, key, 0));
-            best = count > best_votes ? opener : best;
-            best_votes = TT_MAX(best_votes, count);
-        } else if (!flow->terminates && !opener) {
-            tt_trace_allocated(trace, tt_map_put(&openers, key, events->items[i].frame));
+        uint32_t opener = flow->id ? tt_map_get(&openers, key) : 0;
+        if (flow->id && !flow->terminates && !opener)
+            tt_trace_allocated(trace, tt_map_put(&openers, key, frame));
+        if (!flow->terminates || !opener)
+            continue;
+        struct tt_key pair = {opener, frame, 0};
+        uint32_t count = tt_map_get(&repair->flow_pairs, pair) + 1;
+        tt_trace_allocated(trace, tt_map_put(&repair->flow_pairs, pair, count) && tt_map_put(&openers, key, 0));
+        if (count > most && is_nameless(trace, opener)) {
+            most = count;
+            repair->nameless_request = opener;
         }
     }
     tt_map_release(&openers);
-    tt_map_release(&votes);
-    return is_nameless(trace, best) ? best : 0;
 }
 
 static enum role role_of(const struct repair *repair, const struct tt_event *begin)
@@ -106,9 +107,10 @@ static enum role role_of(const struct repair *repair, const struct tt_event *beg
         return ON_STACK;
     if (begin->frame == repair->nameless_request)
         return REQUEST;
-    if (repair->nameless_request && is_nameless(trace, begin->frame))
-        return flow_of(trace, begin)->terminates ? LAST_STAGE : ON_STACK;
-    return role_of_name(tt_frame_name(trace, begin->frame));
+    if (!is_nameless(trace, begin->frame))
+        return role_of_name(tt_frame_name(trace, begin->frame));
+    struct tt_key pair = {repair->nameless_request, begin->frame, 0};
+    return tt_map_get(&repair->flow_pairs, pair) ? LAST_STAGE : ON_STACK;
 }
 
 static uint32_t add_request_track(struct repair *repair)
@@ -229,7 +231,7 @@ static void repair_track(struct tt_builder *builder, uint32_t track)
     struct repair repair = {builder, trace, track,
                             .first_open_track = (uint32_t)trace->tracks.count};
     if (trace->warnings.of[TT_WARN_NAMES_LOST].count)
-        repair.nameless_request = find_nameless_request(trace, &events);
+        find_nameless_request(&repair, &events);
     repair.had_gap = repair.nameless_request;
 
     size_t kept = 0;
@@ -239,6 +241,7 @@ static void repair_track(struct tt_builder *builder, uint32_t track)
     trace->tracks.items[track].events.count = kept;
     judge(&repair);
     tt_map_release(&repair.requests);
+    tt_map_release(&repair.flow_pairs);
     free(repair.stages.items);
 }
 
