@@ -33,7 +33,7 @@ struct repair {
     struct tt_trace *trace;
     uint32_t thread_track;
     uint32_t nameless_request; /* the frame of requests, if their name was lost */
-    struct tt_map flow_pairs; /* how often one frame opened a flow and another terminated it */
+    struct tt_map flow_pairs;  /* how often one frame opened a flow and another terminated it */
 
     size_t depth;
     struct tt_map requests; /* the track of each open one, by flow */
@@ -91,7 +91,8 @@ static void find_nameless_request(struct repair *repair, const tt_events *events
             continue;
         struct tt_key pair = {opener, frame, 0};
         uint32_t count = tt_map_get(&repair->flow_pairs, pair) + 1;
-        tt_trace_allocated(trace, tt_map_put(&repair->flow_pairs, pair, count) && tt_map_put(&openers, key, 0));
+        tt_trace_allocated(trace, tt_map_put(&repair->flow_pairs, pair, count) &&
+                                      tt_map_put(&openers, key, 0));
         if (count > most && is_nameless(trace, opener)) {
             most = count;
             repair->nameless_request = opener;

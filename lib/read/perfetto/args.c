@@ -12,7 +12,7 @@ struct decoder {
 
 bool pf_next_annotation(struct tt_wire *wire, uint64_t tag, struct tt_annotation *annotation)
 {
-    struct tt_field field;
+    struct tt_field field = {0};
     if (!tt_wire_find(wire, tag, &field))
         return false;
     wire->broken |= !tt_annotation_decode(annotation, tt_field_bytes(&field));
@@ -62,7 +62,7 @@ static struct tt_arg nested_members(const struct decoder *decoder, struct tt_str
 {
     struct tt_arg_list list = {0};
     struct tt_wire values = tt_wire_of(bytes), keys = values;
-    struct tt_field value, key;
+    struct tt_field value = {0}, key = {0};
     while (
         tt_wire_find(&values, is_dictionary ? NESTED_DICT_VALUES : NESTED_ARRAY_VALUES, &value)) {
         struct tt_arg member = nested_value(decoder, tt_field_bytes(&value), depth + 1);
@@ -230,7 +230,7 @@ static struct tt_arg task_arg(const struct decoder *decoder, struct tt_str bytes
 {
     struct tt_arg_list list = {0};
     struct tt_wire wire = tt_wire_of(bytes);
-    struct tt_field field;
+    struct tt_field field = {0};
     if (tt_wire_find(&wire, TASK_POSTED_FROM_IID, &field))
         append(decoder, &list, "posted_from", interned_location(decoder, field.value));
     return (struct tt_arg){.type = TT_ARG_OBJECT, .first = list.first};

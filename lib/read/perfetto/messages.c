@@ -5,9 +5,21 @@
 
 enum { SEQUENCE_STATE_CLEARED = 1, SEQUENCE_NEEDS_STATE = 2 };
 
+const struct tt_blank_messages tt_blank = {
+    .event = {.delta_us = TT_NONE,
+              .absolute_us = TT_NONE,
+              .thread_delta_us = TT_NONE,
+              .thread_absolute_us = TT_NONE},
+    .legacy = {.duration_us = TT_NONE,
+               .thread_duration_us = TT_NONE,
+               .pid = TT_NONE,
+               .tid = TT_NONE},
+};
+
 bool tt_packet_decode(struct tt_packet *packet, struct tt_str bytes)
 {
-    *packet = (struct tt_packet){.bytes = bytes};
+    *packet = tt_blank.packet;
+    packet->bytes = bytes;
     struct tt_wire wire = tt_wire_of(bytes);
     for (struct tt_field field = {0}; tt_wire_next(&wire, &field);) {
         switch (field.tag) {
@@ -66,11 +78,8 @@ static int64_t signed_value(const struct tt_field *field)
 
 bool tt_track_event_decode(struct tt_track_event *event, struct tt_str bytes)
 {
-    *event = (struct tt_track_event){.bytes = bytes,
-                                     .delta_us = TT_NONE,
-                                     .absolute_us = TT_NONE,
-                                     .thread_delta_us = TT_NONE,
-                                     .thread_absolute_us = TT_NONE};
+    *event = tt_blank.event;
+    event->bytes = bytes;
     struct tt_wire wire = tt_wire_of(bytes);
     for (struct tt_field field = {0}; tt_wire_next(&wire, &field);) {
         switch (field.tag) {
@@ -128,8 +137,7 @@ bool tt_track_event_decode(struct tt_track_event *event, struct tt_str bytes)
 
 bool tt_legacy_event_decode(struct tt_legacy_event *legacy, struct tt_str bytes)
 {
-    *legacy = (struct tt_legacy_event){
-        .duration_us = TT_NONE, .thread_duration_us = TT_NONE, .pid = TT_NONE, .tid = TT_NONE};
+    *legacy = tt_blank.legacy;
     struct tt_wire wire = tt_wire_of(bytes);
     for (struct tt_field field = {0}; tt_wire_next(&wire, &field);) {
         switch (field.tag) {
@@ -179,33 +187,30 @@ bool tt_legacy_event_decode(struct tt_legacy_event *legacy, struct tt_str bytes)
     return !wire.broken;
 }
 
-/* Of several values in one annotation, Perfetto takes the one that comes first in this list. */
-static size_t rank_of_value(uint64_t tag)
+/* Of several values in one annotation, Perfetto takes the one that ranks highest here. */
+static int rank_of_value(uint64_t tag)
 {
-    static const uint64_t values[] = {
-        ANNOTATION_DICT_ENTRIES,      ANNOTATION_ARRAY_VALUES,     ANNOTATION_BOOL_VALUE,
-        ANNOTATION_UINT_VALUE,        ANNOTATION_INT_VALUE,        ANNOTATION_DOUBLE_VALUE,
-        ANNOTATION_STRING_VALUE,      ANNOTATION_STRING_VALUE_IID, ANNOTATION_POINTER_VALUE,
-        ANNOTATION_LEGACY_JSON_VALUE, ANNOTATION_PROTO_VALUE,      ANNOTATION_NESTED_VALUE,
+    static const uint8_t ranks[] = {
+        [ANNOTATION_NESTED_VALUE] = 1,      [ANNOTATION_PROTO_VALUE] = 2,
+        [ANNOTATION_LEGACY_JSON_VALUE] = 3, [ANNOTATION_POINTER_VALUE] = 4,
+        [ANNOTATION_STRING_VALUE_IID] = 5,  [ANNOTATION_STRING_VALUE] = 6,
+        [ANNOTATION_DOUBLE_VALUE] = 7,      [ANNOTATION_INT_VALUE] = 8,
+        [ANNOTATION_UINT_VALUE] = 9,        [ANNOTATION_BOOL_VALUE] = 10,
+        [ANNOTATION_ARRAY_VALUES] = 11,     [ANNOTATION_DICT_ENTRIES] = 12,
     };
-    for (size_t rank = 0; rank < TT_COUNT(values); rank++)
-        if (values[rank] == tag)
-            return rank;
-    return SIZE_MAX;
+    return tag < TT_COUNT(ranks) ? ranks[tag] : 0;
 }
 
 bool tt_annotation_decode(struct tt_annotation *annotation, struct tt_str bytes)
 {
     *annotation = (struct tt_annotation){.bytes = bytes};
-    size_t best = SIZE_MAX - 1;
     struct tt_wire wire = tt_wire_of(bytes);
     for (struct tt_field field = {0}; tt_wire_next(&wire, &field);) {
         if (field.tag == ANNOTATION_NAME_IID) {
             annotation->name_iid = field.value;
         } else if (field.tag == ANNOTATION_NAME) {
             annotation->name = tt_field_bytes(&field);
-        } else if (rank_of_value(field.tag) <= best) {
-            best = rank_of_value(field.tag);
+        } else if (rank_of_value(field.tag) >= TT_MAX(rank_of_value(annotation->value.tag), 1)) {
             annotation->value = field;
         }
     }

@@ -52,6 +52,14 @@ struct tt_annotation {
     struct tt_field value; /* the one that wins, if there are several; the tag is 0 if none */
 };
 
+/* Messages with no fields. Copying one is several times as fast as the `rep stos` that GCC makes of
+ * an initializer this large. */
+extern const struct tt_blank_messages {
+    struct tt_packet packet;
+    struct tt_track_event event;
+    struct tt_legacy_event legacy;
+} tt_blank;
+
 /* Each returns false if the message is malformed. */
 bool tt_packet_decode(struct tt_packet *packet, struct tt_str bytes);
 bool tt_track_event_decode(struct tt_track_event *event, struct tt_str bytes);

@@ -34,7 +34,7 @@ static uint32_t find_categories(struct pf_reader *reader, const struct pf_event 
         if (pf_lookup(event->sequence, PF_CATEGORIES, iid, &category))
             joined = join_categories(reader, joined, category);
     struct tt_wire wire = tt_wire_of(message->bytes);
-    for (struct tt_field field;
+    for (struct tt_field field = {0};
          count < MOST_CATEGORIES && tt_wire_find(&wire, EVENT_CATEGORIES, &field); count++)
         joined =
             join_categories(reader, joined, tt_trace_intern(reader->trace, tt_field_bytes(&field)));

@@ -11,6 +11,9 @@ enum tt_wire_type { TT_VARINT = 0, TT_FIXED64 = 1, TT_BYTES = 2, TT_FIXED32 = 5 
 
 #define TT_TAG(number, type) ((number) << 3 | (type))
 
+/* The cursor stays in registers only if all that touches it is inlined. */
+#define TT_WIRE_INLINE static inline __attribute__((always_inline))
+
 struct tt_wire {
     const uint8_t *at, *end;
     bool broken; /* a field was malformed, or ran past the end */
@@ -28,9 +31,14 @@ static inline struct tt_wire tt_wire_of(struct tt_str message)
     return (struct tt_wire){start, start + message.len, false};
 }
 
-static inline bool tt_wire_varint(struct tt_wire *wire, uint64_t *value)
+static inline uint64_t tt_wire_load32(const uint8_t *at)
 {
-    if (wire->at < wire->end && *wire->at < 0x80) {
+    return at[0] | (uint64_t)at[1] << 8 | (uint64_t)at[2] << 16 | (uint64_t)at[3] << 24;
+}
+
+TT_WIRE_INLINE bool tt_wire_varint(struct tt_wire *wire, uint64_t *value)
+{
+    if (__builtin_expect(wire->at < wire->end && *wire->at < 0x80, 1)) {
         *value = *wire->at++;
         return true;
     }
@@ -46,13 +54,8 @@ static inline bool tt_wire_varint(struct tt_wire *wire, uint64_t *value)
     return false;
 }
 
-static inline uint64_t tt_wire_little_endian32(const uint8_t *at)
-{
-    return at[0] | (uint64_t)at[1] << 8 | (uint64_t)at[2] << 16 | (uint64_t)at[3] << 24;
-}
-
 /* Takes a value of the wire type in `field->tag`. */
-static inline bool tt_wire_value(struct tt_wire *wire, struct tt_field *field)
+TT_WIRE_INLINE bool tt_wire_value(struct tt_wire *wire, struct tt_field *field)
 {
     uint64_t type = field->tag & 7;
     if (type == TT_VARINT)
@@ -67,16 +70,15 @@ static inline bool tt_wire_value(struct tt_wire *wire, struct tt_field *field)
     ptrdiff_t size = type == TT_FIXED64 ? 8 : 4;
     if ((type != TT_FIXED64 && type != TT_FIXED32) || wire->end - wire->at < size)
         return false;
-    field->value = tt_wire_little_endian32(wire->at);
+    field->value = tt_wire_load32(wire->at);
     if (type == TT_FIXED64)
-        field->value |= tt_wire_little_endian32(wire->at + 4) << 32;
+        field->value |= tt_wire_load32(wire->at + 4) << 32;
     wire->at += size;
     return true;
 }
 
 /* Takes the next field. False at the end, and at a fault, which sets `broken`. */
-static inline __attribute__((always_inline)) bool tt_wire_next(struct tt_wire *wire,
-                                                               struct tt_field *field)
+TT_WIRE_INLINE bool tt_wire_next(struct tt_wire *wire, struct tt_field *field)
 {
     if (wire->at == wire->end)
         return false;
@@ -112,7 +114,7 @@ static inline double tt_wire_double(uint64_t bits)
 static inline bool tt_wire_is_message(struct tt_str bytes)
 {
     struct tt_wire wire = tt_wire_of(bytes);
-    for (struct tt_field field; tt_wire_next(&wire, &field);)
+    for (struct tt_field field = {0}; tt_wire_next(&wire, &field);)
         continue;
     return !wire.broken;
 }
