@@ -80,8 +80,12 @@ static bool could_follow_value(struct tt_str text, bool in_array)
 
 const char *tt_json_guess_string_end(struct tt_str rest, bool in_array)
 {
-    for (size_t i = 0; i < rest.len; i++)
-        if (rest.ptr[i] == '"' && could_follow_value(tt_str_after(rest, i + 1), in_array))
+    for (size_t i = 0; i < rest.len; i++) {
+        struct tt_str after = tt_str_after(rest, i + 1);
+        if (rest.ptr[i] == '"' && could_follow_value(after, in_array))
             return rest.ptr + i;
+        if (rest.ptr[i] == '{' && starts_with_key(after)) /* it has run into the next object */
+            break;
+    }
     return NULL;
 }

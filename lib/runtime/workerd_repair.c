@@ -32,8 +32,8 @@ struct repair {
     struct tt_builder *builder;
     struct tt_trace *trace;
     uint32_t thread_track;
-    uint32_t nameless_request; /* the frame of requests, if their name was lost */
-    struct tt_map flow_pairs;  /* how often one frame opened a flow and another terminated it */
+    uint32_t likely_request;  /* the frame of requests, once names are lost */
+    struct tt_map flow_pairs; /* how often one frame opened a flow and another terminated it */
 
     size_t depth;
     struct tt_map requests; /* the track of each open one, by flow */
@@ -72,9 +72,9 @@ static bool is_nameless(const struct tt_trace *trace, uint32_t frame)
     return tt_str_starts_with(tt_frame_name(trace, frame), TT_LOST_NAME);
 }
 
-/* When the start of a recording is lost, so are the names. A request is then known by its shape: it
- * is what most often opens a flow that a later slice on the thread, its stage, terminates. */
-static void find_nameless_request(struct repair *repair, const tt_events *events)
+/* A name is lost with the packet that defined it. A request is then known by its shape: it is what
+ * most often opens a flow that a later slice on the thread, its stage, terminates. */
+static void learn_shapes(struct repair *repair, const tt_events *events)
 {
     enum { CONVINCING = 3 };
     struct tt_trace *trace = repair->trace;
@@ -93,9 +93,11 @@ static void find_nameless_request(struct repair *repair, const tt_events *events
         uint32_t count = tt_map_get(&repair->flow_pairs, pair) + 1;
         tt_trace_allocated(trace, tt_map_put(&repair->flow_pairs, pair, count) &&
                                       tt_map_put(&openers, key, 0));
-        if (count > most && is_nameless(trace, opener)) {
+        bool may_be_request =
+            is_nameless(trace, opener) || role_of_name(tt_frame_name(trace, opener)) == REQUEST;
+        if (count > most && may_be_request) {
             most = count;
-            repair->nameless_request = opener;
+            repair->likely_request = opener;
         }
     }
     tt_map_release(&openers);
@@ -106,11 +108,11 @@ static enum role role_of(const struct repair *repair, const struct tt_event *beg
     const struct tt_trace *trace = repair->trace;
     if (!(trace->frames.items[begin->frame].traits & TT_TRAIT_KEEPS_FLOWS))
         return ON_STACK;
-    if (begin->frame == repair->nameless_request)
+    if (begin->frame == repair->likely_request)
         return REQUEST;
     if (!is_nameless(trace, begin->frame))
         return role_of_name(tt_frame_name(trace, begin->frame));
-    struct tt_key pair = {repair->nameless_request, begin->frame, 0};
+    struct tt_key pair = {repair->likely_request, begin->frame, 0};
     return tt_map_get(&repair->flow_pairs, pair) ? LAST_STAGE : ON_STACK;
 }
 
@@ -232,8 +234,8 @@ static void repair_track(struct tt_builder *builder, uint32_t track)
     struct repair repair = {builder, trace, track,
                             .first_open_track = (uint32_t)trace->tracks.count};
     if (trace->warnings.of[TT_WARN_NAMES_LOST].count)
-        find_nameless_request(&repair, &events);
-    repair.had_gap = repair.nameless_request;
+        learn_shapes(&repair, &events);
+    repair.had_gap = is_nameless(trace, repair.likely_request);
 
     size_t kept = 0;
     for (size_t i = 0; i < events.count; i++)
