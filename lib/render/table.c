@@ -93,7 +93,7 @@ struct tt_frame_cells tt_frame_cells(struct tt_table *table, const struct tt_tra
         .location = tt_text_cell(url),
     };
     /* A Wasm function's line is always 1, and its column a byte offset. */
-    if (url.len && record->line && record->kind != TT_KIND_WASM)
+    if (url.len && record->line && record->kind != TT_KIND_WASM && record->kind != TT_KIND_BOUNDARY)
         cells.location = record->column
                              ? tt_format_cell(table, "%s:%" PRIu32 ":%" PRIu32, url.ptr,
                                               record->line, record->column)

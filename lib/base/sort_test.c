@@ -1,0 +1,44 @@
+#include "base/sort.h"
+
+#include "testing/testing.h"
+
+struct item {
+    int64_t key;
+    size_t place;
+};
+
+START_TEST(sorts_stably_at_every_length)
+{
+    enum { LONGEST = 300 };
+    uint64_t seed = 1;
+    for (size_t count = 0; count <= LONGEST; count++) {
+        struct item items[LONGEST];
+        size_t sum = 0;
+        for (size_t i = 0; i < count; i++)
+            items[i] = (struct item){(int64_t)(tt_test_random(&seed) % 20) - 10, i};
+        ck_assert(tt_sort_by_key(items, count, sizeof *items));
+        for (size_t i = 0; i < count; i++) {
+            sum += items[i].place + 1;
+            if (i && (items[i - 1].key > items[i].key ||
+                      (items[i - 1].key == items[i].key && items[i - 1].place >= items[i].place)))
+                ck_abort_msg("item %zu of %zu is out of order", i, count);
+        }
+        ck_assert_uint_eq(sum, count * (count + 1) / 2);
+    }
+}
+END_TEST
+
+static int in_direction(const void *a, const void *b, const void *direction)
+{
+    return TT_COMPARE(*(const char *)a, *(const char *)b) * *(const int *)direction;
+}
+
+START_TEST(passes_the_context_to_the_comparison)
+{
+    char letters[] = "trace";
+    ck_assert(tt_sort(letters, strlen(letters), 1, in_direction, &(int){-1}));
+    ck_assert_str_eq(letters, "treca");
+}
+END_TEST
+
+TT_RUN_TESTS(sorts_stably_at_every_length, passes_the_context_to_the_comparison)

@@ -1,0 +1,156 @@
+/* Takes packets out of a whole recording, and compares what is salvaged with the original. */
+#include "read/perfetto/fields.h"
+#include "testing/protobuf.h"
+#include "testing/traces.h"
+
+#define WHOLE "testdata/workerd.perfetto"
+
+/* The recording without packets [from, to), as the tracing service would write it. */
+static struct tt_str lose_packets(size_t from, size_t to)
+{
+    struct tt_output out = {.descriptor = TT_TO_MEMORY};
+    struct tt_wire wire = tt_wire_of(tt_test_read(WHOLE));
+    struct tt_field packet = {0};
+    for (size_t index = 0; tt_wire_next(&wire, &packet); index++) {
+        struct tt_str bytes = tt_field_bytes(&packet);
+        if (index == to)
+            bytes = tt_test_join(bytes, TT_BYTES_OF("\xD0\x02\x01")); /* previous_packet_dropped */
+        if (index < from || index >= to)
+            tt_write(&out, tt_test_field(1, bytes));
+    }
+    return tt_test_keep(&out);
+}
+
+static bool is_in(const struct tt_trace *whole, struct tt_str name, const struct tt_event *slice,
+                  int64_t slack_ns)
+{
+    for (size_t id = 1; id < whole->tracks.count; id++) {
+        const tt_events *events = &whole->tracks.items[id].events;
+        for (const struct tt_event *event = events->items;
+             events->count && event <= &TT_LAST(events); event++)
+            if (event->type == TT_SLICE && event->dur == slice->dur &&
+                llabs(event->ts - slice->ts) <= slack_ns &&
+                (tt_str_starts_with(name, TT_LOST_NAME) ||
+                 tt_str_equal(name, tt_frame_name(whole, event->frame))))
+                return true;
+    }
+    return false;
+}
+
+struct tally {
+    size_t right, wrong;
+};
+
+/* Counts the finished slices that have their true name and duration, and start nearly on time. */
+static struct tally compare_with_whole(const struct tt_trace *damaged, enum tt_track_type type,
+                                       int64_t slack_ns)
+{
+    struct tt_trace *whole = tt_test_load_path(WHOLE);
+    struct tally tally = {0};
+    for (size_t id = 1; id < damaged->tracks.count; id++) {
+        const struct tt_track *track = &damaged->tracks.items[id];
+        for (size_t i = 0; track->type == type && i < track->events.count; i++) {
+            const struct tt_event *slice = &track->events.items[i];
+            if (slice->type == TT_SLICE && !slice->unfinished)
+                ++*(is_in(whole, tt_frame_name(damaged, slice->frame), slice, slack_ns)
+                        ? &tally.right
+                        : &tally.wrong);
+        }
+    }
+    tt_trace_free(whole);
+    return tally;
+}
+
+START_TEST(slices_after_a_gap_keep_their_durations_and_nearly_their_times)
+{
+    static const size_t gaps[][2] = {{2000, 2001}, {3000, 4500}, {6000, 7000}};
+    for (size_t i = 0; i < TT_COUNT(gaps); i++) {
+        struct tt_trace *trace = tt_test_load(lose_packets(gaps[i][0], gaps[i][1]));
+        ck_assert_int_eq(trace->warnings.of[TT_WARN_DATA_LOST].count, 1);
+        struct tally own = compare_with_whole(trace, TT_TRACK_THREAD, 10000),
+                     async = compare_with_whole(trace, TT_TRACK_ASYNC, 10000);
+        ck_assert_uint_gt(own.right, 1500);
+        ck_assert_uint_eq(own.wrong, 0);
+        ck_assert_uint_gt(async.right, 500);
+        ck_assert_uint_eq(async.wrong, 0);
+        tt_trace_free(trace);
+    }
+}
+END_TEST
+
+START_TEST(lost_start_leaves_durations_under_numbered_names)
+{
+    struct tt_trace *trace = tt_test_load(lose_packets(13, 1500));
+    tt_assert_holds(tt_test_warnings(trace), "data-lost:1 names-lost:");
+    tt_assert_holds(tt_test_events(trace), "(unnamed #");
+    struct tally own = compare_with_whole(trace, TT_TRACK_THREAD, 10000);
+    ck_assert_uint_gt(own.right, 1000);
+    ck_assert_uint_eq(own.wrong, 0);
+    tt_trace_free(trace);
+}
+END_TEST
+
+START_TEST(as_recorded_drops_what_follows_a_gap)
+{
+    struct tt_error err = {0};
+    const char *path = tt_test_write("gap", lose_packets(3000, 3001));
+    struct tt_trace *trace = tt_test_try_load(&path, 1, true, &err);
+    ck_assert_ptr_nonnull(trace);
+    ck_assert_str_eq(tt_test_warnings(trace), "data-lost:1");
+    ck_assert_int_eq(trace->warnings.of[TT_NOTE_SALVAGED].count, 0);
+    ck_assert_uint_lt(trace->tracks.items[trace->threads.items[1].track].events.count, 1500);
+    tt_trace_free(trace);
+}
+END_TEST
+
+#define START                                                                                    \
+    "packet { 10:1 sequence_flags:1 previous_packet_dropped:1 trace_packet_defaults { "          \
+    "timestamp_clock_id:64 track_event_defaults { track_uuid:1 } } "                             \
+    "  clock_snapshot { clocks { clock_id:6 timestamp:100 } clocks { clock_id:64 timestamp:100 " \
+    "is_incremental:1 } } } "                                                                    \
+    "packet { 10:1 track_descriptor { uuid:1 thread { pid:5 tid:7 } } } "
+#define BEGIN(delta, name)                                                                        \
+    "packet { 10:1 sequence_flags:2 timestamp:" #delta " track_event { type:1 name:'" name "' } " \
+                                                                                           "} "
+#define END(delta) "packet { 10:1 sequence_flags:2 timestamp:" #delta " track_event { type:2 } } "
+#define FLAGGED_BEGIN(delta, name)                                               \
+    "packet { 10:1 sequence_flags:2 previous_packet_dropped:1 timestamp:" #delta \
+    " track_event { type:1 name:'" name "' } } "
+
+START_TEST(no_slice_pairs_across_a_gap)
+{
+    tt_assert_reads(tt_test_perfetto(START BEGIN(1, "a") FLAGGED_BEGIN(10, "b") END(2) END(3)),
+                    "a 101+?, b 111+2", "data-lost:1");
+}
+END_TEST
+
+START_TEST(repeated_packets_count_once_and_are_no_loss)
+{
+    tt_assert_reads(tt_test_perfetto(START BEGIN(1, "a") END(2) START BEGIN(1, "a") END(2) BEGIN(
+                        3, "b") END(4) FLAGGED_BEGIN(3, "b") END(4) BEGIN(5, "c") END(6)),
+                    "a 101+2, b 106+4, c 115+6", "");
+}
+END_TEST
+
+START_TEST(regular_rhythm_is_not_taken_for_a_repeat)
+{
+    tt_assert_reads(tt_test_perfetto(START BEGIN(1, "a") END(2) BEGIN(1, "a") END(2)
+                                         FLAGGED_BEGIN(1, "a") END(2) BEGIN(1, "a") END(2)),
+                    "a 101+2, a 104+2, a 107+2, a 110+2", "data-lost:1");
+}
+END_TEST
+
+START_TEST(producer_that_clears_its_state_is_not_second_guessed)
+{
+    tt_assert_reads(tt_test_perfetto(START BEGIN(1, "a") END(2) FLAGGED_BEGIN(10, "unsure") END(
+                        2) "packet { 10:1 sequence_flags:1 timestamp:500 track_event { type:3 "
+                           "name:'fresh' track_uuid:1 } }"),
+                    "a 101+2, fresh 500", "data-lost:1");
+}
+END_TEST
+
+TT_RUN_TESTS(slices_after_a_gap_keep_their_durations_and_nearly_their_times,
+             lost_start_leaves_durations_under_numbered_names, as_recorded_drops_what_follows_a_gap,
+             no_slice_pairs_across_a_gap, repeated_packets_count_once_and_are_no_loss,
+             regular_rhythm_is_not_taken_for_a_repeat,
+             producer_that_clears_its_state_is_not_second_guessed)
