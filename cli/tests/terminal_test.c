@@ -1,0 +1,70 @@
+/* What differs when the output is a terminal. */
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "render/escape.h"
+#include "tests/shell.h"
+
+/* Runs a script in which $TTY is a new terminal, and gives what appeared there. The terminal's
+ * buffer must hold all of it. */
+static const char *on_terminal(const char *script)
+{
+    int screen = posix_openpt(O_RDWR | O_NOCTTY | O_NONBLOCK);
+    ck_assert(screen >= 0 && grantpt(screen) == 0 && unlockpt(screen) == 0);
+    int held_open = open(ptsname(screen), O_RDWR | O_NOCTTY);
+    shell_output("TTY=%s; %s; printf '<end>' >$TTY", ptsname(screen), script);
+    const char *text = "";
+    while (!tt_str_ends_with(tt_str_of(text), "<end>")) {
+        char bytes[4096];
+        ssize_t count = read(screen, bytes, sizeof bytes);
+        if (count > 0)
+            text = tt_test_format("%s%.*s", text, (int)count, bytes);
+    }
+    close(held_open);
+    close(screen);
+    return text;
+}
+
+START_TEST(every_line_fits_the_width)
+{
+    static const char *const commands[] = {
+        "top -n 8 testdata/node-names.cpuprofile", "tree -n 12 testdata/node-server.cpuprofile",
+        "txt -n 8 testdata/workerd.perfetto", "stats -n 5 testdata/workerd.perfetto"};
+    for (size_t i = 0; i < TT_COUNT(commands); i++) {
+        const char *text =
+            on_terminal(tt_test_format("NO_COLOR=1 COLUMNS=80 trace-tool %s >$TTY", commands[i]));
+        tt_assert_holds(text, "\xE2\x80\xA6");
+        for (struct tt_str rest = tt_str_of(text), line; tt_str_split(&rest, '\n', &line);)
+            ck_assert_msg(tt_plain_width((struct tt_str){line.ptr, line.len - 1}) <= 80, "%.*s",
+                          TT_STR_ARGS(line));
+    }
+}
+END_TEST
+
+START_TEST(colour_and_graphics_are_for_terminals)
+{
+#define TOP "trace-tool top -n 2 testdata/workerd.perfetto"
+    tt_assert_holds(on_terminal("COLUMNS=120 " TOP " >$TTY"), "\x1b[36m\xE2\x96\x88");
+    tt_assert_lacks(on_terminal("NO_COLOR=1 " TOP " >$TTY"), "\x1b");
+    tt_assert_lacks(on_terminal(TOP " --color never >$TTY"), "\x1b");
+    tt_assert_holds(shell_output(TOP " --color always"), "\x1b[1m");
+    tt_assert_holds(
+        on_terminal("COLUMNS=160 trace-tool stats -n 2 testdata/workerd.perfetto >$TTY"),
+        "histogram");
+}
+END_TEST
+
+START_TEST(progress_shows_once_a_read_is_slow_and_is_then_erased)
+{
+    /* The pause starts after the tool has, since a pipe holds less than the first part. */
+#define SLOWLY                                                                                 \
+    "(cat testdata/workerd.perfetto; sleep 1; printf '\\n\\0') | trace-tool top - >/dev/null " \
+    "2>$TTY"
+    const char *text = on_terminal(SLOWLY);
+    tt_assert_holds(text, "standard input 0 MB\r\x1b[K<end>");
+    ck_assert_str_eq(on_terminal(SLOWLY " --quiet"), "<end>");
+}
+END_TEST
+
+TT_RUN_TESTS(every_line_fits_the_width, colour_and_graphics_are_for_terminals,
+             progress_shows_once_a_read_is_slow_and_is_then_erased)

@@ -1,0 +1,66 @@
+/* Options, help and the exit status for bad usage. */
+#include "tests/shell.h"
+
+#define TRACE " testdata/workerd.perfetto"
+
+START_TEST(options_stand_anywhere_and_take_values_in_either_way)
+{
+    const char *expected = shell_output("trace-tool top -n 2 --format csv" TRACE);
+    ck_assert_str_eq(shell_output("trace-tool bottom-up" TRACE " --format=csv -n2"), expected);
+    ck_assert_str_eq(shell_output("trace-tool top --limit 2 --format csv -- - <" TRACE), expected);
+}
+END_TEST
+
+START_TEST(bad_usage_is_exit_2_and_says_what_was_meant)
+{
+    static const char *const cases[][2] = {
+        {"", "no command"},
+        {"top", "no input"},
+        {"stast" TRACE, "did you mean 'stats'?"},
+        {"top --form json" TRACE, "unknown option --form; did you mean --format?"},
+        {"top --format xml" TRACE, "'xml' is not one of table|json|csv|markdown|yaml"},
+        {"top" TRACE " -n", "-n needs a value"},
+        {"top -n -1" TRACE, "expected a whole number"},
+        {"top --strict=yes" TRACE, "--strict takes no value"},
+        {"top --name a --name b" TRACE, "--name is given twice"},
+        {"top --since 2ms --until 1ms" TRACE, "--since must come before --until"},
+        {"top --arg url" TRACE, "expected KEY=PATTERN"},
+        {"txt --raw --name a" TRACE, "--raw dumps whole files"},
+    };
+    for (size_t i = 0; i < TT_COUNT(cases); i++)
+        tt_assert_holds(shell_failure(2, tt_test_format("trace-tool %s", cases[i][0])),
+                        cases[i][1]);
+}
+END_TEST
+
+START_TEST(bad_pattern_or_duration_is_pointed_at)
+{
+    tt_assert_holds(shell_failure(2, "trace-tool top --focus 'ab)c'" TRACE),
+                    "--focus: unmatched closing parenthesis\n    ab)c\n      ^\n");
+    tt_assert_holds(shell_failure(2, "trace-tool top --since 1.5x" TRACE),
+                    "--since: expected a unit: ns, us, ms, s, min or h\n    1.5x\n       ^\n");
+}
+END_TEST
+
+START_TEST(pattern_that_backtracks_for_ever_is_an_error)
+{
+    tt_test_write("long.json",
+                  tt_test_json("[{'ph':'X','ts':0,'dur':1,'name':'"
+                               "aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa!'}]"));
+    tt_assert_holds(shell_failure(2, "trace-tool top --name '^(a|aa)+$' $TMP/long.json"),
+                    "simplify the pattern");
+}
+END_TEST
+
+START_TEST(help_and_version_go_to_standard_output)
+{
+    tt_assert_holds(shell_output("trace-tool --help"), "\n  top ");
+    tt_assert_holds(shell_output("trace-tool tree --help"), "--reverse");
+    tt_assert_holds(shell_output("trace-tool help options"), "--during RE");
+    ck_assert_str_eq(shell_output("trace-tool --version"), "trace-tool " TT_VERSION "\n");
+}
+END_TEST
+
+TT_RUN_TESTS(options_stand_anywhere_and_take_values_in_either_way,
+             bad_usage_is_exit_2_and_says_what_was_meant, bad_pattern_or_duration_is_pointed_at,
+             pattern_that_backtracks_for_ever_is_an_error, help_and_version_go_to_standard_output)
