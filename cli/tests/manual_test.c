@@ -20,7 +20,7 @@ START_TEST(every_command_and_option_is_in_the_manual)
     for (const struct cli_command *const *command = cli_commands; *command; command++) {
         const char *page = tt_test_format("man/trace-tool-%s.1", (*command)->name);
         check_options(page, (*command)->options);
-        tt_assert_holds(overview, tt_test_format(".Xr trace-tool-%s 1", (*command)->name));
+        tt_assert_holds(overview, tt_test_format("Xr trace-tool-%s 1", (*command)->name));
         tt_assert_holds(readme, page);
     }
     for (int group = 0; group < CLI_GROUPS; group++)

@@ -34,6 +34,7 @@ START_TEST(broken_event_costs_at_most_itself)
         "{'name':'x' 'ph':'X' @}",
         "{'name':'x','ph':'X','args':{'a':[[",
         "{'name':'x",
+        "{'name':'Profile Chunk','ph':'P','ts':1}",
         "7",
         "@@",
     };
@@ -109,10 +110,11 @@ START_TEST(counter_makes_a_track_for_each_key)
 }
 END_TEST
 
-#define SAMPLED                                                                                    \
-    "{'samples':[{'ts':'20','tid':'9','sf':2},{'ts':'0','tid':'9','sf':'1'},{'ts':'30','tid':'9'," \
-    "'sf':1}],"                                                                                    \
-    "'stackFrames':{'2':{'name':'inner','parent':1},'1':{'name':'outer'}}}"
+#define SAMPLED                                                                                   \
+    "{'samples':[{'ts':'20','tid':'9','sf':2.0},{'ts':'0','tid':'9','sf':'1'},{'ts':'30','tid':'" \
+    "9',"                                                                                         \
+    "'sf':1}],"                                                                                   \
+    "'stackFrames':{'2':{'name':'inner','parent':1.0},'1':{'name':'outer'}}}"
 
 START_TEST(samples_find_their_stack_frames_in_any_order)
 {

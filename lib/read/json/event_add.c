@@ -234,7 +234,7 @@ void tt_json_event_add(struct tt_json_events *events, const struct tt_json_event
         add_counters(events, event);
     else if (event->phase == 'P' && part != TT_V8_NO_PART)
         add_profile_part(events, event, part);
-    else if (event->phase == 'P' && event->stack_frame.present)
+    else if (event->phase == 'P')
         tt_json_sample_add(events, event);
     else if (phase.placement == TT_PLACE_NOWHERE)
         tt_note(&builder->trace->warnings, TT_NOTE_NOT_READ, 1);

@@ -27,9 +27,17 @@ static struct tt_os_id take_os_id(struct tt_json_events *events)
     return id;
 }
 
+struct tt_json_value tt_json_take_id(struct tt_json *json)
+{
+    struct tt_json_value value = tt_json_take(json);
+    if (value.type == TT_JSON_WORD && tt_str_ends_with(value.text, ".0"))
+        value.text.len -= 2;
+    return value;
+}
+
 static struct tt_json_id take_id(struct tt_json_events *events)
 {
-    struct tt_json_value value = tt_json_take(events->json);
+    struct tt_json_value value = tt_json_take_id(events->json);
     struct tt_json_id id = {.present = true};
     id.is_text = value.type != TT_JSON_WORD || !tt_parse_unsigned(value.text, &id.value);
     if (id.is_text)

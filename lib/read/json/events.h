@@ -45,6 +45,9 @@ struct tt_json_events {
 /* event_parse.c: takes the object that comes next. The parser's status says if it was whole. */
 void tt_json_event_parse(struct tt_json_events *events, struct tt_json_event *event);
 
+/* Takes an id. A tool that went through floating point writes 7 as 7.0. */
+struct tt_json_value tt_json_take_id(struct tt_json *json);
+
 /* event_add.c: hands a parsed event, which must still be pinned, to the builder. */
 void tt_json_event_add(struct tt_json_events *events, const struct tt_json_event *event);
 uint32_t tt_json_event_thread(struct tt_json_events *events, const struct tt_json_event *event);

@@ -3,7 +3,6 @@
 #include "model/samples.h"
 #include "read/json/events.h"
 
-/* Frames are keyed by strings, and referred to by strings or numbers, so an id is a string's. */
 static uint32_t take_text(struct tt_json_events *events)
 {
     return tt_trace_intern(events->builder->trace, tt_json_take(events->json).text);
@@ -21,7 +20,7 @@ static struct tt_graph_node take_stack_frame(struct tt_json_events *events)
         } else if (tt_str_is(key, "category")) {
             frame.category = take_text(events);
         } else if (tt_str_is(key, "parent") && tt_json_peek(json) != 'n') {
-            node.parent_id = take_text(events);
+            node.parent_id = tt_trace_intern(events->builder->trace, tt_json_take_id(json).text);
             node.has_parent = true;
         } else {
             tt_json_skip(json);
@@ -31,6 +30,7 @@ static struct tt_graph_node take_stack_frame(struct tt_json_events *events)
     return node;
 }
 
+/* Frames are keyed by strings, and referred to by strings or numbers, so an id is a string's. */
 void tt_json_take_stack_frames(struct tt_json_events *events)
 {
     struct tt_json *json = events->json;

@@ -34,14 +34,14 @@ START_TEST(incremental_clock_sums_scaled_deltas_from_each_snapshot)
 #define RESTART(micros, ns)                                         \
     SNAPSHOT(CLOCK(6, ns) "clocks { clock_id:64 timestamp:" #micros \
                           " is_incremental:1 unit_multiplier_ns:1000 }")
-    assert_reads(START("timestamp_clock_id:64") RESTART(10, 500000) EVENT(
-                     1, "type:1 name:'a'") "packet { 10:1 timestamp:2 track_descriptor { uuid:9 } "
-                                           "} " /* which moves the clock too */
-                                           "packet { 10:1 timestamp:502500 timestamp_clock_id:6 "
-                                           "track_event { type:3 name:'absolute' } } " EVENT(
-                                               4, "type:2") RESTART(20, 600007)
-                                               EVENT(0, "type:3 name:'b'"),
-                 "a 501000+6000, .absolute 502500, b 600007", "");
+    assert_reads(
+        START("timestamp_clock_id:64") RESTART(10, 500000) EVENT(
+            1, "type:1 name:'a'") "packet { 10:1 timestamp:2 track_descriptor { uuid:9 } "
+                                  "} " /* which moves the clock too */
+                                  "packet { 10:1 timestamp:502500 timestamp_clock_id:6 "
+                                  "track_event { type:3 name:'absolute' } } " EVENT(4, "type:2")
+                                      RESTART(20, 600007) EVENT(0, "type:3 name:'b'"),
+        "a 501000+6000, .absolute 502500, b 600007", "");
 }
 END_TEST
 
@@ -90,7 +90,7 @@ END_TEST
 
 #define LEGACY(ts, phase, name, category, id)                                                     \
     EVENT(ts, "name:'" name "' categories:'" category "' legacy_event { phase:" #phase " " id " " \
-                                                                                              "}")
+              "}")
 
 START_TEST(legacy_async_events_pair_by_category_and_id)
 {

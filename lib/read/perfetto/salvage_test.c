@@ -111,7 +111,7 @@ END_TEST
     "packet { 10:1 track_descriptor { uuid:1 thread { pid:5 tid:7 } } } "
 #define BEGIN(delta, name)                                                                        \
     "packet { 10:1 sequence_flags:2 timestamp:" #delta " track_event { type:1 name:'" name "' } " \
-                                                                                           "} "
+    "} "
 #define END(delta) "packet { 10:1 sequence_flags:2 timestamp:" #delta " track_event { type:2 } } "
 #define FLAGGED_BEGIN(delta, name)                                               \
     "packet { 10:1 sequence_flags:2 previous_packet_dropped:1 timestamp:" #delta \
