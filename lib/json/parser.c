@@ -1,6 +1,6 @@
 #include "json/parser.h"
 
-#include "json/scan.h"
+#include "json/skip.h"
 #include "json/text.h"
 
 /* How far lenient parsing looks for the end of a string, and how deep it skips. */
@@ -21,11 +21,6 @@ void tt_json_release(struct tt_json *json)
 {
     free(json->scratch.items);
     json->scratch = (tt_chars){0};
-}
-
-int64_t tt_json_offset(const struct tt_json *json)
-{
-    return json->in ? tt_input_offset(json->in, json->at) : json->at - json->start;
 }
 
 static const char *address_of(const struct tt_json *json, int64_t offset)
@@ -193,46 +188,17 @@ static bool take_word(struct tt_json *json, struct tt_str *text)
     return true;
 }
 
-/* Anything else after a quote means that it was an unescaped one, inside a string. */
-static bool may_follow_string(char c)
-{
-    return c == ':' || c == ',' || c == '}' || c == ']' || is_space(c);
-}
-
-/* Skips as far as the window goes, stopping before a string that it does not hold whole. */
-static size_t skip_in_window(struct tt_json *json, size_t depth)
-{
-    const char *at = json->at, *end = json->end;
-    while (depth && at < end) {
-        char c = *at++;
-        if (c == '"') {
-            bool escaped = false;
-            const char *quote = find_quote(at, end, &escaped);
-            if (!quote || quote + 1 == end) {
-                at--;
-                break;
-            }
-            at = quote + 1;
-            if (!may_follow_string(*at)) {
-                fail(json, TT_JSON_BROKEN, "a string holds an unescaped quote");
-                break;
-            }
-        } else if ((c | 0x20) == '{') { /* or '[' */
-            depth++;
-        } else if ((c | 0x20) == '}') {
-            depth--;
-        }
-    }
-    json->at = at;
-    return depth;
-}
-
 static void skip_container(struct tt_json *json)
 {
-    json->at++;
-    for (size_t depth = 1; (depth = skip_in_window(json, depth)) && json->status == TT_JSON_OK;)
-        if (!refill(json))
+    struct tt_json_skipper skipper = {.depth = 1};
+    for (json->at++; (json->at = tt_json_skip_on(&skipper, json->at, json->end), skipper.depth);) {
+        if (skipper.broken)
+            fail(json, TT_JSON_BROKEN, "a string holds an unescaped quote");
+        else if (!refill(json))
             fail_cut(json);
+        if (json->status != TT_JSON_OK)
+            return;
+    }
 }
 
 static void skip_leniently(struct tt_json *json, int depth)
@@ -251,7 +217,7 @@ static void skip_leniently(struct tt_json *json, int depth)
         tt_json_take(json);
 }
 
-struct tt_json_value tt_json_take(struct tt_json *json)
+struct tt_json_value tt_json_take_slowly(struct tt_json *json)
 {
     struct tt_json_value value = {TT_JSON_CONTAINER, {"", 0}};
     int next = tt_json_peek(json);
@@ -285,32 +251,10 @@ void tt_json_skip(struct tt_json *json)
         tt_json_take(json);
 }
 
-/* Nearly every number in a trace is a short run of digits, which needs no second look. */
-static inline bool take_plain_integer(struct tt_json *json, int64_t *value)
-{
-    enum { SAFE_DIGITS = 18 };
-    const char *at = json->at;
-    if (json->end - at <= SAFE_DIGITS)
-        return false;
-    int64_t result = 0;
-    for (; at < json->at + SAFE_DIGITS && *at >= '0' && *at <= '9'; at++)
-        result = result * 10 + (*at - '0');
-    if (at == json->at || is_word_byte(*at))
-        return false;
-    json->at = at;
-    *value = result;
-    return true;
-}
-
 int64_t tt_json_take_scaled(struct tt_json *json, int scale)
 {
     int64_t value;
-    if (tt_json_peek(json) == TT_JSON_END || !take_plain_integer(json, &value))
-        return tt_parse_scaled(tt_json_take(json).text, scale, &value) ? value : TT_NONE;
-    for (; scale > 0; scale--)
-        if (__builtin_mul_overflow(value, 10, &value))
-            return TT_NONE;
-    return value;
+    return tt_parse_scaled(tt_json_take(json).text, scale, &value) ? value : TT_NONE;
 }
 
 bool tt_json_enter(struct tt_json *json, char bracket)
@@ -345,7 +289,7 @@ static inline int step(struct tt_json *json, char closing)
     return TT_JSON_END;
 }
 
-bool tt_json_next_item(struct tt_json *json)
+bool tt_json_next_item_slowly(struct tt_json *json)
 {
     return step(json, ']') != TT_JSON_END;
 }
@@ -363,7 +307,7 @@ static bool find_colon(struct tt_json *json, struct tt_str *key)
     return next == ':' || fail_at(json, next, "expected a colon");
 }
 
-bool tt_json_next_key(struct tt_json *json, struct tt_str *key)
+bool tt_json_next_key_slowly(struct tt_json *json, struct tt_str *key)
 {
     int next = step(json, '}');
     if (next != '"')

@@ -10,6 +10,7 @@
 #include "base/input.h"
 #include "base/number.h"
 #include "base/vector.h"
+#include "json/scan.h"
 
 enum tt_json_status {
     TT_JSON_OK,
@@ -51,6 +52,16 @@ struct tt_json tt_json_from_input(struct tt_input *in);
 struct tt_json tt_json_from_memory(struct tt_str text);
 void tt_json_release(struct tt_json *json);
 
+/* The functions that are inline here take compact JSON in a few instructions, and leave all else to
+ * their slow twins. */
+#define TT_JSON_INLINE static inline __attribute__((always_inline))
+
+/* Whether a short token can be read with no thought for the end of the window. */
+TT_JSON_INLINE bool tt_json_is_roomy(const struct tt_json *json)
+{
+    return json->end - json->at >= 2 * TT_JSON_SHORT_TOKEN && json->status == TT_JSON_OK;
+}
+
 int tt_json_peek_slowly(struct tt_json *json);
 
 /* The first byte of the next token, or TT_JSON_END. */
@@ -64,32 +75,83 @@ static inline int tt_json_peek(struct tt_json *json)
 /* Steps into the next value if it starts with `bracket`, and otherwise skips it. */
 bool tt_json_enter(struct tt_json *json, char bracket);
 
+bool tt_json_next_key_slowly(struct tt_json *json, struct tt_str *key);
+bool tt_json_next_item_slowly(struct tt_json *json);
+
 /* Step to the next member of the object or array that was entered. The caller then takes exactly
  * one value. False, having stepped out, when there are no more. */
-bool tt_json_next_key(struct tt_json *json, struct tt_str *key);
-bool tt_json_next_item(struct tt_json *json);
+TT_JSON_INLINE bool tt_json_next_key(struct tt_json *json, struct tt_str *key)
+{
+    const char *at = json->at + !json->first;
+    if (!tt_json_is_roomy(json) || (!json->first && at[-1] != ',') || *at != '"')
+        return tt_json_next_key_slowly(json, key);
+    const char *quote = tt_json_scan_short_string(at + 1);
+    if (quote[0] != '"' || quote[1] != ':')
+        return tt_json_next_key_slowly(json, key);
+    *key = (struct tt_str){at + 1, (size_t)(quote - at - 1)};
+    json->at = quote + 2;
+    json->first = json->in_array = false;
+    return true;
+}
+
+TT_JSON_INLINE bool tt_json_next_item(struct tt_json *json)
+{
+    if (!tt_json_is_roomy(json) || json->first || json->at[0] != ',' || json->at[1] == ']' ||
+        json->at[1] <= ' ')
+        return tt_json_next_item_slowly(json);
+    json->at++;
+    json->in_array = true;
+    return true;
+}
+
+struct tt_json_value tt_json_take_slowly(struct tt_json *json);
 
 /* Takes the next value. A container is skipped. */
-struct tt_json_value tt_json_take(struct tt_json *json);
+TT_JSON_INLINE struct tt_json_value tt_json_take(struct tt_json *json)
+{
+    const char *at = json->at;
+    if (!tt_json_is_roomy(json) || *at != '"' || json->lenient)
+        return tt_json_take_slowly(json);
+    const char *quote = tt_json_scan_string(at + 1, json->end);
+    if (quote == json->end || *quote != '"')
+        return tt_json_take_slowly(json);
+    json->at = quote + 1;
+    return (struct tt_json_value){TT_JSON_STRING, {at + 1, (size_t)(quote - at - 1)}};
+}
 
 /* Skips the next value, checking only that its strings and brackets close. */
 void tt_json_skip(struct tt_json *json);
 
+/* Takes the next value if it is a whole number of at most fifteen digits, with no sign. */
+TT_JSON_INLINE bool tt_json_take_digits(struct tt_json *json, int64_t *value)
+{
+    const char *end = tt_json_is_roomy(json) ? tt_json_scan_digits(json->at, value) : json->at;
+    if (end == json->at || (*end != ',' && *end != '}' && *end != ']'))
+        return false;
+    json->at = end;
+    return true;
+}
+
 /* Takes a number, or a string that holds one, times 10^`scale`. TT_NONE for anything else. */
 int64_t tt_json_take_scaled(struct tt_json *json, int scale);
 
-static inline int64_t tt_json_take_integer(struct tt_json *json)
+TT_JSON_INLINE int64_t tt_json_take_integer(struct tt_json *json)
 {
-    return tt_json_take_scaled(json, 0);
+    int64_t value;
+    return tt_json_take_digits(json, &value) ? value : tt_json_take_scaled(json, 0);
 }
 
 /* Takes microseconds, and gives nanoseconds. */
-static inline int64_t tt_json_take_micros(struct tt_json *json)
+TT_JSON_INLINE int64_t tt_json_take_micros(struct tt_json *json)
 {
-    return tt_json_take_scaled(json, 3);
+    int64_t value;
+    return tt_json_take_digits(json, &value) ? value * 1000 : tt_json_take_scaled(json, 3);
 }
 
-int64_t tt_json_offset(const struct tt_json *json);
+static inline int64_t tt_json_offset(const struct tt_json *json)
+{
+    return json->in ? tt_input_offset(json->in, json->at) : json->at - json->start;
+}
 
 /* What lies between two offsets, neither before the pin. Valid until the next call. */
 struct tt_str tt_json_span(const struct tt_json *json, int64_t from, int64_t to);

@@ -18,7 +18,10 @@ static char take_letter(struct tt_json *json)
 /* Hermes quotes its numbers, and PyTorch names threads with words. */
 static struct tt_os_id take_os_id(struct tt_json_events *events)
 {
-    struct tt_os_id id = {.number = TT_NONE};
+    struct tt_os_id id = {0};
+    if (tt_json_take_digits(events->json, &id.number))
+        return id;
+    id.number = TT_NONE;
     struct tt_json_value value = tt_json_take(events->json);
     bool numeric = tt_parse_integer(value.text, &id.number) ||
                    (value.type == TT_JSON_WORD && tt_parse_scaled(value.text, 0, &id.number));
@@ -123,11 +126,7 @@ static void take_member(struct tt_json_events *events, struct tt_json_event *eve
 void tt_json_event_parse(struct tt_json_events *events, struct tt_json_event *event)
 {
     struct tt_json *json = events->json;
-    int64_t offset = tt_json_offset(json);
-    *event = (struct tt_json_event){
-        .offset = offset,
-        .args_from = offset,
-        .args_to = offset,
+    static const struct tt_json_event blank = {
         .ts = TT_NONE,
         .dur = TT_NONE,
         .tts = TT_NONE,
@@ -135,6 +134,8 @@ void tt_json_event_parse(struct tt_json_events *events, struct tt_json_event *ev
         .pid.number = TT_NONE,
         .tid.number = TT_NONE,
     };
+    *event = blank;
+    event->offset = event->args_from = event->args_to = tt_json_offset(json);
     struct tt_str key;
     for (bool object = tt_json_enter(json, '{'); object && tt_json_next_key(json, &key);) {
         event->has_members = true;

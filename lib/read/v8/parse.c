@@ -208,7 +208,7 @@ static void take_head(const struct parser *parser)
 }
 
 /* The sample at `index`, which is at most one past the last. NULL when memory runs out. */
-static struct tt_sample *sample_at(const struct parser *parser, size_t index)
+static inline struct tt_sample *sample_at(const struct parser *parser, size_t index)
 {
     tt_samples *samples = &parser->profile->samples;
     bool there = index < samples->count ||
