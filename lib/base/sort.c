@@ -48,27 +48,47 @@ static void merge(const struct sorter *sorter, char *items, size_t left_count, s
     char *to = items + count_before(sorter, items, left_count, right) * size;
     char *left = memcpy(sorter->spare, to, (size_t)(right - to));
     const char *left_end = left + (right - to);
-    for (; left < left_end && right < right_end; to += size) {
-        char **next = is_after(sorter, left, right) ? &right : &left;
-        memcpy(to, *next, size);
-        *next += size;
+    while (left < left_end && right < right_end) {
+        /* Disorder in a trace is a few items out of place, so whole stretches move at once. */
+        const char *from = right;
+        while (right < right_end && is_after(sorter, left, right))
+            right += size;
+        to = (char *)memmove(to, from, (size_t)(right - from)) + (right - from);
+        for (from = left; left < left_end && right < right_end && !is_after(sorter, left, right);)
+            left += size;
+        to = (char *)memcpy(to, from, (size_t)(left - from)) + (left - from);
     }
     memcpy(to, left, (size_t)(left_end - left));
 }
 
+static size_t run_length(const struct sorter *sorter, const char *items, size_t count)
+{
+    size_t length = 1;
+    while (length < count &&
+           !is_after(sorter, items + (length - 1) * sorter->size, items + length * sorter->size))
+        length++;
+    return length;
+}
+
+/* Merges the runs that are there already. Each on the stack is over twice as long as the next,
+ * which bounds both the stack and the work. */
 static bool sort(struct sorter *sorter, char *items, size_t count)
 {
-    size_t size = sorter->size, sorted = 1;
-    while (sorted < count && !is_after(sorter, items + (sorted - 1) * size, items + sorted * size))
-        sorted++;
-    if (sorted >= count)
+    size_t size = sorter->size, runs[64], depth = 1;
+    runs[0] = run_length(sorter, items, count);
+    if (runs[0] >= count)
         return true;
     sorter->spare = tt_reallocate(NULL, count, size); /* only the pages that merge() uses count */
     if (!sorter->spare)
         return false;
-    for (size_t width = 1; width < count; width *= 2)
-        for (size_t at = 0; at + width < count; at += 2 * width)
-            merge(sorter, items + at * size, width, TT_MIN(width, count - at - width));
+    for (size_t done = runs[0]; done < count;) {
+        size_t length = run_length(sorter, items + done * size, count - done);
+        done += length;
+        for (; depth && (done == count || runs[depth - 1] <= 2 * length); length += runs[--depth])
+            merge(sorter, items + (done - length - runs[depth - 1]) * size, runs[depth - 1],
+                  length);
+        runs[depth++] = length;
+    }
     free(sorter->spare);
     return true;
 }

@@ -15,18 +15,6 @@ int tt_str_compare(struct tt_str a, struct tt_str b)
     return order ? order : (a.len > b.len) - (a.len < b.len);
 }
 
-const char *tt_str_find(struct tt_str s, const char *needle)
-{
-    size_t len = strlen(needle);
-    while (s.len >= len) {
-        const char *at = memchr(s.ptr, needle[0], s.len - len + 1);
-        if (!at || memcmp(at, needle, len) == 0)
-            return at;
-        s = tt_str_after(s, (size_t)(at - s.ptr) + 1);
-    }
-    return NULL;
-}
-
 bool tt_str_split(struct tt_str *rest, char separator, struct tt_str *part)
 {
     if (rest->len == 0)

@@ -47,7 +47,17 @@ bool tt_str_ends_with(struct tt_str s, const char *suffix);
 int tt_str_compare(struct tt_str a, struct tt_str b);
 
 /* Where `needle` first stands in `s`, or NULL. */
-const char *tt_str_find(struct tt_str s, const char *needle);
+static inline const char *tt_str_find(struct tt_str s, const char *needle)
+{
+    size_t len = strlen(needle);
+    while (s.len >= len) {
+        const char *at = memchr(s.ptr, needle[0], s.len - len + 1);
+        if (!at || memcmp(at, needle, len) == 0)
+            return at;
+        s = tt_str_after(s, (size_t)(at - s.ptr) + 1);
+    }
+    return NULL;
+}
 
 /* Takes the text before the next `separator` off `rest`. False once nothing is left. */
 bool tt_str_split(struct tt_str *rest, char separator, struct tt_str *part);

@@ -95,7 +95,19 @@ uint32_t tt_builder_new_thread(struct tt_builder *builder, uint32_t process, str
 
 static inline void tt_builder_add(struct tt_builder *builder, uint32_t track, struct tt_event event)
 {
-    tt_trace_allocated(builder->trace, TT_PUSH(&builder->trace->tracks.items[track].events, event));
+    tt_events *events = &builder->trace->tracks.items[track].events;
+    if (!tt_trace_allocated(builder->trace, TT_RESERVE(events, events->count + 1)))
+        return;
+    /* Member by member: copying the struct would load in wide words what was just stored in narrow
+     * ones, which stalls the processor for longer than the rest of this takes. */
+    struct tt_event *added = &events->items[events->count++];
+    added->ts = event.ts;
+    added->dur = event.dur;
+    added->frame = event.frame;
+    added->detail = event.detail;
+    added->depth = 0;
+    added->type = event.type;
+    added->unfinished = added->paired = false;
 }
 
 /* The id for an event's `detail`, which is 0 if there is nothing in it. */

@@ -3,6 +3,9 @@
 #include "model/args.h"
 #include "model/stages.h"
 
+/* Shrinking a smaller track costs more time than the memory is worth. */
+enum { FEW_EVENTS = 64 };
+
 /* Places on the stack count from 1, so that 0 means none. */
 struct open_slice {
     struct tt_event *slice; /* NULL once a named end has closed it from under others */
@@ -116,7 +119,8 @@ static void pair_track(struct pairer *pairer, struct tt_track *track)
     }
     abandon_open_slices(pairer, track->horizon);
     events->count = kept;
-    TT_SHRINK(events);
+    if (kept > FEW_EVENTS)
+        TT_SHRINK(events);
 }
 
 void tt_pair_tracks(struct tt_trace *trace)

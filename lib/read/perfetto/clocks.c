@@ -25,7 +25,8 @@ uint32_t tt_clocks_find(struct tt_clocks *clocks, uint32_t machine, uint32_t seq
     if (place)
         return place;
     bool arrived = clocks->routed && is_trace_clock(clocks, id);
-    struct tt_clock clock = {.id = id, .unit_ns = 1, .hops = arrived ? 0 : UNREACHABLE};
+    struct tt_clock clock = {
+        .id = id, .unit_ns = 1, .snapshots = UINT64_MAX, .hops = arrived ? 0 : UNREACHABLE};
     bool ok = TT_EXTEND(&clocks->clocks, 1) && TT_PUSH(&clocks->clocks, clock) &&
               tt_map_put(&clocks->clock_places, key, (uint32_t)clocks->clocks.count - 1);
     return tt_trace_allocated(clocks->trace, ok) ? (uint32_t)clocks->clocks.count - 1 : 0;
@@ -93,6 +94,7 @@ static void add_offset(struct tt_clocks *clocks, uint32_t id, int64_t from_ns, i
 
 void tt_clocks_link(struct tt_clocks *clocks, const struct tt_clock_reading *readings, size_t count)
 {
+    clocks->snapshots++;
     for (size_t i = 0; i < count; i++) {
         for (size_t j = 0; j < count; j++) {
             struct tt_clock_reading low = readings[i], high = readings[j];
@@ -113,8 +115,6 @@ static int64_t offset_at(const struct tt_clock_link *link, int64_t ns)
     size_t low = 0, high = link->offsets.count;
     if (!high)
         return 0;
-    if (offsets[high - 1].since_ns <= ns)
-        low = high - 1;
     while (high - low > 1) {
         size_t middle = low + (high - low) / 2;
         *(offsets[middle].since_ns <= ns ? &low : &high) = middle;
@@ -133,17 +133,25 @@ static void settle_routes(struct tt_clocks *clocks)
     }
 }
 
-bool tt_clocks_convert(struct tt_clocks *clocks, uint32_t clock, int64_t *ns)
+bool tt_clocks_convert_slowly(struct tt_clocks *clocks, uint32_t clock, int64_t *ns)
 {
     if (!clocks->routed)
         settle_routes(clocks);
-    const struct tt_clock *at = &clocks->clocks.items[clock];
-    if (at->hops == UNREACHABLE)
+    struct tt_clock *from = &clocks->clocks.items[clock];
+    if (from->hops == UNREACHABLE)
         return false;
-    while (at->hops) {
+    int64_t given = *ns;
+    bool all_latest = true;
+    for (const struct tt_clock *at = from; at->hops;) {
         const struct tt_clock_link *link = &clocks->links.items[at->route];
+        all_latest &= link->offsets.count && TT_LAST(&link->offsets).since_ns <= *ns;
         *ns = tt_add(*ns, offset_at(link, *ns));
         at = &clocks->clocks.items[link->to];
+    }
+    if (all_latest) {
+        from->snapshots = clocks->snapshots;
+        from->since_ns = given;
+        from->offset_ns = tt_subtract(*ns, given);
     }
     return true;
 }

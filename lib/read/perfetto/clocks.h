@@ -22,6 +22,10 @@ struct tt_clock {
     uint32_t first_link;
     uint32_t hops;  /* to the trace's clock */
     uint32_t route; /* the link to take there */
+
+    /* Until the next snapshot, times from `since_ns` on need just `offset_ns`. */
+    uint64_t snapshots;
+    int64_t since_ns, offset_ns;
 };
 
 /* Set `trace` and zero the rest. Clocks are referred to by their place, from 1. */
@@ -29,6 +33,7 @@ struct tt_clocks {
     struct tt_trace *trace;
     uint32_t trace_clock_id; /* 0 means BOOTTIME */
     bool routed;             /* a time has been converted, so the trace's clock is settled */
+    uint64_t snapshots;
     TT_VECTOR(struct tt_clock) clocks;
     TT_VECTOR(struct tt_clock_link) links;
     struct tt_map clock_places, link_places;
@@ -53,8 +58,17 @@ static inline int64_t tt_clock_advance(struct tt_clock *clock, uint64_t timestam
     return clock->is_incremental ? (clock->now_ns = tt_add(clock->now_ns, ns)) : ns;
 }
 
+bool tt_clocks_convert_slowly(struct tt_clocks *clocks, uint32_t clock, int64_t *ns);
+
 /* Puts `ns` on the trace's clock. False, leaving it as it is, if no links lead there yet. */
-bool tt_clocks_convert(struct tt_clocks *clocks, uint32_t clock, int64_t *ns);
+static inline bool tt_clocks_convert(struct tt_clocks *clocks, uint32_t clock, int64_t *ns)
+{
+    const struct tt_clock *from = &clocks->clocks.items[clock];
+    if (from->snapshots != clocks->snapshots || *ns < from->since_ns)
+        return tt_clocks_convert_slowly(clocks, clock, ns);
+    *ns = tt_add(*ns, from->offset_ns);
+    return true;
+}
 
 void tt_clocks_release(struct tt_clocks *clocks);
 

@@ -30,6 +30,7 @@ void pf_add_counter(struct pf_reader *reader, const struct pf_event *event, uint
         return;
     }
     value = true_value(reader, event->sequence, track, value);
+    pf_track_info(reader, track)->has_values = true;
     pf_add_event(reader, track,
                  (struct tt_event){.value = value, .frame = event->frame, .type = TT_COUNTER},
                  event->time);

@@ -3,8 +3,6 @@
 #include "base/memory.h"
 #include "base/number.h"
 
-enum { SEQUENCE_STATE_CLEARED = 1, SEQUENCE_NEEDS_STATE = 2 };
-
 const struct tt_blank_messages tt_blank = {
     .event = {.delta_us = TT_NONE,
               .absolute_us = TT_NONE,
@@ -16,57 +14,62 @@ const struct tt_blank_messages tt_blank = {
                .tid = TT_NONE},
 };
 
+TT_WIRE_INLINE void set_packet_field(struct tt_packet *packet, struct tt_field field)
+{
+    switch (field.tag) {
+    case PACKET_TIMESTAMP:
+        packet->timestamp = field.value;
+        packet->has_timestamp = true;
+        break;
+    case PACKET_TIMESTAMP_CLOCK_ID:
+        packet->clock_id = (uint32_t)field.value;
+        break;
+    case PACKET_TRUSTED_PACKET_SEQUENCE_ID:
+        packet->sequence_id = (uint32_t)field.value;
+        break;
+    case PACKET_MACHINE_ID:
+        packet->machine_id = (uint32_t)field.value;
+        break;
+    case PACKET_SEQUENCE_FLAGS:
+        packet->clears_state |= (field.value & SEQUENCE_STATE_CLEARED) != 0;
+        packet->needs_state = field.value & SEQUENCE_NEEDS_STATE;
+        break;
+    case PACKET_INCREMENTAL_STATE_CLEARED:
+        packet->clears_state |= field.value != 0;
+        break;
+    case PACKET_PREVIOUS_PACKET_DROPPED:
+        packet->follows_loss = field.value;
+        break;
+    case PACKET_FIRST_PACKET_ON_SEQUENCE:
+        packet->is_first = field.value;
+        break;
+    case PACKET_TRACE_PACKET_DEFAULTS:
+        packet->defaults = tt_field_bytes(&field);
+        break;
+    case PACKET_INTERNED_DATA:
+        packet->interned_data = tt_field_bytes(&field);
+        break;
+    case PACKET_CLOCK_SNAPSHOT:
+        packet->clock_snapshot = tt_field_bytes(&field);
+        break;
+    case PACKET_TRACK_EVENT:
+    case PACKET_TRACK_DESCRIPTOR:
+        packet->payload = field;
+        break;
+    default:
+        if ((field.tag & 7) == TT_BYTES && !packet->payload.tag)
+            packet->payload = field;
+    }
+}
+
 bool tt_packet_decode(struct tt_packet *packet, struct tt_str bytes)
 {
     *packet = tt_blank.packet;
     packet->bytes = bytes;
     struct tt_wire wire = tt_wire_of(bytes);
-    for (struct tt_field field = {0}; tt_wire_next(&wire, &field);) {
-        switch (field.tag) {
-        case PACKET_TIMESTAMP:
-            packet->timestamp = field.value;
-            packet->has_timestamp = true;
-            break;
-        case PACKET_TIMESTAMP_CLOCK_ID:
-            packet->clock_id = (uint32_t)field.value;
-            break;
-        case PACKET_TRUSTED_PACKET_SEQUENCE_ID:
-            packet->sequence_id = (uint32_t)field.value;
-            break;
-        case PACKET_MACHINE_ID:
-            packet->machine_id = (uint32_t)field.value;
-            break;
-        case PACKET_SEQUENCE_FLAGS:
-            packet->clears_state |= (field.value & SEQUENCE_STATE_CLEARED) != 0;
-            packet->needs_state = field.value & SEQUENCE_NEEDS_STATE;
-            break;
-        case PACKET_INCREMENTAL_STATE_CLEARED:
-            packet->clears_state |= field.value != 0;
-            break;
-        case PACKET_PREVIOUS_PACKET_DROPPED:
-            packet->follows_loss = field.value;
-            break;
-        case PACKET_FIRST_PACKET_ON_SEQUENCE:
-            packet->is_first = field.value;
-            break;
-        case PACKET_TRACE_PACKET_DEFAULTS:
-            packet->defaults = tt_field_bytes(&field);
-            break;
-        case PACKET_INTERNED_DATA:
-            packet->interned_data = tt_field_bytes(&field);
-            break;
-        case PACKET_CLOCK_SNAPSHOT:
-            packet->clock_snapshot = tt_field_bytes(&field);
-            break;
-        case PACKET_TRACK_EVENT:
-        case PACKET_TRACK_DESCRIPTOR:
-            packet->payload = field;
-            break;
-        default:
-            if ((field.tag & 7) == TT_BYTES && !packet->payload.tag)
-                packet->payload = field;
-        }
-    }
+    struct tt_field field = {0};
+    while (tt_wire_next(&wire, &field))
+        set_packet_field(packet, field);
     return !wire.broken;
 }
 
@@ -76,68 +79,74 @@ static int64_t signed_value(const struct tt_field *field)
     return TT_MAX((int64_t)field->value, -INT64_MAX);
 }
 
+TT_WIRE_INLINE void set_event_field(struct tt_track_event *event, struct tt_field field)
+{
+    switch (field.tag) {
+    case EVENT_TYPE:
+        event->type = field.value;
+        break;
+    case EVENT_TRACK_UUID:
+        event->track_uuid = field.value;
+        event->has_track_uuid = true;
+        break;
+    case EVENT_NAME_IID:
+        event->name_iid = field.value;
+        break;
+    case EVENT_NAME:
+        event->name = tt_field_bytes(&field);
+        break;
+    case EVENT_CATEGORY_IIDS:
+        event->categories = tt_add_category(event->categories, field.value);
+        break;
+    case TT_TAG(EVENT_CATEGORY_IIDS >> 3, TT_BYTES): /* packed */
+    case EVENT_CATEGORIES:
+        event->categories = TT_ODD_CATEGORIES;
+        break;
+    case EVENT_DEBUG_ANNOTATIONS:
+        event->has_annotations = true;
+        break;
+    case EVENT_COUNTER_VALUE:
+        event->counter_value = (double)(int64_t)field.value;
+        break;
+    case EVENT_DOUBLE_COUNTER_VALUE:
+        event->counter_value = tt_wire_double(field.value);
+        break;
+    case EVENT_LEGACY_EVENT:
+        event->legacy = tt_field_bytes(&field);
+        break;
+    case EVENT_TIMESTAMP_DELTA_US:
+        event->delta_us = signed_value(&field);
+        break;
+    case EVENT_TIMESTAMP_ABSOLUTE_US:
+        event->absolute_us = field.value ? signed_value(&field) : TT_NONE;
+        break;
+    case EVENT_THREAD_TIME_DELTA_US:
+        event->thread_delta_us = signed_value(&field);
+        break;
+    case EVENT_THREAD_TIME_ABSOLUTE_US:
+        event->thread_absolute_us = signed_value(&field);
+        break;
+    default:
+        break;
+    }
+}
+
 bool tt_track_event_decode(struct tt_track_event *event, struct tt_str bytes)
 {
     *event = tt_blank.event;
     event->bytes = bytes;
     struct tt_wire wire = tt_wire_of(bytes);
-    for (struct tt_field field = {0}; tt_wire_next(&wire, &field);) {
-        switch (field.tag) {
-        case EVENT_TYPE:
-            event->type = field.value;
-            break;
-        case EVENT_TRACK_UUID:
-            event->track_uuid = field.value;
-            event->has_track_uuid = true;
-            break;
-        case EVENT_NAME_IID:
-            event->name_iid = field.value;
-            break;
-        case EVENT_NAME:
-            event->name = tt_field_bytes(&field);
-            break;
-        case EVENT_CATEGORY_IIDS:
-            event->only_category_iid = event->category_fields++ ? 0 : field.value;
-            break;
-        case TT_TAG(EVENT_CATEGORY_IIDS >> 3, TT_BYTES): /* packed */
-        case EVENT_CATEGORIES:
-            event->category_fields++;
-            event->only_category_iid = 0;
-            break;
-        case EVENT_DEBUG_ANNOTATIONS:
-            event->has_annotations = true;
-            break;
-        case EVENT_COUNTER_VALUE:
-            event->counter_value = (double)(int64_t)field.value;
-            break;
-        case EVENT_DOUBLE_COUNTER_VALUE:
-            event->counter_value = tt_wire_double(field.value);
-            break;
-        case EVENT_LEGACY_EVENT:
-            event->legacy = tt_field_bytes(&field);
-            break;
-        case EVENT_TIMESTAMP_DELTA_US:
-            event->delta_us = signed_value(&field);
-            break;
-        case EVENT_TIMESTAMP_ABSOLUTE_US:
-            event->absolute_us = field.value ? signed_value(&field) : TT_NONE;
-            break;
-        case EVENT_THREAD_TIME_DELTA_US:
-            event->thread_delta_us = signed_value(&field);
-            break;
-        case EVENT_THREAD_TIME_ABSOLUTE_US:
-            event->thread_absolute_us = signed_value(&field);
-            break;
-        default:
-            break;
-        }
-    }
+    struct tt_field field = {0};
+    while (tt_wire_next(&wire, &field))
+        set_event_field(event, field);
     return !wire.broken;
 }
 
 bool tt_legacy_event_decode(struct tt_legacy_event *legacy, struct tt_str bytes)
 {
     *legacy = tt_blank.legacy;
+    if (!bytes.len)
+        return true;
     struct tt_wire wire = tt_wire_of(bytes);
     for (struct tt_field field = {0}; tt_wire_next(&wire, &field);) {
         switch (field.tag) {

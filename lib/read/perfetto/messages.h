@@ -30,6 +30,16 @@ struct tt_legacy_event {
     int64_t pid, tid; /* or TT_NONE */
 };
 
+enum { SEQUENCE_STATE_CLEARED = 1, SEQUENCE_NEEDS_STATE = 2 };
+
+#define TT_ODD_CATEGORIES UINT64_MAX
+
+static inline uint64_t tt_add_category(uint64_t categories, uint64_t iid)
+{
+    bool fits = iid && iid < UINT16_MAX && categories >> 48 == 0;
+    return fits ? categories << 16 | iid : TT_ODD_CATEGORIES;
+}
+
 /* Repeated fields are rare or not always needed, so they are only noticed here, and read from
  * `bytes` by whoever wants them. */
 struct tt_track_event {
@@ -37,8 +47,8 @@ struct tt_track_event {
     uint64_t type;
     uint64_t track_uuid, name_iid;
     struct tt_str name;
-    uint64_t only_category_iid;
-    uint32_t category_fields;
+    uint64_t
+        categories; /* up to four iids of 16 bits, the first one highest; or TT_ODD_CATEGORIES */
     bool has_track_uuid, has_annotations;
     double counter_value;
     struct tt_str legacy;

@@ -67,6 +67,15 @@ static bool same_annotations(struct tt_str bytes, const Pf__TrackEvent *expected
     return count == expected->n_debug_annotations;
 }
 
+static bool same_categories(uint64_t categories, const Pf__TrackEvent *expected)
+{
+    uint64_t packed = 0;
+    for (size_t i = 0; i < expected->n_category_iids; i++)
+        packed = packed << 16 | expected->category_iids[i];
+    return categories ==
+           (expected->n_categories || expected->n_category_iids > 4 ? TT_ODD_CATEGORIES : packed);
+}
+
 static bool same_event(struct tt_str bytes, const Pf__TrackEvent *expected)
 {
     struct tt_track_event event;
@@ -81,7 +90,7 @@ static bool same_event(struct tt_str bytes, const Pf__TrackEvent *expected)
     return event.type == (uint64_t)expected->type && event.track_uuid == expected->track_uuid &&
            event.has_track_uuid == (bool)expected->has_track_uuid &&
            event.name_iid == expected->name_iid && same_text(event.name, expected->name) &&
-           event.category_fields == expected->n_category_iids + expected->n_categories &&
+           same_categories(event.categories, expected) &&
            legacy.phase == (expected->legacy_event ? expected->legacy_event->phase : 0) &&
            same_annotations(bytes, expected);
 }
@@ -111,8 +120,9 @@ static size_t count_agreeing_packets(const char *path)
     struct tt_input in;
     size_t count = 0;
     int64_t cut_at;
-    bool ok = tt_input_open(&in, path, NULL, &err) && tt_decode_detected(&in) &&
-              tt_packets_each(&in, compare_packet, &count, &cut_at);
+    bool ok =
+        tt_input_open(&in, path, NULL, &err) && tt_decode_detected(&in) &&
+        tt_packets_each(&in, (struct tt_packet_visitor){compare_packet, NULL, &count}, &cut_at);
     ck_assert_msg(ok, "%s: packet %zu differs %s", path, count, err.message);
     tt_input_close(&in);
     return count;

@@ -19,25 +19,35 @@ static uint32_t join_categories(struct pf_reader *reader, uint32_t first, uint32
     return joined;
 }
 
-static uint32_t find_categories(struct pf_reader *reader, const struct pf_event *event)
+/* Clears `all_known` if an id is not defined yet. */
+static uint32_t decode_categories(struct pf_reader *reader, const struct pf_event *event,
+                                  bool *all_known)
 {
     enum { MOST_CATEGORIES = 16 }; /* each one makes a longer string */
-    const struct tt_track_event *message = &event->message;
     uint32_t joined = 0, category, count = 0;
-    if (!message->category_fields ||
-        (message->only_category_iid &&
-         pf_lookup(event->sequence, PF_CATEGORIES, message->only_category_iid, &joined)))
-        return joined;
-
-    struct tt_wire_list iids = tt_wire_list_of(message->bytes, EVENT_CATEGORY_IIDS);
-    for (uint64_t iid; count < MOST_CATEGORIES && tt_wire_list_next(&iids, &iid); count++)
-        if (pf_lookup(event->sequence, PF_CATEGORIES, iid, &category))
-            joined = join_categories(reader, joined, category);
-    struct tt_wire wire = tt_wire_of(message->bytes);
+    struct tt_wire_list iids = tt_wire_list_of(event->message.bytes, EVENT_CATEGORY_IIDS);
+    for (uint64_t iid; count < MOST_CATEGORIES && tt_wire_list_next(&iids, &iid); count++) {
+        *all_known &= pf_lookup(event->sequence, PF_CATEGORIES, iid, &category);
+        joined = join_categories(reader, joined, category);
+    }
+    struct tt_wire wire = tt_wire_of(event->message.bytes);
     for (struct tt_field field = {0};
          count < MOST_CATEGORIES && tt_wire_find(&wire, EVENT_CATEGORIES, &field); count++)
         joined =
             join_categories(reader, joined, tt_trace_intern(reader->trace, tt_field_bytes(&field)));
+    return joined;
+}
+
+static uint32_t find_categories(struct pf_reader *reader, const struct pf_event *event)
+{
+    uint64_t iids = event->message.categories;
+    struct pf_recent *recent = pf_recent_categories(event->sequence, iids);
+    if (!iids || recent->key == iids)
+        return iids ? recent->id : 0;
+    bool all_known = iids != TT_ODD_CATEGORIES;
+    uint32_t joined = decode_categories(reader, event, &all_known);
+    if (all_known)
+        *recent = (struct pf_recent){iids, joined};
     return joined;
 }
 
@@ -65,7 +75,7 @@ static uint32_t await_name(struct pf_reader *reader, struct pf_sequence *sequenc
 uint32_t pf_event_frame(struct pf_reader *reader, const struct pf_event *event, bool is_end)
 {
     uint64_t iid = event->message.name_iid ? event->message.name_iid : event->legacy.name_iid;
-    if (!iid && !event->message.name.len && !event->message.category_fields)
+    if (!iid && !event->message.name.len && !event->message.categories)
         return 0;
     uint32_t category = find_categories(reader, event), name;
     if (!iid)
@@ -109,29 +119,35 @@ static void translate_events(struct pf_reader *reader, tt_events *events)
     }
 }
 
-/* A counter's values go by the name of their track, and a nameless track by its first event's. */
+/* A counter's values go by the name of their track. */
+static void name_values(struct pf_reader *reader, struct tt_track *track)
+{
+    bool has_others = false;
+    for (size_t i = 0; i < track->events.count; i++) {
+        struct tt_event *event = &track->events.items[i];
+        has_others |= event->type != TT_COUNTER;
+        if (event->type == TT_COUNTER)
+            event->frame = tt_builder_event_frame(
+                reader->builder, track->name, reader->trace->frames.items[event->frame].category);
+    }
+    if (!has_others)
+        track->type = TT_TRACK_COUNTER;
+}
+
 static void finish_track(struct pf_reader *reader, uint32_t id)
 {
-    const struct tt_trace *trace = reader->trace;
-    struct tt_track *track = &trace->tracks.items[id];
+    const struct pf_track *info = pf_track_info(reader, id);
+    struct tt_track *track = &reader->trace->tracks.items[id];
     uint32_t real = tt_id_map_get(&reader->track_translations, track->name);
     track->name = real ? real : track->name;
     if (reader->slice_translations.puts)
         translate_events(reader, &track->events);
-    if (pf_track_info(reader, id)->thread || track->type == TT_TRACK_THREAD)
+    if (info->thread || track->type == TT_TRACK_THREAD)
         return;
-
-    bool has_others = false;
-    for (size_t i = 0; i < track->events.count; i++) {
-        struct tt_event *event = &track->events.items[i];
-        struct tt_frame frame = trace->frames.items[event->frame];
-        track->name = track->name ? track->name : frame.name;
-        has_others |= event->type != TT_COUNTER;
-        if (event->type == TT_COUNTER)
-            event->frame = tt_builder_event_frame(reader->builder, track->name, frame.category);
-    }
-    if (track->events.count && !has_others)
-        track->type = TT_TRACK_COUNTER;
+    for (size_t i = 0; !track->name && i < track->events.count; i++)
+        track->name = reader->trace->frames.items[track->events.items[i].frame].name;
+    if (info->has_values)
+        name_values(reader, track);
 }
 
 void pf_finish_names(struct pf_reader *reader)

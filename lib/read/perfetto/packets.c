@@ -10,23 +10,16 @@ enum {
 };
 
 struct walk {
-    tt_packet_fn *visit;
-    void *context;
+    struct tt_packet_visitor visitor;
     int64_t wrapper_offset; /* of the compressed packet being read, or TT_NONE */
     int64_t cut_at;
 };
 
 enum framing { FRAMED, INCOMPLETE, MALFORMED };
 
-/* Takes one top-level field from the front of `bytes`, and says how long it is, header included. */
-static enum framing frame(struct tt_str bytes, struct tt_field *field, size_t *size)
+static enum framing why_not_framed(struct tt_str bytes)
 {
     struct tt_wire wire = tt_wire_of(bytes);
-    if (tt_wire_next(&wire, field)) {
-        *size = (size_t)((const char *)wire.at - bytes.ptr);
-        return FRAMED;
-    }
-    wire = tt_wire_of(bytes);
     uint64_t tag, length;
     if (!tt_wire_varint(&wire, &tag))
         return bytes.len < LONGEST_HEADER ? INCOMPLETE : MALFORMED;
@@ -38,11 +31,21 @@ static enum framing frame(struct tt_str bytes, struct tt_field *field, size_t *s
     return bytes.len < LONGEST_HEADER ? INCOMPLETE : MALFORMED;
 }
 
+/* Takes one top-level field from the front of `bytes`, and says how long it is, header included. */
+TT_WIRE_INLINE enum framing frame(struct tt_str bytes, struct tt_field *field, size_t *size)
+{
+    struct tt_wire wire = tt_wire_of(bytes);
+    if (!tt_wire_expect(&wire, TRACE_PACKET, field) && !tt_wire_next(&wire, field))
+        return why_not_framed(bytes);
+    *size = (size_t)((const char *)wire.at - bytes.ptr);
+    return FRAMED;
+}
+
 bool tt_perfetto_sniff(struct tt_str head)
 {
     enum { ENOUGH_PACKETS = 4 };
     struct tt_field field = {0};
-    size_t size;
+    size_t size = 0;
     int packets = 0;
     while (packets < ENOUGH_PACKETS && head.len && head.ptr[0] == TRACE_PACKET &&
            frame(head, &field, &size) == FRAMED && tt_wire_is_message(tt_field_bytes(&field))) {
@@ -66,7 +69,7 @@ static bool walk_compressed(const struct walk *outer, struct tt_input *in,
     if (outer->wrapper_offset != TT_NONE)
         return tt_fail_input(in->err, in->name, wrapper->offset,
                              "compressed packets hold more compressed packets");
-    struct walk walk = {outer->visit, outer->context, wrapper->offset, TT_NONE};
+    struct walk walk = {outer->visitor, wrapper->offset, TT_NONE};
     bool is_zstd = wrapper->payload.tag == PACKET_ZSTD_COMPRESSED_PACKETS;
     struct tt_input inner;
     bool ok = tt_input_open_memory(&inner, in->name, tt_field_bytes(&wrapper->payload), in->err) &&
@@ -91,7 +94,7 @@ static bool take_packet(const struct walk *walk, struct tt_input *in, struct tt_
     if (packet.payload.tag == PACKET_COMPRESSED_PACKETS ||
         packet.payload.tag == PACKET_ZSTD_COMPRESSED_PACKETS)
         return walk_compressed(walk, in, &packet);
-    return walk->visit(walk->context, &packet);
+    return walk->visitor.visit(walk->visitor.context, &packet);
 }
 
 static bool walk_packets(struct walk *walk, struct tt_input *in)
@@ -99,7 +102,7 @@ static bool walk_packets(struct walk *walk, struct tt_input *in)
     while (tt_input_need(in, 1)) {
         int64_t offset = tt_input_offset(in, in->at);
         struct tt_field field = {0};
-        size_t size;
+        size_t size = 0;
         enum framing framing = frame(tt_input_unread(in), &field, &size);
         if (framing == MALFORMED)
             return tt_fail_input(in->err, in->name, offset,
@@ -113,15 +116,17 @@ static bool walk_packets(struct walk *walk, struct tt_input *in)
         in->at += size;
         if (field.tag == TRACE_PACKET && !take_packet(walk, in, tt_field_bytes(&field), offset))
             return false;
+        if (walk->visitor.skim)
+            in->at += walk->visitor.skim(walk->visitor.context, tt_input_unread(in));
     }
     if (in->cut_short && walk->cut_at == TT_NONE)
         walk->cut_at = tt_input_offset(in, in->end);
     return in->err->code == TT_OK;
 }
 
-bool tt_packets_each(struct tt_input *in, tt_packet_fn *visit, void *context, int64_t *cut_at)
+bool tt_packets_each(struct tt_input *in, struct tt_packet_visitor visitor, int64_t *cut_at)
 {
-    struct walk walk = {visit, context, TT_NONE, TT_NONE};
+    struct walk walk = {visitor, TT_NONE, TT_NONE};
     bool ok = walk_packets(&walk, in);
     *cut_at = walk.cut_at;
     if (ok && walk.cut_at == 0)

@@ -115,9 +115,13 @@ const char *tt_perfetto_read(struct tt_builder *builder, struct tt_input *in)
         .profiles.builder = builder,
         .started_at = TT_NONE,
     };
+    const struct tt_needs *needs = &builder->needs;
+    bool needs_only_times =
+        !needs->args && !needs->flows && !needs->cpu_time && !needs->attached_counters;
+    struct tt_packet_visitor visitor = {visit_packet, needs_only_times ? pf_skim : NULL, &reader};
     int64_t cut_at;
     if (tt_trace_allocated(reader.trace, TT_EXTEND(&reader.tracks, 1)) &&
-        tt_packets_each(in, visit_packet, &reader, &cut_at))
+        tt_packets_each(in, visitor, &cut_at))
         finish(&reader, cut_at);
     release(&reader);
     if (builder->trace->out_of_memory)

@@ -4,14 +4,9 @@
  * gap are held back until they show what happened, and when. */
 #include <inttypes.h>
 
-#include "base/hash.h"
 #include "read/perfetto/state.h"
 
-enum {
-    MOST_HELD_BYTES = 2 << 20,
-    /* Repeats come from one chunk of the buffer, whose 32 KiB hold fewer packets than this. */
-    RECENT_PACKETS = 4096,
-};
+enum { MOST_HELD_BYTES = 2 << 20 };
 
 struct pf_held_packet {
     size_t at, size; /* in `held_bytes` */
@@ -29,19 +24,21 @@ static struct tt_packet held_packet(const struct pf_recovery *recovery, size_t i
 
 static uint32_t fingerprint(const struct tt_packet *packet)
 {
-    return (uint32_t)tt_hash_word(packet->payload.value << 48, packet->timestamp);
+    return pf_fingerprint(packet->timestamp, packet->payload.value);
+}
+
+void pf_forget_old_packets(struct pf_recovery *recovery)
+{
+    tt_ids *recent = &recovery->recent;
+    memcpy(recent->items, recent->items + PF_RECENT_PACKETS,
+           PF_RECENT_PACKETS * sizeof *recent->items);
+    recent->count = PF_RECENT_PACKETS;
 }
 
 static void pass_on(struct pf_reader *reader, struct pf_sequence *sequence,
                     const struct tt_packet *packet)
 {
-    tt_ids *recent = &sequence->recovery.recent;
-    if (recent->count == 2 * (size_t)RECENT_PACKETS) {
-        memcpy(recent->items, recent->items + RECENT_PACKETS,
-               RECENT_PACKETS * sizeof *recent->items);
-        recent->count = RECENT_PACKETS;
-    }
-    tt_trace_allocated(reader->trace, TT_PUSH(recent, fingerprint(packet)));
+    pf_remember_packet(reader, &sequence->recovery, fingerprint(packet));
     if (!sequence->recovery.lost || !packet->needs_state || packet->clears_state)
         pf_process_packet(reader, sequence, packet);
 }

@@ -130,7 +130,9 @@ void pf_take_interned_data(struct pf_reader *reader, struct pf_sequence *sequenc
     define_strings(reader, &tables[PF_ARG_NAMES], data->debug_annotation_names,
                    data->n_debug_annotation_names);
     name_awaiting_frames(reader, sequence, data);
-    sequence->state.interns_sample_id |= tt_v8_find_sample_id(bytes) != NULL;
+    for (size_t i = 0; i < data->n_debug_annotation_names; i++)
+        if (tt_str_is(pf_text(data->debug_annotation_names[i]->name), TT_V8_SAMPLE_ID))
+            sequence->state.sample_id_iid = data->debug_annotation_names[i]->iid;
     if (!reader->builder->needs.args)
         return;
     define_strings(reader, &tables[PF_ARG_STRINGS], data->debug_annotation_string_values,

@@ -5,6 +5,7 @@
 #include <protobuf-c/protobuf-c.h>
 
 #include "base/arena.h"
+#include "base/hash.h"
 #include "read/perfetto/clocks.h"
 #include "read/perfetto/messages.h"
 #include "read/v8/in_trace.h"
@@ -22,11 +23,21 @@ enum pf_table {
     PF_TABLES
 };
 
+/* The answer to a recent look-up. A few keys make up nearly all, and a full map misses the cache.
+ */
+struct pf_recent {
+    uint64_t key; /* 0 if there is none yet */
+    uint32_t id;
+};
+
+enum { PF_RECENT_CATEGORIES = 64, PF_RECENT_TRACKS = 512 };
+
 /* What a sequence forgets when its producer clears it. */
 struct pf_incremental {
     struct tt_id_map interned[PF_TABLES]; /* string id + 1, or place in `locations` + 1 */
     struct tt_id_map awaited_names;       /* the frame that stands in for each undefined name */
-    bool interns_sample_id;
+    struct pf_recent categories[PF_RECENT_CATEGORIES];
+    uint64_t sample_id_iid; /* of the argument name TT_V8_SAMPLE_ID, or 0 */
 
     bool has_defaults;
     uint32_t default_clock, default_track;
@@ -37,6 +48,9 @@ struct pf_incremental {
     struct tt_id_map sum_places; /* by track, from 1 */
     TT_VECTOR(double) sums;      /* of incremental counters */
 };
+
+/* Repeats come from one chunk of the buffer, whose 32 KiB hold fewer packets than this. */
+enum { PF_RECENT_PACKETS = 4096 };
 
 /* What salvage.c keeps to get a sequence across a gap. */
 struct pf_recovery {
@@ -65,7 +79,7 @@ struct pf_track {
     uint32_t machine;
     uint32_t thread, process; /* set if it is the thread's, or the process's, own */
     bool described, resolved;
-    bool is_thread_time, is_incremental;
+    bool has_values, is_thread_time, is_incremental;
     double multiplier; /* 0 means 1 */
     uint32_t stretch;  /* in which a slice last began on it */
 };
@@ -103,6 +117,7 @@ struct pf_reader {
     bool has_converted_event;
 
     TT_VECTOR(struct pf_track) tracks; /* by id, less the file's first */
+    struct pf_recent uuids[PF_RECENT_TRACKS];
     struct tt_id_map described_threads;
     TT_VECTOR(struct pf_location) locations;
     struct tt_map joined_categories;
@@ -158,6 +173,11 @@ static inline bool pf_lookup(const struct pf_sequence *sequence, enum pf_table t
     return stored != 0;
 }
 
+static inline struct pf_recent *pf_recent_categories(struct pf_sequence *sequence, uint64_t iids)
+{
+    return &sequence->state.categories[tt_hash_word(0, iids) % PF_RECENT_CATEGORIES];
+}
+
 /* time.c */
 
 void pf_take_clock_snapshot(struct pf_reader *reader, struct pf_sequence *sequence,
@@ -173,10 +193,20 @@ struct pf_time pf_packet_time(struct pf_reader *reader, struct pf_sequence *sequ
 struct pf_time pf_event_time(struct pf_reader *reader, const struct pf_event *event,
                              struct pf_time of_packet);
 
-/* Adds an event at `time`, to be converted later if it cannot be yet. */
-void pf_add_event(struct pf_reader *reader, uint32_t track, struct tt_event event,
-                  struct pf_time time);
+/* Notes that the track's next event is still on `clock`. */
+void pf_defer_conversion(struct pf_reader *reader, uint32_t track, uint32_t clock);
 void pf_convert_pending_events(struct pf_reader *reader);
+
+static inline void pf_add_event(struct pf_reader *reader, uint32_t track, struct tt_event event,
+                                struct pf_time time)
+{
+    if (time.pending_clock)
+        pf_defer_conversion(reader, track, time.pending_clock);
+    else
+        reader->has_converted_event = true;
+    event.ts = time.ns;
+    tt_builder_add(reader->builder, track, event);
+}
 
 /* tracks.c */
 
@@ -224,6 +254,9 @@ struct tt_str pf_annotation_name(const struct pf_reader *reader, const struct pf
 /* profiles.c */
 
 void pf_collect_profile_part(struct pf_reader *reader, const struct pf_event *event);
+
+/* Most annotations name no sample, and this tells so without decoding them. */
+bool pf_may_name_sample(const struct pf_sequence *sequence, struct tt_str annotation);
 void pf_collect_sample_id(struct pf_reader *reader, const struct pf_event *event);
 
 /* salvage.c */
@@ -234,6 +267,27 @@ void pf_admit_packet(struct pf_reader *reader, struct pf_sequence *sequence,
 void pf_note_begin(struct pf_reader *reader, struct pf_sequence *sequence, uint32_t track);
 void pf_admit_held_packets(struct pf_reader *reader, struct pf_sequence *sequence,
                            bool before_clear);
+
+/* For telling repeats. Every packet that is passed on must be remembered. */
+static inline uint32_t pf_fingerprint(uint64_t timestamp, uint64_t payload_size)
+{
+    return (uint32_t)tt_hash_word(payload_size << 48, timestamp);
+}
+
+void pf_forget_old_packets(struct pf_recovery *recovery);
+
+static inline void pf_remember_packet(struct pf_reader *reader, struct pf_recovery *recovery,
+                                      uint32_t fingerprint)
+{
+    if (recovery->recent.count == 2 * (size_t)PF_RECENT_PACKETS)
+        pf_forget_old_packets(recovery);
+    tt_trace_allocated(reader->trace, TT_PUSH(&recovery->recent, fingerprint));
+}
+
+/* skim.c */
+
+/* A tt_packet_visitor's `skim`, given the reader. */
+size_t pf_skim(void *context, struct tt_str bytes);
 
 /* recording.c */
 

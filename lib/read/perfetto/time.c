@@ -96,18 +96,11 @@ struct pf_time pf_event_time(struct pf_reader *reader, const struct pf_event *ev
     return (struct pf_time){convert(reader, monotonic, tt_multiply(us, 1000)).ns, 0};
 }
 
-void pf_add_event(struct pf_reader *reader, uint32_t track, struct tt_event event,
-                  struct pf_time time)
+void pf_defer_conversion(struct pf_reader *reader, uint32_t track, uint32_t clock)
 {
-    if (time.pending_clock) {
-        struct pf_pending_event pending = {track, time.pending_clock,
-                                           reader->trace->tracks.items[track].events.count};
-        tt_trace_allocated(reader->trace, TT_PUSH(&reader->pending, pending));
-    } else {
-        reader->has_converted_event = true;
-    }
-    event.ts = time.ns;
-    tt_builder_add(reader->builder, track, event);
+    struct pf_pending_event pending = {track, clock,
+                                       reader->trace->tracks.items[track].events.count};
+    tt_trace_allocated(reader->trace, TT_PUSH(&reader->pending, pending));
 }
 
 /* A snapshot may come after the events that need it. If none does and all events are on the one

@@ -14,8 +14,14 @@ struct pf_track *pf_track_info(struct pf_reader *reader, uint32_t track)
 
 static uint32_t uuid_track(struct pf_reader *reader, uint32_t machine, uint64_t uuid)
 {
+    struct pf_recent *recent = &reader->uuids[tt_hash_word(0, uuid) % PF_RECENT_TRACKS];
+    if (uuid && recent->key == uuid && !machine)
+        return recent->id;
     struct tt_track_key key = {.space = TT_KEY_UUID, .scope = machine, .id = uuid};
-    return tt_builder_track(reader->builder, key, (struct tt_track){0});
+    uint32_t track = tt_builder_track(reader->builder, key, (struct tt_track){0});
+    if (!machine)
+        *recent = (struct pf_recent){uuid, track};
+    return track;
 }
 
 uint32_t pf_uuid_track(struct pf_reader *reader, const struct pf_sequence *sequence, uint64_t uuid)
@@ -88,22 +94,21 @@ static uint32_t claim_thread(struct pf_reader *reader, uint32_t thread)
     return thread;
 }
 
-static struct pf_track first_description(struct pf_reader *reader,
-                                         const struct pf_sequence *sequence,
-                                         const Pf__TrackDescriptor *descriptor)
+static void describe_first(struct pf_reader *reader, const struct pf_sequence *sequence,
+                           const Pf__TrackDescriptor *descriptor, struct pf_track *info)
 {
     enum { COUNTER_THREAD_TIME = 1 };
-    struct pf_track info = {
-        .parent_uuid = descriptor->parent_uuid, .machine = sequence->machine, .described = true};
+    info->described = true;
+    info->parent_uuid = descriptor->parent_uuid;
+    info->machine = sequence->machine;
     if (descriptor->thread)
-        info.thread = claim_thread(reader, find_thread(reader, sequence, descriptor->thread));
+        info->thread = claim_thread(reader, find_thread(reader, sequence, descriptor->thread));
     const Pf__CounterDescriptor *counter = descriptor->counter;
     if (counter) {
-        info.is_thread_time = counter->type == COUNTER_THREAD_TIME;
-        info.is_incremental = counter->is_incremental;
-        info.multiplier = counter->unit_multiplier > 0 ? (double)counter->unit_multiplier : 0;
+        info->is_thread_time = counter->type == COUNTER_THREAD_TIME;
+        info->is_incremental = counter->is_incremental;
+        info->multiplier = counter->unit_multiplier > 0 ? (double)counter->unit_multiplier : 0;
     }
-    return info;
 }
 
 /* Producers repeat descriptors after every clear. The first stands, and a repeat can add names. */
@@ -112,11 +117,8 @@ static void describe_track(struct pf_reader *reader, struct pf_sequence *sequenc
 {
     uint32_t track = pf_uuid_track(reader, sequence, descriptor->uuid);
     struct pf_track info = *pf_track_info(reader, track);
-    if (!info.described) {
-        uint32_t stretch = info.stretch;
-        info = first_description(reader, sequence, descriptor);
-        info.stretch = stretch;
-    }
+    if (!info.described)
+        describe_first(reader, sequence, descriptor, &info);
     if (descriptor->process)
         info.process = describe_process(reader, sequence, descriptor->process);
     if (descriptor->thread && info.thread)

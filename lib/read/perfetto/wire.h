@@ -31,19 +31,42 @@ static inline struct tt_wire tt_wire_of(struct tt_str message)
     return (struct tt_wire){start, start + message.len, false};
 }
 
-static inline uint64_t tt_wire_load32(const uint8_t *at)
+TT_WIRE_INLINE uint64_t tt_wire_load32(const uint8_t *at)
 {
     return at[0] | (uint64_t)at[1] << 8 | (uint64_t)at[2] << 16 | (uint64_t)at[3] << 24;
 }
 
-TT_WIRE_INLINE bool tt_wire_varint(struct tt_wire *wire, uint64_t *value)
+TT_WIRE_INLINE uint64_t tt_wire_load64(const uint8_t *at)
 {
-    if (__builtin_expect(wire->at < wire->end && *wire->at < 0x80, 1)) {
-        *value = *wire->at++;
-        return true;
-    }
+    return tt_wire_load32(at) | tt_wire_load32(at + 4) << 32;
+}
+
+/* Squeezes the top bit out of each of eight bytes. */
+TT_WIRE_INLINE uint64_t tt_wire_septets(uint64_t bytes)
+{
+    bytes = (bytes & 0x007F007F007F007F) | (bytes & 0x7F007F007F007F00) >> 1;
+    bytes = (bytes & 0x00003FFF00003FFF) | (bytes & 0x3FFF00003FFF0000) >> 2;
+    return (bytes & 0x000000000FFFFFFF) | (bytes & 0x0FFFFFFF00000000) >> 4;
+}
+
+/* The length of a time or a uuid cannot be predicted, so eight bytes are decoded without a branch.
+ */
+TT_WIRE_INLINE bool tt_wire_long_varint(struct tt_wire *wire, uint64_t *value)
+{
     uint64_t result = 0;
-    for (unsigned shift = 0; shift < 64 && wire->at < wire->end; shift += 7) {
+    unsigned shift = 0;
+    if (wire->end - wire->at >= 8) {
+        uint64_t bytes = tt_wire_load64(wire->at), last = ~bytes & 0x8080808080808080;
+        result = tt_wire_septets(bytes & (last ^ (last - 1)));
+        if (last) {
+            wire->at += __builtin_ctzll(last) / 8 + 1;
+            *value = result;
+            return true;
+        }
+        wire->at += 8;
+        shift = 56;
+    }
+    for (; shift < 64 && wire->at < wire->end; shift += 7) {
         uint64_t byte = *wire->at++;
         result |= (byte & 0x7F) << shift;
         if (byte < 0x80) {
@@ -52,6 +75,14 @@ TT_WIRE_INLINE bool tt_wire_varint(struct tt_wire *wire, uint64_t *value)
         }
     }
     return false;
+}
+
+TT_WIRE_INLINE bool tt_wire_varint(struct tt_wire *wire, uint64_t *value)
+{
+    if (__builtin_expect(wire->at == wire->end || *wire->at >= 0x80, 0))
+        return tt_wire_long_varint(wire, value);
+    *value = *wire->at++;
+    return true;
 }
 
 /* Takes a value of the wire type in `field->tag`. */
@@ -70,9 +101,7 @@ TT_WIRE_INLINE bool tt_wire_value(struct tt_wire *wire, struct tt_field *field)
     ptrdiff_t size = type == TT_FIXED64 ? 8 : 4;
     if ((type != TT_FIXED64 && type != TT_FIXED32) || wire->end - wire->at < size)
         return false;
-    field->value = tt_wire_load32(wire->at);
-    if (type == TT_FIXED64)
-        field->value |= tt_wire_load32(wire->at + 4) << 32;
+    field->value = type == TT_FIXED64 ? tt_wire_load64(wire->at) : tt_wire_load32(wire->at);
     wire->at += size;
     return true;
 }
@@ -87,6 +116,24 @@ TT_WIRE_INLINE bool tt_wire_next(struct tt_wire *wire, struct tt_field *field)
         return true;
     wire->broken = true;
     wire->at = wire->end;
+    return false;
+}
+
+/* Takes the next field if it has this tag, a constant of one or two bytes. Writers put their fields
+ * in a fixed order, and trying each in turn is three times as fast as a switch on the tag. */
+TT_WIRE_INLINE bool tt_wire_expect(struct tt_wire *wire, unsigned tag, struct tt_field *field)
+{
+    const uint8_t *at = wire->at;
+    bool found = tag < 0x80
+                     ? at < wire->end && at[0] == tag
+                     : wire->end - at >= 2 && at[0] == (uint8_t)(tag | 0x80) && at[1] == tag >> 7;
+    if (!found)
+        return false;
+    wire->at += tag < 0x80 ? 1 : 2;
+    field->tag = tag;
+    if (tt_wire_value(wire, field))
+        return true;
+    wire->at = at; /* for tt_wire_next() to report */
     return false;
 }
 
