@@ -1,4 +1,5 @@
-# Targets: all, deps, demo, check, check-sanitized, lint, format, golden, install, uninstall, clean.
+# Targets: all, deps, demo, check, check-sanitized, check-browser, lint, lint-scripts, format,
+# golden, readme-picture, install, uninstall, clean.
 # CC, CPPFLAGS, CFLAGS, LDFLAGS, PREFIX and DESTDIR are yours to set.
 
 VERSION = 0.1.0
@@ -35,18 +36,21 @@ ALL_CFLAGS = $(LANGUAGE) $(WARNINGS) -MMD -MP $(CPPFLAGS) $(CFLAGS)
 
 SOURCES := $(sort $(shell find lib cli -name '*.c'))
 HEADERS := $(sort $(shell find lib cli -name '*.h'))
+SCRIPTS := $(wildcard lib/render/svg/*.js)
 TEST_SOURCES = $(filter %_test.c,$(SOURCES))
 SUPPORT_SOURCES = $(filter-out %_test.c,$(filter lib/testing/% cli/tests/%,$(SOURCES)))
 PRODUCT_SOURCES = $(filter-out $(TEST_SOURCES) $(SUPPORT_SOURCES) cli/bench/%,$(SOURCES))
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 GENERATED = $(patsubst proto/%.proto,$(BUILD)/generated/%.pb-c.c,$(wildcard proto/*.proto))
+EMBEDDED = $(patsubst lib/render/svg/%,$(BUILD)/generated/%.inc,$(SCRIPTS))
 LIB_OBJECTS = $(call objects,$(filter lib/%,$(PRODUCT_SOURCES))) $(GENERATED:.c=.o)
 CLI_OBJECTS = $(call objects,$(filter cli/%,$(PRODUCT_SOURCES)))
 TESTS = $(patsubst %.c,$(BUILD)/%,$(TEST_SOURCES))
 TOOL = $(BUILD)/trace-tool
 
-.PHONY: all demo check check-sanitized lint format golden install uninstall clean libraries
+.PHONY: all demo check check-sanitized check-browser lint lint-scripts format golden \
+        readme-picture install uninstall clean libraries
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -63,6 +67,13 @@ $(BUILD)/generated/%.pb-c.c: proto/%.proto | libraries
 
 $(BUILD)/generated/%.o: $(BUILD)/generated/%.c
 	$(CC) $(LANGUAGE) $(CPPFLAGS) $(CFLAGS) -c -o $@ $<
+
+# A script's bytes, as the inside of a C array.
+$(BUILD)/generated/%.js.inc: lib/render/svg/%.js
+	@mkdir -p $(@D)
+	od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' >$@
+
+$(BUILD)/lib/render/svg/script.o: $(EMBEDDED)
 
 $(BUILD)/lib/%.o: lib/%.c $(GENERATED)
 	@mkdir -p $(@D)
@@ -84,6 +95,10 @@ demo: $(TOOL)
 	$(TOOL) flamegraph testdata/workerd.perfetto -o flamegraph.svg
 	@echo 'Wrote flamegraph.svg: open it in a browser.'
 
+readme-picture: $(TOOL)
+	$(TOOL) flamegraph testdata/chrome.json.gz --thread CrRendererMain --width 900 \
+	    --title 'An image filter in Chrome' -o man/flamegraph.svg
+
 # Testing. Each NAME_test.c is a program, run from this directory. The support code brings its own
 # allocator, so the linker never takes base/memory.o from the archive.
 
@@ -100,6 +115,10 @@ SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-fr
 check-sanitized:
 	$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZERS)' check
 
+# Needs Node.js 18 or later, and `chromium` on the PATH or named by CHROMIUM.
+check-browser: $(TOOL)
+	TRACE_TOOL=$(TOOL) node --test cli/tests/browser/pictures_test.mjs
+
 # Rewrites testdata/golden from the tool's output. Review the diff.
 golden: $(BUILD)/cli/tests/golden_test $(TOOL)
 	TRACE_TOOL=$(TOOL) WRITE_GOLDEN=1 $<
@@ -109,10 +128,22 @@ lint: $(SOURCES:%=$(BUILD)/tidy/%.ok)
 	mandoc -Tlint -Wwarning man/*.[157]
 	shellcheck .ci/run .ci/deps
 
-$(BUILD)/tidy/%.ok: % $(HEADERS) .clang-tidy | $(GENERATED)
+$(BUILD)/tidy/%.ok: % $(HEADERS) .clang-tidy | $(GENERATED) $(EMBEDDED)
 	@mkdir -p $(@D)
 	@clang-tidy --quiet $< -- -Icli $(LANGUAGE) 2>$@.log || { cat $@.log; exit 1; }
 	@touch $@
+
+JS_TOOLS = $(BUILD)/js/node_modules/.bin
+
+$(BUILD)/js/installed: .ci/js/package.json .ci/js/package-lock.json
+	@mkdir -p $(@D)
+	cp $^ $(@D) && cd $(@D) && npm ci --ignore-scripts --no-audit --no-fund
+	@touch $@
+
+lint-scripts: $(BUILD)/js/installed
+	NODE_PATH=$(BUILD)/js/node_modules $(JS_TOOLS)/eslint --config .ci/js/eslint.config.cjs \
+	    --max-warnings 0 $(SCRIPTS) cli/tests/browser
+	$(JS_TOOLS)/tsc --allowJs --checkJs --strict --noEmit --target es2022 $(SCRIPTS)
 
 format:
 	clang-format -i $(SOURCES) $(HEADERS)

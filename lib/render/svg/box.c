@@ -1,0 +1,102 @@
+#include "render/svg/box.h"
+
+#include <inttypes.h>
+
+#include "render/escape.h"
+#include "render/units.h"
+
+/* viewer.js draws boxes again after a zoom, with the same measures. */
+enum { LABEL_INSET_PX = 3, FEWEST_COLUMNS = 3, LARGEST_FONT_PX = 11 };
+static const double gap_px = 0.5, thinnest_px = 0.5;
+
+/* Labels are monospaced, so that they can be fitted without knowing the font. */
+static const double column_em = 0.61;
+
+static size_t font_px(const struct tt_page *page)
+{
+    return TT_MIN(page->look.row_px * 3 / 4, LARGEST_FONT_PX);
+}
+
+void tt_boxes_begin(const struct tt_page *page)
+{
+    tt_write_format(page->out,
+                    "<g id=\"frames\" font-family=\"Menlo, Consolas, 'DejaVu Sans Mono', "
+                    "monospace\" font-size=\"%zu\" fill=\"#14171a\">\n",
+                    font_px(page));
+}
+
+void tt_boxes_end(const struct tt_page *page)
+{
+    tt_write_text(page->out, "</g>\n");
+}
+
+void tt_box_begin(const struct tt_page *page, const struct tt_box *box)
+{
+    tt_write_format(page->out, "<g class=\"frame\" data-at=\"%" PRId64 " %" PRId64 "\"><title>",
+                    box->start, box->size);
+    tt_write_xml(page->out, box->name);
+}
+
+static void write_label(const struct tt_page *page, const struct tt_box *box, double x,
+                        double width)
+{
+    double columns = (width - 2 * LABEL_INSET_PX) / (column_em * (double)font_px(page));
+    if (columns < FEWEST_COLUMNS)
+        return;
+    tt_write_format(page->out, "<text x=\"%.2f\" y=\"%zu\">", x + LABEL_INSET_PX,
+                    box->y + (page->look.row_px + font_px(page) * 2 / 3) / 2);
+    tt_write_fitted_xml(page->out, box->name, (size_t)columns);
+    tt_write_text(page->out, "</text>");
+}
+
+void tt_box_end(const struct tt_page *page, const struct tt_box *box)
+{
+    double x = tt_page_x(page, box->start), width = tt_page_x(page, box->size) - TT_MARGIN_PX;
+    tt_write_format(page->out,
+                    "</title><rect x=\"%.2f\" y=\"%zu\" width=\"%.2f\" height=\"%zu\" fill=\"%s\"",
+                    x, box->y, width > 8 * gap_px ? width - gap_px : TT_MAX(width, thinnest_px),
+                    page->look.row_px - 1, box->fill.text);
+    if (box->paleness > 0)
+        tt_write_format(page->out, " fill-opacity=\"%.2f\"", 1 - box->paleness);
+    tt_write_text(page->out, "/>");
+    write_label(page, box, x, width);
+    tt_write_text(page->out, "</g>\n");
+}
+
+static void write_amount(struct tt_output *out, int64_t amount, const char *unit)
+{
+    struct tt_digits digits;
+    tt_write(out, tt_amount_text(amount, unit, &digits));
+    if (strcmp(unit, "ns") != 0) {
+        tt_write_char(out, ' ');
+        tt_write_xml(out, tt_str_of(unit));
+    }
+}
+
+void tt_box_amount(const struct tt_page *page, const char *caption, int64_t amount,
+                   const char *unit)
+{
+    struct tt_digits digits;
+    struct tt_str share = tt_share_text(tt_share(amount, page->whole), &digits);
+    tt_write_format(page->out, "\n%s ", caption);
+    write_amount(page->out, amount, unit);
+    tt_write_format(page->out, " (%.*s)", TT_STR_ARGS(share));
+}
+
+void tt_box_origin(const struct tt_page *page, const struct tt_trace *trace, uint32_t frame)
+{
+    const struct tt_frame *record = &trace->frames.items[frame];
+    if (record->kind != TT_KIND_OTHER)
+        tt_write_format(page->out, "\n%s", tt_kind_caption(record->kind));
+    if (!record->url)
+        return;
+    /* A data: URL holds a whole script, and would be in the picture once for each frame. */
+    enum { LONGEST_URL = 200 };
+    tt_write_char(page->out, '\n');
+    tt_write_fitted_xml(page->out, tt_trace_text(trace, record->url), LONGEST_URL);
+    if (!record->line || record->kind == TT_KIND_WASM)
+        return;
+    tt_write_format(page->out, ":%" PRIu32, record->line);
+    if (record->column)
+        tt_write_format(page->out, ":%" PRIu32, record->column);
+}

@@ -1,0 +1,34 @@
+/* Frames as they are drawn: each a <g> with a <title>, a <rect> and, if there is room, a label.
+ *
+ *     tt_box_begin(page, &box);
+ *     ... lines of the tooltip, each after a newline ...
+ *     tt_box_end(page, &box);
+ */
+#ifndef TT_RENDER_SVG_BOX_H
+#define TT_RENDER_SVG_BOX_H
+
+#include "render/svg/page.h"
+
+struct tt_box {
+    int64_t start, size; /* out of the page's `whole` */
+    size_t y;
+    struct tt_str name; /* the label, and the first line of the tooltip */
+    struct tt_fill fill;
+    double paleness; /* from 0, for a solid box, towards 1 */
+};
+
+/* Go around all the boxes of a page. */
+void tt_boxes_begin(const struct tt_page *page);
+void tt_boxes_end(const struct tt_page *page);
+
+void tt_box_begin(const struct tt_page *page, const struct tt_box *box);
+void tt_box_end(const struct tt_page *page, const struct tt_box *box);
+
+/* A line of a tooltip, such as "self 12.00 ms (3.1%)". A `unit` other than "ns" is spelled out. */
+void tt_box_amount(const struct tt_page *page, const char *caption, int64_t amount,
+                   const char *unit);
+
+/* The lines that say what kind of frame this is, and where its source is. */
+void tt_box_origin(const struct tt_page *page, const struct tt_trace *trace, uint32_t frame);
+
+#endif
