@@ -1,0 +1,43 @@
+/* Rows of bars, kept to a number that a picture can hold by merging the smallest. */
+#ifndef TT_ANALYZE_LANES_H
+#define TT_ANALYZE_LANES_H
+
+#include "analyze/bars.h"
+
+typedef TT_VECTOR(struct tt_bar) tt_bars;
+
+enum tt_lane_type { TT_LANE_USER_TIMINGS, TT_LANE_THREAD, TT_LANE_ASYNC };
+
+struct tt_lane {
+    enum tt_lane_type type;
+    uint32_t title;          /* a string id */
+    TT_VECTOR(tt_bars) rows; /* top first, each in time order */
+
+    /* Of a thread. */
+    bool is_main;
+    int64_t busy, long_tasks;
+
+    /* Of the others: how many outermost bars found no room, and share the last row. */
+    int64_t crowded;
+};
+
+/* Set `budget` and `coarsest`, and zero the rest. */
+struct tt_lanes {
+    size_t budget;    /* of bars, not counting the first of each row */
+    int64_t coarsest; /* the grain grows no further, even if the budget is passed */
+
+    TT_VECTOR(struct tt_lane) all;
+    size_t spent;
+    int64_t grain; /* shorter bars merge, if they lie closer than this */
+};
+
+/* Appends `bar` to a row, in which no bar starts later. It merges with one that it overlaps. False
+ * when memory runs out. */
+bool tt_lanes_add(struct tt_lanes *lanes, size_t lane, size_t row, const struct tt_bar *bar);
+
+/* Later lanes move up. */
+void tt_lanes_remove(struct tt_lanes *lanes, size_t lane);
+
+void tt_lanes_release(struct tt_lanes *lanes);
+
+#endif
