@@ -35,7 +35,8 @@ static inline size_t cli_limited(size_t count, size_t limit)
     return limit && limit < count ? limit : count;
 }
 
-extern const struct cli_command cli_info, cli_txt, cli_top, cli_tree, cli_stats;
+extern const struct cli_command cli_info, cli_txt, cli_top, cli_tree, cli_flamegraph, cli_chart,
+    cli_stats;
 
 /* In the order that help lists them, ending with NULL. */
 extern const struct cli_command *const cli_commands[];
