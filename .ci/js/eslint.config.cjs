@@ -1,0 +1,18 @@
+// For `make lint-scripts`, which puts the packages on NODE_PATH.
+const js = require("@eslint/js");
+const globals = require("globals");
+
+module.exports = [
+  js.configs.recommended,
+  { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
+  {
+    files: ["lib/**/*.js"],
+    languageOptions: { sourceType: "script", globals: globals.browser },
+    // Text from a trace must never be parsed as markup or code.
+    rules: {
+      "no-eval": "error",
+      "no-restricted-properties": ["error", { property: "innerHTML" }, { property: "outerHTML" }],
+    },
+  },
+  { files: ["cli/**/*.mjs"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+];
