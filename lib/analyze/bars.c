@@ -44,7 +44,7 @@ static void end_bars(struct walker *walker, size_t keep, int64_t ts)
         bar.span.end = TT_MAX(ts, bar.span.start);
         if (!tt_window_touches(window, bar.span))
             continue;
-        bar.total = bar.longest = tt_window_overlap(window, bar.span);
+        bar.total = bar.longest = bar.lead = tt_window_overlap(window, bar.span);
         bar.span = tt_window_clip(window, bar.span);
         walker->ok = walker->ok && walker->visit(walker->context, &bar);
     }

@@ -7,8 +7,9 @@
 struct tt_bar {
     struct tt_span span; /* clipped to the window */
     int64_t total, self;
-    /* A bar may stand for several. `frame` and `track` are then those of the longest. */
-    int64_t count, longest;
+    /* A bar may stand for several. If one frame has most of their time, that is `frame`, and
+     * `lead` is what it has left after each vote against it. */
+    int64_t count, longest, lead;
     uint32_t frame, track;
     uint32_t depth; /* among the frames that the selection leaves */
     bool is_instant, is_long_task, unfinished;

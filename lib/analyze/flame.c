@@ -2,7 +2,7 @@
 
 #include "analyze/bottom_up.h"
 
-enum { MOST_REVERSED_NODES = 100000, MOST_REVERSED_LEVELS = 1000 };
+enum { HARMLESS_FRAMES = 100000, MOST_REVERSED_NODES = 30000, MOST_REVERSED_LEVELS = 1000 };
 
 static bool place(struct tt_flame *flame, uint32_t node, size_t depth, int64_t start)
 {
@@ -49,7 +49,7 @@ bool tt_flame_reverse(const struct tt_trace *trace, const struct tt_tree *calls,
                       struct tt_tree *reversed)
 {
     struct tt_reversal how = {.self_only = true, .min_total = min_total};
-    if (stacks_pass(calls, MOST_REVERSED_NODES)) {
+    if (stacks_pass(calls, HARMLESS_FRAMES)) {
         how.heaviest = MOST_REVERSED_NODES;
         how.max_depth = MOST_REVERSED_LEVELS;
     }

@@ -1,5 +1,7 @@
 #include "analyze/lanes.h"
 
+#include <inttypes.h>
+
 /* A merged bar stops growing at this many grains, so that a busy stretch keeps some texture. */
 enum { LONGEST_RUN = 16 };
 
@@ -15,9 +17,13 @@ static bool should_merge(const struct tt_bar *last, const struct tt_bar *bar, in
                        tt_subtract(bar->span.end, last->span.start) / LONGEST_RUN < grain);
 }
 
+/* The frame is chosen by a majority vote, weighted by time. */
 static void merge(struct tt_bar *into, const struct tt_bar *bar)
 {
-    struct tt_bar merged = bar->longest > into->longest ? *bar : *into;
+    struct tt_bar merged = bar->lead > into->lead ? *bar : *into;
+    merged.lead =
+        bar->frame == into->frame ? tt_add(into->lead, bar->lead) : imaxabs(into->lead - bar->lead);
+    merged.longest = TT_MAX(into->longest, bar->longest);
     merged.span = (struct tt_span){into->span.start, TT_MAX(into->span.end, bar->span.end)};
     merged.total = tt_add(into->total, bar->total);
     merged.self = tt_add(into->self, bar->self);

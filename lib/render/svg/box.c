@@ -6,7 +6,7 @@
 #include "render/units.h"
 
 /* viewer.js draws boxes again after a zoom, with the same measures. */
-enum { LABEL_INSET_PX = 3, FEWEST_COLUMNS = 3, LARGEST_FONT_PX = 11 };
+enum { LABEL_INSET_PX = 3, FEWEST_COLUMNS = 3, FEWEST_MERGED_COLUMNS = 16, LARGEST_FONT_PX = 11 };
 static const double gap_px = 0.5, thinnest_px = 0.5;
 
 /* Labels are monospaced, so that they can be fitted without knowing the font. */
@@ -41,7 +41,7 @@ static void write_label(const struct tt_page *page, const struct tt_box *box, do
                         double width)
 {
     double columns = (width - 2 * LABEL_INSET_PX) / (column_em * (double)font_px(page));
-    if (columns < FEWEST_COLUMNS)
+    if (columns < (box->is_merged ? FEWEST_MERGED_COLUMNS : FEWEST_COLUMNS))
         return;
     tt_write_format(page->out, "<text x=\"%.2f\" y=\"%zu\">", x + LABEL_INSET_PX,
                     box->y + (page->look.row_px + font_px(page) * 2 / 3) / 2);

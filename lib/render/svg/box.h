@@ -14,6 +14,7 @@ struct tt_box {
     size_t y;
     struct tt_str name; /* the label, and the first line of the tooltip */
     struct tt_fill fill;
+    bool is_merged;  /* it stands for several frames, so a stump of one name would mislead */
     double paleness; /* from 0, for a solid box, towards 1 */
 };
 

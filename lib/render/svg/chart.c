@@ -14,6 +14,7 @@ enum { HEADING_PX = 22, LANE_GAP_PX = 6 };
 
 /* A merged bar is as pale as its stretch is empty, up to this. */
 static const double palest = 0.6;
+static const double unfinished_paleness = 0.4;
 
 static const struct tt_fill long_task_fill = {"url(#long-task)"};
 static const char long_task_pattern[] =
@@ -81,12 +82,14 @@ static void write_bar(const struct drawing *drawing, const struct tt_bar *bar, s
         .size = tt_subtract(bar->span.end, bar->span.start),
         .y = y,
         .name = tt_frame_name(drawing->trace, bar->frame),
+        .is_merged = bar->count > 1,
+        .paleness = bar->unfinished ? unfinished_paleness : 0,
     };
     enum tt_kind kind = drawing->trace->frames.items[bar->frame].kind;
     box.fill =
         bar->is_long_task ? long_task_fill : tt_frame_fill(page->look.palette, kind, box.name);
     char merged_name[512];
-    if (bar->count > 1) {
+    if (box.is_merged) {
         struct tt_str head = tt_plain_head(box.name, 100);
         snprintf(merged_name, sizeof merged_name, "%.*s and %" PRId64 " more", TT_STR_ARGS(head),
                  bar->count - 1);

@@ -12,7 +12,7 @@
  * @typedef {object} Frame
  * @property {number} from
  * @property {number} to
- * @property {string} name Of a merged frame, that of its longest part.
+ * @property {string} name Of a merged frame, that of its main part.
  * @property {string[]} lines The tooltip, starting with the label.
  * @property {SVGElement} group
  * @property {Element} rect
@@ -22,6 +22,7 @@
 // The measures of box.c.
 const LABEL_INSET_PX = 3;
 const FEWEST_COLUMNS = 3;
+const FEWEST_MERGED_COLUMNS = 16;
 const COLUMN_EM = 0.61;
 const GAP_PX = 0.5;
 const THINNEST_PX = 0.5;
@@ -294,7 +295,8 @@ class Viewer {
     set(frame.rect, { x, width: drawn });
 
     const columns = Math.floor((width - 2 * LABEL_INSET_PX) / (COLUMN_EM * this.fontPx));
-    const hasLabel = columns >= FEWEST_COLUMNS;
+    const isMerged = frame.name !== frame.lines[0];
+    const hasLabel = columns >= (isMerged ? FEWEST_MERGED_COLUMNS : FEWEST_COLUMNS);
     if (hasLabel) frame.label ??= this.addLabel(frame);
     if (!frame.label) return;
     set(frame.label, { x: x + LABEL_INSET_PX });
