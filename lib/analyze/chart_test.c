@@ -18,11 +18,11 @@
     "{'ph':'i','cat':'" category "','name':'" name "','pid':1,'tid':1,'ts':" #ts "e-3},"
 
 #define CALLS SLICE("main", 0, 100) SLICE("a", 10, 30) SLICE("leaf", 20, 10) SLICE("b", 50, 20)
-#define WAITS                                                                                     \
-    EDGE("b", "net", 1, "get", 0)                                                                 \
-    ASYNC("net", 1, "dns", 0, 5)                                                                  \
-    EDGE("e", "net", 1, "get", 30) ASYNC("net", 2, "put", 10, 40) ASYNC("net", 3, "post", 20, 35) \
-        ASYNC("net", 4, "next", 30, 50)
+#define WAITS                      \
+    EDGE("b", "net", 1, "get", 0)  \
+    ASYNC("net", 1, "dns", 0, 5)   \
+    EDGE("e", "net", 1, "get", 30) \
+    ASYNC("net", 2, "put", 10, 40) ASYNC("net", 3, "post", 20, 35) ASYNC("net", 4, "next", 30, 50)
 
 static const struct tt_chart_limits roomy = {.bars = 1000};
 

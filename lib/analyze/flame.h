@@ -22,8 +22,8 @@ bool tt_flame_lay_out(const struct tt_trace *trace, const struct tt_tree *tree, 
                       struct tt_flame *flame);
 
 /* Reverses each stack of `calls`, so that they merge from their leaves. A result that could pass
- * 100,000 nodes keeps about the 30,000 widest, to 1,000 levels. Release `reversed` even if memory
- * runs out. */
+ * 100,000 nodes is sure to keep only the 30,000 widest, to 1,000 levels. Release `reversed` even if
+ * memory runs out. */
 bool tt_flame_reverse(const struct tt_trace *trace, const struct tt_tree *calls, int64_t min_total,
                       struct tt_tree *reversed);
 
