@@ -60,11 +60,12 @@ START_TEST(microtasks_start_with_an_empty_stack)
 }
 END_TEST
 
-#define COLLECTING                                                      \
-    CHROME("FunctionCall", 0, 50)                                       \
-    CHROME("MinorGC", 10, 20)                                           \
-    SLICE("v8", "V8.GC_SCAVENGER", 12, 15, "") SAMPLES("4,3,2", "0,15," \
-                                                                "45")
+#define COLLECTING                             \
+    CHROME("FunctionCall", 0, 50)              \
+    CHROME("MinorGC", 10, 20)                  \
+    SLICE("v8", "V8.GC_SCAVENGER", 12, 15, "") \
+    SAMPLES("4,3,2", "0,15,"                   \
+                     "45")
 
 START_TEST(inner_slices_fold_unless_all_are_asked_for)
 {

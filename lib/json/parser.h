@@ -59,7 +59,7 @@ void tt_json_release(struct tt_json *json);
 /* Whether a short token can be read with no thought for the end of the window. */
 TT_JSON_INLINE bool tt_json_is_roomy(const struct tt_json *json)
 {
-    return json->end - json->at >= 2 * TT_JSON_SHORT_TOKEN && json->status == TT_JSON_OK;
+    return json->end - json->at >= (ptrdiff_t)2 * TT_JSON_SHORT_TOKEN && json->status == TT_JSON_OK;
 }
 
 int tt_json_peek_slowly(struct tt_json *json);

@@ -250,6 +250,13 @@ void tt_trace_set(struct tt_trace *trace, struct tt_str name, struct tt_str valu
 struct tt_str tt_frame_name(const struct tt_trace *trace, uint32_t frame);
 struct tt_str tt_track_name(const struct tt_trace *trace, const struct tt_track *track);
 
+/* Whether a frame's line and column mean anything to a reader. In Wasm they are 1 and a byte
+ * offset. */
+static inline bool tt_frame_has_source_line(const struct tt_frame *frame)
+{
+    return frame->line && frame->kind != TT_KIND_WASM && frame->kind != TT_KIND_BOUNDARY;
+}
+
 static inline int64_t tt_event_end(const struct tt_event *event)
 {
     return event->type == TT_SLICE ? tt_add(event->ts, event->dur) : event->ts;

@@ -92,8 +92,7 @@ struct tt_frame_cells tt_frame_cells(struct tt_table *table, const struct tt_tra
         .column = tt_integer_cell(record->column ? record->column : TT_NONE),
         .location = tt_text_cell(url),
     };
-    /* A Wasm function's line is always 1, and its column a byte offset. */
-    if (url.len && record->line && record->kind != TT_KIND_WASM && record->kind != TT_KIND_BOUNDARY)
+    if (url.len && tt_frame_has_source_line(record))
         cells.location = record->column
                              ? tt_format_cell(table, "%s:%" PRIu32 ":%" PRIu32, url.ptr,
                                               record->line, record->column)

@@ -37,6 +37,8 @@ START_TEST(frames_get_their_kind)
         {TT_FRAME_EVENT, "wasm.CompileLazy", "v8.wasm", "compile"},
         {TT_FRAME_EVENT, "Layout", "devtools.timeline", "layout"},
         {TT_FRAME_EVENT, "Layout", "my-app", "code"},
+        {TT_FRAME_EVENT, "ServiceWorkerGlobalScope::request()", "workerd", "code"},
+        {TT_FRAME_EVENT, "WorkerEntrypoint::init()", "workerd", "native"},
         {TT_FRAME_EVENT, "Commit", "disabled-by-default-devtools.timeline", "paint"},
     };
     for (size_t i = 0; i < TT_COUNT(cases); i++)

@@ -58,7 +58,7 @@ START_TEST(fast_path_leaves_odd_packets_to_the_general_one)
                                 PLAIN EVENT(1, "type:3 flow_ids:1 name_iid:1") PLAIN
             "packet { timestamp:5 timestamp_clock_id:3 sequence_flags:2 track_event { type:3 } "
             "10:1 } " PLAIN "packet { timestamp:9 sequence_flags:2 track_event { type:2 } 10:1 "
-                            "previous_packet_dropped:1 } " PLAIN)));
+            "previous_packet_dropped:1 } " PLAIN)));
 }
 END_TEST
 

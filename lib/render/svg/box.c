@@ -94,7 +94,7 @@ void tt_box_origin(const struct tt_page *page, const struct tt_trace *trace, uin
     enum { LONGEST_URL = 200 };
     tt_write_char(page->out, '\n');
     tt_write_fitted_xml(page->out, tt_trace_text(trace, record->url), LONGEST_URL);
-    if (!record->line || record->kind == TT_KIND_WASM)
+    if (!tt_frame_has_source_line(record))
         return;
     tt_write_format(page->out, ":%" PRIu32, record->line);
     if (record->column)
