@@ -43,8 +43,8 @@ static void fit(const struct layout *layout)
         {TT_COLUMN_LOCATION, NARROWEST_LOCATION},
         {TT_COLUMN_TEXT, ROOMY_TEXT},
         {TT_COLUMN_BAR, 0},
-        {TT_COLUMN_GRAPHIC, 0},
         {TT_COLUMN_TEXT, 2 * (size_t)NARROWEST_TEXT},
+        {TT_COLUMN_GRAPHIC, 0},
         {TT_COLUMN_LOCATION, NARROWEST_TEXT},
         {TT_COLUMN_TEXT, NARROWEST_TEXT},
     };
