@@ -16,6 +16,8 @@ struct cli_command {
     const void *defaults;             /* the struct that those fill, before they do */
     size_t size;                      /* of that struct */
 
+    bool begins_itself; /* its operands are not one trace, so it finds them and opens the output */
+
     /* False after filling session->err. */
     bool (*run)(struct cli_session *session, const void *options);
 };

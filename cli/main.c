@@ -3,7 +3,7 @@
 #include "help.h"
 #include "terminal.h"
 
-enum { EXIT_USAGE = 2, EXIT_TROUBLE = 3 };
+enum { EXIT_FAULT_FOUND = 1, EXIT_USAGE = 2, EXIT_TROUBLE = 3 };
 
 /* Help and the version are results too, so failing to write them is an error. */
 static void print_help(const char *topic, struct tt_error *err)
@@ -40,7 +40,7 @@ static void run_command(const struct cli_command *command, char *const *argv,
     if (cli_parse(bindings, TT_COUNT(bindings), argv, &session->operands, &session->err)) {
         if (session->shared.help)
             print_help(command->name, &session->err);
-        else if (cli_session_begin(session))
+        else if (command->begins_itself || cli_session_begin(session))
             command->run(session, own);
     }
     cli_session_end(session);
@@ -71,7 +71,7 @@ int main(int argc, char **argv)
     cli_terminal_init();
     dispatch(argv + (argc > 0), &session);
     if (session.err.code == TT_OK)
-        return EXIT_SUCCESS;
+        return session.found_fault ? EXIT_FAULT_FOUND : EXIT_SUCCESS;
     cli_print_error(&session.err, session.shared.color);
     return session.err.code == TT_ERROR_USAGE ? EXIT_USAGE : EXIT_TROUBLE;
 }

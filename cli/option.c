@@ -10,6 +10,7 @@ struct parser {
     const struct cli_binding *bindings;
     size_t count;
     struct tt_error *err;
+    const tt_texts *operands;
     tt_texts given; /* the names of options that take one value, once they have it */
 };
 
@@ -135,8 +136,13 @@ static size_t take_option(struct parser *parser, char *const *argv)
     struct found found = find_option(parser, (struct tt_str){word, length});
     if (!found.option)
         return 0;
-    if (found.option->value == CLI_FLAG) {
-        *(bool *)found.member = true;
+    if (found.option->value == CLI_DIVIDER && *(size_t *)found.member)
+        return tt_fail(parser->err, TT_ERROR_USAGE, "%s is given twice", word);
+    if (!found.option->argument) {
+        if (found.option->value == CLI_DIVIDER)
+            *(size_t *)found.member = parser->operands->count + 1;
+        else
+            *(bool *)found.member = true;
         return !attached ||
                tt_fail(parser->err, TT_ERROR_USAGE, "%.*s takes no value", (int)length, word);
     }
@@ -149,7 +155,7 @@ static size_t take_option(struct parser *parser, char *const *argv)
 bool cli_parse(const struct cli_binding *bindings, size_t count, char *const *argv,
                tt_texts *operands, struct tt_error *err)
 {
-    struct parser parser = {bindings, count, err, {0}};
+    struct parser parser = {bindings, count, err, operands, {0}};
     bool options_ended = false;
     for (size_t taken = 1; taken && *argv; argv += taken) {
         const char *word = *argv;

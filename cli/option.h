@@ -16,6 +16,7 @@ enum cli_value {
     CLI_PERCENT,  /* double, from "5" or "5%", as a fraction */
     CLI_DURATION, /* int64_t, in nanoseconds */
     CLI_MOMENT,   /* struct tt_moment */
+    CLI_DIVIDER,  /* size_t: a flag among the operands; one more than the number before it */
     CLI_CHOICE,   /* an enum: the place of the word in `argument`, which reads "a|b|c" */
 };
 

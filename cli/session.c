@@ -5,13 +5,19 @@
 bool cli_session_begin(struct cli_session *session)
 {
     struct tt_error *err = &session->err;
-    const char *output = session->shared.output;
     if (!session->operands.count)
         return tt_fail(err, TT_ERROR_USAGE,
                        "no input: name a file or a directory, or - for standard input");
     for (size_t i = 0; i < session->operands.count; i++)
         if (!tt_paths_add(&session->paths, session->operands.items[i], err))
             return false;
+    return cli_session_open_output(session);
+}
+
+bool cli_session_open_output(struct cli_session *session)
+{
+    struct tt_error *err = &session->err;
+    const char *output = session->shared.output;
     if (output && tt_paths_include(&session->paths, output))
         return tt_fail(err, TT_ERROR_USAGE, "%s is an input, and -o will not overwrite it", output);
     session->out = &session->destination.out;
@@ -29,16 +35,23 @@ bool cli_session_judge(struct cli_session *session)
     return true;
 }
 
+struct tt_trace *cli_session_read(const struct cli_session *session, const struct tt_paths *paths,
+                                  struct tt_load_options options, struct tt_error *err)
+{
+    struct cli_progress progress = {0};
+    options.as_recorded = session->shared.as_recorded;
+    if (!session->shared.quiet)
+        options.progress = cli_progress_start(&progress);
+    struct tt_trace *trace = tt_load(paths, &options, err);
+    cli_progress_end(&progress);
+    return trace;
+}
+
 bool cli_session_load(struct cli_session *session, struct tt_needs needs)
 {
     const struct cli_shared *shared = &session->shared;
-    struct cli_progress progress = {0};
-    struct tt_load_options options = {
-        tt_filters_needs(&shared->filters, needs), shared->as_recorded, {0}};
-    if (!shared->quiet)
-        options.progress = cli_progress_start(&progress);
-    session->trace = tt_load(&session->paths, &options, &session->err);
-    cli_progress_end(&progress);
+    struct tt_load_options options = {tt_filters_needs(&shared->filters, needs)};
+    session->trace = cli_session_read(session, &session->paths, options, &session->err);
     return session->trace && cli_session_judge(session) &&
            tt_selection_init(&session->selection, session->trace, &shared->filters, &session->err);
 }

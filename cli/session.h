@@ -11,6 +11,7 @@ struct cli_session {
     struct cli_shared shared;
     tt_texts operands;
     struct tt_error err;
+    bool found_fault; /* the result is whole, and says that a budget failed */
 
     struct tt_paths paths;
     struct cli_destination destination;
@@ -23,6 +24,13 @@ struct cli_session {
 
 /* Finds the input files and opens the output, so that a wrong path is told before a long read. */
 bool cli_session_begin(struct cli_session *session);
+
+/* The second half of that, for a command that has filled `paths` itself. */
+bool cli_session_open_output(struct cli_session *session);
+
+/* Reads `paths` as the shared options say, and otherwise as `options` do. The caller frees it. */
+struct tt_trace *cli_session_read(const struct cli_session *session, const struct tt_paths *paths,
+                                  struct tt_load_options options, struct tt_error *err);
 
 /* Reads the files into `trace` and applies the filters, in `selection`. */
 bool cli_session_load(struct cli_session *session, struct tt_needs needs);

@@ -43,11 +43,15 @@ static bool read_input(struct tt_builder *builder, struct tt_input *in)
 
 /* A directory may hold other things beside its traces, but a damaged trace is never passed over. */
 static bool read_path(struct tt_builder *builder, const struct tt_path *path,
-                      const struct tt_progress *progress, struct tt_error *err)
+                      const struct tt_load_options *options, struct tt_error *err)
 {
     struct tt_input in;
     const struct tt_warnings before = builder->trace->warnings;
-    bool ok = tt_input_open(&in, path->text, progress, err) && read_input(builder, &in);
+    bool ok = tt_input_open(&in, path->text, &options->progress, err);
+    if (ok && options->claim && !path->directory && options->claim(options->context, &in))
+        ok = err->code == TT_OK;
+    else
+        ok = ok && read_input(builder, &in);
     tt_input_close(&in);
     if (ok || err->code != TT_ERROR_FOREIGN || !path->directory)
         return ok;
@@ -58,14 +62,14 @@ static bool read_path(struct tt_builder *builder, const struct tt_path *path,
 }
 
 static bool read_paths(struct tt_builder *builder, const struct tt_paths *paths,
-                       const struct tt_progress *progress, struct tt_error *err)
+                       const struct tt_load_options *options, struct tt_error *err)
 {
     size_t files_before = 0;
     for (size_t i = 0; i < paths->list.count; i++) {
         const struct tt_path *path = &paths->list.items[i];
         if (i == 0 || path->directory != path[-1].directory)
             files_before = builder->trace->files.count;
-        if (!read_path(builder, path, progress, err))
+        if (!read_path(builder, path, options, err))
             return false;
         bool ends_directory =
             path->directory && (i + 1 == paths->list.count || path->directory != path[1].directory);
@@ -96,8 +100,8 @@ struct tt_trace *tt_load(const struct tt_paths *paths, const struct tt_load_opti
         .salvage = !options->as_recorded,
         .policy = options->as_recorded ? NULL : &tt_workerd_policy,
     };
-    bool ok = (builder.trace || tt_fail_memory(err)) &&
-              read_paths(&builder, paths, &options->progress, err) && finish(&builder, err);
+    bool ok = (builder.trace || tt_fail_memory(err)) && read_paths(&builder, paths, options, err) &&
+              finish(&builder, err);
     tt_builder_release(&builder);
     if (ok)
         return builder.trace;

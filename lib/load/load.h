@@ -10,6 +10,9 @@ struct tt_load_options {
     struct tt_needs needs;
     bool as_recorded; /* no repair and no salvage */
     struct tt_progress progress;
+    /* If set, is offered each file that was named itself, and returns whether it has read it. */
+    bool (*claim)(void *context, struct tt_input *in);
+    void *context;
 };
 
 /* Reads the files into one trace, which the caller frees. NULL after filling `err`. */

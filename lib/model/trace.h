@@ -190,6 +190,7 @@ struct tt_setting {
 };
 
 #define TT_SETTING_CATEGORIES "categories"
+#define TT_SETTING_CPU_THROTTLING "cpuThrottling"
 
 struct tt_trace {
     int64_t start, end; /* of all events and samples, or TT_NONE if there are none */

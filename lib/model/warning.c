@@ -73,6 +73,9 @@ static const struct {
         {"no-lines", TT_ADVICE, "trace", "without samples by line",
          "rows stand at each function's first line; V8 writes lines to a .cpuprofile"},
     [TT_WARN_NO_MATCH] = {"no-match", TT_ADVICE, "filter", "matched nothing", NULL},
+    [TT_WARN_THROTTLING_DIFFERS] =
+        {"throttling-differs", TT_ADVICE, "comparison", "of runs that differ in CPU throttling",
+         "their times differ for that reason alone; record them alike, or compare --shares"},
 
     [TT_NOTE_UNFINISHED] = {"unfinished", TT_NOTE, "slice", "never ended",
                             "each counts until its parent or the recording ends"},

@@ -49,6 +49,7 @@ struct tt_table {
     const char *unit;  /* of its amounts */
     const struct tt_column *columns;
     size_t column_count; /* at most 64 */
+    bool is_record;      /* in JSON its key holds its one row, and no list */
 
     TT_VECTOR(struct tt_cell) cells; /* row by row */
     size_t row_count;

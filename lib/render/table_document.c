@@ -37,14 +37,18 @@ static void set_row(json_t *object, const struct tt_table *table, size_t row, bo
                 ok);
 }
 
+static json_t *record_of(const struct tt_table *table, size_t row, bool *ok)
+{
+    json_t *object = json_object();
+    set_row(object, table, row, ok);
+    return object;
+}
+
 static json_t *list_rows(const struct tt_table *table, bool *ok)
 {
     json_t *rows = json_array();
-    for (size_t row = 0; *ok && row < table->row_count; row++) {
-        json_t *object = json_object();
-        set_row(object, table, row, ok);
-        *ok &= json_array_append_new(rows, object) == 0;
-    }
+    for (size_t row = 0; *ok && row < table->row_count; row++)
+        *ok &= json_array_append_new(rows, record_of(table, row, ok)) == 0;
     return rows;
 }
 
@@ -116,7 +120,8 @@ bool tt_result_write_document(struct tt_output *out, const struct tt_result *res
     for (size_t i = 0; i < result->table_count; i++) {
         const struct tt_table *table = result->tables[i];
         if (table->key)
-            set(document, table->key, list_rows(table, &ok), &ok);
+            set(document, table->key,
+                table->is_record ? record_of(table, 0, &ok) : list_rows(table, &ok), &ok);
         else
             set_row(document, table, 0, &ok);
     }
