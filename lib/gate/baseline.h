@@ -1,0 +1,25 @@
+/* A summary as a file, to stand in for its traces. trace-tool-budget(5) has the format. Keys may be
+ * added to it at any level without a new version, since the reader skips those it does not know. */
+#ifndef TT_GATE_BASELINE_H
+#define TT_GATE_BASELINE_H
+
+#include "base/input.h"
+#include "base/output.h"
+#include "gate/summary.h"
+
+#define TT_BASELINE_FORMAT "\"trace-tool baseline\""
+enum { TT_BASELINE_VERSION = 1 };
+
+/* False when memory runs out. */
+bool tt_baseline_write(struct tt_output *out, const struct tt_summary *summary,
+                       const tt_views *views);
+
+/* Whether the input, once decoded, starts like a baseline. It stays unread. */
+bool tt_baseline_sniff(struct tt_input *in);
+
+/* Fills a zeroed summary with what the file has for `views`. To lack one is a usage error, unless
+ * `is_base` and the view is not compared. Release the summary even if this fails. */
+bool tt_baseline_read(struct tt_input *in, const tt_views *views, bool is_base,
+                      struct tt_summary *summary);
+
+#endif

@@ -1,0 +1,209 @@
+/* Strict about everything it uses: a figure that went missing in a merge must not read as 0. */
+#include <jansson.h>
+
+#include "base/decode.h"
+#include "gate/baseline.h"
+
+struct reader {
+    struct tt_input *in;
+    struct tt_summary *summary;
+};
+
+bool tt_baseline_sniff(struct tt_input *in)
+{
+    enum { SNIFF_BYTES = 4096 };
+    if (!tt_decode_detected(in))
+        return false;
+    tt_input_need(in, SNIFF_BYTES);
+    struct tt_str head = tt_input_unread(in);
+    head.len = TT_MIN(head.len, SNIFF_BYTES);
+    return tt_str_starts_with(tt_str_trim(head), "{") && tt_str_find(head, "\"format\"") &&
+           tt_str_find(head, TT_BASELINE_FORMAT);
+}
+
+static bool refuse(const struct reader *reader, const char *key)
+{
+    return tt_fail_input(reader->in->err, reader->in->name, TT_NO_OFFSET,
+                         "a damaged baseline: \"%s\" is missing or wrong; write it again with "
+                         "`trace-tool check --summarize`",
+                         key);
+}
+
+static struct tt_str text_of(const json_t *value)
+{
+    return json_is_string(value)
+               ? (struct tt_str){json_string_value(value), json_string_length(value)}
+               : tt_str_of("");
+}
+
+static bool is_count(const json_t *value, json_int_t most)
+{
+    return json_is_integer(value) && json_integer_value(value) >= 0 &&
+           json_integer_value(value) <= most;
+}
+
+static bool read_runs(const struct reader *reader, const json_t *runs)
+{
+    for (size_t i = 0; i < json_array_size(runs); i++) {
+        const json_t *run = json_array_get(runs, i), *name = json_object_get(run, "name");
+        const json_t *files = json_object_get(run, "files"), *empty = json_object_get(run, "empty");
+        double throttling = json_number_value(json_object_get(run, "cpu_throttling"));
+        if (!json_is_string(name) || !is_count(files, UINT32_MAX) || !json_is_boolean(empty) ||
+            throttling < 1)
+            return refuse(reader, "runs");
+        struct tt_run record = {tt_summary_intern(reader->summary, text_of(name)),
+                                (uint32_t)json_integer_value(files), throttling,
+                                json_is_true(empty)};
+        if (!TT_PUSH(&reader->summary->runs, record))
+            return tt_fail_memory(reader->in->err);
+    }
+    return json_array_size(runs) || refuse(reader, "runs");
+}
+
+/* A kind that only a later release knows is damage all the same. */
+static enum tt_warning_code damage_called(const char *name)
+{
+    for (int code = 0; code < TT_WARNING_KINDS; code++)
+        if (tt_warning_severity(code) == TT_DAMAGE && strcmp(tt_warning_name(code), name) == 0)
+            return code;
+    return TT_WARN_BROKEN_EVENTS;
+}
+
+static bool read_damage(const struct reader *reader, json_t *damage)
+{
+    for (void *at = json_object_iter(damage); at; at = json_object_iter_next(damage, at)) {
+        const json_t *count = json_object_iter_value(at);
+        if (!is_count(count, INT64_MAX / TT_WARNING_KINDS / UINT16_MAX))
+            return refuse(reader, "damage");
+        tt_warn(&reader->summary->warnings, damage_called(json_object_iter_key(at)),
+                json_integer_value(count), "in the runs behind %s", reader->in->name);
+    }
+    return json_is_object(damage) || refuse(reader, "damage");
+}
+
+/* A subject is in a run if it has a total there. Only a trace can then lack another figure. */
+static bool read_figures(const struct reader *reader, const json_t *row, struct tt_subject *subject,
+                         enum tt_measure measure)
+{
+    const json_t *totals = json_object_get(row, tt_measure_name(TT_MEASURE_TOTAL));
+    const json_t *list = json_object_get(row, tt_measure_name(measure));
+    bool is_trace = subject->is.family == TT_FAMILY_TRACE;
+    if (json_array_size(list) != reader->summary->runs.count)
+        return refuse(reader, tt_measure_name(measure));
+    for (size_t run = 0; run < json_array_size(list); run++) {
+        const json_t *value = json_array_get(list, run);
+        bool is_present = is_trace || !json_is_null(json_array_get(totals, run));
+        bool may_be_null = !is_present || (is_trace && measure != TT_MEASURE_TOTAL);
+        if (json_is_null(value) ? !may_be_null : !is_present || !is_count(value, INT64_MAX))
+            return refuse(reader, tt_measure_name(measure));
+        if (!is_present)
+            continue;
+        struct tt_figures *figures = tt_summary_figures(reader->summary, subject, run);
+        if (!figures)
+            return tt_fail_memory(reader->in->err);
+        figures->of[measure] = json_is_null(value) ? TT_NONE : json_integer_value(value);
+    }
+    return true;
+}
+
+static bool read_subject(const struct reader *reader, const json_t *row, struct tt_identity is)
+{
+    struct tt_summary *summary = reader->summary;
+    const json_t *line = json_object_get(row, "line");
+    is.name = tt_summary_intern(summary, text_of(json_object_get(row, "name")));
+    is.script = tt_summary_intern(summary, text_of(json_object_get(row, "script")));
+    is.caller = tt_summary_intern(summary, text_of(json_object_get(row, "caller")));
+    is.line = (uint32_t)json_integer_value(line);
+    if (summary->out_of_memory)
+        return tt_fail_memory(reader->in->err);
+    if ((is.name == 0) != (is.family == TT_FAMILY_TRACE) || tt_summary_find(summary, is) ||
+        (line && !is_count(line, UINT32_MAX)))
+        return refuse(reader, tt_family_name(is.family));
+
+    struct tt_subject *subject = tt_summary_subject(summary, is);
+    if (!subject)
+        return tt_fail_memory(reader->in->err);
+    subject->url = is.script;
+    subject->line = is.line;
+    for (int measure = 0; measure < TT_MEASURES; measure++)
+        if (tt_family_has(is.family, measure) && !read_figures(reader, row, subject, measure))
+            return false;
+    return true;
+}
+
+static bool read_view(const struct reader *reader, const json_t *view, uint32_t place)
+{
+    struct tt_str unit = text_of(json_object_get(view, "unit"));
+    if (!unit.len)
+        return refuse(reader, "unit");
+    tt_summary_set_unit(reader->summary, place, unit);
+    for (uint32_t family = 0; family < TT_FAMILIES; family++) {
+        const json_t *rows = json_object_get(view, tt_family_name(family));
+        if (!json_is_array(rows) || (family == TT_FAMILY_TRACE && json_array_size(rows) != 1))
+            return refuse(reader, tt_family_name(family));
+        for (size_t i = 0; i < json_array_size(rows); i++)
+            if (!read_subject(reader, json_array_get(rows, i), (struct tt_identity){place, family}))
+                return false;
+    }
+    return true;
+}
+
+static const json_t *find_view(const json_t *stored, const char *options)
+{
+    for (size_t i = 0; i < json_array_size(stored); i++) {
+        const json_t *key = json_object_get(json_array_get(stored, i), "options");
+        if (json_is_string(key) && tt_str_is(text_of(key), options))
+            return json_array_get(stored, i);
+    }
+    return NULL;
+}
+
+static bool read_views(const struct reader *reader, const json_t *stored, const tt_views *views,
+                       bool is_base)
+{
+    if (!json_array_size(stored))
+        return refuse(reader, "views");
+    for (uint32_t place = 0; place < views->count; place++) {
+        const struct tt_view *wanted = &views->items[place];
+        const json_t *view = find_view(stored, wanted->options);
+        if (view && !read_view(reader, view, place))
+            return false;
+        if (!view && (wanted->is_compared || !is_base))
+            return tt_fail(reader->in->err, TT_ERROR_USAGE,
+                           "%s was not summarized with %s; write it again, giving `trace-tool "
+                           "check --summarize` the same options and budget",
+                           reader->in->name,
+                           *wanted->options ? wanted->options : "the default selection");
+    }
+    return true;
+}
+
+static bool read_version(const struct reader *reader, const json_t *version)
+{
+    if (json_integer_value(version) > TT_BASELINE_VERSION)
+        return tt_fail_input(reader->in->err, reader->in->name, TT_NO_OFFSET,
+                             "a baseline of version %" JSON_INTEGER_FORMAT
+                             ", which needs a later trace-tool",
+                             json_integer_value(version));
+    return json_integer_value(version) > 0 || refuse(reader, "version");
+}
+
+bool tt_baseline_read(struct tt_input *in, const tt_views *views, bool is_base,
+                      struct tt_summary *summary)
+{
+    tt_input_need(in, SIZE_MAX);
+    struct tt_str text = tt_input_unread(in);
+    json_error_t error;
+    json_t *root = json_loadb(text.ptr, text.len, JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL, &error);
+    if (!root)
+        return tt_fail_input(in->err, in->name, TT_NO_OFFSET,
+                             "a damaged baseline: line %d, column %d: %s", error.line, error.column,
+                             error.text);
+    struct reader reader = {in, summary};
+    bool ok = in->err->code == TT_OK && read_version(&reader, json_object_get(root, "version")) &&
+              read_runs(&reader, json_object_get(root, "runs")) &&
+              read_damage(&reader, json_object_get(root, "damage")) &&
+              read_views(&reader, json_object_get(root, "views"), views, is_base);
+    json_decref(root);
+    return ok && (!summary->out_of_memory || tt_fail_memory(in->err));
+}

@@ -1,0 +1,188 @@
+#include "gate/compare.h"
+
+#include <math.h>
+
+#include "base/sort.h"
+#include "gate/student.h"
+
+struct comparer {
+    const struct tt_comparison *comparison;
+    double *values; /* room for both sides */
+    struct tt_sample_values base, new;
+};
+
+const char *tt_verdict_name(enum tt_verdict verdict)
+{
+    static const char *const names[] = {"slower", "faster", "unsure", "same"};
+    return names[verdict];
+}
+
+bool tt_question_covers(const struct tt_summary *summary, const struct tt_question *question,
+                        const struct tt_subject *subject)
+{
+    return subject->is.view == question->view && subject->is.family == question->family &&
+           (!question->names ||
+            tt_pattern_matches(question->names, tt_summary_text(summary, subject->is.name)));
+}
+
+size_t tt_question_values(const struct tt_summary *summary, const struct tt_question *question,
+                          const struct tt_subject *subject, struct tt_side side, double *values)
+{
+    size_t count = 0;
+    for (size_t run = side.first; run < side.first + side.count; run++) {
+        int64_t figure = tt_subject_figure(subject, run, question->measure);
+        int64_t whole = question->as_share ? tt_summary_whole(summary, question->view, run) : 1;
+        if (figure != TT_NONE && whole)
+            values[count++] = (double)figure / (double)whole;
+    }
+    return count;
+}
+
+static bool comparer_init(struct comparer *comparer, const struct tt_comparison *comparison)
+{
+    *comparer = (struct comparer){
+        comparison, tt_allocate(comparison->base.count + comparison->new.count, sizeof(double))};
+    return comparer->values != NULL;
+}
+
+/* Leaves the subject's values in `base` and `new`. */
+static struct tt_change measure_change(struct comparer *comparer, const struct tt_subject *subject)
+{
+    const struct tt_comparison *how = comparer->comparison;
+    double *base = comparer->values, *new = base + how->base.count;
+    comparer->base = (struct tt_sample_values){
+        base, tt_question_values(how->summary, &how->question, subject, how->base, base)};
+    comparer->new = (struct tt_sample_values){
+        new, tt_question_values(how->summary, &how->question, subject, how->new, new)};
+    struct tt_change change = {subject,
+                               tt_median(base, comparer->base.count),
+                               tt_median(new, comparer->new.count),
+                               .low = NAN,
+                               .high = NAN,
+                               .verdict = TT_UNSURE};
+    if (!how->question.as_share) {
+        change.base = round(change.base);
+        change.new = round(change.new);
+    }
+    change.delta = change.new - change.base;
+    return change;
+}
+
+static double size_of(const struct tt_change *change)
+{
+    return fmax(change->base, change->new);
+}
+
+/* Each function that is tested costs the others some power, so those under 1% of the run are not.
+ * The largest always are, or a rule for one small function could never fail. */
+static double least_tested(const struct comparer *comparer, const tt_changes *changes)
+{
+    const struct tt_comparison *how = comparer->comparison;
+    double largest = 0, whole = 1;
+    for (size_t i = 0; i < changes->count; i++)
+        largest = fmax(largest, size_of(&changes->items[i]));
+    if (!how->question.as_share) {
+        for (size_t i = 0; i < how->base.count; i++)
+            comparer->values[i] =
+                (double)tt_summary_whole(how->summary, how->question.view, how->base.first + i);
+        whole = tt_median(comparer->values, how->base.count);
+    }
+    return fmin(whole / 100, largest / 10);
+}
+
+/* Bonferroni's correction, weighted: a function gets a part of alpha in proportion to its time, so
+ * the test is keenest where a change costs most. A short slice may matter as much as a long one. */
+static void weigh(const struct comparer *comparer, tt_changes *changes)
+{
+    bool by_size = comparer->comparison->question.family == TT_FAMILY_FUNCTION;
+    double least = by_size ? least_tested(comparer, changes) : 0, sum = 0;
+    for (size_t i = 0; i < changes->count; i++) {
+        struct tt_change *change = &changes->items[i];
+        if (!isnan(change->delta) && size_of(change) >= least)
+            change->weight = by_size ? change->base + change->new : 1;
+        sum += change->weight;
+    }
+    for (size_t i = 0; sum > 0 && i < changes->count; i++)
+        changes->items[i].weight /= sum;
+}
+
+static void test(struct comparer *comparer, struct tt_change *change)
+{
+    const struct tt_comparison *how = comparer->comparison;
+    measure_change(comparer, change->subject);
+    bool shows_noise = comparer->base.count > 1 && comparer->new.count > 1;
+    if (shows_noise && change->weight > 0) {
+        struct tt_welch welch = tt_welch(comparer->base, comparer->new);
+        double margin = tt_welch_margin(welch, how->alpha * change->weight);
+        change->low = welch.difference - margin;
+        change->high = welch.difference + margin;
+    }
+    if (change->delta == 0 || (shows_noise && fabs(change->delta) < how->min_change * change->base))
+        change->verdict = TT_SAME;
+    else if (change->delta > 0 && change->low > 0)
+        change->verdict = TT_SLOWER;
+    else if (change->delta < 0 && change->high < 0)
+        change->verdict = TT_FASTER;
+}
+
+static double extent_of(const struct tt_change *change)
+{
+    return isnan(change->delta) ? fmax(size_of(change), 0) : fabs(change->delta);
+}
+
+static int most_telling_first(const void *a, const void *b, const void *summary)
+{
+    const struct tt_change *x = a, *y = b;
+    int order = TT_COMPARE(TT_MIN(x->verdict, TT_UNSURE), TT_MIN(y->verdict, TT_UNSURE));
+    if (!order)
+        order = TT_COMPARE(extent_of(y), extent_of(x));
+    return order ? order : tt_subject_compare(summary, x->subject, y->subject);
+}
+
+static bool sort_changes(const struct tt_summary *summary, tt_changes *changes)
+{
+    return tt_sort(changes->items, changes->count, sizeof *changes->items, most_telling_first,
+                   summary);
+}
+
+bool tt_compare(const struct tt_comparison *comparison, tt_changes *changes)
+{
+    const struct tt_summary *summary = comparison->summary;
+    struct comparer comparer;
+    bool ok = comparer_init(&comparer, comparison);
+    for (size_t i = 0; ok && i < summary->subjects.count; i++)
+        if (tt_question_covers(summary, &comparison->question, &summary->subjects.items[i]))
+            ok = TT_PUSH(changes, measure_change(&comparer, &summary->subjects.items[i]));
+    if (ok)
+        weigh(&comparer, changes);
+    for (size_t i = 0; ok && i < changes->count; i++)
+        test(&comparer, &changes->items[i]);
+    free(comparer.values);
+    return ok && sort_changes(summary, changes);
+}
+
+static bool is_caller_of(const struct tt_identity *caller, const struct tt_identity *function)
+{
+    return caller->family == TT_FAMILY_CALLER && function->family == TT_FAMILY_FUNCTION &&
+           caller->view == function->view && caller->name == function->name &&
+           caller->script == function->script && caller->line == function->line;
+}
+
+bool tt_compare_callers(const struct tt_comparison *comparison, const struct tt_subject *function,
+                        tt_changes *changes)
+{
+    enum { MOST_CALLERS = 3 };
+    const struct tt_summary *summary = comparison->summary;
+    struct comparer comparer;
+    bool ok = comparer_init(&comparer, comparison);
+    for (size_t i = 0; ok && i < summary->subjects.count; i++) {
+        if (!is_caller_of(&summary->subjects.items[i].is, &function->is))
+            continue;
+        struct tt_change change = measure_change(&comparer, &summary->subjects.items[i]);
+        ok = !(change.delta > 0) || TT_PUSH(changes, change);
+    }
+    free(comparer.values);
+    ok = ok && sort_changes(summary, changes);
+    changes->count = TT_MIN(changes->count, MOST_CALLERS);
+    return ok;
+}

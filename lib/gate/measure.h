@@ -1,0 +1,14 @@
+/* From one trace to the summary of one run. It touches nothing but its arguments. */
+#ifndef TT_GATE_MEASURE_H
+#define TT_GATE_MEASURE_H
+
+#include "gate/summary.h"
+
+/* What a trace must be read with to be measured under these views. */
+struct tt_needs tt_views_needs(const tt_views *views);
+
+/* Fills a zeroed summary, which keeps nothing of `trace`. Release it even if this fails. */
+bool tt_measure_run(struct tt_trace *trace, const char *name, const tt_views *views,
+                    struct tt_summary *summary, struct tt_error *err);
+
+#endif

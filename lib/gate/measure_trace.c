@@ -1,0 +1,122 @@
+/* The figures of a run as a whole. A trace that cannot show long tasks or GC has no figure for
+ * them, since a 0 would pass any limit. */
+#include "analyze/call_tree.h"
+#include "analyze/events.h"
+#include "gate/measurer.h"
+#include "runtime/classify.h"
+
+struct census {
+    const struct tt_selection *selection;
+    int64_t long_tasks, gc_pause; /* each TT_NONE until the trace shows that it records them */
+};
+
+static bool count_event(void *context, uint32_t track, const struct tt_event *event)
+{
+    struct census *census = context;
+    const struct tt_trace *trace = census->selection->trace;
+    const struct tt_track *record = &trace->tracks.items[track];
+    if (tt_is_long_task(trace, record, event, -1))
+        census->long_tasks =
+            TT_MAX(census->long_tasks, 0) + tt_is_long_task(trace, record, event, TT_LONG_TASK_NS);
+    if (event->type == TT_SLICE && tt_is_gc_pause(trace, event->frame)) {
+        int64_t ns = tt_window_overlap(&census->selection->window,
+                                       (struct tt_span){event->ts, tt_event_end(event)});
+        census->gc_pause = TT_MAX(census->gc_pause, ns);
+    }
+    return true;
+}
+
+static int64_t longest_sampled_pause(const struct tt_selection *selection,
+                                     const tt_samples *samples)
+{
+    const struct tt_trace *trace = selection->trace;
+    int64_t longest = 0, pause = 0;
+    for (size_t i = 0; i < samples->count; i++) {
+        const struct tt_sample *sample = &samples->items[i];
+        struct tt_span span = {sample->ts, tt_add(sample->ts, sample->dur)};
+        bool collects = tt_is_gc_pause(trace, trace->stacks.items[sample->stack].frame);
+        pause = collects ? tt_add(pause, tt_window_overlap(&selection->window, span)) : 0;
+        longest = TT_MAX(longest, pause);
+    }
+    return longest;
+}
+
+/* A profile with only hit counts has no order, and so no pauses. */
+static int64_t sampled_gc_pause(const struct tt_selection *selection)
+{
+    const struct tt_trace *trace = selection->trace;
+    int64_t longest = TT_NONE;
+    if (!selection->timeline.samples || trace->warnings.of[TT_WARN_HIT_COUNTS_ONLY].count)
+        return longest;
+    for (uint32_t track = 1; track < trace->tracks.count; track++) {
+        const tt_samples *samples =
+            selection->tracks[track] ? tt_track_samples(trace, track) : NULL;
+        int64_t pause = samples ? longest_sampled_pause(selection, samples) : TT_NONE;
+        longest = TT_MAX(longest, pause);
+    }
+    return longest;
+}
+
+static bool has_gc_slices(const struct tt_trace *trace)
+{
+    for (uint32_t id = 1; id < trace->frames.count; id++)
+        if (trace->frames.items[id].type == TT_FRAME_EVENT && tt_is_gc_pause(trace, id))
+            return true;
+    return false;
+}
+
+static bool has_samples(const struct tt_selection *selection)
+{
+    for (uint32_t track = 1; track < selection->trace->tracks.count; track++)
+        if (selection->tracks[track] && tt_track_samples(selection->trace, track))
+            return selection->timeline.samples;
+    return false;
+}
+
+static int64_t gc_in(const struct tt_trace *trace, const struct tt_tree *calls)
+{
+    int64_t sum = 0;
+    for (size_t id = 1; id < calls->nodes.count; id++)
+        if (trace->frames.items[calls->nodes.items[id].frame].kind == TT_KIND_GC)
+            sum = tt_add(sum, calls->nodes.items[id].self);
+    return sum;
+}
+
+/* A row that is a thread or a category has no one kind. */
+static bool measure_gc(const struct tt_selection *selection, const struct tt_tree *calls,
+                       int64_t *gc)
+{
+    if (selection->filters->by == TT_BY_FUNCTION) {
+        *gc = gc_in(selection->trace, calls);
+        return true;
+    }
+    struct tt_filters filters = *selection->filters;
+    struct tt_selection by_kind = *selection;
+    struct tt_tree kinds;
+    filters.by = TT_BY_KIND;
+    by_kind.filters = &filters;
+    bool ok = tt_call_tree(&by_kind, (struct tt_tree_shape){0}, &kinds);
+    *gc = ok ? gc_in(selection->trace, &kinds) : 0;
+    tt_tree_release(&kinds);
+    return ok;
+}
+
+bool tt_measure_trace(const struct tt_measurer *measurer, const struct tt_tree *calls)
+{
+    const struct tt_selection *selection = measurer->selection;
+    bool by_slices = selection->timeline.events && has_gc_slices(selection->trace);
+    struct census census = {selection, TT_NONE, by_slices ? 0 : sampled_gc_pause(selection)};
+    struct tt_subject *subject = tt_summary_subject(
+        measurer->summary, (struct tt_identity){measurer->view, TT_FAMILY_TRACE});
+    struct tt_figures *figures = tt_summary_figures(measurer->summary, subject, 0);
+    int64_t gc;
+    if (!figures || !tt_each_event(selection, count_event, &census) ||
+        !measure_gc(selection, calls, &gc))
+        return false;
+    figures->of[TT_MEASURE_TOTAL] = calls->nodes.items[0].self;
+    figures->of[TT_MEASURE_LONG_TASKS] = census.long_tasks;
+    figures->of[TT_MEASURE_GC] = gc || by_slices || has_samples(selection) ? gc : TT_NONE;
+    figures->of[TT_MEASURE_GC_PAUSE] =
+        selection->filters->metric == TT_METRIC_WALL ? census.gc_pause : TT_NONE;
+    return true;
+}

@@ -1,0 +1,30 @@
+/* The parts of tt_measure_run(): one for each family, under one view. */
+#ifndef TT_GATE_MEASURER_H
+#define TT_GATE_MEASURER_H
+
+#include "analyze/tree.h"
+#include "gate/summary.h"
+
+struct tt_measurer {
+    const struct tt_selection *selection;
+    struct tt_summary *summary;
+    uint32_t view;
+};
+
+/* The place, from 1, of the subject that a label stands for, added if it is new; 0 without memory.
+ */
+uint32_t tt_measurer_place(const struct tt_measurer *measurer, enum tt_family family,
+                           uint32_t label);
+
+/* The figures of the subject at a place. */
+static inline int64_t *tt_measurer_figures(const struct tt_measurer *measurer, uint32_t place)
+{
+    return measurer->summary->subjects.items[place - 1].runs.items[0].of;
+}
+
+/* Each is false when memory runs out. */
+bool tt_measure_functions(const struct tt_measurer *measurer, const struct tt_tree *calls);
+bool tt_measure_slices(const struct tt_measurer *measurer);
+bool tt_measure_trace(const struct tt_measurer *measurer, const struct tt_tree *calls);
+
+#endif

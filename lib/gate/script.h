@@ -1,0 +1,17 @@
+/* What stays the same of a script's URL from one build, server or checkout to the next. */
+#ifndef TT_GATE_SCRIPT_H
+#define TT_GATE_SCRIPT_H
+
+#include "base/output.h"
+
+/* Writes the URL's path, without origin and query, with a * for each hash in its last part, and
+ * for a dependency only from "node_modules/" on. Such a path, given again, comes out the same. */
+void tt_write_script_path(struct tt_output *out, struct tt_str url);
+
+/* The last part of such a path. */
+struct tt_str tt_script_name(struct tt_str path);
+
+/* How many parts two such paths share at their ends: 0 if they cannot be one script. */
+size_t tt_script_likeness(struct tt_str a, struct tt_str b);
+
+#endif

@@ -1,0 +1,138 @@
+/* What `diff` and `check` keep of their runs once the traces are freed: a few figures for each
+ * function and slice in each run. A baseline file is a summary, written down.
+ *
+ * Text is held as ids in `strings`. When memory runs out, the functions that add set
+ * `out_of_memory` and give id 0 or NULL. A zeroed summary is empty. */
+#ifndef TT_GATE_SUMMARY_H
+#define TT_GATE_SUMMARY_H
+
+#include "analyze/select.h"
+#include "base/map.h"
+
+enum tt_family {
+    TT_FAMILY_TRACE,    /* one subject, with no name: the run as a whole */
+    TT_FAMILY_FUNCTION, /* the rows of a ranking */
+    TT_FAMILY_SLICE,    /* durations by name, on every track */
+    TT_FAMILY_CALLER,   /* the part of a function's time that came through one caller */
+    TT_FAMILIES
+};
+
+enum tt_measure {
+    TT_MEASURE_SELF,
+    TT_MEASURE_TOTAL,
+    TT_MEASURE_COUNT,
+    TT_MEASURE_P50,
+    TT_MEASURE_P95,
+    TT_MEASURE_P99,
+    TT_MEASURE_MAX,
+    TT_MEASURE_LONG_TASKS,
+    TT_MEASURE_GC,
+    TT_MEASURE_GC_PAUSE,
+    TT_MEASURES
+};
+
+/* The names that budgets, baselines and results use. */
+const char *tt_family_name(enum tt_family family);
+const char *tt_measure_name(enum tt_measure measure);
+
+bool tt_family_has(enum tt_family family, enum tt_measure measure);
+bool tt_measure_counts(enum tt_measure measure);
+
+/* Whether the figure is a part of the run's total, and so has a share. */
+bool tt_has_share(enum tt_family family, enum tt_measure measure);
+
+/* One selection that runs are measured under. Summaries refer to a view by its place in a list. */
+struct tt_view {
+    const struct tt_filters *filters;
+    const char *options; /* that make the selection, in one fixed spelling; a baseline's key */
+    const char *origin;  /* where the user asked for it, for messages; or NULL */
+    bool is_compared;    /* the baseline must have it too */
+};
+
+typedef TT_VECTOR(struct tt_view) tt_views;
+
+struct tt_run {
+    uint32_t name;
+    uint32_t files;
+    double throttling; /* how many times the CPU was slowed down; 1 if the trace does not say */
+    bool is_empty;
+};
+
+/* What makes a subject the same from run to run. */
+struct tt_identity {
+    uint32_t view, family;
+    uint32_t name, script; /* see script.h */
+    uint32_t caller;       /* its name */
+    uint32_t line;         /* only under --by line */
+};
+
+struct tt_figures {
+    bool is_present;
+    int64_t of[TT_MEASURES]; /* TT_NONE for what the run did not record */
+};
+
+struct tt_subject {
+    struct tt_identity is;
+    uint32_t url, line; /* where it was last seen; no line if it stands for several functions */
+    TT_VECTOR(struct tt_figures) runs; /* may end early */
+};
+
+struct tt_summary {
+    TT_VECTOR(struct tt_run) runs;
+    TT_VECTOR(struct tt_subject) subjects;
+    tt_ids units; /* by view; 0 if nothing was measured under it */
+    struct tt_warnings warnings;
+    struct tt_pool strings;
+    struct tt_map places; /* of subjects, from 1 */
+    bool out_of_memory;
+};
+
+void tt_summary_release(struct tt_summary *summary);
+
+uint32_t tt_summary_intern(struct tt_summary *summary, struct tt_str text);
+
+/* The id of the script that `url` stands for. */
+uint32_t tt_summary_script(struct tt_summary *summary, struct tt_str url);
+
+static inline struct tt_str tt_summary_text(const struct tt_summary *summary, uint32_t string)
+{
+    return tt_pool_get(&summary->strings, string);
+}
+
+void tt_summary_set_unit(struct tt_summary *summary, uint32_t view, struct tt_str unit);
+
+/* "count", or the unit of the view. */
+const char *tt_summary_unit(const struct tt_summary *summary, uint32_t view,
+                            enum tt_measure measure);
+
+/* NULL if there is none. */
+const struct tt_subject *tt_summary_find(const struct tt_summary *summary, struct tt_identity is);
+
+/* Adds the subject if it is new. The pointer holds until another is added. */
+struct tt_subject *tt_summary_subject(struct tt_summary *summary, struct tt_identity is);
+
+/* A subject's figures in a run, to be filled in, which makes it present there. */
+struct tt_figures *tt_summary_figures(struct tt_summary *summary, struct tt_subject *subject,
+                                      size_t run);
+
+/* Orders by name, and then by the rest of the identity. */
+int tt_subject_compare(const struct tt_summary *summary, const struct tt_subject *a,
+                       const struct tt_subject *b);
+
+/* Some of a summary's runs: one side of a comparison. */
+struct tt_side {
+    size_t first, count;
+};
+
+bool tt_subject_is_present(const struct tt_subject *subject, struct tt_side side);
+
+/* What is absent from a run took no time and has a count of 0, but has no percentiles. */
+int64_t tt_subject_figure(const struct tt_subject *subject, size_t run, enum tt_measure measure);
+
+/* The total of a view in a run, which shares are of. */
+int64_t tt_summary_whole(const struct tt_summary *summary, uint32_t view, size_t run);
+
+/* Whether the runs were not all recorded at one CPU throttling. */
+bool tt_summary_mixes_throttling(const struct tt_summary *summary);
+
+#endif
