@@ -4,12 +4,15 @@
 #include "analyze/call_tree.h"
 #include "command.h"
 #include "commands/picture.h"
+#include "gate/measure.h"
+#include "gate/merge.h"
+#include "gate/overlay.h"
 #include "render/svg/flamegraph.h"
 #include "render/units.h"
 
 struct flamegraph_options {
     struct tt_look look;
-    const char *min_width, *count_name;
+    const char *min_width, *count_name, *base;
     bool inverted, reverse, fold_recursion;
 };
 
@@ -26,6 +29,7 @@ static const struct cli_option options[] = {
     {"countname", 0, "TEXT", CLI_TEXT, AT(count_name), "show plain numbers, in this unit"},
     {"fold-recursion", 0, NULL, CLI_FLAG, AT(fold_recursion),
      "merge recursive calls into the first"},
+    {"diff", 0, "BASE", CLI_TEXT, AT(base), "colour frames by their change since this trace"},
     {0},
 };
 
@@ -82,16 +86,98 @@ static bool show(struct cli_session *session, const struct flamegraph_options *o
     return tt_selection_succeeded(&session->selection, ok);
 }
 
+static bool draw_overlay(struct cli_session *session, const struct flamegraph_options *own,
+                         const struct tt_overlay *overlay, double min_share)
+{
+    const char *unit = own->count_name ? own->count_name : tt_selection_unit(&session->selection);
+    const struct tt_flame_change *root = overlay->changes.items;
+    struct tt_digits base_digits, new_digits;
+    struct tt_str base = tt_amount_text(root->base.total, unit, &base_digits);
+    struct tt_str new = tt_amount_text(root->new.total, unit, &new_digits);
+    char summary[512];
+    snprintf(summary, sizeof summary,
+             "%.*s, against %.*s in %s; one run a side, so noise shows too", TT_STR_ARGS(new),
+             TT_STR_ARGS(base), own->base);
+    struct tt_look look = cli_titled_look(session, own->look, summary);
+    struct tt_flame flame = {0};
+    bool ok =
+        tt_flame_lay_out(overlay->names, &overlay->tree,
+                         least_with_share(overlay->tree.nodes.items[0].total, min_share), &flame);
+    if (ok)
+        tt_write_flamegraph(session->out, &look,
+                            &(struct tt_flamegraph){overlay->names, &overlay->tree, &flame, unit,
+                                                    own->inverted, .changes = root});
+    free(flame.frames.items);
+    return tt_selection_succeeded(&session->selection, ok);
+}
+
+/* Reads the session's paths, in place of any trace that it has. */
+static bool add_side(struct cli_session *session, struct tt_tree_shape shape,
+                     struct tt_overlay *overlay, bool is_base)
+{
+    struct tt_tree calls = {0};
+    tt_selection_release(&session->selection);
+    tt_trace_free(session->trace);
+    bool ok =
+        cli_session_load(session, (struct tt_needs){0}) &&
+        tt_call_tree(&session->selection, shape, &calls) &&
+        (tt_overlay_add(overlay, session->trace, &calls, is_base) || tt_fail_memory(&session->err));
+    tt_tree_release(&calls);
+    return ok;
+}
+
+static bool add_base(struct cli_session *session, const char *path, struct tt_tree_shape shape,
+                     struct tt_overlay *overlay)
+{
+    const char *output = session->shared.output;
+    struct tt_paths operands = session->paths;
+    session->paths = (struct tt_paths){0};
+    bool ok = tt_paths_add(&session->paths, path, &session->err) &&
+              (!output || !tt_paths_include(&session->paths, output) ||
+               tt_fail(&session->err, TT_ERROR_USAGE,
+                       "%s is the base, and -o will not overwrite it", output)) &&
+              add_side(session, shape, overlay, true);
+    tt_paths_release(&session->paths);
+    session->paths = operands;
+    return ok;
+}
+
+static bool show_change(struct cli_session *session, const struct flamegraph_options *own,
+                        struct tt_tree_shape shape, double min_share)
+{
+    if (own->reverse)
+        return tt_fail(&session->err, TT_ERROR_USAGE, "--diff does not go with --reverse");
+    struct tt_overlay overlay = {0};
+    bool ok = add_base(session, own->base, shape, &overlay);
+    if (ok) {
+        struct tt_warnings of_base = session->trace->warnings;
+        double throttling = tt_trace_throttling(session->trace);
+        ok = add_side(session, shape, &overlay, false);
+        if (ok) {
+            tt_note(&of_base, TT_WARN_THROTTLING_DIFFERS,
+                    throttling != tt_trace_throttling(session->trace));
+            tt_warnings_merge(&session->trace->warnings, &of_base);
+            tt_overlay_finish(&overlay);
+        }
+    }
+    ok = ok && draw_overlay(session, own, &overlay, min_share);
+    tt_overlay_release(&overlay);
+    return ok;
+}
+
 static bool run(struct cli_session *session, const void *values)
 {
     const struct flamegraph_options *own = values;
     struct tt_tree_shape shape = {.thread_roots = true, .fold_recursion = own->fold_recursion};
     struct tt_tree calls = {0};
     double min_share = 0;
-    bool ok =
-        cli_check_look(session, &own->look) && parse_min_share(own, &min_share, &session->err) &&
-        cli_session_load(session, (struct tt_needs){0}) &&
-        tt_call_tree(&session->selection, shape, &calls) && show(session, own, &calls, min_share);
+    if (!cli_check_look(session, &own->look) || !parse_min_share(own, &min_share, &session->err))
+        return false;
+    if (own->base)
+        return show_change(session, own, shape, min_share);
+    bool ok = cli_session_load(session, (struct tt_needs){0}) &&
+              tt_call_tree(&session->selection, shape, &calls) &&
+              show(session, own, &calls, min_share);
     tt_tree_release(&calls);
     return ok;
 }

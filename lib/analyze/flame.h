@@ -16,6 +16,15 @@ struct tt_flame {
     size_t levels;
 };
 
+struct tt_flame_weights {
+    int64_t self, total;
+};
+
+/* A node's weights in each of two profiles. */
+struct tt_flame_change {
+    struct tt_flame_weights base, new;
+};
+
 /* Children start where their parent does, and go by name. A node with less than `min_total` leaves
  * a gap. False when memory runs out. */
 bool tt_flame_lay_out(const struct tt_trace *trace, const struct tt_tree *tree, int64_t min_total,

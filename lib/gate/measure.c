@@ -15,18 +15,10 @@ struct tt_needs tt_views_needs(const tt_views *views)
     return needs;
 }
 
-/* A thread's title holds "(PID/TID)", and an origin may end in a port. Both change with each run.
- */
-static uint32_t intern_without_numbers(struct tt_summary *summary, struct tt_str name,
-                                       enum tt_grouping by)
+static uint32_t intern_group_name(struct tt_summary *summary, struct tt_str name)
 {
-    const char *start = strrchr(name.ptr, by == TT_BY_THREAD ? '(' : ':');
-    size_t digits = start ? strspn(start + 1, "0123456789/-") : 0;
-    if (!digits || start[1 + digits] != (by == TT_BY_THREAD ? ')' : '\0'))
-        return tt_summary_intern(summary, name);
     struct tt_output out = {.descriptor = TT_TO_MEMORY};
-    tt_write(&out, tt_str_trim((struct tt_str){name.ptr, (size_t)(start - name.ptr)}));
-    tt_write_text(&out, by == TT_BY_THREAD ? start + digits + 2 : "");
+    tt_write_group_name(&out, name);
     summary->out_of_memory |= out.failure != 0;
     uint32_t id = tt_summary_intern(summary, tt_output_text(&out));
     tt_output_release(&out);
@@ -47,12 +39,12 @@ static struct tt_subject describe(const struct tt_measurer *measurer, enum tt_fa
     struct tt_identity is = {measurer->view, family, .script = tt_summary_script(summary, url),
                              .line = by == TT_BY_LINE ? frame->line : 0};
     struct tt_str file_name = tt_script_name(tt_summary_text(summary, is.script));
+    if (is_file)
+        name = file_name.len ? file_name : tt_str_of("/");
     if (by == TT_BY_THREAD || by == TT_BY_PACKAGE)
-        is.name = intern_without_numbers(summary, name, by);
+        is.name = intern_group_name(summary, name);
     else
-        is.name = tt_summary_intern(summary, !is_file        ? name
-                                             : file_name.len ? file_name
-                                                             : tt_str_of("/"));
+        is.name = tt_summary_intern(summary, name);
     bool has_line = frame->kind != TT_KIND_WASM || by == TT_BY_LINE;
     return (struct tt_subject){is, tt_summary_intern(summary, url), has_line ? frame->line : 0};
 }
@@ -92,7 +84,7 @@ static bool measure_view(struct tt_trace *trace, const struct tt_view *view, uin
     return ok;
 }
 
-static double throttling_of(const struct tt_trace *trace)
+double tt_trace_throttling(const struct tt_trace *trace)
 {
     for (size_t i = 0; i < trace->settings.count; i++) {
         struct tt_setting setting = trace->settings.items[i];
@@ -126,6 +118,6 @@ bool tt_measure_run(struct tt_trace *trace, const char *name, const tt_views *vi
             return false;
     take_warnings(&summary->warnings, &trace->warnings, name);
     struct tt_run run = {tt_summary_intern(summary, tt_str_of(name)), (uint32_t)trace->files.count,
-                         throttling_of(trace), trace->start == TT_NONE};
+                         tt_trace_throttling(trace), trace->start == TT_NONE};
     return (TT_PUSH(&summary->runs, run) && !summary->out_of_memory) || tt_fail_memory(err);
 }

@@ -7,6 +7,9 @@
 /* What a trace must be read with to be measured under these views. */
 struct tt_needs tt_views_needs(const tt_views *views);
 
+/* How many times the CPU was slowed down; 1 if the trace does not say. */
+double tt_trace_throttling(const struct tt_trace *trace);
+
 /* Fills a zeroed summary, which keeps nothing of `trace`. Release it even if this fails. */
 bool tt_measure_run(struct tt_trace *trace, const char *name, const tt_views *views,
                     struct tt_summary *summary, struct tt_error *err);

@@ -132,8 +132,7 @@ static bool merge_units(struct merger *merger, struct tt_error *err)
     return true;
 }
 
-/* Damage adds up. Advice, such as too few samples, is about one run, and is given for the first. */
-static void merge_warnings(struct tt_warnings *into, const struct tt_warnings *from)
+void tt_warnings_merge(struct tt_warnings *into, const struct tt_warnings *from)
 {
     for (int code = 0; code < TT_WARNING_KINDS; code++) {
         if (!into->of[code].count)
@@ -156,7 +155,7 @@ bool tt_summary_merge(struct tt_summary *into, const struct tt_summary *from, st
         run.name = carry(&merger, run.name);
         ok = TT_PUSH(&into->runs, run);
     }
-    merge_warnings(&into->warnings, &from->warnings);
+    tt_warnings_merge(&into->warnings, &from->warnings);
     tt_id_map_release(&merger.moves);
     return (ok && !into->out_of_memory) || tt_fail_memory(err);
 }

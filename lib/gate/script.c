@@ -108,3 +108,17 @@ size_t tt_script_likeness(struct tt_str a, struct tt_str b)
     }
     return parts;
 }
+
+void tt_write_group_name(struct tt_output *out, struct tt_str name)
+{
+    const char *ids = strrchr(name.ptr, '('), *port = strrchr(name.ptr, ':');
+    const char *ids_end = ids ? ids + 1 + strspn(ids + 1, DIGITS "/-") : NULL;
+    if (ids && ids > name.ptr && ids_end > ids + 1 && *ids_end == ')') {
+        tt_write(out, tt_str_trim((struct tt_str){name.ptr, (size_t)(ids - name.ptr)}));
+        tt_write_text(out, ids_end + 1);
+    } else if (port && tt_str_find(name, "://") && !port[1 + strspn(port + 1, DIGITS)]) {
+        tt_write(out, (struct tt_str){name.ptr, (size_t)(port - name.ptr)});
+    } else {
+        tt_write(out, name);
+    }
+}

@@ -14,4 +14,8 @@ struct tt_str tt_script_name(struct tt_str path);
 /* How many parts two such paths share at their ends: 0 if they cannot be one script. */
 size_t tt_script_likeness(struct tt_str a, struct tt_str b);
 
+/* Writes the name of a thread without its "(PID/TID)", or an origin without its port. `name` must
+ * be followed by a NUL. */
+void tt_write_group_name(struct tt_output *out, struct tt_str name);
+
 #endif

@@ -1,6 +1,7 @@
 #include "render/svg/flamegraph.h"
 
 #include "render/svg/box.h"
+#include "render/svg/change.h"
 
 static enum tt_kind kind_of(const struct tt_flamegraph *graph, uint32_t node)
 {
@@ -16,11 +17,15 @@ static struct tt_str name_of(const struct tt_flamegraph *graph, uint32_t node)
 static struct tt_fill fill_of(const struct tt_page *page, const struct tt_flamegraph *graph,
                               uint32_t node)
 {
+    if (graph->changes)
+        return tt_change_fill(&graph->changes[node]);
     return tt_frame_fill(page->look.palette, kind_of(graph, node), name_of(graph, node));
 }
 
 static struct tt_legend legend_of(const struct tt_look *look, const struct tt_flamegraph *graph)
 {
+    if (graph->changes)
+        return tt_change_legend();
     bool present[TT_KINDS] = {0};
     for (size_t i = 0; i < graph->flame->frames.count; i++)
         present[kind_of(graph, graph->flame->frames.items[i].node)] = true;
@@ -32,9 +37,11 @@ static void write_tooltip(const struct tt_page *page, const struct tt_flamegraph
                           uint32_t id)
 {
     const struct tt_node *node = &graph->tree->nodes.items[id];
-    if (!id || !graph->reversed)
+    if (graph->changes)
+        tt_write_change(page->out, &graph->changes[id], id != 0, graph->unit);
+    else if (!id || !graph->reversed)
         tt_box_amount(page, "total", node->total, graph->unit);
-    if (id)
+    if (id && !graph->changes)
         tt_box_amount(page, graph->reversed && node->parent ? "through this caller" : "self",
                       node->self, graph->unit);
     tt_box_origin(page, graph->trace, node->frame);

@@ -9,9 +9,10 @@ struct tt_flamegraph {
     const struct tt_trace *trace;
     const struct tt_tree *tree;
     const struct tt_flame *flame;
-    const char *unit; /* "ns", or what the tree's weights count */
-    bool inverted;    /* the root is at the top */
-    bool reversed;    /* the tree is from tt_flame_reverse() */
+    const char *unit;                      /* "ns", or what the tree's weights count */
+    bool inverted;                         /* the root is at the top */
+    bool reversed;                         /* the tree is from tt_flame_reverse() */
+    const struct tt_flame_change *changes; /* by node, to colour by; or NULL */
 };
 
 void tt_write_flamegraph(struct tt_output *out, const struct tt_look *look,
