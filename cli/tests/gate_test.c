@@ -1,0 +1,106 @@
+#include "tests/shell.h"
+
+#define BASE " testdata/gate/base "
+#define SLOWER " testdata/gate/slower "
+#define VERSION_1 " testdata/gate/baseline-v1.json "
+#define GROWTH "{function: /.*/, max_growth: {self: 10%}}"
+
+static const char *check(int status, const char *rule, const char *arguments)
+{
+    tt_test_write("budget", tt_str_of(tt_test_format("rules: [%s]", rule)));
+    struct shell_result result = shell("trace-tool check --budget $TMP/budget %s", arguments);
+    ck_assert_msg(result.status == status, "exit %d: %s%s", result.status, result.out, result.err);
+    return status > 1 ? result.err : result.out;
+}
+
+START_TEST(version_1_gives_the_verdicts_of_its_traces)
+{
+    const char *traces = shell_output("trace-tool diff -n 9 --format csv" BASE SLOWER);
+    ck_assert_str_eq(shell_output("cat" VERSION_1 "| trace-tool diff -n 9 --format csv -" SLOWER),
+                     traces);
+    tt_assert_holds(check(1, GROWTH, "--baseline" VERSION_1 SLOWER), "computeTax  main");
+    check(0, GROWTH, "--baseline" SLOWER VERSION_1);
+    tt_assert_holds(shell_failure(2, "trace-tool diff --by file" VERSION_1 SLOWER), "--by 'file'");
+    shell_failure(3, "head -c 9000" VERSION_1 "| trace-tool diff -" SLOWER);
+}
+END_TEST
+
+START_TEST(one_run_a_side_is_not_judged)
+{
+    const char *runs = "testdata/gate/base/1.* testdata/gate/slower/1.*";
+    tt_assert_holds(shell_output("trace-tool diff %s", runs), "noise cannot be judged");
+    runs = tt_test_format("--baseline %s", runs);
+    tt_assert_holds(check(2, GROWTH, runs), "3 runs a side");
+    check(1, "{function: computeTax, max_growth: {self: 10%}, single_run: true}", runs);
+}
+END_TEST
+
+START_TEST(nothing_passes_by_accident)
+{
+    tt_assert_holds(check(1, "{function: computeTux, max: {self: 9s}}", BASE), "'computeTax'?");
+    check(0, "{function: computeTux, max: {self: 9s}, optional: true}", BASE);
+    check(1, "{trace: , max: {long_tasks: 0}}", BASE);
+    check(1, "{trace: , max: {total: 9s}, thread: nobody}", BASE);
+    check(1, "{slice: a, max: {max: 9s}, optional: true}", "testdata/workerd-unknown-cat*");
+    check(2, GROWTH, BASE);
+    tt_test_write("cut", tt_test_json("[{'ph':'B','name':'a','ts':0},{'ph':'X','name':'a','ts':1,"
+                                      "'dur':1},{'ph':'i','name':'i','ts':900},{'ph':"));
+    check(3, "{slice: a, max: {p99: 1ms}}", "$TMP/cut");
+    check(0, "{slice: a, max: {p99: 1ms}}", "--allow-damage $TMP/cut");
+    check(1, "{slice: a, max: {p99: 899us}}", "--allow-damage $TMP/cut");
+}
+END_TEST
+
+START_TEST(functions_match_in_another_checkout)
+{
+    const char *out =
+        shell_output("gzip -dc testdata/gate/base/1.* | sed 's,file:///srv/shop/,http://h:81/x/,g; "
+                     "s/\"lineNumber\":9,/\"lineNumber\":77,/g' | trace-tool diff -n 0 "
+                     "testdata/gate/base/1.* -");
+    tt_assert_lacks(out, "unsure");
+}
+END_TEST
+
+START_TEST(files_of_one_process_make_one_run)
+{
+    const char *out =
+        shell_output("mkdir $TMP/d; for name in 1.7.0.001 2.7.1.002 3.7.0.001; do "
+                     "cp testdata/gate/base/1.* $TMP/d/CPU.20260101.$name.cpuprofile; done; "
+                     "trace-tool diff $TMP/d" BASE);
+    tt_assert_holds(out, "baseline   2 runs");
+}
+END_TEST
+
+START_TEST(starting_budget_passes_its_runs)
+{
+    tt_assert_holds(shell_output("trace-tool check --init" BASE "-o $TMP/b && "
+                                 "trace-tool check --budget $TMP/b" BASE),
+                    "passed");
+}
+END_TEST
+
+START_TEST(names_stay_text)
+{
+    const char *rule = "{slice: /x/, max: {max: 1ns}}";
+    tt_test_write("t", tt_test_json("[{'ph':'X','name':'<x>|%\\n::a,','ts':0,'dur':1}]"));
+    tt_assert_holds(check(1, rule, "--format junit $TMP/t"), "<failure message=\"&lt;x&gt;|%\\n");
+    tt_assert_holds(check(1, rule, "--format github $TMP/t"), "title=<x>|%25\\n%3A%3Aa%2C max::");
+    tt_assert_holds(check(1, rule, "--format markdown $TMP/t"), "&lt;x&gt;\\|");
+}
+END_TEST
+
+START_TEST(flamegraph_shows_growth_and_what_vanished)
+{
+    tt_test_write("a", tt_test_json("[{'ph':'X','name':'f','ts':0,'dur':4},"
+                                    "{'ph':'X','name':'g','ts':1,'dur':2}]"));
+    tt_test_write("b", tt_test_json("[{'ph':'X','name':'f','ts':0,'dur':5}]"));
+    const char *svg = shell_output("trace-tool flamegraph --diff $TMP/a $TMP/b");
+    tt_assert_holds(svg, "f\ntotal 4.000 us to 5.000 us (+25.0%)");
+    tt_assert_holds(svg, "g\ntotal 2.000 us to 0 ns (vanished)");
+}
+END_TEST
+
+TT_RUN_TESTS(version_1_gives_the_verdicts_of_its_traces, one_run_a_side_is_not_judged,
+             nothing_passes_by_accident, functions_match_in_another_checkout,
+             files_of_one_process_make_one_run, starting_budget_passes_its_runs, names_stay_text,
+             flamegraph_shows_growth_and_what_vanished)
