@@ -73,12 +73,11 @@ static struct tt_cell explain_lack(struct tt_table *table, const struct tt_trial
                                    const struct tt_outcome *outcome)
 {
     const struct tt_summary *summary = trial->summary;
-    if (outcome->lack == TT_LACKS_EVENTS || outcome->lack == TT_LACKS_SELECTION)
+    const struct tt_limit *limit = outcome->limit;
+    if (!limit || outcome->lack == TT_LACKS_SELECTION)
         return tt_format_cell(table, "%s has %s",
                               tt_summary_text(summary, summary->runs.items[outcome->run].name).ptr,
-                              outcome->lack == TT_LACKS_EVENTS ? "no events"
-                                                               : "no time that this rule selects");
-    const struct tt_limit *limit = outcome->limit;
+                              limit ? "no time that this rule selects" : "no events");
     if (outcome->lack == TT_LACKS_MATCH)
         return explain_no_match(table, trial, limit->rule);
     return tt_format_cell(table, "the %s records no %s for %s",
