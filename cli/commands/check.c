@@ -65,12 +65,16 @@ static bool read_runs(struct cli_session *session, const struct check_options *o
                    "a run is damaged, and could pass by what it lost; --allow-damage goes on");
 }
 
-static bool refuse_empty_runs(const struct tt_summary *summary, struct tt_error *err)
+static bool refuse_empty_runs(const struct tt_summary *summary, bool needs_time,
+                              struct tt_error *err)
 {
-    for (size_t i = 0; i < summary->runs.count; i++)
-        if (summary->runs.items[i].is_empty)
-            return tt_fail_input(err, tt_summary_text(summary, summary->runs.items[i].name).ptr,
-                                 TT_NO_OFFSET, "the run has no events");
+    for (size_t i = 0; i < summary->runs.count; i++) {
+        const struct tt_run *run = &summary->runs.items[i];
+        if (run->is_empty || (needs_time && !tt_summary_whole(summary, 0, i)))
+            return tt_fail_input(err, tt_summary_text(summary, run->name).ptr, TT_NO_OFFSET,
+                                 "the run has no %s",
+                                 run->is_empty ? "events" : "time to set limits on");
+    }
     return true;
 }
 
@@ -78,7 +82,7 @@ static bool write_file(struct cli_session *session, const struct check_options *
                        const struct cli_runs *runs)
 {
     const tt_views *views = &runs->views.list;
-    return refuse_empty_runs(&runs->summary, &session->err) &&
+    return refuse_empty_runs(&runs->summary, own->init, &session->err) &&
            ((own->init ? tt_starter_write(session->out, &runs->summary, views->items[0].options)
                        : tt_baseline_write(session->out, &runs->summary, views)) ||
             tt_fail_memory(&session->err));

@@ -73,6 +73,7 @@ END_TEST
 
 START_TEST(starting_budget_passes_its_runs)
 {
+    shell_failure(3, "trace-tool check --init testdata/workerd-sleep.cpuprofile");
     tt_assert_holds(shell_output("trace-tool check --init" BASE "-o $TMP/b && "
                                  "trace-tool check --budget $TMP/b" BASE),
                     "passed");
