@@ -5,6 +5,10 @@
 #include "model/builder.h"
 
 #define TT_WORKERD_REQUEST "WorkerEntrypoint::request()"
+#define TT_WORKERD_CONNECTION "HttpConnection::request()"
+
+/* How soon after its request a connection's slice ends, unless the thread is busy. */
+enum { TT_WORKERD_CONNECTION_SLACK_NS = 5000000 };
 
 /* workerd begins a request, and its last stages, on the thread's track and leaves them open while
  * other requests run. Ends carry no name, so pairing by stack mixes the requests up. This policy

@@ -11,7 +11,7 @@ typedef TT_VECTOR(struct span) spans;
 static bool collect(const struct tt_trace *trace, spans *found)
 {
     uint32_t request = tt_pool_find(&trace->strings, tt_str_of(TT_WORKERD_REQUEST));
-    uint32_t connection = tt_pool_find(&trace->strings, tt_str_of("HttpConnection::request()"));
+    uint32_t connection = tt_pool_find(&trace->strings, tt_str_of(TT_WORKERD_CONNECTION));
     for (size_t id = 1; request && connection && id < trace->tracks.count; id++) {
         const struct tt_track *track = &trace->tracks.items[id];
         for (size_t i = 0; track->type == TT_TRACK_ASYNC && i < track->events.count; i++) {
@@ -26,32 +26,33 @@ static bool collect(const struct tt_trace *trace, spans *found)
     return tt_sort_by_key(found->items, found->count, sizeof *found->items);
 }
 
-/* A connection's slice starts just before its request and ends just after it, though it may wait a
- * while for its turn to end. A request that outlives its connection was given another's end. */
-static bool disagree(const struct span *connection, const struct span *request)
+static int64_t end_of(const struct span *span)
 {
-    enum { SLACK_NS = 5000000 };
-    int64_t extra =
-        tt_subtract(tt_add(connection->ts, connection->dur), tt_add(request->ts, request->dur));
-    return extra < 0 || extra > TT_MAX(SLACK_NS, connection->dur / 4);
+    return tt_add(span->ts, span->dur);
 }
 
+/* A connection's slice starts just before its request and ends just after it. It may wait a while
+ * for its turn to end, so only many late ones count; but a request that outlives its connection was
+ * surely given another's end. */
 void tt_workerd_check_repair(struct tt_trace *trace)
 {
     spans found = {0};
     if (trace->warnings.of[TT_NOTE_REPAIRED].count &&
         !tt_trace_allocated(trace, collect(trace, &found)))
         found.count = 0;
-    size_t pairs = 0, disagreements = 0;
+    size_t pairs = 0, late = 0, outliving = 0;
     for (size_t i = 1; i < found.count; i++) {
         const struct span *connection = &found.items[i - 1], *request = &found.items[i];
         if (connection->is_request || !request->is_request || connection->unfinished ||
             request->unfinished)
             continue;
         pairs++;
-        disagreements += disagree(connection, request);
+        int64_t extra = tt_subtract(end_of(connection), end_of(request));
+        late += extra > TT_MAX(TT_WORKERD_CONNECTION_SLACK_NS, connection->dur / 4);
+        outliving += extra < 0;
     }
-    if (disagreements > pairs / 4)
+    size_t disagreements = outliving + (late > pairs / 4 ? late : 0);
+    if (disagreements)
         tt_warn(&trace->warnings, TT_WARN_REPAIR_UNSURE, (int64_t)disagreements,
                 "%zu of %zu requests do not end with their connection", disagreements, pairs);
     free(found.items);

@@ -1,8 +1,10 @@
 /* The rule: requests and their awaited stages stay off the thread's stack. An end closes the top of
  * that stack. If it is empty, the end closes the oldest open stage, and the next such end closes
- * the request whose flow that stage terminated. */
+ * the request whose flow that stage terminated. A stage that streams a body is passed over until
+ * its connection is about to end. */
 #include <inttypes.h>
 
+#include "base/sort.h"
 #include "runtime/workerd.h"
 
 enum role {
@@ -28,6 +30,10 @@ struct stage {
     bool ends_request;
 };
 
+struct connection {
+    int64_t start, end; /* the end is TT_NONE if it was not recorded */
+};
+
 struct repair {
     struct tt_builder *builder;
     struct tt_trace *trace;
@@ -40,7 +46,11 @@ struct repair {
     TT_VECTOR(struct stage) stages;
     size_t oldest_stage;
     struct stage closing; /* the request that the next end closes; track 0 if none */
-    uint32_t first_open_track;
+    uint32_t first_track, first_open_track;
+
+    TT_VECTOR(struct connection) connections; /* by start */
+    size_t next_connection;
+    tt_integers deadlines; /* when each request's connection ends, by track from `first_track` */
 
     bool had_gap;
     int64_t moved, open_requests, stray_ends;
@@ -116,7 +126,42 @@ static enum role role_of(const struct repair *repair, const struct tt_event *beg
     return tt_map_get(&repair->flow_pairs, pair) ? LAST_STAGE : ON_STACK;
 }
 
-static uint32_t add_request_track(struct repair *repair)
+/* A connection's slices are alone on their track, and one thread wrote them in order. */
+static void find_connections(struct repair *repair)
+{
+    struct tt_trace *trace = repair->trace;
+    uint32_t name = tt_pool_find(&trace->strings, tt_str_of(TT_WORKERD_CONNECTION));
+    uint32_t process = trace->tracks.items[repair->thread_track].process;
+    for (size_t id = 1; name && id < repair->first_track; id++) {
+        const struct tt_track *track = &trace->tracks.items[id];
+        const struct tt_event *events = track->events.items;
+        if (track->type != TT_TRACK_ASYNC || (track->process && track->process != process))
+            continue;
+        for (size_t i = 0; i < track->events.count; i++) {
+            if (events[i].type != TT_BEGIN || trace->frames.items[events[i].frame].name != name)
+                continue;
+            bool ends = i + 1 < track->events.count && events[i + 1].type == TT_END;
+            struct connection connection = {events[i].ts, ends ? events[i + 1].ts : TT_NONE};
+            tt_trace_allocated(trace, TT_PUSH(&repair->connections, connection));
+        }
+    }
+    tt_trace_allocated(trace, tt_sort_by_key(repair->connections.items, repair->connections.count,
+                                             sizeof(struct connection)));
+}
+
+/* A request begins straight after its connection's slice. One from a service binding has none. */
+static int64_t claim_connection(struct repair *repair, int64_t ts)
+{
+    int64_t end = TT_NONE;
+    if (!repair->deadlines.count)
+        find_connections(repair);
+    while (repair->next_connection < repair->connections.count &&
+           repair->connections.items[repair->next_connection].start <= ts)
+        end = repair->connections.items[repair->next_connection++].end;
+    return end;
+}
+
+static uint32_t add_request_track(struct repair *repair, int64_t deadline)
 {
     struct tt_trace *trace = repair->trace;
     const struct tt_track *thread = &trace->tracks.items[repair->thread_track];
@@ -127,7 +172,8 @@ static uint32_t add_request_track(struct repair *repair)
         .process = thread->process,
         .thread = thread->thread,
     };
-    return TT_TRACE_ADD(trace, tracks, track);
+    bool noted = tt_trace_allocated(trace, TT_PUSH(&repair->deadlines, deadline));
+    return noted ? TT_TRACE_ADD(trace, tracks, track) : 0;
 }
 
 static void begin_awaited(struct repair *repair, const struct tt_event *begin, enum role role)
@@ -135,7 +181,8 @@ static void begin_awaited(struct repair *repair, const struct tt_event *begin, e
     struct tt_key flow = {.a = flow_of(repair->trace, begin)->id};
     uint32_t track = role == REQUEST ? 0 : tt_map_get(&repair->requests, flow);
     if (!track) { /* a new request, or a stage of one that began in a gap */
-        track = add_request_track(repair);
+        int64_t deadline = claim_connection(repair, begin->ts);
+        track = add_request_track(repair, role == REQUEST ? deadline : TT_NONE);
         tt_trace_allocated(repair->trace, tt_map_put(&repair->requests, flow, track));
         repair->open_requests++;
     }
@@ -150,8 +197,30 @@ static void begin_awaited(struct repair *repair, const struct tt_event *begin, e
     repair->moved++;
 }
 
+/* Takes the oldest stage whose request may be ending at `ts`, or else the one that ends first. */
+static struct stage take_stage(struct repair *repair, int64_t ts)
+{
+    struct stage *stages = repair->stages.items;
+    size_t chosen = repair->oldest_stage;
+    int64_t soonest = INT64_MAX, due = tt_add(ts, TT_WORKERD_CONNECTION_SLACK_NS);
+    for (size_t i = chosen; i < repair->stages.count && soonest > due; i++) {
+        int64_t deadline = stages[i].ends_request
+                               ? repair->deadlines.items[stages[i].track - repair->first_track]
+                               : TT_NONE;
+        if (deadline < soonest) {
+            soonest = deadline;
+            chosen = i;
+        }
+    }
+    struct stage taken = stages[chosen];
+    memmove(&stages[repair->oldest_stage + 1], &stages[repair->oldest_stage],
+            (chosen - repair->oldest_stage) * sizeof *stages);
+    repair->oldest_stage++;
+    return taken;
+}
+
 /* The track whose innermost slice an end closes when the thread's stack is empty, or 0. */
-static uint32_t end_awaited(struct repair *repair)
+static uint32_t end_awaited(struct repair *repair, int64_t ts)
 {
     struct stage closed = repair->closing;
     if (closed.track) {
@@ -161,7 +230,7 @@ static uint32_t end_awaited(struct repair *repair)
         repair->open_requests--;
         repair->closing.track = 0;
     } else if (repair->oldest_stage < repair->stages.count) {
-        closed = repair->stages.items[repair->oldest_stage++];
+        closed = take_stage(repair, ts);
         if (closed.ends_request)
             repair->closing = closed;
     } else {
@@ -196,7 +265,7 @@ static bool sort_out(struct repair *repair, const struct tt_event *event)
     } else if (event->type == TT_END && repair->depth) {
         repair->depth--;
     } else if (event->type == TT_END) {
-        uint32_t track = end_awaited(repair);
+        uint32_t track = end_awaited(repair, event->ts);
         if (track)
             tt_builder_add(repair->builder, track, *event);
         return !track;
@@ -231,14 +300,14 @@ static void repair_track(struct tt_builder *builder, uint32_t track)
     if (!has_awaited_slices(trace))
         return;
     tt_events events = trace->tracks.items[track].events; /* a copy, since the tracks will move */
-    struct repair repair = {builder, trace, track,
-                            .first_open_track = (uint32_t)trace->tracks.count};
+    struct repair repair = {builder, trace, track};
+    repair.first_track = repair.first_open_track = (uint32_t)trace->tracks.count;
     if (trace->warnings.of[TT_WARN_NAMES_LOST].count)
         learn_shapes(&repair, &events);
     repair.had_gap = is_nameless(trace, repair.likely_request);
 
     size_t kept = 0;
-    for (size_t i = 0; i < events.count; i++)
+    for (size_t i = 0; i < events.count && !trace->out_of_memory; i++)
         if (sort_out(&repair, &events.items[i]))
             events.items[kept++] = events.items[i];
     trace->tracks.items[track].events.count = kept;
@@ -246,6 +315,8 @@ static void repair_track(struct tt_builder *builder, uint32_t track)
     tt_map_release(&repair.requests);
     tt_map_release(&repair.flow_pairs);
     free(repair.stages.items);
+    free(repair.connections.items);
+    free(repair.deadlines.items);
 }
 
 const struct tt_pairing_policy tt_workerd_policy = {needs_flows, repair_track};

@@ -115,9 +115,26 @@ START_TEST(survives_cuts_changed_bytes_and_failed_allocations)
 }
 END_TEST
 
+START_TEST(request_that_streams_a_body_is_not_closed_by_a_quick_one)
+{
+#define CONNECTION(uuid, from, to)                                           \
+    EVENT(from, "type:1 name:'" TT_WORKERD_CONNECTION "' track_uuid:" #uuid) \
+    EVENT(to, "type:2 track_uuid:" #uuid)
+    struct tt_trace *trace = tt_test_load(tt_test_perfetto(
+        START CONNECTION(2, 0, 90000009) BEGIN(1, 10) STAGE(2, "finish proxying", 10)
+            CONNECTION(3, 3, 8) BEGIN(4, 20) STAGE(5, "finish proxying", 20) END(6) END(7)
+                END(90000000) END(90000001)));
+    tt_assert_holds(tt_test_events(trace), "| " REQUEST " 1+90000000, ");
+    tt_assert_holds(tt_test_events(trace), "| " REQUEST " 4+3, ");
+    ck_assert_str_eq(tt_test_warnings(trace), "");
+    tt_trace_free(trace);
+}
+END_TEST
+
 TT_RUN_TESTS(requests_end_in_the_order_of_their_stages, request_that_throws_closes_once,
              renamed_stage_makes_the_repair_doubt_itself, extra_end_makes_the_repair_doubt_itself,
              open_request_is_ordinary_only_if_the_recording_was_killed,
              request_must_end_with_its_connection,
              real_recording_gets_its_true_slowest_request_and_no_tower,
-             survives_cuts_changed_bytes_and_failed_allocations)
+             survives_cuts_changed_bytes_and_failed_allocations,
+             request_that_streams_a_body_is_not_closed_by_a_quick_one)
