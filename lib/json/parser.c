@@ -201,7 +201,7 @@ static void skip_container(struct tt_json *json)
     }
 }
 
-static void skip_leniently(struct tt_json *json, int depth)
+static void skip_carefully(struct tt_json *json, int depth)
 {
     int next = tt_json_peek(json);
     struct tt_str key;
@@ -209,10 +209,10 @@ static void skip_leniently(struct tt_json *json, int depth)
         fail(json, TT_JSON_BROKEN, "nested too deeply");
     else if (next == '{' && tt_json_enter(json, '{'))
         while (tt_json_next_key(json, &key))
-            skip_leniently(json, depth + 1);
+            skip_carefully(json, depth + 1);
     else if (next == '[' && tt_json_enter(json, '['))
         while (tt_json_next_item(json))
-            skip_leniently(json, depth + 1);
+            skip_carefully(json, depth + 1);
     else
         tt_json_take(json);
 }
@@ -228,8 +228,8 @@ struct tt_json_value tt_json_take_slowly(struct tt_json *json)
         else
             take_string(json, &value.text);
     } else if (next == '{' || next == '[') {
-        if (json->lenient)
-            skip_leniently(json, 0);
+        if (json->careful || json->lenient)
+            skip_carefully(json, 0);
         else
             skip_container(json);
     } else if (next == TT_JSON_END) {

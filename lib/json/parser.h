@@ -25,6 +25,7 @@ struct tt_json {
     const char *problem; /* why it is broken; `at` is where */
 
     int64_t pin;  /* the input is kept from this offset on, unless it is TT_NONE */
+    bool careful; /* parse what is skipped, so that a missing bracket shows at once */
     bool lenient; /* guess which quotes end a string, for text that was written unescaped */
     bool mended;  /* set when a string's meaning had to be guessed */
 

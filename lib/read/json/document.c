@@ -61,7 +61,7 @@ static void take_samples(struct document *document)
         tt_v8_profile_take(&document->profile, document->builder, json, tt_str_of("samples"));
 }
 
-static void take_object(struct document *document, int wrappers);
+static void take_members(struct document *document, int wrappers);
 
 /* The pin stays on the object's start for as long as it may turn out to be an event. */
 static void take_member(struct document *document, struct tt_str key, int wrappers)
@@ -80,18 +80,18 @@ static void take_member(struct document *document, struct tt_str key, int wrappe
         take_settings(document);
     } else if (wrappers < MOST_WRAPPERS && (tt_str_is(key, "result") || tt_str_is(key, "params") ||
                                             tt_str_is(key, "profile"))) {
-        take_object(document, wrappers + 1);
+        if (tt_json_enter(json, '{'))
+            take_members(document, wrappers + 1);
     } else if (!tt_v8_profile_take(&document->profile, document->builder, json, key)) {
         json->pin = pin;
         tt_json_skip(json);
     }
 }
 
-static void take_object(struct document *document, int wrappers)
+static void take_members(struct document *document, int wrappers)
 {
     struct tt_json *json = &document->json;
-    struct tt_str key;
-    for (bool object = tt_json_enter(json, '{'); object && tt_json_next_key(json, &key);) {
+    for (struct tt_str key; tt_json_next_key(json, &key);) {
         if (json->pin != TT_NONE && tt_str_is(key, "ph")) {
             document->is_one_event_a_line = true;
             return;
@@ -125,6 +125,8 @@ static uint32_t add_profiled_thread(struct tt_builder *builder)
 static void attach_profile(struct document *document)
 {
     struct tt_v8_profile *profile = &document->profile;
+    if (document->json.status != TT_JSON_OK && !profile->time_count)
+        profile->id_count = 0; /* some samples cannot stand for all, but the hit counts can */
     bool is_timed = profile->time_count || profile->end.if_micros != TT_NONE;
     if (profile->graph.nodes.count && is_timed && !profile->is_heap_profile) {
         tt_v8_profile_attach(profile, document->builder, add_profiled_thread(document->builder),
@@ -145,7 +147,8 @@ static void take_document(struct document *document)
         return;
     }
     int64_t start = json->pin = tt_json_offset(json);
-    take_object(document, 0);
+    tt_json_enter(json, '{');
+    take_members(document, 0);
     bool may_be_broken_event = json->status == TT_JSON_BROKEN && json->pin != TT_NONE;
     json->pin = TT_NONE;
     if (document->is_one_event_a_line || may_be_broken_event) {
@@ -153,6 +156,22 @@ static void take_document(struct document *document)
         tt_json_event_list(&document->events, tt_json_event_add);
     }
     attach_profile(document);
+}
+
+/* Brackets in a string that was not escaped can seem to close the list, and the document with it.
+ */
+static bool resume_events(struct document *document)
+{
+    struct tt_json *json = &document->json;
+    bool is_stuck = json->status == TT_JSON_BROKEN || tt_json_peek(json) != TT_JSON_END;
+    if (!is_stuck || !document->events.count || document->builder->trace->out_of_memory)
+        return false;
+    if (tt_json_pass_garbage(&document->events, tt_json_offset(json),
+                             "the JSON makes no sense here") &&
+        tt_json_event_list(&document->events, tt_json_event_add) &&
+        tt_json_peek(json) != TT_JSON_END)
+        take_members(document, 0);
+    return true;
 }
 
 static const char *name_format(const struct document *document)
@@ -183,7 +202,7 @@ static void explain_refusal(const struct document *document, const struct tt_inp
 static void warn_of_ending(struct document *document, const struct tt_input *in)
 {
     struct tt_json *json = &document->json;
-    if (json->status == TT_JSON_CUT || in->cut_short)
+    if ((json->status == TT_JSON_CUT && !document->events.ended_in_garbage) || in->cut_short)
         tt_builder_warn_cut(document->builder, tt_input_offset(in, in->end));
     else if (json->status == TT_JSON_BROKEN)
         tt_warn(&document->builder->trace->warnings, TT_WARN_CUT_SHORT, 1,
@@ -200,9 +219,11 @@ const char *tt_json_read(struct tt_builder *builder, struct tt_input *in)
     tt_v8_profile_init(&document.profile);
 
     /* Several documents in a row are what `cat` makes of several files. */
-    for (int next; ((next = tt_json_peek(&document.json)) == '{' || next == '[') &&
-                   !builder->trace->out_of_memory;)
-        take_document(&document);
+    do {
+        for (int next; ((next = tt_json_peek(&document.json)) == '{' || next == '[') &&
+                       !builder->trace->out_of_memory;)
+            take_document(&document);
+    } while (resume_events(&document));
     tt_json_samples_attach(events);
     tt_v8_collector_attach(&events->profiles);
 

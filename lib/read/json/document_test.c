@@ -159,6 +159,27 @@ START_TEST(survives_cuts_changed_bytes_and_failed_allocations)
 }
 END_TEST
 
+START_TEST(brackets_in_an_unescaped_string_do_not_end_the_file)
+{
+    struct tt_trace *trace = tt_test_load(tt_test_json(
+        "{'traceEvents':[" A ",{'ph':'M','args':{'url':'a'}}]}b'}}," B "],'otherData':{'k':1}}"));
+    ck_assert_str_eq(tt_test_events(trace), BOTH);
+    ck_assert_str_eq(tt_test_warnings(trace), "broken-events:1");
+    ck_assert_uint_eq(trace->settings.count, 1);
+    tt_trace_free(trace);
+    assert_reads("{'traceEvents':[" A "," B ",{'ph':'i','args':{'a':[1}}]}", BOTH,
+                 "broken-events:1");
+}
+END_TEST
+
+START_TEST(child_that_ends_with_its_parent_is_not_rounded_past_it)
+{
+    assert_reads("[{'name':'p','ph':'X','ts':0,'dur':1.0012},{'name':'c','ph':'X','ts':0.5006,'dur'"
+                 ":0.5006}]",
+                 "p 0+1001, .c 501+500", "");
+}
+END_TEST
+
 TT_RUN_TESTS(every_container_reads_the_same, object_that_never_closes_is_cut_short,
              broken_event_costs_at_most_itself, unescaped_names_are_mended_with_a_warning,
              times_may_be_negative_huge_or_quoted, threads_are_told_apart_by_pid_and_by_word,
@@ -166,4 +187,6 @@ TT_RUN_TESTS(every_container_reads_the_same, object_that_never_closes_is_cut_sho
              samples_find_their_stack_frames_in_any_order,
              json_that_is_no_trace_says_what_was_expected,
              event_may_be_larger_than_the_input_window,
-             survives_cuts_changed_bytes_and_failed_allocations)
+             survives_cuts_changed_bytes_and_failed_allocations,
+             brackets_in_an_unescaped_string_do_not_end_the_file,
+             child_that_ends_with_its_parent_is_not_rounded_past_it)

@@ -15,7 +15,7 @@ static bool parse_leniently(struct tt_json_events *events, struct tt_json_event 
 {
     struct tt_json *json = events->json;
     tt_json_seek(json, json->pin);
-    json->lenient = true;
+    json->lenient = json->careful = true;
     tt_json_event_parse(events, event);
     return json->status == TT_JSON_OK && event->phase && !swallows_neighbours(json, event->offset);
 }
@@ -25,37 +25,43 @@ static bool is_event(const struct tt_json_event *event)
     return (event->phase || event->stack_frame.present) && (event->ts != TT_NONE || event->name);
 }
 
-/* Moves to the next object that parses as an event. False if there is none. */
-static bool find_next_event(struct tt_json_events *events, int64_t after)
+/* Moves to the next object from `from` on that parses as an event. False if there is none. */
+static bool find_next_event(struct tt_json_events *events, int64_t from)
 {
     struct tt_json *json = events->json;
-    for (;;) {
-        tt_json_seek(json, after + 1);
+    for (bool found = false; json->status != TT_JSON_NO_MEMORY;) {
+        tt_json_seek(json, from);
         json->pin = TT_NONE;
-        if (!tt_json_find_byte(json, '{'))
-            return false;
-        after = json->pin = tt_json_offset(json);
-        struct tt_json_event event;
         json->lenient = false;
+        if (found || !tt_json_find_byte(json, '{'))
+            return found;
+        json->pin = tt_json_offset(json);
+        struct tt_json_event event;
         tt_json_event_parse(events, &event);
-        if (json->status == TT_JSON_OK ? is_event(&event) : parse_leniently(events, &event)) {
-            tt_json_seek(json, after);
-            return true;
-        }
-        if (json->status == TT_JSON_NO_MEMORY)
-            return false;
+        found = json->status == TT_JSON_OK ? is_event(&event) : parse_leniently(events, &event);
+        from = json->pin + !found;
     }
+    return false;
 }
 
-static void give_up_on_event(struct tt_json_events *events, int64_t offset, bool cut,
-                             const char *problem)
+bool tt_json_pass_garbage(struct tt_json_events *events, int64_t offset, const char *problem)
 {
-    bool more = find_next_event(events, offset);
-    if (more || !cut)
-        tt_builder_warn_broken(events->builder, offset,
-                               cut ? "a string or bracket never closes" : problem);
-    else if (events->json->status == TT_JSON_OK)
-        events->json->status = TT_JSON_CUT;
+    events->json->careful = true;
+    tt_builder_warn_broken(events->builder, offset, problem);
+    events->ended_in_garbage = !find_next_event(events, offset + 1);
+    return !events->ended_in_garbage;
+}
+
+/* An event with a bracket or a quote missing runs to the end of the file too, as if it were cut. */
+static void give_up_on_event(struct tt_json_events *events, int64_t offset, const char *problem)
+{
+    struct tt_json *json = events->json;
+    if (json->status != TT_JSON_CUT)
+        tt_json_pass_garbage(events, offset, problem);
+    else if (find_next_event(events, offset + 1))
+        tt_builder_warn_broken(events->builder, offset, problem);
+    else if (json->status == TT_JSON_OK)
+        json->status = TT_JSON_CUT;
 }
 
 static void take_event(struct tt_json_events *events, tt_json_event_fn *add)
@@ -64,21 +70,18 @@ static void take_event(struct tt_json_events *events, tt_json_event_fn *add)
     struct tt_builder *builder = events->builder;
     json->pin = tt_json_offset(json);
     json->mended = false;
-    bool is_object = tt_json_peek(json) == '{';
     struct tt_json_event event;
     tt_json_event_parse(events, &event);
 
-    enum tt_json_status status = json->status;
-    const char *problem = is_object ? json->problem : "expected an event";
-    if (is_object && (status == TT_JSON_OK || parse_leniently(events, &event))) {
+    const char *problem = json->status == TT_JSON_BROKEN ? json->problem : NULL;
+    if (json->status == TT_JSON_OK || parse_leniently(events, &event)) {
         add(events, &event);
         if (json->mended)
             tt_warn(&builder->trace->warnings, TT_WARN_MENDED_EVENTS, 1, "%s: byte %" PRId64,
                     builder->path, event.offset);
-    } else if (status == TT_JSON_OK) {
-        tt_builder_warn_broken(builder, event.offset, problem);
     } else {
-        give_up_on_event(events, event.offset, status == TT_JSON_CUT, problem);
+        give_up_on_event(events, event.offset,
+                         problem ? problem : "a string or bracket never closes");
     }
     json->lenient = false;
     json->pin = TT_NONE;
@@ -90,13 +93,15 @@ bool tt_json_event_list(struct tt_json_events *events, tt_json_event_fn *add)
     json->first = false;
     for (int next;
          (next = tt_json_peek(json)) != TT_JSON_END && !events->builder->trace->out_of_memory;) {
-        if (next != ',' && next != ']') {
+        if (next == '{') {
             take_event(events, add);
-            continue;
+        } else if (next == ',' || next == ']') {
+            json->at++;
+            if (next == ']')
+                return true;
+        } else {
+            tt_json_pass_garbage(events, tt_json_offset(json), "expected an event");
         }
-        json->at++;
-        if (next == ']')
-            return true;
     }
     return false;
 }

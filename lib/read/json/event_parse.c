@@ -65,6 +65,20 @@ static struct tt_json_id take_id2(struct tt_json_events *events)
     return id;
 }
 
+/* Adds to `excess_ps` what rounding to nanoseconds leaves out. */
+static inline int64_t take_time(struct tt_json *json, int64_t *excess_ps)
+{
+    int64_t ns, ps;
+    if (tt_json_take_digits(json, &ns))
+        return ns * 1000;
+    struct tt_str text = tt_json_take(json).text;
+    if (!tt_parse_scaled(text, 3, &ns))
+        return TT_NONE;
+    if (tt_parse_scaled(text, 6, &ps))
+        *excess_ps += tt_subtract(ps, tt_multiply(ns, 1000));
+    return ns;
+}
+
 static bool take_flag(struct tt_json *json)
 {
     return tt_str_is(tt_json_take(json).text, "true");
@@ -103,9 +117,9 @@ static void take_member(struct tt_json_events *events, struct tt_json_event *eve
     } else if (tt_str_is(key, "ph")) {
         event->phase = take_letter(json);
     } else if (tt_str_is(key, "ts")) {
-        event->ts = tt_json_take_micros(json);
+        event->ts = take_time(json, &event->excess_ps);
     } else if (tt_str_is(key, "dur")) {
-        event->dur = tt_json_take_micros(json);
+        event->dur = take_time(json, &event->excess_ps);
     } else if (tt_str_is(key, "tts")) {
         event->tts = tt_json_take_micros(json);
     } else if (tt_str_is(key, "tdur")) {
@@ -141,4 +155,7 @@ void tt_json_event_parse(struct tt_json_events *events, struct tt_json_event *ev
         event->has_members = true;
         take_member(events, event, key);
     }
+    /* Rounding `ts` and `dur` apart, as Perfetto does, can put a child's end past its parent's. */
+    if (events->builder->salvage && event->excess_ps && event->dur > 0)
+        event->dur = tt_add(event->dur, (event->excess_ps >= 500) - (event->excess_ps < -500));
 }

@@ -18,6 +18,7 @@ struct tt_json_event {
     bool has_members, flow_in, flow_out;
     uint32_t name, category;
     int64_t ts, dur, tts, tdur;
+    int64_t excess_ps; /* of `ts` + `dur`, over what they were rounded to */
     struct tt_os_id pid, tid;
     struct tt_json_id id, bind_id, stack_frame;
     int64_t args_from, args_to; /* offsets; they are parsed only if the phase or the command asks */
@@ -32,7 +33,8 @@ struct tt_json_sample {
 struct tt_json_events {
     struct tt_builder *builder;
     struct tt_json *json;
-    size_t count; /* of objects that had a phase */
+    size_t count;          /* of objects that had a phase */
+    bool ended_in_garbage; /* so nothing is known of the closing brackets */
     struct tt_v8_collector profiles;
 
     struct tt_call_graph stack_frames;
@@ -56,6 +58,9 @@ uint32_t tt_json_event_thread(struct tt_json_events *events, const struct tt_jso
  * are broken. Returns whether it found the bracket. */
 typedef void tt_json_event_fn(struct tt_json_events *events, const struct tt_json_event *event);
 bool tt_json_event_list(struct tt_json_events *events, tt_json_event_fn *add);
+
+/* Counts what is at `offset` as broken, and moves to the next event. False if there is none. */
+bool tt_json_pass_garbage(struct tt_json_events *events, int64_t offset, const char *problem);
 
 /* stack_frames.c: the format's own samples, as Hermes writes them. */
 void tt_json_take_stack_frames(struct tt_json_events *events);
