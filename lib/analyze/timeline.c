@@ -111,7 +111,10 @@ static void open_slice(struct walk *walk, const struct tt_event *slice)
     bool fresh = traits & TT_TRAIT_FRESH_STACK;
     bool is_idle = walk->functions.count &&
                    frame_of(walk, TT_LAST(&walk->functions))->traits & TT_TRAIT_PSEUDO;
-    if (fresh || is_idle || (walk->stray && walk->hinted_at != slice->ts))
+    /* Chrome has a slice around all script, but in Node a pause comes in the midst of bare samples.
+     */
+    bool is_bare_pause = traits & TT_TRAIT_GC_PAUSE && !walk->innermost_slice;
+    if (fresh || is_idle || (walk->stray && walk->hinted_at != slice->ts && !is_bare_pause))
         close_functions(walk, walk->locked, slice->ts);
 
     bool inner = walk->options.fold && traits & TT_TRAIT_INNER;

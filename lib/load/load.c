@@ -1,7 +1,9 @@
 #include "load/load.h"
 
 #include "read/reader.h"
+#include "runtime/clang.h"
 #include "runtime/classify.h"
+#include "runtime/node.h"
 #include "runtime/samples.h"
 #include "runtime/workerd.h"
 
@@ -84,6 +86,9 @@ static bool finish(struct tt_builder *builder, struct tt_error *err)
     struct tt_trace *trace = builder->trace;
     if (tt_builder_finish(builder)) {
         tt_workerd_check_repair(trace);
+        tt_node_adopt_profiles(trace);
+        if (builder->salvage)
+            tt_clang_set_totals_aside(trace);
         tt_classify_trace(trace);
         tt_judge_samples(trace);
         tt_note(&trace->warnings, TT_WARN_INVALID_TEXT, (int64_t)trace->strings.mended);

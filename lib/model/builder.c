@@ -206,5 +206,6 @@ void tt_builder_release(struct tt_builder *builder)
     tt_map_release(&builder->file.tracks);
     tt_map_release(&builder->processes);
     free(builder->frame_of_name.items);
-    *builder = (struct tt_builder){.trace = builder->trace, .policy = builder->policy};
+    *builder = (struct tt_builder){
+        .trace = builder->trace, .salvage = builder->salvage, .policy = builder->policy};
 }

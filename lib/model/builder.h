@@ -55,7 +55,7 @@ struct tt_builder_file {
 struct tt_builder {
     struct tt_trace *trace;
     struct tt_needs needs;
-    bool salvage;                           /* read on after a gap, if the format allows */
+    bool salvage;                           /* mend what can be, or else read as Perfetto does */
     const struct tt_pairing_policy *policy; /* or NULL */
 
     const char *path; /* of the current file, for warnings */

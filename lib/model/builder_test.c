@@ -110,10 +110,12 @@ START_TEST(slices_pair_across_rotated_files_in_any_order)
 }
 END_TEST
 
-START_TEST(runs_that_share_ids_and_times_stay_apart)
+START_TEST(runs_that_only_share_ids_stay_apart)
 {
     ck_assert_str_eq(events_of_files(LIST(WHOLE("a", 0, 10)), LIST(WHOLE("b", 1, 8))),
                      "a 0+10 | b 1+8");
+    ck_assert_str_eq(events_of_files(LIST(EVENT("B", "a", 0)), LIST(WHOLE("b", 3600000000000, 8))),
+                     "a 0+? | b 3600000000000+8");
 }
 END_TEST
 
@@ -124,5 +126,4 @@ TT_RUN_TESTS(orders_by_time_and_nests_by_containment, nameless_end_closes_the_in
              instant_at_an_end_nests_as_it_was_recorded,
              begin_and_end_at_one_time_make_an_empty_slice,
              overlapping_slices_keep_their_durations_and_warn, staircase_of_overlaps_loses_no_slice,
-             slices_pair_across_rotated_files_in_any_order,
-             runs_that_share_ids_and_times_stay_apart)
+             slices_pair_across_rotated_files_in_any_order, runs_that_only_share_ids_stay_apart)

@@ -1,13 +1,17 @@
 #include "base/sort.h"
+#include "model/samples.h"
 #include "model/stages.h"
 
-/* The parts of a rotated log barely overlap in time. Two runs that merely share a pid, as they do
- * in containers, may overlap a lot, and joining them would nest one inside the other. */
-static bool are_rivals(const struct tt_builder_file *a, const struct tt_builder_file *b)
+/* One part of a rotated log starts about where the last one ends. Runs that merely share a pid, as
+ * they do in containers, overlap or lie apart, and joining them would nest one in the other. */
+static bool continues(const struct tt_builder_file *earlier, const struct tt_builder_file *later)
 {
-    int64_t shared = tt_subtract(TT_MIN(a->end, b->end), TT_MAX(a->start, b->start));
-    int64_t shorter = TT_MIN(tt_subtract(a->end, a->start), tt_subtract(b->end, b->start));
-    return a->first_process == b->first_process && shared > shorter / 2;
+    enum { SHORT_PAUSE_NS = 1000000000 };
+    int64_t first = tt_subtract(earlier->end, earlier->start),
+            second = tt_subtract(later->end, later->start);
+    int64_t overlap = tt_subtract(TT_MIN(earlier->end, later->end), later->start);
+    return overlap <= TT_MIN(first, second) / 2 &&
+           -overlap <= TT_MAX(tt_add(first, second), SHORT_PAUSE_NS);
 }
 
 static void join_threads(struct tt_trace *trace, struct tt_thread *from, struct tt_thread *to)
@@ -15,13 +19,11 @@ static void join_threads(struct tt_trace *trace, struct tt_thread *from, struct 
     /* The later thread lives on, as the owner of that file's async tracks. */
     from->name = to->name = from->name ? from->name : to->name;
     to->sampled_in_trace |= from->sampled_in_trace;
+    tt_samples_give(trace, &from->samples, &to->samples);
     tt_trace_allocated(
-        trace,
-        TT_APPEND(&to->samples, from->samples.items, from->samples.count) &&
-            TT_APPEND(&to->hints, from->hints.items, from->hints.count) &&
-            tt_sort_by_key(to->samples.items, to->samples.count, sizeof *to->samples.items) &&
-            tt_sort_by_key(to->hints.items, to->hints.count, sizeof *to->hints.items));
-    from->samples.count = from->hints.count = 0;
+        trace, TT_APPEND(&to->hints, from->hints.items, from->hints.count) &&
+                   tt_sort_by_key(to->hints.items, to->hints.count, sizeof *to->hints.items));
+    from->hints.count = 0;
 }
 
 static void join_tracks(struct tt_builder *builder, uint32_t from_id, uint32_t to_id)
@@ -38,13 +40,13 @@ static void join_tracks(struct tt_builder *builder, uint32_t from_id, uint32_t t
 }
 
 static void join_file(struct tt_builder *builder, const struct tt_builder_file *file,
-                      struct tt_map *known)
+                      bool is_sequel, struct tt_map *known)
 {
     for (size_t i = 0; i < file->tracks.entries.count; i++) {
         struct tt_map_entry entry = file->tracks.entries.items[i];
         /* Each process of a Node cluster counts its "global" async ids from the same start. */
         entry.key.b |= (uint64_t)file->first_process << 32;
-        uint32_t earlier = tt_map_get(known, entry.key);
+        uint32_t earlier = is_sequel ? tt_map_get(known, entry.key) : 0;
         if (earlier)
             join_tracks(builder, entry.value, earlier);
         else
@@ -60,11 +62,10 @@ void tt_join_files(struct tt_builder *builder)
 
     struct tt_map known = {0};
     for (size_t i = 0; i < count; i++) {
-        bool has_rival = false;
-        for (size_t earlier = 0; earlier < i && !has_rival; earlier++)
-            has_rival = are_rivals(&files[earlier], &files[i]);
-        if (!has_rival)
-            join_file(builder, &files[i], &known);
+        size_t after = i; /* the place after the last file of the same process */
+        while (after && files[after - 1].first_process != files[i].first_process)
+            after--;
+        join_file(builder, &files[i], after && continues(&files[after - 1], &files[i]), &known);
     }
     tt_map_release(&known);
 }

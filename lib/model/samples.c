@@ -17,3 +17,20 @@ void tt_samples_measure(struct tt_trace *trace, tt_samples *samples, int64_t end
     int64_t mean = count > 1 ? tt_subtract(last->ts, items->ts) / (int64_t)(count - 1) : room;
     last->dur = bounded ? TT_MIN(mean, room) : mean;
 }
+
+void tt_samples_give(struct tt_trace *trace, tt_samples *from, tt_samples *to)
+{
+    tt_samples spare = *from;
+    if (!to->count) {
+        spare = *to;
+        *to = *from;
+    } else if (tt_trace_allocated(trace,
+                                  TT_APPEND(to, from->items, from->count) &&
+                                      tt_sort_by_key(to->items, to->count, sizeof *to->items))) {
+        /* The last sample before the seam was given a mean interval, which may reach across it. */
+        for (struct tt_sample *sample = to->items; sample < &TT_LAST(to); sample++)
+            sample->dur = TT_MIN(sample->dur, tt_subtract(sample[1].ts, sample->ts));
+    }
+    free(spare.items);
+    *from = (tt_samples){0};
+}

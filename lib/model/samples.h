@@ -8,4 +8,7 @@
  * cut at `end` unless that is TT_NONE. */
 void tt_samples_measure(struct tt_trace *trace, tt_samples *samples, int64_t end);
 
+/* Moves measured samples into another list of them, which stays in order. */
+void tt_samples_give(struct tt_trace *trace, tt_samples *from, tt_samples *to);
+
 #endif

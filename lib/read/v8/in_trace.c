@@ -8,11 +8,17 @@ struct chunk {
     size_t first, count; /* of its samples */
 };
 
+struct span {
+    int64_t start, end;
+};
+
 struct tt_v8_embedded {
     struct tt_v8_profile profile;
     TT_VECTOR(struct chunk) chunks;
     int64_t start;  /* of its Profile event, or TT_NONE */
     uint32_t track; /* 0 until that event is found */
+    struct span span;
+    uint32_t previous; /* the place of the profile that its thread was given before it */
 };
 
 struct tt_v8_mention {
@@ -154,62 +160,78 @@ static void warn_of_orphan(struct tt_builder *builder, const struct tt_v8_embedd
                 builder->path, embedded->profile.samples.count);
 }
 
-/* Fills `chosen` with the place, from 1, of each thread's profile. */
-static void choose_profiles(const struct tt_v8_collector *collector, uint32_t *chosen)
+static struct span span_of(const struct tt_v8_embedded *embedded)
+{
+    const struct tt_v8_profile *profile = &embedded->profile;
+    if (embedded->start == TT_NONE)
+        return (struct span){profile->start.if_micros, profile->end.if_micros};
+    struct span span = {embedded->start, embedded->start};
+    for (size_t i = 0; i < profile->samples.count; i++)
+        if (profile->samples.items[i].ts != TT_NONE)
+            span.end = tt_add(span.end, profile->samples.items[i].ts);
+    return span;
+}
+
+/* `latest` holds the place, from 1, of the last profile that each thread was given. */
+static void attach_unless_covered(struct tt_v8_collector *collector, uint32_t place,
+                                  uint32_t *latest)
+{
+    struct tt_trace *trace = collector->builder->trace;
+    struct tt_v8_embedded *profiles = collector->profiles.items, *embedded = &profiles[place - 1];
+    uint32_t thread = trace->tracks.items[embedded->track].thread;
+    if (!thread)
+        warn_of_orphan(collector->builder, embedded);
+    if (!thread || !embedded->profile.graph.nodes.count)
+        return;
+    embedded->span = span_of(embedded);
+    for (uint32_t other = latest[thread]; other; other = profiles[other - 1].previous) {
+        struct span taken = profiles[other - 1].span;
+        if (embedded->span.start <= taken.end && taken.start <= embedded->span.end) {
+            tt_note(&trace->warnings, TT_NOTE_OTHER_PROFILES, 1);
+            return;
+        }
+    }
+    embedded->previous = latest[thread];
+    latest[thread] = place;
+    order_chunks(trace, embedded);
+    tt_v8_profile_attach(&embedded->profile, collector->builder, thread, embedded->start);
+    trace->threads.items[thread].sampled_in_trace = true;
+}
+
+static void give_hints(struct tt_v8_collector *collector, const uint32_t *latest)
 {
     struct tt_trace *trace = collector->builder->trace;
     const struct tt_v8_embedded *profiles = collector->profiles.items;
-    for (uint32_t i = 0; i < collector->profiles.count; i++) {
-        uint32_t thread = trace->tracks.items[profiles[i].track].thread;
-        if (!thread) {
-            warn_of_orphan(collector->builder, &profiles[i]);
-        } else if (profiles[i].profile.graph.nodes.count) {
-            uint32_t rival = chosen[thread];
-            tt_note(&trace->warnings, TT_NOTE_OTHER_PROFILES, rival != 0);
-            if (!rival ||
-                (profiles[rival - 1].profile.from_inspector && !profiles[i].profile.from_inspector))
-                chosen[thread] = i + 1;
-        }
-    }
-}
-
-static void give_hints(struct tt_v8_collector *collector, const uint32_t *chosen)
-{
-    struct tt_trace *trace = collector->builder->trace;
     struct tt_v8_mention *mentions = collector->mentions.items;
     tt_trace_allocated(trace,
                        tt_sort_by_key(mentions, collector->mentions.count, sizeof *mentions));
     for (size_t i = 0; i < collector->mentions.count; i++) {
-        const struct tt_track *track = &trace->tracks.items[mentions[i].track];
-        if (!chosen[track->thread])
-            continue;
-        const struct tt_v8_profile *profile =
-            &collector->profiles.items[chosen[track->thread] - 1].profile;
-        uint32_t id = tt_id_map_get(&profile->trace_ids, mentions[i].sample_id);
-        struct tt_stack_hint hint = {mentions[i].ts,
-                                     id ? tt_call_graph_find(&profile->graph, id - 1) : 0};
+        uint32_t thread = trace->tracks.items[mentions[i].track].thread;
+        struct tt_stack_hint hint = {mentions[i].ts, 0};
+        for (uint32_t place = latest[thread]; place && !hint.stack;
+             place = profiles[place - 1].previous) {
+            const struct tt_v8_profile *profile = &profiles[place - 1].profile;
+            uint32_t id = tt_id_map_get(&profile->trace_ids, mentions[i].sample_id);
+            hint.stack = id ? tt_call_graph_find(&profile->graph, id - 1) : 0;
+        }
         if (hint.stack)
-            tt_trace_allocated(trace, TT_PUSH(&trace->threads.items[track->thread].hints, hint));
+            tt_trace_allocated(trace, TT_PUSH(&trace->threads.items[thread].hints, hint));
     }
 }
 
 void tt_v8_collector_attach(struct tt_v8_collector *collector)
 {
     struct tt_trace *trace = collector->builder->trace;
-    uint32_t *chosen = tt_allocate(trace->threads.count, sizeof *chosen);
-    if (!tt_trace_allocated(trace, chosen != NULL))
+    uint32_t *latest = tt_allocate(trace->threads.count, sizeof *latest);
+    if (!tt_trace_allocated(trace, latest != NULL))
         return;
-    choose_profiles(collector, chosen);
-    for (uint32_t thread = 1; thread < trace->threads.count; thread++) {
-        if (!chosen[thread])
-            continue;
-        struct tt_v8_embedded *embedded = &collector->profiles.items[chosen[thread] - 1];
-        order_chunks(trace, embedded);
-        tt_v8_profile_attach(&embedded->profile, collector->builder, thread, embedded->start);
-        trace->threads.items[thread].sampled_in_trace = true;
-    }
-    give_hints(collector, chosen);
-    free(chosen);
+    /* Where two cover the same time, the tracing's own wins over the inspector's. */
+    for (int from_inspector = 0; from_inspector < 2; from_inspector++)
+        for (uint32_t place = 1; place <= collector->profiles.count; place++)
+            if (collector->profiles.items[place - 1].profile.from_inspector == from_inspector)
+                attach_unless_covered(collector, place, latest);
+    give_hints(collector, latest);
+    free(latest);
 }
 
 void tt_v8_collector_release(struct tt_v8_collector *collector)

@@ -112,7 +112,7 @@ END_TEST
              "'cpuProfile':{'samples':[7,3]},'timeDeltas':[5,20],'lines':[4,0]")             \
         PART("ProfileChunk", "0x1", 9, 20,                                                   \
              "'cpuProfile':{" NODES ",'samples':[5],'trace_ids':{'77':6}},'timeDeltas':[1]") \
-            PART("Profile", "0x2", 2, 0, "'source':'Inspector'")                             \
+            PART("Profile", "0x2", 2, 9, "'source':'Inspector'")                             \
                 PART("ProfileChunk", "0x2", 9, 1,                                            \
                      "'cpuProfile':{" NODES ",'samples':[6,3]},'timeDeltas':[1,1]")          \
                     PART("Profile", "0x1", 2, 10, "'source':'Internal','startTime':999") "]"
@@ -160,6 +160,23 @@ START_TEST(survives_cuts_changed_bytes_and_failed_allocations)
 }
 END_TEST
 
+START_TEST(profiles_that_follow_one_another_all_count)
+{
+#define SESSION(id, ts, leaf)       \
+    PART("Profile", id, 2, ts, "")  \
+    PART("ProfileChunk", id, 9, ts, \
+         "'cpuProfile':{" NODES ",'samples':[" #leaf "," #leaf "]},'timeDeltas':[0,5]")
+    assert_profile("[" SESSION("0x2", 100, 7) SESSION("0x1", 0, 5) "]", "main 10/10, other 10/10");
+}
+END_TEST
+
+START_TEST(profile_cut_before_its_times_falls_back_on_hit_counts)
+{
+    assert_profile("{" NODES ",'startTime':100,'endTime':140,'samples':[5,",
+                   "main 10/40, .work 30/30; cut-short:1 hit-counts-only:1");
+}
+END_TEST
+
 TT_RUN_TESTS(sample_lasts_until_the_next_and_the_last_gets_the_mean,
              negative_delta_reorders_samples, lone_program_sample_within_one_call_is_bridged,
              collector_sits_on_the_previous_stack, other_forms_read_alike,
@@ -167,4 +184,6 @@ TT_RUN_TESTS(sample_lasts_until_the_next_and_the_last_gets_the_mean,
              heap_profile_is_not_taken_for_time,
              chunks_join_in_time_order_on_the_thread_of_their_profile,
              chunks_without_their_profile_event_are_reported, profile_travels_in_protobuf_too,
-             survives_cuts_changed_bytes_and_failed_allocations)
+             survives_cuts_changed_bytes_and_failed_allocations,
+             profiles_that_follow_one_another_all_count,
+             profile_cut_before_its_times_falls_back_on_hit_counts)

@@ -197,9 +197,5 @@ void tt_v8_profile_attach(struct tt_v8_profile *profile, struct tt_builder *buil
         check_coverage(&profile->samples, builder, span);
     }
     keep_line_hits(profile, trace);
-
-    tt_samples *own = &trace->threads.items[thread].samples;
-    free(own->items);
-    *own = profile->samples;
-    profile->samples = (tt_samples){0};
+    tt_samples_give(trace, &profile->samples, &trace->threads.items[thread].samples);
 }
