@@ -72,7 +72,7 @@ void cli_write_command_help(struct tt_output *out, const struct cli_command *com
                     command->operands ? command->operands : "FILE...",
                     command->summary[0] - 'a' + 'A', command->summary + 1);
     write_options(out, command->options);
-    for (int group = 0; group < CLI_GROUPS; group++)
+    for (enum cli_group group = 0; group < CLI_GROUPS; group++)
         if (cli_command_takes(command, group) && group != CLI_GROUP_SELECT &&
             group != CLI_GROUP_GENERAL)
             write_options(out, cli_group_options(group));

@@ -33,7 +33,7 @@ static void run_command(const struct cli_command *command, char *const *argv,
     if (command->defaults)
         memcpy(own, command->defaults, command->size);
     struct cli_binding bindings[CLI_GROUPS + 1] = {{command->options, own}};
-    for (int group = 0; group < CLI_GROUPS; group++)
+    for (enum cli_group group = 0; group < CLI_GROUPS; group++)
         if (cli_command_takes(command, group))
             bindings[group + 1] = (struct cli_binding){cli_group_options(group), &session->shared};
 

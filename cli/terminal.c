@@ -80,7 +80,7 @@ void cli_print_warnings(const struct tt_warnings *warnings, enum tt_severity lea
 {
     struct tt_output out = {.descriptor = STDERR_FILENO};
     struct tt_style style = cli_style_of(STDERR_FILENO, color);
-    for (int code = 0; code < TT_WARNING_KINDS; code++) {
+    for (enum tt_warning_code code = 0; code < TT_WARNING_KINDS; code++) {
         if (!warnings->of[code].count || tt_warning_severity(code) < least)
             continue;
         struct tt_warning_text message = tt_warning_message(warnings, code);

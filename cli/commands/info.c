@@ -116,7 +116,7 @@ static struct tt_table list_notes(struct tt_trace *trace)
         {"message", "", TT_COLUMN_TEXT},
     };
     struct tt_table table = {.key = "notes", TT_COLUMNS(columns)};
-    for (int code = 0; code < TT_WARNING_KINDS; code++) {
+    for (enum tt_warning_code code = 0; code < TT_WARNING_KINDS; code++) {
         if (!trace->warnings.of[code].count || tt_warning_severity(code) == TT_ADVICE)
             continue;
         struct tt_warning_text message = tt_warning_message(&trace->warnings, code);

@@ -52,7 +52,12 @@ static bool write_stats(struct cli_session *session, const struct stats_options 
         {"max", "max", TT_COLUMN_AMOUNT},     {NULL, "histogram", TT_COLUMN_GRAPHIC},
         {"name", "name", TT_COLUMN_TEXT},     {"split", "split", TT_COLUMN_LOCATION},
     };
-    const struct tt_trace *trace = session->trace;
+    struct tt_trace *trace = session->trace;
+    if (!stats->series.count && trace->start != TT_NONE &&
+        !trace->warnings.of[TT_WARN_NO_MATCH].count)
+        tt_warn(&trace->warnings, TT_WARN_NO_MATCH, 1,
+                "the trace has no %s; `trace-tool top` ranks samples",
+                own->request.counters ? "counters" : "slices");
     struct tt_table facts = {TT_COLUMNS(fact_columns)};
     struct tt_table table = {
         .key = "rows", .unit = stats->of_counters ? "value" : "ns", TT_COLUMNS(columns)};

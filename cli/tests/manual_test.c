@@ -23,7 +23,7 @@ START_TEST(every_command_and_option_is_in_the_manual)
         tt_assert_holds(overview, tt_test_format("Xr trace-tool-%s 1", (*command)->name));
         tt_assert_holds(readme, page);
     }
-    for (int group = 0; group < CLI_GROUPS; group++)
+    for (enum cli_group group = 0; group < CLI_GROUPS; group++)
         check_options("man/trace-tool.1", cli_group_options(group));
 }
 END_TEST
@@ -31,7 +31,7 @@ END_TEST
 START_TEST(every_warning_code_is_in_the_manual)
 {
     const char *pages = shell_output("cat man/*.[1-7]");
-    for (int code = 0; code < TT_WARNING_KINDS; code++)
+    for (enum tt_warning_code code = 0; code < TT_WARNING_KINDS; code++)
         tt_assert_holds(pages, tt_test_format("Li %s", tt_warning_name(code)));
 }
 END_TEST

@@ -66,5 +66,15 @@ START_TEST(progress_shows_once_a_read_is_slow_and_is_then_erased)
 }
 END_TEST
 
+START_TEST(narrow_tree_numbers_the_levels_it_cannot_indent)
+{
+    tt_assert_holds(
+        on_terminal(
+            "NO_COLOR=1 COLUMNS=80 trace-tool tree -n 8 testdata/node-server.cpuprofile >$TTY"),
+        "[6] RegExp");
+}
+END_TEST
+
 TT_RUN_TESTS(every_line_fits_the_width, colour_and_graphics_are_for_terminals,
-             progress_shows_once_a_read_is_slow_and_is_then_erased)
+             progress_shows_once_a_read_is_slow_and_is_then_erased,
+             narrow_tree_numbers_the_levels_it_cannot_indent)

@@ -130,8 +130,17 @@ START_TEST(escape_bytes_reach_no_output)
 }
 END_TEST
 
+START_TEST(stats_says_why_it_has_nothing_to_show)
+{
+    struct shell_result no_cpu = shell("trace-tool stats --metric cpu testdata/workerd.perfetto");
+    ck_assert_str_eq(no_cpu.out, "");
+    tt_assert_holds(no_cpu.err, "without CPU time");
+    tt_assert_holds(shell("trace-tool stats testdata/node-server.cpuprofile").err, "no slices");
+}
+END_TEST
+
 TT_RUN_TESTS(figures_are_those_of_perfetto_and_devtools,
              wasm_page_ranks_functions_and_browser_work_together,
              every_line_of_a_dump_is_json_in_time_order, slowest_instances_come_first,
              focus_sees_the_functions_around_a_slice, stack_30000_deep_works_in_every_view,
-             escape_bytes_reach_no_output)
+             escape_bytes_reach_no_output, stats_says_why_it_has_nothing_to_show)

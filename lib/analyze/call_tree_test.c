@@ -89,6 +89,7 @@ START_TEST(async_tracks_count_if_asked_for_or_alone)
 {
     assert_tree("wait 40/40, zip 40/40", .name = "zip|wait", .async = true);
     assert_tree("zip 40/40", .name = "zip|wait");
+    assert_tree("wait 40/40", .name = "zip|wait", .thread = "7|1");
     assert_tree("wait 40/40", .category = "net");
 }
 END_TEST

@@ -145,6 +145,18 @@ static bool gather_samples(struct gatherer *gatherer, const tt_samples *samples)
     return true;
 }
 
+static void warn_of_folded_choices(const struct tt_selection *selection, const tt_events *events)
+{
+    struct tt_trace *trace = selection->trace;
+    for (size_t i = 0;
+         (selection->filters->name || selection->filters->category) && i < events->count; i++) {
+        const struct tt_event *event = &events->items[i];
+        if (event->type == TT_SLICE && event->depth && selection->marks[event->frame] & TT_CHOSEN &&
+            trace->frames.items[event->frame].traits & TT_TRAIT_INNER)
+            tt_note(&trace->warnings, TT_WARN_FOLDED, 1);
+    }
+}
+
 static bool gather_track(struct gatherer *gatherer, uint32_t track)
 {
     static const struct tt_visitor wall = {enter_wall, leave_wall, NULL, count_sample};
@@ -153,6 +165,8 @@ static bool gather_track(struct gatherer *gatherer, uint32_t track)
     struct tt_trace *trace = selection->trace;
     struct tt_timeline_options options = selection->timeline;
     options.fold &= trace->tracks.items[track].type == TT_TRACK_THREAD;
+    if (options.fold && options.events)
+        warn_of_folded_choices(selection, &trace->tracks.items[track].events);
     gatherer->root = gatherer->node =
         tt_tree_child(gatherer->paths, 0, tt_track_label(trace, track));
     if (tt_timeline_is_plain_samples(trace, track, options))

@@ -24,13 +24,16 @@ static struct tt_str text_of(const struct tt_trace *trace, struct tt_matcher mat
     return applies ? tt_frame_name(trace, id) : tt_str_of("");
 }
 
-static void match_numbers(const struct tt_trace *trace, struct tt_matcher matcher, int64_t number,
-                          bool *matches)
+/* For "12", or "12|34". */
+static void match_numbers(const struct tt_trace *trace, struct tt_matcher matcher, bool *matches)
 {
-    for (uint32_t id = 0; id < count_subjects(trace, matcher); id++)
-        matches[id] =
-            number == (matcher.subject == TT_MATCH_THREAD ? trace->threads.items[id].tid
-                                                          : trace->processes.items[id].pid);
+    int64_t number;
+    for (struct tt_str rest = tt_str_of(matcher.text), part; tt_str_split(&rest, '|', &part);)
+        for (uint32_t id = 0;
+             tt_parse_integer(part, &number) && id < count_subjects(trace, matcher); id++)
+            matches[id] |=
+                number == (matcher.subject == TT_MATCH_THREAD ? trace->threads.items[id].tid
+                                                              : trace->processes.items[id].pid);
 }
 
 static void match_categories(const struct tt_trace *trace, struct tt_matcher matcher, bool *matches)
@@ -89,14 +92,13 @@ bool *tt_match(struct tt_trace *trace, struct tt_matcher matcher, struct tt_erro
 {
     size_t count = count_subjects(trace, matcher);
     bool *matches = tt_allocate(count, sizeof *matches);
-    int64_t number;
     if (!matches)
         tt_fail_memory(err);
     else if (matcher.subject == TT_MATCH_CATEGORY)
         match_categories(trace, matcher, matches);
-    else if (matcher.subject >= TT_MATCH_THREAD &&
-             tt_parse_integer(tt_str_of(matcher.text), &number))
-        match_numbers(trace, matcher, number, matches);
+    else if (matcher.subject >= TT_MATCH_THREAD && *matcher.text &&
+             !matcher.text[strspn(matcher.text, "-0123456789|")])
+        match_numbers(trace, matcher, matches);
     else
         match_pattern(trace, matcher, matches, err);
     if (!matches || err->code != TT_OK) {

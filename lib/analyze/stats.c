@@ -49,8 +49,10 @@ static bool measure(void *context, uint32_t track, const struct tt_event *event)
         return true;
     int64_t cpu = selection->trace->details.items[event->detail].cpu_dur;
     bool by_cpu = !stats->of_counters && selection->filters->metric == TT_METRIC_CPU;
-    if (by_cpu && cpu == TT_NONE && !event->unfinished)
+    if (by_cpu && cpu == TT_NONE && !event->unfinished) {
+        tt_note(&selection->trace->warnings, TT_WARN_NO_CPU_TIME, 1);
         return true;
+    }
 
     struct tt_series fresh = series_of(measurer, track, event);
     struct tt_key key = {fresh.label, fresh.split, fresh.has_split};
@@ -137,7 +139,8 @@ bool tt_stats_measure(const struct tt_selection *selection, struct tt_stats_requ
                                 .labeller = {trace, selection->filters->by, {0}}};
     *stats = (struct tt_stats){.of_counters = request.counters};
     bool ok = tt_each_event(selection, measure, &measurer);
-    if (ok && !stats->series.count && !request.counters) {
+    if (ok && !stats->series.count && !request.counters &&
+        selection->filters->metric == TT_METRIC_WALL) {
         stats->of_counters = true;
         ok = tt_each_event(selection, measure, &measurer);
         stats->of_counters = stats->series.count > 0;

@@ -101,9 +101,18 @@ START_TEST(idle_shows_only_between_slices_and_only_if_asked)
 }
 END_TEST
 
+START_TEST(choosing_a_folded_slice_earns_advice)
+{
+    struct tt_trace *trace = tt_test_load(tt_test_json("[" COLLECTING "]"));
+    ck_assert_str_eq(tt_test_call_tree(trace, (struct tt_filters){.name = "GC"}), "MinorGC 20/20");
+    ck_assert_str_eq(tt_test_warnings(trace), "folded:1");
+    tt_trace_free(trace);
+}
+END_TEST
+
 TT_RUN_TESTS(functions_opened_in_a_slice_end_with_it,
              functions_stay_open_through_a_slice_in_which_no_script_runs,
              sample_id_puts_a_forced_layout_under_its_caller, microtasks_start_with_an_empty_stack,
              inner_slices_fold_unless_all_are_asked_for, each_source_can_stand_alone,
              users_slices_and_orphaned_inner_ones_never_vanish,
-             idle_shows_only_between_slices_and_only_if_asked)
+             idle_shows_only_between_slices_and_only_if_asked, choosing_a_folded_slice_earns_advice)

@@ -63,7 +63,7 @@ static bool read_runs(const struct reader *reader, const json_t *runs)
 /* A kind that only a later release knows is damage all the same. */
 static enum tt_warning_code damage_called(const char *name)
 {
-    for (int code = 0; code < TT_WARNING_KINDS; code++)
+    for (enum tt_warning_code code = 0; code < TT_WARNING_KINDS; code++)
         if (tt_warning_severity(code) == TT_DAMAGE && strcmp(tt_warning_name(code), name) == 0)
             return code;
     return TT_WARN_BROKEN_EVENTS;

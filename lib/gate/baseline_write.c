@@ -31,7 +31,7 @@ static void write_damage(struct tt_output *out, const struct tt_warnings *warnin
 {
     const char *separator = "";
     tt_write_text(out, "  \"damage\": {");
-    for (int code = 0; code < TT_WARNING_KINDS; code++) {
+    for (enum tt_warning_code code = 0; code < TT_WARNING_KINDS; code++) {
         if (!warnings->of[code].count || tt_warning_severity(code) != TT_DAMAGE)
             continue;
         tt_write_format(out, "%s\"%s\": ", separator, tt_warning_name(code));

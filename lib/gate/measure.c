@@ -100,7 +100,7 @@ double tt_trace_throttling(const struct tt_trace *trace)
 /* Among several runs, damage must say which it is in. */
 static void take_warnings(struct tt_warnings *into, const struct tt_warnings *from, const char *run)
 {
-    for (int code = 0; code < TT_WARNING_KINDS; code++) {
+    for (enum tt_warning_code code = 0; code < TT_WARNING_KINDS; code++) {
         const struct tt_warning *warning = &from->of[code];
         if (tt_warning_severity(code) != TT_DAMAGE || strstr(warning->detail, run))
             into->of[code] = *warning;

@@ -66,12 +66,14 @@ static const struct {
     [TT_WARN_HIT_COUNTS_ONLY] =
         {"hit-counts-only", TT_ADVICE, "profile", "with hit counts but no samples",
          "its span is spread evenly over the hits, so their order and time windows mean nothing"},
-    [TT_WARN_NO_CPU_TIME] =
-        {"no-cpu-time", TT_ADVICE, "slice", "without CPU time",
-         "their CPU time counts as their parent's; use --metric wall to see them"},
+    [TT_WARN_NO_CPU_TIME] = {"no-cpu-time", TT_ADVICE, "slice", "without CPU time",
+                             "they count for nothing of their own; use --metric wall to see them"},
     [TT_WARN_NO_LINES] =
         {"no-lines", TT_ADVICE, "trace", "without samples by line",
          "rows stand at each function's first line; V8 writes lines to a .cpuprofile"},
+    [TT_WARN_FOLDED] = {"folded", TT_ADVICE, "chosen slice",
+                        "folded into the slices around them, as in DevTools",
+                        "--all-events shows them"},
     [TT_WARN_NO_MATCH] = {"no-match", TT_ADVICE, "filter", "matched nothing", NULL},
     [TT_WARN_THROTTLING_DIFFERS] =
         {"throttling-differs", TT_ADVICE, "comparison", "of runs that differ in CPU throttling",
@@ -134,7 +136,7 @@ struct tt_warning_text tt_warning_message(const struct tt_warnings *warnings,
 
 bool tt_warnings_show_damage(const struct tt_warnings *warnings)
 {
-    for (int code = 0; code < TT_WARNING_KINDS; code++)
+    for (enum tt_warning_code code = 0; code < TT_WARNING_KINDS; code++)
         if (warnings->of[code].count && kinds[code].severity == TT_DAMAGE)
             return true;
     return false;

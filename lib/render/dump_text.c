@@ -103,8 +103,8 @@ static struct tt_str duration_text(const struct tt_record *record, struct tt_dig
 static void write_fitted_rest(struct tt_dump *dump, const struct tt_record *record)
 {
     struct tt_output *out = dump->out;
-    size_t used =
-        dump->time_width + DURATION_WIDTH + dump->title_width + 6 + tt_indent_width(record->depth);
+    size_t used = dump->time_width + DURATION_WIDTH + dump->title_width + 6 +
+                  tt_indent_width(record->depth, TT_DEEPEST_INDENT);
     size_t room = dump->style.width - TT_MIN(dump->style.width, used);
     room -= tt_write_fitted(out, tt_frame_name(dump->trace, record->frame), room, false);
     dump->scratch.buffer.count = 0;
@@ -128,7 +128,7 @@ void tt_dump_text(struct tt_dump *dump, const struct tt_record *record)
     tt_write_color(out, dump->style, TT_RESET);
     tt_write_spaces(out, dump->title_width - TT_MIN(dump->title_width, used) + 2);
 
-    tt_write_indent(out, record->depth);
+    tt_write_indent(out, record->depth, TT_DEEPEST_INDENT);
     if (dump->style.width) {
         write_fitted_rest(dump, record);
     } else {

@@ -3,24 +3,22 @@
 #include "base/number.h"
 #include "render/escape.h"
 
-enum { DEEPEST_INDENT = 24 };
-
-void tt_write_indent(struct tt_output *out, size_t depth)
+void tt_write_indent(struct tt_output *out, size_t depth, size_t deepest)
 {
-    tt_write_spaces(out, 2 * TT_MIN(depth, DEEPEST_INDENT));
-    if (depth > DEEPEST_INDENT) {
+    size_t levels = TT_MIN(depth, TT_MIN(deepest, TT_DEEPEST_INDENT));
+    tt_write_spaces(out, 2 * levels);
+    if (depth > levels) {
         tt_write_char(out, '[');
         tt_write_unsigned(out, depth);
         tt_write_text(out, "] ");
     }
 }
 
-size_t tt_indent_width(size_t depth)
+size_t tt_indent_width(size_t depth, size_t deepest)
 {
     struct tt_digits digits;
-    return depth > DEEPEST_INDENT
-               ? (size_t)2 * DEEPEST_INDENT + tt_unsigned_text(depth, &digits).len + 3
-               : 2 * depth;
+    size_t levels = TT_MIN(depth, TT_MIN(deepest, TT_DEEPEST_INDENT));
+    return 2 * levels + (depth > levels ? tt_unsigned_text(depth, &digits).len + strlen("[] ") : 0);
 }
 
 size_t tt_write_fitted(struct tt_output *out, struct tt_str text, size_t width, bool keep_end)

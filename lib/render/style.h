@@ -24,10 +24,13 @@ static inline void tt_write_color(struct tt_output *out, struct tt_style style, 
         tt_write_format(out, "\x1b[%sm", code);
 }
 
-/* Two spaces a level. Past some depth the level is given as a number instead, or a stack 30,000
- * deep would take a gigabyte. */
-void tt_write_indent(struct tt_output *out, size_t depth);
-size_t tt_indent_width(size_t depth);
+/* Without a limit, a stack 30,000 deep would take a gigabyte. */
+enum { TT_DEEPEST_INDENT = 24 };
+
+/* Two spaces a level. Past `deepest`, or the limit above, the level is given as a number instead.
+ */
+void tt_write_indent(struct tt_output *out, size_t depth, size_t deepest);
+size_t tt_indent_width(size_t depth, size_t deepest);
 
 /* Writes `text` as tt_write_plain() does, in at most `width` columns, with an ellipsis for what is
  * cut from its end or, with `keep_end`, its start. Returns the columns used. */

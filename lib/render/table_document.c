@@ -65,7 +65,7 @@ static json_t *message_of(struct tt_str text)
 static json_t *list_warnings(const struct tt_warnings *warnings, bool *ok)
 {
     json_t *list = json_array();
-    for (int code = 0; code < TT_WARNING_KINDS; code++) {
+    for (enum tt_warning_code code = 0; code < TT_WARNING_KINDS; code++) {
         if (!warnings->of[code].count || tt_warning_severity(code) == TT_NOTE)
             continue;
         struct tt_warning_text message = tt_warning_message(warnings, code);

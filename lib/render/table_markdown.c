@@ -4,10 +4,9 @@
 /* Markdown drops leading spaces. */
 static void write_indent(struct tt_output *out, size_t depth)
 {
-    enum { DEEPEST = 24 };
-    for (size_t level = 0; level < TT_MIN(depth, DEEPEST); level++)
+    for (size_t level = 0; level < TT_MIN(depth, TT_DEEPEST_INDENT); level++)
         tt_write_text(out, "&emsp;");
-    if (depth > DEEPEST)
+    if (depth > TT_DEEPEST_INDENT)
         tt_write_format(out, "\\[%zu\\] ", depth);
 }
 

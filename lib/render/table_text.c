@@ -8,6 +8,7 @@ struct layout {
     const struct tt_table *table;
     struct tt_style style;
     size_t *widths; /* 0 for a column that is not shown */
+    uint64_t cut;   /* a bit for each column that was narrowed */
 };
 
 static size_t natural_width(const struct tt_table *table, size_t column)
@@ -18,7 +19,7 @@ static size_t natural_width(const struct tt_table *table, size_t column)
     for (size_t row = 0; row < table->row_count; row++) {
         const struct tt_cell *cell = tt_table_cell(table, row, column);
         struct tt_digits digits;
-        size_t needed = tt_indent_width(cell->indent) +
+        size_t needed = tt_indent_width(cell->indent, TT_DEEPEST_INDENT) +
                         tt_plain_width(tt_cell_text(table, column, cell, &digits));
         width = TT_MAX(width, needed);
     }
@@ -34,7 +35,7 @@ static size_t excess_width(const struct layout *layout)
 }
 
 /* Numbers are never cut. What goes first is what is missed least. */
-static void fit(const struct layout *layout)
+static void fit(struct layout *layout)
 {
     static const struct {
         enum tt_column_type type;
@@ -52,8 +53,11 @@ static void fit(const struct layout *layout)
         for (size_t column = layout->table->column_count; column-- > 0;) {
             size_t *width = &layout->widths[column], excess = excess_width(layout),
                    least = steps[step].narrowest;
-            if (excess && layout->table->columns[column].type == steps[step].type && *width > least)
+            if (excess && layout->table->columns[column].type == steps[step].type &&
+                *width > least) {
                 *width = least && excess < *width - least ? *width - excess : least;
+                layout->cut |= UINT64_C(1) << column;
+            }
         }
     }
 }
@@ -91,12 +95,10 @@ static void write_cell(struct tt_output *out, const struct layout *layout, size_
         if (declared->type == TT_COLUMN_BAR && cell->type == TT_CELL_REAL) {
             used += write_bar(out, cell->real);
         } else {
-            /* In a narrow column, a deep row gives up its indent before its name. */
-            size_t depth = cell->indent;
-            if (tt_indent_width(depth) + TT_MIN(tt_plain_width(text), NARROWEST_TEXT) > width)
-                depth = (width - TT_MIN(width, NARROWEST_TEXT)) / 2;
-            tt_write_indent(out, depth);
-            used += tt_indent_width(depth);
+            size_t room = width - TT_MIN(width, NARROWEST_TEXT + strlen("[9] "));
+            size_t deepest = layout->cut >> column & 1 ? room / 2 : TT_DEEPEST_INDENT;
+            tt_write_indent(out, cell->indent, deepest);
+            used += tt_indent_width(cell->indent, deepest);
             used += tt_write_fitted(out, text, width - TT_MIN(width, used),
                                     declared->type == TT_COLUMN_LOCATION);
         }

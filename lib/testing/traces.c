@@ -69,7 +69,7 @@ const char *tt_test_events(const struct tt_trace *trace)
 const char *tt_test_warnings(const struct tt_trace *trace)
 {
     struct tt_output out = {.descriptor = TT_TO_MEMORY};
-    for (int code = 0; code < TT_WARNING_KINDS; code++)
+    for (enum tt_warning_code code = 0; code < TT_WARNING_KINDS; code++)
         if (trace->warnings.of[code].count && tt_warning_severity(code) != TT_NOTE &&
             code != TT_WARN_FEW_SAMPLES)
             tt_write_format(&out, "%s%s:%" PRId64, out.buffer.count ? " " : "",

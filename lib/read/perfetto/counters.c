@@ -18,7 +18,7 @@ static double true_value(struct pf_reader *reader, struct pf_sequence *sequence,
                          double written)
 {
     const struct pf_track *info = pf_track_info(reader, track);
-    double scaled = info->multiplier ? written * info->multiplier : written;
+    double scaled = info->multiplier > 0 ? written * info->multiplier : written;
     return info->is_incremental ? add_to_sum(reader, &sequence->state, track, scaled) : scaled;
 }
 
