@@ -29,12 +29,24 @@ static json_t *value_of(const struct tt_cell *cell)
     }
 }
 
+/* The key "gc.max" stands for "max" in the object "gc". */
+static void set_at_path(json_t *object, const char *path, json_t *value, bool *ok)
+{
+    for (const char *dot; (dot = strchr(path, '.')); path = dot + 1) {
+        size_t length = (size_t)(dot - path);
+        if (!json_object_getn(object, path, length))
+            *ok &= json_object_setn_new(object, path, length, json_object()) == 0;
+        object = json_object_getn(object, path, length);
+    }
+    set(object, path, value, ok);
+}
+
 static void set_row(json_t *object, const struct tt_table *table, size_t row, bool *ok)
 {
     for (size_t column = 0; column < table->column_count; column++)
         if (table->columns[column].key)
-            set(object, table->columns[column].key, value_of(tt_table_cell(table, row, column)),
-                ok);
+            set_at_path(object, table->columns[column].key,
+                        value_of(tt_table_cell(table, row, column)), ok);
 }
 
 static json_t *record_of(const struct tt_table *table, size_t row, bool *ok)
