@@ -127,13 +127,21 @@ static struct tt_frame event_frame(const struct tt_builder *builder, uint32_t na
                                    uint32_t category)
 {
     const struct tt_pairing_policy *policy = builder->policy;
-    bool keeps_flows = policy && policy->needs_flows(tt_trace_text(builder->trace, name));
-    return (struct tt_frame){name, category, .traits = keeps_flows ? TT_TRAIT_KEEPS_FLOWS : 0};
+    struct tt_str text = tt_trace_text(builder->trace, name);
+    struct tt_frame frame = {name, category};
+    if (policy && policy->needs_flows(text))
+        frame.traits = TT_TRAIT_KEEPS_FLOWS;
+    if (builder->keeps)
+        frame.keeps = builder->keeps(builder->needs, text, tt_trace_text(builder->trace, category));
+    return frame;
 }
 
 uint32_t tt_builder_new_event_frame(struct tt_builder *builder, uint32_t name, uint32_t category)
 {
-    uint32_t frame = tt_trace_frame(builder->trace, event_frame(builder, name, category));
+    size_t known = builder->trace->frames.count;
+    uint32_t frame = tt_trace_frame(builder->trace, (struct tt_frame){name, category});
+    if (frame == known) /* a name that alternates between categories comes here for each event */
+        builder->trace->frames.items[frame] = event_frame(builder, name, category);
     if (tt_trace_allocated(builder->trace, TT_EXTEND(&builder->frame_of_name, (size_t)name + 1)))
         builder->frame_of_name.items[name] = frame;
     return frame;

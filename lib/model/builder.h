@@ -10,8 +10,12 @@
 /* What a command will look at. Readers skip the rest. */
 struct tt_needs {
     bool args, flows, cpu_time, lines;
-    bool attached_counters; /* values that ride on other events */
+    bool attached_counters;  /* values that ride on other events */
+    bool requests, findings; /* the details of the few events that these are made from */
 };
+
+/* What to read of the events with one name and list of categories: enum tt_keep. */
+typedef uint8_t tt_keep_fn(struct tt_needs needs, struct tt_str name, struct tt_str categories);
 
 struct tt_builder;
 
@@ -51,12 +55,13 @@ struct tt_builder_file {
     struct tt_map tracks;
 };
 
-/* Set the first four members and zero the rest. */
+/* Set the first five members and zero the rest. */
 struct tt_builder {
     struct tt_trace *trace;
     struct tt_needs needs;
     bool salvage;                           /* mend what can be, or else read as Perfetto does */
     const struct tt_pairing_policy *policy; /* or NULL */
+    tt_keep_fn *keeps;                      /* or NULL */
 
     const char *path; /* of the current file, for warnings */
     struct tt_builder_file file;
@@ -118,9 +123,20 @@ static inline uint32_t tt_builder_detail(struct tt_builder *builder, struct tt_d
     return empty ? 0 : TT_TRACE_ADD(builder->trace, details, detail);
 }
 
+static inline bool tt_builder_keeps(const struct tt_builder *builder, uint32_t frame,
+                                    enum tt_keep keep)
+{
+    return builder->trace->frames.items[frame].keeps & keep;
+}
+
+static inline bool tt_builder_needs_args(const struct tt_builder *builder, uint32_t frame)
+{
+    return builder->needs.args || tt_builder_keeps(builder, frame, TT_KEEP_ARGS);
+}
+
 static inline bool tt_builder_needs_flows(const struct tt_builder *builder, uint32_t frame)
 {
-    return builder->needs.flows ||
+    return builder->needs.flows || tt_builder_keeps(builder, frame, TT_KEEP_FLOWS) ||
            builder->trace->frames.items[frame].traits & TT_TRAIT_KEEPS_FLOWS;
 }
 

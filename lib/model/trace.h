@@ -47,6 +47,13 @@ enum tt_trait {
     TT_TRAIT_KEEPS_FLOWS = 1 << 7, /* the pairing policy needs the flows of such slices */
 };
 
+/* What is read of a frame's events, though the command does not need it of all events. */
+enum tt_keep {
+    TT_KEEP_ARGS = 1 << 0,
+    TT_KEEP_FLOWS = 1 << 1,
+    TT_KEEP_CPU_READING = 1 << 2,
+};
+
 /* How the name of an event starts if the file gives only an id for it. */
 #define TT_LOST_NAME "(unnamed #"
 
@@ -57,6 +64,7 @@ struct tt_frame {
     uint8_t type;   /* enum tt_frame_type */
     uint8_t kind;   /* enum tt_kind */
     uint8_t traits; /* enum tt_trait */
+    uint8_t keeps;  /* enum tt_keep */
 };
 
 enum tt_event_type {
@@ -141,6 +149,12 @@ struct tt_stack_hint {
     uint32_t stack;
 };
 
+/* How much CPU time a thread had used when it recorded an event. */
+struct tt_cpu_reading {
+    int64_t ts, cpu_ts;
+    uint32_t thread;
+};
+
 /* How often a function was sampled on one of its lines. */
 struct tt_line_hits {
     uint32_t frame, line;
@@ -205,6 +219,7 @@ struct tt_trace {
 
     /* Plain lists, with no blank record. */
     TT_VECTOR(struct tt_line_hits) line_hits;
+    TT_VECTOR(struct tt_cpu_reading) cpu_readings; /* as read */
     TT_VECTOR(struct tt_file) files;
     TT_VECTOR(struct tt_setting) settings;
 

@@ -82,7 +82,12 @@ static uint32_t detail_of(struct tt_json_events *events, const struct tt_json_ev
 {
     struct tt_builder *builder = events->builder;
     struct tt_detail detail = {.cpu_ts = TT_NONE, .cpu_dur = TT_NONE};
-    if (builder->needs.args)
+    if (tt_builder_keeps(builder, frame, TT_KEEP_CPU_READING) && event->tts != TT_NONE) {
+        struct tt_cpu_reading reading = {event->ts, event->tts,
+                                         tt_json_event_thread(events, event)};
+        tt_trace_allocated(builder->trace, TT_PUSH(&builder->trace->cpu_readings, reading));
+    }
+    if (tt_builder_needs_args(builder, frame))
         detail.args = parse_args(events, event);
     if (tt_builder_needs_flows(builder, frame))
         detail.flows = flow_of(builder->trace, event, phase.type == TT_FLOW);

@@ -127,7 +127,7 @@ static void add_timeline_event(struct pf_reader *reader, struct pf_event *event,
     const struct tt_legacy_event *legacy = &event->legacy;
     struct tt_detail detail = {.cpu_ts = phase.placement == TT_PLACE_ON_THREAD ? cpu_ts : TT_NONE,
                                .cpu_dur = TT_NONE};
-    if (builder->needs.args)
+    if (tt_builder_needs_args(builder, event->frame))
         detail.args = pf_event_args(reader, event);
     if (tt_builder_needs_flows(builder, event->frame))
         detail.flows = take_flows(reader, event, phase.type);

@@ -133,10 +133,10 @@ void pf_take_interned_data(struct pf_reader *reader, struct pf_sequence *sequenc
     for (size_t i = 0; i < data->n_debug_annotation_names; i++)
         if (tt_str_is(pf_text(data->debug_annotation_names[i]->name), TT_V8_SAMPLE_ID))
             sequence->state.sample_id_iid = data->debug_annotation_names[i]->iid;
-    if (!reader->builder->needs.args)
-        return;
     define_strings(reader, &tables[PF_ARG_STRINGS], data->debug_annotation_string_values,
                    data->n_debug_annotation_string_values);
+    if (!reader->builder->needs.args)
+        return;
     define_strings(reader, &tables[PF_TYPE_NAMES], data->debug_annotation_value_type_names,
                    data->n_debug_annotation_value_type_names);
     define_strings(reader, &tables[PF_LOG_BODIES], data->log_message_body,
