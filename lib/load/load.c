@@ -4,6 +4,7 @@
 #include "runtime/clang.h"
 #include "runtime/classify.h"
 #include "runtime/node.h"
+#include "runtime/roles.h"
 #include "runtime/samples.h"
 #include "runtime/workerd.h"
 
@@ -104,6 +105,7 @@ struct tt_trace *tt_load(const struct tt_paths *paths, const struct tt_load_opti
         .needs = options->needs,
         .salvage = !options->as_recorded,
         .policy = options->as_recorded ? NULL : &tt_workerd_policy,
+        .keeps = tt_role_keeps,
     };
     bool ok = (builder.trace || tt_fail_memory(err)) && read_paths(&builder, paths, options, err) &&
               finish(&builder, err);

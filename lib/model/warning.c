@@ -78,6 +78,9 @@ static const struct {
     [TT_WARN_THROTTLING_DIFFERS] =
         {"throttling-differs", TT_ADVICE, "comparison", "of runs that differ in CPU throttling",
          "their times differ for that reason alone; record them alike, or compare --shares"},
+    [TT_WARN_NO_REQUESTS] = {"no-requests", TT_ADVICE, "trace", "with no requests",
+                             "record the category workerd in workerd, node.http in Node, or "
+                             "devtools.timeline in Chrome; a CPU profile has none"},
 
     [TT_NOTE_UNFINISHED] = {"unfinished", TT_NOTE, "slice", "never ended",
                             "each counts until its parent or the recording ends"},
