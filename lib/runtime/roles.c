@@ -1,0 +1,82 @@
+#include "runtime/roles.h"
+
+#include "runtime/workerd.h"
+
+enum purpose { ALWAYS, REQUESTS, FINDINGS };
+
+struct row {
+    const char *names, *categories; /* globs; NULL for any category, or none */
+    enum tt_role role;
+    enum purpose purpose;
+    uint8_t keeps;
+};
+
+/* The first row that matches decides. */
+static const struct row rows[] = {
+    {"ScriptCatchup", NULL, TT_ROLE_SCRIPT, ALWAYS, TT_KEEP_ARGS},
+    {TT_LOST_NAME "*", NULL, TT_ROLE_LOST, REQUESTS, TT_KEEP_ARGS},
+
+    {"factory_new_worker()", NULL, TT_ROLE_WORKER_START, FINDINGS, TT_KEEP_ARGS},
+    {TT_WORKERD_REQUEST, NULL, TT_ROLE_REQUEST, REQUESTS, TT_KEEP_ARGS | TT_KEEP_FLOWS},
+    {TT_WORKERD_REQUEST " waiting on context", NULL, TT_ROLE_REQUEST_QUEUED, REQUESTS,
+     TT_KEEP_FLOWS},
+    {TT_WORKERD_REQUEST " exception", NULL, TT_ROLE_REQUEST_THREW, REQUESTS, TT_KEEP_FLOWS},
+    {"*ResponseSentTracker::send()", NULL, TT_ROLE_RESPONSE, REQUESTS, TT_KEEP_ARGS},
+    {"turn", "workerd.async", TT_ROLE_TURN},
+    {"fetch", "workerd.async", TT_ROLE_FETCH, REQUESTS, TT_KEEP_ARGS},
+    {"setTimeout,setInterval,scheduler.wait", "workerd.async", TT_ROLE_TIMER},
+    {"delayMs", "workerd.async", TT_ROLE_TIMER_DELAY, REQUESTS, TT_KEEP_ARGS},
+    {"deliver", "workerd.async", TT_ROLE_CALL_SENT, REQUESTS, TT_KEEP_FLOWS},
+    {"delivered", "workerd.async", TT_ROLE_CALL_RECEIVED, REQUESTS, TT_KEEP_FLOWS},
+    /* awaitJs is the runtime waiting for the handler, so it covers all the other waits. */
+    {"run,lock,awaitJs", "workerd.async", TT_ROLE_NONE},
+    {"*", "workerd.async", TT_ROLE_OTHER_WAIT},
+
+    {"http.server.request", "node.http", TT_ROLE_HTTP_SERVED, REQUESTS, TT_KEEP_ARGS},
+    {"http.client.request", "node.http", TT_ROLE_HTTP_SENT, REQUESTS, TT_KEEP_ARGS},
+    {"*", "node.threadpoolwork.async", TT_ROLE_POOL_JOB},
+    {"*", "node.threadpoolwork.sync", TT_ROLE_POOL_RUN},
+    {"PROMISE", "node.async_hooks", TT_ROLE_PROMISE},
+    {"CheckImmediate,*_CALLBACK", "node.environment,node.async_hooks", TT_ROLE_LOOP_STEP},
+
+    {"ResourceWillSendRequest", NULL, TT_ROLE_RESOURCE_PLANNED, REQUESTS, TT_KEEP_ARGS},
+    {"ResourceSendRequest", NULL, TT_ROLE_RESOURCE_SENT, REQUESTS, TT_KEEP_ARGS},
+    {"ResourceReceiveResponse", NULL, TT_ROLE_RESOURCE_ANSWERED, REQUESTS, TT_KEEP_ARGS},
+    {"ResourceFinish", NULL, TT_ROLE_RESOURCE_FINISHED, REQUESTS, TT_KEEP_ARGS},
+    {"EventDispatch", NULL, TT_ROLE_DISPATCH, FINDINGS, TT_KEEP_ARGS},
+    {"MinorGC", NULL, TT_ROLE_MINOR_GC},
+};
+
+static struct row row_of(struct tt_str name, struct tt_str categories)
+{
+    for (size_t i = 0; i < TT_COUNT(rows); i++)
+        if ((!rows[i].categories || tt_list_matches(categories, rows[i].categories)) &&
+            tt_str_matches(name, rows[i].names))
+            return rows[i];
+    return (struct row){0};
+}
+
+uint8_t tt_role_keeps(struct tt_needs needs, struct tt_str name, struct tt_str categories)
+{
+    const bool wanted[] = {
+        [ALWAYS] = true, [REQUESTS] = needs.requests, [FINDINGS] = needs.findings};
+    struct row row = row_of(name, categories);
+    uint8_t keeps = wanted[row.purpose] ? row.keeps : 0;
+    /* Node has no event for a turn of its loop. The CPU clock tells busy gaps from idle ones. */
+    if (needs.findings && tt_list_matches(categories, "node,node.*"))
+        keeps |= TT_KEEP_CPU_READING;
+    return keeps;
+}
+
+uint8_t *tt_roles_of(const struct tt_trace *trace)
+{
+    uint8_t *roles = tt_allocate(trace->frames.count, sizeof *roles);
+    for (size_t id = 1; roles && id < trace->frames.count; id++) {
+        const struct tt_frame *frame = &trace->frames.items[id];
+        if (frame->type == TT_FRAME_EVENT)
+            roles[id] = (uint8_t)row_of(tt_trace_text(trace, frame->name),
+                                        tt_trace_text(trace, frame->category))
+                            .role;
+    }
+    return roles;
+}

@@ -1,0 +1,49 @@
+/* The events that mean something particular to requests, findings and symbols. */
+#ifndef TT_RUNTIME_ROLES_H
+#define TT_RUNTIME_ROLES_H
+
+#include "model/builder.h"
+
+enum tt_role {
+    TT_ROLE_NONE,
+    TT_ROLE_SCRIPT, /* gives a script's URL, its text, or its source map's URL */
+    TT_ROLE_LOST,   /* its name was lost, so only its arguments say what it is */
+
+    /* workerd */
+    TT_ROLE_WORKER_START,
+    TT_ROLE_REQUEST,
+    TT_ROLE_REQUEST_QUEUED,
+    TT_ROLE_REQUEST_THREW,
+    TT_ROLE_RESPONSE,
+    TT_ROLE_TURN,
+    TT_ROLE_FETCH, /* a request as its own context sees it, or a call that it makes */
+    TT_ROLE_TIMER,
+    TT_ROLE_TIMER_DELAY,
+    TT_ROLE_CALL_SENT,
+    TT_ROLE_CALL_RECEIVED,
+    TT_ROLE_OTHER_WAIT,
+
+    /* Node */
+    TT_ROLE_HTTP_SERVED,
+    TT_ROLE_HTTP_SENT,
+    TT_ROLE_POOL_JOB, /* from submission to completion */
+    TT_ROLE_POOL_RUN,
+    TT_ROLE_PROMISE,
+    TT_ROLE_LOOP_STEP, /* recorded around every callback, or on every turn of the event loop */
+
+    /* Chrome */
+    TT_ROLE_RESOURCE_PLANNED,
+    TT_ROLE_RESOURCE_SENT,
+    TT_ROLE_RESOURCE_ANSWERED,
+    TT_ROLE_RESOURCE_FINISHED,
+    TT_ROLE_DISPATCH,
+    TT_ROLE_MINOR_GC,
+};
+
+/* Tells the builder what to read of these events. */
+tt_keep_fn tt_role_keeps;
+
+/* The enum tt_role of each frame, by id, which the caller frees. NULL when memory runs out. */
+uint8_t *tt_roles_of(const struct tt_trace *trace);
+
+#endif
