@@ -40,6 +40,8 @@ struct tt_trace *cli_session_read(const struct cli_session *session, const struc
 {
     struct cli_progress progress = {0};
     options.as_recorded = session->shared.as_recorded;
+    options.symbols = session->shared.symbols.items;
+    options.symbol_count = session->shared.symbols.count;
     if (!session->shared.quiet)
         options.progress = cli_progress_start(&progress);
     struct tt_trace *trace = tt_load(paths, &options, err);

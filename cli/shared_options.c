@@ -49,6 +49,8 @@ static const struct cli_option stack_options[] = {
 
 static const struct cli_option general_options[] = {
     {"output", 'o', "FILE", CLI_TEXT, AT(output), "write the result to FILE"},
+    {"symbols", 0, "PATH", CLI_TEXTS, AT(symbols),
+     "a source map, a Wasm module or a directory of them; may repeat"},
     {"as-recorded", 0, NULL, CLI_FLAG, AT(as_recorded), "repair nothing and salvage nothing"},
     {"strict", 0, NULL, CLI_FLAG, AT(strict), "fail if the trace is damaged"},
     {"quiet", 'q', NULL, CLI_FLAG, AT(quiet), "print no warnings and no progress"},

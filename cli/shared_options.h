@@ -11,6 +11,7 @@ struct cli_shared {
     struct tt_filters filters;
     enum tt_format format;
     const char *output;
+    tt_texts symbols;
     enum cli_color color;
     bool as_recorded, strict, quiet, help;
 };

@@ -7,6 +7,7 @@
 #include "runtime/roles.h"
 #include "runtime/samples.h"
 #include "runtime/workerd.h"
+#include "symbols/symbols.h"
 
 static void explain_empty_file(struct tt_trace *trace, const char *path)
 {
@@ -82,7 +83,8 @@ static bool read_paths(struct tt_builder *builder, const struct tt_paths *paths,
     return true;
 }
 
-static bool finish(struct tt_builder *builder, struct tt_error *err)
+static bool finish(struct tt_builder *builder, const struct tt_shelf *shelf, bool as_recorded,
+                   struct tt_error *err)
 {
     struct tt_trace *trace = builder->trace;
     if (tt_builder_finish(builder)) {
@@ -91,6 +93,7 @@ static bool finish(struct tt_builder *builder, struct tt_error *err)
         if (builder->salvage)
             tt_clang_set_totals_aside(trace);
         tt_classify_trace(trace);
+        tt_apply_symbols(trace, shelf, !as_recorded);
         tt_judge_samples(trace);
         tt_note(&trace->warnings, TT_WARN_INVALID_TEXT, (int64_t)trace->strings.mended);
     }
@@ -107,8 +110,13 @@ struct tt_trace *tt_load(const struct tt_paths *paths, const struct tt_load_opti
         .policy = options->as_recorded ? NULL : &tt_workerd_policy,
         .keeps = tt_role_keeps,
     };
-    bool ok = (builder.trace || tt_fail_memory(err)) && read_paths(&builder, paths, options, err) &&
-              finish(&builder, err);
+    struct tt_shelf shelf = {0};
+    bool ok = builder.trace || tt_fail_memory(err);
+    for (size_t i = 0; ok && i < options->symbol_count; i++)
+        ok = tt_shelf_add(&shelf, options->symbols[i], err);
+    ok = ok && read_paths(&builder, paths, options, err) &&
+         finish(&builder, &shelf, options->as_recorded, err);
+    tt_shelf_release(&shelf);
     tt_builder_release(&builder);
     if (ok)
         return builder.trace;

@@ -8,8 +8,10 @@
 
 struct tt_load_options {
     struct tt_needs needs;
-    bool as_recorded; /* no repair and no salvage */
+    bool as_recorded; /* no repair, no salvage, and no symbols that were not asked for */
     struct tt_progress progress;
+    const char *const *symbols; /* paths of source maps, Wasm modules and directories of them */
+    size_t symbol_count;
     /* If set, is offered each file that was named itself, and returns whether it has read it. */
     bool (*claim)(void *context, struct tt_input *in);
     void *context;

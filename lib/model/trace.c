@@ -41,6 +41,7 @@ void tt_trace_free(struct tt_trace *trace)
     free(trace->args.items);
     free(trace->line_hits.items);
     free(trace->cpu_readings.items);
+    free(trace->saved_maps.items);
     free(trace->files.items);
     free(trace->settings.items);
     tt_pool_release(&trace->strings);

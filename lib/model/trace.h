@@ -198,6 +198,11 @@ struct tt_file {
     int64_t bytes;                 /* once decoded */
 };
 
+/* A source map that came with the trace. Each member is a string. */
+struct tt_saved_map {
+    uint32_t script_url, url, text;
+};
+
 /* A fact about the recording, such as the categories it asked for. */
 struct tt_setting {
     uint32_t name, value;
@@ -222,6 +227,7 @@ struct tt_trace {
     TT_VECTOR(struct tt_cpu_reading) cpu_readings; /* as read */
     TT_VECTOR(struct tt_file) files;
     TT_VECTOR(struct tt_setting) settings;
+    TT_VECTOR(struct tt_saved_map) saved_maps;
 
     struct tt_pool strings;
     struct tt_index frame_index;

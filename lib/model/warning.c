@@ -81,6 +81,16 @@ static const struct {
     [TT_WARN_NO_REQUESTS] = {"no-requests", TT_ADVICE, "trace", "with no requests",
                              "record the category workerd in workerd, node.http in Node, or "
                              "devtools.timeline in Chrome; a CPU profile has none"},
+    [TT_WARN_BROKEN_SYMBOLS] = {"broken-symbols", TT_ADVICE, "symbol file",
+                                "not readable as a source map or a Wasm module",
+                                "functions keep their recorded names; build the file again"},
+    [TT_WARN_WRONG_SYMBOLS] =
+        {"wrong-symbols", TT_ADVICE, "file", "of code whose symbols do not fit it",
+         "functions keep their recorded names; give --symbols the build that was recorded"},
+    [TT_WARN_UNUSED_SYMBOLS] = {"unused-symbols", TT_ADVICE, "trace",
+                                "in which --symbols named no function",
+                                "a map must be called after its script, as in app.js.map, and a "
+                                "module names only wasm-function[N]"},
 
     [TT_NOTE_UNFINISHED] = {"unfinished", TT_NOTE, "slice", "never ended",
                             "each counts until its parent or the recording ends"},

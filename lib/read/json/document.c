@@ -30,6 +30,10 @@ static void take_settings(struct document *document)
     struct tt_trace *trace = document->builder->trace;
     struct tt_str key;
     for (bool object = tt_json_enter(json, '{'); object && tt_json_next_key(json, &key);) {
+        if (tt_str_is(key, "sourceMaps")) {
+            tt_json_take_saved_maps(json, trace);
+            continue;
+        }
         uint32_t name = tt_trace_intern(trace, key);
         struct tt_str value = tt_json_take(json).text;
         if (value.len && value.len <= LONGEST_VALUE)

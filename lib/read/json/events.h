@@ -62,6 +62,9 @@ bool tt_json_event_list(struct tt_json_events *events, tt_json_event_fn *add);
 /* Counts what is at `offset` as broken, and moves to the next event. False if there is none. */
 bool tt_json_pass_garbage(struct tt_json_events *events, int64_t offset, const char *problem);
 
+/* saved_maps.c: takes the list of source maps that DevTools saves in a trace's metadata. */
+void tt_json_take_saved_maps(struct tt_json *json, struct tt_trace *trace);
+
 /* stack_frames.c: the format's own samples, as Hermes writes them. */
 void tt_json_take_stack_frames(struct tt_json_events *events);
 void tt_json_sample_add(struct tt_json_events *events, const struct tt_json_event *event);
