@@ -1,0 +1,19 @@
+/* What a source map says of a sampled function, and whether it seems to be about that function. */
+#ifndef TT_SYMBOLS_ORIGIN_H
+#define TT_SYMBOLS_ORIGIN_H
+
+#include "symbols/script.h"
+
+enum tt_fit { TT_FIT_UNKNOWN, TT_FITS, TT_MISFITS };
+
+struct tt_origin {
+    const struct tt_mapping *place; /* NULL if the map gives the function no source */
+    uint32_t name;                  /* in the map's strings; 0 if it keeps its own */
+    enum tt_fit fit;
+};
+
+/* `name` is as the profile has it. `script` is NULL if its text is not at hand. */
+struct tt_origin tt_origin_of(const struct tt_source_map *map, const struct tt_script *script,
+                              struct tt_position function, struct tt_str name);
+
+#endif

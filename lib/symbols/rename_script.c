@@ -1,0 +1,119 @@
+/* Holds a source map against a script's sampled functions, and applies it if it fits them. */
+#include "runtime/package.h"
+#include "symbols/origin.h"
+#include "symbols/units.h"
+#include "symbols/url.h"
+
+struct renamer {
+    struct tt_trace *trace;
+    struct tt_unit *unit;
+    struct tt_offer offer;
+    const struct tt_script *script; /* or NULL */
+    struct tt_output map_url, source_url;
+};
+
+static struct tt_origin origin_of(const struct renamer *renamer, const struct tt_frame *frame)
+{
+    struct tt_position at = {frame->line - 1, frame->column - 1};
+    bool is_top_level = !frame->name && !at.line && !at.column; /* and of no one source */
+    if (!frame->line || !frame->column || is_top_level)
+        return (struct tt_origin){0};
+    return tt_origin_of(renamer->offer.map, renamer->script, at,
+                        tt_trace_text(renamer->trace, frame->name));
+}
+
+static void refuse(const struct renamer *renamer, const char *why)
+{
+    if (!renamer->unit->misfit)
+        renamer->unit->misfit =
+            tt_trace_intern_format(renamer->trace, "%.400s for %.400s: %s", renamer->offer.source,
+                                   tt_trace_text(renamer->trace, renamer->unit->url).ptr, why);
+}
+
+/* By chance, a third of the positions in a minified script start some mapping. */
+static bool fits(const struct renamer *renamer)
+{
+    const struct tt_source_map *map = renamer->offer.map;
+    struct tt_str id = tt_script_comment(renamer->offer.text, "debugId");
+    if (id.len && map->debug_id && !tt_str_equal(id, tt_pool_get(&map->strings, map->debug_id))) {
+        refuse(renamer, "their debug ids differ");
+        return false;
+    }
+    size_t counts[TT_MISFITS + 1] = {0}, named = 0, placed = 0;
+    const tt_ids *frames = &renamer->unit->frames;
+    for (size_t i = 0; i < frames->count; i++) {
+        const struct tt_frame *frame = &renamer->trace->frames.items[frames->items[i]];
+        struct tt_origin origin = origin_of(renamer, frame);
+        counts[origin.fit]++;
+        named += frame->name != 0;
+        placed += origin.place != NULL;
+    }
+    if (counts[TT_MISFITS] * 4 > counts[TT_FITS] || (named && !placed)) {
+        refuse(renamer, "the functions are not where it has them");
+        return false;
+    }
+    return true;
+}
+
+/* V8 counts hits by line alone, which says nothing on the line where the function starts. */
+static void move_line_hits(const struct renamer *renamer, struct tt_line_hits *hits)
+{
+    const struct tt_frame *frame = &renamer->trace->frames.items[hits->frame];
+    const struct tt_mapping *function = origin_of(renamer, frame).place, *line = NULL;
+    size_t count;
+    if (!function)
+        return;
+    if (hits->line && hits->line != frame->line)
+        line = tt_source_map_line(renamer->offer.map, hits->line - 1, &count);
+    hits->line = (line && line->source == function->source ? line : function)->original.line + 1;
+}
+
+static void rename_frame(struct renamer *renamer, struct tt_frame *frame)
+{
+    const struct tt_source_map *map = renamer->offer.map;
+    struct tt_origin origin = origin_of(renamer, frame);
+    if (!origin.place)
+        return;
+    struct tt_map_source source = map->sources.items[origin.place->source - 1];
+    renamer->source_url.buffer.count = 0;
+    tt_write_resolved(&renamer->source_url, tt_output_text(&renamer->map_url),
+                      tt_pool_get(&map->strings, source.url));
+    struct tt_str url = tt_output_text(&renamer->source_url);
+    frame->url = tt_trace_intern(renamer->trace, url);
+    frame->line = origin.place->original.line + 1;
+    frame->column = origin.place->original.column + 1;
+    frame->kind = (uint8_t)(source.ignored ? TT_KIND_DEPENDENCY : tt_package_of(url).kind);
+    if (origin.name)
+        frame->name = tt_trace_intern(renamer->trace, tt_pool_get(&map->strings, origin.name));
+}
+
+static void rename_all(struct renamer *renamer)
+{
+    struct tt_trace *trace = renamer->trace;
+    struct tt_unit *unit = renamer->unit;
+    struct tt_str script_url = tt_url_path(tt_trace_text(trace, unit->url));
+    tt_write_resolved(&renamer->map_url, script_url, tt_url_path(renamer->offer.url));
+    for (size_t i = 0; i < unit->line_hits.count; i++)
+        move_line_hits(renamer, &trace->line_hits.items[unit->line_hits.items[i]]);
+    for (size_t i = 0; i < unit->frames.count; i++)
+        rename_frame(renamer, &trace->frames.items[unit->frames.items[i]]);
+    unit->renamed = true;
+}
+
+void tt_rename_script(struct tt_trace *trace, struct tt_unit *unit, struct tt_offer offer)
+{
+    struct tt_script script = {0};
+    struct renamer renamer = {trace,
+                              unit,
+                              offer,
+                              offer.text.len ? &script : NULL,
+                              {.descriptor = TT_TO_MEMORY},
+                              {.descriptor = TT_TO_MEMORY}};
+    if (tt_trace_allocated(trace, !offer.text.len || tt_script_index(offer.text, &script)) &&
+        fits(&renamer))
+        rename_all(&renamer);
+    tt_trace_allocated(trace, !renamer.map_url.failure && !renamer.source_url.failure);
+    tt_output_release(&renamer.map_url);
+    tt_output_release(&renamer.source_url);
+    tt_script_release(&script);
+}

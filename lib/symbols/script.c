@@ -1,0 +1,149 @@
+#include "symbols/script.h"
+
+#include "base/utf8.h"
+
+enum { BEYOND_ASCII = 0x7F };
+
+static bool is_space(char c)
+{
+    return c == ' ' || c == '\t' || c == '\n' || c == '\r';
+}
+
+static bool is_in_word(char c)
+{
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' ||
+           c == '$' || c == '#' || c == BEYOND_ASCII;
+}
+
+static struct tt_str without_end_space(struct tt_str text)
+{
+    while (text.len && is_space(text.ptr[text.len - 1]))
+        text.len--;
+    return text;
+}
+
+struct tt_str tt_script_comment(struct tt_str text, const char *key)
+{
+    enum { LINES_SEARCHED = 4 };
+    for (int i = 0; i < LINES_SEARCHED && (text = without_end_space(text)).len; i++) {
+        size_t end = text.len;
+        while (text.len && text.ptr[text.len - 1] != '\n')
+            text.len--;
+        struct tt_str line = {text.ptr + text.len, end - text.len};
+        for (const char *found; (found = tt_str_find(line, "//# "));) {
+            line = tt_str_after(line, (size_t)(found - line.ptr) + strlen("//# "));
+            struct tt_str value = line, name;
+            /* A quote means that this is text in a string, such as a bundler's own. */
+            if (tt_str_starts_with(line, key) && tt_str_split(&value, '=', &name) &&
+                tt_str_is(name, key) && !tt_str_matches(value, "*\"*,*'*,*`*,* *"))
+                return value;
+        }
+    }
+    return tt_str_of("");
+}
+
+static bool ends_line(uint32_t character, struct tt_str rest)
+{
+    enum { LINE_SEPARATOR = 0x2028, PARAGRAPH_SEPARATOR = 0x2029 };
+    return character == '\n' || (character == '\r' && !tt_str_starts_with(rest, "\n")) ||
+           character == LINE_SEPARATOR || character == PARAGRAPH_SEPARATOR;
+}
+
+bool tt_script_index(struct tt_str text, struct tt_script *script)
+{
+    if (tt_str_starts_with(text, "\xEF\xBB\xBF"))
+        text = tt_str_after(text, 3);
+    tt_chars *units = &script->units;
+    bool ok = TT_RESERVE(units, text.len + 1) && TT_PUSH(&script->line_starts, 0);
+    while (ok && text.len) {
+        uint32_t character = tt_utf8_take(&text);
+        units->items[units->count++] = (char)TT_MIN(character, BEYOND_ASCII);
+        if (character > 0xFFFF)
+            units->items[units->count++] = BEYOND_ASCII;
+        if (ends_line(character, text))
+            ok = TT_PUSH(&script->line_starts, units->count);
+    }
+    return ok && TT_PUSH(&script->line_starts, units->count);
+}
+
+void tt_script_release(struct tt_script *script)
+{
+    free(script->units.items);
+    free(script->line_starts.items);
+    *script = (struct tt_script){0};
+}
+
+/* V8 places a function at its parameters: a parenthesis, or an arrow's only one, or its "async".
+ * What a class has without writing it, it places at "class", a field, or the brace. */
+bool tt_script_has_function(const struct tt_script *script, struct tt_position function)
+{
+    if ((size_t)function.line + 1 >= script->line_starts.count)
+        return false;
+    size_t at = script->line_starts.items[function.line] + function.column;
+    if (at >= script->line_starts.items[function.line + 1])
+        return false;
+    const char *units = script->units.items;
+    return units[at] == '(' || units[at] == '{' ||
+           (is_in_word(units[at]) && !(at && is_in_word(units[at - 1])));
+}
+
+/* Takes a word, or else one character, off the end of `text`. */
+static struct tt_str take_last_token(struct tt_str *text)
+{
+    *text = without_end_space(*text);
+    size_t end = text->len;
+    while (text->len && is_in_word(text->ptr[text->len - 1]))
+        text->len--;
+    if (text->len && text->len == end)
+        text->len--;
+    return (struct tt_str){text->ptr + text->len, end - text->len};
+}
+
+/* Covers "function NAME(", "NAME(", "NAME = async function* (", "NAME: (" and the like. */
+static const char *name_before(struct tt_str before, struct tt_str name)
+{
+    enum { MOST_TOKENS = 6 };
+    for (int i = 0; i < MOST_TOKENS; i++) {
+        struct tt_str token = take_last_token(&before);
+        if (tt_str_equal(token, name))
+            return token.ptr;
+        if (!tt_str_is(token, "*") && !tt_str_matches(token, "=,:,async,function"))
+            break;
+    }
+    return NULL;
+}
+
+/* A constructor goes by its class's name, and other members may stand between the two. */
+static const char *class_name_before(struct tt_str before, struct tt_str name)
+{
+    enum { MOST_TOKENS = 20000 };
+    struct tt_str later = {0};
+    for (int i = 0; i < MOST_TOKENS && before.len; i++) {
+        struct tt_str token = take_last_token(&before);
+        if (tt_str_is(token, "class")) {
+            const char *found = tt_str_equal(later, name) ? later.ptr : name_before(before, name);
+            if (found)
+                return found;
+        }
+        later = token;
+    }
+    return NULL;
+}
+
+bool tt_script_find_name(const struct tt_script *script, struct tt_position function,
+                         struct tt_str name, struct tt_position *found)
+{
+    const size_t *line_starts = script->line_starts.items;
+    struct tt_str before = {script->units.items, line_starts[function.line] + function.column};
+    struct tt_str rest = before;
+    const char *spelled = tt_str_is(take_last_token(&rest), "constructor")
+                              ? class_name_before(before, name)
+                              : name_before(before, name);
+    if (!spelled)
+        return false;
+    size_t at = (size_t)(spelled - script->units.items);
+    for (found->line = function.line; line_starts[found->line] > at;)
+        found->line--;
+    found->column = (uint32_t)(at - line_starts[found->line]);
+    return true;
+}

@@ -1,0 +1,43 @@
+/* A source map of version 3 (ECMA-426), plain or an index of sections. */
+#ifndef TT_SYMBOLS_SOURCE_MAP_H
+#define TT_SYMBOLS_SOURCE_MAP_H
+
+#include "base/pool.h"
+
+/* Both count from 0, and a column is a UTF-16 unit. */
+struct tt_position {
+    uint32_t line, column;
+};
+
+struct tt_mapping {
+    struct tt_position generated, original;
+    uint32_t source; /* its place in `sources`, from 1; 0 for code that has none */
+    uint32_t name;   /* in `strings` */
+};
+
+struct tt_map_source {
+    uint32_t url; /* in `strings`, relative to the map and with its sourceRoot */
+    bool ignored; /* on the ignore list, as code that is not the user's */
+};
+
+struct tt_source_map {
+    TT_VECTOR(struct tt_mapping) mappings; /* by generated position */
+    TT_VECTOR(struct tt_map_source) sources;
+    struct tt_pool strings;
+    uint32_t file, debug_id; /* in `strings` */
+    char problem[200];       /* why it could not be read */
+};
+
+/* Fills a zeroed map; release it either way. If it fails with no `problem`, memory ran out. */
+bool tt_source_map_parse(struct tt_str text, struct tt_source_map *map);
+void tt_source_map_release(struct tt_source_map *map);
+
+/* The last mapping on the line that starts at or before `position`, or NULL. */
+const struct tt_mapping *tt_source_map_find(const struct tt_source_map *map,
+                                            struct tt_position position);
+
+/* The mappings of a generated line: gives the first, and how many there are. */
+const struct tt_mapping *tt_source_map_line(const struct tt_source_map *map, uint32_t line,
+                                            size_t *count);
+
+#endif

@@ -1,0 +1,130 @@
+#include "symbols/symbols.h"
+
+#include "base/map.h"
+#include "runtime/event_args.h"
+#include "runtime/sightings.h"
+#include "symbols/units.h"
+
+struct catalog {
+    struct tt_trace *trace;
+    tt_units units;
+    struct tt_map places; /* of units, from 1, by URL */
+};
+
+bool tt_symbols_read(struct tt_trace *trace, const char *path, tt_chars *bytes)
+{
+    enum tt_file_status status = tt_read_symbol_file(path, bytes);
+    if (status == TT_FILE_TOO_LARGE)
+        tt_warn(&trace->warnings, TT_WARN_BROKEN_SYMBOLS, 1, "%s: larger than %d MiB", path,
+                TT_LARGEST_SYMBOL_FILE >> 20);
+    tt_trace_allocated(trace, status != TT_FILE_NO_MEMORY);
+    return status == TT_FILE_READ;
+}
+
+void tt_symbols_warn_broken(struct tt_trace *trace, const char *source, const char *problem)
+{
+    if (tt_trace_allocated(trace, problem && *problem))
+        tt_warn(&trace->warnings, TT_WARN_BROKEN_SYMBOLS, 1, "%.500s: %s", source, problem);
+}
+
+static struct tt_unit *unit_at(const struct catalog *catalog, uint32_t url)
+{
+    uint32_t place = tt_map_get(&catalog->places, (struct tt_key){.a = url});
+    return place ? &catalog->units.items[place - 1] : NULL;
+}
+
+static bool add_frame(struct catalog *catalog, uint32_t id)
+{
+    const struct tt_frame *frame = &catalog->trace->frames.items[id];
+    bool is_wasm = frame->kind == TT_KIND_WASM;
+    bool is_script =
+        frame->line && (frame->kind == TT_KIND_CODE || frame->kind == TT_KIND_DEPENDENCY);
+    if (frame->type == TT_FRAME_EVENT || !(is_wasm || (is_script && frame->url)))
+        return true;
+    if (!unit_at(catalog, frame->url) &&
+        (!TT_PUSH(&catalog->units, (struct tt_unit){frame->url, .is_wasm = is_wasm}) ||
+         !tt_map_put(&catalog->places, (struct tt_key){.a = frame->url},
+                     (uint32_t)catalog->units.count)))
+        return false;
+    struct tt_unit *unit = unit_at(catalog, frame->url);
+    return unit->is_wasm != is_wasm || TT_PUSH(&unit->frames, id);
+}
+
+/* Chrome gives a script's URLs in one event, and its text in the next. */
+static bool add_recorded_scripts(struct catalog *catalog)
+{
+    const struct tt_trace *trace = catalog->trace;
+    tt_sightings seen = {0};
+    uint8_t *roles = tt_roles_of(trace);
+    struct tt_map urls = {0};
+    bool ok = roles && tt_sight(trace, roles, TT_ROLE(SCRIPT), &seen);
+    for (size_t i = 0; ok && i < seen.count; i++) {
+        const struct tt_event *event = seen.items[i].event;
+        struct tt_key script = {seen.items[i].track,
+                                (uint64_t)tt_event_number(trace, event, "scriptId", 0), 0};
+        uint32_t url = tt_event_string(trace, event, "url");
+        uint32_t text = tt_event_string(trace, event, "sourceText");
+        struct tt_unit *unit = unit_at(catalog, text ? tt_map_get(&urls, script) : url);
+        ok = !url || tt_map_put(&urls, script, url);
+        if (unit && text)
+            unit->text = text;
+        else if (unit && !unit->map_url)
+            unit->map_url = tt_event_string(trace, event, "sourceMapUrl");
+    }
+    tt_map_release(&urls);
+    free(seen.items);
+    free(roles);
+    return ok;
+}
+
+static bool take_stock(struct catalog *catalog)
+{
+    const struct tt_trace *trace = catalog->trace;
+    for (uint32_t id = 1; id < trace->frames.count; id++)
+        if (!add_frame(catalog, id))
+            return false;
+    for (uint32_t i = 0; i < trace->line_hits.count; i++) {
+        struct tt_unit *unit =
+            unit_at(catalog, trace->frames.items[trace->line_hits.items[i].frame].url);
+        if (unit && !TT_PUSH(&unit->line_hits, i))
+            return false;
+    }
+    for (size_t i = 0; i < trace->saved_maps.count; i++) {
+        struct tt_saved_map saved = trace->saved_maps.items[i];
+        struct tt_unit *unit = unit_at(catalog, saved.script_url);
+        if (unit) {
+            unit->map_url = saved.url;
+            unit->saved_map = saved.text;
+        }
+    }
+    return !catalog->units.count || add_recorded_scripts(catalog);
+}
+
+static void judge(struct tt_trace *trace, const struct tt_shelf *shelf, const tt_units *units,
+                  bool used)
+{
+    struct tt_warnings *warnings = &trace->warnings;
+    for (size_t i = 0; i < units->count; i++)
+        if (units->items[i].misfit && !units->items[i].renamed)
+            tt_warn(warnings, TT_WARN_WRONG_SYMBOLS, 1, "%s",
+                    tt_trace_text(trace, units->items[i].misfit).ptr);
+    if (shelf->first_path && !used && !warnings->of[TT_WARN_WRONG_SYMBOLS].count &&
+        !warnings->of[TT_WARN_BROKEN_SYMBOLS].count)
+        tt_warn(warnings, TT_WARN_UNUSED_SYMBOLS, 1, "%s", shelf->first_path);
+}
+
+void tt_apply_symbols(struct tt_trace *trace, const struct tt_shelf *shelf, bool search)
+{
+    struct catalog catalog = {trace};
+    if (tt_trace_allocated(trace, take_stock(&catalog))) {
+        bool used_modules = tt_rename_wasm(trace, shelf, &catalog.units);
+        bool used_maps = tt_find_maps(trace, shelf, search, &catalog.units);
+        judge(trace, shelf, &catalog.units, used_modules || used_maps);
+    }
+    for (size_t i = 0; i < catalog.units.count; i++) {
+        free(catalog.units.items[i].frames.items);
+        free(catalog.units.items[i].line_hits.items);
+    }
+    free(catalog.units.items);
+    tt_map_release(&catalog.places);
+}

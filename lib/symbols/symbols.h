@@ -1,0 +1,13 @@
+/* Real names for minified and stripped code. */
+#ifndef TT_SYMBOLS_SYMBOLS_H
+#define TT_SYMBOLS_SYMBOLS_H
+
+#include "model/trace.h"
+#include "symbols/shelf.h"
+
+/* Gives the sampled functions of a classified trace their original names, files, lines and kinds.
+ * With `search`, maps also come from the trace itself and from beside local scripts. What is
+ * malformed, or from another build, gets a warning and changes nothing. */
+void tt_apply_symbols(struct tt_trace *trace, const struct tt_shelf *shelf, bool search);
+
+#endif

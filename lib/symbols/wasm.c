@@ -1,0 +1,161 @@
+#include "symbols/wasm.h"
+
+enum { HEADER_SIZE = 8 };
+enum section { CUSTOM_SECTION = 0, IMPORT_SECTION = 2, CODE_SECTION = 10 };
+enum import { IMPORT_FUNCTION, IMPORT_TABLE, IMPORT_MEMORY, IMPORT_GLOBAL, IMPORT_TAG };
+enum { FUNCTION_NAMES = 1 };
+
+/* After a fault every cursor of the module is at its end, and gives zeros. */
+struct cursor {
+    struct tt_str rest;
+    struct tt_wasm_module *module;
+};
+
+static void fail(struct cursor *cursor, const char *problem)
+{
+    if (!cursor->module->problem)
+        cursor->module->problem = problem;
+}
+
+static bool has_more(const struct cursor *cursor)
+{
+    return cursor->rest.len && !cursor->module->problem;
+}
+
+static struct tt_str take_bytes(struct cursor *cursor, uint64_t count)
+{
+    if (count > cursor->rest.len)
+        fail(cursor, "the module is cut short");
+    struct tt_str taken = {cursor->rest.ptr, cursor->module->problem ? 0 : (size_t)count};
+    cursor->rest = tt_str_after(cursor->rest, taken.len);
+    return taken;
+}
+
+static unsigned take_byte(struct cursor *cursor)
+{
+    struct tt_str byte = take_bytes(cursor, 1);
+    return byte.len ? (unsigned char)byte.ptr[0] : 0;
+}
+
+static uint64_t take_leb128(struct cursor *cursor)
+{
+    uint64_t value = 0;
+    for (unsigned shift = 0; shift < 64; shift += 7) {
+        unsigned byte = take_byte(cursor);
+        value |= (uint64_t)(byte & 0x7F) << shift;
+        if (byte < 0x80)
+            return value;
+    }
+    fail(cursor, "a number in the module is too long");
+    return 0;
+}
+
+static struct cursor take_sized(struct cursor *cursor)
+{
+    uint64_t size = take_leb128(cursor);
+    return (struct cursor){take_bytes(cursor, size), cursor->module};
+}
+
+static void skip_value_type(struct cursor *cursor)
+{
+    enum { NULLABLE_REFERENCE = 0x63, REFERENCE = 0x64 };
+    unsigned type = take_byte(cursor);
+    if (type == NULLABLE_REFERENCE || type == REFERENCE)
+        take_leb128(cursor);
+}
+
+static void skip_limits(struct cursor *cursor)
+{
+    enum { HAS_MAXIMUM = 1, HAS_PAGE_SIZE = 8 };
+    unsigned flags = take_byte(cursor);
+    take_leb128(cursor);
+    if (flags & HAS_MAXIMUM)
+        take_leb128(cursor);
+    if (flags & HAS_PAGE_SIZE)
+        take_leb128(cursor);
+}
+
+/* Whether it is a function. */
+static bool take_import(struct cursor *cursor)
+{
+    take_sized(cursor); /* the module's name */
+    take_sized(cursor); /* its own */
+    unsigned kind = take_byte(cursor);
+    if (kind == IMPORT_TABLE || kind == IMPORT_GLOBAL)
+        skip_value_type(cursor);
+    if (kind == IMPORT_TABLE || kind == IMPORT_MEMORY)
+        skip_limits(cursor);
+    if (kind == IMPORT_GLOBAL || kind == IMPORT_TAG)
+        take_byte(cursor);
+    if (kind == IMPORT_FUNCTION || kind == IMPORT_TAG)
+        take_leb128(cursor);
+    if (kind > IMPORT_TAG)
+        fail(cursor, "the module has an import of an unknown kind");
+    return kind == IMPORT_FUNCTION;
+}
+
+static bool take_imports(struct cursor section)
+{
+    struct tt_wasm_module *module = section.module;
+    for (uint64_t left = take_leb128(&section); left && !module->problem; left--)
+        if (take_import(&section) && !TT_PUSH(&module->functions, (struct tt_wasm_function){0}))
+            return false;
+    return true;
+}
+
+static bool take_bodies(struct cursor section, const char *start)
+{
+    struct tt_wasm_module *module = section.module;
+    for (uint64_t left = take_leb128(&section); left && !module->problem; left--) {
+        struct tt_wasm_function function = {(size_t)(take_sized(&section).rest.ptr - start), {0}};
+        if (!TT_PUSH(&module->functions, function))
+            return false;
+    }
+    return true;
+}
+
+static void take_function_names(struct cursor names)
+{
+    struct tt_wasm_module *module = names.module;
+    for (uint64_t left = take_leb128(&names); left && !module->problem; left--) {
+        uint64_t index = take_leb128(&names);
+        struct tt_str name = take_sized(&names).rest;
+        if (index < module->functions.count)
+            module->functions.items[index].name = name;
+        module->has_names = true;
+    }
+}
+
+static void take_names(struct cursor section)
+{
+    while (has_more(&section)) {
+        unsigned id = take_byte(&section);
+        struct cursor subsection = take_sized(&section);
+        if (id == FUNCTION_NAMES)
+            take_function_names(subsection);
+    }
+}
+
+bool tt_is_wasm(struct tt_str bytes)
+{
+    return bytes.len >= 4 && memcmp(bytes.ptr, "\0asm", 4) == 0;
+}
+
+bool tt_wasm_parse(struct tt_str bytes, struct tt_wasm_module *module)
+{
+    struct cursor cursor = {bytes, module}, names = {{0}, module};
+    if (!tt_str_equal(take_bytes(&cursor, HEADER_SIZE),
+                      (struct tt_str){"\0asm\1\0\0\0", HEADER_SIZE}))
+        fail(&cursor, "it is no WebAssembly module of version 1");
+    while (has_more(&cursor)) {
+        unsigned id = take_byte(&cursor);
+        struct cursor section = take_sized(&cursor);
+        if ((id == IMPORT_SECTION && !take_imports(section)) ||
+            (id == CODE_SECTION && !take_bodies(section, bytes.ptr)))
+            return false;
+        if (id == CUSTOM_SECTION && tt_str_is(take_sized(&section).rest, "name"))
+            names = section;
+    }
+    take_names(names);
+    return !module->problem;
+}

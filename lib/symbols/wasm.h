@@ -1,0 +1,25 @@
+/* The functions of a WebAssembly module: where each one's body starts, and what it is called. */
+#ifndef TT_SYMBOLS_WASM_H
+#define TT_SYMBOLS_WASM_H
+
+#include "base/str.h"
+#include "base/vector.h"
+
+struct tt_wasm_function {
+    size_t offset;      /* in the module; 0 for an import */
+    struct tt_str name; /* in the module's bytes; empty if it has none */
+};
+
+struct tt_wasm_module {
+    TT_VECTOR(struct tt_wasm_function) functions; /* by index, which counts imports */
+    bool has_names;
+    const char *problem; /* why it could not be read */
+};
+
+bool tt_is_wasm(struct tt_str bytes);
+
+/* Fills a zeroed module, which free(functions.items) releases. If it fails with no `problem`,
+ * memory ran out. */
+bool tt_wasm_parse(struct tt_str bytes, struct tt_wasm_module *module);
+
+#endif
