@@ -81,7 +81,8 @@ TT_WIRE_INLINE bool find_frame(struct pf_reader *reader, struct pf_sequence *seq
     else if (!pf_lookup(sequence, PF_NAMES, event->name_iid, &name))
         return false;
     *frame = tt_builder_event_frame(reader->builder, name, categories->id);
-    return !tt_builder_needs_flows(reader->builder, *frame);
+    return !tt_builder_needs_flows(reader->builder, *frame) &&
+           !tt_builder_needs_args(reader->builder, *frame);
 }
 
 /* `other` remembers the last clock that was not the default one. */
