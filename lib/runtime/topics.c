@@ -92,16 +92,16 @@ bool tt_is_interaction(struct tt_str type)
                                 "pointerup,mousedown,mouseup,touchstart,touchend");
 }
 
-struct tt_str tt_cpu_throttling(const struct tt_trace *trace)
+double tt_cpu_throttling(const struct tt_trace *trace)
 {
     for (size_t i = 0; i < trace->settings.count; i++) {
         struct tt_str value = tt_trace_text(trace, trace->settings.items[i].value);
         double rate;
         if (tt_str_is(tt_trace_text(trace, trace->settings.items[i].name), "cpuThrottling") &&
-            tt_parse_double(value, &rate) && rate > 1)
-            return value;
+            tt_parse_double(value, &rate) && rate > 0)
+            return rate;
     }
-    return tt_str_of("");
+    return 0;
 }
 
 bool tt_records_gc(const struct tt_trace *trace)

@@ -46,8 +46,8 @@ bool tt_is_worker(const struct tt_trace *trace, uint32_t thread);
 /* Whether a DOM event of this type is something that a user did. */
 bool tt_is_interaction(struct tt_str type);
 
-/* By how much Chrome slowed the CPU, as recorded; empty if it did not. */
-struct tt_str tt_cpu_throttling(const struct tt_trace *trace);
+/* By how much Chrome slowed the CPU, as recorded; 0 if the trace does not say. */
+double tt_cpu_throttling(const struct tt_trace *trace);
 
 /* Whether the recording would show a GC pause, had there been one. */
 bool tt_records_gc(const struct tt_trace *trace);

@@ -1,0 +1,176 @@
+#include "analyze/activity.h"
+
+#include "analyze/wasm_edge.h"
+
+static const struct tt_activity nothing = {.part = TT_PART_IDLE};
+
+static enum tt_part part_of(const struct tt_frame *frame, enum tt_topic topic)
+{
+    static const enum tt_part parts[TT_KINDS] = {
+        [TT_KIND_OTHER] = TT_PART_OTHER,       [TT_KIND_CODE] = TT_PART_JS,
+        [TT_KIND_DEPENDENCY] = TT_PART_JS,     [TT_KIND_RUNTIME] = TT_PART_JS,
+        [TT_KIND_NATIVE] = TT_PART_OTHER,      [TT_KIND_WASM] = TT_PART_WASM,
+        [TT_KIND_BOUNDARY] = TT_PART_BOUNDARY, [TT_KIND_GC] = TT_PART_GC,
+        [TT_KIND_COMPILE] = TT_PART_COMPILE,   [TT_KIND_LAYOUT] = TT_PART_LAYOUT,
+        [TT_KIND_PAINT] = TT_PART_PAINT,       [TT_KIND_IDLE] = TT_PART_IDLE,
+    };
+    bool is_builtin = frame->kind == TT_KIND_NATIVE && frame->type != TT_FRAME_EVENT;
+    return is_builtin || topic == TT_TOPIC_HANDLER ? TT_PART_JS : parts[frame->kind];
+}
+
+static struct tt_activity activity_of(const struct tt_selection *selection, uint32_t id,
+                                      bool is_edge)
+{
+    const struct tt_frame *frame = &selection->trace->frames.items[id];
+    enum tt_topic topic = tt_topic_of(selection->trace, id);
+    enum tt_part part = is_edge ? TT_PART_BOUNDARY : part_of(frame, topic);
+    bool is_function = frame->type != TT_FRAME_EVENT;
+    return (struct tt_activity){
+        .frame = id,
+        .caller = is_function && frame->kind == TT_KIND_CODE ? id : 0,
+        .topic_frame = id,
+        .part = (uint8_t)part,
+        .topic = (uint8_t)topic,
+        .stack_marks = selection->marks[id] & TT_STACK_MARKS,
+        .chosen = selection->marks[id] & TT_CHOSEN,
+        .in_script = part == TT_PART_JS && !(frame->traits & TT_TRAIT_NO_SCRIPT),
+        .at_startup = topic == TT_TOPIC_MODULE_LOADING,
+    };
+}
+
+bool tt_activities_init(struct tt_activities *activities, const struct tt_selection *selection)
+{
+    size_t count = selection->trace->frames.count;
+    *activities = (struct tt_activities){selection, tt_allocate(count, sizeof(struct tt_activity))};
+    bool *edges = tt_find_wasm_edge(selection->trace);
+    bool ok = activities->of_frame && edges;
+    for (uint32_t id = 0; ok && id < count; id++)
+        activities->of_frame[id] = activity_of(selection, id, edges[id]);
+    free(edges);
+    return ok;
+}
+
+void tt_activities_release(struct tt_activities *activities)
+{
+    free(activities->of_frame);
+    free(activities->of_stack);
+}
+
+/* An engine's inner slice is its parent's time, as in a ranking; but compiling is worth knowing. */
+static bool folds(const struct tt_selection *selection, const struct tt_activity *outer,
+                  uint32_t frame)
+{
+    const struct tt_frame *record = &selection->trace->frames.items[frame];
+    return selection->timeline.fold && record->traits & TT_TRAIT_INNER && outer->frame &&
+           record->kind != TT_KIND_COMPILE;
+}
+
+static struct tt_activity descend(const struct tt_activities *activities, struct tt_activity outer,
+                                  uint32_t frame, const struct tt_event *slice)
+{
+    const struct tt_selection *selection = activities->selection;
+    struct tt_activity inner = activities->of_frame[frame];
+    if (folds(selection, &outer, frame))
+        return outer;
+    inner.stack_marks = outer.stack_marks |= inner.stack_marks;
+    if (selection->marks[frame] & TT_HIDDEN && inner.part != TT_PART_IDLE) {
+        outer.part = outer.frame ? outer.part : TT_PART_OTHER;
+        return outer;
+    }
+    if ((inner.topic == TT_TOPIC_LAYOUT && !outer.in_script) ||
+        (inner.topic == TT_TOPIC_SYNC_CALL && outer.at_startup))
+        inner.topic = TT_TOPIC_NONE;
+    if (tt_topic_takes_callees(outer.topic)) {
+        inner.topic = outer.topic;
+        inner.topic_frame = outer.topic_frame;
+    }
+    inner.caller = inner.caller ? inner.caller : outer.caller;
+    inner.chosen = inner.chosen && tt_selection_admits(selection, slice);
+    inner.in_script |= outer.in_script;
+    inner.at_startup |= outer.at_startup;
+    return inner;
+}
+
+struct walker {
+    const struct tt_activities *activities;
+    tt_activity_fn *visit;
+    void *context;
+    TT_VECTOR(struct tt_activity) open;
+    int64_t since;
+    bool ok;
+};
+
+static void offer(const struct walker *walker, struct tt_span span,
+                  const struct tt_activity *activity)
+{
+    bool counts = activity->part == TT_PART_IDLE ||
+                  (activity->chosen && tt_marks_keep_stack(activity->stack_marks));
+    if (counts && span.start < span.end)
+        walker->visit(walker->context, span, activity);
+}
+
+static const struct tt_activity *current(const struct walker *walker)
+{
+    return walker->open.count ? &TT_LAST(&walker->open) : &nothing;
+}
+
+static void pass_time(struct walker *walker, int64_t ts)
+{
+    if (walker->since != TT_NONE)
+        offer(walker, (struct tt_span){walker->since, ts}, current(walker));
+    walker->since = ts;
+}
+
+static void enter(void *context, uint32_t frame, int64_t ts, const struct tt_event *slice)
+{
+    struct walker *walker = context;
+    pass_time(walker, ts);
+    struct tt_activity inner = descend(walker->activities, *current(walker), frame, slice);
+    walker->ok = walker->ok && TT_PUSH(&walker->open, inner);
+}
+
+static void leave(void *context, int64_t ts)
+{
+    struct walker *walker = context;
+    pass_time(walker, ts);
+    walker->open.count -= walker->ok;
+}
+
+/* Going from stack to stack would cost their depth for each sample; this costs one step. */
+static bool visit_samples(struct tt_activities *activities, const struct walker *walker,
+                          const tt_samples *samples)
+{
+    const struct tt_trace *trace = activities->selection->trace;
+    struct tt_activity *of_stack = activities->of_stack;
+    if (!of_stack) {
+        of_stack = activities->of_stack = tt_allocate(trace->stacks.count, sizeof *of_stack);
+        if (!of_stack)
+            return false;
+        of_stack[0] = nothing;
+        for (size_t id = 1; id < trace->stacks.count; id++) {
+            struct tt_stack stack = trace->stacks.items[id];
+            of_stack[id] = descend(activities, of_stack[stack.parent], stack.frame, NULL);
+        }
+    }
+    for (size_t i = 0; i < samples->count; i++) {
+        const struct tt_sample *sample = &samples->items[i];
+        offer(walker, (struct tt_span){sample->ts, tt_add(sample->ts, sample->dur)},
+              &of_stack[sample->stack]);
+    }
+    return true;
+}
+
+bool tt_each_activity(struct tt_activities *activities, uint32_t track, tt_activity_fn *visit,
+                      void *context)
+{
+    static const struct tt_visitor visitor = {enter, leave, NULL, NULL};
+    const struct tt_trace *trace = activities->selection->trace;
+    struct tt_timeline_options options = activities->selection->timeline;
+    struct walker walker = {activities, visit, context, .since = TT_NONE, .ok = true};
+    options.fold = options.idle = false;
+    if (tt_timeline_is_plain_samples(trace, track, options))
+        return visit_samples(activities, &walker, tt_track_samples(trace, track));
+    bool ok = tt_timeline_walk(trace, track, options, &visitor, &walker) && walker.ok;
+    free(walker.open.items);
+    return ok;
+}

@@ -1,0 +1,79 @@
+#include "analyze/report_stages.h"
+#include "base/sort.h"
+#include "runtime/roles.h"
+
+int64_t tt_split_busy(const struct tt_split *split)
+{
+    int64_t busy = 0;
+    for (int part = 0; part < TT_PART_IDLE; part++)
+        busy = tt_add(busy, split->parts[part]);
+    return busy;
+}
+
+struct tt_hot_spot tt_split_hottest(const struct tt_trace *trace, const struct tt_split *split)
+{
+    struct tt_hot_spot function = {0}, any = {0};
+    for (int part = 0; part < TT_PART_IDLE; part++) {
+        struct tt_hot_spot spot = split->hottest[part];
+        const struct tt_frame *frame = &trace->frames.items[spot.frame];
+        if (spot.self > any.self)
+            any = spot;
+        if (spot.self > function.self && frame->type != TT_FRAME_EVENT &&
+            !(frame->traits & TT_TRAIT_PSEUDO))
+            function = spot;
+    }
+    /* A stray sample in a task of painting is not what the task was about. */
+    return function.self > any.self / 10 ? function : any;
+}
+
+static int compare_threads(const void *a, const void *b, const void *context)
+{
+    const struct tt_split *x = &((const struct tt_thread_report *)a)->split;
+    const struct tt_split *y = &((const struct tt_thread_report *)b)->split;
+    int order = TT_COMPARE(tt_split_runs_script(y), tt_split_runs_script(x));
+    (void)context;
+    return order ? order : TT_COMPARE(tt_split_busy(y), tt_split_busy(x));
+}
+
+static int compare_tasks(const void *a, const void *b, const void *context)
+{
+    struct tt_span x = ((const struct tt_task *)a)->span, y = ((const struct tt_task *)b)->span;
+    (void)context;
+    return TT_COMPARE(tt_subtract(y.end, y.start), tt_subtract(x.end, x.start));
+}
+
+static int compare_tallies(const void *a, const void *b, const void *context)
+{
+    (void)context;
+    return TT_COMPARE(((const struct tt_tally *)b)->total, ((const struct tt_tally *)a)->total);
+}
+
+#define SORT(vector, compare) \
+    tt_sort((vector).items, (vector).count, sizeof *(vector).items, (compare), NULL)
+
+bool tt_report_measure(const struct tt_selection *selection, int64_t long_task_ns,
+                       struct tt_report *report)
+{
+    *report = (struct tt_report){long_task_ns, .records_gc = tt_records_gc(selection->trace)};
+    uint8_t *roles = tt_roles_of(selection->trace);
+    bool ok = roles && tt_list_requests(selection, &report->requests) &&
+              tt_report_events(selection, roles, report) &&
+              tt_report_pool(selection, roles, &report->pool) &&
+              tt_report_threads(selection, roles, report) &&
+              SORT(report->threads, compare_threads) && SORT(report->long_tasks, compare_tasks) &&
+              SORT(report->blocks, compare_tasks) && SORT(report->timings, compare_tallies);
+    free(roles);
+    if (ok && !report->threads.count && !report->requests.count && !report->timings.count)
+        tt_selection_explain_nothing(selection);
+    return tt_selection_succeeded(selection, ok);
+}
+
+void tt_report_release(struct tt_report *report)
+{
+    free(report->threads.items);
+    free(report->long_tasks.items);
+    free(report->blocks.items);
+    free(report->timings.items);
+    free(report->requests.items);
+    *report = (struct tt_report){0};
+}
