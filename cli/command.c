@@ -3,8 +3,8 @@
 #include "base/nearest.h"
 
 const struct cli_command *const cli_commands[] = {
-    &cli_info,     &cli_txt,  &cli_top,   &cli_tree, &cli_flamegraph, &cli_chart, &cli_stats,
-    &cli_requests, &cli_diff, &cli_check, NULL};
+    &cli_info,  &cli_txt,      &cli_top,    &cli_tree, &cli_flamegraph, &cli_chart,
+    &cli_stats, &cli_requests, &cli_report, &cli_diff, &cli_check,      NULL};
 
 const struct cli_command *cli_find_command(const char *word, struct tt_error *err)
 {
@@ -16,10 +16,7 @@ const struct cli_command *cli_find_command(const char *word, struct tt_error *er
         tt_nearest_consider(&nearest, tt_str_of((*command)->name));
     }
     struct tt_nearest_hint hint = tt_nearest_hint(&nearest);
-    if (strpbrk(word, "/."))
-        tt_fail(err, TT_ERROR_USAGE, "a command must come first, as in: trace-tool top %s", word);
-    else
-        tt_fail(err, TT_ERROR_USAGE, "unknown command '%s'; %s", word,
-                nearest.count ? hint.text : "trace-tool --help lists them");
+    tt_fail(err, TT_ERROR_USAGE, "unknown command '%s'; %s", word,
+            nearest.count ? hint.text : "trace-tool --help lists them");
     return NULL;
 }

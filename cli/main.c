@@ -60,6 +60,8 @@ static void dispatch(char *const *argv, struct cli_session *session)
         print_help(argv[1], err);
     else if (strcmp(argv[0], "--version") == 0)
         print_help(argv[0], err);
+    else if (strpbrk(argv[0], "/.") || strcmp(argv[0], "-") == 0)
+        run_command(&cli_report, argv, session);
     else if ((command = cli_find_command(argv[0], err)))
         run_command(command, argv + 1, session);
 }
