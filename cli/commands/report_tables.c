@@ -154,6 +154,17 @@ static struct tt_cell pid_cell(const struct tt_trace *trace, uint32_t thread)
     return tt_integer_cell(trace->processes.items[trace->threads.items[thread].process].pid);
 }
 
+/* A browser has dozens of threads that hardly run. */
+static size_t count_busy_threads(const struct cli_report_view *view)
+{
+    const struct tt_thread_report *threads = view->report->threads.items;
+    size_t count = cli_limited(view->report->threads.count, view->limit);
+    while (count > 1 &&
+           tt_split_busy(&threads[count - 1].split) < tt_split_busy(&threads[0].split) / 20)
+        count--;
+    return count;
+}
+
 struct tt_table cli_report_threads(const struct cli_report_view *view)
 {
     static const struct tt_column columns[] = {
@@ -164,8 +175,8 @@ struct tt_table cli_report_threads(const struct cli_report_view *view)
     };
     struct tt_table table = {.key = "threads", .unit = "ns", TT_COLUMNS(columns)};
     struct tt_trace *trace = view->trace;
-    size_t count = view->report->threads.count,
-           shown = view->for_people ? cli_limited(count, view->limit) : count;
+    size_t count = view->report->threads.count;
+    size_t shown = view->for_people && view->limit ? count_busy_threads(view) : count;
     for (size_t i = 0; i < shown; i++) {
         const struct tt_thread_report *row = &view->report->threads.items[i];
         const struct tt_thread *thread = &trace->threads.items[row->thread];

@@ -4,22 +4,26 @@
 
 #define MS(count) (INT64_C(1000000) * (count))
 
-struct rule;
+struct test;
 
-/* What a rule is given, and fills in. */
+/* What a test is given, and fills in. */
 struct inquiry {
     const struct tt_trace *trace;
     const struct tt_report *report;
-    const struct rule *rule;
+    const struct test *test;
     struct tt_finding *finding;
 };
 
-/* A rule fires if it has evidence whose `time` reaches both thresholds. */
-struct rule {
+/* It passes if it has evidence whose `time` reaches both thresholds. */
+struct test {
     bool (*gather)(struct inquiry inquiry);
     int subject; /* a topic or a part, for a function that serves several rules */
     int64_t least_ns;
     int least_percent; /* of the evidence's `whole` */
+};
+
+struct rule {
+    struct test test;
     struct tt_wording wording;
 };
 
@@ -30,7 +34,7 @@ static struct tt_str name_of(const struct tt_trace *trace, uint32_t frame)
 
 static bool topic(struct inquiry in)
 {
-    const struct tt_topic_time *time = &in.report->topics[in.rule->subject];
+    const struct tt_topic_time *time = &in.report->topics[in.test->subject];
     in.finding->time = time->total;
     in.finding->whole = in.report->script_busy;
     in.finding->peak = time->peak;
@@ -43,7 +47,7 @@ static bool dominant_function(struct inquiry in)
 {
     for (size_t i = 0; i < in.report->threads.count; i++) {
         const struct tt_split *split = &in.report->threads.items[i].split;
-        struct tt_hot_spot spot = split->hottest[in.rule->subject];
+        struct tt_hot_spot spot = split->hottest[in.test->subject];
         in.finding->whole =
             tt_add(TT_MAX(in.finding->whole, 0),
                    tt_add(split->parts[TT_PART_JS],
@@ -128,7 +132,7 @@ static bool blocked_by_gc(struct inquiry in)
     for (size_t i = 0; i < in.report->blocks.count; i++) {
         const struct tt_split *split = &in.report->blocks.items[i].split;
         int64_t gc = split->parts[TT_PART_GC], busy = tt_split_busy(split);
-        if (gc > in.finding->time && gc >= tt_portion(busy, in.rule->least_percent, 100)) {
+        if (gc > in.finding->time && gc >= tt_portion(busy, in.test->least_percent, 100)) {
             in.finding->time = gc;
             in.finding->whole = in.finding->other = busy;
             in.finding->span = in.report->blocks.items[i].span;
@@ -188,7 +192,7 @@ static bool slow_requests(struct inquiry in)
         const struct tt_request *request = &requests->items[i];
         if (request->caller || request->outgoing || request->dur <= in.report->long_task_ns)
             continue;
-        int64_t ns = time_in(request, in.rule->subject);
+        int64_t ns = time_in(request, in.test->subject);
         finding->count++;
         finding->time = tt_add(finding->time, ns);
         finding->whole = tt_add(finding->whole, request->dur);
@@ -216,195 +220,120 @@ static bool queued_requests(struct inquiry in)
 /* What would make the other findings misleading comes first. trace-tool-report(1) lists them all.
  */
 static const struct rule rules[] = {
-    {topic,
-     TT_TOPIC_EXTENSION,
-     MS(1),
-     0,
+    {{topic, TT_TOPIC_EXTENSION, MS(1), 0},
      {"browser-extension",
       "Browser extensions ran for {time} ({share} of busy time), and skew the other numbers.",
       "Record again in a profile without extensions.", "top --by package"}},
-    {topic,
-     TT_TOPIC_UNNAMED_WASM,
-     0,
-     0,
+    {{topic, TT_TOPIC_UNNAMED_WASM, 0, 0},
      {"wasm-names-missing", "{time} is in Wasm functions without names, such as {name}.",
       "Give --symbols the unstripped module, or keep names: emcc --profiling-funcs; wasm-bindgen "
       "--keep-debug and no strip in Cargo's profile; wasm-opt -g.",
       "top --symbols UNSTRIPPED.wasm"}},
-    {dominant_function,
-     TT_PART_WASM,
-     MS(50),
-     30,
+    {{dominant_function, TT_PART_WASM, MS(50), 30},
      {"wasm-hot-function", "{name} has {time} of self time, {share} of all Wasm and JavaScript.",
       "It is a candidate for SIMD or a better algorithm.", "tree --focus {name}"}},
-    {dominant_function,
-     TT_PART_JS,
-     MS(50),
-     30,
+    {{dominant_function, TT_PART_JS, MS(50), 30},
      {"hot-function", "{name} has {time} of self time, {share} of all script.",
       "Call it less often, cache its result, or find a better algorithm.",
       "tree --reverse --focus {name}"}},
-    {wasm_boundary,
-     TT_TOPIC_BOUNDARY,
-     MS(10),
-     10,
+    {{wasm_boundary, TT_TOPIC_BOUNDARY, MS(10), 10},
      {"wasm-boundary",
       "{time} is in JavaScript at the edge of Wasm, likely copies, against {other} in Wasm; {name} "
       "has {peak}.",
       "Keep the data in linear memory, and cross the boundary less often.", "tree --focus {name}"}},
-    {topic,
-     TT_TOPIC_COMPILE,
-     MS(50),
-     5,
+    {{topic, TT_TOPIC_COMPILE, MS(50), 5},
      {"main-thread-compile",
       "Compiling took {time} on the main thread ({share} of busy time), {peak} of it in {name}.",
       "Use WebAssembly.instantiateStreaming(), and load less script before it is needed.",
       "tree --reverse --all-events --focus {name}"}},
-    {topic,
-     TT_TOPIC_LAYOUT,
-     MS(10),
-     2,
+    {{topic, TT_TOPIC_LAYOUT, MS(10), 2},
      {"forced-layout", "Script forced {time} of style and layout[, the most from {caller}].",
       "Read sizes before changing the DOM, not after.", "tree --reverse --focus {name}"}},
-    {gc_churn,
-     TT_TOPIC_GC,
-     MS(20),
-     5,
+    {{gc_churn, TT_TOPIC_GC, MS(20), 4},
      {"gc-churn",
       "{count} collections, likely of short-lived objects, took {time} ({share} of busy time)[, "
       "the most under {name}].",
       "Allocate less in hot loops: reuse objects, or use typed arrays.", "tree --by kind"}},
-    {awaited_worker,
-     0,
-     MS(100),
-     25,
+    {{awaited_worker, 0, MS(100), 25},
      {"waiting-on-worker",
       "The main thread was idle, likely waiting, for {time} ({share} of its time) while a worker "
       "ran[ {name}].",
       "Speed up the worker, or share its job among several.", "top --thread Worker"}},
-    {slow_first_interaction,
-     0,
-     MS(50),
-     50,
+    {{slow_first_interaction, 0, MS(50), 50},
      {"slow-first-interaction",
       "The first {name} took {peak}, and later ones {other} on average: likely lazy compiling or "
       "set-up.",
       "Warm that path up while the page is idle.", "txt --arg type={name}"}},
 
-    {blocked_loop,
-     0,
-     1,
-     0,
+    {{blocked_loop, 0, 1, 0},
      {"event-loop-blocked",
       "Blocks of the event loop: likely {count}, for {time} in all; the longest lasted {peak}[, in "
       "{caller}].",
       "Nothing else is served meanwhile: split the work up, or move it to a worker thread.",
       "top --since @{since} --until @{until}"}},
-    {blocked_by_gc,
-     0,
-     MS(10),
-     25,
+    {{blocked_by_gc, 0, MS(10), 25},
      {"event-loop-gc", "Garbage collection took {time} ({share}) of a block of {other}.",
       "Allocate less for each request, or raise --max-semi-space-size.",
       "top --since @{since} --until @{until}"}},
-    {topic,
-     TT_TOPIC_BACKTRACKING,
-     MS(20),
-     5,
+    {{topic, TT_TOPIC_BACKTRACKING, MS(20), 5},
      {"regex-backtracking",
       "{name} took {peak}[ under {caller}], and its shape makes backtracking likely.",
       "Remove the nested or overlapping repetition, or bound the input's length.",
       "tree --reverse --focus {name}"}},
-    {topic,
-     TT_TOPIC_SYNC_CALL,
-     MS(10),
-     2,
+    {{topic, TT_TOPIC_SYNC_CALL, MS(10), 2},
      {"sync-call",
       "Synchronous calls after start-up took {time} ({share} of busy time); {name} has {peak}[ "
       "under {caller}].",
       "Use the asynchronous form, or do it once at start-up.", "tree --reverse --focus {name}"}},
-    {topic,
-     TT_TOPIC_JSON,
-     MS(20),
-     3,
+    {{topic, TT_TOPIC_JSON, MS(20), 3},
      {"json-serialization",
       "{time} ({share} of busy time) is likely JSON, going by the name of {name}.",
       "Send less, cache the text, or compile a serializer from a schema.",
       "tree --reverse --focus {name}"}},
-    {topic,
-     TT_TOPIC_BUFFER_CONCAT,
-     MS(20),
-     3,
+    {{topic, TT_TOPIC_BUFFER_CONCAT, MS(20), 3},
      {"buffer-concat",
       "Buffer.concat() took {time} ({share} of busy time)[, the most under {caller}].",
       "Collect the chunks and join them once, or stream them.", "tree --reverse --focus {name}"}},
-    {topic,
-     TT_TOPIC_PROMISES,
-     MS(20),
-     10,
+    {{topic, TT_TOPIC_PROMISES, MS(20), 10},
      {"promise-churn",
       "The machinery of promises took {time} ({share} of busy time), {peak} of it in {name}.",
       "Await in batches, not for each item, and turn async hooks off.",
       "tree --reverse --focus {name}"}},
-    {many_promises,
-     0,
-     TT_NONE,
-     0,
+    {{many_promises, 0, TT_NONE, 0},
      {"promise-count", "{count} promises were made.", "Await in batches, not for each item.",
       "stats --sort count"}},
-    {topic,
-     TT_TOPIC_LOGGING,
-     MS(20),
-     5,
+    {{topic, TT_TOPIC_LOGGING, MS(20), 5},
      {"logging", "Logging took {time} ({share} of busy time)[, the most under {caller}].",
       "Log less on hot paths, or through a buffered, asynchronous logger.",
       "tree --reverse --focus {name}"}},
-    {topic,
-     TT_TOPIC_SOURCE_MAP_HOOK,
-     MS(20),
-     3,
+    {{topic, TT_TOPIC_SOURCE_MAP_HOOK, MS(20), 3},
      {"source-map-hook",
       "Source-map support took {time} ({share} of busy time)[, the most under {caller}].",
       "Read Error.stack less often, or map stacks afterwards, not in the process.",
       "tree --reverse --focus {name}"}},
-    {pool_queue,
-     0,
-     MS(50),
-     30,
+    {{pool_queue, 0, MS(50), 30},
      {"thread-pool-queue",
       "Thread-pool jobs ({count}) waited {time} for a thread and ran for {other}; one of {name} "
       "waited {peak}.",
       "Raise UV_THREADPOOL_SIZE, or limit slow jobs: file I/O and DNS wait behind them.",
       "txt --category 'node.threadpoolwork*'"}},
 
-    {slow_startup,
-     0,
-     MS(50),
-     0,
+    {{slow_startup, 0, MS(50), 0},
      {"slow-startup", "Starting the Worker[ {name}] took {time}, which each cold start pays.",
       "Ship less code, and move set-up out of the global scope.",
       "tree --focus factory_new_worker"}},
-    {queued_requests,
-     TT_REQUEST_QUEUE,
-     0,
-     40,
+    {{queued_requests, TT_REQUEST_QUEUE, 0, 40},
      {"requests-queue",
       "The slowest requests ({count}) spent {share} of their time queued behind others[; {caller} "
       "ran longest, for {other}].",
       "One thread runs them all: cut the CPU time of requests, or run more processes.",
       "requests"}},
-    {slow_requests,
-     TT_REQUEST_CPU,
-     0,
-     40,
+    {{slow_requests, TT_REQUEST_CPU, 0, 40},
      {"requests-compute",
       "The slowest requests ({count}) spent {share} of their time running; one for {name} ran for "
       "{peak}.",
       "Take a CPU profile through the inspector to find the function.", "requests"}},
-    {slow_requests,
-     TT_REQUEST_FETCH,
-     0,
-     40,
+    {{slow_requests, TT_REQUEST_FETCH, 0, 40},
      {"requests-wait",
       "The slowest requests ({count}) spent {share} of their time waiting for calls, timers or "
       "I/O; one for {name} waited {peak}.",
@@ -418,11 +347,12 @@ void tt_find(const struct tt_trace *trace, const struct tt_report *report,
 {
     findings->count = 0;
     for (const struct rule *rule = rules; rule < rules + TT_COUNT(rules); rule++) {
+        const struct test *test = &rule->test;
         struct tt_finding found = {&rule->wording, TT_NONE, TT_NONE, TT_NONE, TT_NONE, TT_NONE};
-        if (rule->gather((struct inquiry){trace, report, rule, &found}) &&
-            found.time >= rule->least_ns &&
-            (!rule->least_percent ||
-             found.time >= tt_portion(found.whole, rule->least_percent, 100)))
+        if (test->gather((struct inquiry){trace, report, test, &found}) &&
+            found.time >= test->least_ns &&
+            (!test->least_percent ||
+             found.time >= tt_portion(found.whole, test->least_percent, 100)))
             findings->items[findings->count++] = found;
     }
 }

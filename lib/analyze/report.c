@@ -23,7 +23,9 @@ struct tt_hot_spot tt_split_hottest(const struct tt_trace *trace, const struct t
             function = spot;
     }
     /* A stray sample in a task of painting is not what the task was about. */
-    return function.self > any.self / 10 ? function : any;
+    if (function.self > any.self / 10)
+        return function;
+    return any.self >= tt_split_busy(split) / 4 ? any : (struct tt_hot_spot){0};
 }
 
 static int compare_threads(const void *a, const void *b, const void *context)

@@ -18,7 +18,8 @@ struct tt_split {
 /* All but the idle part. */
 int64_t tt_split_busy(const struct tt_split *split);
 
-/* The sampled function with the most self time or, if there is none, the slice. */
+/* The sampled function with the most self time or, failing that, a slice with a quarter of it all.
+ */
 struct tt_hot_spot tt_split_hottest(const struct tt_trace *trace, const struct tt_split *split);
 
 struct tt_thread_report {

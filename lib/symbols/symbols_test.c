@@ -1,0 +1,153 @@
+#include <sys/stat.h>
+
+#include "runtime/classify.h"
+#include "testing/reports.h"
+
+/* The emoji is two columns, so `a` is at column 18, and `b` at 27. */
+#define SCRIPT "/*\xF0\x9F\x98\x80*/;;;function a(){};var b=x=>x"
+#define MAP_WITH(more)                                               \
+    "{'sources':['../t.ts'],'names':['parse','twice','value']," more \
+    "'mappings':'kBACSA,UAEHC,EAAQC'}"
+#define MAP MAP_WITH("")
+#define RENAMED(folder) "parse " folder "t.ts:2 code, twice " folder "t.ts:4 code"
+
+/* The sampled functions, then the warnings. */
+static const char *functions_of(struct tt_str bytes, const char *symbols)
+{
+    struct tt_error err = {0};
+    struct tt_trace *trace =
+        tt_test_try_load_for_report(tt_test_write("trace", bytes), symbols, &err);
+    ck_assert_msg(trace, "%s", err.message);
+    const char *text = "";
+    for (uint32_t id = 1; id < trace->frames.count; id++) {
+        const struct tt_frame *frame = &trace->frames.items[id];
+        if (frame->url)
+            text = tt_test_format(
+                "%s%s%s %s:%u %s", text, *text ? ", " : "", tt_frame_name(trace, id).ptr,
+                tt_trace_text(trace, frame->url).ptr, frame->line, tt_kind_name(frame->kind));
+    }
+    const char *warnings = tt_test_warnings(trace);
+    tt_trace_free(trace);
+    return tt_test_format("%s%s%s", text, *warnings ? "; " : "", warnings);
+}
+
+static struct tt_str profile_of(const char *url)
+{
+    return tt_test_profile(tt_test_format("a@%s@1@20 1|b@%s@1@31 1", url, url));
+}
+
+#define PROFILE profile_of("http://h/js/m.js?v=2")
+#define UNCHANGED "a http://h/js/m.js?v=2:1 code, b http://h/js/m.js?v=2:1 code"
+
+START_TEST(names_functions_with_or_without_the_script)
+{
+    const char *map = tt_test_write("m.js.map", tt_test_json(MAP));
+    ck_assert_str_eq(functions_of(PROFILE, map), RENAMED("http://h/"));
+    tt_test_write("m.js", tt_str_of(SCRIPT));
+    ck_assert_str_eq(functions_of(PROFILE, tt_test_directory()), RENAMED("http://h/"));
+}
+END_TEST
+
+START_TEST(ignored_sources_are_dependencies)
+{
+    const char *map =
+        tt_test_write("other", tt_test_json(MAP_WITH("'file':'m.js','x_google_ignoreList':[0],")));
+    tt_assert_holds(functions_of(PROFILE, map), "parse http://h/t.ts:2 dependency");
+}
+END_TEST
+
+START_TEST(finds_the_map_beside_a_local_script)
+{
+    tt_test_write("a b.map", tt_test_json(MAP));
+    const char *script =
+        tt_test_write("m.js", tt_str_of(SCRIPT "\r\n//# sourceMappingURL=a%20b.map\r\n"));
+    tt_assert_holds(functions_of(profile_of(tt_test_format("file://%s", script)), NULL),
+                    "twice file:///");
+}
+END_TEST
+
+START_TEST(does_not_open_a_fifo)
+{
+    const char *script = tt_test_write("m.js", tt_str_of(SCRIPT));
+    ck_assert_int_eq(mkfifo(tt_test_format("%s.map", script), 0600), 0);
+    tt_assert_lacks(functions_of(profile_of(script), NULL), ";");
+}
+END_TEST
+
+static struct tt_str trace_with(const char *event, const char *metadata)
+{
+    return tt_test_join(tt_test_json(tt_test_format(
+                            "{'metadata':{%s},'traceEvents':[%s{'ph':'I','name':'CpuProfile','pid':"
+                            "1,'tid':1,'ts':0,'args':{'data':{'cpuProfile':",
+                            metadata, event)),
+                        tt_test_join(PROFILE, tt_str_of("}}}]}")));
+}
+
+#define SAVED trace_with("", "'sourceMaps':[{'url':'http://h/js/m.js?v=2','sourceMap':" MAP "}]")
+
+START_TEST(uses_maps_that_the_trace_carries)
+{
+    ck_assert_str_eq(functions_of(SAVED, NULL), RENAMED("http://h/"));
+    const char *event = TT_TEST_SLICE(
+        "v8", "ScriptCatchup", 0, 0,
+        ",'args':{'data':{'scriptId':3,'url':'http://h/js/m.js?v=2','sourceMapUrl':'data:,"
+        "{%22sources%22:[%22t.ts%22],%22names%22:[%22parse%22,%22twice%22],%22mappings%22:%"
+        "22kBACSA,UAEHC%22}'}}");
+    ck_assert_str_eq(functions_of(trace_with(event, ""), NULL), RENAMED("http://h/js/"));
+}
+END_TEST
+
+START_TEST(refuses_maps_that_are_broken_or_of_another_build)
+{
+    const char *map = tt_test_write("m.js.map", tt_str_of("{"));
+    ck_assert_str_eq(functions_of(PROFILE, map), UNCHANGED "; broken-symbols:1");
+    tt_test_write("m.js.map", tt_test_json("{'sources':['t.ts'],'mappings':'AAAA,GAAG'}"));
+    ck_assert_str_eq(functions_of(PROFILE, map), UNCHANGED "; wrong-symbols:1");
+    tt_test_write("m.js.map", tt_test_json(MAP_WITH("'debugId':'1',")));
+    tt_test_write("m.js", tt_str_of(SCRIPT "\n//# debugId=2"));
+    ck_assert_str_eq(functions_of(PROFILE, map), UNCHANGED "; wrong-symbols:1");
+    tt_test_write("m.js", tt_str_of(";" SCRIPT));
+    ck_assert_str_eq(functions_of(PROFILE, map), UNCHANGED "; wrong-symbols:1");
+    ck_assert_str_eq(functions_of(PROFILE, tt_test_write("n.js.map", tt_test_json(MAP))),
+                     UNCHANGED "; unused-symbols:1");
+}
+END_TEST
+
+#define STRIPPED(column) tt_test_profile("wasm-function[3]@x.wasm@1@" #column " 1")
+
+START_TEST(names_wasm_functions_only_from_the_same_build)
+{
+    ck_assert_str_eq(functions_of(STRIPPED(246), "testdata/symbols"), "convolve x.wasm:1 wasm");
+    const char *refused = "wasm-function[3] x.wasm:1 wasm; wrong-symbols:1";
+    ck_assert_str_eq(functions_of(STRIPPED(247), "testdata/symbols/filter.wasm"), refused);
+    ck_assert_str_eq(functions_of(STRIPPED(246), "testdata/symbols/filter.stripped.wasm"), refused);
+    tt_assert_holds(functions_of(STRIPPED(246), tt_test_write("x.wasm", TT_BYTES_OF("\0asm\1"))),
+                    "[3] x.wasm:1 wasm; broken-symbols:1");
+}
+END_TEST
+
+static bool loads(const void *path)
+{
+    struct tt_error err = {0};
+    struct tt_trace *trace = tt_test_try_load_for_report(path, "testdata/symbols", &err);
+    ck_assert_int_eq(err.code, trace ? TT_OK : TT_ERROR_MEMORY);
+    ck_assert(!trace || tt_pool_find(&trace->strings, tt_str_of("convolve")) ||
+              tt_pool_find(&trace->strings, tt_str_of("twice")));
+    bool ok = trace != NULL;
+    tt_trace_free(trace);
+    return ok;
+}
+
+START_TEST(survives_each_allocation_failing)
+{
+    tt_test_each_allocation(
+        loads, tt_test_write(
+                   "both", tt_test_profile("o@app.min.js@1@273;wasm-function[3]@x.wasm@1@246 1")));
+    tt_test_each_allocation(loads, tt_test_write("saved", SAVED));
+}
+END_TEST
+
+TT_RUN_TESTS(names_functions_with_or_without_the_script, ignored_sources_are_dependencies,
+             finds_the_map_beside_a_local_script, does_not_open_a_fifo,
+             uses_maps_that_the_trace_carries, refuses_maps_that_are_broken_or_of_another_build,
+             names_wasm_functions_only_from_the_same_build, survives_each_allocation_failing)
