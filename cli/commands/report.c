@@ -52,6 +52,8 @@ static const char *verdict_without_findings(const struct tt_trace *trace,
         return "No findings in what is left of this damaged trace.";
     if (report->long_tasks.count)
         return "No findings: the long tasks have no cause that a rule knows.";
+    if (report->requests.count && report->requests.items[0].dur > report->long_task_ns)
+        return "No findings: the slow requests have no cause that a rule knows.";
     return "No findings: what was recorded looks healthy.";
 }
 

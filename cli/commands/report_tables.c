@@ -101,8 +101,7 @@ static struct tt_cell gc_cell(struct tt_table *table, const struct tt_report *re
 {
     const struct tt_tally *gc = &report->gc;
     if (!gc->count)
-        return report->records_gc && report->threads.count ? tt_text_cell(tt_str_of("no pauses"))
-                                                           : null;
+        return report->records_gc ? tt_text_cell(tt_str_of("no pauses")) : null;
     return tt_format_cell(table,
                           "%" PRId64 " pause%s, %s in all (%.1f%% of busy time), the worst %s",
                           gc->count, plural(gc->count), duration(table, gc->total),

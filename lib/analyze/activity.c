@@ -15,6 +15,10 @@ static enum tt_part part_of(const struct tt_frame *frame, enum tt_topic topic)
         [TT_KIND_PAINT] = TT_PART_PAINT,       [TT_KIND_IDLE] = TT_PART_IDLE,
     };
     bool is_builtin = frame->kind == TT_KIND_NATIVE && frame->type != TT_FRAME_EVENT;
+    /* A program's own slices may be in any language. */
+    if (frame->kind == TT_KIND_CODE && frame->type == TT_FRAME_EVENT &&
+        !(frame->traits & TT_TRAIT_USER_TIMING))
+        return TT_PART_OTHER;
     return is_builtin || topic == TT_TOPIC_HANDLER ? TT_PART_JS : parts[frame->kind];
 }
 

@@ -52,10 +52,11 @@ static bool dominant_function(struct inquiry in)
             tt_add(TT_MAX(in.finding->whole, 0),
                    tt_add(split->parts[TT_PART_JS],
                           tt_add(split->parts[TT_PART_WASM], split->parts[TT_PART_BOUNDARY])));
-        if (spot.self > in.finding->time &&
-            in.trace->frames.items[spot.frame].type != TT_FRAME_EVENT) {
+        const struct tt_frame *frame = &in.trace->frames.items[spot.frame];
+        if (spot.self > in.finding->time && frame->type != TT_FRAME_EVENT) {
             in.finding->time = spot.self;
             in.finding->name = name_of(in.trace, spot.frame);
+            in.finding->caller = tt_trace_text(in.trace, frame->name ? 0 : frame->url);
         }
     }
     return in.finding->time > 0;
@@ -69,12 +70,10 @@ static bool wasm_boundary(struct inquiry in)
     return found;
 }
 
-/* A profile does not tell minor collections from major ones. */
 static bool gc_churn(struct inquiry in)
 {
     enum { FEWEST_PAUSES = 10 };
-    bool is_sampled = !in.report->minor_gc.count && in.report->topics[TT_TOPIC_GC].total;
-    const struct tt_tally *pauses = is_sampled ? &in.report->gc : &in.report->minor_gc;
+    const struct tt_tally *pauses = &in.report->minor_gc;
     topic(in);
     in.finding->time = pauses->total;
     in.finding->peak = pauses->max;
@@ -178,7 +177,7 @@ static int64_t time_in(const struct tt_request *request, enum tt_request_part pa
     return ns;
 }
 
-/* The slowest tenth of the requests from outside, as far as they are long. Fetch stands for all
+/* The slowest 5% of the requests from outside, as far as they are long. Fetch stands for all
  * the waits. */
 static bool slow_requests(struct inquiry in)
 {
@@ -188,7 +187,7 @@ static bool slow_requests(struct inquiry in)
     for (size_t i = 0; i < requests->count; i++)
         served += !requests->items[i].caller && !requests->items[i].outgoing;
     finding->time = finding->whole = finding->count = 0;
-    for (size_t i = 0; i < requests->count && finding->count * 10 < served; i++) {
+    for (size_t i = 0; i < requests->count && finding->count * 20 < served; i++) {
         const struct tt_request *request = &requests->items[i];
         if (request->caller || request->outgoing || request->dur <= in.report->long_task_ns)
             continue;
@@ -230,10 +229,11 @@ static const struct rule rules[] = {
       "--keep-debug and no strip in Cargo's profile; wasm-opt -g.",
       "top --symbols UNSTRIPPED.wasm"}},
     {{dominant_function, TT_PART_WASM, MS(50), 30},
-     {"wasm-hot-function", "{name} has {time} of self time, {share} of all Wasm and JavaScript.",
+     {"wasm-hot-function",
+      "{name}[ in {caller}] has {time} of self time, {share} of all Wasm and JavaScript.",
       "It is a candidate for SIMD or a better algorithm.", "tree --focus {name}"}},
     {{dominant_function, TT_PART_JS, MS(50), 30},
-     {"hot-function", "{name} has {time} of self time, {share} of all script.",
+     {"hot-function", "{name}[ in {caller}] has {time} of self time, {share} of all script.",
       "Call it less often, cache its result, or find a better algorithm.",
       "tree --reverse --focus {name}"}},
     {{wasm_boundary, TT_TOPIC_BOUNDARY, MS(10), 10},
@@ -267,9 +267,9 @@ static const struct rule rules[] = {
 
     {{blocked_loop, 0, 1, 0},
      {"event-loop-blocked",
-      "Blocks of the event loop: likely {count}, for {time} in all; the longest lasted {peak}[, in "
-      "{caller}].",
-      "Nothing else is served meanwhile: split the work up, or move it to a worker thread.",
+      "The event loop was likely blocked for {time} in all (blocks: {count}), at worst for {peak} "
+      "without a pause[, in {caller}].",
+      "Other work waits meanwhile: split this up, or move it to a worker thread.",
       "top --since @{since} --until @{until}"}},
     {{blocked_by_gc, 0, MS(10), 25},
      {"event-loop-gc", "Garbage collection took {time} ({share}) of a block of {other}.",

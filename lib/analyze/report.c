@@ -56,7 +56,7 @@ static int compare_tallies(const void *a, const void *b, const void *context)
 bool tt_report_measure(const struct tt_selection *selection, int64_t long_task_ns,
                        struct tt_report *report)
 {
-    *report = (struct tt_report){long_task_ns, .records_gc = tt_records_gc(selection->trace)};
+    *report = (struct tt_report){long_task_ns};
     uint8_t *roles = tt_roles_of(selection->trace);
     bool ok = roles && tt_list_requests(selection, &report->requests) &&
               tt_report_events(selection, roles, report) &&
@@ -65,6 +65,8 @@ bool tt_report_measure(const struct tt_selection *selection, int64_t long_task_n
               SORT(report->threads, compare_threads) && SORT(report->long_tasks, compare_tasks) &&
               SORT(report->blocks, compare_tasks) && SORT(report->timings, compare_tallies);
     free(roles);
+    report->records_gc =
+        report->gc.count || (report->threads.count && tt_records_gc(selection->trace));
     if (ok && !report->threads.count && !report->requests.count && !report->timings.count)
         tt_selection_explain_nothing(selection);
     return tt_selection_succeeded(selection, ok);

@@ -71,9 +71,10 @@ struct tt_report {
     tt_requests requests;
 
     bool records_gc;
-    struct tt_tally gc, minor_gc;
-    struct tt_tally startup; /* of workerd's Workers; named for the slowest */
-    int64_t promises;        /* made, as Node's async hooks count them */
+    struct tt_tally gc;
+    struct tt_tally minor_gc; /* and all sampled pauses, which cannot be told apart */
+    struct tt_tally startup;  /* of workerd's Workers; named for the slowest */
+    int64_t promises;         /* made, as Node's async hooks count them */
     struct tt_topic_time topics[TT_TOPICS];
     struct tt_first_interaction interaction;
     struct tt_pool_use pool;

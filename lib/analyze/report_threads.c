@@ -111,16 +111,19 @@ static void book_sampled_gc(struct accountant *accountant, const struct tt_activ
                             int64_t ns)
 {
     const struct tt_trace *trace = accountant->selection->trace;
-    struct tt_tally *gc = &accountant->report->gc;
+    struct tt_tally *const tallies[] = {&accountant->report->gc, &accountant->report->minor_gc};
     if (!ns || activity->part != TT_PART_GC || !tt_is_gc_pause(trace, activity->frame) ||
         trace->frames.items[activity->frame].type == TT_FRAME_EVENT) {
         accountant->gc_pause = 0;
         return;
     }
-    gc->count += !accountant->gc_pause;
+    bool begins = !accountant->gc_pause;
     accountant->gc_pause = tt_add(accountant->gc_pause, ns);
-    gc->total = tt_add(gc->total, ns);
-    gc->max = TT_MAX(gc->max, accountant->gc_pause);
+    for (size_t i = 0; i < TT_COUNT(tallies); i++) {
+        tallies[i]->count += begins;
+        tallies[i]->total = tt_add(tallies[i]->total, ns);
+        tallies[i]->max = TT_MAX(tallies[i]->max, accountant->gc_pause);
+    }
 }
 
 static void spend(struct accountant *accountant, struct tt_span span,

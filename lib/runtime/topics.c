@@ -106,6 +106,8 @@ double tt_cpu_throttling(const struct tt_trace *trace)
 
 bool tt_records_gc(const struct tt_trace *trace)
 {
+    if (trace->warnings.of[TT_WARN_NAMES_LOST].count)
+        return false;
     for (size_t id = 1; id < trace->frames.count; id++) {
         const struct tt_frame *frame = &trace->frames.items[id];
         if (frame->traits & (TT_TRAIT_GC_PAUSE | TT_TRAIT_PSEUDO) ||
