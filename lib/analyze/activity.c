@@ -15,6 +15,8 @@ static enum tt_part part_of(const struct tt_frame *frame, enum tt_topic topic)
         [TT_KIND_PAINT] = TT_PART_PAINT,       [TT_KIND_IDLE] = TT_PART_IDLE,
     };
     bool is_builtin = frame->kind == TT_KIND_NATIVE && frame->type != TT_FRAME_EVENT;
+    if (topic == TT_TOPIC_WAITING)
+        return TT_PART_IDLE;
     /* A program's own slices may be in any language. */
     if (frame->kind == TT_KIND_CODE && frame->type == TT_FRAME_EVENT &&
         !(frame->traits & TT_TRAIT_USER_TIMING))
@@ -65,8 +67,8 @@ static bool folds(const struct tt_selection *selection, const struct tt_activity
                   uint32_t frame)
 {
     const struct tt_frame *record = &selection->trace->frames.items[frame];
-    return selection->timeline.fold && record->traits & TT_TRAIT_INNER && outer->frame &&
-           record->kind != TT_KIND_COMPILE;
+    return selection->timeline.fold && record->traits & TT_TRAIT_INNER &&
+           outer->part != TT_PART_IDLE && record->kind != TT_KIND_COMPILE;
 }
 
 static struct tt_activity descend(const struct tt_activities *activities, struct tt_activity outer,
@@ -78,7 +80,7 @@ static struct tt_activity descend(const struct tt_activities *activities, struct
         return outer;
     inner.stack_marks = outer.stack_marks |= inner.stack_marks;
     if (selection->marks[frame] & TT_HIDDEN && inner.part != TT_PART_IDLE) {
-        outer.part = outer.frame ? outer.part : TT_PART_OTHER;
+        outer.part = outer.part == TT_PART_IDLE ? TT_PART_OTHER : outer.part;
         return outer;
     }
     if ((inner.topic == TT_TOPIC_LAYOUT && !outer.in_script) ||

@@ -88,6 +88,18 @@ START_TEST(work_that_only_the_cpu_clock_shows_is_not_idle)
 }
 END_TEST
 
+START_TEST(a_slice_around_the_whole_loop_is_idle)
+{
+    struct tt_test_view view = {0};
+    struct tt_report report =
+        measure(&view, TT_TEST_EVENTS(TT_TEST_SLICE("test", "RunLoop::Run", 0, 90, "")
+                                          CHROME("RunTask", 10, 20, "")));
+    ck_assert_str_eq(parts_text(report.parts), "0 0 0 0 0 0 0 20 70");
+    tt_report_release(&report);
+    tt_test_close(&view);
+}
+END_TEST
+
 static bool load_and_measure(const void *path)
 {
     struct tt_error err = {0};
@@ -118,6 +130,6 @@ START_TEST(survives_each_allocation_failing)
 }
 END_TEST
 
-TT_RUN_TESTS(splits_a_thread_and_its_long_task, clips_to_the_window,
-             splits_a_profile_and_finds_its_pauses, work_that_only_the_cpu_clock_shows_is_not_idle,
-             survives_each_allocation_failing)
+TT_RUN_TESTS(a_slice_around_the_whole_loop_is_idle, splits_a_thread_and_its_long_task,
+             clips_to_the_window, splits_a_profile_and_finds_its_pauses,
+             work_that_only_the_cpu_clock_shows_is_not_idle, survives_each_allocation_failing)

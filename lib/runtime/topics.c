@@ -74,6 +74,8 @@ enum tt_topic tt_topic_of(const struct tt_trace *trace, uint32_t frame)
         return tt_wasm_index_of(name) == TT_NONE ? TT_TOPIC_NONE : TT_TOPIC_UNNAMED_WASM;
     if (record->type != TT_FRAME_EVENT)
         return topic_of_function(name, tt_trace_text(trace, record->url));
+    if (tt_str_is(name, "RunLoop::Run"))
+        return TT_TOPIC_WAITING;
     for (size_t i = 0; record->kind != TT_KIND_CODE && i < TT_COUNT(slices); i++)
         if (tt_str_matches(name, slices[i].names))
             return slices[i].topic;

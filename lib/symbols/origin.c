@@ -38,13 +38,15 @@ static const struct tt_mapping *word_before(const struct tt_source_map *map,
 static void name_from_distance(const struct tt_source_map *map, struct tt_position function,
                                struct tt_str name, struct tt_origin *origin)
 {
+    enum { SHORTEST_PLAIN_NAME = 3 };
     static const char *const gaps[] = {
         "", "=", " = ", "=function", " = function", " = function ", "=async function"};
     origin->fit =
         word_before(map, function, strlen("constructor"), 0) ? TT_FIT_UNKNOWN : TT_MISFITS;
     for (size_t i = 0; i < TT_COUNT(gaps) && !origin->name; i++) {
         const struct tt_mapping *mapping = word_before(map, function, name.len, strlen(gaps[i]));
-        if (!mapping)
+        /* Any punctuation may start a mapping, so a short word must be one that was renamed. */
+        if (!mapping || (!mapping->name && name.len < SHORTEST_PLAIN_NAME))
             continue;
         /* A longer gap has a keyword in it, and a name before that would be another's. */
         if (origin->fit == TT_FITS && strlen(gaps[i]) > strlen(" = "))
@@ -69,6 +71,7 @@ struct tt_origin tt_origin_of(const struct tt_source_map *map, const struct tt_s
     size_t on_line;
     const struct tt_mapping *first = tt_source_map_line(map, function.line, &on_line);
     struct tt_origin origin = {tt_source_map_find(map, function)};
+    bool is_word = !tt_str_matches(name, "* *,*/*"); /* and no accessor, or quoted key */
     name = last_word(name);
     if (script)
         name_from_text(map, script, function, name, &origin);
@@ -80,7 +83,7 @@ struct tt_origin tt_origin_of(const struct tt_source_map *map, const struct tt_s
         !map->mappings.count || function.line > TT_LAST(&map->mappings).generated.line;
     bool is_unmapped = origin.place ? !origin.place->source : !is_past_end;
     bool is_coarse = on_line == 1 && !first->name && origin.place;
-    if (origin.fit == TT_MISFITS && (is_unmapped || is_coarse) &&
+    if (origin.fit == TT_MISFITS && (is_unmapped || is_coarse || !is_word) &&
         (!script || tt_script_has_function(script, function)))
         origin.fit = TT_FIT_UNKNOWN;
     if (origin.place && !origin.place->source)

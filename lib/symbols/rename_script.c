@@ -30,7 +30,6 @@ static void refuse(const struct renamer *renamer, const char *why)
                                    tt_trace_text(renamer->trace, renamer->unit->url).ptr, why);
 }
 
-/* By chance, a third of the positions in a minified script start some mapping. */
 static bool fits(const struct renamer *renamer)
 {
     const struct tt_source_map *map = renamer->offer.map;
@@ -48,7 +47,9 @@ static bool fits(const struct renamer *renamer)
         named += frame->name != 0;
         placed += origin.place != NULL;
     }
-    if (counts[TT_MISFITS] * 4 > counts[TT_FITS] || (named && !placed)) {
+    /* Without the text, a name that V8 inferred from afar looks like a misfit too. */
+    size_t fits_for_each_misfit = renamer->script ? 50 : 8;
+    if (counts[TT_MISFITS] * fits_for_each_misfit > counts[TT_FITS] || (named && !placed)) {
         refuse(renamer, "the functions are not where it has them");
         return false;
     }
