@@ -17,7 +17,7 @@ static void name_from_text(const struct tt_source_map *map, const struct tt_scri
         origin->fit = TT_MISFITS;
     } else if (name.len && tt_script_find_name(script, function, name, &spelled)) {
         const struct tt_mapping *mapping = starting_at(map, spelled);
-        origin->name = mapping ? mapping->name : 0;
+        origin->name = mapping && mapping->name ? mapping : NULL;
         origin->fit = mapping ? TT_FITS : TT_MISFITS;
     }
 }
@@ -51,7 +51,7 @@ static void name_from_distance(const struct tt_source_map *map, struct tt_positi
         /* A longer gap has a keyword in it, and a name before that would be another's. */
         if (origin->fit == TT_FITS && strlen(gaps[i]) > strlen(" = "))
             break;
-        origin->name = mapping->name;
+        origin->name = mapping->name ? mapping : NULL;
         origin->fit = TT_FITS;
     }
 }

@@ -8,7 +8,7 @@ enum tt_fit { TT_FIT_UNKNOWN, TT_FITS, TT_MISFITS };
 
 struct tt_origin {
     const struct tt_mapping *place; /* NULL if the map gives the function no source */
-    uint32_t name;                  /* in the map's strings; 0 if it keeps its own */
+    const struct tt_mapping *name;  /* the one that has its name; NULL if it keeps its own */
     enum tt_fit fit;
 };
 

@@ -8,7 +8,8 @@ struct renamer {
     struct tt_trace *trace;
     struct tt_unit *unit;
     struct tt_offer offer;
-    const struct tt_script *script; /* or NULL */
+    const struct tt_script *script;      /* or NULL */
+    TT_VECTOR(struct tt_script) sources; /* by place; each is indexed when first needed */
     struct tt_output map_url, source_url;
 };
 
@@ -30,7 +31,23 @@ static void refuse(const struct renamer *renamer, const char *why)
                                    tt_trace_text(renamer->trace, renamer->unit->url).ptr, why);
 }
 
-static bool fits(const struct renamer *renamer)
+/* With no script to spell it, a name may have been found by chance. The source tells. */
+static bool names_a_variable(struct renamer *renamer, const struct tt_mapping *name)
+{
+    const struct tt_source_map *map = renamer->offer.map;
+    uint32_t text = name && name->source ? map->sources.items[name->source - 1].text : 0;
+    if (renamer->script || !text ||
+        !tt_trace_allocated(renamer->trace, TT_EXTEND(&renamer->sources, map->sources.count + 1)))
+        return false;
+    struct tt_script *source = &renamer->sources.items[name->source];
+    if (!source->line_starts.count &&
+        !tt_trace_allocated(renamer->trace,
+                            tt_script_index(tt_pool_get(&map->strings, text), source)))
+        tt_script_release(source);
+    return tt_script_is_variable(source, name->original);
+}
+
+static bool fits(struct renamer *renamer)
 {
     const struct tt_source_map *map = renamer->offer.map;
     struct tt_str id = tt_script_comment(renamer->offer.text, "debugId");
@@ -38,18 +55,23 @@ static bool fits(const struct renamer *renamer)
         refuse(renamer, "their debug ids differ");
         return false;
     }
-    size_t counts[TT_MISFITS + 1] = {0}, named = 0, placed = 0;
+    /* How many fits make up for a misfit. Without the text, a name that V8 inferred from afar looks
+     * like one too. */
+    enum { SURE = 50, DOUBTFUL = 8 };
+    size_t for_it = 0, against = 0, named = 0, placed = 0;
     const tt_ids *frames = &renamer->unit->frames;
     for (size_t i = 0; i < frames->count; i++) {
         const struct tt_frame *frame = &renamer->trace->frames.items[frames->items[i]];
         struct tt_origin origin = origin_of(renamer, frame);
-        counts[origin.fit]++;
+        if (names_a_variable(renamer, origin.name))
+            against += SURE;
+        else if (origin.fit == TT_MISFITS)
+            against += renamer->script ? SURE : DOUBTFUL;
+        for_it += origin.fit == TT_FITS;
         named += frame->name != 0;
         placed += origin.place != NULL;
     }
-    /* Without the text, a name that V8 inferred from afar looks like a misfit too. */
-    size_t fits_for_each_misfit = renamer->script ? 50 : 8;
-    if (counts[TT_MISFITS] * fits_for_each_misfit > counts[TT_FITS] || (named && !placed)) {
+    if (against > for_it || (named && !placed)) {
         refuse(renamer, "the functions are not where it has them");
         return false;
     }
@@ -85,7 +107,8 @@ static void rename_frame(struct renamer *renamer, struct tt_frame *frame)
     frame->column = origin.place->original.column + 1;
     frame->kind = (uint8_t)(source.ignored ? TT_KIND_DEPENDENCY : tt_package_of(url).kind);
     if (origin.name)
-        frame->name = tt_trace_intern(renamer->trace, tt_pool_get(&map->strings, origin.name));
+        frame->name =
+            tt_trace_intern(renamer->trace, tt_pool_get(&map->strings, origin.name->name));
 }
 
 static void rename_all(struct renamer *renamer)
@@ -108,13 +131,16 @@ void tt_rename_script(struct tt_trace *trace, struct tt_unit *unit, struct tt_of
                               unit,
                               offer,
                               offer.text.len ? &script : NULL,
-                              {.descriptor = TT_TO_MEMORY},
-                              {.descriptor = TT_TO_MEMORY}};
+                              .map_url = {.descriptor = TT_TO_MEMORY},
+                              .source_url = {.descriptor = TT_TO_MEMORY}};
     if (tt_trace_allocated(trace, !offer.text.len || tt_script_index(offer.text, &script)) &&
         fits(&renamer))
         rename_all(&renamer);
     tt_trace_allocated(trace, !renamer.map_url.failure && !renamer.source_url.failure);
     tt_output_release(&renamer.map_url);
     tt_output_release(&renamer.source_url);
+    for (size_t i = 0; i < renamer.sources.count; i++)
+        tt_script_release(&renamer.sources.items[i]);
+    free(renamer.sources.items);
     tt_script_release(&script);
 }

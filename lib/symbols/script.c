@@ -147,3 +147,33 @@ bool tt_script_find_name(const struct tt_script *script, struct tt_position func
     found->column = (uint32_t)(at - line_starts[found->line]);
     return true;
 }
+
+/* Takes a word, or else one character, off the start of `text`. */
+static struct tt_str take_token(struct tt_str *text)
+{
+    while (text->len && is_space(text->ptr[0]))
+        *text = tt_str_after(*text, 1);
+    struct tt_str token = {text->ptr, 0};
+    while (token.len < text->len && is_in_word(token.ptr[token.len]))
+        token.len++;
+    token.len += !token.len && text->len;
+    *text = tt_str_after(*text, token.len);
+    return token;
+}
+
+bool tt_script_is_variable(const struct tt_script *script, struct tt_position name)
+{
+    if (!tt_script_has_function(script, name))
+        return false;
+    struct tt_str before = {script->units.items,
+                            script->line_starts.items[name.line] + name.column};
+    struct tt_str after = {before.ptr + before.len, script->units.count - before.len};
+    take_token(&after);
+    struct tt_str next = take_token(&after);
+    if (tt_str_is(next, "=")) {
+        bool is_function = tt_str_matches(take_token(&after), "(,<,async,function,class");
+        return !is_function &&
+               !(tt_str_is(take_token(&after), "=") && tt_str_starts_with(after, ">"));
+    }
+    return next.len == 1 && !is_in_word(next.ptr[0]) && !tt_str_matches(next, "(,<,:,?,{");
+}

@@ -24,4 +24,8 @@ bool tt_script_has_function(const struct tt_script *script, struct tt_position f
 bool tt_script_find_name(const struct tt_script *script, struct tt_position function,
                          struct tt_str name, struct tt_position *found);
 
+/* Whether the word at `name`, in JavaScript or TypeScript, is plainly not being given to a function
+ * there. */
+bool tt_script_is_variable(const struct tt_script *script, struct tt_position name);
+
 #endif

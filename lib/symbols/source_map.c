@@ -31,7 +31,8 @@ static struct tt_str text_of(const json_t *string)
                : tt_str_of("");
 }
 
-static bool add_source(struct tt_source_map *map, struct tt_str root, struct tt_str url)
+static bool add_source(struct tt_source_map *map, struct tt_str root, struct tt_str url,
+                       struct tt_str text)
 {
     struct tt_output joined = {.descriptor = TT_TO_MEMORY};
     if (root.len && url.len && !tt_str_matches(url, "*://*")) {
@@ -42,7 +43,7 @@ static bool add_source(struct tt_source_map *map, struct tt_str root, struct tt_
     struct tt_map_source source = {0};
     bool ok = !joined.failure &&
               tt_pool_intern(&map->strings, tt_output_text(&joined), &source.url) &&
-              TT_PUSH(&map->sources, source);
+              tt_pool_intern(&map->strings, text, &source.text) && TT_PUSH(&map->sources, source);
     tt_output_release(&joined);
     return ok;
 }
@@ -50,11 +51,13 @@ static bool add_source(struct tt_source_map *map, struct tt_str root, struct tt_
 static bool take_sources(struct tt_source_map *map, const json_t *object)
 {
     const json_t *sources = json_object_get(object, "sources");
+    const json_t *texts = json_object_get(object, "sourcesContent");
     const json_t *ignored = json_object_get(object, "ignoreList");
     struct tt_str root = text_of(json_object_get(object, "sourceRoot"));
     size_t first = map->sources.count;
     for (size_t i = 0; i < json_array_size(sources); i++)
-        if (!add_source(map, root, text_of(json_array_get(sources, i))))
+        if (!add_source(map, root, text_of(json_array_get(sources, i)),
+                        text_of(json_array_get(texts, i))))
             return false;
     ignored = ignored ? ignored : json_object_get(object, "x_google_ignoreList");
     for (size_t i = 0; i < json_array_size(ignored); i++) {

@@ -16,8 +16,9 @@ struct tt_mapping {
 };
 
 struct tt_map_source {
-    uint32_t url; /* in `strings`, relative to the map and with its sourceRoot */
-    bool ignored; /* on the ignore list, as code that is not the user's */
+    uint32_t url;  /* in `strings`, relative to the map and with its sourceRoot */
+    uint32_t text; /* in `strings`; 0 if the map does not hold it */
+    bool ignored;  /* on the ignore list, as code that is not the user's */
 };
 
 struct tt_source_map {

@@ -113,6 +113,21 @@ START_TEST(refuses_maps_that_are_broken_or_of_another_build)
 }
 END_TEST
 
+START_TEST(a_map_alone_is_held_against_its_sources)
+{
+    const char *map = tt_test_write(
+        "m.js.map",
+        tt_test_json(MAP_WITH(
+            "'sourcesContent':['\\nfunction parse() {}\\n\\nconst twice = value => 2'],")));
+    ck_assert_str_eq(functions_of(PROFILE, map), RENAMED("http://h/"));
+    tt_test_write(
+        "m.js.map",
+        tt_test_json(
+            MAP_WITH("'sourcesContent':['\\nfunction parse() {}\\n\\nconst twice = value * 2'],")));
+    ck_assert_str_eq(functions_of(PROFILE, map), UNCHANGED "; wrong-symbols:1");
+}
+END_TEST
+
 #define STRIPPED(column) tt_test_profile("wasm-function[3]@x.wasm@1@" #column " 1")
 
 START_TEST(names_wasm_functions_only_from_the_same_build)
@@ -147,7 +162,8 @@ START_TEST(survives_each_allocation_failing)
 }
 END_TEST
 
-TT_RUN_TESTS(names_functions_with_or_without_the_script, ignored_sources_are_dependencies,
-             finds_the_map_beside_a_local_script, does_not_open_a_fifo,
-             uses_maps_that_the_trace_carries, refuses_maps_that_are_broken_or_of_another_build,
+TT_RUN_TESTS(a_map_alone_is_held_against_its_sources, names_functions_with_or_without_the_script,
+             ignored_sources_are_dependencies, finds_the_map_beside_a_local_script,
+             does_not_open_a_fifo, uses_maps_that_the_trace_carries,
+             refuses_maps_that_are_broken_or_of_another_build,
              names_wasm_functions_only_from_the_same_build, survives_each_allocation_failing)
