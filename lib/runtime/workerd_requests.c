@@ -34,7 +34,7 @@ struct follower {
     const struct tt_trace *trace;
     const uint8_t *roles;
     tt_requests *requests;
-    TT_VECTOR(struct progress) progress; /* by place */
+    struct progress *progress; /* by place */
     struct tt_map links;
     TT_VECTOR(struct edge) edges;
     bool ok;
@@ -108,8 +108,7 @@ static void begin_request(struct follower *follower, const struct tt_sighting *s
     request.url = url_of(follower->trace, seen);
     if (seen->event->type != TT_SLICE || (seen->role == TT_ROLE_LOST && !request.url))
         return;
-    follower->ok &= TT_PUSH(follower->requests, request) &&
-                    TT_EXTEND(&follower->progress, follower->requests->count + 1);
+    follower->ok &= TT_PUSH(follower->requests, request);
     link_to(follower, OF_FLOW, flow_of(follower, seen), (uint32_t)follower->requests->count);
     link_to(follower, WITHOUT_CONTEXT, process_of(follower, seen),
             (uint32_t)follower->requests->count);
@@ -124,7 +123,7 @@ static void enter_context(struct follower *follower, const struct tt_sighting *s
     link_to(follower, OF_CONTEXT, context, place);
     if (!place || !context)
         return;
-    struct progress *progress = follower->progress.items;
+    struct progress *progress = follower->progress;
     progress[place].has_context = true;
     if (before && request_at(follower, before)->seen_until > seen->ts)
         progress[place].shares_context = progress[before].shares_context = true;
@@ -136,15 +135,15 @@ static void take_turn(struct follower *follower, const struct tt_sighting *seen)
     link_to(follower, LAST_TO_RUN, process_of(follower, seen), place);
     spend_slice(follower, place, TT_REQUEST_CPU, seen->event);
     if (place)
-        follower->progress.items[place].turn_end = tt_event_end(seen->event);
+        follower->progress[place].turn_end = tt_event_end(seen->event);
 }
 
 /* A response has no flow. Only the turn that it is sent in says whose it is. */
 static void take_response(struct follower *follower, const struct tt_sighting *seen)
 {
     uint32_t place = linked(follower, LAST_TO_RUN, process_of(follower, seen));
-    if (place && seen->ts <= follower->progress.items[place].turn_end &&
-        !follower->progress.items[place].shares_context)
+    if (place && seen->ts <= follower->progress[place].turn_end &&
+        !follower->progress[place].shares_context)
         request_at(follower, place)->status =
             tt_event_number(follower->trace, seen->event, "statusCode", 0);
 }
@@ -175,7 +174,7 @@ static void take_operation(struct follower *follower, const struct tt_sighting *
     } else if (seen->role == TT_ROLE_TIMER) {
         take_timer(follower, place, seen);
     } else if (seen->role == TT_ROLE_CALL_SENT) {
-        bool is_known = place && !follower->progress.items[place].shares_context;
+        bool is_known = place && !follower->progress[place].shares_context;
         link_to(follower, OF_CALL, flow_of(follower, seen), is_known ? place : 0);
     } else if (seen->role == TT_ROLE_CALL_RECEIVED) {
         uint32_t caller = linked(follower, OF_CALL, flow_of(follower, seen));
@@ -186,9 +185,14 @@ static void take_operation(struct follower *follower, const struct tt_sighting *
     }
 }
 
+static bool may_be_request(enum tt_role role)
+{
+    return role == TT_ROLE_REQUEST || role == TT_ROLE_LOST;
+}
+
 static void take_event(struct follower *follower, const struct tt_sighting *seen)
 {
-    if (seen->role == TT_ROLE_REQUEST || seen->role == TT_ROLE_LOST) {
+    if (may_be_request(seen->role)) {
         begin_request(follower, seen);
     } else if (seen->role == TT_ROLE_REQUEST_QUEUED) {
         spend_slice(follower, linked(follower, OF_FLOW, flow_of(follower, seen)), TT_REQUEST_QUEUE,
@@ -208,7 +212,7 @@ static void take_event(struct follower *follower, const struct tt_sighting *seen
 
 static void cross_edge(struct follower *follower, const struct edge *edge)
 {
-    struct progress *progress = &follower->progress.items[edge->place];
+    struct progress *progress = &follower->progress[edge->place];
     int64_t *parts = request_at(follower, edge->place)->parts;
     int part = 0;
     while (part < TT_REQUEST_PARTS && !progress->open[part])
@@ -239,8 +243,14 @@ bool tt_workerd_requests(const struct tt_trace *trace, const uint8_t *roles, tt_
                             TT_ROLE(CALL_RECEIVED) | TT_ROLE(OTHER_WAIT);
     size_t first = requests->count;
     tt_sightings seen = {0};
-    struct follower follower = {trace, roles, requests,
-                                .ok = tt_sight(trace, roles, wanted, &seen)};
+    struct follower follower = {trace, roles, requests};
+    if (tt_sight(trace, roles, wanted, &seen)) {
+        size_t most = first;
+        for (size_t i = 0; i < seen.count; i++)
+            most += may_be_request(seen.items[i].role);
+        follower.progress = tt_allocate(most + 1, sizeof *follower.progress);
+    }
+    follower.ok = follower.progress != NULL;
     for (size_t i = 0; follower.ok && i < seen.count; i++)
         take_event(&follower, &seen.items[i]);
 
@@ -249,9 +259,9 @@ bool tt_workerd_requests(const struct tt_trace *trace, const uint8_t *roles, tt_
     for (size_t i = 0; ok && i < follower.edges.count; i++)
         cross_edge(&follower, &follower.edges.items[i]);
     for (size_t i = first; ok && i < requests->count; i++)
-        settle_parts(&requests->items[i], &follower.progress.items[i + 1]);
+        settle_parts(&requests->items[i], &follower.progress[i + 1]);
     free(seen.items);
-    free(follower.progress.items);
+    free(follower.progress);
     free(follower.edges.items);
     tt_map_release(&follower.links);
     return ok;

@@ -9,7 +9,7 @@ struct renamer {
     struct tt_unit *unit;
     struct tt_offer offer;
     const struct tt_script *script;      /* or NULL */
-    TT_VECTOR(struct tt_script) sources; /* by place; each is indexed when first needed */
+    struct tt_script *sources; /* by place; each is indexed when first needed */
     struct tt_output map_url, source_url;
 };
 
@@ -32,14 +32,13 @@ static void refuse(const struct renamer *renamer, const char *why)
 }
 
 /* With no script to spell it, a name may have been found by chance. The source tells. */
-static bool names_a_variable(struct renamer *renamer, const struct tt_mapping *name)
+static bool names_a_variable(const struct renamer *renamer, const struct tt_mapping *name)
 {
     const struct tt_source_map *map = renamer->offer.map;
     uint32_t text = name && name->source ? map->sources.items[name->source - 1].text : 0;
-    if (renamer->script || !text ||
-        !tt_trace_allocated(renamer->trace, TT_EXTEND(&renamer->sources, map->sources.count + 1)))
+    if (renamer->script || !text)
         return false;
-    struct tt_script *source = &renamer->sources.items[name->source];
+    struct tt_script *source = &renamer->sources[name->source - 1];
     if (!source->line_starts.count &&
         !tt_trace_allocated(renamer->trace,
                             tt_script_index(tt_pool_get(&map->strings, text), source)))
@@ -47,7 +46,7 @@ static bool names_a_variable(struct renamer *renamer, const struct tt_mapping *n
     return tt_script_is_variable(source, name->original);
 }
 
-static bool fits(struct renamer *renamer)
+static bool fits(const struct renamer *renamer)
 {
     const struct tt_source_map *map = renamer->offer.map;
     struct tt_str id = tt_script_comment(renamer->offer.text, "debugId");
@@ -131,16 +130,17 @@ void tt_rename_script(struct tt_trace *trace, struct tt_unit *unit, struct tt_of
                               unit,
                               offer,
                               offer.text.len ? &script : NULL,
-                              .map_url = {.descriptor = TT_TO_MEMORY},
+                              .sources = tt_allocate(offer.map->sources.count, sizeof(struct tt_script)), .map_url = {.descriptor = TT_TO_MEMORY},
                               .source_url = {.descriptor = TT_TO_MEMORY}};
-    if (tt_trace_allocated(trace, !offer.text.len || tt_script_index(offer.text, &script)) &&
+    bool ok = renamer.sources && (!offer.text.len || tt_script_index(offer.text, &script));
+    if (tt_trace_allocated(trace, ok) &&
         fits(&renamer))
         rename_all(&renamer);
     tt_trace_allocated(trace, !renamer.map_url.failure && !renamer.source_url.failure);
     tt_output_release(&renamer.map_url);
     tt_output_release(&renamer.source_url);
-    for (size_t i = 0; i < renamer.sources.count; i++)
-        tt_script_release(&renamer.sources.items[i]);
-    free(renamer.sources.items);
+    for (size_t i = 0; renamer.sources && i < offer.map->sources.count; i++)
+        tt_script_release(&renamer.sources[i]);
+    free(renamer.sources);
     tt_script_release(&script);
 }
