@@ -22,6 +22,7 @@ START_TEST(a_file_alone_gets_a_report)
     tt_assert_holds(text, "copyOutOfWasm");
     tt_assert_holds(shell_output("trace-tool testdata/chrome.json.gz --long-task 2s"),
                     "1 long task over");
+    tt_assert_holds(shell_output("trace-tool testdata/workerd.perfetto"), "js 87%");
 }
 END_TEST
 

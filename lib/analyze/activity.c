@@ -17,11 +17,13 @@ static enum tt_part part_of(const struct tt_frame *frame, enum tt_topic topic)
     bool is_builtin = frame->kind == TT_KIND_NATIVE && frame->type != TT_FRAME_EVENT;
     if (topic == TT_TOPIC_WAITING)
         return TT_PART_IDLE;
+    if (is_builtin || topic == TT_TOPIC_HANDLER)
+        return TT_PART_JS;
     /* A program's own slices may be in any language. */
     if (frame->kind == TT_KIND_CODE && frame->type == TT_FRAME_EVENT &&
         !(frame->traits & TT_TRAIT_USER_TIMING))
         return TT_PART_OTHER;
-    return is_builtin || topic == TT_TOPIC_HANDLER ? TT_PART_JS : parts[frame->kind];
+    return parts[frame->kind];
 }
 
 static struct tt_activity activity_of(const struct tt_selection *selection, uint32_t id,

@@ -313,8 +313,8 @@ static const struct rule rules[] = {
       "tree --reverse --focus {name}"}},
     {{pool_queue, 0, MS(50), 30},
      {"thread-pool-queue",
-      "Thread-pool jobs ({count}) waited {time} for a thread and ran for {other}; one of {name} "
-      "waited {peak}.",
+      "Thread-pool jobs ({count}) waited {time} in all for a thread, and ran for {other}; one "
+      "{name} job waited {peak}.",
       "Raise UV_THREADPOOL_SIZE, or limit slow jobs: file I/O and DNS wait behind them.",
       "txt --category 'node.threadpoolwork*'"}},
 

@@ -35,12 +35,13 @@ static const struct {
 };
 
 static const struct {
-    const char *names;
+    const char *names, *categories;
     enum tt_topic topic;
 } slices[] = {
-    {"fs.sync.*", TT_TOPIC_SYNC_CALL},
-    {"Layout,UpdateLayoutTree", TT_TOPIC_LAYOUT},
-    {"ServiceWorkerGlobalScope::*,*_CALLBACK", TT_TOPIC_HANDLER},
+    {"fs.sync.*", "node.fs.sync", TT_TOPIC_SYNC_CALL},
+    {"Layout,UpdateLayoutTree", "devtools.timeline", TT_TOPIC_LAYOUT},
+    {"ServiceWorkerGlobalScope::*", "workerd", TT_TOPIC_HANDLER},
+    {"RunLoop::Run", "*", TT_TOPIC_WAITING},
 };
 
 int64_t tt_wasm_index_of(struct tt_str name)
@@ -74,10 +75,9 @@ enum tt_topic tt_topic_of(const struct tt_trace *trace, uint32_t frame)
         return tt_wasm_index_of(name) == TT_NONE ? TT_TOPIC_NONE : TT_TOPIC_UNNAMED_WASM;
     if (record->type != TT_FRAME_EVENT)
         return topic_of_function(name, tt_trace_text(trace, record->url));
-    if (tt_str_is(name, "RunLoop::Run"))
-        return TT_TOPIC_WAITING;
-    for (size_t i = 0; record->kind != TT_KIND_CODE && i < TT_COUNT(slices); i++)
-        if (tt_str_matches(name, slices[i].names))
+    for (size_t i = 0; i < TT_COUNT(slices); i++)
+        if (tt_str_matches(name, slices[i].names) &&
+            tt_list_matches(tt_trace_text(trace, record->category), slices[i].categories))
             return slices[i].topic;
     return TT_TOPIC_NONE;
 }

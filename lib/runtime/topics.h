@@ -19,7 +19,7 @@ enum tt_topic {
     TT_TOPIC_PROMISES,
     TT_TOPIC_UNNAMED_WASM,
     TT_TOPIC_WASM_GLUE,
-    TT_TOPIC_HANDLER, /* a native slice whose time is its JavaScript's */
+    TT_TOPIC_HANDLER, /* a slice whose self time is JavaScript */
     TT_TOPIC_WAITING, /* a slice around a whole event loop, whose self time is idle */
     /* What runs under this is start-up. */
     TT_TOPIC_MODULE_LOADING,

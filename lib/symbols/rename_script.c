@@ -8,8 +8,8 @@ struct renamer {
     struct tt_trace *trace;
     struct tt_unit *unit;
     struct tt_offer offer;
-    const struct tt_script *script;      /* or NULL */
-    struct tt_script *sources; /* by place; each is indexed when first needed */
+    const struct tt_script *script; /* or NULL */
+    struct tt_script *sources;      /* by place; each is indexed when first needed */
     struct tt_output map_url, source_url;
 };
 
@@ -130,11 +130,12 @@ void tt_rename_script(struct tt_trace *trace, struct tt_unit *unit, struct tt_of
                               unit,
                               offer,
                               offer.text.len ? &script : NULL,
-                              .sources = tt_allocate(offer.map->sources.count, sizeof(struct tt_script)), .map_url = {.descriptor = TT_TO_MEMORY},
+                              .sources =
+                                  tt_allocate(offer.map->sources.count, sizeof(struct tt_script)),
+                              .map_url = {.descriptor = TT_TO_MEMORY},
                               .source_url = {.descriptor = TT_TO_MEMORY}};
     bool ok = renamer.sources && (!offer.text.len || tt_script_index(offer.text, &script));
-    if (tt_trace_allocated(trace, ok) &&
-        fits(&renamer))
+    if (tt_trace_allocated(trace, ok) && fits(&renamer))
         rename_all(&renamer);
     tt_trace_allocated(trace, !renamer.map_url.failure && !renamer.source_url.failure);
     tt_output_release(&renamer.map_url);
