@@ -303,7 +303,8 @@ static bool finish_rule(const struct reader *reader, const node *at, const struc
 {
     struct tt_rule *rule = draft->rule;
     if (!rule->title)
-        return tt_yaml_fail(reader->yaml, at, "a rule needs 'function', 'slice' or 'trace'");
+        return tt_yaml_fail(reader->yaml, at,
+                            "a rule needs 'function', 'slice', 'request' or 'trace'");
     if (!draft->max && !draft->max_growth)
         return tt_yaml_fail(reader->yaml, at, "a rule needs 'max' or 'max_growth'");
     const char *origin = cli_views_format(reader->views, "%s:%u:%u", reader->budget->path,

@@ -33,9 +33,21 @@ static void write_spelling(struct tt_output *out, const struct cli_option *optio
                     option->argument ? option->argument : "");
 }
 
-static void write_options(struct tt_output *out, const struct cli_option *options)
+static bool is_among(const struct cli_option *option, const struct cli_option *options)
+{
+    for (; options && options->name; options++)
+        if (strcmp(options->name, option->name) == 0)
+            return true;
+    return false;
+}
+
+/* A command's own option hides a shared one of the same name. */
+static void write_options(struct tt_output *out, const struct cli_option *options,
+                          const struct cli_option *hiding)
 {
     for (const struct cli_option *option = options; option && option->name; option++) {
+        if (is_among(option, hiding))
+            continue;
         size_t used = 2 + spelling_width(option);
         tt_write_text(out, "  ");
         write_spelling(out, option);
@@ -71,11 +83,11 @@ void cli_write_command_help(struct tt_output *out, const struct cli_command *com
     tt_write_format(out, "usage: trace-tool %s [OPTIONS] %s\n\n%c%s.\n\n", command->name,
                     command->operands ? command->operands : "FILE...",
                     command->summary[0] - 'a' + 'A', command->summary + 1);
-    write_options(out, command->options);
+    write_options(out, command->options, NULL);
     for (enum cli_group group = 0; group < CLI_GROUPS; group++)
         if (cli_command_takes(command, group) && group != CLI_GROUP_SELECT &&
             group != CLI_GROUP_GENERAL)
-            write_options(out, cli_group_options(group));
+            write_options(out, cli_group_options(group), command->options);
     if (cli_command_takes(command, CLI_GROUP_SELECT))
         write_spellings(out, "Selection, which `trace-tool help options` explains:",
                         cli_group_options(CLI_GROUP_SELECT));
@@ -87,7 +99,7 @@ void cli_write_shared_help(struct tt_output *out)
 {
     tt_write_text(out,
                   "Selection. An RE is a whole name from the trace, or else a PCRE2 pattern.\n");
-    write_options(out, cli_group_options(CLI_GROUP_SELECT));
+    write_options(out, cli_group_options(CLI_GROUP_SELECT), NULL);
     tt_write_text(out, "\nGeneral:\n");
-    write_options(out, cli_group_options(CLI_GROUP_GENERAL));
+    write_options(out, cli_group_options(CLI_GROUP_GENERAL), NULL);
 }

@@ -35,8 +35,7 @@ static const struct cli_option select_options[] = {
 };
 
 static const struct cli_option row_options[] = {
-    {"by", 0, "function|line|file|package|kind|category|thread", CLI_CHOICE, AT(filters.by),
-     "what a row is"},
+    {"by", 0, CLI_GROUPINGS, CLI_CHOICE, AT(filters.by), "what a row is"},
     {"metric", 0, "wall|cpu|samples", CLI_CHOICE, AT(filters.metric), "what to measure"},
     {0},
 };

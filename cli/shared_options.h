@@ -25,6 +25,8 @@ enum cli_group {
     CLI_GROUPS
 };
 
+#define CLI_GROUPINGS "function|line|file|package|kind|category|thread"
+
 #define CLI_WITH(group) (1U << CLI_GROUP_##group)
 
 /* The offsets are in struct cli_shared. */

@@ -3,23 +3,28 @@
 #include "command.h"
 #include "commands/changes.h"
 
+enum { BY_ROUTE = TT_GROUPINGS };
+
 struct diff_options {
     size_t divider;
-    enum tt_measure measure;
+    int by;                  /* a grouping, or BY_ROUTE */
+    enum tt_measure measure; /* TT_MEASURES until it is given */
     bool shares;
     double min_change;
     size_t limit;
 };
 
-static const struct diff_options defaults = {.min_change = TT_DEFAULT_MIN_CHANGE,
-                                             .limit = CLI_DEFAULT_ROWS};
+static const struct diff_options defaults = {
+    .measure = TT_MEASURES, .min_change = TT_DEFAULT_MIN_CHANGE, .limit = CLI_DEFAULT_ROWS};
 
 #define AT(member) offsetof(struct diff_options, member)
 
 static const struct cli_option options[] = {
     {"vs", 0, NULL, CLI_DIVIDER, AT(divider), "stands between the base's runs and the new ones"},
+    {"by", 0, CLI_GROUPINGS "|route", CLI_CHOICE, AT(by),
+     "what a row is; a route stands for its requests"},
     {"measure", 0, "self|total|count|p50|p95|p99|max", CLI_CHOICE, AT(measure),
-     "a function's time, or a slice's count or percentile"},
+     "the figure to compare (self; p99 for routes)"},
     {"shares", 0, NULL, CLI_FLAG, AT(shares), "compare shares of the run, as between machines"},
     {"min-change", 0, "PERCENT", CLI_PERCENT, AT(min_change), "call anything less the same (5%)"},
     CLI_LIMIT_OPTION(AT(limit)),
@@ -111,6 +116,11 @@ static struct tt_cell verdict_text(struct tt_table *table, const struct tt_compa
     return tt_format_cell(table, "%zu slower, %zu faster", counts[TT_SLOWER], counts[TT_FASTER]);
 }
 
+static const char *row_noun(enum tt_family family)
+{
+    return family == TT_FAMILY_REQUEST ? "route" : family == TT_FAMILY_SLICE ? "slice" : "row";
+}
+
 static struct tt_table tabulate_facts(const struct cli_runs *runs,
                                       const struct tt_comparison *comparison,
                                       const tt_changes *changes, const struct tt_change *overall)
@@ -128,8 +138,7 @@ static struct tt_table tabulate_facts(const struct cli_runs *runs,
         &table, tt_text_cell(tt_str_of(cli_question_unit(summary, question))),
         tt_text_cell(tt_str_of(measure)), tt_bool_cell(runs->base.count > 1 && runs->new.count > 1),
         tt_format_cell(&table, "the median %s%s of each %s%s%s", measure,
-                       question->as_share ? " share" : "",
-                       question->family == TT_FAMILY_SLICE ? "slice" : "row",
+                       question->as_share ? " share" : "", row_noun(question->family),
                        *selection ? ", with " : "", selection),
         cli_side_text(&table, summary, runs->base), cli_side_text(&table, summary, runs->new),
         overall_text(&table, overall, tt_summary_unit(summary, 0, TT_MEASURE_TOTAL)),
@@ -178,6 +187,22 @@ static bool write_diff(struct cli_session *session, const struct diff_options *o
     return cli_session_write(session, tables, TT_COUNT(tables));
 }
 
+static bool pose_question(const struct diff_options *own, struct tt_question *question,
+                          struct tt_error *err)
+{
+    bool by_route = own->by == BY_ROUTE;
+    enum tt_measure usual = by_route ? TT_MEASURE_P99 : TT_MEASURE_SELF;
+    question->measure = own->measure == TT_MEASURES ? usual : own->measure;
+    question->family = question->measure <= TT_MEASURE_TOTAL ? TT_FAMILY_FUNCTION : TT_FAMILY_SLICE;
+    if (by_route)
+        question->family = TT_FAMILY_REQUEST;
+    question->as_share = own->shares;
+    if (!tt_family_has(question->family, question->measure))
+        return tt_fail(err, TT_ERROR_USAGE, "a route has no self time; try --measure p99");
+    return !own->shares || tt_has_share(question->family, question->measure) ||
+           tt_fail(err, TT_ERROR_USAGE, "--shares needs the self or total time of functions");
+}
+
 static bool run(struct cli_session *session, const void *own_options)
 {
     const struct diff_options *own = own_options;
@@ -186,12 +211,11 @@ static bool run(struct cli_session *session, const void *own_options)
     if (!base_count || base_count == operands->count)
         return tt_fail(&session->err, TT_ERROR_USAGE,
                        "name two sides: `diff BASE NEW`, or `diff BASE... --vs NEW...`");
-    struct tt_question question = {.family = own->measure <= TT_MEASURE_TOTAL ? TT_FAMILY_FUNCTION
-                                                                              : TT_FAMILY_SLICE,
-                                   .measure = own->measure,
-                                   .as_share = own->shares};
-    if (own->shares && !tt_has_share(question.family, question.measure))
-        return tt_fail(&session->err, TT_ERROR_USAGE, "--shares needs --measure self or total");
+    struct tt_question question = {0};
+    if (!pose_question(own, &question, &session->err))
+        return false;
+    if (own->by != BY_ROUTE)
+        session->shared.filters.by = (enum tt_grouping)own->by;
 
     struct cli_runs runs = {0};
     bool ok = cli_views_add(&runs.views, &session->shared, NULL, &question.view) ||
@@ -213,7 +237,7 @@ const struct cli_command cli_diff = {
     .operands = "BASE NEW | BASE... --vs NEW...",
     .examples = "  trace-tool diff before.cpuprofile after.cpuprofile\n"
                 "  trace-tool diff --format markdown main-runs/ branch-runs/\n"
-                "  trace-tool diff --measure p99 baseline.json --vs run-*.perfetto\n",
+                "  trace-tool diff --by route baseline.json --vs run-*.perfetto\n",
     .groups = CLI_WITH(TABLE) | CLI_WITH(SELECT) | CLI_WITH(ROWS) | CLI_WITH(STACKS),
     CLI_OWN_OPTIONS(options, defaults),
     .begins_itself = true,

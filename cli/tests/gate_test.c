@@ -101,7 +101,73 @@ START_TEST(flamegraph_shows_growth_and_what_vanished)
 }
 END_TEST
 
+static const char *node_request(const char *role, const char *key, int ms)
+{
+    const char *both =
+        tt_test_format("'cat':'node.http','name':'http.%s.request','id':'%s'", role, key);
+    return tt_test_format(
+        "{'ph':'b',%s,'ts':0},{'ph':'e',%s,'ts':%d000,'args':{'data':{'%s':'/api/items?q'}}}", both,
+        both, ms, key);
+}
+
+/* Three runs of a service that serves a route in about `ms`, and calls the same path in 7 ms. */
+static void write_service_runs(const char *side, int ms)
+{
+    for (int run = 0; run < 3; run++)
+        tt_test_write(
+            tt_test_format("%s%d", side, run),
+            tt_test_json(tt_test_format("[%s,%s]", node_request("server", "url", ms + run - 1),
+                                        node_request("client", "path", 7))));
+}
+
+START_TEST(routes_are_compared_by_their_p99)
+{
+    write_service_runs("old", 142);
+    write_service_runs("new", 91);
+    const char *out =
+        shell_output("trace-tool diff --by route --format csv $TMP/old? --vs $TMP/new?");
+    tt_assert_holds(out, "\n/api/items,,,142000000,91000000,-51000000,");
+    tt_assert_holds(out, ",faster\n/api/items,outgoing,,7000000,7000000,0,");
+    shell_output("trace-tool check --summarize $TMP/old? -o $TMP/baseline");
+    ck_assert_str_eq(
+        shell_output("trace-tool diff --by route --format csv $TMP/baseline --vs $TMP/new?"), out);
+    tt_assert_holds(shell_output("trace-tool diff --measure p99 $TMP/old? --vs $TMP/new?"),
+                    "faster   142.0 ms  91.00 ms");
+    shell_failure(2, "trace-tool diff --by route --measure self $TMP/old0 $TMP/new0");
+    shell_failure(2, "trace-tool top --by route $TMP/old0");
+}
+END_TEST
+
+START_TEST(request_rules_hold_each_route)
+{
+    write_service_runs("old", 142);
+    write_service_runs("new", 91);
+    check(0, "{request: /api/items, max: {p99: 91ms, count: 1}}", "$TMP/new?");
+    check(1, "{request: /api/items, max: {p99: 90.9ms}}", "$TMP/new?");
+    const char *growth = "{request: /api/, max_growth: {p50: 10%}}";
+    check(0, growth, "--baseline $TMP/old0 --baseline $TMP/old1 --baseline $TMP/old2 $TMP/new?");
+    check(1, growth, "--baseline $TMP/new0 --baseline $TMP/new1 --baseline $TMP/new2 $TMP/old?");
+    tt_assert_holds(check(1, "{request: /api/item, max: {p99: 9s}}", "$TMP/new?"), "'/api/items'?");
+    check(0, "{request: /products, metric: cpu, max: {p50: 10ms}}", "testdata/workerd.perfetto");
+    check(1, "{request: /products, max: {p50: 400ms}}", "testdata/workerd.perfetto");
+}
+END_TEST
+
+START_TEST(shares_ignore_a_slower_machine)
+{
+    tt_test_write("a", tt_test_json("[{'ph':'X','name':'f','ts':0,'dur':10},"
+                                    "{'ph':'X','name':'g','ts':100,'dur':30}]"));
+    tt_test_write("b", tt_test_json("[{'ph':'X','name':'f','ts':0,'dur':20},"
+                                    "{'ph':'X','name':'g','ts':100,'dur':60}]"));
+    const char *runs = "--baseline $TMP/a $TMP/b";
+    check(1, "{function: f, max_growth: {self: 10%}, single_run: true}", runs);
+    check(0, "{function: f, max_growth: {self: 10%}, single_run: true, shares: true}", runs);
+    tt_assert_holds(shell_output("trace-tool diff --shares $TMP/a $TMP/b"), "25.0%  25.0%");
+}
+END_TEST
+
 TT_RUN_TESTS(version_1_gives_the_verdicts_of_its_traces, one_run_a_side_is_not_judged,
              nothing_passes_by_accident, functions_match_in_another_checkout,
              files_of_one_process_make_one_run, starting_budget_passes_its_runs, names_stay_text,
-             flamegraph_shows_growth_and_what_vanished)
+             flamegraph_shows_growth_and_what_vanished, routes_are_compared_by_their_p99,
+             request_rules_hold_each_route, shares_ignore_a_slower_machine)

@@ -15,7 +15,8 @@ enum tt_grouping {
     TT_BY_PACKAGE,
     TT_BY_KIND,
     TT_BY_CATEGORY,
-    TT_BY_THREAD
+    TT_BY_THREAD,
+    TT_GROUPINGS
 };
 enum tt_source_choice { TT_SOURCE_BOTH, TT_SOURCE_SLICES, TT_SOURCE_SAMPLES };
 enum tt_metric { TT_METRIC_WALL, TT_METRIC_CPU, TT_METRIC_SAMPLES };

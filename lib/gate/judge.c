@@ -135,12 +135,13 @@ static bool judge_growth(const struct tt_trial *trial, const struct tt_limit *li
 }
 
 /* The first of the runs that a limit looks at in which its selection holds nothing, or SIZE_MAX.
- * Its zeros would pull the median down. Slices need no total: they may all be on async tracks. */
+ * Its zeros would pull the median down. What is counted needs no total: it may all be on async
+ * tracks. */
 static size_t find_unselected_run(const struct tt_trial *trial, const struct tt_limit *limit)
 {
     size_t first = limit->is_growth ? trial->base.first : trial->new.first;
     for (size_t run = first; run < trial->new.first + trial->new.count; run++)
-        if (limit->rule->family != TT_FAMILY_SLICE &&
+        if (!tt_family_has(limit->rule->family, TT_MEASURE_COUNT) &&
             !tt_summary_whole(trial->summary, limit->rule->view, run))
             return run;
     return SIZE_MAX;

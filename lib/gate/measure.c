@@ -9,7 +9,7 @@
 
 struct tt_needs tt_views_needs(const tt_views *views)
 {
-    struct tt_needs needs = {0};
+    struct tt_needs needs = {.requests = true};
     for (size_t i = 0; i < views->count; i++)
         needs = tt_filters_needs(views->items[i].filters, needs);
     return needs;
@@ -45,15 +45,13 @@ static struct tt_subject describe(const struct tt_measurer *measurer, enum tt_fa
         is.name = intern_group_name(summary, name);
     else
         is.name = tt_summary_intern(summary, name);
-    bool has_line = frame->kind != TT_KIND_WASM || by == TT_BY_LINE;
+    bool has_line = tt_frame_has_source_line(frame) || by == TT_BY_LINE;
     return (struct tt_subject){is, tt_summary_intern(summary, url), has_line ? frame->line : 0};
 }
 
-uint32_t tt_measurer_place(const struct tt_measurer *measurer, enum tt_family family,
-                           uint32_t label)
+uint32_t tt_measurer_add(const struct tt_measurer *measurer, struct tt_subject seen)
 {
     struct tt_summary *summary = measurer->summary;
-    struct tt_subject seen = describe(measurer, family, label);
     struct tt_subject *subject = tt_summary_subject(summary, seen.is);
     if (!subject)
         return 0;
@@ -62,6 +60,12 @@ uint32_t tt_measurer_place(const struct tt_measurer *measurer, enum tt_family fa
     return tt_summary_figures(summary, subject, 0)
                ? (uint32_t)(subject - summary->subjects.items) + 1
                : 0;
+}
+
+uint32_t tt_measurer_place(const struct tt_measurer *measurer, enum tt_family family,
+                           uint32_t label)
+{
+    return tt_measurer_add(measurer, describe(measurer, family, label));
 }
 
 static bool measure_view(struct tt_trace *trace, const struct tt_view *view, uint32_t place,
@@ -74,7 +78,8 @@ static bool measure_view(struct tt_trace *trace, const struct tt_view *view, uin
               tt_call_tree(&selection, (struct tt_tree_shape){0}, &calls) &&
               tt_selection_succeeded(&selection, tt_measure_trace(&measurer, &calls) &&
                                                      tt_measure_functions(&measurer, &calls) &&
-                                                     tt_measure_slices(&measurer));
+                                                     tt_measure_slices(&measurer) &&
+                                                     tt_measure_requests(&measurer));
     if (ok)
         tt_summary_set_unit(summary, place, tt_str_of(tt_selection_unit(&selection)));
     else if (err->code == TT_ERROR_USAGE && view->origin)

@@ -11,8 +11,10 @@ struct tt_measurer {
     uint32_t view;
 };
 
-/* The place, from 1, of the subject that a label stands for, added if it is new; 0 without memory.
- */
+/* The place, from 1, of a subject, which is added if it is new; 0 without memory. */
+uint32_t tt_measurer_add(const struct tt_measurer *measurer, struct tt_subject seen);
+
+/* The same for the subject that a label stands for. */
 uint32_t tt_measurer_place(const struct tt_measurer *measurer, enum tt_family family,
                            uint32_t label);
 
@@ -25,6 +27,7 @@ static inline int64_t *tt_measurer_figures(const struct tt_measurer *measurer, u
 /* Each is false when memory runs out. */
 bool tt_measure_functions(const struct tt_measurer *measurer, const struct tt_tree *calls);
 bool tt_measure_slices(const struct tt_measurer *measurer);
+bool tt_measure_requests(const struct tt_measurer *measurer);
 bool tt_measure_trace(const struct tt_measurer *measurer, const struct tt_tree *calls);
 
 #endif

@@ -4,6 +4,7 @@
 #include "gate/script.h"
 
 #define HAS(measure) (1U << TT_MEASURE_##measure)
+#define OF_DURATIONS (HAS(TOTAL) | HAS(COUNT) | HAS(P50) | HAS(P95) | HAS(P99) | HAS(MAX))
 
 static const struct {
     const char *name;
@@ -11,8 +12,8 @@ static const struct {
 } families[TT_FAMILIES] = {
     [TT_FAMILY_TRACE] = {"trace", HAS(TOTAL) | HAS(LONG_TASKS) | HAS(GC) | HAS(GC_PAUSE), HAS(GC)},
     [TT_FAMILY_FUNCTION] = {"function", HAS(SELF) | HAS(TOTAL), HAS(SELF) | HAS(TOTAL)},
-    [TT_FAMILY_SLICE] = {"slice",
-                         HAS(TOTAL) | HAS(COUNT) | HAS(P50) | HAS(P95) | HAS(P99) | HAS(MAX), 0},
+    [TT_FAMILY_SLICE] = {"slice", OF_DURATIONS, 0},
+    [TT_FAMILY_REQUEST] = {"request", OF_DURATIONS, 0},
     [TT_FAMILY_CALLER] = {"caller", HAS(SELF) | HAS(TOTAL), HAS(SELF) | HAS(TOTAL)},
 };
 

@@ -1,5 +1,5 @@
 /* What `diff` and `check` keep of their runs once the traces are freed: a few figures for each
- * function and slice in each run. A baseline file is a summary, written down.
+ * function, slice and route in each run. A baseline file is a summary, written down.
  *
  * Text is held as ids in `strings`. When memory runs out, the functions that add set
  * `out_of_memory` and give id 0 or NULL. A zeroed summary is empty. */
@@ -13,6 +13,7 @@ enum tt_family {
     TT_FAMILY_TRACE,    /* one subject, with no name: the run as a whole */
     TT_FAMILY_FUNCTION, /* the rows of a ranking */
     TT_FAMILY_SLICE,    /* durations by name, on every track */
+    TT_FAMILY_REQUEST,  /* latencies by route */
     TT_FAMILY_CALLER,   /* the part of a function's time that came through one caller */
     TT_FAMILIES
 };
