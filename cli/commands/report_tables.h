@@ -2,7 +2,7 @@
 #ifndef CLI_COMMANDS_REPORT_TABLES_H
 #define CLI_COMMANDS_REPORT_TABLES_H
 
-#include "analyze/report.h"
+#include "analyze/report/report.h"
 #include "render/table.h"
 
 struct cli_report_view {

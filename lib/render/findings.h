@@ -2,7 +2,7 @@
 #ifndef TT_RENDER_FINDINGS_H
 #define TT_RENDER_FINDINGS_H
 
-#include "analyze/findings.h"
+#include "analyze/report/findings.h"
 #include "render/table.h"
 
 /* Writes `text` so that a shell reads it as one word. */

@@ -2,7 +2,7 @@
 #ifndef TT_RENDER_SVG_CHART_H
 #define TT_RENDER_SVG_CHART_H
 
-#include "analyze/chart.h"
+#include "analyze/chart/chart.h"
 #include "render/svg/page.h"
 
 void tt_write_chart(struct tt_output *out, const struct tt_look *look, const struct tt_trace *trace,

@@ -1,4 +1,4 @@
-#include "analyze/report.h"
+#include "analyze/report/report.h"
 #include "runtime/classify.h"
 #include "testing/reports.h"
 

@@ -1,4 +1,4 @@
-#include "analyze/bars.h"
+#include "analyze/chart/bars.h"
 
 #include "runtime/classify.h"
 

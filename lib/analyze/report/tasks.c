@@ -1,5 +1,5 @@
 /* Long tasks, and what set each off. */
-#include "analyze/report_stages.h"
+#include "analyze/report/stages.h"
 #include "runtime/classify.h"
 #include "runtime/event_args.h"
 #include "runtime/roles.h"

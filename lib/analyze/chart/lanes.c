@@ -1,4 +1,4 @@
-#include "analyze/lanes.h"
+#include "analyze/chart/lanes.h"
 
 #include <inttypes.h>
 

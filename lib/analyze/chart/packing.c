@@ -1,4 +1,4 @@
-#include "analyze/packing.h"
+#include "analyze/chart/packing.h"
 
 #include <inttypes.h>
 

@@ -1,6 +1,6 @@
 /* What a thread was doing at each moment, in the terms of a report. */
-#ifndef TT_ANALYZE_ACTIVITY_H
-#define TT_ANALYZE_ACTIVITY_H
+#ifndef TT_ANALYZE_REPORT_ACTIVITY_H
+#define TT_ANALYZE_REPORT_ACTIVITY_H
 
 #include "analyze/select.h"
 #include "runtime/topics.h"

@@ -1,8 +1,8 @@
 /* The measurements behind a report. All times are nanoseconds within the selection's window. */
-#ifndef TT_ANALYZE_REPORT_H
-#define TT_ANALYZE_REPORT_H
+#ifndef TT_ANALYZE_REPORT_REPORT_H
+#define TT_ANALYZE_REPORT_REPORT_H
 
-#include "analyze/activity.h"
+#include "analyze/report/activity.h"
 #include "analyze/requests.h"
 
 struct tt_hot_spot {

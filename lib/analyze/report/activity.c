@@ -1,6 +1,6 @@
-#include "analyze/activity.h"
+#include "analyze/report/activity.h"
 
-#include "analyze/wasm_edge.h"
+#include "analyze/report/wasm_edge.h"
 
 static const struct tt_activity nothing = {.part = TT_PART_IDLE};
 

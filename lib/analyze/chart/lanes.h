@@ -1,8 +1,8 @@
 /* Rows of bars, kept to a number that a picture can hold by merging the smallest. */
-#ifndef TT_ANALYZE_LANES_H
-#define TT_ANALYZE_LANES_H
+#ifndef TT_ANALYZE_CHART_LANES_H
+#define TT_ANALYZE_CHART_LANES_H
 
-#include "analyze/bars.h"
+#include "analyze/chart/bars.h"
 
 typedef TT_VECTOR(struct tt_bar) tt_bars;
 

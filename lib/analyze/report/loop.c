@@ -1,6 +1,6 @@
 /* An event loop that records no tasks, as Node's does not. Its blocks are inferred: from a profile,
  * or from the thread's CPU clock. Start-up, before the loop has first waited, is no block. */
-#include "analyze/report_stages.h"
+#include "analyze/report/stages.h"
 #include "base/sort.h"
 #include "runtime/classify.h"
 #include "runtime/sightings.h"

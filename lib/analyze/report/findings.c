@@ -1,4 +1,4 @@
-#include "analyze/findings.h"
+#include "analyze/report/findings.h"
 
 #include <assert.h>
 

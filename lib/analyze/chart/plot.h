@@ -1,6 +1,6 @@
 /* A counter's values, thinned to what a small plot can show. */
-#ifndef TT_ANALYZE_PLOT_H
-#define TT_ANALYZE_PLOT_H
+#ifndef TT_ANALYZE_CHART_PLOT_H
+#define TT_ANALYZE_CHART_PLOT_H
 
 #include "analyze/select.h"
 

@@ -1,7 +1,7 @@
-#include "analyze/chart.h"
+#include "analyze/chart/chart.h"
 
+#include "analyze/chart/packing.h"
 #include "analyze/label.h"
-#include "analyze/packing.h"
 #include "base/sort.h"
 #include "runtime/classify.h"
 

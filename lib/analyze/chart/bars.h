@@ -1,6 +1,6 @@
 /* The bars of a flame chart: each selected slice, instant and sampled call of a track. */
-#ifndef TT_ANALYZE_BARS_H
-#define TT_ANALYZE_BARS_H
+#ifndef TT_ANALYZE_CHART_BARS_H
+#define TT_ANALYZE_CHART_BARS_H
 
 #include "analyze/select.h"
 

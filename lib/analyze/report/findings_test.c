@@ -1,5 +1,5 @@
 /* Each rule, where it fires and where it must not. */
-#include "analyze/findings.h"
+#include "analyze/report/findings.h"
 #include "runtime/classify.h"
 #include "testing/protobuf.h"
 #include "testing/reports.h"

@@ -1,5 +1,5 @@
 /* Bars, merging, packing and plots, as a chart brings them together. Times are nanoseconds. */
-#include "analyze/chart.h"
+#include "analyze/chart/chart.h"
 
 #include <inttypes.h>
 

@@ -1,4 +1,4 @@
-#include "analyze/report_stages.h"
+#include "analyze/report/stages.h"
 #include "base/sort.h"
 #include "runtime/roles.h"
 

@@ -1,6 +1,6 @@
 /* What a report counts event by event. */
 #include "analyze/events.h"
-#include "analyze/report_stages.h"
+#include "analyze/report/stages.h"
 #include "runtime/classify.h"
 #include "runtime/event_args.h"
 #include "runtime/roles.h"

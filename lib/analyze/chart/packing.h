@@ -1,10 +1,10 @@
 /* Async tracks come by the thousand and are mostly empty, so they share lanes: one for the user
  * timings, and one for each category of a process. An outermost bar and those under it stay
  * together, in the topmost rows that are free. */
-#ifndef TT_ANALYZE_PACKING_H
-#define TT_ANALYZE_PACKING_H
+#ifndef TT_ANALYZE_CHART_PACKING_H
+#define TT_ANALYZE_CHART_PACKING_H
 
-#include "analyze/lanes.h"
+#include "analyze/chart/lanes.h"
 #include "base/map.h"
 
 /* Set `trace` and `rows`, and zero the rest. */

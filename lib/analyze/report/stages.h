@@ -3,7 +3,7 @@
 #ifndef TT_ANALYZE_REPORT_STAGES_H
 #define TT_ANALYZE_REPORT_STAGES_H
 
-#include "analyze/report.h"
+#include "analyze/report/report.h"
 
 /* report_events.c: GC pauses, user timings, start-up, promises and interactions. */
 bool tt_report_events(const struct tt_selection *selection, const uint8_t *roles,

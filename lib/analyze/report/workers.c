@@ -1,5 +1,5 @@
 /* How long workers ran while their process's main thread had nothing to do. */
-#include "analyze/report_stages.h"
+#include "analyze/report/stages.h"
 
 struct comparison {
     const struct tt_window *selected;

@@ -1,5 +1,5 @@
 /* Node's thread pool. A job's run has no id, but jobs of one name start in the order they came. */
-#include "analyze/report_stages.h"
+#include "analyze/report/stages.h"
 #include "runtime/sightings.h"
 
 /* Places in `seen` count from 1. */

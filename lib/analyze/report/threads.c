@@ -1,5 +1,5 @@
 /* One walk of each thread gives its split, those of its long tasks, and the time in each topic. */
-#include "analyze/report_stages.h"
+#include "analyze/report/stages.h"
 #include "runtime/classify.h"
 
 /* Self time by frame, to find the hottest of a split. */

@@ -1,4 +1,4 @@
-#include "analyze/plot.h"
+#include "analyze/chart/plot.h"
 
 #include <math.h>
 

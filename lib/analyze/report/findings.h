@@ -1,8 +1,8 @@
 /* What a report's numbers say is wrong, by one table of rules. */
-#ifndef TT_ANALYZE_FINDINGS_H
-#define TT_ANALYZE_FINDINGS_H
+#ifndef TT_ANALYZE_REPORT_FINDINGS_H
+#define TT_ANALYZE_REPORT_FINDINGS_H
 
-#include "analyze/report.h"
+#include "analyze/report/report.h"
 
 /* A rule's words use the members of its evidence as {time}, {share} and so on. Words in [brackets]
  * are left out if one in them is absent. */

@@ -1,4 +1,4 @@
-#include "analyze/wasm_edge.h"
+#include "analyze/report/wasm_edge.h"
 
 #include "analyze/timeline.h"
 #include "runtime/topics.h"

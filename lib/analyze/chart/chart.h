@@ -1,9 +1,9 @@
 /* What a flame chart shows of a selection: lanes of bars, and plots of counters. */
-#ifndef TT_ANALYZE_CHART_H
-#define TT_ANALYZE_CHART_H
+#ifndef TT_ANALYZE_CHART_CHART_H
+#define TT_ANALYZE_CHART_CHART_H
 
-#include "analyze/lanes.h"
-#include "analyze/plot.h"
+#include "analyze/chart/lanes.h"
+#include "analyze/chart/plot.h"
 
 struct tt_chart_limits {
     size_t bars;       /* beyond this many, the smallest are merged */

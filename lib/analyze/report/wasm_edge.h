@@ -1,7 +1,7 @@
 /* The JavaScript at the edge of Wasm. A copy into or out of linear memory has no frame of its own:
  * it is self time of a function that calls no other JavaScript, and runs next to a Wasm call. */
-#ifndef TT_ANALYZE_WASM_EDGE_H
-#define TT_ANALYZE_WASM_EDGE_H
+#ifndef TT_ANALYZE_REPORT_WASM_EDGE_H
+#define TT_ANALYZE_REPORT_WASM_EDGE_H
 
 #include "model/trace.h"
 
