@@ -2,10 +2,10 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/path.h"
 #include "base/str.h"
 
 bool tt_fail_no_traces(struct tt_error *err, const char *directory)
@@ -18,12 +18,9 @@ bool tt_fail_no_traces(struct tt_error *err, const char *directory)
 
 static bool add_entry(struct tt_paths *paths, const char *directory, const char *name)
 {
-    size_t size = strlen(directory) + strlen(name) + 2;
-    char *text = tt_arena_allocate(&paths->text, size);
+    char *text = tt_join_path(&paths->text, directory, name);
     if (!text)
         return false;
-    snprintf(text, size, "%s%s%s", directory,
-             tt_str_ends_with(tt_str_of(directory), "/") ? "" : "/", name);
     struct stat status;
     if (stat(text, &status) == 0 && !S_ISREG(status.st_mode))
         return true;

@@ -2,10 +2,10 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <stdio.h>
 #include <sys/stat.h>
 
 #include "base/number.h"
+#include "base/path.h"
 
 /* What a file's name says of the process that wrote it. */
 struct writer {
@@ -63,12 +63,9 @@ static bool add_run(struct tt_run_list *list, const char *path, const char *dire
 static bool add_entry(struct tt_run_list *list, size_t first, const char *directory,
                       const char *name, struct tt_error *err)
 {
-    const char *slash = tt_str_ends_with(tt_str_of(directory), "/") ? "" : "/";
-    size_t size = strlen(directory) + strlen(slash) + strlen(name) + 1;
-    char *path = tt_arena_allocate(&list->text, size);
+    char *path = tt_join_path(&list->text, directory, name);
     if (!path)
         return tt_fail_memory(err);
-    snprintf(path, size, "%s%s%s", directory, slash, name);
     struct stat status;
     if (stat(path, &status) != 0)
         return tt_fail_errno(err, TT_ERROR_INPUT, path, errno);

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
+#include "base/path.h"
 #include "symbols/wasm.h"
 
 enum { DEEPEST_DIRECTORY = 16 };
@@ -18,12 +19,9 @@ static bool add_directory(struct tt_shelf *shelf, DIR *stream, const char *path,
 /* Links to directories are not followed, so there are no cycles. */
 static bool add_entry(struct tt_shelf *shelf, const char *directory, const char *name, int depth)
 {
-    size_t size = strlen(directory) + strlen(name) + 2;
-    char *path = tt_arena_allocate(&shelf->text, size);
+    char *path = tt_join_path(&shelf->text, directory, name);
     if (!path)
         return false;
-    snprintf(path, size, "%s%s%s", directory,
-             tt_str_ends_with(tt_str_of(directory), "/") ? "" : "/", name);
     struct stat status;
     if (lstat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
         DIR *stream = depth < DEEPEST_DIRECTORY ? opendir(path) : NULL;

@@ -1,0 +1,15 @@
+#include "base/path.h"
+
+#include <stdio.h>
+
+#include "base/str.h"
+
+char *tt_join_path(struct tt_arena *arena, const char *directory, const char *name)
+{
+    const char *slash = tt_str_ends_with(tt_str_of(directory), "/") ? "" : "/";
+    size_t size = strlen(directory) + strlen(slash) + strlen(name) + 1;
+    char *path = tt_arena_allocate(arena, size);
+    if (path)
+        snprintf(path, size, "%s%s%s", directory, slash, name);
+    return path;
+}

@@ -1,0 +1,10 @@
+/* File paths. */
+#ifndef TT_BASE_PATH_H
+#define TT_BASE_PATH_H
+
+#include "base/arena.h"
+
+/* The path of `name` in `directory`, held by `arena`. NULL when memory runs out. */
+char *tt_join_path(struct tt_arena *arena, const char *directory, const char *name);
+
+#endif
