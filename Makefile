@@ -39,7 +39,7 @@ HEADERS := $(sort $(shell find lib cli -name '*.h'))
 SCRIPTS := $(wildcard lib/render/svg/*.js)
 TEST_SOURCES = $(filter %_test.c,$(SOURCES))
 SUPPORT_SOURCES = $(filter-out %_test.c,$(filter lib/testing/% cli/tests/%,$(SOURCES)))
-PRODUCT_SOURCES = $(filter-out $(TEST_SOURCES) $(SUPPORT_SOURCES) cli/bench/%,$(SOURCES))
+PRODUCT_SOURCES = $(filter-out $(TEST_SOURCES) $(SUPPORT_SOURCES),$(SOURCES))
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 GENERATED = $(patsubst proto/%.proto,$(BUILD)/generated/%.pb-c.c,$(wildcard proto/*.proto))

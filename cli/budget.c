@@ -213,7 +213,7 @@ static bool read_limit(const struct reader *reader, struct tt_yaml_member member
 {
     struct words words = {""};
     enum tt_measure measures[TT_MEASURES];
-    for (int measure = 0, count = 0; measure < TT_MEASURES; measure++) {
+    for (enum tt_measure measure = 0, count = 0; measure < TT_MEASURES; measure++) {
         if (tt_family_has(limit.rule->family, measure)) {
             measures[count++] = measure;
             add_word(&words, tt_measure_name(measure));
@@ -254,7 +254,7 @@ enum rule_key { MAX = TT_FAMILY_CALLER, MAX_GROWTH, LEVEL, OPTIONAL, SINGLE_RUN,
 static struct words rule_keys(void)
 {
     struct words words = {""};
-    for (int family = 0; family < MAX; family++)
+    for (enum tt_family family = 0; family < TT_FAMILY_CALLER; family++)
         add_word(&words, tt_family_name(family));
     add_word(&words, "max, max_growth, level, optional, single_run, shares");
     for (size_t i = 0; selection_option(i); i++)
@@ -293,7 +293,7 @@ static bool read_rule_member(const struct reader *reader, struct tt_yaml_member 
     case SHARES:
         return read_bool(reader, member.value, &rule->compares_shares);
     default:
-        return key < MAX ? read_subject(reader, member, key, rule)
+        return key < MAX ? read_subject(reader, member, (enum tt_family)key, rule)
                          : read_option(reader, selection_option((size_t)key - OPTIONS), member,
                                        &draft->shared);
     }

@@ -167,7 +167,7 @@ static struct tt_table tabulate_facts(const struct tt_trial *trial, const tt_out
     struct tt_table table = {TT_COLUMNS(facts)};
     bool passed = !tt_outcomes_count(outcomes, TT_FAIL);
     const char *verdict = passed ? "passed" : "FAILED", *separator = ": ";
-    for (int status = 0; status < TT_STATUSES; status++) {
+    for (enum tt_status status = 0; status < TT_STATUSES; status++) {
         size_t count = tt_outcomes_count(outcomes, status);
         if (count)
             verdict = cli_text_of(tt_format_cell(&table, "%s%s%zu %s", verdict, separator, count,

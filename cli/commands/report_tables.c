@@ -65,7 +65,7 @@ static size_t rank_parts(const struct tt_split *split, enum tt_part ranked[TT_PA
     enum { SMALLEST_PERCENT = 2 };
     int64_t least = tt_portion(tt_split_busy(split), SMALLEST_PERCENT, 100);
     size_t count = 0;
-    for (int part = 0; part < TT_PART_IDLE; part++) {
+    for (enum tt_part part = 0; part < TT_PART_IDLE; part++) {
         if (split->parts[part] <= least)
             continue;
         size_t at = count++;

@@ -125,7 +125,7 @@ static bool read_subject(const struct reader *reader, const json_t *row, struct 
         return tt_fail_memory(reader->in->err);
     subject->url = is.script;
     subject->line = is.line;
-    for (int measure = 0; measure < TT_MEASURES; measure++)
+    for (enum tt_measure measure = 0; measure < TT_MEASURES; measure++)
         if (tt_family_has(is.family, measure) && !read_figures(reader, row, subject, measure))
             return false;
     return true;

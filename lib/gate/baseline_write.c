@@ -69,7 +69,7 @@ static void write_subject(struct tt_output *out, const struct tt_summary *summar
     if (is->caller)
         write_member(out, "caller", tt_summary_text(summary, is->caller));
     const char *separator = "";
-    for (int measure = 0; measure < TT_MEASURES; measure++) {
+    for (enum tt_measure measure = 0; measure < TT_MEASURES; measure++) {
         if (!tt_family_has(is->family, measure))
             continue;
         tt_write_text(out, separator);

@@ -105,7 +105,7 @@ static void write_trace_rule(const struct starter *starter)
     const struct tt_subject *trace =
         tt_summary_find(starter->summary, (struct tt_identity){0, TT_FAMILY_TRACE});
     tt_write_text(starter->out, "  # The run as a whole.\n  - trace:\n    max:\n");
-    for (int measure = 0; measure < TT_MEASURES; measure++)
+    for (enum tt_measure measure = 0; measure < TT_MEASURES; measure++)
         if (measure == TT_MEASURE_LONG_TASKS ||
             (tt_family_has(TT_FAMILY_TRACE, measure) && worst(starter->summary, trace, measure)))
             write_limit(starter, trace, measure);

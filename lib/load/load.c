@@ -83,8 +83,7 @@ static bool read_paths(struct tt_builder *builder, const struct tt_paths *paths,
     return true;
 }
 
-static bool finish(struct tt_builder *builder, const struct tt_shelf *shelf, bool as_recorded,
-                   struct tt_error *err)
+static bool finish(struct tt_builder *builder, const struct tt_shelf *shelf, struct tt_error *err)
 {
     struct tt_trace *trace = builder->trace;
     if (tt_builder_finish(builder)) {
@@ -93,7 +92,7 @@ static bool finish(struct tt_builder *builder, const struct tt_shelf *shelf, boo
         if (builder->salvage)
             tt_clang_set_totals_aside(trace);
         tt_classify_trace(trace);
-        tt_apply_symbols(trace, shelf, !as_recorded);
+        tt_apply_symbols(trace, shelf, builder->salvage);
         tt_judge_samples(trace);
         tt_note(&trace->warnings, TT_WARN_INVALID_TEXT, (int64_t)trace->strings.mended);
     }
@@ -114,8 +113,7 @@ struct tt_trace *tt_load(const struct tt_paths *paths, const struct tt_load_opti
     bool ok = builder.trace || tt_fail_memory(err);
     for (size_t i = 0; ok && i < options->symbol_count; i++)
         ok = tt_shelf_add(&shelf, options->symbols[i], err);
-    ok = ok && read_paths(&builder, paths, options, err) &&
-         finish(&builder, &shelf, options->as_recorded, err);
+    ok = ok && read_paths(&builder, paths, options, err) && finish(&builder, &shelf, err);
     tt_shelf_release(&shelf);
     tt_builder_release(&builder);
     if (ok)

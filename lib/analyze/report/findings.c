@@ -191,7 +191,7 @@ static bool slow_requests(struct inquiry in)
         const struct tt_request *request = &requests->items[i];
         if (request->caller || request->outgoing || request->dur <= in.report->long_task_ns)
             continue;
-        int64_t ns = time_in(request, in.test->subject);
+        int64_t ns = time_in(request, (enum tt_request_part)in.test->subject);
         finding->count++;
         finding->time = tt_add(finding->time, ns);
         finding->whole = tt_add(finding->whole, request->dur);

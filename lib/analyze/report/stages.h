@@ -5,28 +5,28 @@
 
 #include "analyze/report/report.h"
 
-/* report_events.c: GC pauses, user timings, start-up, promises and interactions. */
+/* events.c: GC pauses, user timings, start-up, promises and interactions. */
 bool tt_report_events(const struct tt_selection *selection, const uint8_t *roles,
                       struct tt_report *report);
 
-/* report_pool.c */
+/* pool.c */
 bool tt_report_pool(const struct tt_selection *selection, const uint8_t *roles,
                     struct tt_pool_use *pool);
 
-/* report_tasks.c: appends a thread's long tasks in order of time, with no split yet. */
+/* tasks.c: appends a thread's long tasks in order of time, with no split yet. */
 bool tt_report_long_tasks(const struct tt_selection *selection, const uint8_t *roles,
                           uint32_t track, struct tt_report *report);
 
-/* report_loop.c: likewise its blocks. `busy` gets the time in which the thread's CPU clock shows
+/* loop.c: likewise its blocks. `busy` gets the time in which the thread's CPU clock shows
  * that it was at work, if it does. Needs the report's requests. */
 bool tt_report_loop(const struct tt_selection *selection, const uint8_t *roles, uint32_t track,
                     struct tt_report *report, struct tt_window *busy);
 
-/* report_threads.c: all the splits, and the time in each topic. */
+/* threads.c: all the splits, and the time in each topic. */
 bool tt_report_threads(const struct tt_selection *selection, const uint8_t *roles,
                        struct tt_report *report);
 
-/* report_workers.c: sets each thread's `awaited`. */
+/* workers.c: sets each thread's `awaited`. */
 bool tt_report_workers(struct tt_activities *activities, struct tt_report *report);
 
 static inline bool tt_split_runs_script(const struct tt_split *split)
