@@ -194,6 +194,14 @@ static const char *parse_amount(struct tt_str text, bool is_time, struct tt_limi
     return problem;
 }
 
+/* A metric of the file's own may be in any unit, so there the amount decides. */
+static bool means_time(const struct tt_filters *filters, struct tt_str amount)
+{
+    if (!filters->metric_name || tt_str_matches(tt_str_of(filters->metric_name), "wall,cpu"))
+        return true;
+    return filters->metric != TT_METRIC_SAMPLES && tt_str_ends_with(amount, "s");
+}
+
 static const char *find_misfit(const struct tt_limit *limit)
 {
     const struct tt_rule *rule = limit->rule;
@@ -227,8 +235,9 @@ static bool read_limit(const struct reader *reader, struct tt_yaml_member member
     limit.column = member.key->column;
 
     const struct tt_filters *filters = reader->views->list.items[limit.rule->view].filters;
-    bool is_time = !tt_measure_counts(limit.measure) && filters->metric != TT_METRIC_SAMPLES;
-    const char *problem = parse_amount(tt_str_trim(tt_str_of(member.value->text)), is_time, &limit);
+    struct tt_str text = tt_str_trim(tt_str_of(member.value->text));
+    bool is_time = !tt_measure_counts(limit.measure) && means_time(filters, text);
+    const char *problem = parse_amount(text, is_time, &limit);
     problem = problem ? problem : find_misfit(&limit);
     if (problem)
         return tt_yaml_fail(reader->yaml, member.value, "%s: '%s': %s", member.key->text,

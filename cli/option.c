@@ -28,6 +28,15 @@ static struct tt_mistake parse_choice(const char *choices, struct tt_str text, i
     return (struct tt_mistake){choices, 0};
 }
 
+/* Any other name may be one of the file's own, which only reading it will tell. */
+static void set_metric(const char *name, struct tt_filters *filters)
+{
+    int choice;
+    bool is_known = !parse_choice("wall|cpu|samples", tt_str_of(name), &choice).problem;
+    filters->metric = is_known ? (enum tt_metric)choice : TT_METRIC_WALL;
+    filters->metric_name = name;
+}
+
 static struct tt_mistake parse_moment(struct tt_str text, struct tt_moment *moment)
 {
     moment->base = tt_str_starts_with(text, "@") ? TT_MOMENT_ON_CLOCK : TT_MOMENT_FROM_START;
@@ -69,6 +78,9 @@ static struct tt_mistake parse_value(struct found found, const char *text)
         return tt_parse_duration(value, found.member);
     case CLI_MOMENT:
         return parse_moment(value, found.member);
+    case CLI_METRIC:
+        set_metric(text, found.member);
+        return (struct tt_mistake){0};
     case CLI_CHOICE:
         return parse_choice(found.option->argument, value, found.member);
     default:

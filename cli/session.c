@@ -58,6 +58,21 @@ bool cli_session_load(struct cli_session *session, struct tt_needs needs)
            tt_selection_init(&session->selection, session->trace, &shared->filters, &session->err);
 }
 
+bool cli_session_require_time(struct cli_session *session, const char *command)
+{
+    const struct tt_trace *trace = session->trace;
+    return !trace->weights.unit ||
+           tt_fail(&session->err, TT_ERROR_USAGE,
+                   "%s is about time, and this profile measures %s; use top, tree or flamegraph",
+                   command, tt_trace_text(trace, trace->weights.unit).ptr);
+}
+
+void cli_session_warn_of_weights(struct cli_session *session)
+{
+    struct tt_trace *trace = session->trace;
+    tt_note(&trace->warnings, TT_WARN_NO_TIMES, trace->weights.unit || trace->weights.are_untimed);
+}
+
 bool cli_session_write(struct cli_session *session, struct tt_table *const *tables, size_t count)
 {
     struct tt_result result = {tables, count, &session->trace->warnings};

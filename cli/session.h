@@ -35,6 +35,12 @@ struct tt_trace *cli_session_read(const struct cli_session *session, const struc
 /* Reads the files into `trace` and applies the filters, in `selection`. */
 bool cli_session_load(struct cli_session *session, struct tt_needs needs);
 
+/* A usage error if the loaded trace weighs something else, such as bytes. */
+bool cli_session_require_time(struct cli_session *session, const char *command);
+
+/* For a command that shows when samples were taken and for how long. */
+void cli_session_warn_of_weights(struct cli_session *session);
+
 /* Fails if the trace is damaged and --strict is given. */
 bool cli_session_judge(struct cli_session *session);
 

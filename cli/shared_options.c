@@ -36,7 +36,8 @@ static const struct cli_option select_options[] = {
 
 static const struct cli_option row_options[] = {
     {"by", 0, CLI_GROUPINGS, CLI_CHOICE, AT(filters.by), "what a row is"},
-    {"metric", 0, "wall|cpu|samples", CLI_CHOICE, AT(filters.metric), "what to measure"},
+    {"metric", 0, "NAME", CLI_METRIC, AT(filters),
+     "wall, cpu, samples, or one that the file names"},
     {0},
 };
 

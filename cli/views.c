@@ -55,12 +55,16 @@ static void spell(struct tt_output *out, const struct cli_option *option, const 
 {
     const struct tt_moment *moment = member;
     const tt_texts *texts = member;
+    const char *metric =
+        option->value == CLI_METRIC ? ((const struct tt_filters *)member)->metric_name : NULL;
     if (option->value == CLI_FLAG && *(const bool *)member)
         spell_name(out, option->name);
     else if (option->value == CLI_TEXT && *(const char *const *)member)
         spell_text(out, option->name, tt_str_of(*(const char *const *)member));
     else if (option->value == CLI_CHOICE && *(const int *)member)
         spell_choice(out, option, *(const int *)member);
+    else if (option->value == CLI_METRIC && metric && strcmp(metric, "wall") != 0)
+        spell_text(out, option->name, tt_str_of(metric));
     else if (option->value == CLI_DURATION && *(const int64_t *)member)
         spell_time(out, option->name, *(const int64_t *)member, false);
     else if (option->value == CLI_MOMENT && moment->base != TT_MOMENT_UNSET)

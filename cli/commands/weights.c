@@ -4,15 +4,21 @@
 #include "render/units.h"
 #include "runtime/classify.h"
 
+static struct tt_cell weight_cell(const struct tt_trace *trace, int64_t weight)
+{
+    return trace->weights.in_millionths ? tt_real_cell((double)weight / TT_MILLION)
+                                        : tt_integer_cell(weight);
+}
+
 void cli_weight_cells(struct tt_table *table, const struct tt_trace *trace,
                       const struct tt_node *node, int64_t whole, int64_t barred,
                       struct tt_cell cells[CLI_WEIGHT_CELLS])
 {
     struct tt_frame_cells frame = tt_frame_cells(table, trace, node->frame);
     const struct tt_cell filled[CLI_WEIGHT_CELLS] = {
-        tt_integer_cell(node->self),
+        weight_cell(trace, node->self),
         tt_share_cell(node->self, whole),
-        tt_integer_cell(node->total),
+        weight_cell(trace, node->total),
         tt_share_cell(node->total, whole),
         tt_share_cell(barred, whole),
         tt_integer_cell(node->count),
@@ -28,19 +34,23 @@ bool cli_write_weights(struct cli_session *session, struct tt_table *rows, int64
     static const struct tt_column columns[] = {{"unit", NULL, TT_COLUMN_TEXT},
                                                {"total", NULL, TT_COLUMN_AMOUNT}};
     struct tt_table facts = {TT_COLUMNS(columns)};
-    rows->unit = tt_selection_unit(&session->selection);
-    TT_ADD_ROW(&facts, tt_text_cell(tt_str_of(rows->unit)), tt_integer_cell(whole));
+    bool has_fractions = session->trace->weights.in_millionths;
+    rows->unit = has_fractions ? TT_UNIT_SAMPLES : tt_selection_unit(&session->selection);
+    TT_ADD_ROW(&facts, tt_text_cell(tt_str_of(rows->unit)), weight_cell(session->trace, whole));
 
-    static const char *const measures[] = {
-        [TT_METRIC_WALL] = "", [TT_METRIC_CPU] = " of CPU time", [TT_METRIC_SAMPLES] = " samples"};
     struct tt_digits digits;
-    struct tt_str amount = tt_amount_text(whole, rows->unit, &digits);
+    struct tt_str amount = has_fractions ? tt_double_text((double)whole / TT_MILLION, &digits)
+                                         : tt_amount_text(whole, rows->unit, &digits);
     size_t shown = rows->row_count;
-    const char *measure = measures[session->shared.filters.metric];
+    const char *measure = session->shared.filters.metric == TT_METRIC_CPU ? "of CPU time" : "";
+    if (strcmp(rows->unit, "ns") != 0)
+        measure = rows->unit;
+    const char *space = *measure ? " " : "";
     struct tt_cell title =
-        shown < available ? tt_format_cell(rows, "%.*s%s in all; the top %zu rows (-n 0 shows all)",
-                                           TT_STR_ARGS(amount), measure, shown)
-                          : tt_format_cell(rows, "%.*s%s in all", TT_STR_ARGS(amount), measure);
+        shown < available
+            ? tt_format_cell(rows, "%.*s%s%s in all; the top %zu rows (-n 0 shows all)",
+                             TT_STR_ARGS(amount), space, measure, shown)
+            : tt_format_cell(rows, "%.*s%s%s in all", TT_STR_ARGS(amount), space, measure);
     rows->title = title.text.ptr;
     return cli_session_write(session, (struct tt_table *[]){&facts, rows}, 2);
 }

@@ -28,7 +28,12 @@ struct shaper {
 
 const char *tt_selection_unit(const struct tt_selection *selection)
 {
-    return selection->filters->metric == TT_METRIC_SAMPLES ? "samples" : "ns";
+    const struct tt_trace *trace = selection->trace;
+    if (trace->weights.in_millionths)
+        return TT_UNIT_MICROSAMPLES;
+    if (selection->filters->metric == TT_METRIC_SAMPLES)
+        return TT_UNIT_SAMPLES;
+    return trace->weights.unit ? tt_trace_text(trace, trace->weights.unit).ptr : "ns";
 }
 
 static uint32_t find_ancestor(struct shaper *shaper, uint32_t node, uint32_t label)

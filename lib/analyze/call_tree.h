@@ -15,7 +15,10 @@ struct tt_tree_shape {
 bool tt_call_tree(const struct tt_selection *selection, struct tt_tree_shape shape,
                   struct tt_tree *tree);
 
-/* "ns" or "samples": what the weights of a selection's tree are. */
+/* Weights are whole, so counts with fractions come in millionths. */
+#define TT_UNIT_MICROSAMPLES "microsamples"
+
+/* What the weights of a selection's tree are: "ns", "samples", "bytes" or a file's own word. */
 const char *tt_selection_unit(const struct tt_selection *selection);
 
 #endif

@@ -128,17 +128,22 @@ static bool gather_samples(struct gatherer *gatherer, const tt_samples *samples)
     if (!gatherer->node_of_stack)
         return false;
     gatherer->first_node = (uint32_t)gatherer->paths->nodes.count;
+    const struct tt_weights *weights = &selection->trace->weights;
+    bool weighs_samples =
+        tt_str_is(tt_trace_text(selection->trace, weights->unit), TT_UNIT_SAMPLES);
+    bool by_count = selection->filters->metric == TT_METRIC_SAMPLES && !weighs_samples;
     for (size_t i = 0; i < samples->count; i++) {
         const struct tt_sample *sample = &samples->items[i];
-        int64_t count =
-            tt_window_touches(&selection->window, (struct tt_span){sample->ts, sample->ts})
-                ? sample->count
-                : 0;
-        int64_t self =
-            selection->filters->metric == TT_METRIC_SAMPLES
-                ? count
-                : tt_window_overlap(&selection->window,
-                                    (struct tt_span){sample->ts, tt_add(sample->ts, sample->dur)});
+        bool is_in =
+            tt_window_touches(&selection->window, (struct tt_span){sample->ts, sample->ts});
+        int64_t count = is_in ? sample->count : 0, self = is_in ? sample->dur : 0;
+        if (by_count)
+            self = count;
+        else if (weighs_samples)
+            count = weights->in_millionths ? self / TT_MILLION : self;
+        else if (!weights->unit)
+            self = tt_window_overlap(&selection->window,
+                                     (struct tt_span){sample->ts, tt_add(sample->ts, sample->dur)});
         uint32_t node = node_for_stack(gatherer, sample->stack);
         tt_node_add(&gatherer->paths->nodes.items[node], self, 0, count);
     }

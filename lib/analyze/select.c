@@ -1,5 +1,7 @@
 #include "analyze/select.h"
 
+#include <stdio.h>
+
 #include "analyze/match.h"
 #include "model/args.h"
 
@@ -8,6 +10,8 @@ struct tt_needs tt_filters_needs(const struct tt_filters *filters, struct tt_nee
     of_command.args |= filters->args.count > 0;
     of_command.cpu_time |= filters->metric == TT_METRIC_CPU;
     of_command.lines |= filters->by == TT_BY_LINE;
+    if (filters->metric_name)
+        of_command.metric = filters->metric_name;
     return of_command;
 }
 
@@ -134,6 +138,9 @@ static bool choose_window(struct tt_selection *selection)
     const struct tt_trace *trace = selection->trace;
     if (!filters->during && !filters->since.base && !filters->until.base)
         return true;
+    if (trace->weights.are_untimed)
+        return tt_fail(selection->err, TT_ERROR_USAGE,
+                       "this profile has no times, so it has no time window either");
     struct tt_span bounds = {time_of(trace, filters->since, -INT64_MAX),
                              time_of(trace, filters->until, INT64_MAX)};
     if (bounds.start >= bounds.end)
@@ -170,13 +177,40 @@ static struct tt_timeline_options choose_timeline(const struct tt_trace *trace,
 {
     struct tt_timeline_options options = {
         .events = filters->source != TT_SOURCE_SAMPLES && filters->metric != TT_METRIC_SAMPLES,
-        .samples = filters->source != TT_SOURCE_SLICES && filters->metric != TT_METRIC_CPU,
+        .samples = filters->source != TT_SOURCE_SLICES &&
+                   (filters->metric != TT_METRIC_CPU || trace->weights.metric),
         .idle = filters->idle,
     };
     for (size_t id = 1; id < trace->threads.count; id++)
         options.fold |=
             trace->threads.items[id].sampled_in_trace && options.samples && !filters->all_events;
     return options;
+}
+
+/* A trace holds one of its files' metrics: the one that was asked for when it was read. */
+static bool check_metric(const struct tt_selection *selection)
+{
+    const struct tt_trace *trace = selection->trace;
+    const char *asked = selection->filters->metric_name;
+    struct tt_str held = tt_trace_text(trace, trace->weights.metric);
+    if (selection->filters->metric == TT_METRIC_SAMPLES || (asked && tt_str_is(held, asked)))
+        return true;
+    if (held.len)
+        return tt_fail(selection->err, TT_ERROR_USAGE,
+                       "the metric '%s' cannot be mixed with another; give it to every rule, or on "
+                       "the command line",
+                       held.ptr);
+    if (!asked || (!trace->weights.unit && tt_str_matches(tt_str_of(asked), "wall,cpu")))
+        return true;
+
+    char offered[200] = "";
+    for (size_t i = 0, used = 0; i < trace->settings.count && used < sizeof offered; i++)
+        if (tt_str_is(tt_trace_text(trace, trace->settings.items[i].name), TT_SETTING_METRIC))
+            used += (size_t)snprintf(offered + used, sizeof offered - used, "%s|",
+                                     tt_trace_text(trace, trace->settings.items[i].value).ptr);
+    return tt_fail(selection->err, TT_ERROR_USAGE,
+                   "--metric: '%s' is not one of %ssamples, or not in every file", asked,
+                   *offered || trace->weights.unit ? offered : "wall|cpu|");
 }
 
 bool tt_selection_init(struct tt_selection *selection, struct tt_trace *trace,
@@ -196,8 +230,8 @@ bool tt_selection_init(struct tt_selection *selection, struct tt_trace *trace,
         return tt_fail(err, TT_ERROR_USAGE,
                        "--metric cpu needs slices and --metric samples needs samples, which "
                        "--source rules out");
-    return choose_tracks(selection) && mark_all_frames(selection) && choose_window(selection) &&
-           compile_args(selection);
+    return check_metric(selection) && choose_tracks(selection) && mark_all_frames(selection) &&
+           choose_window(selection) && compile_args(selection);
 }
 
 void tt_selection_release(struct tt_selection *selection)

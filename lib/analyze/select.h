@@ -39,6 +39,7 @@ struct tt_filters {
     enum tt_grouping by;
     enum tt_source_choice source;
     enum tt_metric metric;
+    const char *metric_name; /* as typed, which may be one of a file's own */
     bool async, idle, all_events;
 };
 

@@ -41,12 +41,11 @@ static int64_t longest_sampled_pause(const struct tt_selection *selection,
     return longest;
 }
 
-/* A profile with only hit counts has no order, and so no pauses. */
 static int64_t sampled_gc_pause(const struct tt_selection *selection)
 {
     const struct tt_trace *trace = selection->trace;
     int64_t longest = TT_NONE;
-    if (!selection->timeline.samples || trace->warnings.of[TT_WARN_HIT_COUNTS_ONLY].count)
+    if (!selection->timeline.samples || !tt_trace_has_clock(trace))
         return longest;
     for (uint32_t track = 1; track < trace->tracks.count; track++) {
         const tt_samples *samples =

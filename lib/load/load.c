@@ -29,14 +29,34 @@ static void explain_empty_file(struct tt_trace *trace, const char *path)
                 tt_trace_text(trace, asked->value).ptr, TT_WORKERD_CATEGORY_ADVICE);
 }
 
+static const char *unit_name(const struct tt_trace *trace, uint32_t unit)
+{
+    return unit ? tt_trace_text(trace, unit).ptr : "time";
+}
+
+static bool adopt_weights(struct tt_trace *trace, const struct tt_builder_file *file, bool is_first,
+                          const struct tt_input *in)
+{
+    if (!is_first && file->unit != trace->weights.unit)
+        return tt_fail(in->err, TT_ERROR_USAGE,
+                       "%s measures %s, and the files before it %s; one view cannot mix them",
+                       in->name, unit_name(trace, file->unit),
+                       unit_name(trace, trace->weights.unit));
+    trace->weights.unit = file->unit;
+    trace->weights.metric = is_first || trace->weights.metric ? file->metric : 0;
+    return true;
+}
+
 static bool read_input(struct tt_builder *builder, struct tt_input *in)
 {
     struct tt_trace *trace = builder->trace;
     const struct tt_reader *reader = tt_reader_detect(in);
     tt_builder_begin_file(builder, in->name);
     const char *format = reader ? reader->read(builder, in) : NULL;
+    const struct tt_builder_file read = builder->file;
+    bool is_first = trace->start == TT_NONE;
     bool has_events = tt_builder_end_file(builder);
-    if (!format)
+    if (!format || (has_events && !adopt_weights(trace, &read, is_first, in)))
         return false;
     if (!has_events)
         explain_empty_file(trace, in->name);

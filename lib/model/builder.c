@@ -38,7 +38,8 @@ static void measure_file(struct tt_builder *builder)
         const tt_samples *samples = &trace->threads.items[id].samples;
         if (!samples->count)
             continue;
-        int64_t last_end = tt_add(TT_LAST(samples).ts, TT_LAST(samples).dur);
+        int64_t last_end =
+            tt_add(TT_LAST(samples).ts, builder->file.unit ? 0 : TT_LAST(samples).dur);
         start = TT_MIN(start, samples->items[0].ts);
         end = TT_MAX(end, last_end);
     }

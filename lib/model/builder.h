@@ -12,6 +12,7 @@ struct tt_needs {
     bool args, flows, cpu_time, lines;
     bool attached_counters;  /* values that ride on other events */
     bool requests, findings; /* the details of the few events that these are made from */
+    const char *metric;      /* which value to read, of a file that has several; or NULL */
 };
 
 /* What to read of the events with one name and list of categories: enum tt_keep. */
@@ -52,6 +53,7 @@ struct tt_track_key {
 struct tt_builder_file {
     int64_t start, end;
     uint32_t first_track, first_thread, first_process;
+    uint32_t unit, metric; /* as in struct tt_weights */
     struct tt_map tracks;
 };
 

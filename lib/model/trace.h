@@ -138,9 +138,10 @@ struct tt_stack {
 };
 
 struct tt_sample {
-    int64_t ts, dur;
+    int64_t ts;
+    int64_t dur; /* or its weight, if the trace's weights have a unit */
     uint32_t stack;
-    uint32_t count; /* 1, unless the profile has only hit counts */
+    uint32_t count; /* 1, unless the profile has only sums */
 };
 
 /* The exact stack at the moment an event started. */
@@ -210,6 +211,18 @@ struct tt_setting {
 
 #define TT_SETTING_CATEGORIES "categories"
 #define TT_SETTING_CPU_THROTTLING "cpuThrottling"
+#define TT_SETTING_METRIC "metric"
+#define TT_UNIT_SAMPLES "samples"
+
+enum { TT_MILLION = 1000000 };
+
+/* What the samples of a trace weigh. Zero is time on a clock. */
+struct tt_weights {
+    uint32_t unit;      /* a string; 0 for nanoseconds */
+    uint32_t metric;    /* a string: the one that was asked for by name, if the files have it */
+    bool are_untimed;   /* each sample is laid after the last, so `ts` means nothing */
+    bool in_millionths; /* of the unit, since some weight is not whole */
+};
 
 struct tt_trace {
     int64_t start, end; /* of all events and samples, or TT_NONE if there are none */
@@ -229,6 +242,7 @@ struct tt_trace {
     TT_VECTOR(struct tt_setting) settings;
     TT_VECTOR(struct tt_saved_map) saved_maps;
 
+    struct tt_weights weights;
     struct tt_pool strings;
     struct tt_index frame_index;
     struct tt_warnings warnings;
@@ -277,6 +291,13 @@ struct tt_str tt_track_name(const struct tt_trace *trace, const struct tt_track 
 static inline bool tt_frame_has_source_line(const struct tt_frame *frame)
 {
     return frame->line && frame->kind != TT_KIND_WASM && frame->kind != TT_KIND_BOUNDARY;
+}
+
+/* Whether samples say when they were taken and how long they lasted, so that pauses can be seen. */
+static inline bool tt_trace_has_clock(const struct tt_trace *trace)
+{
+    return !trace->weights.unit && !trace->weights.are_untimed &&
+           !trace->warnings.of[TT_WARN_HIT_COUNTS_ONLY].count;
 }
 
 static inline int64_t tt_event_end(const struct tt_event *event)

@@ -25,6 +25,8 @@ static const struct {
                             "wait 5 s before the load"},
     [TT_WARN_BROKEN_EVENTS] = {"broken-events", TT_DAMAGE, "broken event", "left out",
                                "the rest is used; check the program that wrote the file"},
+    [TT_WARN_BROKEN_LINES] = {"broken-lines", TT_DAMAGE, "line", "not understood and left out",
+                              "the rest is used"},
     [TT_WARN_MENDED_EVENTS] =
         {"mended-events", TT_DAMAGE, "event", "with invalid JSON, read as it was likely meant",
          "check how names are spelled; Node 20 does not escape quotes and backslashes in labels"},
@@ -66,6 +68,9 @@ static const struct {
     [TT_WARN_HIT_COUNTS_ONLY] =
         {"hit-counts-only", TT_ADVICE, "profile", "with hit counts but no samples",
          "its span is spread evenly over the hits, so their order and time windows mean nothing"},
+    [TT_WARN_NO_TIMES] =
+        {"no-times", TT_ADVICE, "profile", "of weights, not of moments and durations",
+         "the times shown stand for weights; top, tree and flamegraph show them as they are"},
     [TT_WARN_NO_CPU_TIME] = {"no-cpu-time", TT_ADVICE, "slice", "without CPU time",
                              "they count for nothing of their own; use --metric wall to see them"},
     [TT_WARN_NO_LINES] =

@@ -9,6 +9,8 @@ enum {
 
 void tt_judge_samples(struct tt_trace *trace)
 {
+    if (trace->weights.unit && trace->weights.are_untimed) /* sums, of who knows how many samples */
+        return;
     int64_t count = 0, in_code = 0;
     bool beside_events = false;
     for (size_t id = 1; id < trace->threads.count; id++) {

@@ -49,7 +49,7 @@ static bool find_sampled_blocks(const struct loop *loop, const tt_samples *sampl
     while (first < samples->count &&
            trace->frames.items[trace->stacks.items[all[first].stack].frame].kind != TT_KIND_IDLE)
         first++;
-    if (first == samples->count || trace->warnings.of[TT_WARN_HIT_COUNTS_ONLY].count)
+    if (first == samples->count || !tt_trace_has_clock(trace))
         return true;
     uint32_t *roots = tt_allocate(trace->stacks.count, sizeof *roots);
     bool ok = roots != NULL;

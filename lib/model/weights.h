@@ -1,0 +1,39 @@
+/* For readers of profiles that list whole stacks, each with a weight: time, bytes or a count. */
+#ifndef TT_MODEL_WEIGHTS_H
+#define TT_MODEL_WEIGHTS_H
+
+#include "model/builder.h"
+
+/* Set the builder and zero the rest. */
+struct tt_weigher {
+    struct tt_builder *builder;
+    struct tt_map stacks; /* by parent and frame */
+};
+
+/* Says what the current file's weights are, unless they are nanoseconds. */
+void tt_weigher_set_unit(struct tt_weigher *weigher, struct tt_str unit);
+
+/* Notes a metric that the file has, and says whether it is the one that the user asked for. */
+bool tt_weigher_offer(struct tt_weigher *weigher, struct tt_str metric);
+
+/* The stack of `frame` called from `parent`, which is 0 for none. Adds it if it is new. */
+uint32_t tt_weigher_stack(struct tt_weigher *weigher, uint32_t parent, uint32_t frame);
+
+/* The same for a whole stack, given its leaf first. An empty one is "(unknown)". */
+uint32_t tt_weigher_stack_from_leaf(struct tt_weigher *weigher, const tt_ids *frames);
+
+/* A thread for a file that names none: it is called `label`, or if that is 0 after the file. */
+uint32_t tt_weigher_thread(struct tt_weigher *weigher, uint32_t label);
+
+/* `dur` is the weight, and `ts` is TT_NONE if the file has no times. The thread must come from
+ * tt_builder_new_thread(), since joining two files' threads would cut weights short. */
+void tt_weigher_add(struct tt_weigher *weigher, uint32_t thread, struct tt_sample sample);
+
+/* The same for a weight that is not whole, given in millionths. */
+void tt_weigher_add_millionths(struct tt_weigher *weigher, uint32_t thread,
+                               struct tt_sample sample);
+
+/* Puts the file's samples in order, and releases the weigher. */
+void tt_weigher_end(struct tt_weigher *weigher);
+
+#endif
