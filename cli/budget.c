@@ -194,12 +194,12 @@ static const char *parse_amount(struct tt_str text, bool is_time, struct tt_limi
     return problem;
 }
 
-/* A metric of the file's own may be in any unit, so there the amount decides. */
+/* A bare number may be of bytes or samples, which only the runs will tell. */
 static bool means_time(const struct tt_filters *filters, struct tt_str amount)
 {
-    if (!filters->metric_name || tt_str_matches(tt_str_of(filters->metric_name), "wall,cpu"))
-        return true;
-    return filters->metric != TT_METRIC_SAMPLES && tt_str_ends_with(amount, "s");
+    int64_t number;
+    return filters->metric != TT_METRIC_SAMPLES &&
+           !(tt_parse_integer(amount, &number) && number >= 0);
 }
 
 static const char *find_misfit(const struct tt_limit *limit)

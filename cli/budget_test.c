@@ -26,7 +26,7 @@ START_TEST(mistakes_are_placed_and_named)
 {
     static const char *const cases[][2] = {
         {RULE "max: {slef: 1s}", "b:3:9: unknown key 'slef'; did you mean 'self'?"},
-        {RULE "max: {self: 650}", "b:3:15: self: '650': expected a unit"},
+        {RULE "max: {self: 6.5}", "b:3:15: self: '6.5': expected a unit"},
         {RULE "max: {self: 1s, self: 2s}", "b:3:19: 'self' is given twice"},
         {RULE "min-dur: 1s", "b:3:3: unknown key 'min-dur'; did you mean 'min_dur'?"},
         {RULE "max: *nothing", "no anchor &nothing"},

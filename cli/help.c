@@ -6,8 +6,8 @@ void cli_write_overview(struct tt_output *out)
 {
     tt_write_text(
         out, "usage: trace-tool COMMAND [OPTIONS] FILE...\n\n"
-             "Shows where the time went in a Perfetto trace, a Chrome or Node trace, or a\n"
-             "V8 CPU profile. A FILE may be compressed, a directory, or - for standard input.\n\n");
+             "Shows where the time went in a trace or profile from workerd, Chrome, Node, perf\n"
+             "or pprof. A FILE may be compressed, a directory, or - for standard input.\n\n");
     for (const struct cli_command *const *command = cli_commands; *command; command++)
         tt_write_format(out, "  %-12s%s\n", (*command)->name, (*command)->summary);
     tt_write_text(

@@ -52,6 +52,8 @@ static bool run(struct cli_session *session, const void *values)
               cli_session_load(session, (struct tt_needs){0}) &&
               cli_session_require_time(session, "chart") &&
               tt_chart(&session->selection, own->limits, &chart) && draw(session, own, &chart);
+    if (ok)
+        cli_session_warn_of_weights(session);
     tt_chart_release(&chart);
     return ok;
 }

@@ -32,14 +32,15 @@ static struct tt_table list_facts(const struct tt_trace *trace,
     };
     struct tt_table table = {.unit = "ns", TT_COLUMNS(columns)};
     const int64_t *events = inventory->events;
-    TT_ADD_ROW(
-        &table, tt_text_cell(tt_str_of(common_format(trace))), tt_integer_cell(trace->start),
-        tt_integer_cell(trace->end),
-        tt_integer_cell(trace->start == TT_NONE ? TT_NONE : tt_subtract(trace->end, trace->start)),
-        tt_integer_cell(events[TT_SLICE]), tt_integer_cell(events[TT_INSTANT]),
-        tt_integer_cell(events[TT_COUNTER]), tt_integer_cell(events[TT_FLOW]),
-        tt_integer_cell(inventory->samples), tt_integer_cell(inventory->async_tracks),
-        tt_bool_cell(tt_warnings_show_damage(&trace->warnings)));
+    bool is_timed = trace->start != TT_NONE && !trace->weights.are_untimed;
+    TT_ADD_ROW(&table, tt_text_cell(tt_str_of(common_format(trace))),
+               tt_integer_cell(is_timed ? trace->start : TT_NONE),
+               tt_integer_cell(is_timed ? trace->end : TT_NONE),
+               tt_integer_cell(is_timed ? tt_subtract(trace->end, trace->start) : TT_NONE),
+               tt_integer_cell(events[TT_SLICE]), tt_integer_cell(events[TT_INSTANT]),
+               tt_integer_cell(events[TT_COUNTER]), tt_integer_cell(events[TT_FLOW]),
+               tt_integer_cell(inventory->samples), tt_integer_cell(inventory->async_tracks),
+               tt_bool_cell(tt_warnings_show_damage(&trace->warnings)));
     return table;
 }
 

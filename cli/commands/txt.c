@@ -65,6 +65,8 @@ static bool run(struct cli_session *session, const void *own)
     tt_entries entries = {0};
     bool ok = cli_session_load(session, needs) &&
               tt_list_entries(&session->selection, txt->order, for_programs, &entries);
+    if (ok)
+        cli_session_warn_of_weights(session);
     entries.count = cli_limited(entries.count, txt->limit);
     ok = ok && (tt_dump_entries(session->out, &session->selection, &entries, txt->format,
                                 session->style) ||

@@ -92,11 +92,11 @@ bool tt_parse_hex(struct tt_str text, uint64_t *value)
 {
     uint64_t result = 0;
     for (size_t i = 0; i < text.len; i++) {
-        int letter = text.ptr[i] | 0x20;
-        bool digit = is_digit(text.ptr[i]);
-        if ((!digit && (letter < 'a' || letter > 'f')) || result >> 60)
+        unsigned byte = (unsigned char)text.ptr[i];
+        /* Digits and letters come in no order, so one test covers both. */
+        if ((byte - '0' < 10) + ((byte | 0x20) - 'a' < 6) == 0 || result >> 60)
             return false;
-        result = result << 4 | (uint64_t)(digit ? text.ptr[i] - '0' : letter - 'a' + 10);
+        result = result << 4 | ((byte & 0xF) + 9 * (byte >> 6));
     }
     *value = result;
     return text.len > 0;

@@ -31,7 +31,9 @@ static const char *find_objection(const struct tt_trial *trial, const struct tt_
 {
     const char *unit = tt_summary_unit(trial->summary, limit->rule->view, limit->measure);
     if (limit->unit == TT_LIMIT_NS && strcmp(unit, "ns") != 0)
-        return "the limit is a time, and these runs measure something else; name it with `metric:`";
+        return "the limit is a time, and these runs measure something else";
+    if (limit->unit == TT_LIMIT_NUMBER && limit->value > 0 && strcmp(unit, "ns") == 0)
+        return "these runs measure time, so the limit needs a unit: ns, us, ms or s";
     if (limit->unit == TT_LIMIT_NUMBER && strcmp(unit, TT_UNIT_MICROSAMPLES) == 0)
         return "these runs have counts with fractions, on which a limit must be a percentage";
     if (!limit->is_growth)

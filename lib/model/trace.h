@@ -57,6 +57,10 @@ enum tt_keep {
 /* How the name of an event starts if the file gives only an id for it. */
 #define TT_LOST_NAME "(unnamed #"
 
+/* The categories of sampled machine code, whose `url` is a binary. */
+#define TT_CATEGORY_NATIVE "native"
+#define TT_CATEGORY_KERNEL "kernel"
+
 /* What an event or a function is called. Ids stand for strings; lines and columns count from 1. */
 struct tt_frame {
     uint32_t name, category, url;

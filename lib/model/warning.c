@@ -71,6 +71,8 @@ static const struct {
     [TT_WARN_NO_TIMES] =
         {"no-times", TT_ADVICE, "profile", "of weights, not of moments and durations",
          "the times shown stand for weights; top, tree and flamegraph show them as they are"},
+    [TT_WARN_OTHER_EVENTS] = {"other-events", TT_ADVICE, "sample", "of other perf events left out",
+                              "--metric chooses the event"},
     [TT_WARN_NO_CPU_TIME] = {"no-cpu-time", TT_ADVICE, "slice", "without CPU time",
                              "they count for nothing of their own; use --metric wall to see them"},
     [TT_WARN_NO_LINES] =

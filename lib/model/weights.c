@@ -20,13 +20,17 @@ bool tt_weigher_offer(struct tt_weigher *weigher, struct tt_str metric)
 uint32_t tt_weigher_stack(struct tt_weigher *weigher, uint32_t parent, uint32_t frame)
 {
     struct tt_trace *trace = weigher->builder->trace;
+    uint32_t *recent = &weigher->recent[(parent * 31 + frame) % TT_COUNT(weigher->recent)];
+    if (*recent && trace->stacks.items[*recent].parent == parent &&
+        trace->stacks.items[*recent].frame == frame)
+        return *recent;
     struct tt_key key = {parent, frame, 0};
     uint32_t stack = tt_map_get(&weigher->stacks, key);
     if (!stack) {
         stack = TT_TRACE_ADD(trace, stacks, (struct tt_stack){parent, frame});
         tt_trace_allocated(trace, tt_map_put(&weigher->stacks, key, stack));
     }
-    return stack;
+    return *recent = stack;
 }
 
 uint32_t tt_weigher_stack_from_leaf(struct tt_weigher *weigher, const tt_ids *frames)

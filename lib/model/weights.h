@@ -7,7 +7,8 @@
 /* Set the builder and zero the rest. */
 struct tt_weigher {
     struct tt_builder *builder;
-    struct tt_map stacks; /* by parent and frame */
+    struct tt_map stacks;  /* by parent and frame */
+    uint32_t recent[4096]; /* stacks again: quicker to look up */
 };
 
 /* Says what the current file's weights are, unless they are nanoseconds. */

@@ -3,20 +3,21 @@
 #include "base/decode.h"
 #include "read/json/document.h"
 #include "read/perfetto/perfetto.h"
-
-enum { SNIFF_BYTES = 64 * 1024 };
+#include "read/pprof/pprof.h"
+#include "read/text/text.h"
 
 /* Protobuf comes first: a packet of 91 or 123 bytes starts like JSON after a blank line. */
 static const struct tt_reader readers[] = {
-    {tt_perfetto_sniff, tt_perfetto_read},
-    {tt_json_sniff, tt_json_read},
+    {tt_pprof_sniff, tt_pprof_read},       {tt_perfetto_sniff, tt_perfetto_read},
+    {tt_tick_log_sniff, tt_tick_log_read}, {tt_perf_sniff, tt_perf_read},
+    {tt_folded_sniff, tt_folded_read},     {tt_json_sniff, tt_json_read},
 };
 
 const struct tt_reader *tt_reader_detect(struct tt_input *in)
 {
     if (!tt_decode_detected(in))
         return NULL;
-    tt_input_need(in, SNIFF_BYTES);
+    tt_input_need(in, TT_SNIFF_BYTES);
     struct tt_str head = tt_input_unread(in);
     for (size_t i = 0; i < TT_COUNT(readers) && in->err->code == TT_OK; i++)
         if (readers[i].sniff(head))

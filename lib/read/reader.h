@@ -5,6 +5,9 @@
 #include "base/input.h"
 #include "model/builder.h"
 
+/* How much of a file a sniffer sees, if the file is that long. */
+enum { TT_SNIFF_BYTES = 64 * 1024 };
+
 struct tt_reader {
     /* Whether a file that starts with `head` is in this format. */
     bool (*sniff)(struct tt_str head);

@@ -22,7 +22,7 @@ static const struct {
     enum tt_kind kind;
     int traits;
 } engine_functions[] = {
-    {"(garbage collector)", TT_KIND_GC, TT_TRAIT_PSEUDO | TT_TRAIT_GC_PAUSE},
+    {"(garbage collector),Garbage Collection", TT_KIND_GC, TT_TRAIT_PSEUDO | TT_TRAIT_GC_PAUSE},
     {"(idle)", TT_KIND_IDLE, TT_TRAIT_PSEUDO},
     {"(program),(root)", TT_KIND_OTHER, TT_TRAIT_PSEUDO},
     {"(unknown),[root]", TT_KIND_OTHER, 0},
@@ -43,6 +43,9 @@ static void classify_function(const struct tt_trace *trace, struct tt_frame *fra
     }
     if (frame->type == TT_FRAME_WASM || tt_str_matches(url, "wasm://*,*.wasm,*.wasm?*"))
         frame->kind = TT_KIND_WASM;
+    else if (tt_str_matches(tt_trace_text(trace, frame->category),
+                            TT_CATEGORY_NATIVE "," TT_CATEGORY_KERNEL))
+        frame->kind = TT_KIND_NATIVE;
     else if (url.len)
         frame->kind = (uint8_t)tt_package_of(url).kind;
     else /* Hermes gives scripts a category and no URL, and V8 gives an eval a line and no URL */

@@ -79,7 +79,12 @@ static struct tt_str take_message(message_type type, const char **text)
 
 struct tt_str tt_test_perfetto(const char *text)
 {
-    struct tt_str bytes = take_message(&pf__trace__descriptor, &text);
+    return tt_test_protobuf(&pf__trace__descriptor, text);
+}
+
+struct tt_str tt_test_protobuf(const ProtobufCMessageDescriptor *type, const char *text)
+{
+    struct tt_str bytes = take_message(type, &text);
     ck_assert_msg(!*text, "a brace too many at: %.40s", text);
     return bytes;
 }

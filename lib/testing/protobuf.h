@@ -7,10 +7,14 @@
 #ifndef TT_TESTING_PROTOBUF_H
 #define TT_TESTING_PROTOBUF_H
 
+#include <protobuf-c/protobuf-c.h>
+
 #include "testing/testing.h"
 
 /* A Perfetto trace. The memory lasts until the test ends. */
 struct tt_str tt_test_perfetto(const char *text);
+
+struct tt_str tt_test_protobuf(const ProtobufCMessageDescriptor *type, const char *text);
 
 /* One length-delimited field. */
 struct tt_str tt_test_field(uint64_t number, struct tt_str bytes);

@@ -77,6 +77,29 @@ const char *tt_test_warnings(const struct tt_trace *trace)
     return tt_test_keep(&out).ptr;
 }
 
+static const char *stack_text(const struct tt_trace *trace, uint32_t stack)
+{
+    const char *text = "";
+    for (; stack; stack = trace->stacks.items[stack].parent)
+        text = tt_test_format("%s%s%s", tt_frame_name(trace, trace->stacks.items[stack].frame).ptr,
+                              *text ? ";" : "", text);
+    return text;
+}
+
+const char *tt_test_samples(const struct tt_trace *trace)
+{
+    struct tt_output out = {.descriptor = TT_TO_MEMORY};
+    uint32_t unit = trace->weights.unit;
+    tt_write_format(&out, "%s:", unit ? tt_trace_text(trace, unit).ptr : "time");
+    for (size_t id = 1; id < trace->threads.count; id++) {
+        const tt_samples *samples = &trace->threads.items[id].samples;
+        for (size_t i = 0; i < samples->count; i++)
+            tt_write_format(&out, " %s=%" PRId64, stack_text(trace, samples->items[i].stack),
+                            samples->items[i].dur);
+    }
+    return tt_test_keep(&out).ptr;
+}
+
 const char *tt_test_tree_text(const struct tt_trace *trace, const struct tt_tree *tree)
 {
     struct tt_output out = {.descriptor = TT_TO_MEMORY};

@@ -25,7 +25,10 @@ const char *tt_test_events(const struct tt_trace *trace);
  * so is the advice that every small profile earns. */
 const char *tt_test_warnings(const struct tt_trace *trace);
 
-/* Loads `bytes`, and checks both of the above. */
+/* The unit, and each sample as its stack and weight, such as "bytes: main;read=3 main=1". */
+const char *tt_test_samples(const struct tt_trace *trace);
+
+/* Loads `bytes`, and checks its events and warnings. */
 #define tt_assert_reads(bytes, events, warnings)              \
     do {                                                      \
         struct tt_trace *trace_ = tt_test_load(bytes);        \

@@ -14,7 +14,9 @@ static enum tt_part part_of(const struct tt_frame *frame, enum tt_topic topic)
         [TT_KIND_COMPILE] = TT_PART_COMPILE,   [TT_KIND_LAYOUT] = TT_PART_LAYOUT,
         [TT_KIND_PAINT] = TT_PART_PAINT,       [TT_KIND_IDLE] = TT_PART_IDLE,
     };
-    bool is_builtin = frame->kind == TT_KIND_NATIVE && frame->type != TT_FRAME_EVENT;
+    /* Machine code that a system profiler saw has a category, and may have no script above it. */
+    bool is_builtin =
+        frame->kind == TT_KIND_NATIVE && frame->type != TT_FRAME_EVENT && !frame->category;
     if (topic == TT_TOPIC_WAITING)
         return TT_PART_IDLE;
     if (is_builtin || topic == TT_TOPIC_HANDLER)

@@ -66,7 +66,8 @@ bool tt_report_measure(const struct tt_selection *selection, int64_t long_task_n
               SORT(report->blocks, compare_tasks) && SORT(report->timings, compare_tallies);
     free(roles);
     report->records_gc =
-        report->gc.count || (report->threads.count && tt_records_gc(selection->trace));
+        report->gc.count || (report->threads.count && tt_trace_has_clock(selection->trace) &&
+                             tt_records_gc(selection->trace));
     if (ok && !report->threads.count && !report->requests.count && !report->timings.count)
         tt_selection_explain_nothing(selection);
     return tt_selection_succeeded(selection, ok);

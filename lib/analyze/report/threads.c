@@ -112,7 +112,8 @@ static void book_sampled_gc(struct accountant *accountant, const struct tt_activ
 {
     const struct tt_trace *trace = accountant->selection->trace;
     struct tt_tally *const tallies[] = {&accountant->report->gc, &accountant->report->minor_gc};
-    if (!ns || activity->part != TT_PART_GC || !tt_is_gc_pause(trace, activity->frame) ||
+    if (!ns || activity->part != TT_PART_GC || !tt_trace_has_clock(trace) ||
+        !tt_is_gc_pause(trace, activity->frame) ||
         trace->frames.items[activity->frame].type == TT_FRAME_EVENT) {
         accountant->gc_pause = 0;
         return;
@@ -166,6 +167,9 @@ static void visit(void *context, struct tt_span span, const struct tt_activity *
         clocked->parts.items[0].span.start < span.start)
         spend_outside_slices(accountant,
                              (struct tt_span){clocked->parts.items[0].span.start, span.start});
+    /* perf samples a thread only while it runs. */
+    if (accountant->until != TT_NONE && accountant->until < span.start)
+        spend_outside_slices(accountant, (struct tt_span){accountant->until, span.start});
     accountant->until = span.end;
     if (activity->part == TT_PART_IDLE)
         spend_outside_slices(accountant, span);

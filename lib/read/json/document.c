@@ -12,7 +12,8 @@ struct document {
     struct tt_json json;
     struct tt_json_events events;
     struct tt_v8_profile profile;
-    bool has_event_list, is_one_event_a_line, has_profile;
+    bool has_event_list, is_one_event_a_line;
+    const char *profile_format;
 };
 
 bool tt_json_sniff(struct tt_str head)
@@ -132,12 +133,15 @@ static void attach_profile(struct document *document)
     if (document->json.status != TT_JSON_OK && !profile->time_count)
         profile->id_count = 0; /* some samples cannot stand for all, but the hit counts can */
     bool is_timed = profile->time_count || profile->end.if_micros != TT_NONE;
-    if (profile->graph.nodes.count && is_timed && !profile->is_heap_profile) {
+    if (!profile->graph.nodes.count || !(is_timed || profile->is_heap_profile))
+        return;
+    document->profile_format = profile->is_heap_profile ? "heapprofile" : "cpuprofile";
+    if (profile->is_heap_profile)
+        tt_v8_profile_attach_heap(profile, document->builder);
+    else
         tt_v8_profile_attach(profile, document->builder, add_profiled_thread(document->builder),
                              TT_NONE);
-        tt_v8_profile_release(profile);
-        document->has_profile = true;
-    }
+    tt_v8_profile_release(profile);
 }
 
 static void take_document(struct document *document)
@@ -182,16 +186,13 @@ static const char *name_format(const struct document *document)
 {
     if (document->has_event_list || document->events.count || document->events.samples.count)
         return "trace-event-json";
-    return document->has_profile ? "cpuprofile" : NULL;
+    return document->profile_format;
 }
 
 static void explain_refusal(const struct document *document, const struct tt_input *in)
 {
     const struct tt_json *json = &document->json;
-    if (document->profile.is_heap_profile)
-        tt_fail_foreign(in->err, in->name,
-                        "a heap profile, which is not read; record with --cpu-prof");
-    else if (json->status == TT_JSON_CUT)
+    if (json->status == TT_JSON_CUT)
         tt_fail_input(
             in->err, in->name, tt_json_offset(json),
             "the JSON is cut short before its first whole event, or before a profile's times");

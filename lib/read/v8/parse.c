@@ -111,8 +111,10 @@ static void take_node_member(const struct parser *parser, struct open_node *open
         open->node.parent_id = tt_call_graph_id(parent);
     } else if (parser->builder->needs.lines && tt_str_is(key, "positionTicks")) {
         take_position_ticks(parser, open);
+    } else if (tt_str_is(key, "selfSize")) {
+        parser->profile->is_heap_profile = true;
+        open->hit_count = tt_json_take_integer(json);
     } else {
-        parser->profile->is_heap_profile |= tt_str_is(key, "selfSize");
         take_frame_member(parser, &open->frame, key, 1); /* the old form has no callFrame */
     }
 }

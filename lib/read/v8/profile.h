@@ -51,4 +51,7 @@ void tt_v8_profile_even_out(struct tt_v8_profile *profile, struct tt_builder *bu
 void tt_v8_profile_attach(struct tt_v8_profile *profile, struct tt_builder *builder,
                           uint32_t thread, int64_t start);
 
+/* The same for a heap profile, which gets a thread of its own. */
+void tt_v8_profile_attach_heap(struct tt_v8_profile *profile, struct tt_builder *builder);
+
 #endif

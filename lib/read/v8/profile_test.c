@@ -97,10 +97,13 @@ END_TEST
 
 START_TEST(heap_profile_is_not_taken_for_time)
 {
-    tt_assert_holds(
-        tt_test_load_error(tt_test_json(
-            "{'head':{'selfSize':5,'id':1,'children':[]},'samples':[{'size':5,'nodeId':1}]}")),
-        "heap profile");
+    struct tt_str heap =
+        tt_test_json("{'head':{'selfSize':5,'id':1,'children':[{'selfSize':7,'id':2}]},"
+                     "'samples':[{'size':5,'nodeId':1}]}");
+    struct tt_trace *trace = tt_test_load(heap);
+    ck_assert_str_eq(tt_test_samples(trace), "bytes: (anonymous);(anonymous)=7 (anonymous)=5");
+    tt_trace_free(trace);
+    tt_test_torment_reader(heap);
 }
 END_TEST
 

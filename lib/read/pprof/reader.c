@@ -1,0 +1,177 @@
+#include <stdio.h>
+
+#include "read/pprof/pprof.h"
+#include "read/pprof/profile.h"
+
+static bool is_value_type(struct tt_str bytes)
+{
+    struct tt_wire wire = tt_wire_of(bytes);
+    for (struct tt_field field = {0}; tt_wire_next(&wire, &field);)
+        if (field.tag != TT_TAG(1, TT_VARINT) && field.tag != TT_TAG(2, TT_VARINT))
+            return false;
+    return bytes.len && !wire.broken;
+}
+
+/* A Perfetto trace has only field 1, and that is never a pair of numbers. Text is no message for
+ * long. Some writers put their sample types after more than `head` holds. */
+bool tt_pprof_sniff(struct tt_str head)
+{
+    enum { LAST_FIELD = 15, ENOUGH_RECORDS = 64 };
+    struct tt_wire wire = tt_wire_of(head);
+    size_t types = 0, records = 0;
+    for (struct tt_field field = {0}; records < ENOUGH_RECORDS && tt_wire_next(&wire, &field);) {
+        uint64_t number = field.tag >> 3;
+        bool is_record = number <= PPROF_STRING >> 3;
+        if (number > LAST_FIELD || (is_record && (field.tag & 7) != TT_BYTES) ||
+            (number == 1 && !is_value_type(tt_field_bytes(&field))) ||
+            (is_record && field.tag != PPROF_STRING && !tt_wire_is_message(tt_field_bytes(&field))))
+            return false;
+        types += number == 1;
+        records += is_record && number != 1;
+    }
+    return records == ENOUGH_RECORDS || (types && records);
+}
+
+static void choose_unit(struct pprof *pprof, struct pprof_type type)
+{
+    static const struct {
+        const char *names;
+        int64_t ns;
+    } times[] = {{"nanosecond*,ns", 1},
+                 {"microsecond*,us", 1000},
+                 {"millisecond*,ms", 1000000},
+                 {"second*,s", 1000000000}};
+    struct tt_str name = tt_trace_text(pprof->trace, type.name),
+                  unit = tt_trace_text(pprof->trace, type.unit);
+    for (size_t i = 0; i < TT_COUNT(times); i++) {
+        if (tt_str_matches(unit, times[i].names)) {
+            pprof->scale = times[i].ns;
+            return;
+        }
+    }
+    if (tt_str_matches(unit, ",count"))
+        unit = tt_str_matches(name, ",sample") ? tt_str_of(TT_UNIT_SAMPLES) : name;
+    tt_weigher_set_unit(&pprof->weigher, unit);
+}
+
+/* The type that was asked for, else the file's default, else the last. */
+static void choose_columns(struct pprof *pprof)
+{
+    struct tt_wire wire = tt_wire_of(tt_input_unread(pprof->in));
+    struct tt_field field = {0};
+    uint32_t usual = tt_wire_find(&wire, PPROF_DEFAULT_TYPE, &field)
+                         ? pprof_string(pprof, (int64_t)field.value)
+                         : 0;
+    size_t asked = SIZE_MAX;
+    pprof->weight_column = pprof->types.count - 1;
+    for (size_t i = 0; i < pprof->types.count; i++) {
+        struct tt_str name = tt_trace_text(pprof->trace, pprof->types.items[i].name);
+        if (tt_str_matches(name, "sample,samples"))
+            pprof->count_column = i;
+        if (usual && pprof->types.items[i].name == usual)
+            pprof->weight_column = i;
+        if (pprof->count_column != i && tt_weigher_offer(&pprof->weigher, name))
+            asked = i;
+    }
+    if (asked != SIZE_MAX)
+        pprof->weight_column = asked;
+    choose_unit(pprof, pprof->types.items[pprof->weight_column]);
+}
+
+/* Samples with the same text labels make a thread, so that --thread and --by thread see them. */
+static uint32_t thread_of(struct pprof *pprof, const Pprof__Sample *sample)
+{
+    struct tt_trace *trace = pprof->trace;
+    char text[512];
+    size_t used = 0;
+    for (size_t i = 0; i < sample->n_label && used < sizeof text; i++)
+        if (sample->label[i]->str)
+            used += (size_t)snprintf(
+                text + used, sizeof text - used, "%s%s=%s", used ? " " : "",
+                tt_trace_text(trace, pprof_string(pprof, sample->label[i]->key)).ptr,
+                tt_trace_text(trace, pprof_string(pprof, sample->label[i]->str)).ptr);
+    uint32_t labels = used ? tt_trace_intern(trace, tt_str_of(text)) : 0;
+    uint32_t thread = tt_id_map_get(&pprof->threads, labels);
+    if (!thread && (thread = tt_weigher_thread(&pprof->weigher, labels)))
+        tt_trace_allocated(trace, tt_id_map_put(&pprof->threads, labels, thread));
+    return thread;
+}
+
+/* False if a location is missing. `leaf` gets the innermost line. */
+static bool list_frames(struct pprof *pprof, const Pprof__Sample *sample, struct pprof_line *leaf)
+{
+    pprof->frames.count = 0;
+    for (size_t i = 0; i < sample->n_location_id; i++) {
+        uint32_t first = tt_id_map_get(&pprof->locations, sample->location_id[i]);
+        if (!first)
+            return false;
+        const struct pprof_line *line = &pprof->lines.items[first - 1];
+        if (i == 0)
+            *leaf = *line;
+        for (; line->frame; line++)
+            tt_trace_allocated(pprof->trace, TT_PUSH(&pprof->frames, line->frame));
+    }
+    return true;
+}
+
+static bool take_sample(struct pprof *pprof, const void *message)
+{
+    const Pprof__Sample *sample = message;
+    struct pprof_line leaf = {0};
+    if (sample->n_value != pprof->types.count || !list_frames(pprof, sample, &leaf))
+        return false;
+    int64_t weight = tt_multiply(sample->value[pprof->weight_column], pprof->scale);
+    int64_t count = pprof->count_column == SIZE_MAX ? 0 : sample->value[pprof->count_column];
+    if (weight < 0 || count < 0)
+        return false;
+    if (!weight && !count)
+        return true;
+    if (leaf.line && weight && pprof->weigher.builder->needs.lines)
+        tt_trace_allocated(pprof->trace,
+                           TT_PUSH(&pprof->trace->line_hits,
+                                   (struct tt_line_hits){leaf.frame, leaf.line, weight}));
+    uint32_t stack = tt_weigher_stack_from_leaf(&pprof->weigher, &pprof->frames);
+    tt_weigher_add(&pprof->weigher, thread_of(pprof, sample),
+                   (struct tt_sample){TT_NONE, weight, stack, (uint32_t)TT_MIN(count, UINT32_MAX)});
+    return true;
+}
+
+/* The names come last, so nothing can be made of a part of a file. */
+static bool read_profile(struct pprof *pprof)
+{
+    struct tt_input *in = pprof->in;
+    while (tt_input_more(in))
+        continue;
+    struct tt_wire wire = tt_wire_of(tt_input_unread(in));
+    const uint8_t *last = wire.at;
+    for (struct tt_field field = {0}; tt_wire_next(&wire, &field);)
+        last = wire.at;
+    pprof_read_tables(pprof);
+    if (pprof->trace->out_of_memory || in->err->code != TT_OK)
+        return false;
+    if (wire.broken || in->cut_short || !pprof->strings.count || !pprof->types.count)
+        return tt_fail_input(
+            in->err, in->name, tt_input_offset(in, (const char *)last),
+            "the pprof profile is cut short or damaged here, and needs all its tables");
+    choose_columns(pprof);
+    pprof_each(pprof, PPROF_SAMPLE, &pprof__sample__descriptor, take_sample);
+    return true;
+}
+
+const char *tt_pprof_read(struct tt_builder *builder, struct tt_input *in)
+{
+    struct pprof pprof = {builder->trace, in, {builder}, .count_column = SIZE_MAX, .scale = 1};
+    read_profile(&pprof);
+    tt_weigher_end(&pprof.weigher);
+    free(pprof.strings.items);
+    tt_id_map_release(&pprof.files);
+    tt_id_map_release(&pprof.functions);
+    tt_id_map_release(&pprof.locations);
+    free(pprof.lines.items);
+    free(pprof.types.items);
+    tt_id_map_release(&pprof.threads);
+    free(pprof.frames.items);
+    if (builder->trace->out_of_memory)
+        tt_fail_memory(in->err);
+    return in->err->code == TT_OK ? "pprof" : NULL;
+}

@@ -1,0 +1,114 @@
+/* Folded stacks: "main;parse;read 12", one to a line. */
+#include "model/weights.h"
+#include "read/text/lines.h"
+#include "read/text/text.h"
+
+struct entry {
+    struct tt_str stack;
+    int64_t count;
+    bool in_millionths;
+};
+
+struct step {
+    struct tt_str name; /* in the trace's strings */
+    uint32_t stack;
+};
+
+struct folder {
+    struct tt_weigher weigher;
+    TT_VECTOR(struct step) path; /* of the line before, most of which a sorted file repeats */
+};
+
+static bool is_remark(struct tt_str line)
+{
+    return !line.len || tt_str_starts_with(line, "# ") || tt_str_is(line, "#") ||
+           tt_str_starts_with(line, "// ");
+}
+
+static bool parse_entry(struct tt_str line, struct entry *entry)
+{
+    size_t start = line.len;
+    while (start && line.ptr[start - 1] != ' ' && line.ptr[start - 1] != '\t')
+        start--;
+    struct tt_str number = tt_str_after(line, start);
+    *entry = (struct entry){tt_str_trim((struct tt_str){line.ptr, start ? start - 1 : 0})};
+    if (!start || tt_str_starts_with(number, "-") || !tt_parse_scaled(number, 0, &entry->count))
+        return false;
+    int64_t millionths;
+    entry->in_millionths = tt_parse_scaled(number, 6, &millionths) && millionths % TT_MILLION;
+    if (entry->in_millionths)
+        entry->count = millionths;
+    return true;
+}
+
+/* Prose has lines that end in a number too, and so has JSON. */
+bool tt_folded_sniff(struct tt_str head)
+{
+    enum { DEEP_STACK = 100 };
+    if (tt_str_matches(tt_str_trim(head), "{*,[{*,[\"*,[ *,[\n*,[\r*,[\t*"))
+        return false;
+    size_t entries = 0, others = 0, nested = 0;
+    struct tt_str rest = head, line;
+    struct entry entry;
+    while (tt_lines_peek(&rest, !entries, &line)) {
+        if (is_remark(line))
+            continue;
+        bool is_entry = parse_entry(line, &entry);
+        entries += is_entry;
+        others += !is_entry;
+        nested += is_entry && tt_str_find(line, ";");
+    }
+    if (entries || tt_str_find(head, "\n") || tt_str_find(head, "={"))
+        return entries > others && (nested || !others);
+    size_t depth = 0; /* of a first line that is longer than `head` */
+    for (rest = head; tt_str_split(&rest, ';', &line);)
+        depth++;
+    return depth > DEEP_STACK && head.len >= TT_SNIFF_BYTES;
+}
+
+static uint32_t stack_of(struct folder *folder, struct tt_str text)
+{
+    struct tt_trace *trace = folder->weigher.builder->trace;
+    uint32_t stack = 0;
+    size_t depth = 0;
+    for (struct tt_str name; tt_str_split(&text, ';', &name); depth++) {
+        if (depth < folder->path.count && tt_str_equal(folder->path.items[depth].name, name)) {
+            stack = folder->path.items[depth].stack;
+            continue;
+        }
+        struct tt_frame frame = {tt_trace_intern(trace, name), .type = TT_FRAME_FUNCTION};
+        stack = tt_weigher_stack(&folder->weigher, stack, tt_trace_frame(trace, frame));
+        folder->path.count = TT_MIN(folder->path.count, depth);
+        struct step step = {tt_trace_text(trace, frame.name), stack};
+        tt_trace_allocated(trace, TT_PUSH(&folder->path, step));
+    }
+    return stack;
+}
+
+const char *tt_folded_read(struct tt_builder *builder, struct tt_input *in)
+{
+    struct tt_lines lines = {builder, in};
+    struct folder folder = {{builder}};
+    uint32_t thread = tt_weigher_thread(&folder.weigher, 0);
+    tt_weigher_set_unit(&folder.weigher, tt_str_of(TT_UNIT_SAMPLES));
+    for (struct tt_str line; tt_lines_next(&lines, &line);) {
+        struct entry entry;
+        if (is_remark(line))
+            continue;
+        if (!parse_entry(line, &entry)) {
+            tt_lines_reject(&lines, "expected a stack, a space, and a count from 0 to 2^63");
+            continue;
+        }
+        uint32_t stack = entry.stack.len
+                             ? stack_of(&folder, entry.stack)
+                             : tt_weigher_stack_from_leaf(&folder.weigher, &(tt_ids){0});
+        struct tt_sample sample = {TT_NONE, entry.count, stack, 1};
+        if (entry.in_millionths)
+            tt_weigher_add_millionths(&folder.weigher, thread, sample);
+        else
+            tt_weigher_add(&folder.weigher, thread, sample);
+    }
+    free(folder.path.items);
+    tt_weigher_end(&folder.weigher);
+    return tt_lines_finish(&lines, "folded");
+}
