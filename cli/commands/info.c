@@ -59,9 +59,9 @@ static struct tt_table list_threads(const struct tt_trace *trace,
         const struct tt_thread *thread = &trace->threads.items[count.thread];
         const struct tt_process *process = &trace->processes.items[thread->process];
         TT_ADD_ROW(&table, tt_integer_cell(process->pid), tt_integer_cell(thread->tid),
-                   tt_integer_cell(count.busy_ns), tt_integer_cell(count.events),
-                   tt_integer_cell(count.samples), string_cell(trace, thread->name),
-                   string_cell(trace, process->name));
+                   tt_integer_cell(trace->weights.unit ? TT_NONE : count.busy_ns),
+                   tt_integer_cell(count.events), tt_integer_cell(count.samples),
+                   string_cell(trace, thread->name), string_cell(trace, process->name));
     }
     return table;
 }

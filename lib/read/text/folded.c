@@ -102,7 +102,9 @@ const char *tt_folded_read(struct tt_builder *builder, struct tt_input *in)
         uint32_t stack = entry.stack.len
                              ? stack_of(&folder, entry.stack)
                              : tt_weigher_stack_from_leaf(&folder.weigher, &(tt_ids){0});
-        struct tt_sample sample = {TT_NONE, entry.count, stack, 1};
+        int64_t whole = entry.in_millionths ? entry.count / TT_MILLION : entry.count;
+        struct tt_sample sample = {TT_NONE, entry.count, stack,
+                                   (uint32_t)TT_MIN(whole, UINT32_MAX)};
         if (entry.in_millionths)
             tt_weigher_add_millionths(&folder.weigher, thread, sample);
         else

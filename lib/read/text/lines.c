@@ -10,14 +10,22 @@ static struct tt_str trim_end(struct tt_str line)
     return line;
 }
 
+/* A lone CR ends lines only where there is no LF. */
+static char ending_of(struct tt_str text)
+{
+    return !tt_str_find(text, "\n") && tt_str_find(text, "\r") ? '\r' : '\n';
+}
+
 bool tt_lines_next(struct tt_lines *lines, struct tt_str *line)
 {
     struct tt_input *in = lines->in;
     const char *newline = NULL;
     size_t searched = 0;
+    if (!lines->ending)
+        lines->ending = ending_of(tt_input_unread(in));
     do {
         struct tt_str fresh = tt_str_after(tt_input_unread(in), searched);
-        newline = fresh.len ? memchr(fresh.ptr, '\n', fresh.len) : NULL;
+        newline = fresh.len ? memchr(fresh.ptr, lines->ending, fresh.len) : NULL;
         searched += fresh.len;
     } while (!newline && tt_input_more(in));
     /* Half a line may read as a whole one with a smaller number. */
@@ -31,7 +39,7 @@ bool tt_lines_next(struct tt_lines *lines, struct tt_str *line)
 
 bool tt_lines_peek(struct tt_str *rest, bool is_first, struct tt_str *line)
 {
-    const char *newline = rest->len ? memchr(rest->ptr, '\n', rest->len) : NULL;
+    const char *newline = rest->len ? memchr(rest->ptr, ending_of(*rest), rest->len) : NULL;
     if (!newline && !(is_first && rest->len))
         return false;
     size_t length = newline ? (size_t)(newline - rest->ptr) : rest->len;

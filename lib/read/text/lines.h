@@ -10,6 +10,7 @@ struct tt_lines {
     struct tt_builder *builder;
     struct tt_input *in;
     int64_t number; /* of the line taken last, from 1 */
+    char ending;
 };
 
 /* Takes the next line, without the white space at its end. It holds until the next call. */

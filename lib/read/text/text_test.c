@@ -15,6 +15,7 @@ START_TEST(folded_lines_are_stacks)
 {
     ck_assert_str_eq(read_as(FOLDED, ""),
                      "samples: main;read=3 main;read;copy=5 main;[x] y;a 1=2 main=4");
+    ck_assert_str_eq(read_as("a;b 1\ra 2\r", ""), "samples: a;b=1 a=2");
     ck_assert_str_eq(read_as("[unknown];a 3000000000000001\n", ""),
                      "samples: [unknown];a=3000000000000001");
     ck_assert_str_eq(read_as("a;b 1\nb;b 2\na;b 3\n 4\n", ""),
