@@ -1,6 +1,7 @@
 #include "analyze/call_tree.h"
 
 #include "analyze/gather.h"
+#include "analyze/gather_spans.h"
 #include "analyze/label.h"
 #include "analyze/lines.h"
 
@@ -112,7 +113,7 @@ static bool build(const struct tt_selection *selection, struct tt_tree_shape sha
     bool ok = tt_tree_init(&paths) && tt_tree_init(tree) &&
               tt_gather_paths(selection, TT_TRACK_THREAD, &paths) &&
               (!with_async || tt_gather_paths(selection, TT_TRACK_ASYNC, &paths)) &&
-              shape_paths(&shaper, &paths);
+              (!with_async || tt_gather_spans(selection, &paths)) && shape_paths(&shaper, &paths);
     tt_tree_release(&paths);
     free(shaper.labeller.labels.items);
     free(shaper.placed.items);

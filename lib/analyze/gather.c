@@ -188,7 +188,7 @@ bool tt_gather_paths(const struct tt_selection *selection, enum tt_track_type ty
     bool ok = true;
     for (uint32_t id = 1; ok && id < trace->tracks.count; id++) {
         const struct tt_track *track = &trace->tracks.items[id];
-        if (selection->tracks[id] && track->type == type &&
+        if (selection->tracks[id] && track->type == type && !track->holds_spans &&
             (track->events.count || tt_track_samples(trace, id)))
             ok = gather_track(&gatherer, id) && !paths->out_of_memory;
     }

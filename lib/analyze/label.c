@@ -40,6 +40,8 @@ static uint32_t group(struct tt_trace *trace, uint32_t name, uint8_t kind)
 uint32_t tt_track_label(struct tt_trace *trace, uint32_t track)
 {
     const struct tt_track *record = &trace->tracks.items[track];
+    if (record->holds_spans)
+        return group(trace, record->name, TT_KIND_OTHER);
     uint32_t title = record->thread ? tt_thread_title(trace, record->thread) : 0;
     if (record->type != TT_TRACK_THREAD)
         title = tt_trace_intern_format(trace, "%s%sasync", tt_trace_text(trace, title).ptr,

@@ -12,7 +12,8 @@ static bool find_all(const struct tt_trace *trace, tt_requests *all)
 {
     uint8_t *roles = tt_roles_of(trace);
     bool ok = roles && tt_workerd_requests(trace, roles, all) &&
-              tt_node_requests(trace, roles, all) && tt_chrome_requests(trace, roles, all);
+              tt_node_requests(trace, roles, all) && tt_chrome_requests(trace, roles, all) &&
+              tt_span_requests(trace, all);
     free(roles);
     return ok;
 }
@@ -48,7 +49,8 @@ static bool choose_and_order(const struct tt_selection *selection, const tt_requ
     for (size_t i = 0; ok && i < count; i++) {
         struct tt_request request = all->items[ranks[i].place - 1];
         request.caller = new_places[request.caller];
-        request.route = tt_trace_intern(trace, tt_route_of(tt_trace_text(trace, request.url)));
+        if (!request.route)
+            request.route = tt_trace_intern(trace, tt_route_of(tt_trace_text(trace, request.url)));
         ok = TT_PUSH(chosen, request);
     }
     free(ranks);

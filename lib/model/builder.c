@@ -199,6 +199,10 @@ bool tt_builder_finish(struct tt_builder *builder)
     if (builder->earlier_files.count > 1 && !trace->out_of_memory)
         tt_join_files(builder);
     tt_builder_release(builder);
+    if (trace->spans.count && !trace->out_of_memory)
+        tt_link_spans(trace);
+    if (trace->spans.count && !trace->out_of_memory)
+        tt_lay_out_spans(trace);
     sort_and_repair(builder);
     if (!trace->out_of_memory)
         tt_pair_tracks(trace);

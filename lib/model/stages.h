@@ -7,6 +7,12 @@
 /* Joins the tracks of files that continue one another, such as rotated logs. */
 void tt_join_files(struct tt_builder *builder);
 
+/* Finds the parent of each linked span, in whichever file it was, and orders the list. */
+void tt_link_spans(struct tt_trace *trace);
+
+/* Puts each linked span on a track: its parent's if it nests there, and otherwise a free one. */
+void tt_lay_out_spans(struct tt_trace *trace);
+
 /* Turns the begins of sorted tracks into slices, and removes their ends and gaps. Leaves in each
  * event's `depth` how many begins were open when it was recorded. */
 void tt_pair_tracks(struct tt_trace *trace);

@@ -43,6 +43,7 @@ void tt_trace_free(struct tt_trace *trace)
     free(trace->cpu_readings.items);
     free(trace->saved_maps.items);
     free(trace->files.items);
+    free(trace->spans.items);
     free(trace->settings.items);
     tt_pool_release(&trace->strings);
     tt_index_release(&trace->frame_index);

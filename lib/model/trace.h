@@ -180,7 +180,21 @@ struct tt_track {
     int64_t horizon;  /* when the recording that holds it ends */
     uint32_t name, parent;
     uint32_t process, thread;
-    uint8_t type; /* enum tt_track_type */
+    uint8_t type;     /* enum tt_track_type */
+    bool holds_spans; /* its slices are linked spans, whose children may be on other tracks */
+};
+
+enum tt_span_kind { TT_SPAN_INTERNAL, TT_SPAN_SERVER, TT_SPAN_CLIENT };
+
+/* A slice that names its parent, as in OpenTelemetry, or an instant that belongs to one. It may
+ * overlap its siblings and outlive its parent. See model/spans.h. */
+struct tt_linked_span {
+    struct tt_event event;               /* its `depth` counts ancestors */
+    uint64_t trace_id[2], id, parent_id; /* 0 if there is none */
+    uint32_t parent;                     /* its place in the list, from 1 */
+    uint32_t process, track;
+    uint8_t kind; /* enum tt_span_kind */
+    bool failed;
 };
 
 struct tt_thread {
@@ -243,6 +257,7 @@ struct tt_trace {
     TT_VECTOR(struct tt_line_hits) line_hits;
     TT_VECTOR(struct tt_cpu_reading) cpu_readings; /* as read */
     TT_VECTOR(struct tt_file) files;
+    TT_VECTOR(struct tt_linked_span) spans; /* by depth, then by time */
     TT_VECTOR(struct tt_setting) settings;
     TT_VECTOR(struct tt_saved_map) saved_maps;
 

@@ -43,6 +43,8 @@ static const struct {
     [TT_WARN_OVERLAPS] =
         {"overlaps", TT_DAMAGE, "slice", "overlapping another on the same thread without nesting",
          "both are kept, so the overlap counts twice; record concurrent work as async events"},
+    [TT_WARN_SPAN_CYCLES] = {"span-cycles", TT_DAMAGE, "span", "among its own ancestors",
+                             "each is taken for a root; check how the program sets span ids"},
     [TT_WARN_REPAIR_UNSURE] =
         {"repair-unsure", TT_DAMAGE, "sign", "that workerd's awaited slices were paired wrongly",
          "do not trust the durations of requests: some were cancelled, or this workerd release "
@@ -85,9 +87,10 @@ static const struct {
     [TT_WARN_THROTTLING_DIFFERS] =
         {"throttling-differs", TT_ADVICE, "comparison", "of runs that differ in CPU throttling",
          "their times differ for that reason alone; record them alike, or compare --shares"},
-    [TT_WARN_NO_REQUESTS] = {"no-requests", TT_ADVICE, "trace", "with no requests",
-                             "record the category workerd in workerd, node.http in Node, or "
-                             "devtools.timeline in Chrome; a CPU profile has none"},
+    [TT_WARN_NO_REQUESTS] =
+        {"no-requests", TT_ADVICE, "trace", "with no requests",
+         "record the category workerd in workerd, node.http in Node, or "
+         "devtools.timeline in Chrome, or server spans; a CPU profile has none"},
     [TT_WARN_BROKEN_SYMBOLS] = {"broken-symbols", TT_ADVICE, "symbol file",
                                 "not readable as a source map or a Wasm module",
                                 "functions keep their recorded names; build the file again"},
@@ -107,7 +110,7 @@ static const struct {
                           "moved off the thread's stack",
                           "see them with --async, or as Perfetto does with --as-recorded"},
     [TT_NOTE_SALVAGED] = {"salvaged", TT_NOTE, "event", "salvaged after a gap", NULL},
-    [TT_NOTE_REPEATS] = {"repeats", TT_NOTE, "packet", "written twice and counted once", NULL},
+    [TT_NOTE_REPEATS] = {"repeats", TT_NOTE, "record", "written twice and counted once", NULL},
     [TT_NOTE_OTHER_PROFILES] = {"other-profiles", TT_NOTE, "CPU profile",
                                 "left out in favour of another of the same thread", NULL},
     [TT_NOTE_NOT_READ] = {"not-read", TT_NOTE, "record",

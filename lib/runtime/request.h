@@ -51,4 +51,7 @@ bool tt_workerd_requests(const struct tt_trace *trace, const uint8_t *roles, tt_
 bool tt_node_requests(const struct tt_trace *trace, const uint8_t *roles, tt_requests *requests);
 bool tt_chrome_requests(const struct tt_trace *trace, const uint8_t *roles, tt_requests *requests);
 
+/* The same for server and client spans. A request has a route if its span names one. */
+bool tt_span_requests(const struct tt_trace *trace, tt_requests *requests);
+
 #endif

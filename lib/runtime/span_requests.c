@@ -1,0 +1,50 @@
+/* Server and client spans, with the attributes of OpenTelemetry's HTTP conventions, new and old. */
+#include "runtime/event_args.h"
+#include "runtime/request.h"
+
+/* A call that is not HTTP, such as an RPC or a query, goes by its span's name. */
+static uint32_t url_of(const struct tt_trace *trace, const struct tt_event *event)
+{
+    static const char *const keys[] = {"url.full", "http.url", "url.path", "http.target"};
+    for (size_t i = 0; i < TT_COUNT(keys); i++) {
+        uint32_t url = tt_event_string(trace, event, keys[i]);
+        if (url)
+            return url;
+    }
+    return trace->frames.items[event->frame].name;
+}
+
+static struct tt_request request_of(const struct tt_trace *trace, const struct tt_linked_span *span)
+{
+    const struct tt_event *event = &span->event;
+    struct tt_request request = tt_request_of(trace, span->track, event);
+    request.outgoing = span->kind == TT_SPAN_CLIENT;
+    request.url = url_of(trace, event);
+    request.route = tt_event_string(trace, event, "http.route");
+    request.status = tt_event_number(trace, event, "http.response.status_code", 0);
+    if (request.status == TT_NONE)
+        request.status = tt_event_number(trace, event, "http.status_code", 0);
+    if (span->failed && request.status == TT_NONE)
+        request.outcome = TT_OUTCOME_FAILED;
+    return request;
+}
+
+bool tt_span_requests(const struct tt_trace *trace, tt_requests *requests)
+{
+    /* By a span's place: the place of the nearest request at or above it. */
+    uint32_t *nearest = tt_allocate(trace->spans.count + 1, sizeof *nearest);
+    bool ok = nearest != NULL;
+    for (size_t i = 0; ok && i < trace->spans.count; i++) {
+        const struct tt_linked_span *span = &trace->spans.items[i];
+        uint32_t caller = nearest[i + 1] = nearest[span->parent];
+        if (span->kind == TT_SPAN_INTERNAL)
+            continue;
+        struct tt_request request = request_of(trace, span);
+        if (caller && requests->items[caller - 1].ts <= request.ts)
+            request.caller = caller;
+        ok = TT_PUSH(requests, request);
+        nearest[i + 1] = (uint32_t)requests->count;
+    }
+    free(nearest);
+    return ok;
+}
