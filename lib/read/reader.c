@@ -1,6 +1,7 @@
 #include "read/reader.h"
 
 #include "base/decode.h"
+#include "read/foreign.h"
 #include "read/json/document.h"
 #include "read/otlp/otlp.h"
 #include "read/perfetto/perfetto.h"
@@ -21,6 +22,9 @@ const struct tt_reader *tt_reader_detect(struct tt_input *in)
         return NULL;
     tt_input_need(in, TT_SNIFF_BYTES);
     struct tt_str head = tt_input_unread(in);
+    const char *refusal = tt_foreign_refusal(head);
+    if (refusal)
+        tt_fail_foreign(in->err, in->name, refusal);
     for (size_t i = 0; i < TT_COUNT(readers) && in->err->code == TT_OK; i++)
         if (readers[i].sniff(head))
             return &readers[i];
