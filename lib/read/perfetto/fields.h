@@ -25,6 +25,11 @@
     X(PACKET, THREAD_DESCRIPTOR, 44, TT_BYTES)                \
     X(PACKET, CLOCK_SNAPSHOT, 6, TT_BYTES)                    \
     X(PACKET, TRANSLATION_TABLE, 82, TT_BYTES)                \
+    X(PACKET, PERF_SAMPLE, 66, TT_BYTES)                      \
+    X(PACKET, STACK_SAMPLE, 135, TT_BYTES)                    \
+    X(PACKET, STREAMING_PROFILE_PACKET, 54, TT_BYTES)         \
+    X(PACKET, PROFILE_PACKET, 37, TT_BYTES)                   \
+    X(PACKET, MODULE_SYMBOLS, 61, TT_BYTES)                   \
     X(PACKET, COMPRESSED_PACKETS, 50, TT_BYTES)               \
     X(PACKET, ZSTD_COMPRESSED_PACKETS, 133, TT_BYTES)         \
     X(PACKET, TRACE_CONFIG, 33, TT_BYTES)                     \

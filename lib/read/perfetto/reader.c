@@ -1,6 +1,6 @@
 #include "read/perfetto/packets.h"
 #include "read/perfetto/perfetto.h"
-#include "read/perfetto/state.h"
+#include "read/perfetto/stacks.h"
 
 static void *allocate_scratch(void *context, size_t size)
 {
@@ -58,6 +58,21 @@ void pf_process_packet(struct pf_reader *reader, struct pf_sequence *sequence,
     case PACKET_TRANSLATION_TABLE:
         pf_take_translations(reader, tt_field_bytes(&packet->payload));
         break;
+    case PACKET_PERF_SAMPLE:
+        pf_take_perf_sample(reader, sequence, tt_field_bytes(&packet->payload), time);
+        break;
+    case PACKET_STACK_SAMPLE:
+        pf_take_stack_sample(reader, sequence, tt_field_bytes(&packet->payload), time);
+        break;
+    case PACKET_STREAMING_PROFILE_PACKET:
+        pf_take_streamed_samples(reader, sequence, tt_field_bytes(&packet->payload));
+        break;
+    case PACKET_PROFILE_PACKET:
+        pf_take_heap_packet(reader, sequence, tt_field_bytes(&packet->payload));
+        break;
+    case PACKET_MODULE_SYMBOLS:
+        pf_take_symbols(reader, tt_field_bytes(&packet->payload));
+        break;
     default:
         pf_take_other_packet(reader, &packet->payload, time);
     }
@@ -85,6 +100,8 @@ static void finish(struct pf_reader *reader, int64_t cut_at)
     pf_finish_names(reader);
     pf_resolve_tracks(reader);
     tt_v8_collector_attach(&reader->profiles);
+    pf_finish_heaps(reader);
+    pf_attach_samples(reader);
     pf_check_recording(reader, cut_at);
 }
 
@@ -103,6 +120,7 @@ static void release(struct pf_reader *reader)
     tt_id_map_release(&reader->slice_translations);
     tt_id_map_release(&reader->track_translations);
     tt_v8_collector_release(&reader->profiles);
+    pf_release_stacks(&reader->stacks);
     tt_arena_release(&reader->scratch);
 }
 

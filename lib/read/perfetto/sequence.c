@@ -1,6 +1,5 @@
 /* A sequence's incremental state: its defaults and interned data. */
-#include "perfetto.pb-c.h"
-#include "read/perfetto/state.h"
+#include "read/perfetto/stacks.h"
 
 struct pf_sequence *pf_find_sequence(struct pf_reader *reader, uint32_t machine, uint32_t id)
 {
@@ -32,6 +31,7 @@ void pf_clear_sequence(struct pf_sequence *sequence)
     free(state->double_counter_uuids.items);
     tt_id_map_release(&state->sum_places);
     free(state->sums.items);
+    pf_release_stack_tables(&state->stack_tables);
     *state = (struct pf_incremental){0};
     sequence->clears++;
     sequence->recovery.lost = sequence->recovery.salvaged = false;
@@ -44,6 +44,8 @@ void pf_free_sequence(struct pf_sequence *sequence)
     free(sequence->recovery.held_bytes.items);
     free(sequence->recovery.recent.items);
     free(sequence->recovery.open_on.items);
+    pf_release_stack_tables(&sequence->heap_dump.tables);
+    free(sequence->heap_dump.rows.items);
     free(sequence);
 }
 
@@ -60,6 +62,7 @@ void pf_take_defaults(struct pf_reader *reader, struct pf_sequence *sequence, st
         clock_id ? tt_clocks_find(&reader->clocks, sequence->machine, sequence->id, clock_id) : 0;
     state->default_track = 0;
     state->counter_uuids.count = state->double_counter_uuids.count = 0;
+    pf_take_sample_defaults(reader, sequence, defaults);
 
     const Pf__TrackEventDefaults *event = defaults->track_event_defaults;
     if (!event)
@@ -135,6 +138,8 @@ void pf_take_interned_data(struct pf_reader *reader, struct pf_sequence *sequenc
             sequence->state.sample_id_iid = data->debug_annotation_names[i]->iid;
     define_strings(reader, &tables[PF_ARG_STRINGS], data->debug_annotation_string_values,
                    data->n_debug_annotation_string_values);
+    pf_define_interned_stacks(reader, sequence, data);
+    pf_define_sample_contexts(reader, sequence, data);
     if (!reader->builder->needs.args)
         return;
     define_strings(reader, &tables[PF_TYPE_NAMES], data->debug_annotation_value_type_names,

@@ -8,6 +8,7 @@
 #include "base/hash.h"
 #include "read/perfetto/clocks.h"
 #include "read/perfetto/messages.h"
+#include "read/perfetto/stack_state.h"
 #include "read/v8/in_trace.h"
 
 typedef TT_VECTOR(uint64_t) pf_uuids;
@@ -47,6 +48,9 @@ struct pf_incremental {
     int64_t legacy_us, legacy_thread_us;
     struct tt_id_map sum_places; /* by track, from 1 */
     TT_VECTOR(double) sums;      /* of incremental counters */
+
+    struct pf_stack_tables stack_tables;
+    struct pf_weighing perf_default, stack_default;
 };
 
 /* Repeats come from one chunk of the buffer, whose 32 KiB hold fewer packets than this. */
@@ -71,6 +75,7 @@ struct pf_sequence {
     uint32_t clears;
     struct pf_incremental state;
     struct pf_recovery recovery;
+    struct pf_heap_dump heap_dump;
 };
 
 /* What descriptors say of a track, beyond what the model keeps. */
@@ -123,6 +128,7 @@ struct pf_reader {
     struct tt_map joined_categories;
     struct tt_id_map slice_translations, track_translations; /* string ids by string id */
     struct tt_v8_collector profiles;
+    struct pf_stacks stacks;
 
     int64_t started_at; /* or TT_NONE */
     bool stopped, clears_periodically;
