@@ -3,8 +3,8 @@
 #include "base/nearest.h"
 
 const struct cli_command *const cli_commands[] = {
-    &cli_info,  &cli_txt,      &cli_top,    &cli_tree, &cli_flamegraph, &cli_chart,
-    &cli_stats, &cli_requests, &cli_report, &cli_diff, &cli_check,      NULL};
+    &cli_info,     &cli_txt,    &cli_top,  &cli_tree,  &cli_flamegraph, &cli_chart, &cli_stats,
+    &cli_requests, &cli_report, &cli_diff, &cli_check, &cli_convert,    NULL};
 
 const struct cli_command *cli_find_command(const char *word, struct tt_error *err)
 {

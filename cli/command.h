@@ -38,7 +38,7 @@ static inline size_t cli_limited(size_t count, size_t limit)
 }
 
 extern const struct cli_command cli_info, cli_txt, cli_top, cli_tree, cli_flamegraph, cli_chart,
-    cli_stats, cli_requests, cli_report, cli_diff, cli_check;
+    cli_stats, cli_requests, cli_report, cli_diff, cli_check, cli_convert;
 
 /* In the order that help lists them, ending with NULL. */
 extern const struct cli_command *const cli_commands[];

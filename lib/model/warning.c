@@ -101,6 +101,8 @@ static const struct {
                                 "in which --symbols named no function",
                                 "a map must be called after its script, as in app.js.map, and a "
                                 "module names only wasm-function[N]"},
+    [TT_WARN_NOT_CONVERTED] = {"not-converted", TT_ADVICE, "kind", "of detail lost in conversion",
+                               NULL},
 
     [TT_NOTE_UNFINISHED] = {"unfinished", TT_NOTE, "slice", "never ended",
                             "each counts until its parent or the recording ends"},

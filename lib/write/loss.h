@@ -1,0 +1,34 @@
+/* What a conversion leaves out or changes, gathered into one warning. */
+#ifndef TT_WRITE_LOSS_H
+#define TT_WRITE_LOSS_H
+
+#include "model/warning.h"
+
+enum tt_loss {
+    TT_LOSS_SLICE_TIMES,
+    TT_LOSS_SAMPLE_TIMES,
+    TT_LOSS_ASYNC_SLICES,
+    TT_LOSS_INSTANTS,
+    TT_LOSS_COUNTER_VALUES,
+    TT_LOSS_FLOWS,
+    TT_LOSS_LOCATIONS,
+    TT_LOSS_SEMICOLONS,
+    TT_LOSS_SAMPLES,
+    TT_LOSS_OPEN_ENDS,
+    TT_LOSS_WINDOW_GAPS,
+    TT_LOSS_CPU_TIMES,
+    TT_LOSS_IDS,
+    TT_LOSS_TRACK_NAMES,
+    TT_LOSS_NESTING,
+    TT_LOSS_CLOCK,
+    TT_LOSS_KINDS
+};
+
+struct tt_losses {
+    int64_t of[TT_LOSS_KINDS];
+};
+
+/* Adds no warning if nothing was lost. */
+void tt_losses_report(const struct tt_losses *losses, struct tt_warnings *warnings);
+
+#endif

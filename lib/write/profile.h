@@ -1,0 +1,39 @@
+/* A selection as weighted stacks, for the formats that hold no time order. */
+#ifndef TT_WRITE_PROFILE_H
+#define TT_WRITE_PROFILE_H
+
+#include "analyze/call_tree.h"
+#include "base/output.h"
+#include "write/loss.h"
+
+struct tt_export_profile {
+    const struct tt_selection *selection;
+    const struct tt_trace *trace;
+    const char *unit;
+    struct tt_losses losses;
+
+    struct tt_tree tree;
+    bool has_threads; /* the root's children stand for threads, of which there are several */
+    tt_ids leaves;    /* the nodes with weight of their own, depth first and by name */
+    tt_ids frames;    /* each frame of the tree once, threads aside */
+    tt_ids places;    /* by frame: its place in `frames`, from 1 */
+
+    /* Of the leaf that was last given to tt_export_profile_climb(). */
+    tt_ids stack;    /* frames, the leaf's first */
+    uint32_t thread; /* a frame, or 0 */
+};
+
+/* Release it even if this fails. */
+bool tt_export_profile_init(struct tt_export_profile *profile,
+                            const struct tt_selection *selection);
+void tt_export_profile_release(struct tt_export_profile *profile);
+
+/* Fills `stack` and `thread`, and gives the leaf's node. */
+const struct tt_node *tt_export_profile_climb(struct tt_export_profile *profile, uint32_t leaf);
+
+/* False when memory runs out. */
+bool tt_write_pprof(struct tt_output *out, struct tt_export_profile *profile);
+bool tt_write_folded(struct tt_output *out, struct tt_export_profile *profile);
+bool tt_write_speedscope(struct tt_output *out, struct tt_export_profile *profile);
+
+#endif
