@@ -33,9 +33,12 @@ static bool check_usage(struct cli_session *session, enum tt_export_format forma
 static bool run(struct cli_session *session, const void *values)
 {
     const struct convert_options *own = values;
-    return check_usage(session, own->format) &&
-           cli_session_load(session, tt_export_needs(own->format)) &&
-           tt_export(session->out, &session->selection, own->format);
+    if (!check_usage(session, own->format) ||
+        !cli_session_load(session, tt_export_needs(own->format)))
+        return false;
+    if (tt_export_is_timeline(own->format))
+        cli_session_warn_of_weights(session);
+    return tt_export(session->out, &session->selection, own->format);
 }
 
 const struct cli_command cli_convert = {

@@ -1,5 +1,6 @@
 /* Folded stacks: a line for each, root first, then its weight. */
 #include "render/escape.h"
+#include "write/numbers.h"
 #include "write/profile.h"
 
 /* The format has no escape for its separator. */
@@ -38,7 +39,7 @@ bool tt_write_folded(struct tt_output *out, struct tt_export_profile *profile)
             write_name(out, tt_frame_name(profile->trace, profile->stack.items[level - 1]));
             tt_write_char(out, level > 1 ? ';' : ' ');
         }
-        tt_write_integer(out, leaf->self);
+        tt_write_scaled(out, leaf->self, profile->decimal_places);
         tt_write_char(out, '\n');
     }
     count_losses(profile);

@@ -46,14 +46,14 @@ static bool count_event(void *context, uint32_t track, const struct tt_event *ev
     return true;
 }
 
-static int64_t count_timed_samples(const struct tt_selection *selection)
+static int64_t count_samples(const struct tt_selection *selection)
 {
     const struct tt_trace *trace = selection->trace;
     int64_t count = 0;
     for (uint32_t track = 1; selection->timeline.samples && track < trace->tracks.count; track++) {
         const tt_samples *samples =
             selection->tracks[track] ? tt_track_samples(trace, track) : NULL;
-        if (!samples || samples->items->ts == TT_LAST(samples).ts)
+        if (!samples)
             continue;
         for (const struct tt_sample *at = samples->items; at <= &TT_LAST(samples); at++)
             count += tt_window_touches(&selection->window, (struct tt_span){at->ts, at->ts});
@@ -65,10 +65,10 @@ static bool count_losses(struct tt_export_profile *profile)
 {
     int64_t *lost = profile->losses.of;
     bool ok = tt_each_event(profile->selection, count_event, profile);
-    lost[TT_LOSS_SAMPLE_TIMES] = count_timed_samples(profile->selection);
+    int64_t samples = count_samples(profile->selection);
+    lost[TT_LOSS_SAMPLE_TIMES] = profile->trace->weights.are_untimed ? 0 : samples;
     /* The call tree also takes async tracks when they are all there is. */
-    bool only_async =
-        !lost[TT_LOSS_SLICE_TIMES] && !lost[TT_LOSS_SAMPLE_TIMES] && profile->leaves.count;
+    bool only_async = !lost[TT_LOSS_SLICE_TIMES] && !samples && profile->leaves.count;
     if (profile->selection->filters->async || only_async) {
         lost[TT_LOSS_SLICE_TIMES] += lost[TT_LOSS_ASYNC_SLICES];
         lost[TT_LOSS_ASYNC_SLICES] = 0;
@@ -80,6 +80,7 @@ bool tt_export_profile_init(struct tt_export_profile *profile, const struct tt_s
 {
     *profile =
         (struct tt_export_profile){selection, selection->trace, tt_selection_unit(selection)};
+    profile->decimal_places = strcmp(profile->unit, TT_UNIT_MICROSAMPLES) == 0 ? 6 : 0;
     /* Under any other grouping, a thread's node could not be told from a file's, say. */
     enum tt_grouping by = selection->filters->by;
     struct tt_tree_shape shape = {.thread_roots = by == TT_BY_FUNCTION || by == TT_BY_LINE};

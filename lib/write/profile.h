@@ -10,6 +10,7 @@ struct tt_export_profile {
     const struct tt_selection *selection;
     const struct tt_trace *trace;
     const char *unit;
+    int decimal_places; /* for a format whose weights may have fractions */
     struct tt_losses losses;
 
     struct tt_tree tree;

@@ -1,5 +1,6 @@
 /* speedscope's own format, with a sampled profile for each thread. */
 #include "render/escape.h"
+#include "write/numbers.h"
 #include "write/profile.h"
 
 static void write_frame(struct tt_output *out, const struct tt_trace *trace, uint32_t id)
@@ -57,11 +58,11 @@ static size_t write_thread(struct tt_output *out, struct tt_export_profile *prof
     for (size_t i = first; i < end; i++) {
         int64_t weight = profile->tree.nodes.items[leaves->items[i]].self;
         tt_write_text(out, i > first ? "," : "");
-        tt_write_integer(out, weight);
+        tt_write_scaled(out, weight, profile->decimal_places);
         total = tt_add(total, weight);
     }
     tt_write_text(out, "],\"startValue\":0,\"endValue\":");
-    tt_write_integer(out, total);
+    tt_write_scaled(out, total, profile->decimal_places);
     tt_write_char(out, '}');
     return end;
 }

@@ -112,6 +112,7 @@ static bool collect_track(struct tt_export_timeline *timeline)
     struct collector collector = {timeline, .ok = true};
     struct tt_timeline_options options = timeline->selection->timeline;
     options.fold = false;
+    options.samples &= !timeline->samples_apart;
     timeline->events.count = 0;
     bool ok = tt_timeline_walk(timeline->trace, timeline->track, options, &visitor, &collector);
     free(collector.levels.items);
@@ -136,6 +137,18 @@ static void visit_events(const struct tt_export_timeline *timeline,
     }
 }
 
+static bool samples_can_stay_apart(const struct tt_export_timeline *timeline)
+{
+    const struct tt_filters *filters = timeline->selection->filters;
+    struct tt_timeline_options options = timeline->selection->timeline;
+    bool chooses_frames = filters->category || filters->name || filters->args.count ||
+                          filters->min_dur || filters->focus || filters->ignore || filters->hide ||
+                          filters->show;
+    return !chooses_frames && options.samples &&
+           tt_track_samples(timeline->trace, timeline->track) &&
+           !tt_timeline_is_plain_samples(timeline->trace, timeline->track, options);
+}
+
 bool tt_export_timeline_visit(struct tt_export_timeline *timeline,
                               const struct tt_export_visitor *visitor, void *context)
 {
@@ -143,9 +156,10 @@ bool tt_export_timeline_visit(struct tt_export_timeline *timeline,
     for (timeline->track = 1; timeline->track < timeline->trace->tracks.count; timeline->track++) {
         if (!timeline->selection->tracks[timeline->track])
             continue;
+        timeline->samples_apart = visitor->writes_samples && samples_can_stay_apart(timeline);
         if (!collect_track(timeline))
             return false;
-        if (!timeline->events.count)
+        if (!timeline->events.count && !timeline->samples_apart)
             continue;
         found = true;
         visitor->track(context);

@@ -30,6 +30,7 @@ struct tt_export_timeline {
 
     uint32_t track; /* that is being written, and its events, each before its children */
     TT_VECTOR(struct tt_export_event) events;
+    bool samples_apart; /* its samples are not among them, but left for the visitor */
 };
 
 /* Release it even if this fails. */
@@ -41,6 +42,7 @@ struct tt_export_visitor {
     void (*track)(void *context);
     void (*event)(void *context, const struct tt_export_event *event);
     void (*end)(void *context, const struct tt_export_event *slice); /* after its children */
+    bool writes_samples; /* that were recorded beside events, unless filters choose frames */
 };
 
 /* Visits the tracks that have selected events. False when memory runs out. */

@@ -4,7 +4,9 @@
 
 #include "render/escape.h"
 #include "render/json_args.h"
+#include "write/numbers.h"
 #include "write/timeline.h"
+#include "write/v8_profile.h"
 
 struct writer {
     struct tt_output *out;
@@ -12,19 +14,8 @@ struct writer {
     const struct tt_trace *trace;
     const struct tt_track *track;
     bool *named_processes, *named_threads;
-    bool has_events;
+    bool has_events, out_of_memory;
 };
-
-/* Exact to the nanosecond, which a double would not be. */
-static void write_micros(struct tt_output *out, const char *key, int64_t ns)
-{
-    uint64_t size = ns < 0 ? -(uint64_t)ns : (uint64_t)ns;
-    tt_write_text(out, key);
-    tt_write_text(out, ns < 0 ? "-" : "");
-    tt_write_unsigned(out, size / 1000);
-    if (size % 1000)
-        tt_write_format(out, ".%03u", (unsigned)(size % 1000));
-}
 
 static void open_event(struct writer *writer, char phase, struct tt_str name,
                        struct tt_str category, int64_t ts)
@@ -42,7 +33,7 @@ static void open_event(struct writer *writer, char phase, struct tt_str name,
     tt_write_integer(out, ids->pids.items[writer->track->process]);
     tt_write_text(out, ",\"tid\":");
     tt_write_integer(out, ids->tids.items[writer->track->thread]);
-    write_micros(out, ",\"ts\":", ts);
+    tt_write_micros(out, ",\"ts\":", ts);
 }
 
 static struct tt_str category_of(const struct writer *writer, const struct tt_export_event *event)
@@ -78,6 +69,26 @@ static void write_name_once(struct writer *writer, const char *kind, uint32_t na
     tt_write_text(writer->out, "}}");
 }
 
+static void open_profile_event(struct writer *writer, const char *name, int64_t ts)
+{
+    open_event(writer, 'P', tt_str_of(name), tt_str_of("disabled-by-default-v8.cpu_profiler"), ts);
+    tt_write_format(writer->out,
+                    ",\"id\":\"0x%" PRIx32 "\",\"args\":{\"data\":", writer->timeline->track);
+}
+
+static void write_samples(struct writer *writer)
+{
+    int64_t start = tt_v8_chunk_start(writer->timeline);
+    if (start == TT_NONE)
+        return;
+    open_profile_event(writer, "Profile", start);
+    tt_write_micros(writer->out, "{\"startTime\":", start);
+    tt_write_text(writer->out, "}}}");
+    open_profile_event(writer, "ProfileChunk", start);
+    writer->out_of_memory |= !tt_write_v8_chunk(writer->out, writer->timeline);
+    tt_write_text(writer->out, "}}");
+}
+
 static void start_track(void *context)
 {
     struct writer *writer = context;
@@ -87,6 +98,8 @@ static void start_track(void *context)
                     &writer->named_processes[track->process]);
     write_name_once(writer, "thread_name", trace->threads.items[track->thread].name,
                     &writer->named_threads[track->thread]);
+    if (writer->timeline->samples_apart)
+        write_samples(writer);
     /* Viewers call an async track after its first event. */
     writer->timeline->losses.of[TT_LOSS_TRACK_NAMES] +=
         track->type == TT_TRACK_ASYNC && track->name &&
@@ -123,16 +136,16 @@ static void open_slice(struct writer *writer, const struct tt_export_event *slic
     bool complete = is_complete(writer, slice);
     if (complete) {
         open_named(writer, 'X', slice, slice->span.start);
-        write_micros(writer->out, ",\"dur\":", tt_subtract(slice->span.end, slice->span.start));
+        tt_write_micros(writer->out, ",\"dur\":", tt_subtract(slice->span.end, slice->span.start));
     } else if (writer->track->type == TT_TRACK_THREAD) {
         open_named(writer, 'B', slice, slice->span.start);
     } else {
         open_named(writer, 'b', slice, slice->span.start);
     }
     if (cpu.cpu_ts != TT_NONE)
-        write_micros(writer->out, ",\"tts\":", cpu.cpu_ts);
+        tt_write_micros(writer->out, ",\"tts\":", cpu.cpu_ts);
     if (complete && cpu.cpu_dur != TT_NONE)
-        write_micros(writer->out, ",\"tdur\":", cpu.cpu_dur);
+        tt_write_micros(writer->out, ",\"tdur\":", cpu.cpu_dur);
     writer->timeline->losses.of[TT_LOSS_CPU_TIMES] +=
         writer->trace->details.items[slice->detail].cpu_dur != TT_NONE &&
         (slice->is_clipped || (!complete && cpu.cpu_ts == TT_NONE));
@@ -146,7 +159,7 @@ static void write_end(void *context, const struct tt_export_event *slice)
     struct tt_detail cpu = cpu_times_of(writer, slice);
     open_named(writer, writer->track->type == TT_TRACK_THREAD ? 'E' : 'e', slice, slice->span.end);
     if (cpu.cpu_ts != TT_NONE && cpu.cpu_dur != TT_NONE)
-        write_micros(writer->out, ",\"tts\":", tt_add(cpu.cpu_ts, cpu.cpu_dur));
+        tt_write_micros(writer->out, ",\"tts\":", tt_add(cpu.cpu_ts, cpu.cpu_dur));
     close_event(writer, 0);
 }
 
@@ -161,7 +174,7 @@ static void open_instant(struct writer *writer, const struct tt_export_event *in
     const char *wide_scope = track->process ? "p" : "g";
     tt_write_format(writer->out, ",\"s\":\"%s\"", track->thread ? "t" : wide_scope);
     if (cpu_times_of(writer, instant).cpu_ts != TT_NONE)
-        write_micros(writer->out, ",\"tts\":", cpu_times_of(writer, instant).cpu_ts);
+        tt_write_micros(writer->out, ",\"tts\":", cpu_times_of(writer, instant).cpu_ts);
 }
 
 /* Readers call a counter "NAME KEY", so the last word of its name becomes the key. */
@@ -227,7 +240,8 @@ static void write_event(void *context, const struct tt_export_event *event)
 
 bool tt_write_trace_events(struct tt_output *out, struct tt_export_timeline *timeline)
 {
-    static const struct tt_export_visitor visitor = {start_track, write_event, write_end};
+    static const struct tt_export_visitor visitor = {start_track, write_event, write_end,
+                                                     .writes_samples = true};
     struct writer writer = {
         out,
         timeline,
@@ -237,7 +251,7 @@ bool tt_write_trace_events(struct tt_output *out, struct tt_export_timeline *tim
     };
     tt_write_text(out, "{\"traceEvents\":[");
     bool ok = writer.named_processes && writer.named_threads &&
-              tt_export_timeline_visit(timeline, &visitor, &writer);
+              tt_export_timeline_visit(timeline, &visitor, &writer) && !writer.out_of_memory;
     tt_write_text(out, "\n]}\n");
     free(writer.named_processes);
     free(writer.named_threads);

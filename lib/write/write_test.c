@@ -226,6 +226,22 @@ START_TEST(samples_become_a_slice_for_each_call)
 }
 END_TEST
 
+static const char *folded_of(struct tt_str trace, struct tt_filters filters)
+{
+    return convert(trace, filters, TT_EXPORT_FOLDED).bytes.ptr;
+}
+
+START_TEST(a_browsers_samples_stay_samples_in_json)
+{
+    struct tt_str trace = tt_test_read("testdata/chrome.json.gz");
+    struct tt_filters all = {.thread = "CrRendererMain"};
+    struct export export = convert(trace, all, TT_EXPORT_JSON);
+    ck_assert_str_eq(export.lost, "");
+    ck_assert(strstr(export.bytes.ptr, "\"ProfileChunk\""));
+    ck_assert(strcmp(folded_of(export.bytes, all), folded_of(trace, all)) == 0);
+}
+END_TEST
+
 static struct tt_str busy_trace(void)
 {
     return tt_test_json(
@@ -346,8 +362,8 @@ START_TEST(every_writer_survives_running_out_of_memory)
 END_TEST
 
 TT_RUN_TESTS(random_traces_come_back_the_same, a_random_window_ranks_as_it_did_before_the_cut,
-             samples_become_a_slice_for_each_call, names_flows_and_cpu_time_survive,
-             a_folded_name_stays_one_frame_on_one_line, pprof_has_the_stacks_leaf_first,
-             speedscope_has_a_profile_for_each_thread,
+             samples_become_a_slice_for_each_call, a_browsers_samples_stay_samples_in_json,
+             names_flows_and_cpu_time_survive, a_folded_name_stays_one_frame_on_one_line,
+             pprof_has_the_stacks_leaf_first, speedscope_has_a_profile_for_each_thread,
              perfetto_moves_a_clock_that_starts_below_zero,
              every_writer_survives_running_out_of_memory)
