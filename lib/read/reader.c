@@ -36,8 +36,9 @@ const struct tt_reader *tt_reader_detect(struct tt_input *in)
         tt_fail_input(in->err, in->name, 0,
                       "the file is empty; was the recording stopped before it wrote anything?");
     else
-        tt_fail_foreign(in->err, in->name,
-                        "not a trace: expected Perfetto protobuf, Trace Event JSON or a V8 "
-                        ".cpuprofile, plain or packed with gzip or zstd");
+        tt_fail_foreign(
+            in->err, in->name,
+            "not a trace: expected Perfetto protobuf, Trace Event JSON, a V8 profile or tick log, "
+            "perf script, pprof, folded stacks or OTLP/JSON, plain or packed with gzip or zstd");
     return NULL;
 }
