@@ -18,6 +18,8 @@ enum pprof_tag {
     PPROF_DEFAULT_TYPE = TT_TAG(14, TT_VARINT),
 };
 
+enum { PPROF_LAST_FIELD = 15 };
+
 struct pprof_type {
     uint32_t name, unit;
 };
@@ -31,6 +33,7 @@ struct pprof {
     struct tt_input *in;
     struct tt_weigher weigher;
 
+    struct tt_wire parts[PPROF_LAST_FIELD + 1]; /* from the first to the last of each field */
     tt_ids strings;
     struct tt_id_map files;     /* the path of each mapping */
     struct tt_id_map functions; /* their frames */
@@ -42,16 +45,22 @@ struct pprof {
     int64_t scale;
     struct tt_id_map threads; /* by the string of their labels */
     tt_ids frames;            /* of the current sample */
+    char labels[512];         /* likewise */
 };
 
-/* Decodes each record with this tag, and hands it over. One that `take` refuses is counted. */
-void pprof_each(struct pprof *pprof, enum pprof_tag tag, const ProtobufCMessageDescriptor *type,
-                bool (*take)(struct pprof *pprof, const void *message));
+/* A cursor over the part of the file that has records with this tag. */
+static inline struct tt_wire pprof_records(const struct pprof *pprof, enum pprof_tag tag)
+{
+    return pprof->parts[tag >> 3];
+}
+
+/* Counts a record as broken. */
+void pprof_reject(struct pprof *pprof, const struct tt_field *record);
 
 /* The trace's string for an index into the file's table; 0 if there is none. */
 uint32_t pprof_string(const struct pprof *pprof, int64_t index);
 
-/* Reads all but the samples. */
 void pprof_read_tables(struct pprof *pprof);
+void pprof_read_samples(struct pprof *pprof);
 
 #endif

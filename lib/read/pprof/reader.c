@@ -1,5 +1,3 @@
-#include <stdio.h>
-
 #include "read/pprof/pprof.h"
 #include "read/pprof/profile.h"
 
@@ -16,13 +14,13 @@ static bool is_value_type(struct tt_str bytes)
  * long. Some writers put their sample types after more than `head` holds. */
 bool tt_pprof_sniff(struct tt_str head)
 {
-    enum { LAST_FIELD = 15, ENOUGH_RECORDS = 64 };
+    enum { ENOUGH_RECORDS = 64 };
     struct tt_wire wire = tt_wire_of(head);
     size_t types = 0, records = 0;
     for (struct tt_field field = {0}; records < ENOUGH_RECORDS && tt_wire_next(&wire, &field);) {
         uint64_t number = field.tag >> 3;
         bool is_record = number <= PPROF_STRING >> 3;
-        if (number > LAST_FIELD || (is_record && (field.tag & 7) != TT_BYTES) ||
+        if (number > PPROF_LAST_FIELD || (is_record && (field.tag & 7) != TT_BYTES) ||
             (number == 1 && !is_value_type(tt_field_bytes(&field))) ||
             (is_record && field.tag != PPROF_STRING && !tt_wire_is_message(tt_field_bytes(&field))))
             return false;
@@ -57,7 +55,7 @@ static void choose_unit(struct pprof *pprof, struct pprof_type type)
 /* The type that was asked for, else the file's default, else the last. */
 static void choose_columns(struct pprof *pprof)
 {
-    struct tt_wire wire = tt_wire_of(tt_input_unread(pprof->in));
+    struct tt_wire wire = pprof_records(pprof, PPROF_DEFAULT_TYPE);
     struct tt_field field = {0};
     uint32_t usual = tt_wire_find(&wire, PPROF_DEFAULT_TYPE, &field)
                          ? pprof_string(pprof, (int64_t)field.value)
@@ -78,64 +76,6 @@ static void choose_columns(struct pprof *pprof)
     choose_unit(pprof, pprof->types.items[pprof->weight_column]);
 }
 
-/* Samples with the same text labels make a thread, so that --thread and --by thread see them. */
-static uint32_t thread_of(struct pprof *pprof, const Pprof__Sample *sample)
-{
-    struct tt_trace *trace = pprof->trace;
-    char text[512];
-    size_t used = 0;
-    for (size_t i = 0; i < sample->n_label && used < sizeof text; i++)
-        if (sample->label[i]->str)
-            used += (size_t)snprintf(
-                text + used, sizeof text - used, "%s%s=%s", used ? " " : "",
-                tt_trace_text(trace, pprof_string(pprof, sample->label[i]->key)).ptr,
-                tt_trace_text(trace, pprof_string(pprof, sample->label[i]->str)).ptr);
-    uint32_t labels = used ? tt_trace_intern(trace, tt_str_of(text)) : 0;
-    uint32_t thread = tt_id_map_get(&pprof->threads, labels);
-    if (!thread && (thread = tt_weigher_thread(&pprof->weigher, labels)))
-        tt_trace_allocated(trace, tt_id_map_put(&pprof->threads, labels, thread));
-    return thread;
-}
-
-/* False if a location is missing. `leaf` gets the innermost line. */
-static bool list_frames(struct pprof *pprof, const Pprof__Sample *sample, struct pprof_line *leaf)
-{
-    pprof->frames.count = 0;
-    for (size_t i = 0; i < sample->n_location_id; i++) {
-        uint32_t first = tt_id_map_get(&pprof->locations, sample->location_id[i]);
-        if (!first)
-            return false;
-        const struct pprof_line *line = &pprof->lines.items[first - 1];
-        if (i == 0)
-            *leaf = *line;
-        for (; line->frame; line++)
-            tt_trace_allocated(pprof->trace, TT_PUSH(&pprof->frames, line->frame));
-    }
-    return true;
-}
-
-static bool take_sample(struct pprof *pprof, const void *message)
-{
-    const Pprof__Sample *sample = message;
-    struct pprof_line leaf = {0};
-    if (sample->n_value != pprof->types.count || !list_frames(pprof, sample, &leaf))
-        return false;
-    int64_t weight = tt_multiply(sample->value[pprof->weight_column], pprof->scale);
-    int64_t count = pprof->count_column == SIZE_MAX ? 0 : sample->value[pprof->count_column];
-    if (weight < 0 || count < 0)
-        return false;
-    if (!weight && !count)
-        return true;
-    if (leaf.line && weight && pprof->weigher.builder->needs.lines)
-        tt_trace_allocated(pprof->trace,
-                           TT_PUSH(&pprof->trace->line_hits,
-                                   (struct tt_line_hits){leaf.frame, leaf.line, weight}));
-    uint32_t stack = tt_weigher_stack_from_leaf(&pprof->weigher, &pprof->frames);
-    tt_weigher_add(&pprof->weigher, thread_of(pprof, sample),
-                   (struct tt_sample){TT_NONE, weight, stack, (uint32_t)TT_MIN(count, UINT32_MAX)});
-    return true;
-}
-
 /* The names come last, so nothing can be made of a part of a file. */
 static bool read_profile(struct pprof *pprof)
 {
@@ -144,8 +84,10 @@ static bool read_profile(struct pprof *pprof)
         continue;
     struct tt_wire wire = tt_wire_of(tt_input_unread(in));
     const uint8_t *last = wire.at;
-    for (struct tt_field field = {0}; tt_wire_next(&wire, &field);)
-        last = wire.at;
+    for (struct tt_field field = {0}; tt_wire_next(&wire, &field); last = wire.at) {
+        struct tt_wire *part = &pprof->parts[TT_MIN(field.tag >> 3, PPROF_LAST_FIELD)];
+        *part = (struct tt_wire){part->at ? part->at : last, wire.at};
+    }
     pprof_read_tables(pprof);
     if (pprof->trace->out_of_memory || in->err->code != TT_OK)
         return false;
@@ -154,7 +96,7 @@ static bool read_profile(struct pprof *pprof)
             in->err, in->name, tt_input_offset(in, (const char *)last),
             "the pprof profile is cut short or damaged here, and needs all its tables");
     choose_columns(pprof);
-    pprof_each(pprof, PPROF_SAMPLE, &pprof__sample__descriptor, take_sample);
+    pprof_read_samples(pprof);
     return true;
 }
 

@@ -37,6 +37,13 @@ START_TEST(weighs_the_default_type_or_else_the_last)
 }
 END_TEST
 
+START_TEST(numbers_may_be_packed)
+{
+    assert_samples(TYPES "sample { 1: '\2\1' 2: '\1\1\5' } sample { 1: '\x81' } " TABLES,
+                   "time: main;outer;inlined=5000", "broken-events:1");
+}
+END_TEST
+
 START_TEST(labels_name_threads)
 {
     struct tt_trace *trace = tt_test_load(profile(TYPES SAMPLES TABLES));
@@ -63,5 +70,5 @@ START_TEST(a_cut_profile_is_refused)
 }
 END_TEST
 
-TT_RUN_TESTS(weighs_the_default_type_or_else_the_last, labels_name_threads, bad_samples_are_counted,
-             a_cut_profile_is_refused)
+TT_RUN_TESTS(weighs_the_default_type_or_else_the_last, numbers_may_be_packed, labels_name_threads,
+             bad_samples_are_counted, a_cut_profile_is_refused)

@@ -20,21 +20,27 @@ static void scratch_free(void *context, void *memory)
     (void)memory;
 }
 
-void pprof_each(struct pprof *pprof, enum pprof_tag tag, const ProtobufCMessageDescriptor *type,
-                bool (*take)(struct pprof *pprof, const void *message))
+void pprof_reject(struct pprof *pprof, const struct tt_field *record)
+{
+    tt_builder_warn_broken(pprof->weigher.builder, tt_input_offset(pprof->in, record->data),
+                           "a record is malformed, negative, or refers to one that is missing");
+}
+
+/* Decodes each record with this tag, and hands it over. */
+static void each_record(struct pprof *pprof, enum pprof_tag tag,
+                        const ProtobufCMessageDescriptor *type,
+                        bool (*take)(struct pprof *pprof, const void *message))
 {
     struct scratch scratch = {0};
     ProtobufCAllocator allocator = {scratch_allocate, scratch_free, &scratch};
-    struct tt_wire wire = tt_wire_of(tt_input_unread(pprof->in));
+    struct tt_wire wire = pprof_records(pprof, tag);
     for (struct tt_field field = {0};
          !pprof->trace->out_of_memory && tt_wire_find(&wire, tag, &field);) {
         const ProtobufCMessage *message =
             protobuf_c_message_unpack(type, &allocator, field.value, (const uint8_t *)field.data);
         if (tt_trace_allocated(pprof->trace, !scratch.out_of_memory) &&
             !(message && take(pprof, message)))
-            tt_builder_warn_broken(
-                pprof->weigher.builder, tt_input_offset(pprof->in, field.data),
-                "a record is malformed, negative, or refers to one that is missing");
+            pprof_reject(pprof, &field);
         tt_arena_reset(&scratch.arena);
     }
     tt_arena_release(&scratch.arena);
@@ -112,13 +118,13 @@ static bool take_location(struct pprof *pprof, const void *message)
 
 void pprof_read_tables(struct pprof *pprof)
 {
-    struct tt_wire wire = tt_wire_of(tt_input_unread(pprof->in));
+    struct tt_wire wire = pprof_records(pprof, PPROF_STRING);
     for (struct tt_field field = {0}; tt_wire_find(&wire, PPROF_STRING, &field);) {
         uint32_t string = tt_trace_intern(pprof->trace, tt_field_bytes(&field));
         tt_trace_allocated(pprof->trace, TT_PUSH(&pprof->strings, string));
     }
-    pprof_each(pprof, PPROF_SAMPLE_TYPE, &pprof__value_type__descriptor, take_type);
-    pprof_each(pprof, PPROF_MAPPING, &pprof__mapping__descriptor, take_mapping);
-    pprof_each(pprof, PPROF_FUNCTION, &pprof__function__descriptor, take_function);
-    pprof_each(pprof, PPROF_LOCATION, &pprof__location__descriptor, take_location);
+    each_record(pprof, PPROF_SAMPLE_TYPE, &pprof__value_type__descriptor, take_type);
+    each_record(pprof, PPROF_MAPPING, &pprof__mapping__descriptor, take_mapping);
+    each_record(pprof, PPROF_FUNCTION, &pprof__function__descriptor, take_function);
+    each_record(pprof, PPROF_LOCATION, &pprof__location__descriptor, take_location);
 }
