@@ -361,9 +361,29 @@ START_TEST(every_writer_survives_running_out_of_memory)
 }
 END_TEST
 
+START_TEST(random_stacks_come_back_with_their_weights)
+{
+    static const enum tt_export_format formats[] = {TT_EXPORT_PPROF, TT_EXPORT_FOLDED};
+    const struct tt_filters filters = {.thread = "1"};
+    int compared = 0;
+    for (uint64_t seed = 1; seed <= RANDOM_TRACES; seed++) {
+        struct tt_trace *trace = tt_test_load(random_trace(seed));
+        struct tt_str stacks = export_of(trace, filters, TT_EXPORT_FOLDED).bytes;
+        for (size_t i = 0; stacks.len && i < TT_COUNT(formats); i++) {
+            struct tt_str exported = export_of(trace, filters, formats[i]).bytes;
+            ck_assert_str_eq(folded_of(exported, (struct tt_filters){0}), stacks.ptr);
+            compared++;
+        }
+        tt_trace_free(trace);
+    }
+    ck_assert_int_gt(compared, RANDOM_TRACES);
+}
+END_TEST
+
 TT_RUN_TESTS(random_traces_come_back_the_same, a_random_window_ranks_as_it_did_before_the_cut,
              samples_become_a_slice_for_each_call, a_browsers_samples_stay_samples_in_json,
              names_flows_and_cpu_time_survive, a_folded_name_stays_one_frame_on_one_line,
              pprof_has_the_stacks_leaf_first, speedscope_has_a_profile_for_each_thread,
              perfetto_moves_a_clock_that_starts_below_zero,
-             every_writer_survives_running_out_of_memory)
+             every_writer_survives_running_out_of_memory,
+             random_stacks_come_back_with_their_weights)
