@@ -23,15 +23,18 @@ $(LATER): deps
 
 else
 
-PACKAGES = libprotobuf-c jansson libfyaml zlib libzstd libpcre2-8
+# ISA-L inflates faster than zlib, and is used if it is there. `make ISAL=` does without.
+ISAL := $(shell $(PKG_CONFIG) --exists libisal && echo libisal)
+PACKAGES = libprotobuf-c jansson libfyaml zlib libzstd libpcre2-8 $(ISAL)
 DEP_CFLAGS := $(shell $(PKG_CONFIG) --silence-errors --cflags $(PACKAGES) check)
-DEP_LIBS = $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lm
+DEP_LIBS = $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lm -pthread
 TEST_LIBS = $(shell $(PKG_CONFIG) --libs check)
 
 WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wvla -Wcast-qual -Wundef \
            -Wstrict-prototypes -Wmissing-prototypes -Wno-missing-field-initializers
-LANGUAGE = -std=c11 -D_XOPEN_SOURCE=700 -D_DARWIN_C_SOURCE -D_FILE_OFFSET_BITS=64 \
-           -DTT_VERSION='"$(VERSION)"' -Ilib -isystem $(BUILD)/generated $(DEP_CFLAGS)
+LANGUAGE = -std=c11 -pthread -D_XOPEN_SOURCE=700 -D_DARWIN_C_SOURCE -D_FILE_OFFSET_BITS=64 \
+           -DTT_VERSION='"$(VERSION)"' $(if $(ISAL),-DTT_HAVE_ISAL) \
+           -Ilib -isystem $(BUILD)/generated $(DEP_CFLAGS)
 ALL_CFLAGS = $(LANGUAGE) $(WARNINGS) -MMD -MP $(CPPFLAGS) $(CFLAGS)
 
 SOURCES := $(sort $(shell find lib cli -name '*.c'))
@@ -39,7 +42,7 @@ HEADERS := $(sort $(shell find lib cli -name '*.h'))
 SCRIPTS := $(wildcard lib/render/svg/*.js)
 TEST_SOURCES = $(filter %_test.c,$(SOURCES))
 SUPPORT_SOURCES = $(filter-out %_test.c,$(filter lib/testing/% cli/tests/%,$(SOURCES)))
-PRODUCT_SOURCES = $(filter-out $(TEST_SOURCES) $(SUPPORT_SOURCES),$(SOURCES))
+PRODUCT_SOURCES = $(filter-out $(TEST_SOURCES) $(SUPPORT_SOURCES) cli/bench/% cli/fuzz/%,$(SOURCES))
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 GENERATED = $(patsubst proto/%.proto,$(BUILD)/generated/%.pb-c.c,$(wildcard proto/*.proto))
@@ -165,6 +168,7 @@ uninstall:
 clean:
 	rm -rf $(BUILD) flamegraph.svg
 
+include $(wildcard cli/*/rules.mk)
 -include $(patsubst %.c,$(BUILD)/%.d,$(SOURCES))
 
 endif
