@@ -102,7 +102,7 @@ struct player {
 
 static const char *keep_text(struct player *player)
 {
-    uint32_t id;
+    uint32_t id = 0;
     need_memory(!player->text.failure &&
                 tt_pool_intern(&player->strings, tt_output_text(&player->text), &id));
     player->text.buffer.count = 0;
