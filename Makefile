@@ -28,7 +28,7 @@ ISAL := $(shell $(PKG_CONFIG) --exists libisal && echo libisal)
 PACKAGES = libprotobuf-c jansson libfyaml zlib libzstd libpcre2-8 $(ISAL)
 DEP_CFLAGS := $(shell $(PKG_CONFIG) --silence-errors --cflags $(PACKAGES) check)
 DEP_LIBS = $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lm -pthread
-TEST_LIBS = $(shell $(PKG_CONFIG) --libs check)
+TEST_LIBS = $(shell $(PKG_CONFIG) --libs check expat)
 
 WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wvla -Wcast-qual -Wundef \
            -Wstrict-prototypes -Wmissing-prototypes -Wno-missing-field-initializers
