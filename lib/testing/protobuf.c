@@ -85,6 +85,7 @@ struct tt_str tt_test_perfetto(const char *text)
 struct tt_str tt_test_protobuf(const ProtobufCMessageDescriptor *type, const char *text)
 {
     struct tt_str bytes = take_message(type, &text);
-    ck_assert_msg(!*text, "a brace too many at: %.40s", text);
+    if (*text) /* an assertion that holds is written down too, and that is slow */
+        ck_abort_msg("a brace too many at: %.40s", text);
     return bytes;
 }
