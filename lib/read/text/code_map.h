@@ -3,29 +3,25 @@
 #ifndef TT_READ_TEXT_CODE_MAP_H
 #define TT_READ_TEXT_CODE_MAP_H
 
-#include "base/map.h"
+#include <stdint.h>
 
-enum { TT_LARGEST_CODE = 1 << 26 };
+#include "base/vector.h"
 
 struct tt_code {
     uint64_t start;
-    uint32_t size; /* at most TT_LARGEST_CODE; 0 once it is gone */
+    uint64_t size; /* 0 once it is gone */
     uint32_t frame;
-};
-
-struct tt_code_link {
-    uint32_t code, next;
+    uint32_t children[2]; /* in the tree: the code below it, and above */
 };
 
 struct tt_code_map {
-    TT_VECTOR(struct tt_code) codes;
-    TT_VECTOR(struct tt_code_link) links; /* counted from 1 */
-    struct tt_map pages;                  /* the first link to the code that touches each */
+    TT_VECTOR(struct tt_code) codes; /* from 1 */
+    uint32_t root;
     uint32_t recent[4096]; /* places in `codes`, by a hash of an address that was found there */
 };
 
 /* Removes any code that the new one overlaps. */
-bool tt_code_map_add(struct tt_code_map *map, struct tt_code code);
+bool tt_code_map_add(struct tt_code_map *map, uint64_t start, uint64_t size, uint32_t frame);
 bool tt_code_map_move(struct tt_code_map *map, uint64_t from, uint64_t to);
 void tt_code_map_remove(struct tt_code_map *map, uint64_t start);
 

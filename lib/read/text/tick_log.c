@@ -7,18 +7,12 @@
 #include "read/text/text.h"
 #include "read/v8/code_name.h"
 
-enum { STATE_GC = 1, MOST_LIBRARIES = 1000 /* they are searched one by one */ };
-
-struct library {
-    uint64_t start, end;
-    uint32_t frame;
-};
+enum { STATE_GC = 1 };
 
 struct tick_log {
     struct tt_trace *trace;
     struct tt_weigher weigher;
-    struct tt_code_map code;
-    TT_VECTOR(struct library) libraries;
+    struct tt_code_map code, libraries;
     TT_VECTOR(char) text;
     tt_ids frames;
     tt_samples samples;
@@ -86,14 +80,14 @@ static uint32_t state_frame(struct tt_trace *trace, const char *name)
 static bool take_library(struct tick_log *log, struct tt_str fields)
 {
     uint32_t path = tt_trace_intern(log->trace, unescape(log, take(&fields)));
-    struct library library;
-    if (!parse_address(take(&fields), &library.start) ||
-        !parse_address(take(&fields), &library.end) || log->libraries.count == MOST_LIBRARIES)
+    uint64_t start, end;
+    if (!parse_address(take(&fields), &start) || !parse_address(take(&fields), &end) || end < start)
         return false;
     const char *text = tt_trace_text(log->trace, path).ptr, *slash = strrchr(text, '/');
-    library.frame = native_frame(
+    uint32_t frame = native_frame(
         log->trace, tt_trace_intern_format(log->trace, "[%s]", slash ? slash + 1 : text), path);
-    return tt_trace_allocated(log->trace, TT_PUSH(&log->libraries, library));
+    return tt_trace_allocated(log->trace,
+                              tt_code_map_add(&log->libraries, start, end - start, frame));
 }
 
 /* TYPE,KIND,TIME,START,SIZE,NAME */
@@ -103,8 +97,7 @@ static bool take_code(struct tick_log *log, struct tt_str fields)
     take(&fields);
     take(&fields);
     uint64_t start, size;
-    if (!parse_address(take(&fields), &start) || !tt_parse_unsigned(take(&fields), &size) ||
-        size > TT_LARGEST_CODE)
+    if (!parse_address(take(&fields), &start) || !tt_parse_unsigned(take(&fields), &size))
         return false;
     struct tt_str name = unescape(log, take(&fields));
     uint32_t frame = tt_v8_code_frame(log->trace, type, name);
@@ -113,8 +106,7 @@ static bool take_code(struct tick_log *log, struct tt_str fields)
             log->trace,
             tt_trace_intern_format(log->trace, "%.*s: %.*s", TT_STR_ARGS(type), TT_STR_ARGS(name)),
             0);
-    return tt_trace_allocated(
-        log->trace, tt_code_map_add(&log->code, (struct tt_code){start, (uint32_t)size, frame}));
+    return tt_trace_allocated(log->trace, tt_code_map_add(&log->code, start, size, frame));
 }
 
 static bool take_move(struct tick_log *log, struct tt_str fields)
@@ -136,10 +128,7 @@ static bool take_deletion(struct tick_log *log, struct tt_str fields)
 static uint32_t frame_at(struct tick_log *log, uint64_t address)
 {
     uint32_t frame = tt_code_map_frame(&log->code, address);
-    for (size_t i = 0; !frame && i < log->libraries.count; i++)
-        if (address >= log->libraries.items[i].start && address < log->libraries.items[i].end)
-            frame = log->libraries.items[i].frame;
-    return frame;
+    return frame ? frame : tt_code_map_frame(&log->libraries, address);
 }
 
 static void push_frame(struct tick_log *log, uint32_t frame)
@@ -218,7 +207,7 @@ const char *tt_tick_log_read(struct tt_builder *builder, struct tt_input *in)
     tt_samples_give(log.trace, &log.samples, &log.trace->threads.items[thread].samples);
     tt_weigher_end(&log.weigher);
     tt_code_map_release(&log.code);
-    free(log.libraries.items);
+    tt_code_map_release(&log.libraries);
     free(log.text.items);
     free(log.frames.items);
     return tt_lines_finish(&lines, "v8-tick-log");
