@@ -10,7 +10,7 @@ struct renamer {
     struct tt_offer offer;
     const struct tt_script *script; /* or NULL */
     struct tt_script *sources;      /* by place; each is indexed when first needed */
-    struct tt_output map_url, source_url;
+    struct tt_output map_url, reference, source_url;
 };
 
 static struct tt_origin origin_of(const struct renamer *renamer, const struct tt_frame *frame)
@@ -97,9 +97,10 @@ static void rename_frame(struct renamer *renamer, struct tt_frame *frame)
     if (!origin.place)
         return;
     struct tt_map_source source = map->sources.items[origin.place->source - 1];
-    renamer->source_url.buffer.count = 0;
+    renamer->reference.buffer.count = renamer->source_url.buffer.count = 0;
+    tt_write_source_url(&renamer->reference, map, &source);
     tt_write_resolved(&renamer->source_url, tt_output_text(&renamer->map_url),
-                      tt_pool_get(&map->strings, source.url));
+                      tt_output_text(&renamer->reference));
     struct tt_str url = tt_output_text(&renamer->source_url);
     frame->url = tt_trace_intern(renamer->trace, url);
     frame->line = origin.place->original.line + 1;
@@ -116,6 +117,7 @@ static void rename_all(struct renamer *renamer)
     struct tt_unit *unit = renamer->unit;
     struct tt_str script_url = tt_url_path(tt_trace_text(trace, unit->url));
     tt_write_resolved(&renamer->map_url, script_url, tt_url_path(renamer->offer.url));
+    renamer->map_url.buffer.count = TT_MIN(renamer->map_url.buffer.count, TT_LONGEST_MAPPED_TEXT);
     for (size_t i = 0; i < unit->line_hits.count; i++)
         move_line_hits(renamer, &trace->line_hits.items[unit->line_hits.items[i]]);
     for (size_t i = 0; i < unit->frames.count; i++)
@@ -133,12 +135,15 @@ void tt_rename_script(struct tt_trace *trace, struct tt_unit *unit, struct tt_of
                               .sources =
                                   tt_allocate(offer.map->sources.count, sizeof(struct tt_script)),
                               .map_url = {.descriptor = TT_TO_MEMORY},
+                              .reference = {.descriptor = TT_TO_MEMORY},
                               .source_url = {.descriptor = TT_TO_MEMORY}};
     bool ok = renamer.sources && (!offer.text.len || tt_script_index(offer.text, &script));
     if (tt_trace_allocated(trace, ok) && fits(&renamer))
         rename_all(&renamer);
-    tt_trace_allocated(trace, !renamer.map_url.failure && !renamer.source_url.failure);
+    tt_trace_allocated(trace, !renamer.map_url.failure && !renamer.reference.failure &&
+                                  !renamer.source_url.failure);
     tt_output_release(&renamer.map_url);
+    tt_output_release(&renamer.reference);
     tt_output_release(&renamer.source_url);
     for (size_t i = 0; renamer.sources && i < offer.map->sources.count; i++)
         tt_script_release(&renamer.sources[i]);

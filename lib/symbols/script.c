@@ -4,6 +4,9 @@
 
 enum { BEYOND_ASCII = 0x7F };
 
+/* How far a few tokens may stretch. It bounds the work for each function, whatever the script. */
+enum { REACH = 256 };
+
 static bool is_space(char c)
 {
     return c == ' ' || c == '\t' || c == '\n' || c == '\r';
@@ -29,15 +32,14 @@ struct tt_str tt_script_comment(struct tt_str text, const char *key)
         size_t end = text.len;
         while (text.len && text.ptr[text.len - 1] != '\n')
             text.len--;
-        struct tt_str line = {text.ptr + text.len, end - text.len};
-        for (const char *found; (found = tt_str_find(line, "//# "));) {
-            line = tt_str_after(line, (size_t)(found - line.ptr) + strlen("//# "));
-            struct tt_str value = line, name;
-            /* A quote means that this is text in a string, such as a bundler's own. */
-            if (tt_str_starts_with(line, key) && tt_str_split(&value, '=', &name) &&
-                tt_str_is(name, key) && !tt_str_matches(value, "*\"*,*'*,*`*,* *"))
-                return value;
-        }
+        /* A value has no space in it, so only the last comment of a line can have one. */
+        struct tt_str line = {text.ptr + text.len, end - text.len}, value = {0}, name;
+        for (const char *found; (found = tt_str_find(line, "//# "));)
+            value = line = tt_str_after(line, (size_t)(found - line.ptr) + strlen("//# "));
+        /* A quote means that this is text in a string, such as a bundler's own. */
+        if (tt_str_split(&value, '=', &name) && tt_str_is(name, key) &&
+            !tt_str_matches(value, "*\"*,*'*,*`*,* *"))
+            return value;
     }
     return tt_str_of("");
 }
@@ -47,6 +49,20 @@ static bool ends_line(uint32_t character, struct tt_str rest)
     enum { LINE_SEPARATOR = 0x2028, PARAGRAPH_SEPARATOR = 0x2029 };
     return character == '\n' || (character == '\r' && !tt_str_starts_with(rest, "\n")) ||
            character == LINE_SEPARATOR || character == PARAGRAPH_SEPARATOR;
+}
+
+static bool list_classes(struct tt_script *script)
+{
+    const char *units = script->units.items;
+    struct tt_str rest = {units, script->units.count};
+    for (const char *found; (found = tt_str_find(rest, "class"));) {
+        rest = tt_str_after(rest, (size_t)(found - rest.ptr) + strlen("class"));
+        bool is_word =
+            !(found > units && is_in_word(found[-1])) && !(rest.len && is_in_word(*rest.ptr));
+        if (is_word && !TT_PUSH(&script->classes, (size_t)(found - units)))
+            return false;
+    }
+    return true;
 }
 
 bool tt_script_index(struct tt_str text, struct tt_script *script)
@@ -63,13 +79,14 @@ bool tt_script_index(struct tt_str text, struct tt_script *script)
         if (ends_line(character, text))
             ok = TT_PUSH(&script->line_starts, units->count);
     }
-    return ok && TT_PUSH(&script->line_starts, units->count);
+    return ok && list_classes(script) && TT_PUSH(&script->line_starts, units->count);
 }
 
 void tt_script_release(struct tt_script *script)
 {
     free(script->units.items);
     free(script->line_starts.items);
+    free(script->classes.items);
     *script = (struct tt_script){0};
 }
 
@@ -99,55 +116,6 @@ static struct tt_str take_last_token(struct tt_str *text)
     return (struct tt_str){text->ptr + text->len, end - text->len};
 }
 
-/* Covers "function NAME(", "NAME(", "NAME = async function* (", "NAME: (" and the like. */
-static const char *name_before(struct tt_str before, struct tt_str name)
-{
-    enum { MOST_TOKENS = 6 };
-    for (int i = 0; i < MOST_TOKENS; i++) {
-        struct tt_str token = take_last_token(&before);
-        if (tt_str_equal(token, name))
-            return token.ptr;
-        if (!tt_str_is(token, "*") && !tt_str_matches(token, "=,:,async,function"))
-            break;
-    }
-    return NULL;
-}
-
-/* A constructor goes by its class's name, and other members may stand between the two. */
-static const char *class_name_before(struct tt_str before, struct tt_str name)
-{
-    enum { MOST_TOKENS = 20000 };
-    struct tt_str later = {0};
-    for (int i = 0; i < MOST_TOKENS && before.len; i++) {
-        struct tt_str token = take_last_token(&before);
-        if (tt_str_is(token, "class")) {
-            const char *found = tt_str_equal(later, name) ? later.ptr : name_before(before, name);
-            if (found)
-                return found;
-        }
-        later = token;
-    }
-    return NULL;
-}
-
-bool tt_script_find_name(const struct tt_script *script, struct tt_position function,
-                         struct tt_str name, struct tt_position *found)
-{
-    const size_t *line_starts = script->line_starts.items;
-    struct tt_str before = {script->units.items, line_starts[function.line] + function.column};
-    struct tt_str rest = before;
-    const char *spelled = tt_str_is(take_last_token(&rest), "constructor")
-                              ? class_name_before(before, name)
-                              : name_before(before, name);
-    if (!spelled)
-        return false;
-    size_t at = (size_t)(spelled - script->units.items);
-    for (found->line = function.line; line_starts[found->line] > at;)
-        found->line--;
-    found->column = (uint32_t)(at - line_starts[found->line]);
-    return true;
-}
-
 /* Takes a word, or else one character, off the start of `text`. */
 static struct tt_str take_token(struct tt_str *text)
 {
@@ -161,13 +129,86 @@ static struct tt_str take_token(struct tt_str *text)
     return token;
 }
 
+static struct tt_str text_before(const struct tt_script *script, size_t at, size_t most)
+{
+    return tt_str_after((struct tt_str){script->units.items, at}, at - TT_MIN(at, most));
+}
+
+static struct tt_str text_after(const struct tt_script *script, size_t at, size_t most)
+{
+    return (struct tt_str){script->units.items + at, TT_MIN(script->units.count - at, most)};
+}
+
+static size_t count_through(const tt_script_places *places, size_t at)
+{
+    size_t low = 0;
+    for (size_t high = places->count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (places->items[middle] <= at)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* Covers "function NAME(", "NAME(", "NAME = async function* (", "NAME: (" and the like. */
+static const char *name_before(const struct tt_script *script, size_t at, struct tt_str name)
+{
+    enum { MOST_TOKENS = 6 };
+    struct tt_str before = text_before(script, at, name.len + REACH);
+    for (int i = 0; i < MOST_TOKENS; i++) {
+        struct tt_str token = take_last_token(&before);
+        if (tt_str_equal(token, name))
+            return token.ptr;
+        if (!tt_str_is(token, "*") && !tt_str_matches(token, "=,:,async,function"))
+            break;
+    }
+    return NULL;
+}
+
+/* A constructor goes by its class's name, and other members may stand between the two. */
+static const char *class_name_before(const struct tt_script *script, size_t at, struct tt_str name)
+{
+    enum { MOST_CLASSES = 32, FURTHEST = 256 * 1024 };
+    size_t count = count_through(&script->classes, at);
+    for (size_t i = 1; i <= TT_MIN(count, MOST_CLASSES); i++) {
+        size_t keyword = script->classes.items[count - i];
+        if (at - keyword > FURTHEST)
+            break;
+        struct tt_str after = text_after(script, keyword + strlen("class"), name.len + REACH);
+        struct tt_str next = take_token(&after);
+        const char *found =
+            tt_str_equal(next, name) ? next.ptr : name_before(script, keyword, name);
+        if (found)
+            return found;
+    }
+    return NULL;
+}
+
+bool tt_script_find_name(const struct tt_script *script, struct tt_position function,
+                         struct tt_str name, struct tt_position *found)
+{
+    const size_t *line_starts = script->line_starts.items;
+    size_t start = line_starts[function.line] + function.column;
+    struct tt_str before = text_before(script, start, REACH);
+    const char *spelled = tt_str_is(take_last_token(&before), "constructor")
+                              ? class_name_before(script, start, name)
+                              : name_before(script, start, name);
+    if (!spelled)
+        return false;
+    size_t at = (size_t)(spelled - script->units.items);
+    found->line = (uint32_t)count_through(&script->line_starts, at) - 1;
+    found->column = (uint32_t)(at - line_starts[found->line]);
+    return true;
+}
+
 bool tt_script_is_variable(const struct tt_script *script, struct tt_position name)
 {
     if (!tt_script_has_function(script, name))
         return false;
-    struct tt_str before = {script->units.items,
-                            script->line_starts.items[name.line] + name.column};
-    struct tt_str after = {before.ptr + before.len, script->units.count - before.len};
+    struct tt_str after =
+        text_after(script, script->line_starts.items[name.line] + name.column, REACH);
     take_token(&after);
     struct tt_str next = take_token(&after);
     if (tt_str_is(next, "=")) {

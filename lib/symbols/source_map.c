@@ -31,21 +31,11 @@ static struct tt_str text_of(const json_t *string)
                : tt_str_of("");
 }
 
-static bool add_source(struct tt_source_map *map, struct tt_str root, struct tt_str url,
-                       struct tt_str text)
+static bool keep_short(struct tt_source_map *map, const json_t *string, uint32_t *id)
 {
-    struct tt_output joined = {.descriptor = TT_TO_MEMORY};
-    if (root.len && url.len && !tt_str_matches(url, "*://*")) {
-        tt_write(&joined, root);
-        tt_write_text(&joined, tt_str_ends_with(root, "/") ? "" : "/");
-    }
-    tt_write(&joined, url);
-    struct tt_map_source source = {0};
-    bool ok = !joined.failure &&
-              tt_pool_intern(&map->strings, tt_output_text(&joined), &source.url) &&
-              tt_pool_intern(&map->strings, text, &source.text) && TT_PUSH(&map->sources, source);
-    tt_output_release(&joined);
-    return ok;
+    struct tt_str text = text_of(string);
+    text.len = TT_MIN(text.len, TT_LONGEST_MAPPED_TEXT);
+    return tt_pool_intern(&map->strings, text, id);
 }
 
 static bool take_sources(struct tt_source_map *map, const json_t *object)
@@ -53,11 +43,14 @@ static bool take_sources(struct tt_source_map *map, const json_t *object)
     const json_t *sources = json_object_get(object, "sources");
     const json_t *texts = json_object_get(object, "sourcesContent");
     const json_t *ignored = json_object_get(object, "ignoreList");
-    struct tt_str root = text_of(json_object_get(object, "sourceRoot"));
     size_t first = map->sources.count;
+    struct tt_map_source source = {0};
+    if (!keep_short(map, json_object_get(object, "sourceRoot"), &source.root))
+        return false;
     for (size_t i = 0; i < json_array_size(sources); i++)
-        if (!add_source(map, root, text_of(json_array_get(sources, i)),
-                        text_of(json_array_get(texts, i))))
+        if (!keep_short(map, json_array_get(sources, i), &source.url) ||
+            !tt_pool_intern(&map->strings, text_of(json_array_get(texts, i)), &source.text) ||
+            !TT_PUSH(&map->sources, source))
             return false;
     ignored = ignored ? ignored : json_object_get(object, "x_google_ignoreList");
     for (size_t i = 0; i < json_array_size(ignored); i++) {
@@ -74,8 +67,7 @@ static bool take_names(struct section *section, const json_t *names)
     if (!TT_EXTEND(&section->names, json_array_size(names)))
         return false;
     for (size_t i = 0; i < section->names.count; i++)
-        if (!tt_pool_intern(&section->map->strings, text_of(json_array_get(names, i)),
-                            &section->names.items[i]))
+        if (!keep_short(section->map, json_array_get(names, i), &section->names.items[i]))
             return false;
     return true;
 }
@@ -237,6 +229,18 @@ void tt_source_map_release(struct tt_source_map *map)
     free(map->sources.items);
     tt_pool_release(&map->strings);
     *map = (struct tt_source_map){0};
+}
+
+void tt_write_source_url(struct tt_output *out, const struct tt_source_map *map,
+                         const struct tt_map_source *source)
+{
+    struct tt_str root = tt_pool_get(&map->strings, source->root);
+    struct tt_str url = tt_pool_get(&map->strings, source->url);
+    if (root.len && !tt_str_find(url, "://")) {
+        tt_write(out, root);
+        tt_write_text(out, tt_str_ends_with(root, "/") ? "" : "/");
+    }
+    tt_write(out, url);
 }
 
 static size_t count_through(const struct tt_source_map *map, struct tt_position position)

@@ -2,7 +2,11 @@
 #ifndef TT_SYMBOLS_SOURCE_MAP_H
 #define TT_SYMBOLS_SOURCE_MAP_H
 
+#include "base/output.h"
 #include "base/pool.h"
+
+/* A longer name or URL is cut, since each of many functions may repeat it. */
+enum { TT_LONGEST_MAPPED_TEXT = 4096 };
 
 /* Both count from 0, and a column is a UTF-16 unit. */
 struct tt_position {
@@ -16,9 +20,9 @@ struct tt_mapping {
 };
 
 struct tt_map_source {
-    uint32_t url;  /* in `strings`, relative to the map and with its sourceRoot */
-    uint32_t text; /* in `strings`; 0 if the map does not hold it */
-    bool ignored;  /* on the ignore list, as code that is not the user's */
+    uint32_t root, url; /* in `strings` */
+    uint32_t text;      /* in `strings`; 0 if the map does not hold it */
+    bool ignored;       /* on the ignore list, as code that is not the user's */
 };
 
 struct tt_source_map {
@@ -32,6 +36,10 @@ struct tt_source_map {
 /* Fills a zeroed map; release it either way. If it fails with no `problem`, memory ran out. */
 bool tt_source_map_parse(struct tt_str text, struct tt_source_map *map);
 void tt_source_map_release(struct tt_source_map *map);
+
+/* Writes a source's URL with its sourceRoot, which is relative to the map. */
+void tt_write_source_url(struct tt_output *out, const struct tt_source_map *map,
+                         const struct tt_map_source *source);
 
 /* The last mapping on the line that starts at or before `position`, or NULL. */
 const struct tt_mapping *tt_source_map_find(const struct tt_source_map *map,

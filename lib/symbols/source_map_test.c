@@ -18,9 +18,10 @@ static const char *look_up(const char *json, uint32_t line, uint32_t column)
         *map.problem ? NULL : tt_source_map_find(&map, (struct tt_position){line, column});
     if (found && found->source) {
         struct tt_map_source source = map.sources.items[found->source - 1];
-        text = tt_test_format("%s:%u:%u %s%s", tt_pool_get(&map.strings, source.url).ptr,
-                              found->original.line, found->original.column,
-                              tt_pool_get(&map.strings, found->name).ptr,
+        struct tt_output url = {.descriptor = TT_TO_MEMORY};
+        tt_write_source_url(&url, &map, &source);
+        text = tt_test_format("%s:%u:%u %s%s", tt_test_keep(&url).ptr, found->original.line,
+                              found->original.column, tt_pool_get(&map.strings, found->name).ptr,
                               source.ignored ? " ignored" : "");
     }
     tt_source_map_release(&map);
@@ -58,6 +59,16 @@ START_TEST(says_what_is_malformed)
 }
 END_TEST
 
+START_TEST(long_names_and_urls_are_cut)
+{
+    const char *kept = tt_test_format("%0*d", TT_LONGEST_MAPPED_TEXT, 0);
+    const char *json =
+        tt_test_format("{'sourceRoot':'%s1','sources':['%s2'],'names':['%s3'],'mappings':'AAAAA'}",
+                       kept, kept, kept);
+    ck_assert_str_eq(look_up(json, 0, 0), tt_test_format("%s/%s:0:0 %s", kept, kept, kept));
+}
+END_TEST
+
 static bool parses(const void *text)
 {
     struct tt_source_map map = {0};
@@ -76,4 +87,5 @@ START_TEST(survives_cuts_and_failed_allocations)
 END_TEST
 
 TT_RUN_TESTS(finds_the_mapping_at_or_before_a_position, a_sections_column_moves_only_its_first_line,
-             says_what_is_malformed, survives_cuts_and_failed_allocations)
+             says_what_is_malformed, long_names_and_urls_are_cut,
+             survives_cuts_and_failed_allocations)
