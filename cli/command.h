@@ -51,4 +51,15 @@ static inline bool cli_command_takes(const struct cli_command *command, enum cli
     return group == CLI_GROUP_GENERAL || command->groups >> group & 1;
 }
 
+/* A walk over the options that a command takes, its own first. Set `command` and zero the rest. */
+struct cli_option_walk {
+    const struct cli_command *command;
+    const struct cli_option *option;
+    unsigned groups_begun; /* so 0 while the options are the command's own */
+};
+
+/* Moves `option` on, past any shared option that one of the command's own hides. False at the end.
+ */
+bool cli_next_option(struct cli_option_walk *walk);
+
 #endif

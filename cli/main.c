@@ -1,24 +1,36 @@
 #include <signal.h>
 
+#include "completions/completions.h"
 #include "help.h"
 #include "terminal.h"
 
 enum { EXIT_FAULT_FOUND = 1, EXIT_USAGE = 2, EXIT_TROUBLE = 3 };
 
-/* Help and the version are results too, so failing to write them is an error. */
-static void print_help(const char *topic, struct tt_error *err)
+static bool is_help(const char *word)
+{
+    return word && tt_str_matches(tt_str_of(word), "help,--help,-h");
+}
+
+/* Help, the version and completions are results too, so failing to write them is an error. `word`
+ * is the one after the topic, if there is one. */
+static void print_topic(const char *topic, const char *word, struct tt_error *err)
 {
     struct cli_destination destination;
     cli_destination_open(&destination, NULL, err);
+    struct tt_output *out = &destination.out;
     const struct cli_command *command;
-    if (!topic)
-        cli_write_overview(&destination.out);
+    if (!topic || is_help(topic))
+        cli_write_overview(out);
     else if (strcmp(topic, "--version") == 0)
-        tt_write_text(&destination.out, "trace-tool " TT_VERSION "\n");
+        tt_write_text(out, "trace-tool " TT_VERSION "\n");
     else if (strcmp(topic, "options") == 0)
-        cli_write_shared_help(&destination.out);
+        cli_write_shared_help(out);
+    else if (strcmp(topic, "completions") == 0 && is_help(word))
+        cli_write_completions_help(out);
+    else if (strcmp(topic, "completions") == 0)
+        cli_write_completions(out, word, err);
     else if ((command = cli_find_command(topic, err)))
-        cli_write_command_help(&destination.out, command);
+        cli_write_command_help(out, command);
     cli_destination_close(&destination, err);
 }
 
@@ -39,7 +51,7 @@ static void run_command(const struct cli_command *command, char *const *argv,
 
     if (cli_parse(bindings, TT_COUNT(bindings), argv, &session->operands, &session->err)) {
         if (session->shared.help)
-            print_help(command->name, &session->err);
+            print_topic(command->name, "help", &session->err);
         else if (command->begins_itself || cli_session_begin(session))
             command->run(session, own);
     }
@@ -56,10 +68,10 @@ static void dispatch(char *const *argv, struct cli_session *session)
     if (!argv[0])
         tt_fail(err, TT_ERROR_USAGE,
                 "no command; try `trace-tool top FILE`, or `trace-tool --help`");
-    else if (tt_str_matches(tt_str_of(argv[0]), "help,--help,-h"))
-        print_help(argv[1], err);
-    else if (strcmp(argv[0], "--version") == 0)
-        print_help(argv[0], err);
+    else if (is_help(argv[0]))
+        print_topic(argv[1], "help", err);
+    else if (tt_str_matches(tt_str_of(argv[0]), "--version,completions"))
+        print_topic(argv[0], argv[1], err);
     else if (strpbrk(argv[0], "/.") || strcmp(argv[0], "-") == 0)
         run_command(&cli_report, argv, session);
     else if ((command = cli_find_command(argv[0], err)))

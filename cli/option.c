@@ -19,20 +19,25 @@ struct found {
     void *member;
 };
 
-static struct tt_mistake parse_choice(const char *choices, struct tt_str text, int *choice)
+bool cli_choose(const char *label, const char *choices, const char *word, int *choice,
+                struct tt_error *err)
 {
-    struct tt_str rest = tt_str_of(choices), word;
-    for (*choice = 0; tt_str_split(&rest, '|', &word); ++*choice)
-        if (tt_str_equal(word, text))
-            return (struct tt_mistake){0};
-    return (struct tt_mistake){choices, 0};
+    struct tt_nearest nearest = {.typed = tt_str_of(word)};
+    struct tt_str rest = tt_str_of(choices), known;
+    for (*choice = 0; tt_str_split(&rest, '|', &known); ++*choice) {
+        if (tt_str_is(known, word))
+            return true;
+        tt_nearest_consider(&nearest, known);
+    }
+    return tt_fail(err, TT_ERROR_USAGE, "%s: '%s' is not one of %s%s%s", label, word, choices,
+                   nearest.count ? "; " : "", tt_nearest_hint(&nearest).text);
 }
 
 /* Any other name may be one of the file's own, which only reading it will tell. */
 static void set_metric(const char *name, struct tt_filters *filters)
 {
     int choice;
-    bool is_known = !parse_choice("wall|cpu|samples", tt_str_of(name), &choice).problem;
+    bool is_known = cli_choose("", CLI_METRICS, name, &choice, &(struct tt_error){0});
     filters->metric = is_known ? (enum tt_metric)choice : TT_METRIC_WALL;
     filters->metric_name = name;
 }
@@ -81,8 +86,6 @@ static struct tt_mistake parse_value(struct found found, const char *text)
     case CLI_METRIC:
         set_metric(text, found.member);
         return (struct tt_mistake){0};
-    case CLI_CHOICE:
-        return parse_choice(found.option->argument, value, found.member);
     default:
         *(const char **)found.member = text;
         return (struct tt_mistake){0};
@@ -104,38 +107,39 @@ static bool set_value(struct parser *parser, struct found found, const char *tex
     if (option->value == CLI_TEXT && !TT_PUSH(&parser->given, option->name))
         return tt_fail_memory(err);
 
-    struct tt_mistake mistake = parse_value(found, text);
-    if (!mistake.problem)
-        return true;
-    if (option->value == CLI_CHOICE)
-        return tt_fail(err, TT_ERROR_USAGE, "--%s: '%s' is not one of %s", option->name, text,
-                       option->argument);
     char label[64];
     snprintf(label, sizeof label, "--%s", option->name);
-    return tt_fail_pointing(err, label, mistake.problem, text, mistake.at);
+    if (option->value == CLI_CHOICE)
+        return cli_choose(label, option->argument, text, found.member, err);
+    struct tt_mistake mistake = parse_value(found, text);
+    return !mistake.problem || tt_fail_pointing(err, label, mistake.problem, text, mistake.at);
 }
 
-/* `word` is the option as typed, less any value. */
-static struct found find_option(const struct parser *parser, struct tt_str word)
+/* By its name, or with `letter` by that. */
+static struct found find_option(const struct parser *parser, struct tt_str name, char letter)
 {
-    bool is_long = tt_str_starts_with(word, "--");
-    struct tt_nearest nearest = {.typed = tt_str_after(word, is_long ? 2 : 1)};
-    for (size_t i = 0; i < parser->count; i++) {
-        for (const struct cli_option *option = parser->bindings[i].options; option && option->name;
-             option++) {
-            if (is_long ? tt_str_is(nearest.typed, option->name) : word.ptr[1] == option->letter)
-                return (struct found){option, (char *)parser->bindings[i].values + option->offset};
-            if (is_long)
-                tt_nearest_consider(&nearest, tt_str_of(option->name));
-        }
-    }
-    if (nearest.count)
-        tt_fail(parser->err, TT_ERROR_USAGE, "unknown option %.*s; did you mean --%.*s?",
-                TT_STR_ARGS(word), TT_STR_ARGS(nearest.words[0]));
-    else
-        tt_fail(parser->err, TT_ERROR_USAGE, "unknown option %.*s; --help lists this command's",
-                TT_STR_ARGS(word));
+    for (const struct cli_binding *binding = parser->bindings;
+         binding < parser->bindings + parser->count; binding++)
+        for (const struct cli_option *option = binding->options; option && option->name; option++)
+            if (letter ? option->letter == letter : tt_str_is(name, option->name))
+                return (struct found){option, (char *)binding->values + option->offset};
     return (struct found){0};
+}
+
+/* `word` is the option as typed, less any value, and `name` is that less its dashes. */
+static bool refuse_option(const struct parser *parser, struct tt_str word, struct tt_str name)
+{
+    struct tt_nearest nearest = {.typed = name};
+    for (size_t i = 0; i < parser->count && name.len > 1; i++)
+        for (const struct cli_option *option = parser->bindings[i].options; option && option->name;
+             option++)
+            tt_nearest_consider(&nearest, tt_str_of(option->name));
+    if (nearest.count)
+        return tt_fail(parser->err, TT_ERROR_USAGE, "unknown option %.*s; did you mean --%.*s?",
+                       TT_STR_ARGS(word), TT_STR_ARGS(nearest.words[0]));
+    return tt_fail(parser->err, TT_ERROR_USAGE,
+                   "unknown option %.*s; --help lists the options of this command",
+                   TT_STR_ARGS(word));
 }
 
 /* Takes `--name`, `--name VALUE`, `--name=VALUE`, `-x VALUE` or `-xVALUE`, and returns how many
@@ -143,11 +147,17 @@ static struct found find_option(const struct parser *parser, struct tt_str word)
 static size_t take_option(struct parser *parser, char *const *argv)
 {
     const char *word = argv[0];
-    size_t length = word[1] == '-' ? strcspn(word, "=") : 2;
-    const char *attached = word[length] ? word + length + (word[1] == '-') : NULL;
-    struct found found = find_option(parser, (struct tt_str){word, length});
+    bool is_long = word[1] == '-';
+    struct tt_str spelling = {word, strcspn(word, "=")}, name = tt_str_after(spelling, 1 + is_long);
+    struct found found = find_option(parser, name, 0);
+    /* -output lacks a dash: it does not name the file "utput". */
+    if (!is_long)
+        found = found.option ? (struct found){0} : find_option(parser, name, word[1]);
     if (!found.option)
-        return 0;
+        return refuse_option(parser, spelling, name);
+
+    size_t length = is_long ? spelling.len : 2;
+    const char *attached = word[length] ? word + length + is_long : NULL;
     if (found.option->value == CLI_DIVIDER && *(size_t *)found.member)
         return tt_fail(parser->err, TT_ERROR_USAGE, "%s is given twice", word);
     if (!found.option->argument) {

@@ -21,11 +21,14 @@ enum cli_value {
     CLI_CHOICE,   /* an enum: the place of the word in `argument`, which reads "a|b|c" */
 };
 
+/* The metrics that need no file to name them, in the order of enum tt_metric. */
+#define CLI_METRICS "wall|cpu|samples"
+
 /* A table ends with a row that has no name. */
 struct cli_option {
     const char *name;
     char letter;          /* or 0 */
-    const char *argument; /* what help calls the value; NULL for a flag */
+    const char *argument; /* what help calls the value: FILE or PATH for a file; NULL for a flag */
     enum cli_value value;
     size_t offset; /* of the member */
     const char *help;
@@ -40,6 +43,11 @@ struct cli_binding {
 /* Sets the options in `argv`, and adds the other words to `operands`. A usage error if it fails. */
 bool cli_parse(const struct cli_binding *bindings, size_t count, char *const *argv,
                tt_texts *operands, struct tt_error *err);
+
+/* Finds the place of `word` in `choices`, which reads "a|b|c". If it has none, the usage error
+ * starts with `label` and says what may have been meant. */
+bool cli_choose(const char *label, const char *choices, const char *word, int *choice,
+                struct tt_error *err);
 
 /* Frees what parsing put in `binding`. */
 void cli_binding_release(struct cli_binding binding);

@@ -44,9 +44,8 @@ static bool run(struct cli_session *session, const void *values)
 const struct cli_command cli_convert = {
     .name = "convert",
     .summary = "write the selection in a format that another viewer opens",
-    .examples =
-        "  trace-tool convert --to perfetto --since 2s --until 3s -o cut.perfetto big.json\n"
-        "  trace-tool convert --to pprof -o app.pb.gz app.cpuprofile\n",
+    .examples = "  trace-tool convert --to perfetto --since 2s --until 3s -o cut.pftrace big.json\n"
+                "  trace-tool convert --to pprof -o app.pb.gz app.cpuprofile\n",
     .groups = CLI_WITH(SELECT) | CLI_WITH(ROWS) | CLI_WITH(STACKS),
     CLI_OWN_OPTIONS(options, defaults),
     .run = run,

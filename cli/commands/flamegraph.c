@@ -29,7 +29,7 @@ static const struct cli_option options[] = {
     {"countname", 0, "TEXT", CLI_TEXT, AT(count_name), "show plain numbers, in this unit"},
     {"fold-recursion", 0, NULL, CLI_FLAG, AT(fold_recursion),
      "merge recursive calls into the first"},
-    {"diff", 0, "BASE", CLI_TEXT, AT(base), "colour frames by their change since this trace"},
+    {"diff", 0, "PATH", CLI_TEXT, AT(base), "colour frames by their change since this trace"},
     {0},
 };
 

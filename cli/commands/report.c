@@ -12,9 +12,9 @@ static const struct report_options defaults = {TT_LONG_TASK_NS, .limit = 3};
 
 static const struct cli_option options[] = {
     {"long-task", 0, "TIME", CLI_DURATION, offsetof(struct report_options, long_task_ns),
-     "a task or a block is long if it takes more than this (50ms)"},
+     "a task or a block is long beyond this (50ms)"},
     {"limit", 'n', "ROWS", CLI_COUNT, offsetof(struct report_options, limit),
-     "print at most this many rows in each section (3); 0 for all"},
+     "at most this many rows in each section (3); 0 for all"},
     {0},
 };
 

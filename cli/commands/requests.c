@@ -103,7 +103,7 @@ static bool run(struct cli_session *session, const void *own)
 
 const struct cli_command cli_requests = {
     .name = "requests",
-    .summary = "list requests, with their time running and waiting, and percentiles by route",
+    .summary = "list requests' time running and waiting, and percentiles by route",
     .examples = "  trace-tool requests trace.perfetto\n"
                 "  trace-tool requests --arg url=/checkout --min-dur 100ms trace.perfetto\n"
                 "  trace-tool requests --routes --format markdown node_trace.1.log\n",

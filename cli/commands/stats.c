@@ -96,7 +96,7 @@ static bool run(struct cli_session *session, const void *own_options)
 
 const struct cli_command cli_stats = {
     .name = "stats",
-    .summary = "give the percentiles of each slice's duration, or each counter's value",
+    .summary = "give percentiles of slices' durations or counters' values",
     .examples = "  trace-tool stats trace.perfetto\n"
                 "  trace-tool stats --name http.server.request --split url --sort p99 node.log\n",
     .groups = CLI_WITH(TABLE) | CLI_WITH(SELECT) | CLI_WITH(ROWS),

@@ -1,4 +1,5 @@
 /* Options, help and the exit status for bad usage. */
+#include "command.h"
 #include "tests/shell.h"
 
 #define TRACE " testdata/workerd.perfetto"
@@ -17,6 +18,18 @@ START_TEST(bad_usage_is_exit_2_and_says_what_was_meant)
         {"", "no command"},
         {"top", "no input"},
         {"stast" TRACE, "did you mean 'stats'?"},
+        {"bottomup" TRACE, "did you mean 'bottom-up'?"},
+        {"--verison", "did you mean '--version'?"},
+        {"help optoins", "did you mean 'help options'?"},
+        {"xyzzy", "`trace-tool --help` lists them"},
+        {"testdata", "for a report on that path, write ./testdata"},
+        {"-n 5 top" TRACE, "a command must come before -n"},
+        {"completions", "completions needs a shell: bash|zsh|fish"},
+        {"completions zhs", "did you mean 'zsh'?"},
+        {"top -output x" TRACE, "unknown option -output; did you mean --output?"},
+        {"top -fromat=json" TRACE, "unknown option -fromat; did you mean --format?"},
+        {"top -x" TRACE, "unknown option -x; --help lists"},
+        {"top --format jsno" TRACE, "did you mean 'json'?"},
         {"top --form json" TRACE, "unknown option --form; did you mean --format?"},
         {"top --format xml" TRACE, "'xml' is not one of table|json|csv|markdown|yaml"},
         {"top" TRACE " -n", "-n needs a value"},
@@ -61,6 +74,48 @@ START_TEST(help_and_version_go_to_standard_output)
 }
 END_TEST
 
-TT_RUN_TESTS(options_stand_anywhere_and_take_values_in_either_way,
+static void check_help(const char *topic, size_t most_lines)
+{
+    const char *help = shell_output("trace-tool help %s", topic),
+               *examples = strstr(help, "\nExamples:\n");
+    size_t count = 0;
+    for (struct tt_str rest = tt_str_of(help), line; tt_str_split(&rest, '\n', &line); count++) {
+        ck_assert_msg(line.len <= 80, "too wide: %.*s", TT_STR_ARGS(line));
+        ck_assert_msg(examples && (line.ptr <= examples + 1 || tt_str_find(line, "trace-tool ")),
+                      "help %s does not end with examples", topic);
+    }
+    ck_assert_msg(count <= most_lines, "help %s has %zu lines", topic, count);
+}
+
+START_TEST(each_help_fits_a_screen_and_ends_with_examples)
+{
+    check_help("", 24);
+    check_help("completions", 24);
+    check_help("options", 40);
+    for (const struct cli_command *const *command = cli_commands; *command; command++)
+        check_help((*command)->name, *command == &cli_flamegraph ? 28 : 24);
+}
+END_TEST
+
+START_TEST(help_and_completions_name_every_option)
+{
+    const char *fish = shell_output("trace-tool completions fish"),
+               *zsh = shell_output("trace-tool completions zsh"),
+               *bash = shell_output("trace-tool completions bash");
+    for (const struct cli_command *const *command = cli_commands; *command; command++) {
+        const char *help = shell_output("trace-tool %s --help", (*command)->name);
+        for (struct cli_option_walk walk = {*command}; cli_next_option(&walk);) {
+            const char *spelling = tt_test_format("--%s", walk.option->name);
+            tt_assert_holds(help, spelling);
+            tt_assert_holds(bash, spelling);
+            tt_assert_holds(zsh, spelling);
+            tt_assert_holds(fish, tt_test_format("-l %s ", walk.option->name));
+        }
+    }
+}
+END_TEST
+
+TT_RUN_TESTS(each_help_fits_a_screen_and_ends_with_examples, help_and_completions_name_every_option,
+             options_stand_anywhere_and_take_values_in_either_way,
              bad_usage_is_exit_2_and_says_what_was_meant, bad_pattern_or_duration_is_pointed_at,
              pattern_that_backtracks_for_ever_is_an_error, help_and_version_go_to_standard_output)

@@ -1,0 +1,11 @@
+/* Scripts with which shells complete a command line, made from the tables of commands and options.
+ */
+#ifndef CLI_COMPLETIONS_COMPLETIONS_H
+#define CLI_COMPLETIONS_COMPLETIONS_H
+
+#include "base/output.h"
+
+/* A usage error if `shell` is NULL or unknown. */
+bool cli_write_completions(struct tt_output *out, const char *shell, struct tt_error *err);
+
+#endif
