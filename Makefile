@@ -1,10 +1,16 @@
-# Targets: all, deps, demo, check, check-sanitized, check-browser, lint, lint-scripts, format,
-# golden, readme-picture, install, uninstall, clean.
-# CC, CPPFLAGS, CFLAGS, LDFLAGS, PREFIX and DESTDIR are yours to set.
+# make                  builds build/trace-tool; `make deps` first installs what that needs
+# make demo             tries it on a recording
+# make check            runs the tests; also check-sanitized, -threads, -browser and -completions
+# make lint             also lint-scripts, and `make format` to mend the layout
+# make golden           rewrites expected outputs; readme-picture draws the README's again
+# make install          also uninstall, dist, deb and static: see cli/package/rules.mk
+# make clean
+#
+# CC, CPPFLAGS, CFLAGS, LDFLAGS, PREFIX and DESTDIR are yours to set. After a cross build, EMULATOR
+# is the command that runs its programs. This must work in GNU make 3.81, which macOS has.
 
 VERSION = 0.1.0
 CFLAGS ?= -O2 -g
-PREFIX ?= /usr/local
 BUILD ?= build
 PKG_CONFIG ?= pkg-config
 PROTOC_C ?= protoc-c
@@ -40,6 +46,7 @@ ALL_CFLAGS = $(LANGUAGE) $(WARNINGS) -MMD -MP $(CPPFLAGS) $(CFLAGS)
 SOURCES := $(sort $(shell find lib cli -name '*.c'))
 HEADERS := $(sort $(shell find lib cli -name '*.h'))
 SCRIPTS := $(wildcard lib/render/svg/*.js)
+SHELL_SCRIPTS = $(shell grep -rlE '^.!/.*(/|env ba)sh$$' .ci cli)
 TEST_SOURCES = $(filter %_test.c,$(SOURCES))
 SUPPORT_SOURCES = $(filter-out %_test.c,$(filter lib/testing/% cli/tests/%,$(SOURCES)))
 PRODUCT_SOURCES = $(filter-out $(TEST_SOURCES) $(SUPPORT_SOURCES) cli/bench/% cli/fuzz/%,$(SOURCES))
@@ -52,8 +59,8 @@ CLI_OBJECTS = $(call objects,$(filter cli/%,$(PRODUCT_SOURCES)))
 TESTS = $(patsubst %.c,$(BUILD)/%,$(TEST_SOURCES))
 TOOL = $(BUILD)/trace-tool
 
-.PHONY: all demo check check-sanitized check-browser lint lint-scripts format golden \
-        readme-picture install uninstall clean libraries
+.PHONY: all demo check check-sanitized check-threads check-browser check-completions lint \
+        lint-scripts format golden readme-picture clean libraries
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -109,18 +116,32 @@ $(BUILD)/%_test: $(BUILD)/%_test.o $(call objects,$(SUPPORT_SOURCES)) \
                  $(filter-out %/main.o,$(CLI_OBJECTS)) $(BUILD)/libtrace.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(DEP_LIBS) $(TEST_LIBS)
 
-check: $(TESTS:%=%.run)
+ONLY = %
+check: $(addsuffix .run,$(filter $(ONLY),$(TESTS)))
 
-%_test.run: %_test $(TOOL)
-	@TRACE_TOOL=$(TOOL) $<
+RUNNABLE_TOOL = $(if $(EMULATOR),$(BUILD)/emulated/trace-tool,$(TOOL))
+
+$(BUILD)/emulated/trace-tool: $(TOOL)
+	@mkdir -p $(@D)
+	printf '#!/bin/sh\nexec %s "$$@"\n' '$(EMULATOR) $(abspath $<)' >$@ && chmod +x $@
+
+%_test.run: %_test $(RUNNABLE_TOOL)
+	@TRACE_TOOL=$(RUNNABLE_TOOL) $(EMULATOR) $<
 
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 check-sanitized:
 	$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZERS)' check
 
+check-threads:
+	$(MAKE) BUILD=$(BUILD)/threads CFLAGS='-O1 -g -fsanitize=thread' ONLY=%_threads_test check
+
 # Needs Node.js 18 or later, and `chromium` on the PATH or named by CHROMIUM.
 check-browser: $(TOOL)
 	TRACE_TOOL=$(TOOL) node --test cli/tests/browser/pictures_test.mjs
+
+# Needs tmux, bash, zsh and fish.
+check-completions: $(TOOL)
+	sh cli/completions/shells_test $(TOOL)
 
 # Rewrites testdata/golden from the tool's output. Review the diff.
 golden: $(BUILD)/cli/tests/golden_test $(TOOL)
@@ -129,7 +150,7 @@ golden: $(BUILD)/cli/tests/golden_test $(TOOL)
 lint: $(SOURCES:%=$(BUILD)/tidy/%.ok)
 	clang-format --dry-run --Werror $(SOURCES) $(HEADERS)
 	mandoc -Tlint -Wwarning man/*.[157]
-	shellcheck .ci/run .ci/deps
+	shellcheck $(SHELL_SCRIPTS)
 
 $(BUILD)/tidy/%.ok: % $(HEADERS) .clang-tidy | $(GENERATED) $(EMBEDDED)
 	@mkdir -p $(@D)
@@ -150,20 +171,6 @@ lint-scripts: $(BUILD)/js/installed
 
 format:
 	clang-format -i $(SOURCES) $(HEADERS)
-
-# Installing
-
-MAN_PAGES = $(notdir $(wildcard man/*.[157]))
-man_path = "$(DESTDIR)$(PREFIX)/share/man/man$(subst .,,$(suffix $(1)))"
-
-install: $(TOOL)
-	install -d "$(DESTDIR)$(PREFIX)/bin"
-	install -m 755 $(TOOL) "$(DESTDIR)$(PREFIX)/bin"
-	$(foreach page,$(MAN_PAGES),install -d $(call man_path,$(page)) && \
-	    install -m 644 man/$(page) $(call man_path,$(page)) &&) :
-
-uninstall:
-	rm -f "$(DESTDIR)$(PREFIX)/bin/trace-tool" $(foreach page,$(MAN_PAGES),$(call man_path,$(page))/$(page))
 
 clean:
 	rm -rf $(BUILD) flamegraph.svg
