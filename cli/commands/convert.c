@@ -1,6 +1,7 @@
 #include <unistd.h>
 
 #include "command.h"
+#include "write/loss.h"
 #include "write/write.h"
 
 struct convert_options {
@@ -33,12 +34,19 @@ static bool check_usage(struct cli_session *session, enum tt_export_format forma
 static bool run(struct cli_session *session, const void *values)
 {
     const struct convert_options *own = values;
-    if (!check_usage(session, own->format) ||
-        !cli_session_load(session, tt_export_needs(own->format)))
+    if (!check_usage(session, own->format))
+        return false;
+    struct tt_needs needs = tt_export_needs(own->format);
+    needs.lines = true; /* only to tell that they are lost */
+    if (!cli_session_load(session, needs))
         return false;
     if (tt_export_is_timeline(own->format))
         cli_session_warn_of_weights(session);
-    return tt_export(session->out, &session->selection, own->format);
+    if (!tt_export(session->out, &session->selection, own->format))
+        return false;
+    struct tt_losses losses = tt_losses_beside_events(&session->selection);
+    tt_losses_report(&losses, &session->trace->warnings);
+    return true;
 }
 
 const struct cli_command cli_convert = {

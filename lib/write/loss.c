@@ -23,21 +23,36 @@ static const struct {
     [TT_LOSS_TRACK_NAMES] = {"the names of ", "track", ""},
     [TT_LOSS_NESTING] = {"the nesting of ", "async event", " in a slice of another category"},
     [TT_LOSS_CLOCK] = {"the clock of ", "trace", ", moved to start at 0"},
+    [TT_LOSS_SETTINGS] = {"", "recording setting", ""},
+    [TT_LOSS_SAVED_MAPS] = {"", "saved source map", ""},
+    [TT_LOSS_LINE_HITS] = {"the samples by line of ", "trace", ""},
+    [TT_LOSS_METRICS] = {"", "other metric", " that --metric would choose"},
 };
+
+struct tt_losses tt_losses_beside_events(const struct tt_selection *selection)
+{
+    const struct tt_trace *trace = selection->trace;
+    int64_t metrics = 0;
+    for (size_t i = 0; i < trace->settings.count; i++)
+        metrics +=
+            tt_str_is(tt_trace_text(trace, trace->settings.items[i].name), TT_SETTING_METRIC);
+    return (struct tt_losses){{
+        [TT_LOSS_SETTINGS] = (int64_t)trace->settings.count - metrics,
+        [TT_LOSS_SAVED_MAPS] = (int64_t)trace->saved_maps.count,
+        [TT_LOSS_LINE_HITS] = trace->line_hits.count && selection->filters->by != TT_BY_LINE,
+        [TT_LOSS_METRICS] = TT_MAX(metrics - 1, 0),
+    }};
+}
 
 void tt_losses_report(const struct tt_losses *losses, struct tt_warnings *warnings)
 {
-    char list[sizeof warnings->of->detail];
-    size_t used = 0;
-    int64_t kinds = 0;
-    for (enum tt_loss loss = 0; loss < TT_LOSS_KINDS && used < sizeof list; loss++) {
+    struct tt_warning *warning = &warnings->of[TT_WARN_NOT_CONVERTED];
+    for (enum tt_loss loss = 0; loss < TT_LOSS_KINDS; loss++) {
         int64_t count = losses->of[loss];
+        size_t used = strlen(warning->detail);
         if (count)
-            used +=
-                (size_t)snprintf(list + used, sizeof list - used, "%s%s%" PRId64 " %s%s%s",
-                                 kinds++ ? "; " : "", phrases[loss].before, count,
-                                 phrases[loss].noun, count == 1 ? "" : "s", phrases[loss].after);
+            snprintf(warning->detail + used, sizeof warning->detail - used,
+                     "%s%s%" PRId64 " %s%s%s", warning->count++ ? "; " : "", phrases[loss].before,
+                     count, phrases[loss].noun, count == 1 ? "" : "s", phrases[loss].after);
     }
-    if (kinds)
-        tt_warn(warnings, TT_WARN_NOT_CONVERTED, kinds, "%s", list);
 }

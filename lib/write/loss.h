@@ -2,7 +2,7 @@
 #ifndef TT_WRITE_LOSS_H
 #define TT_WRITE_LOSS_H
 
-#include "model/warning.h"
+#include "analyze/select.h"
 
 enum tt_loss {
     TT_LOSS_SLICE_TIMES,
@@ -21,6 +21,10 @@ enum tt_loss {
     TT_LOSS_TRACK_NAMES,
     TT_LOSS_NESTING,
     TT_LOSS_CLOCK,
+    TT_LOSS_SETTINGS,
+    TT_LOSS_SAVED_MAPS,
+    TT_LOSS_LINE_HITS,
+    TT_LOSS_METRICS,
     TT_LOSS_KINDS
 };
 
@@ -28,7 +32,10 @@ struct tt_losses {
     int64_t of[TT_LOSS_KINDS];
 };
 
-/* Adds no warning if nothing was lost. */
+/* What a trace holds beside its events and samples, which no format takes. */
+struct tt_losses tt_losses_beside_events(const struct tt_selection *selection);
+
+/* Adds to the one warning, if anything was lost. */
 void tt_losses_report(const struct tt_losses *losses, struct tt_warnings *warnings);
 
 #endif
