@@ -4,6 +4,7 @@
 #include "analyze/call_tree.h"
 #include "command.h"
 #include "commands/picture.h"
+#include "commands/weights.h"
 #include "gate/measure.h"
 #include "gate/merge.h"
 #include "gate/overlay.h"
@@ -178,6 +179,8 @@ static bool run(struct cli_session *session, const void *values)
     bool ok = cli_session_load(session, (struct tt_needs){0}) &&
               tt_call_tree(&session->selection, shape, &calls) &&
               show(session, own, &calls, min_share);
+    if (ok)
+        cli_warn_if_weightless(session->trace);
     tt_tree_release(&calls);
     return ok;
 }

@@ -1,5 +1,7 @@
 #include "commands/weights.h"
 
+#include <stdio.h>
+
 #include "analyze/call_tree.h"
 #include "render/units.h"
 #include "runtime/classify.h"
@@ -28,6 +30,27 @@ void cli_weight_cells(struct tt_table *table, const struct tt_trace *trace,
     memcpy(cells, filled, sizeof filled);
 }
 
+void cli_warn_if_weightless(struct tt_trace *trace)
+{
+    if (!trace->weights.unit)
+        return;
+    for (size_t i = 0; i < trace->threads.count; i++)
+        for (size_t j = 0; j < trace->threads.items[i].samples.count; j++)
+            if (trace->threads.items[i].samples.items[j].dur)
+                return;
+
+    char metrics[200] = "";
+    for (size_t i = 0, used = 0; i < trace->settings.count && used < sizeof metrics; i++) {
+        struct tt_setting setting = trace->settings.items[i];
+        if (tt_str_is(tt_trace_text(trace, setting.name), TT_SETTING_METRIC))
+            used += (size_t)snprintf(metrics + used, sizeof metrics - used, "%s%s",
+                                     used ? "|" : "; choose with --metric ",
+                                     tt_trace_text(trace, setting.value).ptr);
+    }
+    tt_warn(&trace->warnings, TT_WARN_NO_MATCH, 1, "this metric is 0 %s in every sample%s",
+            tt_trace_text(trace, trace->weights.unit).ptr, metrics);
+}
+
 bool cli_write_weights(struct cli_session *session, struct tt_table *rows, int64_t whole,
                        size_t available)
 {
@@ -52,5 +75,6 @@ bool cli_write_weights(struct cli_session *session, struct tt_table *rows, int64
                              TT_STR_ARGS(amount), space, measure, shown)
             : tt_format_cell(rows, "%.*s%s%s in all", TT_STR_ARGS(amount), space, measure);
     rows->title = title.text.ptr;
+    cli_warn_if_weightless(session->trace);
     return cli_session_write(session, (struct tt_table *[]){&facts, rows}, 2);
 }

@@ -1,4 +1,4 @@
-/* The columns that `top` and `tree` share. */
+/* What the commands that weigh stacks share: the columns of `top` and `tree`, and a warning. */
 #ifndef CLI_COMMANDS_WEIGHTS_H
 #define CLI_COMMANDS_WEIGHTS_H
 
@@ -19,6 +19,10 @@ enum { CLI_WEIGHT_CELLS = 12, CLI_NAME_CELL = 6 };
 void cli_weight_cells(struct tt_table *table, const struct tt_trace *trace,
                       const struct tt_node *node, int64_t whole, int64_t barred,
                       struct tt_cell cells[CLI_WEIGHT_CELLS]);
+
+/* Points to the file's other metrics if every sample weighs nothing in this one, as in a heap
+ * profile that was all freed. */
+void cli_warn_if_weightless(struct tt_trace *trace);
 
 /* Writes `rows` under their unit and total, and says so if more were `available`. */
 bool cli_write_weights(struct cli_session *session, struct tt_table *rows, int64_t whole,

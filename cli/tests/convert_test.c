@@ -40,7 +40,6 @@ START_TEST(what_stands_beside_the_events_is_told_too)
 #define TO_PPROF "trace-tool convert --to pprof testdata/node-server.cpuprofile"
     tt_assert_holds(shell(TO_PPROF).err, " samples; the samples by line of 1 trace\n");
     tt_assert_lacks(shell(TO_PPROF " --by line").err, "by line");
-    tt_assert_holds(shell(TO_PPROF " -q | trace-tool convert --to folded -").err, "1 other metric");
 }
 END_TEST
 

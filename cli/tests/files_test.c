@@ -84,7 +84,7 @@ START_TEST(closed_pipe_ends_quietly_and_full_disk_does_not)
         "0\n");
     tt_assert_holds(shell_failure(3, "ulimit -f 8; trace-tool txt" TRACE " -o $TMP/big"),
                     "big: File too large");
-    ck_assert_str_eq(shell_output("ls -A $TMP | grep -c 'big\\|trace-tool' || :"), "0\n");
+    ck_assert_str_eq(shell_output("ls -A $TMP | grep -c -e big -e trace-tool || :"), "0\n");
 #ifdef __linux__
     tt_assert_holds(shell_failure(3, "trace-tool top" TRACE " >/dev/full"),
                     "standard output: No space left on device");

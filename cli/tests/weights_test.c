@@ -1,4 +1,5 @@
 /* Profiles that weigh something else than time, or have no clock, in each command. */
+#include "testing/protobuf.h"
 #include "tests/shell.h"
 
 static void write_heap(const char *name, int bytes)
@@ -81,6 +82,25 @@ START_TEST(report_sees_the_gaps_between_perf_samples)
 }
 END_TEST
 
-TT_RUN_TESTS(a_heap_profile_ranks_bytes, bytes_and_time_do_not_mix, budgets_hold_bytes,
-             fractions_are_shown_as_written, metric_chooses_a_perf_event,
-             report_sees_the_gaps_between_perf_samples)
+START_TEST(a_heap_that_was_all_freed_points_to_the_other_metric)
+{
+    tt_test_write("heap",
+                  tt_test_perfetto(
+                      "packet { profile_packet { strings { iid: 1 name: 'grow' } frames { iid: 1 "
+                      "function_name_id: 1 } "
+                      "callstacks { iid: 1 frame_ids: 1 } process_dumps { pid: 1 "
+                      "samples { callstack_id: 1 self_allocated: 9000 self_freed: 9000 } } } }"));
+    static const char *const commands[] = {"top", "tree", "flamegraph"};
+    for (size_t i = 0; i < TT_COUNT(commands); i++) {
+        tt_assert_holds(shell("trace-tool %s $TMP/heap", commands[i]).err,
+                        "0 bytes in every sample; choose with --metric heap-live|heap-allocated\n");
+        tt_assert_holds(
+            shell_output("trace-tool %s --metric heap-allocated $TMP/heap", commands[i]), "grow");
+    }
+    tt_assert_holds(shell("trace-tool convert --to folded $TMP/heap").err, "1 other metric");
+}
+END_TEST
+
+TT_RUN_TESTS(a_heap_that_was_all_freed_points_to_the_other_metric, a_heap_profile_ranks_bytes,
+             bytes_and_time_do_not_mix, budgets_hold_bytes, fractions_are_shown_as_written,
+             metric_chooses_a_perf_event, report_sees_the_gaps_between_perf_samples)
