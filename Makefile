@@ -1,6 +1,8 @@
 # make                  builds build/trace-tool; `make deps` first installs what that needs
 # make demo             tries it on a recording
 # make check            runs the tests; also check-sanitized, -threads, -browser and -completions
+# make fuzz             also fuzz-replay and coverage: see cli/fuzz/README.md
+# make bench            also bench-scale: see cli/bench/README.md
 # make lint             also lint-scripts, and `make format` to mend the layout
 # make golden           rewrites expected outputs; readme-picture draws the README's again
 # make install          also uninstall, dist, deb and static: see cli/package/rules.mk
@@ -66,39 +68,41 @@ TOOL = $(BUILD)/trace-tool
 
 all: $(TOOL)
 
-# Building
+# Building. A step shows its name, or with V=1 its command, and with -s nothing.
+
+SHOWN = $(if $(V),,@$(if $(findstring s,$(firstword -$(MAKEFLAGS))),,echo 'Making $@';))
 
 libraries:
 	@$(PKG_CONFIG) --exists $(PACKAGES) || { echo 'A library is missing: run `make deps`.'; exit 1; }
 
 $(BUILD)/generated/%.pb-c.c: proto/%.proto | libraries
 	@mkdir -p $(@D)
-	$(PROTOC_C) --proto_path=proto --c_out=$(@D) $<
+	$(SHOWN) $(PROTOC_C) --proto_path=proto --c_out=$(@D) $<
 
 $(BUILD)/generated/%.o: $(BUILD)/generated/%.c
-	$(CC) $(LANGUAGE) $(CPPFLAGS) $(CFLAGS) -c -o $@ $<
+	$(SHOWN) $(CC) $(LANGUAGE) $(CPPFLAGS) $(CFLAGS) -c -o $@ $<
 
 # A script's bytes, as the inside of a C array.
 $(BUILD)/generated/%.js.inc: lib/render/svg/%.js
 	@mkdir -p $(@D)
-	od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' >$@
+	$(SHOWN) od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' >$@
 
 $(BUILD)/lib/render/svg/script.o: $(EMBEDDED)
 
 $(BUILD)/lib/%.o: lib/%.c $(GENERATED)
 	@mkdir -p $(@D)
-	$(CC) $(ALL_CFLAGS) -c -o $@ $<
+	$(SHOWN) $(CC) $(ALL_CFLAGS) -c -o $@ $<
 
 $(BUILD)/cli/%.o: cli/%.c | $(GENERATED)
 	@mkdir -p $(@D)
-	$(CC) -Icli $(ALL_CFLAGS) -c -o $@ $<
+	$(SHOWN) $(CC) -Icli $(ALL_CFLAGS) -c -o $@ $<
 
 $(BUILD)/libtrace.a: $(LIB_OBJECTS)
 	@rm -f $@
-	$(AR) rcs $@ $^
+	$(SHOWN) $(AR) rcs $@ $^
 
 $(TOOL): $(CLI_OBJECTS) $(BUILD)/libtrace.a
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(DEP_LIBS)
+	$(SHOWN) $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(DEP_LIBS)
 
 demo: $(TOOL)
 	$(TOOL) top -n 10 testdata/workerd.perfetto
@@ -114,7 +118,7 @@ readme-picture: $(TOOL)
 
 $(BUILD)/%_test: $(BUILD)/%_test.o $(call objects,$(SUPPORT_SOURCES)) \
                  $(filter-out %/main.o,$(CLI_OBJECTS)) $(BUILD)/libtrace.a
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(DEP_LIBS) $(TEST_LIBS)
+	$(SHOWN) $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(DEP_LIBS) $(TEST_LIBS)
 
 ONLY = %
 check: $(addsuffix .run,$(filter $(ONLY),$(TESTS)))
@@ -123,7 +127,7 @@ RUNNABLE_TOOL = $(if $(EMULATOR),$(BUILD)/emulated/trace-tool,$(TOOL))
 
 $(BUILD)/emulated/trace-tool: $(TOOL)
 	@mkdir -p $(@D)
-	printf '#!/bin/sh\nexec %s "$$@"\n' '$(EMULATOR) $(abspath $<)' >$@ && chmod +x $@
+	$(SHOWN) printf '#!/bin/sh\nexec %s "$$@"\n' '$(EMULATOR) $(abspath $<)' >$@ && chmod +x $@
 
 %_test.run: %_test $(RUNNABLE_TOOL)
 	@TRACE_TOOL=$(RUNNABLE_TOOL) $(EMULATOR) $<
