@@ -120,8 +120,9 @@ $(BUILD)/%_test: $(BUILD)/%_test.o $(call objects,$(SUPPORT_SOURCES)) \
                  $(filter-out %/main.o,$(CLI_OBJECTS)) $(BUILD)/libtrace.a
 	$(SHOWN) $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(DEP_LIBS) $(TEST_LIBS)
 
+# ONLY and SKIP are patterns on the tests' paths.
 ONLY = %
-check: $(addsuffix .run,$(filter $(ONLY),$(TESTS)))
+check: $(addsuffix .run,$(filter-out $(SKIP),$(filter $(ONLY),$(TESTS))))
 
 RUNNABLE_TOOL = $(if $(EMULATOR),$(BUILD)/emulated/trace-tool,$(TOOL))
 
