@@ -50,6 +50,9 @@ START_TEST(nested_aliases_are_cut_off)
         text = tt_test_format("%sx-%d: &a%d {<<: [*a%d, *a%d, *a%d, *a%d]}\n", text, i, i, i - 1,
                               i - 1, i - 1, i - 1);
     tt_assert_holds(error_of(tt_test_format("%srules: [*a13]", text)), "expand too far");
+    text = tt_test_format("x-a: &a {function: %0900000d, max: {self: 1s}}\nrules: [*a", 0);
+    ck_assert_str_eq(error_of(tt_test_format("%s, *a]", text)), "");
+    tt_assert_holds(error_of(tt_test_format("%s, *a, *a, *a, *a]", text)), "expand too far");
 }
 END_TEST
 

@@ -45,9 +45,11 @@ static bool intern_token(struct builder *builder, struct fy_token *token, uint32
 static bool attach(struct builder *builder, uint32_t node, uint32_t anchor)
 {
     struct tt_yaml *yaml = builder->yaml;
-    tt_ids *siblings =
-        builder->depth ? &yaml->nodes.items[builder->open[builder->depth - 1].node].children : NULL;
-    return ((!siblings || TT_PUSH(siblings, node)) &&
+    struct tt_yaml_node *parent =
+        builder->depth ? &yaml->nodes.items[builder->open[builder->depth - 1].node] : NULL;
+    if (parent && (parent->bytes += yaml->nodes.items[node].bytes) > MOST_BYTES)
+        return tt_yaml_fail(yaml, &builder->here, "the aliases expand too far");
+    return ((!parent || TT_PUSH(&parent->children, node)) &&
             (!anchor || tt_id_map_put(&builder->anchors, anchor, node + 1))) ||
            tt_fail_memory(yaml->err);
 }
@@ -66,6 +68,7 @@ static bool add_node(struct builder *builder, enum tt_yaml_type type, struct fy_
     struct tt_yaml_node node = builder->here;
     node.type = type;
     node.text = tt_pool_get(&yaml->strings, text).ptr;
+    node.bytes = strlen(node.text) + 1;
     if (!TT_PUSH(&yaml->nodes, node))
         return tt_fail_memory(yaml->err);
     if (type == TT_YAML_SCALAR)
@@ -213,7 +216,7 @@ static bool add_member(struct tt_yaml *yaml, struct tt_yaml_member member, size_
 static bool take_step(struct tt_yaml *yaml, const struct tt_yaml_node *at, size_t depth)
 {
     return (++yaml->steps < MOST_STEPS && depth < MOST_DEPTH) ||
-           tt_yaml_fail(yaml, at, "the aliases expand too far");
+           tt_yaml_fail(yaml, at, "too many keys, or too long a chain of <<");
 }
 
 /* Recurses at most MOST_DEPTH deep. */

@@ -1,5 +1,6 @@
 /* A small YAML document as a plain tree with positions, read with libfyaml. An alias is the id of
- * the node it names, and is never copied out, so a file cannot grow by nesting them. */
+ * the node it names, and a file is refused if it would be too large with its aliases written out.
+ */
 #ifndef TT_GATE_YAML_H
 #define TT_GATE_YAML_H
 
@@ -13,6 +14,7 @@ struct tt_yaml_node {
     const char *text; /* of a scalar, and otherwise empty */
     tt_ids children;  /* a mapping's are its keys and values in turn */
     uint32_t line, column;
+    size_t bytes; /* no more than it would take with its aliases written out */
 };
 
 struct tt_yaml {
