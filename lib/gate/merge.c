@@ -42,57 +42,92 @@ static bool find_strays(struct merger *merger, struct strays *strays)
     return ok;
 }
 
-struct pairing {
-    size_t likeness;
-    uint32_t old, new;
+/* Ids differ between a baseline file and the traces it came from, so ties go by path. */
+static int by_path(const void *a, const void *b, const void *summary)
+{
+    return tt_str_compare(tt_summary_text(summary, *(const uint32_t *)a),
+                          tt_summary_text(summary, *(const uint32_t *)b));
+}
+
+/* The last few parts of a script's path. */
+struct ending {
+    int64_t key; /* the same for the same parts, and lower for more of them */
+    uint32_t script;
+    bool is_new;
 };
 
-typedef TT_VECTOR(struct pairing) pairings;
+struct endings {
+    TT_VECTOR(struct ending) list;
+    struct tt_pool parts;
+    struct tt_map ids; /* by an ending's first part, and the id of the rest */
+};
 
-/* Ties go by path, since ids differ between a baseline file and the traces it came from. */
-static int most_alike_first(const void *a, const void *b, const void *summary)
+static bool add_endings(struct endings *endings, struct tt_str path, struct ending ending)
 {
-    const struct pairing *x = a, *y = b;
-    int order = TT_COMPARE(y->likeness, x->likeness);
-    if (!order)
-        order = tt_str_compare(tt_summary_text(summary, x->old), tt_summary_text(summary, y->old));
-    return order
-               ? order
-               : tt_str_compare(tt_summary_text(summary, x->new), tt_summary_text(summary, y->new));
-}
-
-static bool list_pairings(const struct tt_summary *summary, const struct strays *strays,
-                          pairings *list)
-{
-    for (size_t i = 0; i < strays->old.count; i++) {
-        for (size_t j = 0; j < strays->new.count; j++) {
-            struct pairing pairing = {0, strays->old.items[i], strays->new.items[j]};
-            pairing.likeness = tt_script_likeness(tt_summary_text(summary, pairing.old),
-                                                  tt_summary_text(summary, pairing.new));
-            if (pairing.likeness && !TT_PUSH(list, pairing))
-                return false;
-        }
+    uint32_t id = 0;
+    for (int64_t parts = 1; path.len && parts < INT32_MAX; parts++) {
+        struct tt_str name = tt_script_name(path);
+        path.len -= TT_MIN(path.len, name.len + 1);
+        uint32_t part;
+        if (!tt_pool_intern(&endings->parts, name, &part))
+            return false;
+        struct tt_key key = {part, id, 0};
+        id = tt_map_get(&endings->ids, key);
+        if (!id && !tt_map_put(&endings->ids, key, id = (uint32_t)endings->list.count + 1))
+            return false;
+        ending.key = -(parts << 32 | id);
+        if (!TT_PUSH(&endings->list, ending))
+            return false;
     }
-    return tt_sort(list->items, list->count, sizeof *list->items, most_alike_first, summary);
+    return true;
 }
 
-/* Another checkout changes the start of every path. Pairing scripts one to one, by the ends of
- * their paths, follows that and still keeps cart/index.js apart from search/index.js. */
+static bool list_endings(const struct tt_summary *summary, tt_ids *scripts, bool are_new,
+                         struct endings *endings)
+{
+    bool ok = tt_sort(scripts->items, scripts->count, sizeof *scripts->items, by_path, summary);
+    for (size_t i = 0; ok && i < scripts->count; i++) {
+        struct tt_str path = tt_summary_text(summary, scripts->items[i]);
+        ok = tt_script_is_rooted(path) ||
+             add_endings(endings, path, (struct ending){0, scripts->items[i], are_new});
+    }
+    return ok;
+}
+
+/* Among equal endings the old scripts come first, and each new one takes the first that is free. */
+static bool pair_endings(const struct endings *endings, struct tt_id_map *moves)
+{
+    const struct ending *list = endings->list.items;
+    for (size_t old = 0, new = 0; new < endings->list.count; new ++) {
+        if (list[old].key != list[new].key)
+            old = new;
+        while (old < new && !list[old].is_new && tt_id_map_get(moves, list[old].script))
+            old++;
+        bool pairs =
+            list[new].is_new && !list[old].is_new && !tt_id_map_get(moves, list[new].script);
+        if (pairs && !(tt_id_map_put(moves, list[new].script, list[old].script) &&
+                       tt_id_map_put(moves, list[old].script, list[old].script)))
+            return false;
+    }
+    return true;
+}
+
+/* Another checkout changes the start of every path. Pairing scripts one to one, by the longest ends
+ * of their paths, follows that and still keeps cart/index.js apart from search/index.js. */
 static bool find_moves(struct merger *merger)
 {
     struct strays strays = {0};
-    pairings list = {0};
-    struct tt_id_map *moves = &merger->moves;
-    bool ok = find_strays(merger, &strays) && list_pairings(merger->into, &strays, &list);
-    for (size_t i = 0; ok && i < list.count; i++) {
-        struct pairing pairing = list.items[i];
-        if (!tt_id_map_get(moves, pairing.old) && !tt_id_map_get(moves, pairing.new))
-            ok = tt_id_map_put(moves, pairing.new, pairing.old) &&
-                 tt_id_map_put(moves, pairing.old, pairing.old);
-    }
+    struct endings endings = {0};
+    bool ok = find_strays(merger, &strays) &&
+              list_endings(merger->into, &strays.old, false, &endings) &&
+              list_endings(merger->into, &strays.new, true, &endings) &&
+              tt_sort_by_key(endings.list.items, endings.list.count, sizeof *endings.list.items) &&
+              pair_endings(&endings, &merger->moves);
     free(strays.old.items);
     free(strays.new.items);
-    free(list.items);
+    free(endings.list.items);
+    tt_pool_release(&endings.parts);
+    tt_map_release(&endings.ids);
     return ok;
 }
 

@@ -89,24 +89,9 @@ void tt_write_script_path(struct tt_output *out, struct tt_str url)
     write_without_hashes(out, name);
 }
 
-/* Such a path is the same in every checkout, so another path is another script. */
-static bool is_rooted(struct tt_str path)
+bool tt_script_is_rooted(struct tt_str path)
 {
     return tt_str_starts_with(path, DEPENDENCIES) || tt_str_starts_with(path, "node:");
-}
-
-size_t tt_script_likeness(struct tt_str a, struct tt_str b)
-{
-    size_t parts = 0;
-    bool may_match = !is_rooted(a) && !is_rooted(b);
-    for (; may_match && a.len && b.len; parts++) {
-        struct tt_str last = tt_script_name(a);
-        if (!tt_str_equal(last, tt_script_name(b)))
-            break;
-        a.len -= TT_MIN(a.len, last.len + 1);
-        b.len -= TT_MIN(b.len, last.len + 1);
-    }
-    return parts;
 }
 
 void tt_write_group_name(struct tt_output *out, struct tt_str name)

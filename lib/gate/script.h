@@ -11,8 +11,8 @@ void tt_write_script_path(struct tt_output *out, struct tt_str url);
 /* The last part of such a path. */
 struct tt_str tt_script_name(struct tt_str path);
 
-/* How many parts two such paths share at their ends: 0 if they cannot be one script. */
-size_t tt_script_likeness(struct tt_str a, struct tt_str b);
+/* Whether such a path is the same in every checkout, so that another path is another script. */
+bool tt_script_is_rooted(struct tt_str path);
 
 /* Writes the name of a thread without its "(PID/TID)", or an origin without its port. `name` must
  * be followed by a NUL. */

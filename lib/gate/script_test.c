@@ -19,12 +19,4 @@ START_TEST(paths_lose_origins_queries_and_hashes)
 }
 END_TEST
 
-START_TEST(likeness_counts_shared_last_parts)
-{
-    ck_assert_uint_eq(tt_script_likeness(tt_str_of("/a/cart/i.js"), tt_str_of("/b/cart/i.js")), 2);
-    ck_assert_uint_eq(tt_script_likeness(tt_str_of("node_modules/a/i.js"), tt_str_of("/a/i.js")),
-                      0);
-}
-END_TEST
-
-TT_RUN_TESTS(paths_lose_origins_queries_and_hashes, likeness_counts_shared_last_parts)
+TT_RUN_TESTS(paths_lose_origins_queries_and_hashes)
