@@ -140,9 +140,22 @@ START_TEST(chart_of_many_slices_stays_small)
 }
 END_TEST
 
+START_TEST(a_counter_is_drawn_as_steps_around_zero)
+{
+    const char *path = tt_test_write(
+        "heap.json", tt_test_json("[{'ph':'C','name':'heap','ts':0,'args':{'free':30}},"
+                                  "{'ph':'C','name':'heap','ts':25,'args':{'free':-10}},"
+                                  "{'ph':'C','name':'heap','ts':100,'args':{'free':10}}]"));
+    const char *svg = shell_output("trace-tool chart -q --width 1024 %s", path);
+    tt_assert_holds(svg, " · -10 to 30</text>");
+    tt_assert_holds(svg, "d=\"M0.00 24.0H0.00V0.0H250.00V32.0H1000.00V16.0H1001V24.0\"");
+}
+END_TEST
+
 TT_RUN_TESTS(flamegraph_grows_up_from_the_root, flags_shape_the_flamegraph,
              frame_keeps_its_total_when_children_are_not_chosen, titles_are_text,
              chart_keeps_time_from_the_start_of_the_trace, empty_selection_says_so,
              sizes_that_make_no_sense_are_usage_errors,
              recordings_show_threads_timings_and_locations, script_is_the_same_for_every_trace,
-             deep_stack_is_drawn_whole, chart_of_many_slices_stays_small)
+             deep_stack_is_drawn_whole, chart_of_many_slices_stays_small,
+             a_counter_is_drawn_as_steps_around_zero)

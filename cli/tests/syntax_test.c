@@ -30,7 +30,8 @@ static void write_inputs(void)
             "'ph':'I','name':'@','ts':5",
             "'ph':'b','name':'@','cat':'@','id':'@','ts':6",
             "'ph':'s','name':'@','id':'@','ts':7",
-            "'ph':'C','name':'@','ts':8,'args':{'@':-1e300}",
+            "'ph':'C','name':'@','ts':8,'args':{'@':-1e308}",
+            "'ph':'C','name':'@','ts':9e3,'args':{'@':1e308}",
             ("'ph':'I','name':'CpuProfile','ts':9,'args':{'data':{'cpuProfile':{'nodes':[{'id':1,"
              "'callFrame':{'functionName':'(root)'},'children':[2]},{'id':2,'callFrame':{"
              "'functionName':'@','url':'@/node_modules/@','lineNumber':1}}],'startTime':9,"

@@ -162,8 +162,42 @@ START_TEST(survives_each_allocation_failing)
 }
 END_TEST
 
+START_TEST(hits_on_lines_move_to_the_source)
+{
+    const char *map = tt_test_write(
+        "m.js.map", tt_test_json("{'sources':['t.ts'],'names':['f'],'mappings':'SAIAA;AAGA'}"));
+    struct tt_str profile = tt_test_json(
+        "{'nodes':[{'id':1,'callFrame':{'functionName':'(root)'}},{'id':2,'parent':1,'callFrame':{"
+        "'functionName':'a','url':'m.js','lineNumber':0,'columnNumber':10},'positionTicks':[{"
+        "'line':1,'ticks':1},{'line':2,'ticks':3}]}],'startTime':0,'endTime':9,'samples':[2],"
+        "'timeDeltas':[1]}");
+    struct tt_error err = {0};
+    struct tt_paths paths = {0};
+    struct tt_load_options options = {.needs.lines = true, .symbols = &map, .symbol_count = 1};
+    ck_assert(tt_paths_add(&paths, tt_test_write("trace", profile), &err));
+    struct tt_trace *trace = tt_load(&paths, &options, &err);
+    ck_assert_uint_eq(trace->line_hits.count, 2);
+    ck_assert_uint_eq(trace->line_hits.items[0].line, 5);
+    ck_assert_uint_eq(trace->line_hits.items[1].line, 8);
+    tt_trace_free(trace);
+    tt_paths_release(&paths);
+}
+END_TEST
+
+START_TEST(searches_subdirectories_for_the_likeliest_path)
+{
+    static const char *const folders[] = {"admin", "js", "node_modules"};
+    for (size_t i = 0; i < TT_COUNT(folders); i++) {
+        ck_assert_int_eq(mkdir(tt_test_format("%s/%s", tt_test_directory(), folders[i]), 0700), 0);
+        tt_test_write(tt_test_format("%s/m.js.map", folders[i]), tt_test_json(i == 1 ? MAP : "{"));
+    }
+    ck_assert_str_eq(functions_of(PROFILE, tt_test_directory()), RENAMED("http://h/"));
+}
+END_TEST
+
 TT_RUN_TESTS(a_map_alone_is_held_against_its_sources, names_functions_with_or_without_the_script,
              ignored_sources_are_dependencies, finds_the_map_beside_a_local_script,
              does_not_open_a_fifo, uses_maps_that_the_trace_carries,
              refuses_maps_that_are_broken_or_of_another_build,
-             names_wasm_functions_only_from_the_same_build, survives_each_allocation_failing)
+             names_wasm_functions_only_from_the_same_build, survives_each_allocation_failing,
+             hits_on_lines_move_to_the_source, searches_subdirectories_for_the_likeliest_path)
