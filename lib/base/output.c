@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "base/digits.h"
 #include "base/number.h"
 
 enum { BUFFER_BYTES = 64 * 1024 };
@@ -24,8 +25,7 @@ bool tt_output_flush(struct tt_output *out)
     return !out->failure;
 }
 
-/* Room for `count` more bytes at the end of the buffer, or NULL. */
-static char *make_room(struct tt_output *out, size_t count)
+char *tt_output_make_room(struct tt_output *out, size_t count)
 {
     if (count > out->buffer.capacity - out->buffer.count && !tt_output_flush(out))
         return NULL;
@@ -39,7 +39,7 @@ static char *make_room(struct tt_output *out, size_t count)
 
 void tt_write_slowly(struct tt_output *out, struct tt_str text)
 {
-    char *room = text.len ? make_room(out, text.len) : NULL;
+    char *room = text.len ? tt_output_make_room(out, text.len) : NULL;
     if (room) {
         memcpy(room, text.ptr, text.len);
         out->buffer.count += text.len;
@@ -48,23 +48,31 @@ void tt_write_slowly(struct tt_output *out, struct tt_str text)
 
 void tt_write_spaces(struct tt_output *out, size_t count)
 {
-    char *room = make_room(out, count);
-    if (room) {
+    enum { BLOCK = 16 }; /* a fixed size needs no call */
+    char *room = tt_output_room(out, count + BLOCK);
+    if (!room)
+        return;
+    memset(room, ' ', BLOCK);
+    if (count > BLOCK)
         memset(room, ' ', count);
-        out->buffer.count += count;
-    }
+    out->buffer.count += count;
 }
 
 void tt_write_unsigned(struct tt_output *out, uint64_t value)
 {
-    struct tt_digits digits;
-    tt_write(out, tt_unsigned_text(value, &digits));
+    char *room = tt_output_room(out, TT_MOST_DIGITS);
+    if (!room)
+        return;
+    size_t count = tt_digit_count(value);
+    out->buffer.count += count;
+    tt_put_digits(room, value, count);
 }
 
 void tt_write_integer(struct tt_output *out, int64_t value)
 {
-    struct tt_digits digits;
-    tt_write(out, tt_integer_text(value, &digits));
+    if (value < 0)
+        tt_write_char(out, '-');
+    tt_write_unsigned(out, value < 0 ? 0 - (uint64_t)value : (uint64_t)value);
 }
 
 void tt_write_double(struct tt_output *out, double value)
@@ -79,7 +87,7 @@ void tt_write_format(struct tt_output *out, const char *format, ...)
     va_start(args, format);
     int length = vsnprintf(NULL, 0, format, args);
     va_end(args);
-    char *room = length > 0 ? make_room(out, (size_t)length + 1) : NULL;
+    char *room = length > 0 ? tt_output_make_room(out, (size_t)length + 1) : NULL;
     if (!room)
         return;
     va_start(args, format);

@@ -17,12 +17,20 @@ struct tt_output {
 };
 
 void tt_write_slowly(struct tt_output *out, struct tt_str text);
+char *tt_output_make_room(struct tt_output *out, size_t count);
+
+/* Room for `count` more bytes, or NULL. The caller adds those that it keeps to `buffer.count`. */
+static inline char *tt_output_room(struct tt_output *out, size_t count)
+{
+    return count < out->buffer.capacity - out->buffer.count ? out->buffer.items + out->buffer.count
+                                                            : tt_output_make_room(out, count);
+}
 
 static inline void tt_write(struct tt_output *out, struct tt_str text)
 {
     if (text.len && text.len <= out->buffer.capacity - out->buffer.count) {
-        memcpy(out->buffer.items + out->buffer.count, text.ptr, text.len);
-        out->buffer.count += text.len;
+        out->buffer.count += text.len; /* first, as the copy might change it for all C knows */
+        memcpy(out->buffer.items + out->buffer.count - text.len, text.ptr, text.len);
     } else {
         tt_write_slowly(out, text);
     }

@@ -8,10 +8,11 @@
 static const struct {
     void (*header)(struct tt_dump *dump);
     void (*line)(struct tt_dump *dump, const struct tt_record *record);
+    tt_escape_fn *name, *value;
 } formats[] = {
-    [TT_DUMP_TEXT] = {tt_dump_text_header, tt_dump_text},
-    [TT_DUMP_JSONL] = {NULL, tt_dump_jsonl},
-    [TT_DUMP_CSV] = {tt_dump_csv_header, tt_dump_csv},
+    [TT_DUMP_TEXT] = {tt_dump_text_header, tt_dump_text, tt_write_plain, tt_dump_text_value},
+    [TT_DUMP_JSONL] = {NULL, tt_dump_jsonl, tt_write_json_string, tt_write_json_string},
+    [TT_DUMP_CSV] = {tt_dump_csv_header, tt_dump_csv, tt_write_csv, tt_write_json_string_in_csv},
 };
 
 static void set_times(struct tt_record *record, const struct tt_window *window, struct tt_span span)
@@ -67,15 +68,16 @@ static bool sample_record(const struct tt_selection *selection, struct tt_entry 
 }
 
 static void measure_columns(struct tt_dump *dump, struct tt_trace *trace, const tt_entries *entries,
-                            uint32_t *titles)
+                            struct tt_dump_title *titles)
 {
     enum { WIDEST_TITLE = 36 };
     for (size_t i = 0; i < entries->count; i++) {
         uint32_t track = entries->items[i].track;
-        if (titles[track])
+        if (titles[track].string)
             continue;
-        titles[track] = tt_track_title(trace, track);
-        size_t width = tt_plain_width(tt_trace_text(trace, titles[track]));
+        titles[track].string = tt_track_title(trace, track);
+        size_t width = tt_plain_width(tt_trace_text(trace, titles[track].string));
+        titles[track].width = (uint32_t)TT_MIN(width, UINT32_MAX);
         dump->title_width = TT_MAX(dump->title_width, width);
     }
     size_t widest = dump->style.width ? TT_MIN(dump->style.width / 4, WIDEST_TITLE) : WIDEST_TITLE;
@@ -88,8 +90,14 @@ bool tt_dump_entries(struct tt_output *out, const struct tt_selection *selection
                      const tt_entries *entries, enum tt_dump_format format, struct tt_style style)
 {
     struct tt_trace *trace = selection->trace;
-    uint32_t *titles = tt_allocate(trace->tracks.count, sizeof *titles);
-    struct tt_dump dump = {out, trace, style, titles, .scratch.descriptor = TT_TO_MEMORY};
+    struct tt_dump_title *titles = tt_allocate(trace->tracks.count, sizeof *titles);
+    struct tt_dump dump = {out,
+                           trace,
+                           style,
+                           titles,
+                           .names = {trace, formats[format].name},
+                           .values = {trace, formats[format].value},
+                           .scratch.descriptor = TT_TO_MEMORY};
     tt_ids frames = {0};
     bool ok = titles != NULL;
     if (ok && format == TT_DUMP_TEXT && entries->count)
@@ -106,6 +114,8 @@ bool tt_dump_entries(struct tt_output *out, const struct tt_selection *selection
             formats[format].line(&dump, &record);
     }
     ok = ok && !dump.scratch.failure && !trace->out_of_memory;
+    tt_speller_release(&dump.names);
+    tt_speller_release(&dump.values);
     tt_output_release(&dump.scratch);
     free(frames.items);
     free(titles);

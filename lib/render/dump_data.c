@@ -2,7 +2,6 @@
 #include <math.h>
 
 #include "render/dump_record.h"
-#include "render/escape.h"
 #include "render/json_args.h"
 
 static const char *const type_names[] = {
@@ -10,90 +9,85 @@ static const char *const type_names[] = {
     [TT_FLOW] = "flow",   [TT_RECORD_SAMPLE] = "sample",
 };
 
-/* The members that every record has, in one order for both formats. */
-struct syntax {
-    bool keyed;
-    const char *null;
-    void (*write_text)(struct tt_output *out, struct tt_str text);
-};
+/* Inlined, the keys are constants, and the choice of format is made by the compiler. */
+#define INLINE static inline __attribute__((always_inline))
 
-static inline void write_key(struct tt_output *out, struct syntax syntax, const char *key)
+INLINE void write_key(struct tt_output *out, bool is_json, const char *key)
 {
-    tt_write_char(out, ',');
-    if (syntax.keyed) {
-        tt_write_char(out, '"');
-        tt_write_text(out, key);
-        tt_write_text(out, "\":");
-    }
+    tt_write_text(out, is_json ? key : ",");
 }
 
-static inline void write_number(struct tt_output *out, struct syntax syntax, const char *key,
-                                int64_t value)
+INLINE void write_number(struct tt_output *out, bool is_json, const char *key, int64_t value)
 {
-    write_key(out, syntax, key);
-    if (value == TT_NONE)
-        tt_write_text(out, syntax.null);
-    else
+    write_key(out, is_json, key);
+    if (value != TT_NONE)
         tt_write_integer(out, value);
+    else if (is_json)
+        tt_write_text(out, "null");
 }
 
-static inline void write_string(struct tt_output *out, struct syntax syntax, const char *key,
-                                struct tt_str text)
+INLINE void write_string(struct tt_dump *dump, bool is_json, const char *key, uint32_t string)
 {
-    write_key(out, syntax, key);
-    if (text.len)
-        syntax.write_text(out, text);
-    else
-        tt_write_text(out, syntax.null);
+    write_key(dump->out, is_json, key);
+    if (string)
+        tt_spell(dump->out, &dump->names, string);
+    else if (is_json)
+        tt_write_text(dump->out, "null");
 }
 
-static inline void write_common(const struct tt_dump *dump, struct syntax syntax,
-                                const struct tt_record *record)
+#define KEY(name) ",\"" name "\":"
+
+/* The members that every record has after its type, in one order for both formats. */
+INLINE void write_common(struct tt_dump *dump, bool is_json, const struct tt_record *record)
 {
     struct tt_output *out = dump->out;
     const struct tt_trace *trace = dump->trace;
     const struct tt_track *track = &trace->tracks.items[record->track];
-    syntax.write_text(out, tt_str_of(type_names[record->type]));
-    write_number(out, syntax, "ts", record->ts);
-    write_number(out, syntax, "offset", tt_subtract(record->ts, trace->start));
-    write_number(out, syntax, "dur", record->dur);
-    write_number(out, syntax, "cpu", record->clipped ? TT_NONE : record->detail->cpu_dur);
-    write_string(out, syntax, "name", tt_frame_name(trace, record->frame));
-    write_string(out, syntax, "category",
-                 tt_trace_text(trace, trace->frames.items[record->frame].category));
-    write_number(out, syntax, "pid", trace->processes.items[track->process].pid);
-    write_number(out, syntax, "tid", trace->threads.items[track->thread].tid);
-    write_string(out, syntax, "track", tt_track_name(trace, track));
-    write_number(out, syntax, "track_id", record->track);
-    write_key(out, syntax, "async");
+    const struct tt_thread *thread = &trace->threads.items[track->thread];
+    write_number(out, is_json, KEY("ts"), record->ts);
+    write_number(out, is_json, KEY("offset"), tt_subtract(record->ts, trace->start));
+    write_number(out, is_json, KEY("dur"), record->dur);
+    write_number(out, is_json, KEY("cpu"), record->clipped ? TT_NONE : record->detail->cpu_dur);
+    write_key(out, is_json, KEY("name"));
+    tt_spell_frame(out, &dump->names, record->frame);
+    write_string(dump, is_json, KEY("category"), trace->frames.items[record->frame].category);
+    write_number(out, is_json, KEY("pid"), trace->processes.items[track->process].pid);
+    write_number(out, is_json, KEY("tid"), thread->tid);
+    write_string(dump, is_json, KEY("track"),
+                 track->type == TT_TRACK_THREAD ? thread->name : track->name);
+    write_number(out, is_json, KEY("track_id"), record->track);
+    write_key(out, is_json, KEY("async"));
     tt_write_text(out, track->type == TT_TRACK_ASYNC ? "true" : "false");
-    write_number(out, syntax, "depth", record->depth);
+    write_number(out, is_json, KEY("depth"), record->depth);
 }
 
-static void write_stack(struct tt_output *out, const struct tt_trace *trace, const tt_ids *stack)
+static void write_stack(struct tt_dump *dump, const tt_ids *stack)
 {
-    tt_write_char(out, '[');
+    tt_write_char(dump->out, '[');
     for (size_t i = stack->count; i > 0; i--) {
-        tt_write_json_string(out, tt_frame_name(trace, stack->items[i - 1]));
-        tt_write_text(out, i > 1 ? "," : "");
+        tt_spell_frame(dump->out, &dump->values, stack->items[i - 1]);
+        if (i > 1)
+            tt_write_char(dump->out, ',');
     }
-    tt_write_char(out, ']');
+    tt_write_char(dump->out, ']');
 }
 
 void tt_dump_jsonl(struct tt_dump *dump, const struct tt_record *record)
 {
     struct tt_output *out = dump->out;
-    tt_write_text(out, "{\"type\":");
-    write_common(dump, (struct syntax){true, "null", tt_write_json_string}, record);
-    tt_write_text(out, ",\"args\":");
-    tt_write_json_args(out, dump->trace, record->detail->args);
+    tt_write_text(out, "{\"type\":\"");
+    tt_write_text(out, type_names[record->type]);
+    tt_write_char(out, '"');
+    write_common(dump, true, record);
+    tt_write_text(out, KEY("args"));
+    tt_write_json_args(out, &dump->values, record->detail->args);
     if (record->type == TT_COUNTER) {
-        tt_write_text(out, ",\"value\":");
+        tt_write_text(out, KEY("value"));
         tt_write_json_double(out, record->value);
     }
     if (record->stack) {
-        tt_write_text(out, ",\"stack\":");
-        write_stack(out, dump->trace, record->stack);
+        tt_write_text(out, KEY("stack"));
+        write_stack(dump, record->stack);
     }
     if (record->flow) { /* the id is text, since JavaScript would round the number */
         tt_write_text(out, ",\"flow_id\":\"");
@@ -111,27 +105,28 @@ void tt_dump_csv_header(struct tt_dump *dump)
                   "args,value,stack,flow_id,flow_ends,clipped\n");
 }
 
-/* Writes what has been put in the scratch buffer as one field. */
-static void write_scratch(struct tt_dump *dump)
-{
-    tt_write_char(dump->out, ',');
-    tt_write_csv(dump->out, tt_output_text(&dump->scratch));
-    dump->scratch.buffer.count = 0;
-}
-
+/* Arguments and stacks are JSON, in a field that is quoted if that has a string. */
 void tt_dump_csv(struct tt_dump *dump, const struct tt_record *record)
 {
     struct tt_output *out = dump->out;
-    write_common(dump, (struct syntax){false, "", tt_write_csv}, record);
-    if (record->detail->args)
-        tt_write_json_args(&dump->scratch, dump->trace, record->detail->args);
-    write_scratch(dump);
+    tt_write_text(out, type_names[record->type]);
+    write_common(dump, false, record);
+    tt_write_char(out, ',');
+    if (record->detail->args) {
+        tt_write_char(out, '"');
+        tt_write_json_args(out, &dump->values, record->detail->args);
+        tt_write_char(out, '"');
+    }
     tt_write_char(out, ',');
     if (record->type == TT_COUNTER && isfinite(record->value))
         tt_write_double(out, record->value);
-    if (record->stack)
-        write_stack(&dump->scratch, dump->trace, record->stack);
-    write_scratch(dump);
+    tt_write_char(out, ',');
+    if (record->stack) {
+        const char *quote = record->stack->count ? "\"" : "";
+        tt_write_text(out, quote);
+        write_stack(dump, record->stack);
+        tt_write_text(out, quote);
+    }
     tt_write_char(out, ',');
     if (record->flow)
         tt_write_unsigned(out, record->flow->id);

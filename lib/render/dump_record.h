@@ -2,7 +2,7 @@
 #ifndef TT_RENDER_DUMP_RECORD_H
 #define TT_RENDER_DUMP_RECORD_H
 
-#include "model/trace.h"
+#include "render/speller.h"
 #include "render/style.h"
 
 enum { TT_RECORD_SAMPLE = TT_FLOW + 1 };
@@ -18,15 +18,22 @@ struct tt_record {
     const tt_ids *stack;        /* a sample's frames, leaf first */
 };
 
+struct tt_dump_title {
+    uint32_t string, width;
+};
+
 struct tt_dump {
     struct tt_output *out;
     const struct tt_trace *trace;
     struct tt_style style;
-    const uint32_t *titles; /* by track */
+    const struct tt_dump_title *titles; /* by track */
     size_t title_width, time_width;
+    struct tt_speller names;  /* of events, categories and tracks */
+    struct tt_speller values; /* in arguments */
     struct tt_output scratch;
 };
 
+void tt_dump_text_value(struct tt_output *out, struct tt_str text);
 void tt_dump_text_header(struct tt_dump *dump);
 void tt_dump_text(struct tt_dump *dump, const struct tt_record *record);
 void tt_dump_jsonl(struct tt_dump *dump, const struct tt_record *record);

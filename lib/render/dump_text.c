@@ -31,36 +31,42 @@ static bool needs_quotes(struct tt_str text)
     return text.len == 0;
 }
 
-static void write_args(struct tt_output *out, const struct tt_trace *trace, uint32_t first,
-                       bool keyed)
+void tt_dump_text_value(struct tt_output *out, struct tt_str text)
 {
+    (needs_quotes(text) ? tt_write_json_string : tt_write_plain)(out, text);
+}
+
+static void write_args(struct tt_output *out, struct tt_dump *dump, uint32_t first, bool keyed)
+{
+    const struct tt_trace *trace = dump->trace;
     for (uint32_t id = first; id; id = trace->args.items[id].next) {
         const struct tt_arg *arg = &trace->args.items[id];
         if (id != first)
             tt_write_char(out, ' ');
         if (keyed) {
-            tt_write_plain(out, tt_trace_text(trace, arg->key));
+            tt_spell(out, &dump->names, arg->key);
             tt_write_char(out, '=');
         }
         if (tt_arg_is_container(arg)) {
             tt_write_char(out, arg->type == TT_ARG_OBJECT ? '{' : '[');
-            write_args(out, trace, arg->first, arg->type == TT_ARG_OBJECT);
+            write_args(out, dump, arg->first, arg->type == TT_ARG_OBJECT);
             tt_write_char(out, arg->type == TT_ARG_OBJECT ? '}' : ']');
-            continue;
+        } else if (arg->type == TT_ARG_STRING) {
+            tt_spell(out, &dump->values, arg->string);
+        } else if (arg->type == TT_ARG_INTEGER) {
+            tt_write_integer(out, arg->integer);
+        } else {
+            struct tt_digits digits;
+            tt_write(out, tt_arg_text(trace, arg, &digits));
         }
-        struct tt_digits digits;
-        struct tt_str text = tt_arg_text(trace, arg, &digits);
-        if (arg->type == TT_ARG_STRING && needs_quotes(text))
-            tt_write_json_string(out, text);
-        else
-            tt_write_plain(out, text);
     }
 }
 
 /* Everything after the name. */
-static void write_details(struct tt_output *out, const struct tt_trace *trace,
+static void write_details(struct tt_output *out, struct tt_dump *dump,
                           const struct tt_record *record)
 {
+    const struct tt_trace *trace = dump->trace;
     uint32_t category = trace->frames.items[record->frame].category;
     if (record->type == TT_COUNTER) {
         tt_write_text(out, " = ");
@@ -68,16 +74,16 @@ static void write_details(struct tt_output *out, const struct tt_trace *trace,
     }
     for (size_t i = 1; record->stack && i < record->stack->count; i++) {
         tt_write_text(out, " < ");
-        tt_write_plain(out, tt_frame_name(trace, record->stack->items[i]));
+        tt_spell_frame(out, &dump->names, record->stack->items[i]);
     }
     if (category) {
         tt_write_text(out, " [");
-        tt_write_plain(out, tt_trace_text(trace, category));
+        tt_spell(out, &dump->names, category);
         tt_write_char(out, ']');
     }
     if (record->detail->args) {
         tt_write_char(out, ' ');
-        write_args(out, trace, record->detail->args, true);
+        write_args(out, dump, record->detail->args, true);
     }
     for (uint32_t id = record->detail->flows; id; id = trace->flows.items[id].next) {
         tt_write_text(out, trace->flows.items[id].terminates ? " (ends flow " : " (flow ");
@@ -99,6 +105,20 @@ static struct tt_str duration_text(const struct tt_record *record, struct tt_dig
     return record->dur == TT_NONE ? tt_str_of("no end") : tt_duration_text(record->dur, digits);
 }
 
+static void write_title(struct tt_dump *dump, struct tt_dump_title title)
+{
+    struct tt_output *out = dump->out;
+    size_t used = title.width;
+    tt_write_color(out, dump->style, TT_CYAN);
+    if (dump->style.width)
+        used = tt_write_fitted(out, tt_trace_text(dump->trace, title.string), dump->title_width,
+                               false);
+    else
+        tt_spell(out, &dump->names, title.string);
+    tt_write_color(out, dump->style, TT_RESET);
+    tt_write_spaces(out, dump->title_width - TT_MIN(dump->title_width, used) + 2);
+}
+
 /* In a terminal a line is cut at the edge, since wrapped lines would hide the nesting. */
 static void write_fitted_rest(struct tt_dump *dump, const struct tt_record *record)
 {
@@ -108,7 +128,7 @@ static void write_fitted_rest(struct tt_dump *dump, const struct tt_record *reco
     size_t room = dump->style.width - TT_MIN(dump->style.width, used);
     room -= tt_write_fitted(out, tt_frame_name(dump->trace, record->frame), room, false);
     dump->scratch.buffer.count = 0;
-    write_details(&dump->scratch, dump->trace, record);
+    write_details(&dump->scratch, dump, record);
     tt_write_color(out, dump->style, TT_DIM);
     tt_write_fitted(out, tt_output_text(&dump->scratch), room, false);
 }
@@ -121,20 +141,14 @@ void tt_dump_text(struct tt_dump *dump, const struct tt_record *record)
     write_right(out, tt_milliseconds_text(tt_subtract(record->ts, trace->start), &digits),
                 dump->time_width);
     write_right(out, duration_text(record, &digits), DURATION_WIDTH);
-
-    tt_write_color(out, dump->style, TT_CYAN);
-    size_t used = tt_write_fitted(out, tt_trace_text(trace, dump->titles[record->track]),
-                                  dump->style.width ? dump->title_width : SIZE_MAX, false);
-    tt_write_color(out, dump->style, TT_RESET);
-    tt_write_spaces(out, dump->title_width - TT_MIN(dump->title_width, used) + 2);
-
+    write_title(dump, dump->titles[record->track]);
     tt_write_indent(out, record->depth, TT_DEEPEST_INDENT);
     if (dump->style.width) {
         write_fitted_rest(dump, record);
     } else {
-        tt_write_plain(out, tt_frame_name(trace, record->frame));
+        tt_spell_frame(out, &dump->names, record->frame);
         tt_write_color(out, dump->style, TT_DIM);
-        write_details(out, trace, record);
+        write_details(out, dump, record);
     }
     tt_write_color(out, dump->style, TT_RESET);
     tt_write_char(out, '\n');

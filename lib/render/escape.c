@@ -161,22 +161,24 @@ void tt_write_csv(struct tt_output *out, struct tt_str text)
         tt_write_char(out, '"');
 }
 
-static void write_json_character(struct tt_output *out, uint32_t character)
+static void write_json_character(struct tt_output *out, uint32_t character, const char *quote)
 {
     char bytes[TT_UTF8_MAX_BYTES];
-    if (character == '"' || character == '\\')
-        tt_write(out, (struct tt_str){(const char[]){'\\', (char)character}, 2});
-    else if (character == '\n')
+    if (character == '"' || character == '\\') {
+        tt_write_char(out, '\\');
+        tt_write_text(out, character == '"' ? quote : "\\");
+    } else if (character == '\n') {
         tt_write_text(out, "\\n");
-    else if (is_unsafe(character))
+    } else if (is_unsafe(character)) {
         tt_write_format(out, "\\u%04" PRIx32, character);
-    else
+    } else {
         tt_write(out, (struct tt_str){bytes, tt_utf8_encode(character, bytes)});
+    }
 }
 
-void tt_write_json_string(struct tt_output *out, struct tt_str text)
+static inline void write_json_string(struct tt_output *out, struct tt_str text, const char *quote)
 {
-    tt_write_char(out, '"');
+    tt_write_text(out, quote);
     while (text.len) {
         size_t plain = 0;
         while (plain < text.len && text.ptr[plain] >= ' ' && text.ptr[plain] < 0x7F &&
@@ -185,7 +187,17 @@ void tt_write_json_string(struct tt_output *out, struct tt_str text)
         tt_write(out, (struct tt_str){text.ptr, plain});
         text = tt_str_after(text, plain);
         if (text.len)
-            write_json_character(out, tt_utf8_take(&text));
+            write_json_character(out, tt_utf8_take(&text), quote);
     }
-    tt_write_char(out, '"');
+    tt_write_text(out, quote);
+}
+
+void tt_write_json_string(struct tt_output *out, struct tt_str text)
+{
+    write_json_string(out, text, "\"");
+}
+
+void tt_write_json_string_in_csv(struct tt_output *out, struct tt_str text)
+{
+    write_json_string(out, text, "\"\"");
 }

@@ -28,4 +28,7 @@ void tt_write_csv(struct tt_output *out, struct tt_str text);
 /* A JSON string, quotes included, from valid UTF-8. */
 void tt_write_json_string(struct tt_output *out, struct tt_str text);
 
+/* The same as part of a quoted CSV field, in which every quote is doubled. */
+void tt_write_json_string_in_csv(struct tt_output *out, struct tt_str text);
+
 #endif

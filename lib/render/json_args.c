@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "model/args.h"
-#include "render/escape.h"
 
 void tt_write_json_double(struct tt_output *out, double value)
 {
@@ -13,9 +12,10 @@ void tt_write_json_double(struct tt_output *out, double value)
         tt_write_text(out, "null");
 }
 
-static void write_list(struct tt_output *out, const struct tt_trace *trace, uint32_t first,
+static void write_list(struct tt_output *out, struct tt_speller *strings, uint32_t first,
                        bool keyed)
 {
+    const struct tt_trace *trace = strings->trace;
     tt_write_char(out, keyed ? '{' : '[');
     for (uint32_t id = first; id; id = trace->args.items[id].next) {
         const struct tt_arg *arg = &trace->args.items[id];
@@ -23,15 +23,17 @@ static void write_list(struct tt_output *out, const struct tt_trace *trace, uint
         if (id != first)
             tt_write_char(out, ',');
         if (keyed) {
-            tt_write_json_string(out, tt_trace_text(trace, arg->key));
+            tt_spell(out, strings, arg->key);
             tt_write_char(out, ':');
         }
         if (tt_arg_is_container(arg))
-            write_list(out, trace, arg->first, arg->type == TT_ARG_OBJECT);
+            write_list(out, strings, arg->first, arg->type == TT_ARG_OBJECT);
         else if (arg->type == TT_ARG_DOUBLE)
             tt_write_json_double(out, arg->real);
         else if (arg->type == TT_ARG_STRING)
-            tt_write_json_string(out, tt_trace_text(trace, arg->string));
+            tt_spell(out, strings, arg->string);
+        else if (arg->type == TT_ARG_INTEGER)
+            tt_write_integer(out, arg->integer);
         else if (arg->type == TT_ARG_POINTER)
             tt_write_unsigned(out, arg->bits);
         else
@@ -40,7 +42,7 @@ static void write_list(struct tt_output *out, const struct tt_trace *trace, uint
     tt_write_char(out, keyed ? '}' : ']');
 }
 
-void tt_write_json_args(struct tt_output *out, const struct tt_trace *trace, uint32_t first)
+void tt_write_json_args(struct tt_output *out, struct tt_speller *strings, uint32_t first)
 {
-    write_list(out, trace, first, true);
+    write_list(out, strings, first, true);
 }

@@ -2,11 +2,10 @@
 #ifndef TT_RENDER_JSON_ARGS_H
 #define TT_RENDER_JSON_ARGS_H
 
-#include "base/output.h"
-#include "model/trace.h"
+#include "render/speller.h"
 
-/* The list that starts at `first`, as an object. */
-void tt_write_json_args(struct tt_output *out, const struct tt_trace *trace, uint32_t first);
+/* The list that starts at `first`, as an object. `strings` must spell them as JSON. */
+void tt_write_json_args(struct tt_output *out, struct tt_speller *strings, uint32_t first);
 
 /* null if it is not finite. */
 void tt_write_json_double(struct tt_output *out, double value);

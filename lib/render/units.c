@@ -2,24 +2,26 @@
 
 #include <stdio.h>
 
+#include "base/digits.h"
 #include "base/memory.h"
 
 /* `value` with a point before its last `decimals` digits, then `suffix`. By hand, since `txt` does
  * this twice a line and printf() would take most of its time. */
-static struct tt_str fixed_point(bool negative, uint64_t value, int decimals, const char *suffix,
-                                 struct tt_digits *digits)
+static inline struct tt_str fixed_point(bool negative, uint64_t value, size_t decimals,
+                                        const char *suffix, struct tt_digits *digits)
 {
-    char *end = digits->text + sizeof digits->text, *at = end;
-    for (size_t i = strlen(suffix); i > 0; i--)
-        *--at = suffix[i - 1];
-    for (int place = 0; value || place <= decimals; place++, value /= 10) {
-        if (place && place == decimals)
-            *--at = '.';
-        *--at = (char)('0' + value % 10);
-    }
-    if (negative)
-        *--at = '-';
-    return (struct tt_str){at, (size_t)(end - at)};
+    uint64_t whole = value / tt_powers_of_ten[decimals];
+    size_t count = tt_digit_count(whole);
+    digits->text[0] = '-';
+    char *at = digits->text + negative;
+    tt_put_digits(at, whole, count);
+    at += count;
+    if (decimals)
+        *at++ = '.';
+    tt_put_digits(at, value, decimals);
+    for (at += decimals; *suffix; suffix++)
+        *at++ = *suffix;
+    return (struct tt_str){digits->text, (size_t)(at - digits->text)};
 }
 
 static uint64_t magnitude(int64_t value)
@@ -30,15 +32,17 @@ static uint64_t magnitude(int64_t value)
 struct tt_str tt_duration_text(int64_t ns, struct tt_digits *digits)
 {
     static const char *const units[] = {" us", " ms", " s"};
-    uint64_t size = magnitude(ns), step = 1;
+    uint64_t size = magnitude(ns);
     if (size < 1000)
         return fixed_point(ns < 0, size, 0, " ns", digits);
-    int dropped = 0; /* digits, to leave four; but whole seconds all stay */
-    for (; (size + step / 2) / step >= 10000 && dropped < 9; dropped++)
-        step *= 10;
-    int unit = TT_MIN(dropped / 3, 2);
-    return fixed_point(ns < 0, (size + step / 2) / step, 3 * (unit + 1) - dropped, units[unit],
-                       digits);
+    size_t dropped = TT_MIN(tt_digit_count(size) - 4, 9); /* to leave four; whole seconds stay */
+    uint64_t step = tt_powers_of_ten[dropped], rounded = (size + step / 2) / step;
+    if (rounded == 10000 && dropped < 9) {
+        rounded = 1000;
+        dropped++;
+    }
+    size_t unit = TT_MIN(dropped / 3, 2);
+    return fixed_point(ns < 0, rounded, 3 * (unit + 1) - dropped, units[unit], digits);
 }
 
 struct tt_str tt_milliseconds_text(int64_t ns, struct tt_digits *digits)

@@ -13,6 +13,7 @@ struct writer {
     struct tt_export_timeline *timeline;
     const struct tt_trace *trace;
     const struct tt_track *track;
+    struct tt_speller strings;
     bool *named_processes, *named_threads;
     bool has_events, out_of_memory;
 };
@@ -54,7 +55,7 @@ static void open_named(struct writer *writer, char phase, const struct tt_export
 static void close_event(struct writer *writer, uint32_t args)
 {
     tt_write_text(writer->out, ",\"args\":");
-    tt_write_json_args(writer->out, writer->trace, args);
+    tt_write_json_args(writer->out, &writer->strings, args);
     tt_write_char(writer->out, '}');
 }
 
@@ -246,6 +247,7 @@ bool tt_write_trace_events(struct tt_output *out, struct tt_export_timeline *tim
         out,
         timeline,
         timeline->trace,
+        .strings = {timeline->trace, tt_write_json_string},
         .named_processes = tt_allocate(timeline->trace->processes.count, sizeof(bool)),
         .named_threads = tt_allocate(timeline->trace->threads.count, sizeof(bool)),
     };
@@ -253,6 +255,7 @@ bool tt_write_trace_events(struct tt_output *out, struct tt_export_timeline *tim
     bool ok = writer.named_processes && writer.named_threads &&
               tt_export_timeline_visit(timeline, &visitor, &writer) && !writer.out_of_memory;
     tt_write_text(out, "\n]}\n");
+    tt_speller_release(&writer.strings);
     free(writer.named_processes);
     free(writer.named_threads);
     return ok;
