@@ -55,11 +55,7 @@ static void choose_unit(struct pprof *pprof, struct pprof_type type)
 /* The type that was asked for, else the file's default, else the last. */
 static void choose_columns(struct pprof *pprof)
 {
-    struct tt_wire wire = pprof_records(pprof, PPROF_DEFAULT_TYPE);
-    struct tt_field field = {0};
-    uint32_t usual = tt_wire_find(&wire, PPROF_DEFAULT_TYPE, &field)
-                         ? pprof_string(pprof, (int64_t)field.value)
-                         : 0;
+    uint32_t usual = pprof_string(pprof, pprof->default_type);
     size_t asked = SIZE_MAX;
     pprof->weight_column = pprof->types.count - 1;
     for (size_t i = 0; i < pprof->types.count; i++) {
@@ -76,24 +72,47 @@ static void choose_columns(struct pprof *pprof)
     choose_unit(pprof, pprof->types.items[pprof->weight_column]);
 }
 
+static bool keep_record(struct pprof *pprof, uint64_t tag, struct pprof_record record)
+{
+    char *copy = tt_arena_allocate(&pprof->kept, record.bytes.len + 1);
+    if (copy)
+        record.bytes.ptr = memcpy(copy, record.bytes.ptr, record.bytes.len);
+    return copy && TT_PUSH(&pprof->records[tag >> 3], record);
+}
+
+static void take_field(struct pprof *pprof, const struct tt_field *field)
+{
+    struct tt_trace *trace = pprof->trace;
+    if (field->tag == PPROF_DEFAULT_TYPE)
+        pprof->default_type = (int64_t)field->value;
+    if ((field->tag & 7) != TT_BYTES || field->tag > PPROF_STRING)
+        return;
+    struct pprof_record record = {tt_field_bytes(field), tt_input_offset(pprof->in, field->data)};
+    if (field->tag == PPROF_SAMPLE)
+        pprof_sum_sample(pprof, record);
+    else if (field->tag == PPROF_STRING)
+        tt_trace_allocated(trace, TT_PUSH(&pprof->strings, tt_trace_intern(trace, record.bytes)));
+    else
+        tt_trace_allocated(trace, keep_record(pprof, field->tag, record));
+}
+
 /* The names come last, so nothing can be made of a part of a file. */
 static bool read_profile(struct pprof *pprof)
 {
     struct tt_input *in = pprof->in;
-    while (tt_input_more(in))
-        continue;
-    struct tt_wire wire = tt_wire_of(tt_input_unread(in));
-    const uint8_t *last = wire.at;
-    for (struct tt_field field = {0}; tt_wire_next(&wire, &field); last = wire.at) {
-        struct tt_wire *part = &pprof->parts[TT_MIN(field.tag >> 3, PPROF_LAST_FIELD)];
-        *part = (struct tt_wire){part->at ? part->at : last, wire.at};
-    }
+    do {
+        struct tt_wire wire = tt_wire_of(tt_input_unread(in));
+        for (struct tt_field field = {0}; tt_wire_next(&wire, &field);
+             in->at = (const char *)wire.at)
+            take_field(pprof, &field);
+    } while (!pprof->trace->out_of_memory && tt_input_more(in));
+    pprof_sum_batch(pprof);
     pprof_read_tables(pprof);
     if (pprof->trace->out_of_memory || in->err->code != TT_OK)
         return false;
-    if (wire.broken || in->cut_short || !pprof->strings.count || !pprof->types.count)
+    if (in->at != in->end || in->cut_short || !pprof->strings.count || !pprof->types.count)
         return tt_fail_input(
-            in->err, in->name, tt_input_offset(in, (const char *)last),
+            in->err, in->name, tt_input_offset(in, in->at),
             "the pprof profile is cut short or damaged here, and needs all its tables");
     choose_columns(pprof);
     pprof_read_samples(pprof);
@@ -105,6 +124,13 @@ const char *tt_pprof_read(struct tt_builder *builder, struct tt_input *in)
     struct pprof pprof = {builder->trace, in, {builder}, .count_column = SIZE_MAX, .scale = 1};
     read_profile(&pprof);
     tt_weigher_end(&pprof.weigher);
+    tt_arena_release(&pprof.kept);
+    for (size_t i = 0; i < TT_COUNT(pprof.records); i++)
+        free(pprof.records[i].items);
+    free(pprof.sums.items);
+    tt_index_release(&pprof.sum_index);
+    free(pprof.batch.keys.items);
+    free(pprof.batch.values.items);
     free(pprof.strings.items);
     tt_id_map_release(&pprof.files);
     tt_id_map_release(&pprof.functions);

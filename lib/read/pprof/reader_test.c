@@ -61,6 +61,27 @@ START_TEST(bad_samples_are_counted)
 }
 END_TEST
 
+START_TEST(samples_that_differ_only_in_numbers_are_summed)
+{
+    assert_samples(TYPES "sample { 1: 1 2: 1 2: 1 2: 2  label { key: 10 num: 1 } } "
+                         "sample { 1: 1 2: 1 2: 1 2: -1 } sample { 1: 1 2: 1 2: 1 2: -1 } "
+                         "sample { 1: 1 2: '\1\1\5'  label { key: 10 num: 2 } } " TABLES,
+                   "time: main=7000", "broken-events:2");
+}
+END_TEST
+
+START_TEST(a_sum_may_count_past_32_bits)
+{
+    struct tt_trace *trace = tt_test_load(profile(
+        TYPES
+        "sample { 1: 1 2: 3000000000 2: 1 2: 1 } sample { 1: 1 2: 3000000000 2: 1 2: 1 } " TABLES));
+    const struct tt_sample *samples = trace->threads.items[1].samples.items;
+    ck_assert_int_eq((int64_t)samples[0].count + samples[1].count, 6000000000);
+    ck_assert_int_eq(samples[0].dur + samples[1].dur, 2000);
+    tt_trace_free(trace);
+}
+END_TEST
+
 START_TEST(a_cut_profile_is_refused)
 {
     struct tt_str bytes = profile(TYPES SAMPLES TABLES);
@@ -71,4 +92,5 @@ START_TEST(a_cut_profile_is_refused)
 END_TEST
 
 TT_RUN_TESTS(weighs_the_default_type_or_else_the_last, numbers_may_be_packed, labels_name_threads,
-             bad_samples_are_counted, a_cut_profile_is_refused)
+             bad_samples_are_counted, samples_that_differ_only_in_numbers_are_summed,
+             a_sum_may_count_past_32_bits, a_cut_profile_is_refused)

@@ -1,20 +1,10 @@
-/* Samples are most of a file, and protobuf-c took most of the time, so they go through the cursor.
- */
+/* From sums to weighted stacks. protobuf-c took most of the time, so they go through the cursor. */
 #include <stdio.h>
 
 #include "read/pprof/profile.h"
 
-enum {
-    LOCATION_ID = TT_TAG(1, TT_VARINT),
-    VALUE = TT_TAG(2, TT_VARINT),
-    LABEL = TT_TAG(3, TT_BYTES),
-    LABEL_KEY = TT_TAG(1, TT_VARINT),
-    LABEL_TEXT = TT_TAG(2, TT_VARINT),
-};
-
 struct sample {
     int64_t weight, count;
-    size_t values;
     struct pprof_line leaf;
     size_t labels_length;
 };
@@ -33,23 +23,11 @@ static bool take_location(struct pprof *pprof, struct sample *sample, uint64_t i
     return true;
 }
 
-static bool take_number(struct pprof *pprof, struct sample *sample, uint64_t tag, uint64_t number)
+static bool take_packed_locations(struct pprof *pprof, struct sample *sample, struct tt_str bytes)
 {
-    if (tag == LOCATION_ID)
-        return take_location(pprof, sample, number);
-    if (sample->values == pprof->weight_column)
-        sample->weight = tt_multiply((int64_t)number, pprof->scale);
-    if (sample->values++ == pprof->count_column)
-        sample->count = (int64_t)number;
-    return true;
-}
-
-static bool take_packed(struct pprof *pprof, struct sample *sample, const struct tt_field *field)
-{
-    struct tt_wire wire = tt_wire_of(tt_field_bytes(field));
-    uint64_t tag = TT_TAG(field->tag >> 3, TT_VARINT);
-    for (uint64_t number; wire.at < wire.end;)
-        if (!tt_wire_varint(&wire, &number) || !take_number(pprof, sample, tag, number))
+    struct tt_wire wire = tt_wire_of(bytes);
+    for (uint64_t id; wire.at < wire.end;)
+        if (!tt_wire_varint(&wire, &id) || !take_location(pprof, sample, id))
             return false;
     return true;
 }
@@ -59,8 +37,8 @@ static bool take_label(struct pprof *pprof, struct sample *sample, struct tt_str
     struct tt_wire wire = tt_wire_of(bytes);
     uint32_t key = 0, text = 0;
     for (struct tt_field field = {0}; tt_wire_next(&wire, &field);) {
-        key = field.tag == LABEL_KEY ? pprof_string(pprof, (int64_t)field.value) : key;
-        text = field.tag == LABEL_TEXT ? pprof_string(pprof, (int64_t)field.value) : text;
+        key = field.tag == PPROF_LABEL_KEY ? pprof_string(pprof, (int64_t)field.value) : key;
+        text = field.tag == PPROF_LABEL_TEXT ? pprof_string(pprof, (int64_t)field.value) : text;
     }
     size_t used = sample->labels_length;
     if (text && used < sizeof pprof->labels)
@@ -70,21 +48,24 @@ static bool take_label(struct pprof *pprof, struct sample *sample, struct tt_str
     return !wire.broken;
 }
 
-static bool parse_sample(struct pprof *pprof, struct tt_str bytes, struct sample *sample)
+static bool parse_sum(struct pprof *pprof, const struct pprof_sum *sum, struct sample *sample)
 {
-    struct tt_wire wire = tt_wire_of(bytes);
-    bool ok = true;
+    if (sum->value_count != pprof->types.count)
+        return false;
+    sample->weight = tt_multiply(sum->values[pprof->weight_column], pprof->scale);
+    sample->count = pprof->count_column == SIZE_MAX ? 0 : sum->values[pprof->count_column];
+    struct tt_wire wire = tt_wire_of(pprof_sum_fields(sum));
+    bool ok = sample->weight >= 0 && sample->count >= 0;
     pprof->frames.count = 0;
     for (struct tt_field field = {0}; ok && tt_wire_next(&wire, &field);) {
-        if (field.tag == LOCATION_ID || field.tag == VALUE)
-            ok = take_number(pprof, sample, field.tag, field.value);
-        else if (field.tag == (LOCATION_ID | TT_BYTES) || field.tag == (VALUE | TT_BYTES))
-            ok = take_packed(pprof, sample, &field);
-        else if (field.tag == LABEL)
+        if (field.tag == PPROF_LOCATION_ID)
+            ok = take_location(pprof, sample, field.value);
+        else if (field.tag == (PPROF_LOCATION_ID | TT_BYTES))
+            ok = take_packed_locations(pprof, sample, tt_field_bytes(&field));
+        else if (field.tag == PPROF_LABEL)
             ok = take_label(pprof, sample, tt_field_bytes(&field));
     }
-    return ok && !wire.broken && sample->values == pprof->types.count && sample->weight >= 0 &&
-           sample->count >= 0;
+    return ok;
 }
 
 /* Samples with the same text labels make a thread, so that --thread and --by thread see them. */
@@ -100,26 +81,30 @@ static uint32_t thread_of(struct pprof *pprof, const struct sample *sample)
     return thread;
 }
 
-static void add_sample(struct pprof *pprof, const struct sample *sample)
+static void add_sample(struct pprof *pprof, const struct sample *sample, size_t records)
 {
     struct tt_line_hits hits = {sample->leaf.frame, sample->leaf.line, sample->weight};
     if (hits.line && hits.hits && pprof->weigher.builder->needs.lines)
         tt_trace_allocated(pprof->trace, TT_PUSH(&pprof->trace->line_hits, hits));
     uint32_t stack = tt_weigher_stack_from_leaf(&pprof->weigher, &pprof->frames);
-    tt_weigher_add(&pprof->weigher, thread_of(pprof, sample),
-                   (struct tt_sample){TT_NONE, sample->weight, stack,
-                                      (uint32_t)TT_MIN(sample->count, UINT32_MAX)});
+    struct tt_sample part = {TT_NONE, sample->weight, stack};
+    int64_t left = sample->count;
+    do { /* a sum may count more than one sample holds */
+        part.count = (uint32_t)TT_MIN(left, UINT32_MAX);
+        tt_weigher_add(&pprof->weigher, thread_of(pprof, sample), part);
+        part.dur = 0;
+    } while ((left -= part.count) && --records);
 }
 
 void pprof_read_samples(struct pprof *pprof)
 {
-    struct tt_wire wire = pprof_records(pprof, PPROF_SAMPLE);
-    for (struct tt_field field = {0};
-         !pprof->trace->out_of_memory && tt_wire_find(&wire, PPROF_SAMPLE, &field);) {
+    for (size_t i = 0; i < pprof->sums.count && !pprof->trace->out_of_memory; i++) {
+        const struct pprof_sum *sum = pprof->sums.items[i];
         struct sample sample = {0};
-        if (!parse_sample(pprof, tt_field_bytes(&field), &sample))
-            pprof_reject(pprof, &field);
+        if (!parse_sum(pprof, sum, &sample))
+            for (size_t record = 0; record < sum->records; record++)
+                pprof_reject(pprof, sum->offset);
         else if (sample.weight || sample.count)
-            add_sample(pprof, &sample);
+            add_sample(pprof, &sample, sum->records);
     }
 }

@@ -20,9 +20,9 @@ static void scratch_free(void *context, void *memory)
     (void)memory;
 }
 
-void pprof_reject(struct pprof *pprof, const struct tt_field *record)
+void pprof_reject(struct pprof *pprof, int64_t offset)
 {
-    tt_builder_warn_broken(pprof->weigher.builder, tt_input_offset(pprof->in, record->data),
+    tt_builder_warn_broken(pprof->weigher.builder, offset,
                            "a record is malformed, negative, or refers to one that is missing");
 }
 
@@ -33,14 +33,13 @@ static void each_record(struct pprof *pprof, enum pprof_tag tag,
 {
     struct scratch scratch = {0};
     ProtobufCAllocator allocator = {scratch_allocate, scratch_free, &scratch};
-    struct tt_wire wire = pprof_records(pprof, tag);
-    for (struct tt_field field = {0};
-         !pprof->trace->out_of_memory && tt_wire_find(&wire, tag, &field);) {
-        const ProtobufCMessage *message =
-            protobuf_c_message_unpack(type, &allocator, field.value, (const uint8_t *)field.data);
+    for (size_t i = 0; !pprof->trace->out_of_memory && i < pprof->records[tag >> 3].count; i++) {
+        struct pprof_record record = pprof->records[tag >> 3].items[i];
+        const ProtobufCMessage *message = protobuf_c_message_unpack(
+            type, &allocator, record.bytes.len, (const uint8_t *)record.bytes.ptr);
         if (tt_trace_allocated(pprof->trace, !scratch.out_of_memory) &&
             !(message && take(pprof, message)))
-            pprof_reject(pprof, &field);
+            pprof_reject(pprof, record.offset);
         tt_arena_reset(&scratch.arena);
     }
     tt_arena_release(&scratch.arena);
@@ -118,11 +117,6 @@ static bool take_location(struct pprof *pprof, const void *message)
 
 void pprof_read_tables(struct pprof *pprof)
 {
-    struct tt_wire wire = pprof_records(pprof, PPROF_STRING);
-    for (struct tt_field field = {0}; tt_wire_find(&wire, PPROF_STRING, &field);) {
-        uint32_t string = tt_trace_intern(pprof->trace, tt_field_bytes(&field));
-        tt_trace_allocated(pprof->trace, TT_PUSH(&pprof->strings, string));
-    }
     each_record(pprof, PPROF_SAMPLE_TYPE, &pprof__value_type__descriptor, take_type);
     each_record(pprof, PPROF_MAPPING, &pprof__mapping__descriptor, take_mapping);
     each_record(pprof, PPROF_FUNCTION, &pprof__function__descriptor, take_function);
