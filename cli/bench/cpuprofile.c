@@ -118,8 +118,8 @@ void write_many_samples(struct generator *gen, size_t samples)
     write_profile(gen, (struct shape){samples / 13, samples, .max_depth = 150, .leaf_in = 3});
 }
 
-/* One chain of calls, sampled all the way down. */
+/* One chain of calls. The samples do not grow in number, as `txt` lists the stack of each. */
 void write_deep_samples(struct generator *gen, size_t depth)
 {
-    write_profile(gen, (struct shape){depth, depth, .max_depth = (uint32_t)depth + 2});
+    write_profile(gen, (struct shape){depth, 200, .max_depth = (uint32_t)depth + 2});
 }
