@@ -26,7 +26,9 @@ enum tt_column_type {
 };
 
 struct tt_column {
-    const char *key; /* in JSON, YAML and CSV; NULL to leave it out of them */
+    /* In JSON, YAML and CSV; NULL to leave it out of them. Neighbours with keys such as "gc.max"
+     * and "gc.total" make an object "gc". */
+    const char *key;
     const char
         *title; /* in a table and in Markdown; likewise. A column of nulls is left out too. */
     enum tt_column_type type;

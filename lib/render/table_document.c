@@ -1,117 +1,178 @@
-/* A result as one JSON object, through jansson, or as the same object in YAML, through libfyaml. */
-#include <jansson.h>
+/* A result as one JSON object, or as the same object in YAML. A table may have a row for every
+ * function, and building it in jansson would take longer than reading the trace. */
 #include <libfyaml.h>
+#include <math.h>
+#include <stdio.h>
 
-#include "base/utf8.h"
+#include "render/escape.h"
 #include "render/table_formats.h"
 
-enum { SCHEMA = 1 };
+enum { SCHEMA = 1, INDENT = 2 };
 
-/* jansson's setters take a NULL value, fail and leak nothing, so one flag gathers every failure. */
-static void set(json_t *object, const char *key, json_t *value, bool *ok)
+struct writer {
+    struct tt_output *out;
+    size_t depth;
+    bool has_members; /* the innermost object or list */
+};
+
+static void break_line(const struct writer *writer)
 {
-    *ok &= json_object_set_new(object, key, value) == 0;
+    tt_write_char(writer->out, '\n');
+    tt_write_spaces(writer->out, INDENT * writer->depth);
 }
 
-static json_t *value_of(const struct tt_cell *cell)
+static void begin_item(struct writer *writer)
 {
-    switch (cell->type) {
-    case TT_CELL_TEXT:
-        return json_stringn(cell->text.ptr, cell->text.len);
-    case TT_CELL_INTEGER:
-        return json_integer(cell->integer);
-    case TT_CELL_REAL:
-        return json_real(cell->real);
-    case TT_CELL_BOOL:
-        return json_boolean(cell->integer);
-    default:
-        return json_null();
+    if (writer->has_members)
+        tt_write_char(writer->out, ',');
+    writer->has_members = true;
+    break_line(writer);
+}
+
+static void begin_member(struct writer *writer, struct tt_str key)
+{
+    begin_item(writer);
+    tt_write_json_string(writer->out, key);
+    tt_write_text(writer->out, ": ");
+}
+
+static void open_bracket(struct writer *writer, char bracket)
+{
+    tt_write_char(writer->out, bracket);
+    writer->depth++;
+    writer->has_members = false;
+}
+
+static void close_bracket(struct writer *writer, char bracket)
+{
+    writer->depth--;
+    if (writer->has_members)
+        break_line(writer);
+    tt_write_char(writer->out, bracket);
+    writer->has_members = true;
+}
+
+/* Always with a point, so that a column has one type. Nearly all are shares, in millionths. */
+static void write_real(struct tt_output *out, double value)
+{
+    struct tt_digits digits;
+    double millionths = round(value * TT_MILLION);
+    if (value >= 0 && value < TT_MILLION && millionths / TT_MILLION == value) {
+        struct tt_str fraction = tt_str_after(
+            tt_unsigned_text((uint64_t)millionths % TT_MILLION + TT_MILLION, &digits), 1);
+        while (fraction.len > 1 && fraction.ptr[fraction.len - 1] == '0')
+            fraction.len--;
+        tt_write_unsigned(out, (uint64_t)millionths / TT_MILLION);
+        tt_write_char(out, '.');
+        tt_write(out, fraction);
+    } else {
+        snprintf(digits.text, sizeof digits.text, "%.15g", value);
+        tt_write_format(out, "%s%s", digits.text, strpbrk(digits.text, ".e") ? "" : ".0");
     }
 }
 
-/* The key "gc.max" stands for "max" in the object "gc". */
-static void set_at_path(json_t *object, const char *path, json_t *value, bool *ok)
+static void write_member(struct writer *writer, const char *key, struct tt_cell cell)
 {
-    for (const char *dot; (dot = strchr(path, '.')); path = dot + 1) {
-        size_t length = (size_t)(dot - path);
-        if (!json_object_getn(object, path, length))
-            *ok &= json_object_setn_new(object, path, length, json_object()) == 0;
-        object = json_object_getn(object, path, length);
+    begin_member(writer, tt_str_of(key));
+    if (cell.type == TT_CELL_TEXT)
+        tt_write_json_string(writer->out, cell.text);
+    else if (cell.type == TT_CELL_INTEGER)
+        tt_write_integer(writer->out, cell.integer);
+    else if (cell.type == TT_CELL_REAL)
+        write_real(writer->out, cell.real);
+    else if (cell.type == TT_CELL_BOOL)
+        tt_write_text(writer->out, cell.integer ? "true" : "false");
+    else
+        tt_write_text(writer->out, "null");
+}
+
+static void write_cells(struct writer *writer, const struct tt_table *table, size_t row)
+{
+    struct tt_str open = {0};
+    for (size_t column = 0; column < table->column_count; column++) {
+        const char *key = table->columns[column].key;
+        if (!key)
+            continue;
+        const char *dot = strchr(key, '.');
+        struct tt_str object = {key, dot ? (size_t)(dot - key) : 0};
+        if (open.len && !tt_str_equal(object, open))
+            close_bracket(writer, '}');
+        if (object.len && !tt_str_equal(object, open)) {
+            begin_member(writer, object);
+            open_bracket(writer, '{');
+        }
+        open = object;
+        write_member(writer, dot ? dot + 1 : key, *tt_table_cell(table, row, column));
     }
-    set(object, path, value, ok);
+    if (open.len)
+        close_bracket(writer, '}');
 }
 
-static void set_row(json_t *object, const struct tt_table *table, size_t row, bool *ok)
+static void write_record(struct writer *writer, const struct tt_table *table, size_t row)
 {
-    for (size_t column = 0; column < table->column_count; column++)
-        if (table->columns[column].key)
-            set_at_path(object, table->columns[column].key,
-                        value_of(tt_table_cell(table, row, column)), ok);
+    open_bracket(writer, '{');
+    write_cells(writer, table, row);
+    close_bracket(writer, '}');
 }
 
-static json_t *record_of(const struct tt_table *table, size_t row, bool *ok)
+static void write_table(struct writer *writer, const struct tt_table *table)
 {
-    json_t *object = json_object();
-    set_row(object, table, row, ok);
-    return object;
+    if (!table->key) {
+        write_cells(writer, table, 0);
+        return;
+    }
+    begin_member(writer, tt_str_of(table->key));
+    if (table->is_record) {
+        write_record(writer, table, 0);
+        return;
+    }
+    open_bracket(writer, '[');
+    for (size_t row = 0; row < table->row_count; row++) {
+        begin_item(writer);
+        write_record(writer, table, row);
+    }
+    close_bracket(writer, ']');
 }
 
-static json_t *list_rows(const struct tt_table *table, bool *ok)
+static void write_warnings(struct writer *writer, const struct tt_warnings *warnings)
 {
-    json_t *rows = json_array();
-    for (size_t row = 0; *ok && row < table->row_count; row++)
-        *ok &= json_array_append_new(rows, record_of(table, row, ok)) == 0;
-    return rows;
-}
-
-/* A message may quote a path, or text that was cut inside a character. */
-static json_t *message_of(struct tt_str text)
-{
-    char valid[sizeof(struct tt_warning_text) * TT_UTF8_MAX_BYTES];
-    size_t length = 0;
-    while (text.len)
-        length += tt_utf8_encode(tt_utf8_take(&text), valid + length);
-    return json_stringn(valid, length);
-}
-
-static json_t *list_warnings(const struct tt_warnings *warnings, bool *ok)
-{
-    json_t *list = json_array();
+    begin_member(writer, tt_str_of("warnings"));
+    open_bracket(writer, '[');
     for (enum tt_warning_code code = 0; code < TT_WARNING_KINDS; code++) {
         if (!warnings->of[code].count || tt_warning_severity(code) == TT_NOTE)
             continue;
         struct tt_warning_text message = tt_warning_message(warnings, code);
-        json_t *warning = json_object();
-        set(warning, "code", json_string(tt_warning_name(code)), ok);
-        set(warning, "count", json_integer(warnings->of[code].count), ok);
-        set(warning, "message", message_of(tt_str_of(message.text)), ok);
-        *ok &= json_array_append_new(list, warning) == 0;
+        begin_item(writer);
+        open_bracket(writer, '{');
+        write_member(writer, "code", tt_text_cell(tt_str_of(tt_warning_name(code))));
+        write_member(writer, "count", tt_integer_cell(warnings->of[code].count));
+        write_member(writer, "message", tt_text_cell(tt_str_of(message.text)));
+        close_bracket(writer, '}');
     }
-    return list;
+    close_bracket(writer, ']');
 }
 
-static int write_json(const char *bytes, size_t size, void *out)
+static void write_json(struct tt_output *out, const struct tt_result *result)
 {
-    tt_write(out, (struct tt_str){bytes, size});
-    return 0;
-}
-
-static bool dump_json(const json_t *document, struct tt_output *out)
-{
-    bool ok = json_dump_callback(document, write_json, out,
-                                 JSON_INDENT(2) | JSON_REAL_PRECISION(15)) == 0;
+    struct writer writer = {out};
+    open_bracket(&writer, '{');
+    write_member(&writer, "schema", tt_integer_cell(SCHEMA));
+    for (size_t i = 0; i < result->table_count; i++)
+        write_table(&writer, result->tables[i]);
+    write_warnings(&writer, result->warnings);
+    close_bracket(&writer, '}');
     tt_write_char(out, '\n');
-    return ok;
 }
 
 /* Built node by node, libfyaml would write the strings "null" and "123" without quotes. Parsed from
  * JSON, every string keeps them. */
-static bool dump_yaml(const json_t *document, struct tt_output *out)
+static bool write_yaml(struct tt_output *out, const struct tt_result *result)
 {
     const struct fy_parse_cfg config = {.flags = FYPCF_QUIET | FYPCF_JSON_NONE};
     struct tt_output json = {.descriptor = TT_TO_MEMORY};
     struct fy_document *parsed = NULL;
-    if (dump_json(document, &json) && !json.failure)
+    write_json(&json, result);
+    if (!json.failure)
         parsed = fy_document_build_from_string(&config, json.buffer.items, json.buffer.count);
     char *yaml =
         parsed ? fy_emit_document_to_string(parsed, FYECF_MODE_BLOCK | FYECF_WIDTH_INF) : NULL;
@@ -126,19 +187,8 @@ static bool dump_yaml(const json_t *document, struct tt_output *out)
 
 bool tt_result_write_document(struct tt_output *out, const struct tt_result *result, bool as_yaml)
 {
-    bool ok = true;
-    json_t *document = json_object();
-    set(document, "schema", json_integer(SCHEMA), &ok);
-    for (size_t i = 0; i < result->table_count; i++) {
-        const struct tt_table *table = result->tables[i];
-        if (table->key)
-            set(document, table->key,
-                table->is_record ? record_of(table, 0, &ok) : list_rows(table, &ok), &ok);
-        else
-            set_row(document, table, 0, &ok);
-    }
-    set(document, "warnings", list_warnings(result->warnings, &ok), &ok);
-    ok = ok && (as_yaml ? dump_yaml(document, out) : dump_json(document, out));
-    json_decref(document);
-    return ok;
+    if (as_yaml)
+        return write_yaml(out, result);
+    write_json(out, result);
+    return true;
 }
