@@ -1,14 +1,16 @@
 #include "base/decode.h"
 
-#include <limits.h>
-#define ZLIB_CONST
-#include <zlib.h>
-
+#include "base/inflate.h"
 #include "base/memory.h"
 
+enum {
+    LONGEST_HEADER = 72 * 1024, /* 64 KiB of extra fields, and a path */
+    LARGEST_STEP = 1 << 30,
+};
+
 struct gzip {
-    z_stream stream;
-    bool between_members;
+    struct tt_inflater *inflater;
+    enum { AT_START, IN_MEMBER, AFTER_MEMBER } place;
 };
 
 /* Tape and block devices pad a file with zeros, which gzip(1) ignores too. */
@@ -23,48 +25,37 @@ static size_t read_gzip(struct tt_input *in, char *to, size_t size)
 {
     struct gzip *gzip = in->state;
     struct tt_input *compressed = in->below;
-    z_stream *stream = &gzip->stream;
-    uInt room = (uInt)TT_MIN(size, UINT_MAX);
-    stream->next_out = (Bytef *)to;
-    stream->avail_out = room;
-    while (stream->avail_out == room) {
-        if (gzip->between_members && !find_next_member(compressed))
-            break;
-        tt_input_need(compressed, 1);
-        stream->next_in = (const Bytef *)compressed->at;
-        stream->avail_in = (uInt)TT_MIN(tt_input_unread(compressed).len, UINT_MAX);
-        int status = inflate(stream, Z_NO_FLUSH);
-        compressed->at = (const char *)stream->next_in;
-        gzip->between_members = status == Z_STREAM_END;
-        if (status == Z_STREAM_END)
-            status = inflateReset(stream);
-        if (status == Z_OK)
-            continue;
-        if (status == Z_BUF_ERROR)
-            in->cut_short = true;
-        else if (status == Z_MEM_ERROR)
+    struct tt_inflation step = {.to = to, .room = TT_MIN(size, LARGEST_STEP)};
+    while (step.to == to && in->err->code == TT_OK && !in->cut_short &&
+           (gzip->place != AFTER_MEMBER || find_next_member(compressed))) {
+        tt_input_need(compressed, gzip->place == IN_MEMBER ? 1 : LONGEST_HEADER);
+        step.from =
+            (struct tt_str){compressed->at, TT_MIN(tt_input_unread(compressed).len, LARGEST_STEP)};
+        enum tt_inflate_status status = tt_inflate(gzip->inflater, &step);
+        in->cut_short = status == TT_INFLATING && step.to == to && step.from.ptr == compressed->at;
+        compressed->at = step.from.ptr;
+        gzip->place = status == TT_INFLATED ? AFTER_MEMBER : IN_MEMBER;
+        if (status == TT_INFLATE_NO_MEMORY)
             tt_fail_memory(in->err);
-        else
+        else if (status == TT_INFLATE_CORRUPT)
             tt_fail_input(in->err, in->name, tt_input_offset(compressed, compressed->at),
-                          "corrupt gzip data: %s", stream->msg ? stream->msg : zError(status));
-        break;
+                          "corrupt gzip data: %s", step.problem);
     }
-    return room - stream->avail_out;
+    return (size_t)(step.to - to);
 }
 
 static void close_gzip(void *state)
 {
     struct gzip *gzip = state;
-    inflateEnd(&gzip->stream);
+    tt_inflater_free(gzip->inflater);
     free(gzip);
 }
 
 bool tt_decode_gzip(struct tt_input *in)
 {
-    enum { EITHER_HEADER = 32 };
     static const struct tt_source decoder = {read_gzip, close_gzip};
     struct gzip *gzip = tt_allocate(1, sizeof *gzip);
-    if (!gzip || inflateInit2(&gzip->stream, MAX_WBITS + EITHER_HEADER) != Z_OK) {
+    if (!gzip || !(gzip->inflater = tt_inflater_new())) {
         free(gzip);
         return tt_fail_memory(in->err);
     }
