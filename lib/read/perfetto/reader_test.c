@@ -1,4 +1,5 @@
 #include "model/args.h"
+#include "render/escape.h"
 #include "render/json_args.h"
 #include "testing/protobuf.h"
 #include "testing/traces.h"
@@ -170,10 +171,12 @@ static const char *first_args(const char *text)
 {
     struct tt_trace *trace = tt_test_load(tt_test_perfetto(text));
     struct tt_output out = {.descriptor = TT_TO_MEMORY};
+    struct tt_speller strings = {trace, tt_write_json_string};
     tt_write_json_args(
-        &out, trace,
+        &out, &strings,
         tt_event_args(trace, trace->tracks.items[trace->threads.items[1].track].events.items));
     tt_write_text(&out, tt_test_warnings(trace));
+    tt_speller_release(&strings);
     tt_trace_free(trace);
     return tt_test_keep(&out).ptr;
 }

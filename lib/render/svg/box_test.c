@@ -63,8 +63,8 @@ static double luminance(const char *fill)
 
 START_TEST(labels_are_legible_on_every_fill)
 {
-    for (int palette = 0; palette <= TT_PALETTE_ORANGE; palette++) {
-        for (int kind = 0; kind < TT_KINDS; kind++) {
+    for (enum tt_palette palette = 0; palette <= TT_PALETTE_ORANGE; palette++) {
+        for (enum tt_kind kind = 0; kind < TT_KINDS; kind++) {
             for (const char *name = "abcdefghijklmnopq"; *name; name++) {
                 struct tt_fill fill = tt_frame_fill(palette, kind, (struct tt_str){name, 1});
                 if ((luminance(fill.text) + 0.05) / (luminance("#14171a") + 0.05) < 4.5)
