@@ -1,5 +1,6 @@
 #include "runs.h"
 
+#include "base/parallel.h"
 #include "gate/baseline.h"
 #include "gate/measure.h"
 #include "gate/merge.h"
@@ -11,6 +12,7 @@ struct job {
     const tt_views *views;
     const struct tt_run_files *files;
     bool is_base;
+    size_t threads;
 
     struct tt_summary summary;
     struct tt_error err;
@@ -25,24 +27,31 @@ static bool claim_baseline(void *context, struct tt_input *in)
     return true;
 }
 
-/* A baseline counts only if it is named: one left in a directory must not join the runs there. */
-static bool summarize(struct job *job)
+static bool is_passed_over(const struct job *job)
 {
+    return job->err.code == TT_ERROR_FOREIGN && job->files->directory;
+}
+
+/* A baseline counts only if it is named: one left in a directory must not join the runs there. */
+static bool summarize(void *jobs, size_t index)
+{
+    struct job *job = (struct job *)jobs + index;
     const struct tt_run_files *files = job->files;
     struct tt_load_options options = {tt_views_needs(job->views), .context = job,
-                                      .claim = files->directory ? NULL : claim_baseline};
+                                      .claim = files->directory ? NULL : claim_baseline,
+                                      .ahead.jobs = job->threads};
     struct tt_trace *trace = cli_session_read(job->session, &files->paths, options, &job->err);
-    bool ok = trace && (job->summary.runs.count ||
-                        tt_measure_run(trace, files->name, job->views, &job->summary, &job->err));
+    if (trace && !job->summary.runs.count)
+        tt_measure_run(trace, files->name, job->views, &job->summary, &job->err);
     tt_trace_free(trace);
-    return ok;
+    return job->err.code == TT_OK || is_passed_over(job);
 }
 
 static bool take_result(struct tt_summary *summary, const struct job *job, struct tt_error *err)
 {
     if (job->err.code == TT_OK)
         return tt_summary_merge(summary, &job->summary, err);
-    if (job->err.code != TT_ERROR_FOREIGN || !job->files->directory) {
+    if (!is_passed_over(job)) {
         *err = job->err;
         return false;
     }
@@ -50,27 +59,55 @@ static bool take_result(struct tt_summary *summary, const struct job *job, struc
     return true;
 }
 
-static bool read_side(struct cli_runs *runs, struct cli_session *session,
-                      const struct tt_run_list *list, struct tt_side *side)
+static bool take_side(struct tt_summary *summary, const struct job *jobs, size_t count,
+                      struct tt_side *side, struct tt_error *err)
 {
-    struct tt_summary *summary = &runs->summary;
     size_t runs_before = side->first = summary->runs.count;
-    for (size_t i = 0; i < list->runs.count; i++) {
-        const struct tt_run_files *files = &list->runs.items[i];
-        struct job job = {session, &runs->views.list, files, side == &runs->base};
-        summarize(&job);
-        bool ok = take_result(summary, &job, &session->err);
-        tt_summary_release(&job.summary);
-        if (!ok)
+    for (size_t i = 0; i < count; i++) {
+        const char *directory = jobs[i].files->directory;
+        if (!take_result(summary, &jobs[i], err))
             return false;
-        if (i + 1 < list->runs.count && files->directory && files->directory == files[1].directory)
+        if (i + 1 < count && directory && directory == jobs[i + 1].files->directory)
             continue;
         if (summary->runs.count == runs_before)
-            return tt_fail_no_traces(&session->err, files->directory);
+            return tt_fail_no_traces(err, directory);
         runs_before = summary->runs.count;
     }
     side->count = summary->runs.count - side->first;
     return true;
+}
+
+/* Two runs must not share standard input. */
+static size_t count_parallel_runs(const struct cli_session *session, size_t count)
+{
+    for (size_t i = 0; i < session->paths.list.count; i++)
+        if (strcmp(session->paths.list.items[i].text, "-") == 0)
+            return 1;
+    return TT_MAX(TT_MIN(cli_session_jobs(session), count), 1);
+}
+
+/* The runs are read in parallel and taken in order, so no result or error depends on timing. */
+static bool read_sides(struct cli_runs *runs, struct cli_session *session,
+                       const struct tt_run_list *base, const struct tt_run_list *new)
+{
+    size_t base_count = base->runs.count, count = base_count + new->runs.count;
+    size_t parallel = count_parallel_runs(session, count);
+    struct job *jobs = tt_allocate(count, sizeof *jobs);
+    if (!jobs)
+        return tt_fail_memory(&session->err);
+    for (size_t i = 0; i < count; i++)
+        jobs[i] =
+            (struct job){session, &runs->views.list,
+                         i < base_count ? &base->runs.items[i] : &new->runs.items[i - base_count],
+                         i < base_count, cli_session_jobs(session) / parallel};
+    tt_parallel_for(parallel, count, summarize, jobs);
+    bool ok =
+        take_side(&runs->summary, jobs, base_count, &runs->base, &session->err) &&
+        take_side(&runs->summary, jobs + base_count, new->runs.count, &runs->new, &session->err);
+    for (size_t i = 0; i < count; i++)
+        tt_summary_release(&jobs[i].summary);
+    free(jobs);
+    return ok;
 }
 
 /* The session learns of every file, so that -o overwrites none. */
@@ -104,8 +141,7 @@ bool cli_runs_read(struct cli_runs *runs, struct cli_session *session, struct cl
     struct tt_run_list base_list = {0}, new_list = {0};
     bool ok = find_runs(session, base, &base_list) && find_runs(session, new, &new_list) &&
               cli_session_open_output(session) &&
-              read_side(runs, session, &base_list, &runs->base) &&
-              read_side(runs, session, &new_list, &runs->new) && pass_warnings_on(runs, session);
+              read_sides(runs, session, &base_list, &new_list) && pass_warnings_on(runs, session);
     session->paths.list.count = 0; /* they were borrowed from the lists */
     tt_run_list_release(&base_list);
     tt_run_list_release(&new_list);

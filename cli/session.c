@@ -1,6 +1,25 @@
 #include "session.h"
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
+#include "base/parallel.h"
 #include "terminal.h"
+
+/* Left to itself, glibc learns to put large blocks in its heap, where growing one copies it. */
+static void tune_heap(void)
+{
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, 1 << 20);
+    mallopt(M_TRIM_THRESHOLD, 8 << 20);
+#endif
+}
+
+size_t cli_session_jobs(const struct cli_session *session)
+{
+    return session->shared.jobs ? session->shared.jobs : tt_processors();
+}
 
 bool cli_session_begin(struct cli_session *session)
 {
@@ -18,6 +37,7 @@ bool cli_session_open_output(struct cli_session *session)
 {
     struct tt_error *err = &session->err;
     const char *output = session->shared.output;
+    tune_heap();
     if (output && tt_paths_include(&session->paths, output))
         return tt_fail(err, TT_ERROR_USAGE, "%s is an input, and -o will not overwrite it", output);
     session->out = &session->destination.out;
@@ -52,7 +72,8 @@ struct tt_trace *cli_session_read(const struct cli_session *session, const struc
 bool cli_session_load(struct cli_session *session, struct tt_needs needs)
 {
     const struct cli_shared *shared = &session->shared;
-    struct tt_load_options options = {tt_filters_needs(&shared->filters, needs)};
+    struct tt_load_options options = {tt_filters_needs(&shared->filters, needs),
+                                      .ahead.jobs = cli_session_jobs(session)};
     session->trace = cli_session_read(session, &session->paths, options, &session->err);
     return session->trace && cli_session_judge(session) &&
            tt_selection_init(&session->selection, session->trace, &shared->filters, &session->err);

@@ -50,4 +50,7 @@ bool cli_session_write(struct cli_session *session, struct tt_table *const *tabl
 /* Closes the output, prints the warnings, and frees everything but the options. */
 void cli_session_end(struct cli_session *session);
 
+/* How many threads may work at once. */
+size_t cli_session_jobs(const struct cli_session *session);
+
 #endif

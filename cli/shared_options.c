@@ -52,6 +52,7 @@ static const struct cli_option general_options[] = {
     {"symbols", 0, "PATH", CLI_TEXTS, AT(symbols),
      "a source map, a Wasm module or a directory of them; may repeat"},
     {"as-recorded", 0, NULL, CLI_FLAG, AT(as_recorded), "repair nothing and salvage nothing"},
+    {"jobs", 'j', "N", CLI_COUNT, AT(jobs), "use at most N threads (default: all)"},
     {"strict", 0, NULL, CLI_FLAG, AT(strict), "fail if the trace is damaged"},
     {"quiet", 'q', NULL, CLI_FLAG, AT(quiet), "print no warnings and no progress"},
     {"color", 0, "auto|always|never", CLI_CHOICE, AT(color), "when to use colour"},

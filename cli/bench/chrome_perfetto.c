@@ -5,7 +5,7 @@
 /* Chrome's ids take all 64 bits. 0 stays 0. */
 static uint64_t scramble(uint64_t id)
 {
-    return tt_hash_word(0, id);
+    return tt_scramble(id);
 }
 
 static void write_batch(void *context, struct page_event *events, size_t count)

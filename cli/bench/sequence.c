@@ -9,7 +9,7 @@ enum { BOOT_CLOCK = 6, OWN_CLOCK = 64, STATE_CLEARED = 1, STATE_NEEDED = 2 };
 
 static uint64_t process_track(const struct sequence *seq)
 {
-    return tt_hash_word(0, seq->pid);
+    return tt_scramble(seq->pid);
 }
 
 static uint64_t thread_track(const struct sequence *seq)

@@ -20,6 +20,7 @@ static struct {
     char folder[PATH_MAX / 2], file[PATH_MAX], copy[PATH_MAX], companion[PATH_MAX];
     FILE *output, *log;
     size_t chunk;
+    bool has_scouts;
 } fuzzer;
 
 static _Noreturn void give_up(const char *subject, const char *problem)
@@ -29,10 +30,12 @@ static _Noreturn void give_up(const char *subject, const char *problem)
     abort();
 }
 
-/* The linker's --wrap puts these between the tool and two of its functions. */
+/* The linker's --wrap puts these between the tool and three of its functions. */
 
 __typeof__(tt_reader_detect) real_detect __asm__("__real_tt_reader_detect"), detect_for_target
     __asm__("__wrap_tt_reader_detect");
+__typeof__(tt_read_ahead) real_read_ahead __asm__("__real_tt_read_ahead"), read_in_chunks
+    __asm__("__wrap_tt_read_ahead");
 __typeof__(tt_read_symbol_file) real_read_symbols __asm__("__real_tt_read_symbol_file"),
     read_own_symbols __asm__("__wrap_tt_read_symbol_file");
 
@@ -43,8 +46,19 @@ const struct tt_reader *detect_for_target(struct tt_input *in)
         tt_fail_foreign(in->err, in->name, "for another target");
         return NULL;
     }
-    bool is_input = strcmp(in->name, fuzzer.file) == 0;
-    return reader && (!is_input || tt_test_read_in_chunks(in, fuzzer.chunk)) ? reader : NULL;
+    return reader;
+}
+
+/* Small blocks make items straddle them. With no blocks, the sanitizers see the window's end. */
+bool read_in_chunks(struct tt_input *in, struct tt_ahead_options options, tt_scout_fn *scout,
+                    const void *context)
+{
+    options.jobs = 1;
+    if (strcmp(in->name, fuzzer.file) != 0)
+        return real_read_ahead(in, options, scout, context);
+    options.block_bytes = fuzzer.chunk;
+    return fuzzer.has_scouts ? real_read_ahead(in, options, scout, context)
+                             : tt_test_read_in_chunks(in, fuzzer.chunk);
 }
 
 /* A trace names the scripts to look beside, and no run may depend on what else the machine has. */
@@ -155,6 +169,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     /* Fast paths want room, so most inputs get a window that they fill exactly. */
     const size_t chunks[] = {size, 1, size, 61, size, 509, size, size / 2, size, size, size};
     fuzzer.chunk = TT_MAX(chunks[size % TT_COUNT(chunks)], 1);
+    fuzzer.has_scouts = size / TT_COUNT(chunks) % 4 != 0;
     if (target->check) {
         target->check(bytes, fuzzer.chunk);
         return 0;

@@ -8,6 +8,12 @@ struct cpu_share {
     int64_t own, children;
 };
 
+struct sum {
+    int64_t self, count;
+};
+
+enum weighing { BY_TIME, BY_WEIGHT, BY_COUNT, WEIGHT_IS_COUNT };
+
 struct gatherer {
     const struct tt_selection *selection;
     struct tt_tree *paths;
@@ -17,6 +23,8 @@ struct gatherer {
     TT_VECTOR(struct cpu_share) shares;
     int64_t measured, unmeasured;
 
+    struct sum *sums;        /* by stack */
+    tt_ids sampled;          /* the stacks that have one */
     uint32_t *node_of_stack; /* holds for this track only from `first_node` on */
     uint32_t first_node;
     tt_ids unseen;
@@ -118,34 +126,67 @@ static uint32_t node_for_stack(struct gatherer *gatherer, uint32_t stack)
     return node;
 }
 
-/* Going from stack to stack would cost their depth for each sample; this costs one step. */
+TT_INLINE struct sum weigh(const struct tt_selection *selection, enum weighing how,
+                           const struct tt_sample *sample)
+{
+    const struct tt_window *window = &selection->window;
+    bool is_in = tt_window_touches(window, (struct tt_span){sample->ts, sample->ts});
+    struct sum sum = {is_in ? sample->dur : 0, is_in ? sample->count : 0};
+    if (how == BY_TIME && window->is_set)
+        sum.self = tt_window_overlap(window,
+                                     (struct tt_span){sample->ts, tt_add(sample->ts, sample->dur)});
+    else if (how == BY_COUNT)
+        sum.self = sum.count;
+    else if (how == WEIGHT_IS_COUNT)
+        sum.count = selection->trace->weights.in_millionths ? sum.self / TT_MILLION : sum.self;
+    return sum;
+}
+
+static enum weighing weighing_of(const struct tt_selection *selection)
+{
+    uint32_t unit = selection->trace->weights.unit;
+    if (tt_str_is(tt_trace_text(selection->trace, unit), TT_UNIT_SAMPLES))
+        return WEIGHT_IS_COUNT;
+    if (selection->filters->metric == TT_METRIC_SAMPLES)
+        return BY_COUNT;
+    return unit ? BY_WEIGHT : BY_TIME;
+}
+
+/* Samples jump all over a tree that is larger than the processor's cache, so they are summed by
+ * stack first, in a loop that can look ahead. */
+static bool sum_samples(struct gatherer *gatherer, const tt_samples *samples)
+{
+    enum { LOOK_AHEAD = 32 };
+    enum weighing how = weighing_of(gatherer->selection);
+    const struct tt_sample *end = samples->items + samples->count;
+    for (const struct tt_sample *sample = samples->items; sample < end; sample++) {
+        if (end - sample > LOOK_AHEAD)
+            __builtin_prefetch(&gatherer->sums[sample[LOOK_AHEAD].stack]);
+        struct sum *sum = &gatherer->sums[sample->stack];
+        if (!sum->self && !sum->count && !TT_PUSH(&gatherer->sampled, sample->stack))
+            return false;
+        struct sum more = weigh(gatherer->selection, how, sample);
+        *sum = (struct sum){tt_add(sum->self, more.self), tt_add(sum->count, more.count)};
+    }
+    return true;
+}
+
 static bool gather_samples(struct gatherer *gatherer, const tt_samples *samples)
 {
-    const struct tt_selection *selection = gatherer->selection;
-    if (!gatherer->node_of_stack)
-        gatherer->node_of_stack =
-            tt_allocate(selection->trace->stacks.count, sizeof *gatherer->node_of_stack);
-    if (!gatherer->node_of_stack)
+    size_t stacks = gatherer->selection->trace->stacks.count;
+    if (!gatherer->sums) {
+        gatherer->sums = tt_allocate(stacks, sizeof *gatherer->sums);
+        gatherer->node_of_stack = tt_allocate(stacks, sizeof *gatherer->node_of_stack);
+    }
+    gatherer->sampled.count = 0;
+    if (!gatherer->sums || !gatherer->node_of_stack || !sum_samples(gatherer, samples))
         return false;
     gatherer->first_node = (uint32_t)gatherer->paths->nodes.count;
-    const struct tt_weights *weights = &selection->trace->weights;
-    bool weighs_samples =
-        tt_str_is(tt_trace_text(selection->trace, weights->unit), TT_UNIT_SAMPLES);
-    bool by_count = selection->filters->metric == TT_METRIC_SAMPLES && !weighs_samples;
-    for (size_t i = 0; i < samples->count; i++) {
-        const struct tt_sample *sample = &samples->items[i];
-        bool is_in =
-            tt_window_touches(&selection->window, (struct tt_span){sample->ts, sample->ts});
-        int64_t count = is_in ? sample->count : 0, self = is_in ? sample->dur : 0;
-        if (by_count)
-            self = count;
-        else if (weighs_samples)
-            count = weights->in_millionths ? self / TT_MILLION : self;
-        else if (!weights->unit)
-            self = tt_window_overlap(&selection->window,
-                                     (struct tt_span){sample->ts, tt_add(sample->ts, sample->dur)});
-        uint32_t node = node_for_stack(gatherer, sample->stack);
-        tt_node_add(&gatherer->paths->nodes.items[node], self, 0, count);
+    for (size_t i = 0; i < gatherer->sampled.count; i++) {
+        struct sum *sum = &gatherer->sums[gatherer->sampled.items[i]];
+        uint32_t node = node_for_stack(gatherer, gatherer->sampled.items[i]);
+        tt_node_add(&gatherer->paths->nodes.items[node], sum->self, 0, sum->count);
+        *sum = (struct sum){0};
     }
     return true;
 }
@@ -195,6 +236,8 @@ bool tt_gather_paths(const struct tt_selection *selection, enum tt_track_type ty
     if (gatherer.unmeasured > gatherer.measured / 100)
         tt_note(&trace->warnings, TT_WARN_NO_CPU_TIME, gatherer.unmeasured);
     free(gatherer.shares.items);
+    free(gatherer.sums);
+    free(gatherer.sampled.items);
     free(gatherer.node_of_stack);
     free(gatherer.unseen.items);
     return ok;

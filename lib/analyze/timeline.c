@@ -50,21 +50,28 @@ static const struct tt_frame *frame_of(const struct walk *walk, uint32_t frame)
     return &walk->trace->frames.items[frame];
 }
 
-static bool push(struct walk *walk, struct entry entry, uint32_t frame, int64_t ts)
+/* The caller fills in the rest. NULL when memory runs out. */
+TT_INLINE struct entry *push(struct walk *walk, const struct tt_event *slice, bool shown,
+                             bool encloses)
 {
-    if (!TT_PUSH(&walk->open, entry))
-        return walk->ok = false;
-    walk->enclosing += entry.encloses;
-    if (entry.shown)
-        walk->visitor->enter(walk->context, frame, ts, entry.slice);
-    return true;
+    if (!TT_RESERVE(&walk->open, walk->open.count + 1)) {
+        walk->ok = false;
+        return NULL;
+    }
+    struct entry *entry = &walk->open.items[walk->open.count++];
+    entry->slice = slice;
+    entry->shown = shown;
+    entry->encloses = encloses;
+    walk->enclosing += encloses;
+    return entry;
 }
 
-static struct entry pop(struct walk *walk, int64_t ts)
+/* The entry lasts until the next push. */
+static const struct entry *pop(struct walk *walk, int64_t ts)
 {
-    struct entry entry = walk->open.items[--walk->open.count];
-    walk->enclosing -= entry.encloses;
-    if (entry.shown)
+    const struct entry *entry = &walk->open.items[--walk->open.count];
+    walk->enclosing -= entry->encloses;
+    if (entry->shown)
         walk->visitor->leave(walk->context, ts);
     return entry;
 }
@@ -77,10 +84,12 @@ static void close_functions(struct walk *walk, size_t keep, int64_t ts)
 
 static void open_function(struct walk *walk, uint32_t frame, int64_t ts)
 {
-    if (!TT_RESERVE(&walk->functions, walk->functions.count + 1))
+    if (!TT_RESERVE(&walk->functions, walk->functions.count + 1)) {
         walk->ok = false;
-    else if (push(walk, (struct entry){.shown = true, .encloses = true}, frame, ts))
+    } else if (push(walk, NULL, true, true)) {
         walk->functions.items[walk->functions.count++] = frame;
+        walk->visitor->enter(walk->context, frame, ts, NULL);
+    }
 }
 
 static const struct tt_event *innermost_slice(const struct walk *walk)
@@ -92,11 +101,11 @@ static void close_slice(struct walk *walk)
 {
     int64_t end = tt_event_end(innermost_slice(walk));
     close_functions(walk, walk->locked, end);
-    struct entry entry = pop(walk, end);
-    walk->innermost_slice = entry.outer_slice;
-    walk->base = entry.outer_base;
-    walk->locked = entry.outer_locked;
-    walk->stray = entry.outer_stray;
+    const struct entry *entry = pop(walk, end);
+    walk->innermost_slice = entry->outer_slice;
+    walk->base = entry->outer_base;
+    walk->locked = entry->outer_locked;
+    walk->stray = entry->outer_stray;
 }
 
 static void close_slices_before(struct walk *walk, int64_t ts)
@@ -118,12 +127,15 @@ static void open_slice(struct walk *walk, const struct tt_event *slice)
         close_functions(walk, walk->locked, slice->ts);
 
     bool inner = walk->options.fold && traits & TT_TRAIT_INNER;
-    struct entry entry = {slice,      !inner || !walk->enclosing,
-                          !inner,     walk->innermost_slice,
-                          walk->base, walk->locked,
-                          walk->stray};
-    if (!push(walk, entry, slice->frame, slice->ts))
+    struct entry *entry = push(walk, slice, !inner || !walk->enclosing, !inner);
+    if (!entry)
         return;
+    entry->outer_slice = walk->innermost_slice;
+    entry->outer_base = walk->base;
+    entry->outer_locked = walk->locked;
+    entry->outer_stray = walk->stray;
+    if (entry->shown)
+        walk->visitor->enter(walk->context, slice->frame, slice->ts, slice);
     walk->stray = false;
     walk->innermost_slice = walk->open.count;
     walk->locked = walk->functions.count;

@@ -3,6 +3,12 @@
 #include "base/hash.h"
 #include "base/sort.h"
 
+enum { LISTED_CHILDREN = 3 };
+
+struct tt_tree_links {
+    uint32_t first_child, next_sibling;
+};
+
 bool tt_tree_init(struct tt_tree *tree)
 {
     *tree = (struct tt_tree){0};
@@ -12,6 +18,7 @@ bool tt_tree_init(struct tt_tree *tree)
 void tt_tree_release(struct tt_tree *tree)
 {
     free(tree->nodes.items);
+    free(tree->links.items);
     tt_index_release(&tree->children);
     *tree = (struct tt_tree){0};
 }
@@ -25,7 +32,7 @@ uint32_t tt_tree_append(struct tt_tree *tree, uint32_t parent, uint32_t frame)
     return 0;
 }
 
-uint32_t tt_tree_child(struct tt_tree *tree, uint32_t parent, uint32_t frame)
+static uint32_t indexed_child(struct tt_tree *tree, uint32_t parent, uint32_t frame)
 {
     uint64_t hash = tt_hash_word(0, (uint64_t)parent << 32 | frame);
     struct tt_probe probe = tt_index_probe(&tree->children, hash);
@@ -37,10 +44,31 @@ uint32_t tt_tree_child(struct tt_tree *tree, uint32_t parent, uint32_t frame)
     return id;
 }
 
+uint32_t tt_tree_child(struct tt_tree *tree, uint32_t parent, uint32_t frame)
+{
+    enum { AHEAD = 256 };
+    if (tree->links.count <= tree->nodes.count &&
+        !TT_EXTEND(&tree->links, tree->nodes.count + AHEAD)) {
+        tree->out_of_memory = true;
+        return 0;
+    }
+    uint32_t *link = &tree->links.items[parent].first_child;
+    for (int listed = 0; listed < LISTED_CHILDREN; listed++) {
+        if (!*link)
+            return *link = tt_tree_append(tree, parent, frame);
+        if (tree->nodes.items[*link].frame == frame)
+            return *link;
+        link = &tree->links.items[*link].next_sibling;
+    }
+    return indexed_child(tree, parent, frame);
+}
+
 bool tt_tree_finish(struct tt_tree *tree)
 {
     struct tt_node *nodes = tree->nodes.items;
     tt_index_release(&tree->children);
+    free(tree->links.items);
+    tree->links.items = NULL;
     uint32_t *places = tt_allocate(tree->nodes.count, sizeof *places); /* at first: whether kept */
     if (!places)
         return false;
@@ -87,10 +115,6 @@ int tt_node_compare(const struct tt_trace *trace, enum tt_order order, const str
         result = TT_COMPARE(b->count, a->count);
     return result ? result : compare_frames(trace, a->frame, b->frame);
 }
-
-struct tt_tree_links {
-    uint32_t first_child, next_sibling;
-};
 
 struct sibling_order {
     const struct tt_tree *tree;

@@ -15,6 +15,9 @@ struct tt_node {
 
 struct tt_tree {
     TT_VECTOR(struct tt_node) nodes;
+    /* For tt_tree_child(). Most nodes have a child or two, and a list finds those with fewer misses
+     * of the cache than a hash does. The index has those that come after the first few. */
+    TT_VECTOR(struct tt_tree_links) links;
     struct tt_index children;
     bool out_of_memory; /* functions that add a node then give the root */
 };

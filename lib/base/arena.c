@@ -4,7 +4,8 @@
 
 #include "base/memory.h"
 
-enum { ALIGNMENT = 8, BLOCK_BYTES = 64 * 1024 };
+/* Blocks grow fast, since a large one gets huge pages, and what is not used of it costs nothing. */
+enum { ALIGNMENT = 8, FIRST_BLOCK = 64 << 10, LARGEST_BLOCK = 16 << 20 };
 
 struct tt_arena_block {
     struct tt_arena_block *older;
@@ -18,7 +19,8 @@ void *tt_arena_allocate(struct tt_arena *arena, size_t size)
         return NULL;
     size = (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
     if (!arena->block || size > arena->block->size - arena->used) {
-        size_t room = TT_MAX(size, BLOCK_BYTES);
+        size_t usual = arena->block ? TT_MIN(16 * arena->block->size, LARGEST_BLOCK) : FIRST_BLOCK;
+        size_t room = TT_MAX(size, usual);
         struct tt_arena_block *block = tt_reallocate(NULL, 1, sizeof *block + room);
         if (!block)
             return NULL;

@@ -1,4 +1,5 @@
-/* Hashes for tt_index. No output ever depends on their values. */
+/* Hashes. Those for tt_index differ from run to run, so that no file can be made whose keys all
+ * collide. No output ever depends on their values. */
 #ifndef TT_BASE_HASH_H
 #define TT_BASE_HASH_H
 
@@ -6,28 +7,65 @@
 
 #include "base/str.h"
 
+/* Spreads a word's bits, the same way in every run: for caches, where a collision costs little. */
+static inline uint64_t tt_scramble(uint64_t word)
+{
+    word *= 0x9E3779B97F4A7C15U;
+    return word ^ word >> 32;
+}
+
+/* The system loads the program at a random address, so this constant's is a secret. */
+extern const char tt_hash_anchor;
+
+static inline uint64_t tt_hash_secret(void)
+{
+    return (uintptr_t)&tt_hash_anchor * 0xD6E8FEB86659FD93U;
+}
+
+/* Both halves of the product, so that each bit of the result depends on all of both words. */
+static inline uint64_t tt_hash_fold(uint64_t a, uint64_t b)
+{
+#ifdef __SIZEOF_INT128__
+    __extension__ unsigned __int128 product = (unsigned __int128)a * b;
+    return (uint64_t)product ^ (uint64_t)(product >> 64);
+#else
+    return a * b ^ (a >> 32) * (b >> 32) ^ (a >> 32) * (uint32_t)b >> 32;
+#endif
+}
+
 /* Folds `word` into `hash`. Start from 0. */
 static inline uint64_t tt_hash_word(uint64_t hash, uint64_t word)
 {
-    hash = (hash ^ word) * 0x9E3779B97F4A7C15U;
-    return hash ^ hash >> 32;
+    return tt_hash_fold(hash ^ word ^ tt_hash_secret(), 0x9E3779B97F4A7C15U);
 }
 
 static inline uint64_t tt_hash_str(struct tt_str text)
 {
-    uint64_t hash = text.len, word = 0;
-    if (text.len < sizeof word) {
+    uint64_t hash = tt_hash_word(0, text.len), words[2] = {0};
+    const char *end = text.ptr + text.len;
+    if (text.len >= sizeof words) {
+        for (const char *at = text.ptr; at < end - sizeof words; at += sizeof words) {
+            memcpy(words, at, sizeof words);
+            hash = tt_hash_fold(words[0] ^ tt_hash_secret(), words[1] ^ hash);
+        }
+        memcpy(words, end - sizeof words, sizeof words); /* overlaps the ones before */
+    } else if (text.len >= sizeof *words) {
+        memcpy(&words[0], text.ptr, sizeof *words);
+        memcpy(&words[1], end - sizeof *words, sizeof *words);
+    } else {
         for (size_t i = 0; i < text.len; i++)
-            word = word << 8 | (unsigned char)text.ptr[i];
-        return tt_hash_word(hash << 56, word);
+            words[0] = words[0] << 8 | (unsigned char)text.ptr[i];
     }
-    size_t last = text.len - sizeof word;
-    for (size_t at = 0; at < last; at += sizeof word) {
-        memcpy(&word, text.ptr + at, sizeof word);
-        hash = tt_hash_word(hash, word);
-    }
-    memcpy(&word, text.ptr + last, sizeof word); /* overlaps the word before it */
-    return tt_hash_word(hash, word);
+    return tt_hash_fold(words[0] ^ tt_hash_secret(), words[1] ^ hash);
+}
+
+/* FNV-1a, which is the same in every run and on every machine, and so may be shown. */
+static inline uint64_t tt_digest(struct tt_str text)
+{
+    uint64_t digest = 0xCBF29CE484222325U;
+    for (size_t i = 0; i < text.len; i++)
+        digest = (digest ^ (unsigned char)text.ptr[i]) * 0x100000001B3U;
+    return digest;
 }
 
 #endif

@@ -1,6 +1,9 @@
 #include "base/index.h"
 
+#include "base/hash.h"
 #include "base/memory.h"
+
+const char tt_hash_anchor;
 
 static void place(struct tt_index *index, struct tt_index_slot slot)
 {
@@ -31,7 +34,7 @@ bool tt_index_add(struct tt_index *index, uint64_t hash, size_t id)
     bool crowded = index->count >= index->capacity / 4 * 3;
     if (id > UINT32_MAX || (crowded && !grow(index)))
         return false;
-    place(index, (struct tt_index_slot){tt_index_probe(index, hash).hash, (uint32_t)id});
+    place(index, (struct tt_index_slot){(uint32_t)hash, (uint32_t)id});
     return true;
 }
 

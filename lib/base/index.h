@@ -30,9 +30,7 @@ struct tt_probe {
 
 static inline struct tt_probe tt_index_probe(const struct tt_index *index, uint64_t hash)
 {
-    /* One more multiplication, so that every bit of the hash reaches the slot's number. */
-    uint32_t mixed = (uint32_t)(hash * 0xD6E8FEB86659FD93U >> 32);
-    return (struct tt_probe){index, mixed, mixed};
+    return (struct tt_probe){index, (uint32_t)hash, (uint32_t)hash};
 }
 
 /* The next candidate, or 0. */

@@ -81,6 +81,7 @@ bool tt_input_open_memory(struct tt_input *in, const char *name, struct tt_str b
     if (bytes.len)
         memcpy(in->window, bytes.ptr, bytes.len);
     in->end += bytes.len;
+    in->end_offset = (int64_t)bytes.len;
     return true;
 }
 
@@ -107,7 +108,6 @@ bool tt_input_stack(struct tt_input *in, const char *encoding, const struct tt_s
 static bool make_room(struct tt_input *in)
 {
     size_t unread = tt_input_unread(in).len;
-    in->window_offset = tt_input_offset(in, in->at);
     memmove(in->window, in->at, unread);
     bool crowded = unread > in->capacity / 2;
     char *window = crowded ? tt_reallocate(in->window, 2, in->capacity) : NULL;
@@ -120,20 +120,39 @@ static bool make_room(struct tt_input *in)
     return window || !crowded || tt_fail_memory(in->err);
 }
 
+static size_t fill(struct tt_input *in, char *to, size_t size)
+{
+    size_t filled = 0;
+    while (filled < size && !in->ended) {
+        size_t count = in->source->read(in, to + filled, size - filled);
+        in->ended = count == 0 || in->err->code != TT_OK;
+        in->end_offset += (int64_t)count;
+        filled += count;
+    }
+    in->cut_short |= in->ended && in->below && in->below->cut_short;
+    return filled;
+}
+
 bool tt_input_more(struct tt_input *in)
 {
     if (in->ended)
         return false;
-    in->ended = !make_room(in);
-    size_t before = tt_input_unread(in).len, filled = before;
-    while (filled < in->capacity && !in->ended) {
-        size_t count = in->source->read(in, in->window + filled, in->capacity - filled);
-        in->ended = count == 0 || in->err->code != TT_OK;
-        filled += count;
+    size_t unread = tt_input_unread(in).len;
+    if (in->source->advance) {
+        in->source->advance(in);
+    } else {
+        in->ended = !make_room(in);
+        in->end += fill(in, in->window + unread, in->capacity - unread);
     }
-    in->end = in->window + filled;
-    in->cut_short |= in->ended && in->below && in->below->cut_short;
-    return filled > before;
+    return tt_input_unread(in).len > unread;
+}
+
+size_t tt_input_read(struct tt_input *in, char *to, size_t size)
+{
+    size_t count = TT_MIN(size, tt_input_unread(in).len);
+    memcpy(to, in->at, count);
+    in->at += count;
+    return count + fill(in, to + count, size - count);
 }
 
 static void close_layer(const struct tt_input *layer)

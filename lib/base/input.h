@@ -13,6 +13,8 @@ struct tt_source {
     /* Writes up to `size` bytes and returns how many: 0 at the end, or after filling in->err. */
     size_t (*read)(struct tt_input *in, char *to, size_t size);
     void (*close)(void *state);
+    /* In place of `read`, for a source that has a window of its own: moves that on. */
+    void (*advance)(struct tt_input *in);
 };
 
 /* Told how many bytes of a file have been read, of `size`, which is 0 for a pipe. */
@@ -22,19 +24,20 @@ struct tt_progress {
 };
 
 struct tt_input {
-    const char *at, *end; /* the unread part of the window; the reader moves `at` forward */
-    const char *name;     /* borrowed, for messages */
-    struct tt_error *err; /* filled when a read fails, which also ends the input */
-    bool ended;           /* nothing follows the window */
-    bool cut_short;       /* the compressed data stops before its own end */
-    const char *encoding; /* of the decoder that feeds the window, or NULL */
+    const char *at, *end;         /* the unread part of the window; the reader moves `at` forward */
+    const char *name;             /* borrowed, for messages */
+    struct tt_error *err;         /* filled when a read fails, which also ends the input */
+    bool ended;                   /* nothing follows the window */
+    bool cut_short;               /* the compressed data stops before its own end */
+    const char *encoding;         /* of the decoder that feeds the window, or NULL */
+    struct tt_scout_notes *notes; /* on the last block in the window, or NULL; see base/ahead.h */
 
     const struct tt_source *source;
     void *state;
     struct tt_input *below; /* what a decoder reads from */
     char *window;
     size_t capacity;
-    int64_t window_offset;
+    int64_t end_offset;
 };
 
 /* Opens `path`, or standard input for "-". `progress` may be NULL. Close `in` even if this fails.
@@ -53,6 +56,9 @@ bool tt_input_stack(struct tt_input *in, const char *encoding, const struct tt_s
 /* Reads on, keeping the unread bytes but moving them. False if nothing more came. */
 bool tt_input_more(struct tt_input *in);
 
+/* Moves `size` bytes to `to`, and returns how many: fewer only at the end. */
+size_t tt_input_read(struct tt_input *in, char *to, size_t size);
+
 static inline struct tt_str tt_input_unread(const struct tt_input *in)
 {
     return (struct tt_str){in->at, (size_t)(in->end - in->at)};
@@ -70,7 +76,7 @@ static inline bool tt_input_need(struct tt_input *in, size_t count)
 /* The position of `at`, a place in the window, among the decoded bytes. */
 static inline int64_t tt_input_offset(const struct tt_input *in, const char *at)
 {
-    return in->window_offset + (at - in->window);
+    return in->end_offset - (in->end - at);
 }
 
 void tt_input_close(struct tt_input *in);

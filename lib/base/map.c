@@ -24,6 +24,12 @@ uint32_t tt_map_get(const struct tt_map *map, struct tt_key key)
     return entry ? entry->value : 0;
 }
 
+void tt_map_expect(const struct tt_map *map, struct tt_key key)
+{
+    if (map->index.count)
+        __builtin_prefetch(&map->index.slots[(uint32_t)hash_key(key) & (map->index.capacity - 1)]);
+}
+
 bool tt_map_put(struct tt_map *map, struct tt_key key, uint32_t value)
 {
     struct tt_map_entry *entry = find(map, key);
@@ -42,15 +48,36 @@ void tt_map_release(struct tt_map *map)
     *map = (struct tt_map){0};
 }
 
-bool tt_id_map_put(struct tt_id_map *map, uint64_t key, uint32_t value)
+static bool put_id(struct tt_id_map *map, uint64_t key, uint32_t value)
 {
     enum { SLOTS_A_KEY = 8 };
-    if (key >= ++map->puts * SLOTS_A_KEY)
+    if (key >= map->puts * SLOTS_A_KEY)
         return tt_map_put(&map->sparse, (struct tt_key){.a = key}, value);
     if (!TT_EXTEND(&map->dense, key + 1))
         return false;
     map->dense.items[key] = value;
     return true;
+}
+
+/* Keys that came early move to the array once it may reach them, so that the hash empties. */
+static bool settle(struct tt_id_map *map)
+{
+    struct tt_map early = map->sparse;
+    map->sparse = (struct tt_map){0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < early.entries.count; i++) {
+        struct tt_map_entry entry = early.entries.items[i];
+        ok = tt_id_map_get(map, entry.key.a) || put_id(map, entry.key.a, entry.value);
+    }
+    tt_map_release(&early);
+    return ok;
+}
+
+bool tt_id_map_put(struct tt_id_map *map, uint64_t key, uint32_t value)
+{
+    bool has_doubled = (map->puts & (map->puts + 1)) == 0;
+    map->puts++;
+    return put_id(map, key, value) && (!has_doubled || settle(map));
 }
 
 void tt_id_map_release(struct tt_id_map *map)

@@ -41,5 +41,19 @@ START_TEST(id_that_came_early_is_found_once_the_array_passes_it)
 }
 END_TEST
 
+START_TEST(ids_that_came_early_leave_the_hash_and_keep_their_last_value)
+{
+    struct tt_id_map map = {0};
+    ck_assert(tt_id_map_put(&map, 900, 1));
+    for (uint32_t key = 1000; key > 0; key--)
+        ck_assert(tt_id_map_put(&map, key, key + 1));
+    ck_assert_uint_eq(map.sparse.entries.count, 0);
+    for (uint32_t key = 1; key <= 1000; key++)
+        ck_assert_uint_eq(tt_id_map_get(&map, key), key + 1);
+    tt_id_map_release(&map);
+}
+END_TEST
+
 TT_RUN_TESTS(map_tells_keys_apart_by_every_word, huge_id_costs_no_more_than_a_small_one,
-             id_that_came_early_is_found_once_the_array_passes_it)
+             id_that_came_early_is_found_once_the_array_passes_it,
+             ids_that_came_early_leave_the_hash_and_keep_their_last_value)

@@ -7,9 +7,15 @@
 #include <stddef.h>
 #include <stdlib.h>
 
+/* For a hot path's helpers, whose arguments stay in registers only if all of them are inlined. */
+#define TT_INLINE static inline __attribute__((always_inline))
+
 #define TT_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define TT_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define TT_MAX(a, b) ((a) > (b) ? (a) : (b))
+
+/* From this size on, a block is best a mapping of its own, which grows without being copied. */
+enum { TT_LARGE_BLOCK = 3 << 20 };
 
 /* Room for `count` zeroed items. A count of 0 still gives a pointer. */
 void *tt_allocate(size_t count, size_t size);

@@ -1,6 +1,5 @@
 #include "base/sort.h"
 
-#include <stdint.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -101,4 +100,9 @@ bool tt_sort(void *items, size_t count, size_t size, tt_compare_fn *compare, con
 bool tt_sort_by_key(void *items, size_t count, size_t size)
 {
     return tt_sort(items, count, size, NULL, NULL);
+}
+
+size_t tt_count_up_to(const void *items, size_t count, size_t size, int64_t key)
+{
+    return count_before(&(struct sorter){.size = size}, items, count, (const char *)&key);
 }

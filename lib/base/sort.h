@@ -6,6 +6,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #define TT_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
@@ -16,5 +17,8 @@ bool tt_sort(void *items, size_t count, size_t size, tt_compare_fn *compare, con
 
 /* For items that are, or start with, an int64_t: smallest first. */
 bool tt_sort_by_key(void *items, size_t count, size_t size);
+
+/* How many of such items, in order, have a key of at most `key`. */
+size_t tt_count_up_to(const void *items, size_t count, size_t size, int64_t key);
 
 #endif

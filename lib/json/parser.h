@@ -7,7 +7,7 @@
 #ifndef TT_JSON_PARSER_H
 #define TT_JSON_PARSER_H
 
-#include "base/input.h"
+#include "base/ahead.h"
 #include "base/number.h"
 #include "base/vector.h"
 #include "json/scan.h"
@@ -55,10 +55,9 @@ void tt_json_release(struct tt_json *json);
 
 /* The functions that are inline here take compact JSON in a few instructions, and leave all else to
  * their slow twins. */
-#define TT_JSON_INLINE static inline __attribute__((always_inline))
 
 /* Whether a short token can be read with no thought for the end of the window. */
-TT_JSON_INLINE bool tt_json_is_roomy(const struct tt_json *json)
+TT_INLINE bool tt_json_is_roomy(const struct tt_json *json)
 {
     return json->end - json->at >= (ptrdiff_t)2 * TT_JSON_SHORT_TOKEN && json->status == TT_JSON_OK;
 }
@@ -81,7 +80,7 @@ bool tt_json_next_item_slowly(struct tt_json *json);
 
 /* Step to the next member of the object or array that was entered. The caller then takes exactly
  * one value. False, having stepped out, when there are no more. */
-TT_JSON_INLINE bool tt_json_next_key(struct tt_json *json, struct tt_str *key)
+TT_INLINE bool tt_json_next_key(struct tt_json *json, struct tt_str *key)
 {
     const char *at = json->at + !json->first;
     if (!tt_json_is_roomy(json) || (!json->first && at[-1] != ',') || *at != '"')
@@ -95,7 +94,7 @@ TT_JSON_INLINE bool tt_json_next_key(struct tt_json *json, struct tt_str *key)
     return true;
 }
 
-TT_JSON_INLINE bool tt_json_next_item(struct tt_json *json)
+TT_INLINE bool tt_json_next_item(struct tt_json *json)
 {
     if (!tt_json_is_roomy(json) || json->first || json->at[0] != ',' || json->at[1] == ']' ||
         json->at[1] <= ' ')
@@ -108,7 +107,7 @@ TT_JSON_INLINE bool tt_json_next_item(struct tt_json *json)
 struct tt_json_value tt_json_take_slowly(struct tt_json *json);
 
 /* Takes the next value. A container is skipped. */
-TT_JSON_INLINE struct tt_json_value tt_json_take(struct tt_json *json)
+TT_INLINE struct tt_json_value tt_json_take(struct tt_json *json)
 {
     const char *at = json->at;
     if (!tt_json_is_roomy(json) || *at != '"' || json->lenient)
@@ -124,7 +123,7 @@ TT_JSON_INLINE struct tt_json_value tt_json_take(struct tt_json *json)
 void tt_json_skip(struct tt_json *json);
 
 /* Takes the next value if it is a whole number of at most fifteen digits, with no sign. */
-TT_JSON_INLINE bool tt_json_take_digits(struct tt_json *json, int64_t *value)
+TT_INLINE bool tt_json_take_digits(struct tt_json *json, int64_t *value)
 {
     const char *end = tt_json_is_roomy(json) ? tt_json_scan_digits(json->at, value) : json->at;
     if (end == json->at || (*end != ',' && *end != '}' && *end != ']'))
@@ -136,14 +135,14 @@ TT_JSON_INLINE bool tt_json_take_digits(struct tt_json *json, int64_t *value)
 /* Takes a number, or a string that holds one, times 10^`scale`. TT_NONE for anything else. */
 int64_t tt_json_take_scaled(struct tt_json *json, int scale);
 
-TT_JSON_INLINE int64_t tt_json_take_integer(struct tt_json *json)
+TT_INLINE int64_t tt_json_take_integer(struct tt_json *json)
 {
     int64_t value;
     return tt_json_take_digits(json, &value) ? value : tt_json_take_scaled(json, 0);
 }
 
 /* Takes microseconds, and gives nanoseconds. */
-TT_JSON_INLINE int64_t tt_json_take_micros(struct tt_json *json)
+TT_INLINE int64_t tt_json_take_micros(struct tt_json *json)
 {
     int64_t value;
     return tt_json_take_digits(json, &value) ? value * 1000 : tt_json_take_scaled(json, 3);
@@ -152,6 +151,13 @@ TT_JSON_INLINE int64_t tt_json_take_micros(struct tt_json *json)
 static inline int64_t tt_json_offset(const struct tt_json *json)
 {
     return json->in ? tt_input_offset(json->in, json->at) : json->at - json->start;
+}
+
+/* A scout's note of this kind on what comes next, or NULL. Scouts do not parse carefully. */
+static inline const void *tt_json_note(const struct tt_json *json, int kind)
+{
+    const struct tt_scout_note *note = tt_input_note(json->in, json->at);
+    return note && note->kind == kind && !json->careful && json->status == TT_JSON_OK ? note : NULL;
 }
 
 /* What lies between two offsets, neither before the pin. Valid until the next call. */

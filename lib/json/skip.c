@@ -28,71 +28,81 @@ const char *tt_json_skip_bytes(struct tt_json_skipper *skipper, const char *at, 
     return at;
 }
 
-#ifdef __SSE2__
-#include <emmintrin.h>
+#if defined __x86_64__ && defined __GNUC__
+#include <immintrin.h>
 
-enum { BLOCK = 32 };
+#define WIDE __attribute__((target("avx2,pclmul,bmi")))
+
+enum { BLOCK = 64 };
 
 struct block {
-    __m128i low, high;
+    __m256i low, high;
 };
 
 /* A bit for each byte that is `c`. */
-static inline uint32_t find(struct block block, char c)
+WIDE static inline uint64_t find(struct block block, char c)
 {
-    __m128i wanted = _mm_set1_epi8(c);
-    return (uint32_t)_mm_movemask_epi8(_mm_cmpeq_epi8(block.low, wanted)) |
-           (uint32_t)_mm_movemask_epi8(_mm_cmpeq_epi8(block.high, wanted)) << 16;
+    __m256i wanted = _mm256_set1_epi8(c);
+    return (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(block.low, wanted)) |
+           (uint64_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(block.high, wanted)) << 32;
 }
 
 /* Sets each bit that has an odd number of set bits at or below it. */
-static inline uint32_t running_parity(uint32_t bits)
+WIDE static inline uint64_t running_parity(uint64_t bits)
 {
-    for (int shift = 1; shift < BLOCK; shift *= 2)
-        bits ^= bits << shift;
-    return bits;
+    return (uint64_t)_mm_cvtsi128_si64(
+        _mm_clmulepi64_si128(_mm_cvtsi64_si128((int64_t)bits), _mm_set1_epi8(-1), 0));
 }
 
 /* Takes a block with no branch for each string. Returns how many bytes it took, which is 0 if the
  * block holds an escape or anything else that needs a closer look. */
-static inline size_t skip_block(struct tt_json_skipper *skipper, const char *at)
+WIDE static inline size_t skip_block(struct tt_json_skipper *skipper, const char *at)
 {
-    struct block block = {_mm_loadu_si128((const void *)at),
-                          _mm_loadu_si128((const void *)(at + 16))};
-    struct block folded = {_mm_or_si128(block.low, _mm_set1_epi8(0x20)),
-                           _mm_or_si128(block.high, _mm_set1_epi8(0x20))};
-    uint32_t quotes = find(block, '"');
-    uint32_t inside = running_parity(quotes) ^ (skipper->in_string ? UINT32_MAX : 0);
-    uint32_t opening = find(folded, '{') & ~inside, closing = find(folded, '}') & ~inside;
-    uint32_t string_ends = quotes & ~inside;
-    uint32_t odd = find(block, '\\') | ((string_ends << 1 | skipper->after_string) &
+    struct block block = {_mm256_loadu_si256((const void *)at),
+                          _mm256_loadu_si256((const void *)(at + BLOCK / 2))};
+    struct block folded = {_mm256_or_si256(block.low, _mm256_set1_epi8(0x20)),
+                           _mm256_or_si256(block.high, _mm256_set1_epi8(0x20))};
+    uint64_t quotes = find(block, '"');
+    uint64_t inside = running_parity(quotes) ^ (skipper->in_string ? UINT64_MAX : 0);
+    uint64_t opening = find(folded, '{') & ~inside, closing = find(folded, '}') & ~inside;
+    uint64_t string_ends = quotes & ~inside;
+    uint64_t odd = find(block, '\\') | ((string_ends << 1 | skipper->after_string) &
                                         ~(find(block, ':') | find(block, ',') | closing));
-    uint32_t before_odd = (odd & (0 - odd)) - 1;
+    uint64_t before_odd = (odd & (0 - odd)) - 1;
 
-    size_t depth = skipper->depth;
-    for (uint32_t brackets = (opening | closing) & before_odd; brackets; brackets &= brackets - 1) {
-        int place = __builtin_ctz(brackets);
-        depth += opening >> place & 1 ? 1 : SIZE_MAX;
-        if (!depth) {
+    /* Only a closing bracket can end the value, and the depth there is a matter of counting. */
+    size_t closed = 0;
+    for (uint64_t rest = closing & before_odd; rest; rest &= rest - 1) {
+        if (++closed ==
+            skipper->depth + (size_t)__builtin_popcountll(opening & (rest ^ (rest - 1)))) {
             *skipper = (struct tt_json_skipper){0};
-            return (size_t)place + 1;
+            return (size_t)__builtin_ctzll(rest) + 1;
         }
     }
     if (odd)
         return 0;
-    skipper->depth = depth;
+    skipper->depth += (size_t)__builtin_popcountll(opening) - closed;
     skipper->in_string = inside >> (BLOCK - 1);
     skipper->after_string = string_ends >> (BLOCK - 1);
     return BLOCK;
 }
 
-const char *tt_json_skip_on(struct tt_json_skipper *skipper, const char *at, const char *end)
+WIDE static const char *skip_blocks(struct tt_json_skipper *skipper, const char *at,
+                                    const char *end)
 {
     while (end - at >= BLOCK && skipper->depth && !skipper->broken) {
         size_t taken = skipper->after_backslash ? 0 : skip_block(skipper, at);
         at = taken ? at + taken : tt_json_skip_bytes(skipper, at, at + BLOCK);
     }
-    return tt_json_skip_bytes(skipper, at, end);
+    return at;
+}
+
+const char *tt_json_skip_on(struct tt_json_skipper *skipper, const char *at, const char *end)
+{
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("pclmul") &&
+        __builtin_cpu_supports("bmi"))
+        at = skip_blocks(skipper, at, end);
+    return skipper->depth ? tt_json_skip_bytes(skipper, at, end) : at;
 }
 
 #else

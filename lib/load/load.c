@@ -47,12 +47,22 @@ static bool adopt_weights(struct tt_trace *trace, const struct tt_builder_file *
     return true;
 }
 
-static bool read_input(struct tt_builder *builder, struct tt_input *in)
+static const char *read_format(struct tt_builder *builder, struct tt_input *in,
+                               const struct tt_load_options *options)
+{
+    const struct tt_reader *reader = tt_reader_detect(in);
+    if (!reader || !tt_read_ahead(in, options->ahead, reader->scout, &options->needs))
+        return NULL;
+    tt_input_need(in, 1);
+    return reader->read(builder, in);
+}
+
+static bool read_input(struct tt_builder *builder, struct tt_input *in,
+                       const struct tt_load_options *options)
 {
     struct tt_trace *trace = builder->trace;
-    const struct tt_reader *reader = tt_reader_detect(in);
     tt_builder_begin_file(builder, in->name);
-    const char *format = reader ? reader->read(builder, in) : NULL;
+    const char *format = read_format(builder, in, options);
     const struct tt_builder_file read = builder->file;
     bool is_first = trace->start == TT_NONE;
     bool has_events = tt_builder_end_file(builder);
@@ -75,7 +85,7 @@ static bool read_path(struct tt_builder *builder, const struct tt_path *path,
     if (ok && options->claim && !path->directory && options->claim(options->context, &in))
         ok = err->code == TT_OK;
     else
-        ok = ok && read_input(builder, &in);
+        ok = ok && read_input(builder, &in, options);
     tt_input_close(&in);
     if (ok || err->code != TT_ERROR_FOREIGN || !path->directory)
         return ok;

@@ -2,7 +2,7 @@
 #ifndef TT_LOAD_LOAD_H
 #define TT_LOAD_LOAD_H
 
-#include "base/input.h"
+#include "base/ahead.h"
 #include "load/paths.h"
 #include "model/builder.h"
 
@@ -15,6 +15,7 @@ struct tt_load_options {
     /* If set, is offered each file that was named itself, and returns whether it has read it. */
     bool (*claim)(void *context, struct tt_input *in);
     void *context;
+    struct tt_ahead_options ahead;
 };
 
 /* Reads the files into one trace, which the caller frees. NULL after filling `err`. */

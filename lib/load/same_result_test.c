@@ -4,7 +4,6 @@
 #include "read/reader.h"
 #include "runtime/event_args.h"
 #include "runtime/roles.h"
-#include "testing/chunks.h"
 #include "testing/scene.h"
 #include "testing/traces.h"
 
@@ -28,7 +27,7 @@ static struct tt_trace *load(const char *path, struct tt_needs needs)
     return trace;
 }
 
-/* As load(), through a window of `chunk` bytes, and without what lib/runtime adds. */
+/* As load(), in blocks of `chunk` bytes, and without what lib/runtime adds. */
 static struct tt_trace *read_in_chunks(const char *path, struct tt_needs needs, size_t chunk)
 {
     struct tt_error err = {0};
@@ -38,7 +37,9 @@ static struct tt_trace *read_in_chunks(const char *path, struct tt_needs needs, 
     const struct tt_reader *reader =
         tt_input_open(&in, path, NULL, &err) ? tt_reader_detect(&in) : NULL;
     tt_builder_begin_file(&builder, path);
-    bool ok = reader && tt_test_read_in_chunks(&in, chunk) && reader->read(&builder, &in);
+    bool ok = reader &&
+              tt_read_ahead(&in, (struct tt_ahead_options){1, chunk}, reader->scout, &needs) &&
+              tt_input_need(&in, 1) && reader->read(&builder, &in);
     tt_builder_end_file(&builder);
     ck_assert_msg(ok && tt_builder_finish(&builder), "%s in chunks of %zu: %s", path, chunk,
                   err.message);

@@ -16,42 +16,23 @@ void tt_builder_begin_file(struct tt_builder *builder, const char *path)
     };
 }
 
-void tt_builder_pass_time(struct tt_builder *builder, int64_t ts)
-{
-    builder->file.start = TT_MIN(builder->file.start, ts);
-    builder->file.end = TT_MAX(builder->file.end, ts);
-}
-
-static void measure_file(struct tt_builder *builder)
+static void pass_samples_time(struct tt_builder *builder)
 {
     const struct tt_trace *trace = builder->trace;
-    int64_t start = builder->file.start, end = builder->file.end;
-    for (size_t id = builder->file.first_track; id < trace->tracks.count; id++) {
-        const tt_events *events = &trace->tracks.items[id].events;
-        for (size_t i = 0; i < events->count; i++) {
-            int64_t event_end = tt_event_end(&events->items[i]);
-            start = TT_MIN(start, events->items[i].ts);
-            end = TT_MAX(end, event_end);
-        }
-    }
     for (size_t id = builder->file.first_thread; id < trace->threads.count; id++) {
         const tt_samples *samples = &trace->threads.items[id].samples;
-        if (!samples->count)
-            continue;
-        int64_t last_end =
-            tt_add(TT_LAST(samples).ts, builder->file.unit ? 0 : TT_LAST(samples).dur);
-        start = TT_MIN(start, samples->items[0].ts);
-        end = TT_MAX(end, last_end);
+        if (samples->count)
+            tt_builder_pass_time(
+                builder, samples->items[0].ts,
+                tt_add(TT_LAST(samples).ts, builder->file.unit ? 0 : TT_LAST(samples).dur));
     }
-    builder->file.start = start;
-    builder->file.end = end;
 }
 
 bool tt_builder_end_file(struct tt_builder *builder)
 {
     struct tt_trace *trace = builder->trace;
     struct tt_builder_file *file = &builder->file;
-    measure_file(builder);
+    pass_samples_time(builder);
     bool has_events = file->end != TT_NONE;
     if (has_events) {
         for (size_t id = file->first_track; id < trace->tracks.count; id++)
@@ -104,10 +85,20 @@ uint32_t tt_builder_new_thread(struct tt_builder *builder, uint32_t process, str
     return add_thread(builder->trace, TT_TRACE_ADD(builder->trace, tracks, own), id);
 }
 
+static struct tt_key pack(struct tt_track_key key)
+{
+    return (struct tt_key){(uint64_t)key.space << 32 | key.scope, key.process, key.id};
+}
+
+void tt_builder_expect_track(const struct tt_builder *builder, struct tt_track_key key)
+{
+    tt_map_expect(&builder->file.tracks, pack(key));
+}
+
 uint32_t tt_builder_track(struct tt_builder *builder, struct tt_track_key key,
                           struct tt_track if_new)
 {
-    struct tt_key packed = {(uint64_t)key.space << 32 | key.scope, key.process, key.id};
+    struct tt_key packed = pack(key);
     uint32_t track = tt_map_get(&builder->file.tracks, packed);
     if (!track) {
         track = TT_TRACE_ADD(builder->trace, tracks, if_new);
@@ -153,22 +144,6 @@ uint32_t tt_builder_private_frame(struct tt_builder *builder, uint32_t name, uin
     return TT_TRACE_ADD(builder->trace, frames, event_frame(builder, name, category));
 }
 
-void tt_builder_move_events(struct tt_builder *builder, uint32_t from, uint32_t to)
-{
-    tt_events *source = &builder->trace->tracks.items[from].events;
-    tt_events *target = &builder->trace->tracks.items[to].events;
-    if (from == to)
-        return;
-    if (target->count) {
-        tt_trace_allocated(builder->trace, TT_APPEND(target, source->items, source->count));
-        free(source->items);
-    } else {
-        free(target->items);
-        *target = *source;
-    }
-    *source = (tt_events){0};
-}
-
 void tt_builder_warn_cut(struct tt_builder *builder, int64_t offset)
 {
     tt_warn(&builder->trace->warnings, TT_WARN_CUT_SHORT, 1, "%s: byte %" PRId64, builder->path,
@@ -186,10 +161,11 @@ static void sort_and_repair(struct tt_builder *builder)
     struct tt_trace *trace = builder->trace;
     for (uint32_t id = 1; id < trace->tracks.count && !trace->out_of_memory; id++) {
         struct tt_track *track = &trace->tracks.items[id];
-        tt_trace_allocated(trace, tt_sort_by_key(track->events.items, track->events.count,
-                                                 sizeof(struct tt_event)));
+        if (track->state == TT_TRACK_UNSORTED)
+            tt_trace_allocated(trace, tt_sort_by_key(track->events.items, track->events.count,
+                                                     sizeof(struct tt_event)));
         if (builder->policy && track->type == TT_TRACK_THREAD)
-            builder->policy->repair(builder, id);
+            builder->policy->repair(trace, id);
     }
 }
 

@@ -4,8 +4,9 @@
 #ifndef TT_MODEL_BUILDER_H
 #define TT_MODEL_BUILDER_H
 
+#include "base/ahead.h"
 #include "base/map.h"
-#include "model/trace.h"
+#include "model/track.h"
 
 /* What a command will look at. Readers skip the rest. */
 struct tt_needs {
@@ -18,14 +19,12 @@ struct tt_needs {
 /* What to read of the events with one name and list of categories: enum tt_keep. */
 typedef uint8_t tt_keep_fn(struct tt_needs needs, struct tt_str name, struct tt_str categories);
 
-struct tt_builder;
-
 /* Corrects how a producer's begins and ends pair. */
 struct tt_pairing_policy {
     /* Whether `repair` needs the flows of slices called `name`. */
     bool (*needs_flows)(struct tt_str name);
-    /* Called for each thread's track, sorted but not yet paired. May move events to new tracks. */
-    void (*repair)(struct tt_builder *builder, uint32_t track);
+    /* Called for each thread's track, which is sorted. May move events to new tracks. */
+    void (*repair)(struct tt_trace *trace, uint32_t track);
 };
 
 /* How a file names a process or a thread. */
@@ -82,6 +81,7 @@ uint32_t tt_builder_process(struct tt_builder *builder, struct tt_os_id id);
 uint32_t tt_builder_thread(struct tt_builder *builder, uint32_t process, struct tt_os_id id);
 uint32_t tt_builder_track(struct tt_builder *builder, struct tt_track_key key,
                           struct tt_track if_new);
+void tt_builder_expect_track(const struct tt_builder *builder, struct tt_track_key key);
 uint32_t tt_builder_instant_track(struct tt_builder *builder, uint32_t process /* or 0 for all */);
 uint32_t tt_builder_new_event_frame(struct tt_builder *builder, uint32_t name, uint32_t category);
 
@@ -94,27 +94,33 @@ static inline uint32_t tt_builder_event_frame(struct tt_builder *builder, uint32
     return tt_builder_new_event_frame(builder, name, category);
 }
 
+/* The string with a phrase's text. */
+static inline uint32_t tt_trace_phrase(struct tt_trace *trace, struct tt_phrase *phrase)
+{
+    if (!phrase->string && phrase->text.len)
+        phrase->string = tt_trace_intern(trace, phrase->text);
+    return phrase->string;
+}
+
 /* An event frame that no other name shares, so that it can be renamed. */
 uint32_t tt_builder_private_frame(struct tt_builder *builder, uint32_t name, uint32_t category);
 
 /* A thread that no other id refers to. */
 uint32_t tt_builder_new_thread(struct tt_builder *builder, uint32_t process, struct tt_os_id id);
 
-static inline void tt_builder_add(struct tt_builder *builder, uint32_t track, struct tt_event event)
+/* Also for an event that is skipped because it is not needed: the trace must start and end at the
+ * same time for every command. */
+static inline void tt_builder_pass_time(struct tt_builder *builder, int64_t start, int64_t end)
 {
-    tt_events *events = &builder->trace->tracks.items[track].events;
-    if (!tt_trace_allocated(builder->trace, TT_RESERVE(events, events->count + 1)))
-        return;
-    /* Member by member: copying the struct would load in wide words what was just stored in narrow
-     * ones, which stalls the processor for longer than the rest of this takes. */
-    struct tt_event *added = &events->items[events->count++];
-    added->ts = event.ts;
-    added->dur = event.dur;
-    added->frame = event.frame;
-    added->detail = event.detail;
-    added->depth = 0;
-    added->type = event.type;
-    added->unfinished = added->paired = false;
+    builder->file.start = TT_MIN(builder->file.start, start);
+    builder->file.end = TT_MAX(builder->file.end, end);
+}
+
+TT_INLINE void tt_builder_add(struct tt_builder *builder, uint32_t track,
+                              const struct tt_event *event)
+{
+    tt_builder_pass_time(builder, event->ts, tt_event_end(event));
+    tt_track_add(builder->trace, track, event);
 }
 
 /* The id for an event's `detail`, which is 0 if there is nothing in it. */
@@ -141,13 +147,6 @@ static inline bool tt_builder_needs_flows(const struct tt_builder *builder, uint
     return builder->needs.flows || tt_builder_keeps(builder, frame, TT_KEEP_FLOWS) ||
            builder->trace->frames.items[frame].traits & TT_TRAIT_KEEPS_FLOWS;
 }
-
-/* For an event that is skipped because it is not needed: the trace must start and end at the same
- * time for every command. */
-void tt_builder_pass_time(struct tt_builder *builder, int64_t ts);
-
-/* Moves every event of one track to the end of another. */
-void tt_builder_move_events(struct tt_builder *builder, uint32_t from, uint32_t to);
 
 /* Counts the current file as cut short at `offset`. */
 void tt_builder_warn_cut(struct tt_builder *builder, int64_t offset);

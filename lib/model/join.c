@@ -34,7 +34,7 @@ static void join_tracks(struct tt_builder *builder, uint32_t from_id, uint32_t t
     if (from->type != to->type)
         return;
     to->horizon = TT_MAX(to->horizon, from->horizon);
-    tt_builder_move_events(builder, from_id, to_id);
+    tt_track_move_events(trace, from_id, to_id);
     if (to->type == TT_TRACK_THREAD)
         join_threads(trace, &trace->threads.items[from->thread], &trace->threads.items[to->thread]);
 }

@@ -80,7 +80,7 @@ static void nest(struct nester *nester, tt_events *events)
         if (place(nester, &event))
             events->items[kept++] = event;
         else
-            tt_trace_allocated(nester->trace, TT_PUSH(&nester->misfits, event));
+            tt_events_append(nester->trace, &nester->misfits, &event);
     }
     events->count = kept;
 }
@@ -90,7 +90,7 @@ static void add_lane(struct tt_trace *trace, size_t beside, tt_events events)
     struct tt_track lane = trace->tracks.items[beside];
     lane.events = events;
     if (!TT_TRACE_ADD(trace, tracks, lane))
-        free(events.items);
+        tt_events_release(trace, &events);
 }
 
 static void rehouse_misfits(struct nester *nester, size_t track)
@@ -105,8 +105,8 @@ static void rehouse_misfits(struct nester *nester, size_t track)
     for (size_t i = 0; i < nester->misfits.count; i++) {
         tt_events alone = {0};
         nester->misfits.items[i].depth = 0;
-        if (tt_trace_allocated(trace, TT_PUSH(&alone, nester->misfits.items[i])))
-            add_lane(trace, track, alone);
+        tt_events_append(trace, &alone, &nester->misfits.items[i]);
+        add_lane(trace, track, alone);
     }
     nester->misfits.count = 0;
 }
@@ -117,7 +117,7 @@ void tt_nest_tracks(struct tt_trace *trace)
     size_t count = trace->tracks.count;
     for (size_t id = 1; id < count; id++) {
         struct tt_track *track = &trace->tracks.items[id];
-        if (track->type == TT_TRACK_COUNTER)
+        if (!track->may_overlap)
             continue;
         order_ties(trace, &track->events);
         nest(&nester, &track->events);
@@ -130,5 +130,5 @@ void tt_nest_tracks(struct tt_trace *trace)
         rehouse_misfits(&nester, id);
     }
     free(nester.stack.items);
-    free(nester.misfits.items);
+    tt_events_release(trace, &nester.misfits);
 }

@@ -3,9 +3,6 @@
 #include "model/args.h"
 #include "model/stages.h"
 
-/* Shrinking a smaller track costs more time than the memory is worth. */
-enum { FEW_EVENTS = 64 };
-
 /* Places on the stack count from 1, so that 0 means none. */
 struct open_slice {
     struct tt_event *slice; /* NULL once a named end has closed it from under others */
@@ -18,6 +15,7 @@ struct pairer {
     TT_VECTOR(struct open_slice) stack;
     uint32_t *innermost;  /* by name: the place of the innermost open slice so called */
     bool may_miss_begins; /* before the first begin, and after a gap */
+    bool has_crossed;     /* a slice may not fit in the one that it began in */
 };
 
 static void begin(struct pairer *pairer, struct tt_event *slice)
@@ -30,10 +28,12 @@ static void begin(struct pairer *pairer, struct tt_event *slice)
         pairer->innermost[name] = (uint32_t)pairer->stack.count;
 }
 
-static struct tt_event *take(struct pairer *pairer, size_t place)
+static inline struct tt_event *close_slice(struct pairer *pairer, size_t place, int64_t ts)
 {
     struct open_slice *open = &pairer->stack.items[place - 1];
     struct tt_event *slice = open->slice;
+    slice->dur = tt_subtract(TT_MAX(ts, slice->ts), slice->ts);
+    pairer->has_crossed |= place < pairer->stack.count || slice->dur == INT64_MAX;
     pairer->innermost[open->name] = open->outer_namesake;
     open->slice = NULL;
     while (pairer->stack.count && !TT_LAST(&pairer->stack).slice)
@@ -73,8 +73,7 @@ static void end(struct pairer *pairer, const struct tt_event *mark)
     if (name && place) /* a begin with no name matches any end */
         place = TT_MAX(pairer->innermost[name], pairer->innermost[0]);
     if (place) {
-        struct tt_event *slice = take(pairer, place);
-        slice->dur = tt_subtract(mark->ts, slice->ts);
+        struct tt_event *slice = close_slice(pairer, place, mark->ts);
         if (mark->detail)
             join_details(trace, slice, mark->detail);
     } else if (!name || pairer->may_miss_begins) {
@@ -88,10 +87,16 @@ static void end(struct pairer *pairer, const struct tt_event *mark)
 static void abandon_open_slices(struct pairer *pairer, int64_t ts)
 {
     while (pairer->stack.count) {
-        struct tt_event *slice = take(pairer, pairer->stack.count);
-        slice->dur = tt_subtract(TT_MAX(ts, slice->ts), slice->ts);
-        slice->unfinished = true;
+        close_slice(pairer, pairer->stack.count, ts)->unfinished = true;
         tt_note(&pairer->trace->warnings, TT_NOTE_UNFINISHED, 1);
+    }
+}
+
+static void finish_paired_track(struct tt_trace *trace, struct tt_track *track)
+{
+    while (track->innermost) {
+        tt_track_close(track, track->horizon)->unfinished = true;
+        tt_note(&trace->warnings, TT_NOTE_UNFINISHED, 1);
     }
 }
 
@@ -101,6 +106,7 @@ static void pair_track(struct pairer *pairer, struct tt_track *track)
     size_t kept = 0;
     bool had_gap = false;
     pairer->may_miss_begins = true;
+    pairer->has_crossed = false;
     for (size_t i = 0; i < events->count; i++) {
         struct tt_event event = events->items[i];
         if (event.type == TT_END) {
@@ -119,18 +125,22 @@ static void pair_track(struct pairer *pairer, struct tt_track *track)
     }
     abandon_open_slices(pairer, track->horizon);
     events->count = kept;
-    if (kept > FEW_EVENTS)
-        TT_SHRINK(events);
+    tt_events_shrink(events);
+    track->may_overlap |= pairer->has_crossed;
 }
 
 void tt_pair_tracks(struct tt_trace *trace)
 {
     struct pairer pairer = {.trace = trace};
     pairer.innermost = tt_allocate(trace->strings.strings.count + 1, sizeof *pairer.innermost);
-    if (tt_trace_allocated(trace, pairer.innermost != NULL))
-        for (size_t id = 1; id < trace->tracks.count; id++)
-            if (trace->tracks.items[id].type != TT_TRACK_COUNTER)
-                pair_track(&pairer, &trace->tracks.items[id]);
+    tt_trace_allocated(trace, pairer.innermost != NULL);
+    for (size_t id = 1; pairer.innermost && id < trace->tracks.count; id++) {
+        struct tt_track *track = &trace->tracks.items[id];
+        if (track->state == TT_TRACK_PAIRED)
+            finish_paired_track(trace, track);
+        else
+            pair_track(&pairer, track);
+    }
     free(pairer.innermost);
     free(pairer.stack.items);
 }

@@ -2,14 +2,35 @@
 
 #include "base/sort.h"
 
+/* V8's samples are in order but for a few, each a place or two out. Putting those right on the way
+ * spares a pass over them all. False if there is more disorder than that. */
+static bool measure_nearly_sorted(struct tt_sample *items, size_t count)
+{
+    enum { FURTHEST = 16 };
+    for (size_t i = 1; i < count; i++) {
+        size_t place = i;
+        for (; place && items[place].ts < items[place - 1].ts; place--) {
+            if (i - place == FURTHEST)
+                return false;
+            struct tt_sample early = items[place];
+            items[place] = items[place - 1];
+            items[place - 1] = early;
+        }
+        for (place -= place > 0; place < i; place++)
+            items[place].dur = tt_subtract(items[place + 1].ts, items[place].ts);
+    }
+    return true;
+}
+
 void tt_samples_measure(struct tt_trace *trace, tt_samples *samples, int64_t end)
 {
     struct tt_sample *items = samples->items;
     size_t count = samples->count;
-    if (!count || !tt_trace_allocated(trace, tt_sort_by_key(items, count, sizeof *items)))
+    while (!measure_nearly_sorted(items, count))
+        if (!tt_trace_allocated(trace, tt_sort_by_key(items, count, sizeof *items)))
+            return;
+    if (!count)
         return;
-    for (size_t i = 0; i + 1 < count; i++)
-        items[i].dur = tt_subtract(items[i + 1].ts, items[i].ts);
 
     struct tt_sample *last = &items[count - 1];
     bool bounded = end != TT_NONE;

@@ -75,9 +75,9 @@ void tt_lay_out_spans(struct tt_trace *trace)
         span->track = nest_in_parent(trace, span, free_from);
         if (!span->track)
             span->track = take_lane(trace, &of_process[span->process], span);
-        struct tt_event event = span->event;
-        event.depth = 0;
-        ok = span->track && TT_PUSH(&trace->tracks.items[span->track].events, event);
+        ok = span->track != 0;
+        if (ok)
+            tt_track_add(trace, span->track, &span->event);
     }
     tt_trace_allocated(trace, ok);
     for (size_t id = 0; of_process && id < trace->processes.count; id++)

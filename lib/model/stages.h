@@ -17,7 +17,8 @@ void tt_lay_out_spans(struct tt_trace *trace);
  * event's `depth` how many begins were open when it was recorded. */
 void tt_pair_tracks(struct tt_trace *trace);
 
-/* Gives each event its depth, and moves a slice that cannot nest to a track of its own. */
+/* Gives each event its depth, and moves a slice that cannot nest to a track of its own. Begins
+ * and ends that close in order need neither. */
 void tt_nest_tracks(struct tt_trace *trace);
 
 #endif

@@ -30,7 +30,9 @@ void tt_trace_free(struct tt_trace *trace)
         free(trace->threads.items[i].hints.items);
     }
     for (size_t i = 0; i < trace->tracks.count; i++)
-        free(trace->tracks.items[i].events.items);
+        if (trace->tracks.items[i].events.capacity > TT_SHORT_TRACK)
+            free(trace->tracks.items[i].events.items);
+    tt_arena_release(&trace->short_tracks);
     free(trace->processes.items);
     free(trace->threads.items);
     free(trace->tracks.items);

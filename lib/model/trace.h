@@ -182,7 +182,15 @@ struct tt_track {
     uint32_t process, thread;
     uint8_t type;     /* enum tt_track_type */
     bool holds_spans; /* its slices are linked spans, whose children may be on other tracks */
+
+    /* While it is built. See model/track.h. */
+    uint8_t state; /* enum tt_track_state */
+    bool may_overlap;
+    uint32_t innermost;
 };
+
+/* The most events that a track keeps in the trace's arena. See model/track.h. */
+enum { TT_SHORT_TRACK = 64 };
 
 enum tt_span_kind { TT_SPAN_INTERNAL, TT_SPAN_SERVER, TT_SPAN_CLIENT };
 
@@ -264,6 +272,8 @@ struct tt_trace {
     struct tt_weights weights;
     struct tt_pool strings;
     struct tt_index frame_index;
+    struct tt_arena short_tracks;
+    struct tt_spare_events *spare_events[TT_SHORT_TRACK + 1]; /* in that arena, by capacity */
     struct tt_warnings warnings;
     bool out_of_memory;
 };

@@ -70,6 +70,25 @@ static uint32_t climb(struct tt_call_graph *graph, struct tt_builder *builder,
     return 0;
 }
 
+static uint32_t stack_at(const struct tt_call_graph *graph, uint32_t place)
+{
+    return place ? graph->nodes.items[place - 1].stack : 0;
+}
+
+/* Samples then find their stack in one step, through a table small enough to stay in the cache. */
+static void point_ids_at_stacks(struct tt_call_graph *graph)
+{
+    struct tt_id_map *ids = &graph->places;
+    for (size_t i = 0; i < ids->dense.count; i++)
+        ids->dense.items[i] = stack_at(graph, ids->dense.items[i]);
+    for (size_t i = 0; i < ids->sparse.entries.count; i++)
+        ids->sparse.entries.items[i].value = stack_at(graph, ids->sparse.entries.items[i].value);
+    struct tt_call_graph resolved = {.stacks = *ids, .unknown = graph->unknown};
+    *ids = (struct tt_id_map){0};
+    tt_call_graph_release(graph);
+    *graph = resolved;
+}
+
 void tt_call_graph_resolve(struct tt_call_graph *graph, struct tt_builder *builder)
 {
     struct tt_trace *trace = builder->trace;
@@ -86,6 +105,7 @@ void tt_call_graph_resolve(struct tt_call_graph *graph, struct tt_builder *build
         }
     }
     free(path.items);
+    point_ids_at_stacks(graph);
 }
 
 void tt_call_graph_release(struct tt_call_graph *graph)
@@ -93,5 +113,6 @@ void tt_call_graph_release(struct tt_call_graph *graph)
     free(graph->nodes.items);
     free(graph->edges.items);
     tt_id_map_release(&graph->places);
+    tt_id_map_release(&graph->stacks);
     *graph = (struct tt_call_graph){0};
 }

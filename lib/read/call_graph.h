@@ -24,7 +24,8 @@ struct tt_call_graph {
     TT_VECTOR(struct tt_graph_node) nodes;
     TT_VECTOR(struct tt_graph_edge) edges; /* for files that list children instead of parents */
     struct tt_id_map places;               /* of nodes by id, counted from 1 */
-    uint32_t unknown;                      /* the stack "(unknown)", once it is needed */
+    struct tt_id_map stacks; /* by id: all that is left of the above once it is resolved */
+    uint32_t unknown;        /* the stack "(unknown)", once it is needed */
 };
 
 void tt_call_graph_add(struct tt_call_graph *graph, struct tt_trace *trace, uint32_t id,
@@ -40,8 +41,7 @@ uint32_t tt_call_graph_unknown(struct tt_call_graph *graph, struct tt_builder *b
 /* The stack of a resolved node, or 0 if there is none with that id. */
 static inline uint32_t tt_call_graph_find(const struct tt_call_graph *graph, uint32_t id)
 {
-    uint32_t place = tt_id_map_get(&graph->places, id);
-    return place ? graph->nodes.items[place - 1].stack : 0;
+    return tt_id_map_get(&graph->stacks, id);
 }
 
 static inline uint32_t tt_call_graph_sampled(struct tt_call_graph *graph,

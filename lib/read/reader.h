@@ -2,7 +2,7 @@
 #ifndef TT_READ_READER_H
 #define TT_READ_READER_H
 
-#include "base/input.h"
+#include "base/ahead.h"
 #include "model/builder.h"
 
 /* How much of a file a sniffer sees, if the file is that long. */
@@ -15,6 +15,9 @@ struct tt_reader {
     /* Hands what `in` holds to `builder`, counting in the trace's warnings any damage it survives.
      * Returns the name of the format, or NULL after filling in->err. */
     const char *(*read)(struct tt_builder *builder, struct tt_input *in);
+
+    /* May be NULL. Leaves notes for `read`, given the command's struct tt_needs. */
+    tt_scout_fn *scout;
 };
 
 /* Stacks the decoders that `in` needs, and finds its reader. If there is none, fills in->err with

@@ -7,16 +7,28 @@ enum {
     FEWEST_PERCENT_IN_CODE = 2,
 };
 
+/* With a clock each record is one sample at most, so this many in code settle both questions. */
+static int64_t enough_in_code(const struct tt_trace *trace)
+{
+    size_t records = 0;
+    for (size_t id = 1; id < trace->threads.count; id++)
+        records += trace->threads.items[id].samples.count;
+    return (int64_t)records * FEWEST_PERCENT_IN_CODE / 100 + FEWEST_SAMPLES;
+}
+
 void tt_judge_samples(struct tt_trace *trace)
 {
     if (trace->weights.unit && trace->weights.are_untimed) /* sums, of who knows how many samples */
         return;
     int64_t count = 0, in_code = 0;
+    int64_t plenty = tt_trace_has_clock(trace) ? enough_in_code(trace) : INT64_MAX;
     bool beside_events = false;
     for (size_t id = 1; id < trace->threads.count; id++) {
         const struct tt_thread *thread = &trace->threads.items[id];
         beside_events |= thread->sampled_in_trace;
         for (size_t i = 0; i < thread->samples.count; i++) {
+            if (in_code >= plenty)
+                return;
             const struct tt_sample *sample = &thread->samples.items[i];
             const struct tt_frame *leaf =
                 &trace->frames.items[trace->stacks.items[sample->stack].frame];

@@ -17,8 +17,11 @@ static bool collect(const struct tt_trace *trace, spans *found)
         for (size_t i = 0; track->type == TT_TRACK_ASYNC && i < track->events.count; i++) {
             const struct tt_event *event = &track->events.items[i];
             uint32_t name = trace->frames.items[event->frame].name;
-            if (event->type == TT_SLICE && (name == request || name == connection) &&
-                !TT_PUSH(found,
+            if (event->type != TT_SLICE)
+                continue;
+            if (name != request && name != connection) /* each comes first on a track of its own */
+                break;
+            if (!TT_PUSH(found,
                          (struct span){event->ts, event->dur, name == request, event->unfinished}))
                 return false;
         }

@@ -35,7 +35,6 @@ struct connection {
 };
 
 struct repair {
-    struct tt_builder *builder;
     struct tt_trace *trace;
     uint32_t thread_track;
     uint32_t likely_request;  /* the frame of requests, once names are lost */
@@ -138,10 +137,15 @@ static void find_connections(struct repair *repair)
         if (track->type != TT_TRACK_ASYNC || (track->process && track->process != process))
             continue;
         for (size_t i = 0; i < track->events.count; i++) {
-            if (events[i].type != TT_BEGIN || trace->frames.items[events[i].frame].name != name)
+            if (events[i].type != TT_BEGIN && events[i].type != TT_SLICE)
                 continue;
-            bool ends = i + 1 < track->events.count && events[i + 1].type == TT_END;
-            struct connection connection = {events[i].ts, ends ? events[i + 1].ts : TT_NONE};
+            if (trace->frames.items[events[i].frame].name != name)
+                break;
+            struct connection connection = {events[i].ts, TT_NONE};
+            if (events[i].type == TT_SLICE)
+                connection.end = tt_event_end(&events[i]);
+            else if (i + 1 < track->events.count && events[i + 1].type == TT_END)
+                connection.end = events[i + 1].ts;
             tt_trace_allocated(trace, TT_PUSH(&repair->connections, connection));
         }
     }
@@ -193,7 +197,7 @@ static void begin_awaited(struct repair *repair, const struct tt_event *begin, e
         if (repair->closing.track == track) /* it threw after what looked like its last stage */
             repair->closing.track = 0;
     }
-    tt_builder_add(repair->builder, track, *begin);
+    tt_track_add(repair->trace, track, begin);
     repair->moved++;
 }
 
@@ -243,7 +247,7 @@ static uint32_t end_awaited(struct repair *repair, int64_t ts)
 static void forget_open_slices(struct repair *repair, const struct tt_event *gap)
 {
     for (uint32_t track = repair->first_open_track; track < repair->trace->tracks.count; track++)
-        tt_builder_add(repair->builder, track, *gap);
+        tt_track_add(repair->trace, track, gap);
     repair->first_open_track = (uint32_t)repair->trace->tracks.count;
     tt_map_release(&repair->requests);
     repair->depth = repair->stages.count = repair->oldest_stage = 0;
@@ -267,7 +271,7 @@ static bool sort_out(struct repair *repair, const struct tt_event *event)
     } else if (event->type == TT_END) {
         uint32_t track = end_awaited(repair, event->ts);
         if (track)
-            tt_builder_add(repair->builder, track, *event);
+            tt_track_add(repair->trace, track, event);
         return !track;
     } else if (event->type == TT_GAP) {
         forget_open_slices(repair, event);
@@ -294,13 +298,13 @@ static bool has_awaited_slices(const struct tt_trace *trace)
            trace->warnings.of[TT_WARN_NAMES_LOST].count;
 }
 
-static void repair_track(struct tt_builder *builder, uint32_t track)
+static void repair_track(struct tt_trace *trace, uint32_t track)
 {
-    struct tt_trace *trace = builder->trace;
     if (!has_awaited_slices(trace))
         return;
+    tt_track_unpair(trace, &trace->tracks.items[track]);
     tt_events events = trace->tracks.items[track].events; /* a copy, since the tracks will move */
-    struct repair repair = {builder, trace, track};
+    struct repair repair = {trace, track};
     repair.first_track = repair.first_open_track = (uint32_t)trace->tracks.count;
     if (trace->warnings.of[TT_WARN_NAMES_LOST].count)
         learn_shapes(&repair, &events);

@@ -3,10 +3,11 @@
 #ifndef TT_READ_JSON_DOCUMENT_H
 #define TT_READ_JSON_DOCUMENT_H
 
-#include "base/input.h"
+#include "base/ahead.h"
 #include "model/builder.h"
 
 bool tt_json_sniff(struct tt_str head);
+void tt_json_scout(struct tt_scout_block *block);
 const char *tt_json_read(struct tt_builder *builder, struct tt_input *in);
 
 #endif

@@ -62,7 +62,7 @@ static uint64_t id_as_number(const struct tt_trace *trace, struct tt_json_id id)
     struct tt_str text = tt_trace_text(trace, (uint32_t)id.value);
     uint64_t number;
     bool hex = tt_parse_hex(tt_str_after(text, tt_str_starts_with(text, "0x") ? 2 : 0), &number);
-    return hex ? number : tt_hash_str(text);
+    return hex ? number : tt_digest(text);
 }
 
 static uint32_t flow_of(struct tt_trace *trace, const struct tt_json_event *event,
@@ -122,12 +122,20 @@ static uint32_t track_of(struct tt_json_events *events, const struct tt_json_eve
         (struct tt_track){.name = event->name, .process = record->process, .thread = thread});
 }
 
+/* Rounding `ts` and `dur` apart, as Perfetto does, can put a child's end past its parent's. */
+static int64_t duration_of(const struct tt_builder *builder, const struct tt_json_event *event)
+{
+    if (!builder->salvage || !event->excess_ps || !event->dur)
+        return event->dur;
+    return tt_add(event->dur, (event->excess_ps >= 500) - (event->excess_ps < -500));
+}
+
 static void add_timeline_event(struct tt_json_events *events, const struct tt_json_event *event,
                                struct tt_phase phase)
 {
     struct tt_builder *builder = events->builder;
     if (phase.type == TT_FLOW && !builder->needs.flows) {
-        tt_builder_pass_time(builder, event->ts);
+        tt_builder_pass_time(builder, event->ts, event->ts);
         return;
     }
     if (phase.type == TT_SLICE && event->dur < 0) {
@@ -138,16 +146,16 @@ static void add_timeline_event(struct tt_json_events *events, const struct tt_js
     uint32_t track = track_of(events, event, phase.placement);
     uint32_t frame = tt_builder_event_frame(builder, event->name, event->category);
     tt_builder_add(builder, track,
-                   (struct tt_event){
+                   &(struct tt_event){
                        .ts = event->ts,
-                       .dur = phase.type == TT_SLICE ? event->dur : 0,
+                       .dur = phase.type == TT_SLICE ? duration_of(builder, event) : 0,
                        .frame = frame,
                        .detail = detail_of(events, event, phase, frame),
                        .type = (uint8_t)phase.type,
                    });
-    if (phase.type != TT_END && builder->trace->tracks.items[track].type == TT_TRACK_THREAD)
-        tt_v8_collect_sample_id(&events->profiles, track, event->ts,
-                                tt_v8_sample_id_in_json(args_text(events, event)));
+    if (event->sample_id && phase.type != TT_END &&
+        builder->trace->tracks.items[track].type == TT_TRACK_THREAD)
+        tt_v8_collect_sample_id(&events->profiles, track, event->ts, event->sample_id);
 }
 
 static void add_metadata(struct tt_json_events *events, const struct tt_json_event *event)
@@ -202,9 +210,9 @@ static void add_counters(struct tt_json_events *events, const struct tt_json_eve
             builder, (struct tt_track_key){TT_KEY_COUNTER, process, name, 0},
             (struct tt_track){.type = TT_TRACK_COUNTER, .name = name, .process = process});
         uint32_t frame = tt_builder_event_frame(builder, name, event->category);
-        tt_builder_add(
-            builder, track,
-            (struct tt_event){.ts = event->ts, .value = value, .frame = frame, .type = TT_COUNTER});
+        tt_builder_add(builder, track,
+                       &(struct tt_event){
+                           .ts = event->ts, .value = value, .frame = frame, .type = TT_COUNTER});
     }
     trace->args.count = args_before; /* nothing refers to them */
 }

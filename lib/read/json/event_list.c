@@ -2,6 +2,13 @@
 
 #include "read/json/events.h"
 
+static void parse(struct tt_json_events *events, struct tt_json_event *event)
+{
+    struct tt_trace *trace = events->builder->trace;
+    tt_json_event_parse(events->json, &trace->strings, event);
+    tt_trace_allocated(trace, events->json->status != TT_JSON_NO_MEMORY);
+}
+
 /* A wrong guess at a quote joins two events, and then the text holds two phases. */
 static bool swallows_neighbours(const struct tt_json *json, int64_t from)
 {
@@ -16,7 +23,7 @@ static bool parse_leniently(struct tt_json_events *events, struct tt_json_event 
     struct tt_json *json = events->json;
     tt_json_seek(json, json->pin);
     json->lenient = json->careful = true;
-    tt_json_event_parse(events, event);
+    parse(events, event);
     return json->status == TT_JSON_OK && event->phase && !swallows_neighbours(json, event->offset);
 }
 
@@ -37,7 +44,7 @@ static bool find_next_event(struct tt_json_events *events, int64_t from)
             return found;
         json->pin = tt_json_offset(json);
         struct tt_json_event event;
-        tt_json_event_parse(events, &event);
+        parse(events, &event);
         found = json->status == TT_JSON_OK ? is_event(&event) : parse_leniently(events, &event);
         from = json->pin + !found;
     }
@@ -64,27 +71,69 @@ static void give_up_on_event(struct tt_json_events *events, int64_t offset, cons
         json->status = TT_JSON_CUT;
 }
 
+/* Parsing an event's arguments may find more to mend. */
+static void pass_on(struct tt_json_events *events, const struct tt_json_event *event,
+                    tt_json_event_fn *add)
+{
+    add(events, event);
+    if (events->json->mended)
+        tt_warn(&events->builder->trace->warnings, TT_WARN_MENDED_EVENTS, 1, "%s: byte %" PRId64,
+                events->builder->path, event->offset);
+}
+
 static void take_event(struct tt_json_events *events, tt_json_event_fn *add)
 {
     struct tt_json *json = events->json;
-    struct tt_builder *builder = events->builder;
     json->pin = tt_json_offset(json);
     json->mended = false;
     struct tt_json_event event;
-    tt_json_event_parse(events, &event);
+    parse(events, &event);
 
     const char *problem = json->status == TT_JSON_BROKEN ? json->problem : NULL;
     if (json->status == TT_JSON_OK || parse_leniently(events, &event)) {
-        add(events, &event);
-        if (json->mended)
-            tt_warn(&builder->trace->warnings, TT_WARN_MENDED_EVENTS, 1, "%s: byte %" PRId64,
-                    builder->path, event.offset);
+        pass_on(events, &event, add);
     } else {
         give_up_on_event(events, event.offset,
                          problem ? problem : "a string or bracket never closes");
     }
     json->lenient = false;
     json->pin = TT_NONE;
+}
+
+static void adopt_id(struct tt_trace *trace, struct tt_phrase *phrases, struct tt_json_id *id)
+{
+    if (id->is_text)
+        id->value = tt_trace_phrase(trace, &phrases[id->value]);
+}
+
+static struct tt_json_event adopt_event(struct tt_trace *trace, const struct tt_scout_notes *notes,
+                                        const struct tt_json_event_note *note)
+{
+    struct tt_json_event event = note->event;
+    uint32_t *strings[] = {&event.name, &event.category, &event.pid.label, &event.tid.label};
+    for (size_t i = 0; i < TT_COUNT(strings); i++)
+        *strings[i] = tt_trace_phrase(trace, &notes->phrases[*strings[i]]);
+    adopt_id(trace, notes->phrases, &event.id);
+    adopt_id(trace, notes->phrases, &event.bind_id);
+    adopt_id(trace, notes->phrases, &event.stack_frame);
+    event.offset += notes->offset;
+    event.args_from += notes->offset;
+    event.args_to += notes->offset;
+    return event;
+}
+
+/* Takes the events that come next, for as long as a scout has parsed them. */
+static bool take_noted_events(struct tt_json_events *events, tt_json_event_fn *add)
+{
+    struct tt_json *json = events->json;
+    const char *start = json->at;
+    for (const struct tt_json_event_note *note; (note = tt_json_note(json, TT_JSON_EVENT_NOTE));) {
+        struct tt_json_event event = adopt_event(events->builder->trace, json->in->notes, note);
+        json->at += note->note.length;
+        json->mended = false;
+        pass_on(events, &event, add);
+    }
+    return json->at > start;
 }
 
 bool tt_json_event_list(struct tt_json_events *events, tt_json_event_fn *add)
@@ -94,7 +143,8 @@ bool tt_json_event_list(struct tt_json_events *events, tt_json_event_fn *add)
     for (int next;
          (next = tt_json_peek(json)) != TT_JSON_END && !events->builder->trace->out_of_memory;) {
         if (next == '{') {
-            take_event(events, add);
+            if (!take_noted_events(events, add))
+                take_event(events, add);
         } else if (next == ',' || next == ']') {
             json->at++;
             if (next == ']')

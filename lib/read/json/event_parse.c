@@ -1,10 +1,28 @@
 #include "read/json/events.h"
 
-static uint32_t take_text(struct tt_json_events *events)
+const struct tt_json_event tt_json_blank_event = {
+    .ts = TT_NONE,
+    .dur = TT_NONE,
+    .tts = TT_NONE,
+    .tdur = TT_NONE,
+    .pid.number = TT_NONE,
+    .tid.number = TT_NONE,
+};
+
+static uint32_t intern(struct tt_json *json, struct tt_pool *strings, struct tt_str text)
 {
-    struct tt_json_value value = tt_json_take(events->json);
+    uint32_t id;
+    if (tt_pool_intern(strings, text, &id))
+        return id;
+    json->status = TT_JSON_NO_MEMORY;
+    return 0;
+}
+
+static uint32_t take_text(struct tt_json *json, struct tt_pool *strings)
+{
+    struct tt_json_value value = tt_json_take(json);
     bool is_null = value.type == TT_JSON_WORD && tt_str_is(value.text, "null");
-    return is_null ? 0 : tt_trace_intern(events->builder->trace, value.text);
+    return is_null ? 0 : intern(json, strings, value.text);
 }
 
 static char take_letter(struct tt_json *json)
@@ -16,17 +34,17 @@ static char take_letter(struct tt_json *json)
 }
 
 /* Hermes quotes its numbers, and PyTorch names threads with words. */
-static struct tt_os_id take_os_id(struct tt_json_events *events)
+static struct tt_os_id take_os_id(struct tt_json *json, struct tt_pool *strings)
 {
     struct tt_os_id id = {0};
-    if (tt_json_take_digits(events->json, &id.number))
+    if (tt_json_take_digits(json, &id.number))
         return id;
     id.number = TT_NONE;
-    struct tt_json_value value = tt_json_take(events->json);
+    struct tt_json_value value = tt_json_take(json);
     bool numeric = tt_parse_integer(value.text, &id.number) ||
                    (value.type == TT_JSON_WORD && tt_parse_scaled(value.text, 0, &id.number));
     if (!numeric && !tt_str_is(value.text, "null"))
-        id.label = tt_trace_intern(events->builder->trace, value.text);
+        id.label = intern(json, strings, value.text);
     return id;
 }
 
@@ -38,25 +56,24 @@ struct tt_json_value tt_json_take_id(struct tt_json *json)
     return value;
 }
 
-static struct tt_json_id take_id(struct tt_json_events *events)
+static struct tt_json_id take_id(struct tt_json *json, struct tt_pool *strings)
 {
-    struct tt_json_value value = tt_json_take_id(events->json);
+    struct tt_json_value value = tt_json_take_id(json);
     struct tt_json_id id = {.present = true};
     id.is_text = value.type != TT_JSON_WORD || !tt_parse_unsigned(value.text, &id.value);
     if (id.is_text)
-        id.value = tt_trace_intern(events->builder->trace, value.text);
+        id.value = intern(json, strings, value.text);
     return id;
 }
 
-static struct tt_json_id take_id2(struct tt_json_events *events)
+static struct tt_json_id take_id2(struct tt_json *json, struct tt_pool *strings)
 {
-    struct tt_json *json = events->json;
     struct tt_json_id id = {0};
     struct tt_str key;
     for (bool object = tt_json_enter(json, '{'); object && tt_json_next_key(json, &key);) {
         bool local = tt_str_is(key, "local");
         if (tt_str_is(key, "global") || (local && !id.present)) {
-            id = take_id(events);
+            id = take_id(json, strings);
             id.local = local;
         } else {
             tt_json_skip(json);
@@ -84,36 +101,34 @@ static bool take_flag(struct tt_json *json)
     return tt_str_is(tt_json_take(json).text, "true");
 }
 
-static void take_rare_member(struct tt_json_events *events, struct tt_json_event *event,
-                             struct tt_str key)
+static void take_rare_member(struct tt_json *json, struct tt_pool *strings,
+                             struct tt_json_event *event, struct tt_str key)
 {
-    struct tt_json *json = events->json;
     if (tt_str_is(key, "id"))
-        event->id = take_id(events);
+        event->id = take_id(json, strings);
     else if (tt_str_is(key, "id2") && !event->id.present)
-        event->id = take_id2(events);
+        event->id = take_id2(json, strings);
     else if (tt_str_is(key, "s"))
         event->scope = take_letter(json);
     else if (tt_str_is(key, "bind_id"))
-        event->bind_id = take_id(events);
+        event->bind_id = take_id(json, strings);
     else if (tt_str_is(key, "flow_in"))
         event->flow_in = take_flag(json);
     else if (tt_str_is(key, "flow_out"))
         event->flow_out = take_flag(json);
     else if (tt_str_is(key, "sf"))
-        event->stack_frame = take_id(events);
+        event->stack_frame = take_id(json, strings);
     else
         tt_json_skip(json);
 }
 
-static void take_member(struct tt_json_events *events, struct tt_json_event *event,
+static void take_member(struct tt_json *json, struct tt_pool *strings, struct tt_json_event *event,
                         struct tt_str key)
 {
-    struct tt_json *json = events->json;
     if (tt_str_is(key, "name")) {
-        event->name = take_text(events);
+        event->name = take_text(json, strings);
     } else if (tt_str_is(key, "cat")) {
-        event->category = take_text(events);
+        event->category = take_text(json, strings);
     } else if (tt_str_is(key, "ph")) {
         event->phase = take_letter(json);
     } else if (tt_str_is(key, "ts")) {
@@ -125,37 +140,28 @@ static void take_member(struct tt_json_events *events, struct tt_json_event *eve
     } else if (tt_str_is(key, "tdur")) {
         event->tdur = tt_json_take_micros(json);
     } else if (tt_str_is(key, "pid")) {
-        event->pid = take_os_id(events);
+        event->pid = take_os_id(json, strings);
     } else if (tt_str_is(key, "tid")) {
-        event->tid = take_os_id(events);
+        event->tid = take_os_id(json, strings);
     } else if (tt_str_is(key, "args")) {
         event->args_from = tt_json_offset(json);
         tt_json_skip(json);
         event->args_to = tt_json_offset(json);
     } else {
-        take_rare_member(events, event, key);
+        take_rare_member(json, strings, event, key);
     }
 }
 
-void tt_json_event_parse(struct tt_json_events *events, struct tt_json_event *event)
+void tt_json_event_parse(struct tt_json *json, struct tt_pool *strings, struct tt_json_event *event)
 {
-    struct tt_json *json = events->json;
-    static const struct tt_json_event blank = {
-        .ts = TT_NONE,
-        .dur = TT_NONE,
-        .tts = TT_NONE,
-        .tdur = TT_NONE,
-        .pid.number = TT_NONE,
-        .tid.number = TT_NONE,
-    };
-    *event = blank;
+    *event = tt_json_blank_event;
     event->offset = event->args_from = event->args_to = tt_json_offset(json);
     struct tt_str key;
     for (bool object = tt_json_enter(json, '{'); object && tt_json_next_key(json, &key);) {
         event->has_members = true;
-        take_member(events, event, key);
+        take_member(json, strings, event, key);
     }
-    /* Rounding `ts` and `dur` apart, as Perfetto does, can put a child's end past its parent's. */
-    if (events->builder->salvage && event->excess_ps && event->dur > 0)
-        event->dur = tt_add(event->dur, (event->excess_ps >= 500) - (event->excess_ps < -500));
+    if (json->status == TT_JSON_OK)
+        event->sample_id =
+            tt_v8_sample_id_in_json(tt_json_span(json, event->args_from, event->args_to));
 }

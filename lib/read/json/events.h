@@ -2,6 +2,7 @@
 #ifndef TT_READ_JSON_EVENTS_H
 #define TT_READ_JSON_EVENTS_H
 
+#include "base/ahead.h"
 #include "read/v8/in_trace.h"
 
 struct tt_json_id {
@@ -22,6 +23,17 @@ struct tt_json_event {
     struct tt_os_id pid, tid;
     struct tt_json_id id, bind_id, stack_frame;
     int64_t args_from, args_to; /* offsets; they are parsed only if the phase or the command asks */
+    uint64_t sample_id;         /* that the arguments name, or 0 */
+};
+
+extern const struct tt_json_event tt_json_blank_event;
+
+/* What scout.c leaves: an event whose strings are phrases, and whose offsets are in its block. */
+enum { TT_JSON_EVENT_NOTE = 'e' };
+
+struct tt_json_event_note {
+    struct tt_scout_note note;
+    struct tt_json_event event;
 };
 
 struct tt_json_sample {
@@ -44,8 +56,15 @@ struct tt_json_events {
     uint32_t last_thread;
 };
 
-/* event_parse.c: takes the object that comes next. The parser's status says if it was whole. */
-void tt_json_event_parse(struct tt_json_events *events, struct tt_json_event *event);
+/* event_parse.c: takes the object that comes next, which must be pinned, and interns its text in
+ * `strings`. The parser's status says if it was whole. */
+void tt_json_event_parse(struct tt_json *json, struct tt_pool *strings,
+                         struct tt_json_event *event);
+
+/* plain_event.c: the same for the object at `at` in a scout's block. Returns where it ends, or NULL
+ * if it is one for the parser. */
+const char *tt_json_scout_plain_event(struct tt_scout_block *block, const char *at,
+                                      struct tt_json_event *event);
 
 /* Takes an id. A tool that went through floating point writes 7 as 7.0. */
 struct tt_json_value tt_json_take_id(struct tt_json *json);

@@ -32,7 +32,7 @@ void pf_add_counter(struct pf_reader *reader, const struct pf_event *event, uint
     value = true_value(reader, event->sequence, track, value);
     pf_track_info(reader, track)->has_values = true;
     pf_add_event(reader, track,
-                 (struct tt_event){.value = value, .frame = event->frame, .type = TT_COUNTER},
+                 &(struct tt_event){.value = value, .frame = event->frame, .type = TT_COUNTER},
                  event->time);
 }
 
@@ -62,7 +62,7 @@ static void take_values(struct pf_reader *reader, const struct pf_event *event, 
             uuid = defaults->items[i];
         else
             return;
-        uint32_t track = pf_uuid_track(reader, sequence, uuid);
+        uint32_t track = pf_uuid_track(reader, sequence->machine, uuid);
         double value = doubles ? tt_wire_double(bits) : (double)(int64_t)bits;
         if (pf_track_info(reader, track)->is_thread_time)
             *cpu_ts = nanoseconds(true_value(reader, sequence, track, value));

@@ -135,6 +135,6 @@ static bool write_packet(void *context, const struct tt_packet *packet)
 
 bool tt_perfetto_dump(struct tt_input *in, struct tt_output *out, int64_t *cut_at)
 {
-    tt_packets_each(in, (struct tt_packet_visitor){write_packet, NULL, out}, cut_at);
+    tt_packets_each(in, (struct tt_packet_visitor){write_packet, out}, cut_at);
     return in->err->code == TT_OK;
 }

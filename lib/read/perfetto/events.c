@@ -9,7 +9,7 @@ static uint32_t named_track(struct pf_reader *reader, const struct pf_event *eve
     if (!event->message.has_track_uuid)
         return event->sequence->state.default_track;
     uint64_t uuid = event->message.track_uuid;
-    return uuid ? pf_uuid_track(reader, event->sequence, uuid) : 0;
+    return uuid ? pf_uuid_track(reader, event->sequence->machine, uuid) : 0;
 }
 
 /* The thread that wrote an event, or 0 if that is not known. */
@@ -140,7 +140,7 @@ static void add_timeline_event(struct pf_reader *reader, struct pf_event *event,
         .detail = tt_builder_detail(builder, detail),
         .type = (uint8_t)phase.type,
     };
-    pf_add_event(reader, event->track, added, event->time);
+    pf_add_event(reader, event->track, &added, event->time);
     if (phase.type == TT_BEGIN)
         pf_note_begin(reader, event->sequence, event->track);
     if (phase.type != TT_END && event->message.has_annotations)
@@ -180,7 +180,7 @@ static void take_timed_event(struct pf_reader *reader, struct pf_event *event,
     } else if (phase.placement == TT_PLACE_NOWHERE) {
         tt_note(&reader->trace->warnings, TT_NOTE_NOT_READ, 1);
     } else if (phase.type == TT_FLOW && !builder->needs.flows) {
-        tt_builder_pass_time(builder, event->time.ns);
+        tt_builder_pass_time(builder, event->time.ns, event->time.ns);
     } else if (phase.type == TT_SLICE && event->legacy.duration_us < 0) {
         pf_warn_broken(reader, "a complete event's duration is missing or negative");
     } else if (phase.type == TT_COUNTER) {

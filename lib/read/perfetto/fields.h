@@ -76,6 +76,9 @@
     X(LEGACY, INSTANT_EVENT_SCOPE, 14, TT_VARINT)             \
     X(LEGACY, PID_OVERRIDE, 18, TT_VARINT)                    \
     X(LEGACY, TID_OVERRIDE, 19, TT_VARINT)                    \
+    X(TRACK, UUID, 1, TT_VARINT)                              \
+    X(TRACK, NAME, 2, TT_BYTES)                               \
+    X(TRACK, PARENT_UUID, 5, TT_VARINT)                       \
     X(ANNOTATION, NAME_IID, 1, TT_VARINT)                     \
     X(ANNOTATION, NAME, 10, TT_BYTES)                         \
     X(ANNOTATION, BOOL_VALUE, 2, TT_VARINT)                   \

@@ -14,7 +14,7 @@ const struct tt_blank_messages tt_blank = {
                .tid = TT_NONE},
 };
 
-TT_WIRE_INLINE void set_packet_field(struct tt_packet *packet, struct tt_field field)
+TT_INLINE void set_packet_field(struct tt_packet *packet, struct tt_field field)
 {
     switch (field.tag) {
     case PACKET_TIMESTAMP:
@@ -79,7 +79,7 @@ static int64_t signed_value(const struct tt_field *field)
     return TT_MAX((int64_t)field->value, -INT64_MAX);
 }
 
-TT_WIRE_INLINE void set_event_field(struct tt_track_event *event, struct tt_field field)
+TT_INLINE void set_event_field(struct tt_track_event *event, struct tt_field field)
 {
     switch (field.tag) {
     case EVENT_TYPE:

@@ -13,6 +13,7 @@
 #define TYPE_OF_PACKET pf__trace_packet__descriptor
 #define TYPE_OF_EVENT pf__track_event__descriptor
 #define TYPE_OF_LEGACY pf__legacy_event__descriptor
+#define TYPE_OF_TRACK pf__track_descriptor__descriptor
 #define TYPE_OF_ANNOTATION pf__debug_annotation__descriptor
 #define TYPE_OF_NESTED pf__nested_value__descriptor
 #define TYPE_OF_TASK pf__task_execution__descriptor
@@ -120,9 +121,8 @@ static size_t count_agreeing_packets(const char *path)
     struct tt_input in;
     size_t count = 0;
     int64_t cut_at;
-    bool ok =
-        tt_input_open(&in, path, NULL, &err) && tt_decode_detected(&in) &&
-        tt_packets_each(&in, (struct tt_packet_visitor){compare_packet, NULL, &count}, &cut_at);
+    bool ok = tt_input_open(&in, path, NULL, &err) && tt_decode_detected(&in) &&
+              tt_packets_each(&in, (struct tt_packet_visitor){compare_packet, &count}, &cut_at);
     ck_assert_msg(ok, "%s: packet %zu differs %s", path, count, err.message);
     tt_input_close(&in);
     return count;

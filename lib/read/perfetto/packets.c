@@ -32,7 +32,7 @@ static enum framing why_not_framed(struct tt_str bytes)
 }
 
 /* Takes one top-level field from the front of `bytes`, and says how long it is, header included. */
-TT_WIRE_INLINE enum framing frame(struct tt_str bytes, struct tt_field *field, size_t *size)
+TT_INLINE enum framing frame(struct tt_str bytes, struct tt_field *field, size_t *size)
 {
     struct tt_wire wire = tt_wire_of(bytes);
     if (!tt_wire_expect(&wire, TRACE_PACKET, field) && !tt_wire_next(&wire, field))
@@ -74,6 +74,8 @@ static bool walk_compressed(const struct walk *outer, struct tt_input *in,
     struct tt_input inner;
     bool ok = tt_input_open_memory(&inner, in->name, tt_field_bytes(&wrapper->payload), in->err) &&
               (is_zstd ? tt_decode_zstd(&inner) : tt_decode_gzip(&inner)) &&
+              (!walk.visitor.skim || tt_read_ahead(&inner, (struct tt_ahead_options){0},
+                                                   tt_perfetto_scout, walk.visitor.needs)) &&
               walk_packets(&walk, &inner);
     tt_input_close(&inner);
     if (ok && walk.cut_at != TT_NONE && wrapper->payload.value)
@@ -117,7 +119,7 @@ static bool walk_packets(struct walk *walk, struct tt_input *in)
         if (field.tag == TRACE_PACKET && !take_packet(walk, in, tt_field_bytes(&field), offset))
             return false;
         if (walk->visitor.skim)
-            in->at += walk->visitor.skim(walk->visitor.context, tt_input_unread(in));
+            walk->visitor.skim(walk->visitor.context, in);
     }
     if (in->cut_short && walk->cut_at == TT_NONE)
         walk->cut_at = tt_input_offset(in, in->end);

@@ -3,17 +3,18 @@
 #define TT_READ_PERFETTO_PACKETS_H
 
 #include "base/input.h"
+#include "model/builder.h"
 #include "read/perfetto/messages.h"
 
 struct tt_packet_visitor {
     /* The packet is valid during the call. Returns whether to go on. */
     bool (*visit)(void *context, const struct tt_packet *packet);
-
-    /* May be NULL. Deals with as many whole packets at the start of `bytes` as it likes, in place
-     * of `visit`, and returns their length. */
-    size_t (*skim)(void *context, struct tt_str bytes);
-
     void *context;
+
+    /* May be NULL. Moves past as many packets as it can take from the input's notes, in place of
+     * `visit`. `needs` is for the scout of packets that were compressed. */
+    void (*skim)(void *context, struct tt_input *in);
+    const struct tt_needs *needs;
 };
 
 /* Visits each packet. Sets `cut_at` to where the file is cut short, or to TT_NONE. Returns false if

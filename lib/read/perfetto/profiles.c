@@ -45,16 +45,6 @@ static uint64_t find_sample_id(const struct pf_reader *reader, const struct pf_s
     return id;
 }
 
-bool pf_may_name_sample(const struct pf_sequence *sequence, struct tt_str annotation)
-{
-    struct tt_wire wire = tt_wire_of(annotation);
-    struct tt_field name = {0};
-    if (!tt_wire_expect(&wire, ANNOTATION_NAME_IID, &name))
-        return true;
-    return name.value == sequence->state.sample_id_iid ||
-           (annotation.len > strlen(TT_V8_SAMPLE_ID) && tt_v8_find_sample_id(annotation));
-}
-
 void pf_collect_sample_id(struct pf_reader *reader, const struct pf_event *event)
 {
     const struct tt_track *track = &reader->trace->tracks.items[event->track];

@@ -81,10 +81,8 @@ void pf_process_packet(struct pf_reader *reader, struct pf_sequence *sequence,
 static bool visit_packet(void *context, const struct tt_packet *packet)
 {
     struct pf_reader *reader = context;
-    struct pf_sequence *sequence = reader->last_sequence;
-    if (!sequence || sequence->id != packet->sequence_id || sequence->machine != packet->machine_id)
-        sequence = reader->last_sequence =
-            pf_find_sequence(reader, packet->machine_id, packet->sequence_id);
+    struct pf_sequence *sequence =
+        pf_find_sequence(reader, packet->machine_id, packet->sequence_id);
     if (sequence)
         pf_admit_packet(reader, sequence, packet);
     return !reader->trace->out_of_memory;
@@ -133,10 +131,7 @@ const char *tt_perfetto_read(struct tt_builder *builder, struct tt_input *in)
         .profiles.builder = builder,
         .started_at = TT_NONE,
     };
-    const struct tt_needs *needs = &builder->needs;
-    bool needs_only_times =
-        !needs->args && !needs->flows && !needs->cpu_time && !needs->attached_counters;
-    struct tt_packet_visitor visitor = {visit_packet, needs_only_times ? pf_skim : NULL, &reader};
+    struct tt_packet_visitor visitor = {visit_packet, &reader, pf_skim, &builder->needs};
     int64_t cut_at;
     if (tt_trace_allocated(reader.trace, TT_EXTEND(&reader.tracks, 1)) &&
         tt_packets_each(in, visitor, &cut_at))

@@ -73,26 +73,26 @@ static size_t count_repeats(const struct pf_recovery *recovery)
     return matches == 1 && held_match_recent(recovery, start, count - start) ? count - start : 0;
 }
 
-void pf_note_begin(struct pf_reader *reader, struct pf_sequence *sequence, uint32_t track)
-{
-    struct pf_track *info = pf_track_info(reader, track);
-    if (info->stretch != sequence->recovery.stretch) {
-        info->stretch = sequence->recovery.stretch;
-        tt_trace_allocated(reader->trace, TT_PUSH(&sequence->recovery.open_on, track));
-    }
-}
-
 static void warn_of_gap(struct pf_reader *reader, int64_t offset)
 {
     tt_warn(&reader->trace->warnings, TT_WARN_DATA_LOST, 1, "%s: first at byte %" PRId64,
             reader->builder->path, offset);
 }
 
+/* Most tracks belong to one request or await that is long over. */
+static bool is_settled(struct pf_reader *reader, uint32_t id)
+{
+    const struct tt_track *track = &reader->trace->tracks.items[id];
+    return track->state == TT_TRACK_PAIRED && !track->innermost && track->type != TT_TRACK_THREAD &&
+           !pf_track_info(reader, id)->thread;
+}
+
 static void mark_gap(struct pf_reader *reader, struct pf_recovery *recovery)
 {
     for (size_t i = 0; i < recovery->open_on.count; i++)
-        tt_builder_add(reader->builder, recovery->open_on.items[i],
-                       (struct tt_event){.ts = recovery->last_ts, .type = TT_GAP});
+        if (!is_settled(reader, recovery->open_on.items[i]))
+            tt_builder_add(reader->builder, recovery->open_on.items[i],
+                           &(struct tt_event){.ts = recovery->last_ts, .type = TT_GAP});
     recovery->open_on.count = 0;
     recovery->stretch = ++reader->stretches;
 }

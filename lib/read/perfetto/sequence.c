@@ -1,7 +1,7 @@
 /* A sequence's incremental state: its defaults and interned data. */
 #include "read/perfetto/stacks.h"
 
-struct pf_sequence *pf_find_sequence(struct pf_reader *reader, uint32_t machine, uint32_t id)
+static struct pf_sequence *find_or_add(struct pf_reader *reader, uint32_t machine, uint32_t id)
 {
     struct tt_key key = {machine, id, 0};
     uint32_t place = tt_map_get(&reader->sequence_places, key);
@@ -19,6 +19,14 @@ struct pf_sequence *pf_find_sequence(struct pf_reader *reader, uint32_t machine,
     tt_trace_allocated(reader->trace, tt_map_put(&reader->sequence_places, key,
                                                  (uint32_t)reader->sequences.count));
     return sequence;
+}
+
+struct pf_sequence *pf_find_sequence(struct pf_reader *reader, uint32_t machine, uint32_t id)
+{
+    const struct pf_sequence *last = reader->last_sequence;
+    if (!last || last->id != id || last->machine != machine)
+        reader->last_sequence = find_or_add(reader, machine, id);
+    return reader->last_sequence;
 }
 
 void pf_clear_sequence(struct pf_sequence *sequence)
@@ -68,7 +76,7 @@ void pf_take_defaults(struct pf_reader *reader, struct pf_sequence *sequence, st
     if (!event)
         return;
     if (event->track_uuid)
-        state->default_track = pf_uuid_track(reader, sequence, event->track_uuid);
+        state->default_track = pf_uuid_track(reader, sequence->machine, event->track_uuid);
     tt_trace_allocated(reader->trace,
                        TT_APPEND(&state->counter_uuids, event->extra_counter_track_uuids,
                                  event->n_extra_counter_track_uuids) &&

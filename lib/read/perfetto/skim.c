@@ -1,144 +1,139 @@
-/* The fast path. Nine packets in ten are a plain begin, end or instant of the sequence before them,
- * with their fields in the SDK's order. When a command needs only names and times, this takes those
- * straight to the builder, three times as fast as the general path. It stops, having changed
- * nothing, at the first packet that is anything else. */
-#include "perfetto.pb-c.h"
+/* The half of the fast path that applies a sequence's state. See plain.h. */
+#include "read/perfetto/plain.h"
 #include "read/perfetto/state.h"
 
-struct plain_event {
-    uint64_t timestamp, clock_id;
-    struct tt_str bytes, name;
-    uint64_t type, categories, name_iid, track_uuid;
+enum { LOOK_AHEAD = 16 }; /* packets */
+
+struct skimmer {
+    struct pf_reader *reader;
+    struct pf_sequence *sequence;
+    struct tt_phrase *phrases;
+    struct pf_recent other_clock; /* the last that was not the default one */
+    uint32_t sample_id_bit;       /* the annotations that may name a sample */
 };
 
-TT_WIRE_INLINE bool take_packet(struct tt_wire *file, uint32_t sequence_id,
-                                struct plain_event *event)
+static bool is_healthy(const struct pf_sequence *sequence)
 {
-    struct tt_field field = {0};
-    if (!tt_wire_expect(file, TRACE_PACKET, &field))
-        return false;
-    struct tt_wire wire = tt_wire_of(tt_field_bytes(&field));
-    if (!tt_wire_expect(&wire, PACKET_TIMESTAMP, &field))
-        return false;
-    event->timestamp = field.value;
-    event->clock_id = tt_wire_expect(&wire, PACKET_TIMESTAMP_CLOCK_ID, &field) ? field.value : 0;
-    if (!tt_wire_expect(&wire, PACKET_SEQUENCE_FLAGS, &field) ||
-        field.value != SEQUENCE_NEEDS_STATE || !tt_wire_expect(&wire, PACKET_TRACK_EVENT, &field))
-        return false;
-    event->bytes = tt_field_bytes(&field);
-    tt_wire_expect(&wire, PACKET_TRUSTED_UID, &field);
-    if (!tt_wire_expect(&wire, PACKET_TRUSTED_PACKET_SEQUENCE_ID, &field) ||
-        field.value != sequence_id)
-        return false;
-    tt_wire_expect(&wire, PACKET_TRUSTED_PID, &field);
-    return wire.at == wire.end;
+    return sequence && sequence->clears && sequence->state.default_clock &&
+           sequence->state.default_track && !sequence->recovery.lost &&
+           !sequence->recovery.held.count;
 }
 
-/* Whether a field is one that only arguments, flows and counters come from, as are all after
- * `name`. */
-TT_WIRE_INLINE bool is_detail(uint64_t tag)
+static bool enter_sequence(struct skimmer *skimmer, uint32_t id)
 {
-    return tag > EVENT_NAME || tag == EVENT_DEBUG_ANNOTATIONS || tag == EVENT_TASK_EXECUTION;
-}
-
-TT_WIRE_INLINE bool take_event(const struct pf_sequence *sequence, struct plain_event *event)
-{
-    struct tt_wire wire = tt_wire_of(event->bytes);
-    struct tt_field field = {0};
-    event->type = tt_wire_expect(&wire, EVENT_TYPE, &field) ? field.value : 0;
-    tt_wire_expect(&wire, EVENT_EXTRA_COUNTER_VALUES, &field);
-    for (event->categories = 0; tt_wire_expect(&wire, EVENT_CATEGORY_IIDS, &field);)
-        event->categories = tt_add_category(event->categories, field.value);
-    event->name_iid = tt_wire_expect(&wire, EVENT_NAME_IID, &field) ? field.value : 0;
-    event->name =
-        tt_wire_expect(&wire, EVENT_NAME, &field) ? tt_field_bytes(&field) : (struct tt_str){0};
-    bool names_track = tt_wire_expect(&wire, EVENT_TRACK_UUID, &field);
-    event->track_uuid = names_track ? field.value : 0;
-    if ((names_track && !event->track_uuid) ||
-        event->type < PF__TRACK_EVENT__TYPE__TYPE_SLICE_BEGIN ||
-        event->type > PF__TRACK_EVENT__TYPE__TYPE_INSTANT)
+    struct pf_sequence *sequence = pf_find_sequence(skimmer->reader, 0, id);
+    if (!is_healthy(sequence))
         return false;
-
-    while (tt_wire_next(&wire, &field))
-        if (!is_detail(field.tag) || (field.tag == EVENT_DEBUG_ANNOTATIONS &&
-                                      pf_may_name_sample(sequence, tt_field_bytes(&field))))
-            return false;
-    return !wire.broken;
+    uint64_t iid = sequence->state.sample_id_iid;
+    skimmer->sequence = sequence;
+    skimmer->other_clock = (struct pf_recent){0};
+    skimmer->sample_id_bit = iid ? pf_annotation_bit(iid) : 0;
+    return true;
 }
 
-TT_WIRE_INLINE bool find_frame(struct pf_reader *reader, struct pf_sequence *sequence,
-                               const struct plain_event *event, uint32_t *frame)
+static inline uint32_t inline_name(const struct skimmer *skimmer,
+                                   const struct pf_plain_packet *plain)
 {
-    *frame = 0;
-    if (!event->categories && !event->name_iid && !event->name.len)
+    return tt_trace_phrase(skimmer->reader->trace, &skimmer->phrases[plain->name]);
+}
+
+static inline bool find_frame(const struct skimmer *skimmer, const struct pf_plain_packet *plain,
+                              uint32_t *frame)
+{
+    struct tt_builder *builder = skimmer->reader->builder;
+    if (plain->annotations & skimmer->sample_id_bit)
+        return false;
+    if (!plain->categories && !plain->name)
         return true;
-    const struct pf_recent *categories = pf_recent_categories(sequence, event->categories);
+    const struct pf_recent *categories = pf_recent_categories(skimmer->sequence, plain->categories);
     uint32_t name;
-    if (!event->categories || categories->key != event->categories)
+    if (!plain->categories || categories->key != plain->categories)
         return false;
-    if (!event->name_iid)
-        name = tt_trace_intern(reader->trace, event->name);
-    else if (!pf_lookup(sequence, PF_NAMES, event->name_iid, &name))
+    if (plain->is_name_inline || !plain->name)
+        name = inline_name(skimmer, plain);
+    else if (!pf_lookup(skimmer->sequence, PF_NAMES, plain->name, &name))
         return false;
-    *frame = tt_builder_event_frame(reader->builder, name, categories->id);
-    return !tt_builder_needs_flows(reader->builder, *frame) &&
-           !tt_builder_needs_args(reader->builder, *frame);
+    *frame = tt_builder_event_frame(builder, name, categories->id);
+    return !tt_builder_needs_flows(builder, *frame) && !tt_builder_needs_args(builder, *frame);
 }
 
-/* `other` remembers the last clock that was not the default one. */
-TT_WIRE_INLINE bool find_time(struct pf_reader *reader, const struct pf_sequence *sequence,
-                              const struct plain_event *event, struct pf_recent *other, int64_t *ts)
+static inline bool find_time(struct skimmer *skimmer, const struct pf_plain_packet *plain,
+                             int64_t *ts)
 {
-    if (event->clock_id && event->clock_id != other->key)
-        *other =
-            (struct pf_recent){event->clock_id, tt_clocks_find(&reader->clocks, 0, sequence->id,
-                                                               (uint32_t)event->clock_id)};
-    uint32_t place = event->clock_id ? other->id : sequence->state.default_clock;
-    struct tt_clock *clock = &reader->clocks.clocks.items[place];
-    if (!place || clock->snapshots != reader->clocks.snapshots) /* it may have no route yet */
+    struct tt_clocks *clocks = &skimmer->reader->clocks;
+    struct pf_recent *other = &skimmer->other_clock;
+    if (plain->clock_id && plain->clock_id != other->key)
+        *other = (struct pf_recent){plain->clock_id,
+                                    tt_clocks_find(clocks, 0, plain->sequence_id, plain->clock_id)};
+    uint32_t place = plain->clock_id ? other->id : skimmer->sequence->state.default_clock;
+    struct tt_clock *clock = &clocks->clocks.items[place];
+    if (!place || clock->snapshots != clocks->snapshots) /* it may have no route yet */
         return false;
-    *ts = tt_clock_advance(clock, event->timestamp);
-    return tt_clocks_convert(&reader->clocks, place, ts);
+    *ts = tt_clock_advance(clock, plain->timestamp);
+    return tt_clocks_convert(clocks, place, ts);
 }
 
-TT_WIRE_INLINE void add_event(struct pf_reader *reader, struct pf_sequence *sequence,
-                              const struct plain_event *event, uint32_t frame, int64_t ts)
+static inline void add_event(const struct skimmer *skimmer, const struct pf_plain_packet *plain,
+                             uint32_t frame, int64_t ts)
 {
-    static const uint8_t types[] = {
-        [PF__TRACK_EVENT__TYPE__TYPE_SLICE_BEGIN] = TT_BEGIN,
-        [PF__TRACK_EVENT__TYPE__TYPE_SLICE_END] = TT_END,
-        [PF__TRACK_EVENT__TYPE__TYPE_INSTANT] = TT_INSTANT,
-    };
-    struct pf_recovery *recovery = &sequence->recovery;
-    uint32_t track = event->track_uuid ? pf_uuid_track(reader, sequence, event->track_uuid)
+    struct pf_reader *reader = skimmer->reader;
+    struct pf_sequence *sequence = skimmer->sequence;
+    uint32_t track = plain->track_uuid ? pf_uuid_track(reader, sequence->machine, plain->track_uuid)
                                        : sequence->state.default_track;
-    pf_add_event(reader, track, (struct tt_event){.frame = frame, .type = types[event->type]},
+    pf_add_event(reader, track, &(struct tt_event){.frame = frame, .type = plain->note.kind},
                  (struct pf_time){ts, 0});
-    if (types[event->type] == TT_BEGIN)
+    if (plain->note.kind == TT_BEGIN)
         pf_note_begin(reader, sequence, track);
-    pf_remember_packet(reader, recovery, pf_fingerprint(event->timestamp, event->bytes.len));
-    recovery->last_ts = TT_MAX(recovery->last_ts, ts);
-    tt_note(&reader->trace->warnings, TT_NOTE_SALVAGED, recovery->salvaged);
+    sequence->recovery.last_ts = TT_MAX(sequence->recovery.last_ts, ts);
+    tt_note(&reader->trace->warnings, TT_NOTE_SALVAGED, sequence->recovery.salvaged);
 }
 
-size_t pf_skim(void *context, struct tt_str bytes)
+/* False, having changed nothing, if the packet is one for the general path after all. */
+static inline bool take_packet(struct skimmer *skimmer, const struct pf_plain_packet *plain)
 {
-    struct pf_reader *reader = context;
-    struct pf_sequence *sequence = reader->last_sequence;
-    if (!sequence || sequence->machine || !sequence->clears || !sequence->state.default_clock ||
-        !sequence->state.default_track || sequence->recovery.lost || sequence->recovery.held.count)
-        return 0;
-    struct tt_wire file = tt_wire_of(bytes);
-    const uint8_t *start = file.at, *done = start;
-    struct pf_recent other_clock = {0};
-    struct plain_event event;
-    uint32_t frame;
+    bool is_event = plain->note.kind != PF_PLAIN_DESCRIPTOR;
+    uint32_t frame = 0;
     int64_t ts;
-    while (take_packet(&file, sequence->id, &event) && take_event(sequence, &event) &&
-           find_frame(reader, sequence, &event, &frame) &&
-           find_time(reader, sequence, &event, &other_clock, &ts)) {
-        add_event(reader, sequence, &event, frame, ts);
-        done = file.at;
+    if (!skimmer->sequence || skimmer->sequence->id != plain->sequence_id)
+        if (!enter_sequence(skimmer, plain->sequence_id))
+            return false;
+    if ((is_event && !find_frame(skimmer, plain, &frame)) || !find_time(skimmer, plain, &ts))
+        return false;
+    if (is_event)
+        add_event(skimmer, plain, frame, ts);
+    else
+        pf_describe_plain_track(skimmer->reader, skimmer->sequence, plain->track_uuid,
+                                plain->parent_uuid, inline_name(skimmer, plain));
+    pf_remember_packet(skimmer->reader, &skimmer->sequence->recovery,
+                       pf_fingerprint(plain->timestamp, plain->payload_size));
+    return true;
+}
+
+/* Neither a new track's place in the map, nor a packet that another thread read and left no note
+ * on, is in this processor's cache. */
+TT_INLINE void look_ahead(const struct pf_reader *reader, const struct pf_plain_packet *coming,
+                          const char *block)
+{
+    if (coming->note.kind == PF_PLAIN_DESCRIPTOR)
+        tt_builder_expect_track(
+            reader->builder, (struct tt_track_key){.space = TT_KEY_UUID, .id = coming->track_uuid});
+    __builtin_prefetch(coming + LOOK_AHEAD);
+    __builtin_prefetch(block + coming->note.at + coming->note.length);
+}
+
+void pf_skim(void *context, struct tt_input *in)
+{
+    const struct pf_plain_packet *plain = (const void *)tt_input_note(in, in->at);
+    if (!plain)
+        return;
+    struct skimmer skimmer = {.reader = context, .phrases = in->notes->phrases};
+    const struct pf_plain_packet *end = (const void *)in->notes->end;
+    const char *block = in->at - plain->note.at;
+    for (; plain < end && block + plain->note.at == in->at && take_packet(&skimmer, plain);
+         plain++) {
+        in->at += plain->note.length;
+        if (end - plain > 2 * (ptrdiff_t)LOOK_AHEAD)
+            look_ahead(skimmer.reader, plain + LOOK_AHEAD, block);
     }
-    return (size_t)(done - start);
+    in->notes->next = &plain->note;
 }

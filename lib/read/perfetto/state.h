@@ -31,7 +31,7 @@ struct pf_recent {
     uint32_t id;
 };
 
-enum { PF_RECENT_CATEGORIES = 64, PF_RECENT_TRACKS = 512 };
+enum { PF_RECENT_CATEGORIES = 64, PF_RECENT_TRACKS = 2048 };
 
 /* What a sequence forgets when its producer clears it. */
 struct pf_incremental {
@@ -181,7 +181,7 @@ static inline bool pf_lookup(const struct pf_sequence *sequence, enum pf_table t
 
 static inline struct pf_recent *pf_recent_categories(struct pf_sequence *sequence, uint64_t iids)
 {
-    return &sequence->state.categories[tt_hash_word(0, iids) % PF_RECENT_CATEGORIES];
+    return &sequence->state.categories[tt_scramble(iids) % PF_RECENT_CATEGORIES];
 }
 
 /* time.c */
@@ -199,25 +199,49 @@ struct pf_time pf_packet_time(struct pf_reader *reader, struct pf_sequence *sequ
 struct pf_time pf_event_time(struct pf_reader *reader, const struct pf_event *event,
                              struct pf_time of_packet);
 
-/* Notes that the track's next event is still on `clock`. */
-void pf_defer_conversion(struct pf_reader *reader, uint32_t track, uint32_t clock);
+/* Adds an event whose time is still on `clock`. */
+void pf_add_pending_event(struct pf_reader *reader, uint32_t track, struct tt_event event,
+                          uint32_t clock);
 void pf_convert_pending_events(struct pf_reader *reader);
 
-static inline void pf_add_event(struct pf_reader *reader, uint32_t track, struct tt_event event,
-                                struct pf_time time)
+/* Sets the event's `ts`. */
+TT_INLINE void pf_add_event(struct pf_reader *reader, uint32_t track, struct tt_event *event,
+                            struct pf_time time)
 {
-    if (time.pending_clock)
-        pf_defer_conversion(reader, track, time.pending_clock);
-    else
+    event->ts = time.ns;
+    if (time.pending_clock) {
+        pf_add_pending_event(reader, track, *event, time.pending_clock);
+    } else {
         reader->has_converted_event = true;
-    event.ts = time.ns;
-    tt_builder_add(reader->builder, track, event);
+        tt_builder_add(reader->builder, track, event);
+    }
 }
 
 /* tracks.c */
 
-struct pf_track *pf_track_info(struct pf_reader *reader, uint32_t track);
-uint32_t pf_uuid_track(struct pf_reader *reader, const struct pf_sequence *sequence, uint64_t uuid);
+struct pf_track *pf_new_track_info(struct pf_reader *reader, uint32_t track);
+
+static inline struct pf_track *pf_track_info(struct pf_reader *reader, uint32_t track)
+{
+    uint32_t place = track - reader->builder->file.first_track + 1;
+    return place < reader->tracks.count ? &reader->tracks.items[place]
+                                        : pf_new_track_info(reader, track);
+}
+
+uint32_t pf_find_uuid_track(struct pf_reader *reader, uint32_t machine, uint64_t uuid);
+
+static inline struct pf_recent *pf_recent_track(struct pf_reader *reader, uint64_t uuid)
+{
+    return &reader->uuids[tt_scramble(uuid) % PF_RECENT_TRACKS];
+}
+
+static inline uint32_t pf_uuid_track(struct pf_reader *reader, uint32_t machine, uint64_t uuid)
+{
+    const struct pf_recent *recent = pf_recent_track(reader, uuid);
+    return uuid && recent->key == uuid && !machine ? recent->id
+                                                   : pf_find_uuid_track(reader, machine, uuid);
+}
+
 uint32_t pf_thread(struct pf_reader *reader, const struct pf_sequence *sequence, int64_t pid,
                    int64_t tid);
 
@@ -225,6 +249,10 @@ uint32_t pf_thread(struct pf_reader *reader, const struct pf_sequence *sequence,
 uint32_t pf_sequence_thread(struct pf_reader *reader, const struct pf_sequence *sequence);
 void pf_take_descriptor(struct pf_reader *reader, struct pf_sequence *sequence,
                         const struct tt_field *payload);
+
+/* For a descriptor that has nothing but these. */
+void pf_describe_plain_track(struct pf_reader *reader, const struct pf_sequence *sequence,
+                             uint64_t uuid, uint64_t parent_uuid, uint32_t name);
 
 /* Ties each track to its thread or process, now that all descriptors are in. */
 void pf_resolve_tracks(struct pf_reader *reader);
@@ -260,9 +288,6 @@ struct tt_str pf_annotation_name(const struct pf_reader *reader, const struct pf
 /* profiles.c */
 
 void pf_collect_profile_part(struct pf_reader *reader, const struct pf_event *event);
-
-/* Most annotations name no sample, and this tells so without decoding them. */
-bool pf_may_name_sample(const struct pf_sequence *sequence, struct tt_str annotation);
 void pf_collect_sample_id(struct pf_reader *reader, const struct pf_event *event);
 
 /* salvage.c */
@@ -270,14 +295,23 @@ void pf_collect_sample_id(struct pf_reader *reader, const struct pf_event *event
 /* Passes a packet on to pf_process_packet(): now, later or, if it is lost or a repeat, never. */
 void pf_admit_packet(struct pf_reader *reader, struct pf_sequence *sequence,
                      const struct tt_packet *packet);
-void pf_note_begin(struct pf_reader *reader, struct pf_sequence *sequence, uint32_t track);
 void pf_admit_held_packets(struct pf_reader *reader, struct pf_sequence *sequence,
                            bool before_clear);
+
+static inline void pf_note_begin(struct pf_reader *reader, struct pf_sequence *sequence,
+                                 uint32_t track)
+{
+    struct pf_track *info = pf_track_info(reader, track);
+    if (info->stretch != sequence->recovery.stretch) {
+        info->stretch = sequence->recovery.stretch;
+        tt_trace_allocated(reader->trace, TT_PUSH(&sequence->recovery.open_on, track));
+    }
+}
 
 /* For telling repeats. Every packet that is passed on must be remembered. */
 static inline uint32_t pf_fingerprint(uint64_t timestamp, uint64_t payload_size)
 {
-    return (uint32_t)tt_hash_word(payload_size << 48, timestamp);
+    return (uint32_t)tt_scramble(payload_size << 48 ^ timestamp);
 }
 
 void pf_forget_old_packets(struct pf_recovery *recovery);
@@ -293,7 +327,7 @@ static inline void pf_remember_packet(struct pf_reader *reader, struct pf_recove
 /* skim.c */
 
 /* A tt_packet_visitor's `skim`, given the reader. */
-size_t pf_skim(void *context, struct tt_str bytes);
+void pf_skim(void *context, struct tt_input *in);
 
 /* recording.c */
 

@@ -96,11 +96,15 @@ struct pf_time pf_event_time(struct pf_reader *reader, const struct pf_event *ev
     return (struct pf_time){convert(reader, monotonic, tt_multiply(us, 1000)).ns, 0};
 }
 
-void pf_defer_conversion(struct pf_reader *reader, uint32_t track, uint32_t clock)
+void pf_add_pending_event(struct pf_reader *reader, uint32_t track, struct tt_event event,
+                          uint32_t clock)
 {
-    struct pf_pending_event pending = {track, clock,
-                                       reader->trace->tracks.items[track].events.count};
+    struct tt_track *record = &reader->trace->tracks.items[track];
+    tt_track_unpair(reader->trace, record);
+    record->state = TT_TRACK_UNSORTED;
+    struct pf_pending_event pending = {track, clock, record->events.count};
     tt_trace_allocated(reader->trace, TT_PUSH(&reader->pending, pending));
+    tt_track_add(reader->trace, track, &event);
 }
 
 /* A snapshot may come after the events that need it. If none does and all events are on the one
@@ -120,6 +124,7 @@ void pf_convert_pending_events(struct pf_reader *reader)
             mixed |= stranded++ && pending.clock != stranded_clock;
             stranded_clock = pending.clock;
         }
+        tt_builder_pass_time(reader->builder, event->ts, tt_event_end(event));
         for (uint32_t flow = trace->details.items[event->detail].flows; flow;
              flow = trace->flows.items[flow].next)
             trace->flows.items[flow].ts = event->ts;

@@ -3,7 +3,7 @@
 #include "read/perfetto/state.h"
 
 /* Place 0 of the reader's table is a blank, for when memory has run out. */
-struct pf_track *pf_track_info(struct pf_reader *reader, uint32_t track)
+struct pf_track *pf_new_track_info(struct pf_reader *reader, uint32_t track)
 {
     uint32_t first = reader->builder->file.first_track;
     size_t place = track >= first ? (size_t)(track - first) + 1 : 0;
@@ -12,21 +12,13 @@ struct pf_track *pf_track_info(struct pf_reader *reader, uint32_t track)
     return &reader->tracks.items[place];
 }
 
-static uint32_t uuid_track(struct pf_reader *reader, uint32_t machine, uint64_t uuid)
+uint32_t pf_find_uuid_track(struct pf_reader *reader, uint32_t machine, uint64_t uuid)
 {
-    struct pf_recent *recent = &reader->uuids[tt_hash_word(0, uuid) % PF_RECENT_TRACKS];
-    if (uuid && recent->key == uuid && !machine)
-        return recent->id;
     struct tt_track_key key = {.space = TT_KEY_UUID, .scope = machine, .id = uuid};
     uint32_t track = tt_builder_track(reader->builder, key, (struct tt_track){0});
     if (!machine)
-        *recent = (struct pf_recent){uuid, track};
+        *pf_recent_track(reader, uuid) = (struct pf_recent){uuid, track};
     return track;
-}
-
-uint32_t pf_uuid_track(struct pf_reader *reader, const struct pf_sequence *sequence, uint64_t uuid)
-{
-    return uuid_track(reader, sequence->machine, uuid);
 }
 
 static uint32_t find_process(struct pf_reader *reader, const struct pf_sequence *sequence,
@@ -94,13 +86,19 @@ static uint32_t claim_thread(struct pf_reader *reader, uint32_t thread)
     return thread;
 }
 
+static void mark_described(struct pf_track *info, const struct pf_sequence *sequence,
+                           uint64_t parent_uuid)
+{
+    info->described = true;
+    info->parent_uuid = parent_uuid;
+    info->machine = sequence->machine;
+}
+
 static void describe_first(struct pf_reader *reader, const struct pf_sequence *sequence,
                            const Pf__TrackDescriptor *descriptor, struct pf_track *info)
 {
     enum { COUNTER_THREAD_TIME = 1 };
-    info->described = true;
-    info->parent_uuid = descriptor->parent_uuid;
-    info->machine = sequence->machine;
+    mark_described(info, sequence, descriptor->parent_uuid);
     if (descriptor->thread)
         info->thread = claim_thread(reader, find_thread(reader, sequence, descriptor->thread));
     const Pf__CounterDescriptor *counter = descriptor->counter;
@@ -115,10 +113,12 @@ static void describe_first(struct pf_reader *reader, const struct pf_sequence *s
 static void describe_track(struct pf_reader *reader, struct pf_sequence *sequence,
                            const Pf__TrackDescriptor *descriptor)
 {
-    uint32_t track = pf_uuid_track(reader, sequence, descriptor->uuid);
+    uint32_t track = pf_uuid_track(reader, sequence->machine, descriptor->uuid);
     struct pf_track info = *pf_track_info(reader, track);
     if (!info.described)
         describe_first(reader, sequence, descriptor, &info);
+    if (info.thread) /* hardly any stays paired, and undoing it later would take a copy */
+        tt_track_unpair(reader->trace, &reader->trace->tracks.items[track]);
     if (descriptor->process)
         info.process = describe_process(reader, sequence, descriptor->process);
     if (descriptor->thread && info.thread)
@@ -132,6 +132,17 @@ static void describe_track(struct pf_reader *reader, struct pf_sequence *sequenc
         take_name(reader, name, names[i]);
     if (!*name && info.is_thread_time)
         *name = tt_trace_intern(reader->trace, tt_str_of("thread_time"));
+}
+
+void pf_describe_plain_track(struct pf_reader *reader, const struct pf_sequence *sequence,
+                             uint64_t uuid, uint64_t parent_uuid, uint32_t name)
+{
+    uint32_t track = pf_uuid_track(reader, sequence->machine, uuid);
+    struct pf_track *info = pf_track_info(reader, track);
+    if (!info->described)
+        mark_described(info, sequence, parent_uuid);
+    if (!reader->trace->tracks.items[track].name)
+        reader->trace->tracks.items[track].name = name;
 }
 
 void pf_take_descriptor(struct pf_reader *reader, struct pf_sequence *sequence,
@@ -164,7 +175,7 @@ static void climb(struct pf_reader *reader, uint32_t track, tt_ids *path)
         if (!tt_trace_allocated(reader->trace, TT_PUSH(path, track)) || !info->parent_uuid ||
             info->thread || info->process)
             return;
-        uint32_t parent = uuid_track(reader, info->machine, info->parent_uuid);
+        uint32_t parent = pf_uuid_track(reader, info->machine, info->parent_uuid);
         reader->trace->tracks.items[track].parent = parent;
         track = parent;
     }
@@ -182,7 +193,7 @@ static void settle_owner(struct pf_reader *reader, uint32_t id)
         track->process = thread->process;
         thread->name = thread->name ? thread->name : track->name;
         track->name = 0;
-        tt_builder_move_events(reader->builder, id, thread->track);
+        tt_track_move_events(trace, id, thread->track);
     } else if (info->process) {
         track->process = info->process;
     } else if (track->parent) {

@@ -5,14 +5,12 @@
 
 #include <stdint.h>
 
+#include "base/memory.h"
 #include "base/str.h"
 
 enum tt_wire_type { TT_VARINT = 0, TT_FIXED64 = 1, TT_BYTES = 2, TT_FIXED32 = 5 };
 
 #define TT_TAG(number, type) ((number) << 3 | (type))
-
-/* The cursor stays in registers only if all that touches it is inlined. */
-#define TT_WIRE_INLINE static inline __attribute__((always_inline))
 
 struct tt_wire {
     const uint8_t *at, *end;
@@ -31,18 +29,18 @@ static inline struct tt_wire tt_wire_of(struct tt_str message)
     return (struct tt_wire){start, start + message.len, false};
 }
 
-TT_WIRE_INLINE uint64_t tt_wire_load32(const uint8_t *at)
+TT_INLINE uint64_t tt_wire_load32(const uint8_t *at)
 {
     return at[0] | (uint64_t)at[1] << 8 | (uint64_t)at[2] << 16 | (uint64_t)at[3] << 24;
 }
 
-TT_WIRE_INLINE uint64_t tt_wire_load64(const uint8_t *at)
+TT_INLINE uint64_t tt_wire_load64(const uint8_t *at)
 {
     return tt_wire_load32(at) | tt_wire_load32(at + 4) << 32;
 }
 
 /* Squeezes the top bit out of each of eight bytes. */
-TT_WIRE_INLINE uint64_t tt_wire_septets(uint64_t bytes)
+TT_INLINE uint64_t tt_wire_septets(uint64_t bytes)
 {
     bytes = (bytes & 0x007F007F007F007F) | (bytes & 0x7F007F007F007F00) >> 1;
     bytes = (bytes & 0x00003FFF00003FFF) | (bytes & 0x3FFF00003FFF0000) >> 2;
@@ -51,7 +49,7 @@ TT_WIRE_INLINE uint64_t tt_wire_septets(uint64_t bytes)
 
 /* The length of a time or a uuid cannot be predicted, so eight bytes are decoded without a branch.
  */
-TT_WIRE_INLINE bool tt_wire_long_varint(struct tt_wire *wire, uint64_t *value)
+TT_INLINE bool tt_wire_long_varint(struct tt_wire *wire, uint64_t *value)
 {
     uint64_t result = 0;
     unsigned shift = 0;
@@ -77,7 +75,7 @@ TT_WIRE_INLINE bool tt_wire_long_varint(struct tt_wire *wire, uint64_t *value)
     return false;
 }
 
-TT_WIRE_INLINE bool tt_wire_varint(struct tt_wire *wire, uint64_t *value)
+TT_INLINE bool tt_wire_varint(struct tt_wire *wire, uint64_t *value)
 {
     if (__builtin_expect(wire->at == wire->end || *wire->at >= 0x80, 0))
         return tt_wire_long_varint(wire, value);
@@ -86,7 +84,7 @@ TT_WIRE_INLINE bool tt_wire_varint(struct tt_wire *wire, uint64_t *value)
 }
 
 /* Takes a value of the wire type in `field->tag`. */
-TT_WIRE_INLINE bool tt_wire_value(struct tt_wire *wire, struct tt_field *field)
+TT_INLINE bool tt_wire_value(struct tt_wire *wire, struct tt_field *field)
 {
     uint64_t type = field->tag & 7;
     if (type == TT_VARINT)
@@ -107,7 +105,7 @@ TT_WIRE_INLINE bool tt_wire_value(struct tt_wire *wire, struct tt_field *field)
 }
 
 /* Takes the next field. False at the end, and at a fault, which sets `broken`. */
-TT_WIRE_INLINE bool tt_wire_next(struct tt_wire *wire, struct tt_field *field)
+TT_INLINE bool tt_wire_next(struct tt_wire *wire, struct tt_field *field)
 {
     if (wire->at == wire->end)
         return false;
@@ -121,7 +119,7 @@ TT_WIRE_INLINE bool tt_wire_next(struct tt_wire *wire, struct tt_field *field)
 
 /* Takes the next field if it has this tag, a constant of one or two bytes. Writers put their fields
  * in a fixed order, and trying each in turn is three times as fast as a switch on the tag. */
-TT_WIRE_INLINE bool tt_wire_expect(struct tt_wire *wire, unsigned tag, struct tt_field *field)
+TT_INLINE bool tt_wire_expect(struct tt_wire *wire, unsigned tag, struct tt_field *field)
 {
     const uint8_t *at = wire->at;
     bool found = tag < 0x80

@@ -194,8 +194,21 @@ static void attach_unless_covered(struct tt_v8_collector *collector, uint32_t pl
     embedded->previous = latest[thread];
     latest[thread] = place;
     order_chunks(trace, embedded);
+    tt_trace_allocated(trace, tt_sort_by_key(embedded->profile.trace_ids.items,
+                                             embedded->profile.trace_ids.count,
+                                             sizeof(struct tt_v8_trace_id)));
     tt_v8_profile_attach(&embedded->profile, collector->builder, thread, embedded->start);
     trace->threads.items[thread].sampled_in_trace = true;
+}
+
+/* The stack of the last sample with this id, or 0. */
+static uint32_t stack_named(const struct tt_v8_profile *profile, int64_t id)
+{
+    const struct tt_v8_trace_id *ids = profile->trace_ids.items;
+    size_t after = tt_count_up_to(ids, profile->trace_ids.count, sizeof *ids, id);
+    return after && ids[after - 1].id == id
+               ? tt_call_graph_find(&profile->graph, ids[after - 1].node_id)
+               : 0;
 }
 
 static void give_hints(struct tt_v8_collector *collector, const uint32_t *latest)
@@ -209,11 +222,8 @@ static void give_hints(struct tt_v8_collector *collector, const uint32_t *latest
         uint32_t thread = trace->tracks.items[mentions[i].track].thread;
         struct tt_stack_hint hint = {mentions[i].ts, 0};
         for (uint32_t place = latest[thread]; place && !hint.stack;
-             place = profiles[place - 1].previous) {
-            const struct tt_v8_profile *profile = &profiles[place - 1].profile;
-            uint32_t id = tt_id_map_get(&profile->trace_ids, mentions[i].sample_id);
-            hint.stack = id ? tt_call_graph_find(&profile->graph, id - 1) : 0;
-        }
+             place = profiles[place - 1].previous)
+            hint.stack = stack_named(&profiles[place - 1].profile, (int64_t)mentions[i].sample_id);
         if (hint.stack)
             tt_trace_allocated(trace, TT_PUSH(&trace->threads.items[thread].hints, hint));
     }

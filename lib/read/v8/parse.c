@@ -1,5 +1,7 @@
 /* The JSON of a profile, in all the forms that V8 has written. */
+#include "read/json_args.h"
 #include "read/v8/profile.h"
+#include "read/v8/scout.h"
 
 struct parser {
     struct tt_v8_profile *profile;
@@ -30,7 +32,7 @@ void tt_v8_profile_release(struct tt_v8_profile *profile)
     free(profile->samples.items);
     free(profile->hits.items);
     free(profile->lines.items);
-    tt_id_map_release(&profile->trace_ids);
+    free(profile->trace_ids.items);
     tt_v8_profile_init(profile);
 }
 
@@ -74,6 +76,14 @@ static void take_frame_member(const struct parser *parser, struct tt_frame *fram
         frame->type = TT_FRAME_WASM;
 }
 
+static void take_call_frame(const struct parser *parser, struct tt_frame *frame)
+{
+    struct tt_json *json = parser->json;
+    struct tt_str key;
+    for (bool object = tt_json_enter(json, '{'); object && tt_json_next_key(json, &key);)
+        take_frame_member(parser, frame, key, 0);
+}
+
 static void take_position_ticks(const struct parser *parser, struct open_node *open)
 {
     struct tt_json *json = parser->json;
@@ -101,8 +111,7 @@ static void take_node_member(const struct parser *parser, struct open_node *open
     if (tt_str_is(key, "id")) {
         open->id = take_id(parser);
     } else if (tt_str_is(key, "callFrame")) {
-        for (bool object = tt_json_enter(json, '{'); object && tt_json_next_key(json, &key);)
-            take_frame_member(parser, &open->frame, key, 0);
+        take_call_frame(parser, &open->frame);
     } else if (tt_str_is(key, "hitCount")) {
         open->hit_count = tt_json_take_integer(json);
     } else if (tt_str_is(key, "parent")) {
@@ -119,27 +128,37 @@ static void take_node_member(const struct parser *parser, struct open_node *open
     }
 }
 
-static uint32_t close_node(const struct parser *parser, struct open_node *open)
+static uint32_t add_frame(const struct parser *parser, struct tt_frame frame)
+{
+    frame.column = frame.line ? frame.column : 0;
+    return tt_trace_frame(parser->builder->trace, frame);
+}
+
+static inline void add_node(const struct parser *parser, uint32_t id, struct tt_graph_node node,
+                            int64_t hit_count, const uint32_t *child_ids, size_t child_count)
 {
     struct tt_v8_profile *profile = parser->profile;
     struct tt_trace *trace = parser->builder->trace;
+    const struct tt_frame *frame = &trace->frames.items[node.frame];
+    node.is_root =
+        !node.has_parent && !frame->url && tt_str_is(tt_trace_text(trace, frame->name), "(root)");
+    tt_call_graph_add(&profile->graph, trace, id, node);
+    for (size_t i = 0; i < child_count; i++)
+        allocated(parser, TT_PUSH(&profile->graph.edges, (struct tt_graph_edge){id, child_ids[i]}));
+    if (hit_count > 0)
+        allocated(parser, TT_PUSH(&profile->hits, (struct tt_v8_hits){id, 0, hit_count}));
+}
+
+static uint32_t close_node(const struct parser *parser, struct open_node *open)
+{
+    struct tt_v8_profile *profile = parser->profile;
     if (open->id == UINT32_MAX && profile->is_old_form) /* the oldest form has no ids */
         open->id = UINT32_MAX - 1 - (uint32_t)profile->graph.nodes.count;
-    if (!open->frame.line)
-        open->frame.column = 0;
-    open->node.frame = tt_trace_frame(trace, open->frame);
-    open->node.is_root = !open->node.has_parent && !open->frame.url &&
-                         tt_str_is(tt_trace_text(trace, open->frame.name), "(root)");
-    tt_call_graph_add(&profile->graph, trace, open->id, open->node);
-
-    for (size_t i = 0; i < open->child_ids.count; i++)
-        allocated(parser, TT_PUSH(&profile->graph.edges,
-                                  (struct tt_graph_edge){open->id, open->child_ids.items[i]}));
+    open->node.frame = add_frame(parser, open->frame);
     for (size_t i = open->first_line_hits; i < open->end_line_hits; i++)
         profile->hits.items[i].node_id = open->id;
-    if (open->hit_count > 0)
-        allocated(parser,
-                  TT_PUSH(&profile->hits, (struct tt_v8_hits){open->id, 0, open->hit_count}));
+    add_node(parser, open->id, open->node, open->hit_count, open->child_ids.items,
+             open->child_ids.count);
     return open->id;
 }
 
@@ -190,6 +209,39 @@ static void take_node(const struct parser *parser, open_nodes *stack)
     }
 }
 
+/* 0 if the text is not one whole object. */
+static uint32_t frame_of_phrase(const struct parser *parser, struct tt_phrase *phrase)
+{
+    if (!phrase->record) {
+        struct tt_json json = tt_json_from_memory(phrase->text);
+        struct tt_frame frame = {.type = TT_FRAME_FUNCTION};
+        take_call_frame(&(struct parser){parser->profile, parser->builder, &json}, &frame);
+        if (json.status == TT_JSON_OK && json.at == json.end)
+            phrase->record = add_frame(parser, frame);
+        tt_json_finish(&json, parser->builder->trace);
+    }
+    return phrase->record;
+}
+
+/* Takes the nodes that come next, for as long as a scout has parsed them. */
+static bool take_noted_nodes(const struct parser *parser)
+{
+    struct tt_json *json = parser->json;
+    const char *start = json->at;
+    for (const struct tt_v8_plain_node *node; (node = tt_json_note(json, TT_V8_NODE_NOTE));) {
+        uint32_t frame = frame_of_phrase(parser, &json->in->notes->phrases[node->call_frame]);
+        if (!frame)
+            break;
+        add_node(parser, node->id, (struct tt_graph_node){.frame = frame}, node->hit_count,
+                 node->child_ids, node->child_count);
+        json->at += node->note.length;
+    }
+    if (json->at == start)
+        return false;
+    json->at--; /* each note takes in the comma after its node */
+    return true;
+}
+
 static void take_nodes(const struct parser *parser)
 {
     open_nodes stack = {0};
@@ -197,7 +249,8 @@ static void take_nodes(const struct parser *parser)
         take_node(parser, &stack);
     else if (tt_json_enter(parser->json, '['))
         while (tt_json_next_item(parser->json))
-            take_node(parser, &stack);
+            if (parser->builder->needs.lines || !take_noted_nodes(parser))
+                take_node(parser, &stack);
     for (size_t i = 0; i < stack.count; i++)
         free(stack.items[i].child_ids.items);
     free(stack.items);
@@ -209,25 +262,36 @@ static void take_head(const struct parser *parser)
     take_nodes(parser);
 }
 
-/* The sample at `index`, which is at most one past the last. NULL when memory runs out. */
-static inline struct tt_sample *sample_at(const struct parser *parser, size_t index)
+/* The `count` samples from `*done` on, which then counts them. NULL when memory runs out. */
+static inline struct tt_sample *next_samples(const struct parser *parser, size_t *done,
+                                             size_t count)
 {
     tt_samples *samples = &parser->profile->samples;
-    bool there = index < samples->count ||
-                 allocated(parser, TT_PUSH(samples, (struct tt_sample){.count = 1}));
-    return there && parser->json->status == TT_JSON_OK ? &samples->items[index] : NULL;
+    if (parser->json->status != TT_JSON_OK ||
+        !allocated(parser, TT_RESERVE(samples, *done + count)))
+        return NULL;
+    for (*done += count; samples->count < *done; samples->count++)
+        samples->items[samples->count] = (struct tt_sample){.count = 1};
+    return &samples->items[*done - count];
+}
+
+static const struct tt_v8_numbers *take_noted_numbers(struct tt_json *json)
+{
+    const struct tt_v8_numbers *numbers = tt_json_note(json, TT_V8_NUMBERS_NOTE);
+    if (numbers)
+        json->at += numbers->note.length - strlen(",");
+    return numbers;
 }
 
 static void take_samples(const struct parser *parser)
 {
     struct tt_json *json = parser->json;
     for (bool listed = tt_json_enter(json, '['); listed && tt_json_next_item(json);) {
-        uint32_t id = take_id(parser);
-        struct tt_sample *sample = sample_at(parser, parser->profile->id_count);
-        if (sample) {
-            sample->stack = id;
-            parser->profile->id_count++;
-        }
+        const struct tt_v8_numbers *ids = take_noted_numbers(json);
+        uint32_t id = ids ? 0 : take_id(parser), count = ids ? ids->count : 1;
+        struct tt_sample *samples = next_samples(parser, &parser->profile->id_count, count);
+        for (size_t i = 0; samples && i < count; i++)
+            samples[i].stack = ids ? ids->values[i] : id;
     }
 }
 
@@ -235,12 +299,12 @@ static void take_times(const struct parser *parser)
 {
     struct tt_json *json = parser->json;
     for (bool listed = tt_json_enter(json, '['); listed && tt_json_next_item(json);) {
-        int64_t time = tt_json_take_micros(json);
-        struct tt_sample *sample = sample_at(parser, parser->profile->time_count);
-        if (sample) {
-            sample->ts = time;
-            parser->profile->time_count++;
-        }
+        const struct tt_v8_numbers *micros = take_noted_numbers(json);
+        int64_t ns = micros ? 0 : tt_json_take_micros(json);
+        size_t count = micros ? micros->count : 1;
+        struct tt_sample *samples = next_samples(parser, &parser->profile->time_count, count);
+        for (size_t i = 0; samples && i < count; i++)
+            samples[i].ts = micros ? (int64_t)micros->values[i] * 1000 : ns;
     }
 }
 
@@ -295,7 +359,8 @@ static void take_trace_ids(const struct parser *parser)
         bool numeric = tt_parse_unsigned(key, &trace_id);
         uint32_t id = take_id(parser);
         if (numeric && id != UINT32_MAX)
-            allocated(parser, tt_id_map_put(&parser->profile->trace_ids, trace_id, id + 1));
+            allocated(parser, TT_PUSH(&parser->profile->trace_ids,
+                                      (struct tt_v8_trace_id){(int64_t)trace_id, id}));
     }
 }
 

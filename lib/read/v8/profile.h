@@ -11,6 +11,12 @@ struct tt_v8_hits {
     int64_t count;
 };
 
+/* A sample that an event may name with `sampleTraceId`. */
+struct tt_v8_trace_id {
+    int64_t id;
+    uint32_t node_id;
+};
+
 /* `startTime` and `endTime` are microseconds, but seconds in the old form, which a later key may
  * reveal. So both readings are kept. */
 struct tt_v8_time {
@@ -32,8 +38,8 @@ struct tt_v8_profile {
     bool from_inspector;
 
     TT_VECTOR(struct tt_v8_hits) hits;
-    tt_ids lines;               /* of the current chunk's samples */
-    struct tt_id_map trace_ids; /* node id + 1, by sampleTraceId */
+    tt_ids lines; /* of the current chunk's samples */
+    TT_VECTOR(struct tt_v8_trace_id) trace_ids;
 };
 
 void tt_v8_profile_init(struct tt_v8_profile *profile);

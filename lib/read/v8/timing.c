@@ -2,30 +2,38 @@
 #include "model/samples.h"
 #include "read/v8/profile.h"
 
-/* The frames that stand for a state of the engine. A name that the trace lacks has id 0. */
+/* What the engine was doing, as a stack of one frame can say. */
+enum state { IN_CODE, IN_PROGRAM, IDLE, COLLECTING };
+
+/* Of each of the profile's stacks: a table that stays in the cache, as the stacks do not. */
 struct states {
-    const struct tt_trace *trace;
-    uint32_t program, idle, collector;
+    size_t first_stack;
+    uint8_t *of_stack;
 };
 
-static struct states find_states(const struct tt_trace *trace)
+static enum state state_called(struct tt_str name)
 {
-    const struct tt_pool *strings = &trace->strings;
-    return (struct states){trace, tt_pool_find(strings, tt_str_of("(program)")),
-                           tt_pool_find(strings, tt_str_of("(idle)")),
-                           tt_pool_find(strings, tt_str_of("(garbage collector)"))};
+    if (tt_str_is(name, "(program)"))
+        return IN_PROGRAM;
+    if (tt_str_is(name, "(idle)"))
+        return IDLE;
+    return tt_str_is(name, "(garbage collector)") ? COLLECTING : IN_CODE;
 }
 
-static bool is_in(const struct states *states, uint32_t stack, uint32_t state)
+static bool find_states(const struct tt_trace *trace, struct states *states)
 {
-    struct tt_stack record = states->trace->stacks.items[stack];
-    return !record.parent && state && states->trace->frames.items[record.frame].name == state;
+    const struct tt_stack *stacks = trace->stacks.items + states->first_stack;
+    size_t count = trace->stacks.count - states->first_stack;
+    states->of_stack = tt_allocate(count, sizeof *states->of_stack);
+    for (size_t i = 0; states->of_stack && i < count; i++)
+        if (!stacks[i].parent)
+            states->of_stack[i] = (uint8_t)state_called(tt_frame_name(trace, stacks[i].frame));
+    return states->of_stack != NULL;
 }
 
-static bool is_in_code(const struct states *states, uint32_t stack)
+static enum state state_of(struct states states, uint32_t stack)
 {
-    return !is_in(states, stack, states->program) && !is_in(states, stack, states->idle) &&
-           !is_in(states, stack, states->collector);
+    return states.of_stack[stack - states.first_stack];
 }
 
 static uint32_t bottom_of(const struct tt_trace *trace, uint32_t stack)
@@ -37,36 +45,41 @@ static uint32_t bottom_of(const struct tt_trace *trace, uint32_t stack)
 
 /* V8 reports (program) when it fails to unwind a stack. Between two samples of one call, that is
  * more likely than a real pause. */
-static void bridge_lone_program_samples(const struct states *states, tt_samples *samples)
+static bool is_failed_unwind(const struct tt_trace *trace, struct states states, uint32_t before,
+                             uint32_t after)
 {
-    for (size_t i = 1; i + 1 < samples->count; i++) {
-        struct tt_sample *sample = &samples->items[i];
-        uint32_t before = sample[-1].stack, after = sample[1].stack;
-        if (is_in(states, sample->stack, states->program) && is_in_code(states, before) &&
-            is_in_code(states, after) &&
-            bottom_of(states->trace, before) == bottom_of(states->trace, after))
-            sample->stack = before;
-    }
+    return state_of(states, before) == IN_CODE && state_of(states, after) == IN_CODE &&
+           bottom_of(trace, before) == bottom_of(trace, after);
 }
 
 /* V8 records no stack while it collects garbage, so the code sampled last is taken as the cause. */
-static void stack_collections(struct tt_trace *trace, const struct states *states,
-                              tt_samples *samples)
+static uint32_t stack_collection(struct tt_trace *trace, struct tt_map *made, uint32_t cause,
+                                 uint32_t collector)
+{
+    uint32_t stack = tt_map_get(made, (struct tt_key){.a = cause});
+    if (!stack) {
+        struct tt_stack on_top = {cause, trace->stacks.items[collector].frame};
+        stack = TT_TRACE_ADD(trace, stacks, on_top);
+        tt_trace_allocated(trace, tt_map_put(made, (struct tt_key){.a = cause}, stack));
+    }
+    return stack;
+}
+
+static void mend_stacks(struct tt_trace *trace, struct states states, tt_samples *samples)
 {
     struct tt_map made = {0};
-    uint32_t cause = 0;
+    uint32_t before = 0, cause = 0;
     for (size_t i = 0; i < samples->count; i++) {
-        uint32_t *stack = &samples->items[i].stack;
-        if (!is_in(states, *stack, states->collector)) {
-            cause = *stack;
-        } else if (cause && !is_in(states, cause, states->idle)) {
-            struct tt_stack on_top = {cause, trace->stacks.items[*stack].frame};
-            *stack = tt_map_get(&made, (struct tt_key){.a = cause});
-            if (!*stack) {
-                *stack = TT_TRACE_ADD(trace, stacks, on_top);
-                tt_trace_allocated(trace, tt_map_put(&made, (struct tt_key){.a = cause}, *stack));
-            }
-        }
+        struct tt_sample *sample = &samples->items[i];
+        enum state state = state_of(states, sample->stack);
+        if (state == IN_PROGRAM && i && i + 1 < samples->count &&
+            is_failed_unwind(trace, states, before, sample[1].stack))
+            sample->stack = before;
+        before = sample->stack;
+        if (state != COLLECTING)
+            cause = sample->stack;
+        else if (cause && state_of(states, cause) != IDLE)
+            sample->stack = stack_collection(trace, &made, cause, sample->stack);
     }
     tt_map_release(&made);
 }
@@ -118,9 +131,6 @@ static void time_samples(struct tt_v8_profile *profile, struct tt_builder *build
         sample->stack = tt_call_graph_sampled(&profile->graph, builder, sample->stack);
     }
     tt_samples_measure(builder->trace, samples, end);
-    struct states states = find_states(builder->trace);
-    bridge_lone_program_samples(&states, samples);
-    stack_collections(builder->trace, &states, samples);
 }
 
 static void spread_hit_counts(struct tt_v8_profile *profile, struct tt_builder *builder,
@@ -187,6 +197,7 @@ void tt_v8_profile_attach(struct tt_v8_profile *profile, struct tt_builder *buil
         start = 0;
     int64_t span = end == TT_NONE ? 0 : tt_subtract(end, start);
 
+    struct states states = {.first_stack = trace->stacks.count};
     tt_call_graph_resolve(&profile->graph, builder);
     if (span && !profile->id_count) {
         spread_hit_counts(profile, builder, start, span);
@@ -194,6 +205,9 @@ void tt_v8_profile_attach(struct tt_v8_profile *profile, struct tt_builder *buil
         if (span && !profile->time_count)
             space_evenly(profile, start, span);
         time_samples(profile, builder, start, end);
+        if (!trace->out_of_memory && tt_trace_allocated(trace, find_states(trace, &states)))
+            mend_stacks(trace, states, &profile->samples);
+        free(states.of_stack);
         check_coverage(&profile->samples, builder, span);
     }
     keep_line_hits(profile, trace);

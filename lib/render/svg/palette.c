@@ -68,7 +68,7 @@ struct tt_fill tt_kind_fill(enum tt_palette palette, enum tt_kind kind)
     return blend(ramp_of(palette, kind), RAMP_STEPS / 2);
 }
 
-/* Not tt_hash_str(), whose values depend on the machine's byte order. */
+/* Not tt_hash_str(), whose values differ from run to run. */
 struct tt_fill tt_frame_fill(enum tt_palette palette, enum tt_kind kind, struct tt_str name)
 {
     uint32_t hash = 0;

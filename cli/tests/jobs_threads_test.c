@@ -1,0 +1,42 @@
+/* The tool with several threads, on files of many blocks. `make check-threads` runs this under
+ * ThreadSanitizer. */
+#include "tests/shell.h"
+
+static void expect_same_for_any_jobs(const char *command)
+{
+    ck_assert_str_eq(shell_output("for jobs in 1 2 7; do\n"
+                                  "    trace-tool %s --jobs $jobs >$TMP/out 2>&1\n"
+                                  "    echo $? $(cksum <$TMP/out)\n"
+                                  "done | uniq -c | awk '{print $1, $2}'",
+                                  command),
+                     "3 0\n");
+}
+
+START_TEST(one_file_gives_the_same_result_with_any_number_of_threads)
+{
+    expect_same_for_any_jobs("top -n 0 --format json testdata/chrome.json.gz");
+    expect_same_for_any_jobs("txt testdata/node-trace-events.json.gz");
+    expect_same_for_any_jobs("stats -n 0 testdata/chrome.pftrace.gz");
+    expect_same_for_any_jobs("flamegraph testdata/workerd.perfetto");
+}
+END_TEST
+
+START_TEST(so_do_the_runs_of_a_diff)
+{
+    expect_same_for_any_jobs("diff --format json --focus Run testdata/chrome.json.gz "
+                             "testdata/chrome.pftrace.gz testdata/workerd.perfetto --vs "
+                             "testdata/chrome.pftrace.gz testdata/chrome.json.gz");
+}
+END_TEST
+
+START_TEST(the_error_is_that_of_the_first_bad_run)
+{
+    ck_assert_str_eq(shell_output("cd $TMP; gzip -dc $OLDPWD/testdata/chrome.json.gz | gzip >late\n"
+                                  "printf 'no more gzip' >>late; : >empty\n"
+                                  "trace-tool diff --jobs 4 late empty 2>&1 | cut -d: -f2,4"),
+                     " late: corrupt gzip data\n");
+}
+END_TEST
+
+TT_RUN_TESTS(one_file_gives_the_same_result_with_any_number_of_threads, so_do_the_runs_of_a_diff,
+             the_error_is_that_of_the_first_bad_run)

@@ -1,0 +1,51 @@
+#define _GNU_SOURCE /* NOLINT(*-reserved-identifier,cert-dcl*): for sched_getaffinity() */
+
+#include "base/parallel.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+#include <unistd.h>
+
+enum { MOST_THREADS = 64 };
+
+size_t tt_processors(void)
+{
+#ifdef CPU_COUNT
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+        return (size_t)CPU_COUNT(&allowed);
+#endif
+    long count = sysconf(_SC_NPROCESSORS_ONLN);
+    return count > 0 ? (size_t)count : 1;
+}
+
+struct queue {
+    bool (*work)(void *context, size_t index);
+    void *context;
+    size_t count;
+    atomic_size_t next;
+};
+
+static void *work_through(void *context)
+{
+    struct queue *queue = context;
+    for (size_t index; (index = atomic_fetch_add(&queue->next, 1)) < queue->count;)
+        if (!queue->work(queue->context, index))
+            atomic_store(&queue->next, queue->count);
+    return NULL;
+}
+
+void tt_parallel_for(size_t jobs, size_t count, bool (*work)(void *context, size_t index),
+                     void *context)
+{
+    struct queue queue = {work, context, count, 0};
+    pthread_t threads[MOST_THREADS];
+    size_t started = 0;
+    while (started + 1 < jobs && started + 1 < count && started < MOST_THREADS &&
+           pthread_create(&threads[started], NULL, work_through, &queue) == 0)
+        started++;
+    work_through(&queue);
+    while (started)
+        pthread_join(threads[--started], NULL);
+}

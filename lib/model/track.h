@@ -1,0 +1,100 @@
+/* Adding to a track's events. A server's trace has a track for each request and each await, and
+ * malloc() would take longer over those than reading them does. So a short list lives in the
+ * trace's arena, and no list of a track may be given to free() or to the vector macros. */
+#ifndef TT_MODEL_TRACK_H
+#define TT_MODEL_TRACK_H
+
+#include "model/trace.h"
+
+/* Makes room for `total` events. If memory runs out, tells the trace and returns false. */
+bool tt_events_reserve(struct tt_trace *trace, tt_events *events, size_t total);
+
+void tt_events_shrink(tt_events *events);
+void tt_events_release(struct tt_trace *trace, tt_events *events);
+
+/* Nearly half of a trace's events are ends, and most tracks have them in order. So for as long as
+ * nothing else comes, a bare end closes its slice at once and takes no room. */
+enum tt_track_state {
+    /* `innermost` is the place, from 1, of the innermost open begin, whose `dur` is that of the
+     * next. `horizon` is no earlier than any event so far. */
+    TT_TRACK_PAIRED,
+    TT_TRACK_SORTED, /* it holds begins and ends as they came */
+    TT_TRACK_UNSORTED,
+};
+
+/* Turns the slices of a paired track back into begins and ends. */
+void tt_track_unpair(struct tt_trace *trace, struct tt_track *track);
+
+/* Ends the innermost open begin of a paired track. */
+static inline struct tt_event *tt_track_close(struct tt_track *track, int64_t ts)
+{
+    struct tt_event *slice = &track->events.items[track->innermost - 1];
+    track->innermost = (uint32_t)slice->dur;
+    slice->dur = tt_subtract(ts, slice->ts);
+    slice->type = TT_SLICE;
+    slice->paired = true;
+    if (slice->dur == INT64_MAX)
+        track->may_overlap = true;
+    return slice;
+}
+
+/* Member by member: copying the struct would load in wide words what was just stored in narrow
+ * ones, which stalls the processor for longer than the rest of adding takes. */
+TT_INLINE struct tt_event *tt_events_append(struct tt_trace *trace, tt_events *events,
+                                            const struct tt_event *event)
+{
+    if (events->count == events->capacity && !tt_events_reserve(trace, events, events->count + 1))
+        return NULL;
+    struct tt_event *added = &events->items[events->count++];
+    added->ts = event->ts;
+    added->dur = event->dur;
+    added->frame = event->frame;
+    added->detail = event->detail;
+    added->depth = event->depth;
+    added->type = event->type;
+    added->unfinished = event->unfinished;
+    added->paired = event->paired;
+    return added;
+}
+
+TT_INLINE void tt_track_add_paired(struct tt_trace *trace, struct tt_track *track,
+                                   const struct tt_event *event)
+{
+    track->horizon = event->ts;
+    if (event->type == TT_END) {
+        tt_track_close(track, event->ts);
+        return;
+    }
+    struct tt_event *added = tt_events_append(trace, &track->events, event);
+    if (!added)
+        return;
+    added->depth = track->innermost ? track->events.items[track->innermost - 1].depth + 1 : 0;
+    if (event->type == TT_BEGIN) {
+        added->dur = track->innermost;
+        track->innermost = (uint32_t)track->events.count;
+    }
+}
+
+TT_INLINE void tt_track_add(struct tt_trace *trace, uint32_t id, const struct tt_event *event)
+{
+    struct tt_track *track = &trace->tracks.items[id];
+    if (event->type == TT_SLICE)
+        track->may_overlap = true;
+    if (track->state == TT_TRACK_PAIRED) {
+        bool is_bare_end = track->innermost && !(event->frame | event->detail);
+        if (event->ts >= track->horizon &&
+            (event->type == TT_END ? is_bare_end : event->type != TT_GAP)) {
+            tt_track_add_paired(trace, track, event);
+            return;
+        }
+        tt_track_unpair(trace, track);
+    }
+    if (track->events.count && event->ts < TT_LAST(&track->events).ts)
+        track->state = TT_TRACK_UNSORTED;
+    tt_events_append(trace, &track->events, event);
+}
+
+/* Moves every event of one track to the end of another. */
+void tt_track_move_events(struct tt_trace *trace, uint32_t from, uint32_t to);
+
+#endif

@@ -1,0 +1,32 @@
+/* The fast path for a profile, written as V8 writes it. Call frames are most of the nodes' text,
+ * and there are few that differ, so each is parsed once and then known by its text. */
+#ifndef TT_READ_V8_SCOUT_H
+#define TT_READ_V8_SCOUT_H
+
+#include "base/ahead.h"
+
+enum { TT_V8_NODE_NOTE = 'n', TT_V8_NUMBERS_NOTE = '0' };
+
+/* Each note takes in the comma after its last item. */
+
+struct tt_v8_plain_node {
+    struct tt_scout_note note;
+    uint32_t id, hit_count;
+    uint32_t call_frame; /* a phrase */
+    uint32_t child_count;
+    uint32_t child_ids[];
+};
+
+struct tt_v8_numbers {
+    struct tt_scout_note note;
+    uint32_t count;
+    uint32_t values[];
+};
+
+/* Notes the node at `at`, if it is plain. Returns how far it got: `at` if no node starts there. */
+const char *tt_v8_scout_node(struct tt_scout_block *block, const char *at);
+
+/* Notes the runs of small whole numbers from `at` to the end of the block. */
+void tt_v8_scout_numbers(struct tt_scout_block *block, const char *at);
+
+#endif
