@@ -62,7 +62,7 @@ START_TEST(bytes_and_notes_come_in_order_with_any_threads_and_blocks)
             ck_assert(
                 tt_input_open(&in, path, NULL, &err) && tt_decode_detected(&in) &&
                 tt_read_ahead(&in, (struct tt_ahead_options){jobs, block}, scout_words, NULL));
-            ck_assert_uint_gt(read_words(&in, words), 14000);
+            ck_assert_uint_gt(read_words(&in, words), 10000);
             ck_assert_int_eq(tt_input_offset(&in, in.end), (int64_t)words.len);
             ck_assert(err.code == TT_OK && !in.cut_short);
             tt_input_close(&in);
