@@ -13,19 +13,15 @@ struct measurer {
     struct tt_stats_request request;
     struct tt_stats *stats;
     struct tt_labeller labeller;
-    struct tt_map places; /* of series, from 1 */
+    struct tt_map places;     /* of series, from 1 */
+    uint32_t *place_of_frame; /* which is all that decides it, as a rule */
     uint32_t track, track_label;
     bool found_split;
 };
 
-static struct tt_series series_of(struct measurer *measurer, uint32_t track,
-                                  const struct tt_event *event)
+static struct tt_series describe_series(struct measurer *measurer, const struct tt_event *event)
 {
     struct tt_trace *trace = measurer->selection->trace;
-    if (measurer->labeller.by == TT_BY_THREAD && track != measurer->track) {
-        measurer->track = track;
-        measurer->track_label = tt_track_label(trace, track);
-    }
     struct tt_series series = {
         .label = tt_label(&measurer->labeller, event->frame, measurer->track_label)};
     const char *key = measurer->request.split;
@@ -37,6 +33,30 @@ static struct tt_series series_of(struct measurer *measurer, uint32_t track,
         series.has_split = measurer->found_split = true;
     }
     return series;
+}
+
+/* NULL when memory runs out. */
+static struct tt_series *find_series(struct measurer *measurer, uint32_t track,
+                                     const struct tt_event *event)
+{
+    struct tt_stats *stats = measurer->stats;
+    bool by_thread = measurer->labeller.by == TT_BY_THREAD;
+    uint32_t *known = &measurer->place_of_frame[event->frame];
+    if (*known && !by_thread && !measurer->request.split)
+        return &stats->series.items[*known - 1];
+    if (by_thread && track != measurer->track) {
+        measurer->track = track;
+        measurer->track_label = tt_track_label(measurer->selection->trace, track);
+    }
+    struct tt_series fresh = describe_series(measurer, event);
+    struct tt_key key = {fresh.label, fresh.split, fresh.has_split};
+    *known = tt_map_get(&measurer->places, key);
+    if (!*known) {
+        *known = (uint32_t)stats->series.count + 1;
+        if (!TT_PUSH(&stats->series, fresh) || !tt_map_put(&measurer->places, key, *known))
+            return NULL;
+    }
+    return &stats->series.items[*known - 1];
 }
 
 static bool measure(void *context, uint32_t track, const struct tt_event *event)
@@ -54,15 +74,9 @@ static bool measure(void *context, uint32_t track, const struct tt_event *event)
         return true;
     }
 
-    struct tt_series fresh = series_of(measurer, track, event);
-    struct tt_key key = {fresh.label, fresh.split, fresh.has_split};
-    uint32_t place = tt_map_get(&measurer->places, key);
-    if (!place) {
-        place = (uint32_t)stats->series.count + 1;
-        if (!TT_PUSH(&stats->series, fresh) || !tt_map_put(&measurer->places, key, place))
-            return false;
-    }
-    struct tt_series *series = &stats->series.items[place - 1];
+    struct tt_series *series = find_series(measurer, track, event);
+    if (!series)
+        return false;
     if (event->unfinished) {
         series->unfinished++;
         return true;
@@ -123,8 +137,10 @@ static bool sort_all(const struct measurer *measurer)
     struct tt_stats *stats = measurer->stats;
     for (size_t i = 0; i < stats->series.count; i++) {
         struct tt_series *series = &stats->series.items[i];
-        if (!tt_sort(series->amounts.items, series->amounts.count, sizeof(union tt_amount),
-                     stats->of_counters ? compare_values : NULL, NULL))
+        union tt_amount *amounts = series->amounts.items;
+        if (stats->of_counters
+                ? !tt_sort(amounts, series->amounts.count, sizeof *amounts, compare_values, NULL)
+                : !tt_sort_integers((int64_t *)amounts, series->amounts.count))
             return false;
     }
     return tt_sort(stats->series.items, stats->series.count, sizeof *stats->series.items,
@@ -138,7 +154,8 @@ bool tt_stats_measure(const struct tt_selection *selection, struct tt_stats_requ
     struct measurer measurer = {selection, request, stats,
                                 .labeller = {trace, selection->filters->by, {0}}};
     *stats = (struct tt_stats){.of_counters = request.counters};
-    bool ok = tt_each_event(selection, measure, &measurer);
+    measurer.place_of_frame = tt_allocate(trace->frames.count, sizeof *measurer.place_of_frame);
+    bool ok = measurer.place_of_frame && tt_each_event(selection, measure, &measurer);
     if (ok && !stats->series.count && !request.counters &&
         selection->filters->metric == TT_METRIC_WALL) {
         stats->of_counters = true;
@@ -151,6 +168,7 @@ bool tt_stats_measure(const struct tt_selection *selection, struct tt_stats_requ
     else if (ok && request.split && !measurer.found_split)
         tt_warn_of_unmatched_arg(trace, "--split", request.split, tt_str_of(request.split));
     free(measurer.labeller.labels.items);
+    free(measurer.place_of_frame);
     tt_map_release(&measurer.places);
     return tt_selection_succeeded(selection, ok);
 }

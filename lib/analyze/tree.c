@@ -148,8 +148,8 @@ static bool sort_children(struct tt_tree_links *links, size_t parent, tt_ids *sc
     return true;
 }
 
-bool tt_tree_walk_init(struct tt_tree_walk *walk, const struct tt_tree *tree,
-                       const struct tt_trace *trace, enum tt_order order)
+bool tt_tree_walk_init_above(struct tt_tree_walk *walk, const struct tt_tree *tree,
+                             const struct tt_trace *trace, enum tt_order order, int64_t min_total)
 {
     struct tt_tree_links *links = tt_allocate(tree->nodes.count, sizeof *links);
     *walk =
@@ -164,7 +164,8 @@ bool tt_tree_walk_init(struct tt_tree_walk *walk, const struct tt_tree *tree,
     tt_ids scratch = {0};
     bool ok = true;
     for (size_t id = 0; ok && order != TT_ORDER_ANY && id < tree->nodes.count; id++)
-        ok = sort_children(links, id, &scratch, &(struct sibling_order){tree, trace, order});
+        if (tree->nodes.items[id].total >= min_total)
+            ok = sort_children(links, id, &scratch, &(struct sibling_order){tree, trace, order});
     free(scratch.items);
     return ok;
 }

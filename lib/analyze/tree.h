@@ -63,9 +63,17 @@ struct tt_tree_walk {
     struct tt_tree_links *links;
 };
 
-/* Siblings come in `order`. False when memory runs out; release it either way. */
-bool tt_tree_walk_init(struct tt_tree_walk *walk, const struct tt_tree *tree,
-                       const struct tt_trace *trace, enum tt_order order);
+/* Siblings come in `order`, under the nodes that have at least `min_total`. False when memory runs
+ * out; release it either way. */
+bool tt_tree_walk_init_above(struct tt_tree_walk *walk, const struct tt_tree *tree,
+                             const struct tt_trace *trace, enum tt_order order, int64_t min_total);
+
+static inline bool tt_tree_walk_init(struct tt_tree_walk *walk, const struct tt_tree *tree,
+                                     const struct tt_trace *trace, enum tt_order order)
+{
+    return tt_tree_walk_init_above(walk, tree, trace, order, INT64_MIN);
+}
+
 bool tt_tree_step(struct tt_tree_walk *walk);
 void tt_tree_walk_release(struct tt_tree_walk *walk);
 

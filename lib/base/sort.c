@@ -102,6 +102,48 @@ bool tt_sort_by_key(void *items, size_t count, size_t size)
     return tt_sort(items, count, size, NULL, NULL);
 }
 
+enum { RADIX_BITS = 8, RADIX = 1 << RADIX_BITS };
+
+static inline size_t digit_of(int64_t value, int shift)
+{
+    return ((uint64_t)value ^ UINT64_C(1) << 63) >> shift & (RADIX - 1);
+}
+
+static void sort_by_digit(const int64_t *from, int64_t *to, size_t count, int shift)
+{
+    size_t places[RADIX] = {0};
+    for (size_t i = 0; i < count; i++)
+        places[digit_of(from[i], shift)]++;
+    for (size_t digit = 0, before = 0; digit < RADIX; digit++) {
+        before += places[digit];
+        places[digit] = before - places[digit];
+    }
+    for (size_t i = 0; i < count; i++)
+        to[places[digit_of(from[i], shift)]++] = from[i];
+}
+
+bool tt_sort_integers(int64_t *values, size_t count)
+{
+    if (count < RADIX / 4)
+        return tt_sort_by_key(values, count, sizeof *values);
+    int64_t *spare = tt_reallocate(NULL, count, sizeof *spare), *from = values, *to = spare;
+    if (!spare)
+        return false;
+    uint64_t varying = 0;
+    for (size_t i = 1; i < count; i++)
+        varying |= (uint64_t)(values[i] ^ values[0]);
+    for (int shift = 0; shift < 64; shift += RADIX_BITS) {
+        if (varying >> shift & (RADIX - 1)) {
+            sort_by_digit(from, to, count, shift);
+            from = to;
+            to = to == spare ? values : spare;
+        }
+    }
+    memmove(values, from, count * sizeof *values);
+    free(spare);
+    return true;
+}
+
 size_t tt_count_up_to(const void *items, size_t count, size_t size, int64_t key)
 {
     return count_before(&(struct sorter){.size = size}, items, count, (const char *)&key);

@@ -1,5 +1,5 @@
 /* Stable sorting, which qsort() does not promise and ties in a trace need. Traces are nearly in
- * order already, so sorted stretches cost one comparison an item and no memory. Both functions
+ * order already, so sorted stretches cost one comparison an item and no memory. The sorts
  * return false when memory runs out, leaving the items as they were. */
 #ifndef TT_BASE_SORT_H
 #define TT_BASE_SORT_H
@@ -17,6 +17,9 @@ bool tt_sort(void *items, size_t count, size_t size, tt_compare_fn *compare, con
 
 /* For items that are, or start with, an int64_t: smallest first. */
 bool tt_sort_by_key(void *items, size_t count, size_t size);
+
+/* For int64_t values that are in no order to begin with, where this is several times as fast. */
+bool tt_sort_integers(int64_t *values, size_t count);
 
 /* How many of such items, in order, have a key of at most `key`. */
 size_t tt_count_up_to(const void *items, size_t count, size_t size, int64_t key);

@@ -41,4 +41,23 @@ START_TEST(passes_the_context_to_the_comparison)
 }
 END_TEST
 
-TT_RUN_TESTS(sorts_stably_at_every_length, passes_the_context_to_the_comparison)
+START_TEST(integers_of_any_size_and_sign_sort_as_keys_do)
+{
+    enum { COUNT = 1000 };
+    uint64_t seed = 1;
+    for (int shift = 0; shift < 64; shift += 7) {
+        int64_t values[COUNT], expected[COUNT];
+        for (size_t i = 0; i < COUNT; i++) {
+            uint64_t bits = tt_test_random(&seed) * 0x9E3779B97F4A7C15U;
+            values[i] = expected[i] = (int64_t)(bits >> shift) - shift % 2 * 100;
+        }
+        ck_assert(tt_sort_integers(values, COUNT));
+        ck_assert(tt_sort_by_key(expected, COUNT, sizeof *expected));
+        ck_assert_mem_eq(values, expected, sizeof values);
+        ck_assert_uint_eq(tt_count_up_to(values, COUNT, sizeof *values, values[COUNT - 1]), COUNT);
+    }
+}
+END_TEST
+
+TT_RUN_TESTS(sorts_stably_at_every_length, passes_the_context_to_the_comparison,
+             integers_of_any_size_and_sign_sort_as_keys_do)

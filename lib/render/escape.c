@@ -36,10 +36,34 @@ static size_t width_of(uint32_t character)
     return is_unsafe(character) ? spell(character, &spelling).len : tt_character_width(character);
 }
 
+/* A large picture has megabytes of names, so they are looked at a word at a time. */
+enum { WORD = sizeof(uint64_t) };
+#define ONES (UINT64_MAX / 0xFF)
+
+static uint64_t word_at(const char *at)
+{
+    uint64_t word;
+    memcpy(&word, at, sizeof word);
+    return word;
+}
+
+static bool has_byte(uint64_t word, char c)
+{
+    word ^= ONES * (unsigned char)c;
+    return (word - ONES) & ~word & ONES * 0x80;
+}
+
+static bool is_printable(uint64_t word)
+{
+    return !((word | (word + ONES) | (word - ONES * ' ')) & ONES * 0x80);
+}
+
 /* Takes the printable ASCII at the start of `text`, which is nearly always all of it. */
 static struct tt_str take_ascii(struct tt_str *text)
 {
     struct tt_str ascii = {text->ptr, 0};
+    while (text->len - ascii.len >= WORD && is_printable(word_at(text->ptr + ascii.len)))
+        ascii.len += WORD;
     while (ascii.len < text->len && text->ptr[ascii.len] >= ' ' && text->ptr[ascii.len] < 0x7F)
         ascii.len++;
     *text = tt_str_after(*text, ascii.len);
@@ -101,9 +125,21 @@ static const char *entity_for(char c)
     }
 }
 
+static bool needs_entity(uint64_t word)
+{
+    /* & and ' differ in one bit, and so do < and >. */
+    return has_byte(word, '"') || has_byte(word | ONES, '\'') || has_byte(word | 2 * ONES, '>');
+}
+
 static void write_entities(struct tt_output *out, struct tt_str safe)
 {
-    for (size_t i = 0; i < safe.len; i++) {
+    size_t clean = 0;
+    while (safe.len - clean >= WORD && !needs_entity(word_at(safe.ptr + clean)))
+        clean += WORD;
+    while (clean < safe.len && !entity_for(safe.ptr[clean]))
+        clean++;
+    tt_write(out, (struct tt_str){safe.ptr, clean});
+    for (size_t i = clean; i < safe.len; i++) {
         const char *entity = entity_for(safe.ptr[i]);
         tt_write(out, entity ? tt_str_of(entity) : (struct tt_str){safe.ptr + i, 1});
     }

@@ -95,7 +95,24 @@ START_TEST(durations_have_four_digits_and_a_fitting_unit)
 }
 END_TEST
 
+START_TEST(every_byte_is_escaped_alike_at_every_place_in_a_word)
+{
+    for (int byte = 0; byte <= 0xFF; byte++) {
+        char text[] = "abcdefghijklmnopq";
+        size_t place = (size_t)byte % 16;
+        text[place] = (char)byte;
+        struct tt_output whole = {.descriptor = TT_TO_MEMORY}, bytewise = whole;
+        tt_write_xml(&whole, (struct tt_str){text, sizeof text - 1});
+        for (size_t i = 0; i < sizeof text - 1; i++)
+            tt_write_xml(&bytewise, (struct tt_str){text + i, 1});
+        const char *expected = tt_test_keep(&bytewise).ptr, *written = tt_test_keep(&whole).ptr;
+        ck_assert_str_eq(written, expected);
+    }
+}
+END_TEST
+
 TT_RUN_TESTS(terminal_gets_no_control_characters, markup_stays_text, spreadsheet_gets_no_formula,
              jansson_reads_back_every_character,
              wide_characters_take_two_columns_and_are_never_split,
-             durations_have_four_digits_and_a_fitting_unit)
+             durations_have_four_digits_and_a_fitting_unit,
+             every_byte_is_escaped_alike_at_every_place_in_a_word)

@@ -1,6 +1,6 @@
 #include "render/units.h"
 
-#include <stdio.h>
+#include <math.h>
 
 #include "base/digits.h"
 #include "base/memory.h"
@@ -56,8 +56,19 @@ struct tt_str tt_amount_text(int64_t amount, const char *unit, struct tt_digits 
                                    : tt_integer_text(amount, digits);
 }
 
+static struct tt_str rounded_text(double value, size_t decimals, const char *suffix,
+                                  struct tt_digits *digits)
+{
+    double scaled = fmin(fabs(value) * (double)tt_powers_of_ten[decimals], 1e18);
+    return fixed_point(value < 0, (uint64_t)llrint(scaled), decimals, suffix, digits);
+}
+
 struct tt_str tt_share_text(double share, struct tt_digits *digits)
 {
-    snprintf(digits->text, sizeof digits->text, "%.1f%%", share * 100);
-    return tt_str_of(digits->text);
+    return rounded_text(share * 100, 1, "%", digits);
+}
+
+struct tt_str tt_hundredths_text(double value, struct tt_digits *digits)
+{
+    return rounded_text(value, 2, "", digits);
 }

@@ -23,4 +23,7 @@ static inline double tt_share(int64_t part, int64_t whole)
     return whole ? (double)part / (double)whole : 0;
 }
 
+/* With two decimals. */
+struct tt_str tt_hundredths_text(double value, struct tt_digits *digits);
+
 #endif

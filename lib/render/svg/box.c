@@ -1,7 +1,5 @@
 #include "render/svg/box.h"
 
-#include <inttypes.h>
-
 #include "render/escape.h"
 #include "render/units.h"
 
@@ -30,10 +28,27 @@ void tt_boxes_end(const struct tt_page *page)
     tt_write_text(page->out, "</g>\n");
 }
 
+/* A picture may have 100,000 boxes, and printf() would take longer over them than reading the
+ * trace.
+ */
+static inline void write_integer(const struct tt_page *page, const char *before, int64_t value)
+{
+    tt_write_text(page->out, before);
+    tt_write_integer(page->out, value);
+}
+
+static inline void write_real(const struct tt_page *page, const char *before, double value)
+{
+    struct tt_digits digits;
+    tt_write_text(page->out, before);
+    tt_write(page->out, tt_hundredths_text(value, &digits));
+}
+
 void tt_box_begin(const struct tt_page *page, const struct tt_box *box)
 {
-    tt_write_format(page->out, "<g class=\"frame\" data-at=\"%" PRId64 " %" PRId64 "\"><title>",
-                    box->start, box->size);
+    write_integer(page, "<g class=\"frame\" data-at=\"", box->start);
+    write_integer(page, " ", box->size);
+    tt_write_text(page->out, "\"><title>");
     tt_write_xml(page->out, box->name);
 }
 
@@ -43,8 +58,10 @@ static void write_label(const struct tt_page *page, const struct tt_box *box, do
     double columns = (width - 2 * LABEL_INSET_PX) / (column_em * (double)font_px(page));
     if (columns < (box->is_merged ? FEWEST_MERGED_COLUMNS : FEWEST_COLUMNS))
         return;
-    tt_write_format(page->out, "<text x=\"%.2f\" y=\"%zu\">", x + LABEL_INSET_PX,
-                    box->y + (page->look.row_px + font_px(page) * 2 / 3) / 2);
+    write_real(page, "<text x=\"", x + LABEL_INSET_PX);
+    write_integer(page, "\" y=\"",
+                  (int64_t)(box->y + (page->look.row_px + font_px(page) * 2 / 3) / 2));
+    tt_write_text(page->out, "\">");
     tt_write_fitted_xml(page->out, box->name, (size_t)columns);
     tt_write_text(page->out, "</text>");
 }
@@ -52,13 +69,16 @@ static void write_label(const struct tt_page *page, const struct tt_box *box, do
 void tt_box_end(const struct tt_page *page, const struct tt_box *box)
 {
     double x = tt_page_x(page, box->start), width = tt_page_x(page, box->size) - TT_MARGIN_PX;
-    tt_write_format(page->out,
-                    "</title><rect x=\"%.2f\" y=\"%zu\" width=\"%.2f\" height=\"%zu\" fill=\"%s\"",
-                    x, box->y, width > 8 * gap_px ? width - gap_px : TT_MAX(width, thinnest_px),
-                    page->look.row_px - 1, box->fill.text);
+    write_real(page, "</title><rect x=\"", x);
+    write_integer(page, "\" y=\"", (int64_t)box->y);
+    write_real(page, "\" width=\"",
+               width > 8 * gap_px ? width - gap_px : TT_MAX(width, thinnest_px));
+    write_integer(page, "\" height=\"", (int64_t)page->look.row_px - 1);
+    tt_write_text(page->out, "\" fill=\"");
+    tt_write_text(page->out, box->fill.text);
     if (box->paleness > 0)
-        tt_write_format(page->out, " fill-opacity=\"%.2f\"", 1 - box->paleness);
-    tt_write_text(page->out, "/>");
+        write_real(page, "\" fill-opacity=\"", 1 - box->paleness);
+    tt_write_text(page->out, "\"/>");
     write_label(page, box, x, width);
     tt_write_text(page->out, "</g>\n");
 }
@@ -77,17 +97,22 @@ void tt_box_amount(const struct tt_page *page, const char *caption, int64_t amou
                    const char *unit)
 {
     struct tt_digits digits;
-    struct tt_str share = tt_share_text(tt_share(amount, page->whole), &digits);
-    tt_write_format(page->out, "\n%s ", caption);
+    tt_write_char(page->out, '\n');
+    tt_write_text(page->out, caption);
+    tt_write_char(page->out, ' ');
     write_amount(page->out, amount, unit);
-    tt_write_format(page->out, " (%.*s)", TT_STR_ARGS(share));
+    tt_write_text(page->out, " (");
+    tt_write(page->out, tt_share_text(tt_share(amount, page->whole), &digits));
+    tt_write_char(page->out, ')');
 }
 
 void tt_box_origin(const struct tt_page *page, const struct tt_trace *trace, uint32_t frame)
 {
     const struct tt_frame *record = &trace->frames.items[frame];
-    if (record->kind != TT_KIND_OTHER)
-        tt_write_format(page->out, "\n%s", tt_kind_caption(record->kind));
+    if (record->kind != TT_KIND_OTHER) {
+        tt_write_char(page->out, '\n');
+        tt_write_text(page->out, tt_kind_caption(record->kind));
+    }
     if (!record->url)
         return;
     /* A data: URL holds a whole script, and would be in the picture once for each frame. */
@@ -96,7 +121,7 @@ void tt_box_origin(const struct tt_page *page, const struct tt_trace *trace, uin
     tt_write_fitted_xml(page->out, tt_trace_text(trace, record->url), LONGEST_URL);
     if (!tt_frame_has_source_line(record))
         return;
-    tt_write_format(page->out, ":%" PRIu32, record->line);
+    write_integer(page, ":", record->line);
     if (record->column)
-        tt_write_format(page->out, ":%" PRIu32, record->column);
+        write_integer(page, ":", record->column);
 }

@@ -1,7 +1,5 @@
 #include "render/svg/palette.h"
 
-#include <stdio.h>
-
 /* A name picks its colour from between two, each 0xRRGGBB. */
 struct ramp {
     uint32_t from, to;
@@ -53,13 +51,15 @@ static struct ramp ramp_of(enum tt_palette palette, enum tt_kind kind)
 
 static struct tt_fill blend(struct ramp ramp, uint32_t step)
 {
-    unsigned rgb = 0;
+    static const char hex[] = "0123456789abcdef";
+    struct tt_fill fill = {"#"};
+    char *at = fill.text + 1;
     for (int shift = 16; shift >= 0; shift -= 8) {
         uint32_t from = ramp.from >> shift & 0xFF, to = ramp.to >> shift & 0xFF;
-        rgb |= (from * (RAMP_STEPS - step) + to * step) / RAMP_STEPS << shift;
+        uint32_t channel = (from * (RAMP_STEPS - step) + to * step) / RAMP_STEPS;
+        *at++ = hex[channel / 16];
+        *at++ = hex[channel % 16];
     }
-    struct tt_fill fill;
-    snprintf(fill.text, sizeof fill.text, "#%06x", rgb);
     return fill;
 }
 
