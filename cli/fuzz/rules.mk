@@ -70,8 +70,8 @@ fuzz: $(FUZZ_TARGETS:%=fuzz-%)
 
 $(FUZZ_TARGETS:%=fuzz-%): fuzz-%: $(BUILD)/seeds/% $(BUILD)/seeds/%.dict
 	@mkdir -p $(FUZZ_CORPUS)/$*
-	$(FUZZER) -max_total_time=$(FUZZ_SECONDS) -max_len=$(FUZZ_BYTES) -print_final_stats=1 \
-	    -dict=$<.dict $(FUZZ_FLAGS) $(FUZZ_CORPUS)/$* $< $(wildcard testdata/fuzz/$*)
+	$(FUZZER) -max_total_time=$(FUZZ_SECONDS) -max_len=$(FUZZ_BYTES) -len_control=100 \
+	    -print_final_stats=1 -dict=$<.dict $(FUZZ_FLAGS) $(FUZZ_CORPUS)/$* $< $(wildcard testdata/fuzz/$*)
 
 # A command that failed on every input would test nothing, so each must also pass a healthy one.
 HEALTHY_trace-events = testdata/small.json
