@@ -83,6 +83,8 @@ static struct tt_mistake parse_value(struct found found, const char *text)
         return tt_parse_duration(value, found.member);
     case CLI_MOMENT:
         return parse_moment(value, found.member);
+    case CLI_LIMITS:
+        return tt_limits_parse(value, found.member);
     case CLI_METRIC:
         set_metric(text, found.member);
         return (struct tt_mistake){0};

@@ -18,6 +18,7 @@ enum cli_value {
     CLI_MOMENT,   /* struct tt_moment */
     CLI_DIVIDER,  /* size_t: a flag among the operands; one more than the number before it */
     CLI_METRIC,   /* struct tt_filters, of which it fills the metric and its name */
+    CLI_LIMITS,   /* struct tt_limits, of which it fills one; the option may repeat */
     CLI_CHOICE,   /* an enum: the place of the word in `argument`, which reads "a|b|c" */
 };
 

@@ -49,6 +49,9 @@ static bool summarize(void *jobs, size_t index)
 
 static bool take_result(struct tt_summary *summary, const struct job *job, struct tt_error *err)
 {
+    const struct tt_limits *limits = &job->session->shared.limits;
+    if ((int64_t)(summary->runs.count + job->summary.runs.count) > tt_limit(limits, TT_LIMIT_RUNS))
+        return tt_fail_limit(err, job->files->name, TT_NO_OFFSET, limits, TT_LIMIT_RUNS);
     if (job->err.code == TT_OK)
         return tt_summary_merge(summary, &job->summary, err);
     if (!is_passed_over(job)) {

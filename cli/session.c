@@ -60,6 +60,7 @@ struct tt_trace *cli_session_read(const struct cli_session *session, const struc
 {
     struct cli_progress progress = {0};
     options.as_recorded = session->shared.as_recorded;
+    options.limits = session->shared.limits;
     options.symbols = session->shared.symbols.items;
     options.symbol_count = session->shared.symbols.count;
     if (!session->shared.quiet)

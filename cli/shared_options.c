@@ -53,6 +53,8 @@ static const struct cli_option general_options[] = {
      "a source map, a Wasm module or a directory of them; may repeat"},
     {"as-recorded", 0, NULL, CLI_FLAG, AT(as_recorded), "repair nothing and salvage nothing"},
     {"jobs", 'j', "N", CLI_COUNT, AT(jobs), "use at most N threads (default: all)"},
+    {"allow", 0, "LIMIT=N", CLI_LIMITS, AT(limits),
+     "raise a limit that an error names; may repeat"},
     {"strict", 0, NULL, CLI_FLAG, AT(strict), "fail if the trace is damaged"},
     {"quiet", 'q', NULL, CLI_FLAG, AT(quiet), "print no warnings and no progress"},
     {"color", 0, "auto|always|never", CLI_CHOICE, AT(color), "when to use colour"},

@@ -13,6 +13,7 @@ struct cli_shared {
     const char *output;
     tt_texts symbols;
     enum cli_color color;
+    struct tt_limits limits;
     size_t jobs; /* 0 for one a processor */
     bool as_recorded, strict, quiet, help;
 };

@@ -97,7 +97,8 @@ static bool run(struct cli_session *session, const void *own_options)
     const struct report_options *own = own_options;
     enum tt_format format = session->shared.format;
     struct tt_report report = {0};
-    bool ok = cli_session_load(session, (struct tt_needs){.requests = true, .findings = true}) &&
+    bool ok = cli_session_load(
+                  session, (struct tt_needs){.requests = true, .findings = true, .stacks = true}) &&
               cli_session_require_time(session, "report") &&
               tt_report_measure(&session->selection, own->long_task_ns, &report);
     if (ok) {

@@ -28,8 +28,9 @@ static bool dump_packets_of(struct cli_session *session, const char *path)
 {
     struct tt_input in;
     int64_t cut_at = TT_NONE;
-    const struct tt_reader *reader =
-        tt_input_open(&in, path, NULL, &session->err) ? tt_reader_detect(&in) : NULL;
+    bool is_open = tt_input_open(&in, path, NULL, &session->err);
+    in.guard.limits = session->shared.limits;
+    const struct tt_reader *reader = is_open ? tt_reader_detect(&in) : NULL;
     if (reader && reader->read != tt_perfetto_read)
         tt_fail_input(&session->err, in.name, 0,
                       "--raw dumps Perfetto protobuf, which this file is not");
@@ -60,8 +61,11 @@ static bool run(struct cli_session *session, const void *own)
     if (txt->raw)
         return dump_packets(session, txt);
     bool for_programs = txt->format != TT_DUMP_TEXT;
-    struct tt_needs needs = {
-        .args = true, .flows = true, .cpu_time = for_programs, .attached_counters = true};
+    struct tt_needs needs = {.args = true,
+                             .flows = true,
+                             .cpu_time = for_programs,
+                             .attached_counters = true,
+                             .stacks = true};
     tt_entries entries = {0};
     bool ok = cli_session_load(session, needs) &&
               tt_list_entries(&session->selection, txt->order, for_programs, &entries);

@@ -11,10 +11,10 @@ uint32_t tt_thread_title(struct tt_trace *trace, uint32_t thread)
     int64_t pid = trace->processes.items[record->process].pid;
     const char *name = record->name ? tt_trace_text(trace, record->name).ptr : "thread";
     if (record->tid != TT_NONE && pid != TT_NONE)
-        return tt_trace_intern_format(trace, "%s (%" PRId64 "/%" PRId64 ")", name, pid,
+        return tt_trace_intern_format(trace, TT_NAME_PART " (%" PRId64 "/%" PRId64 ")", name, pid,
                                       record->tid);
     if (record->tid != TT_NONE || pid != TT_NONE)
-        return tt_trace_intern_format(trace, "%s (%" PRId64 ")", name,
+        return tt_trace_intern_format(trace, TT_NAME_PART " (%" PRId64 ")", name,
                                       pid != TT_NONE ? pid : record->tid);
     return tt_trace_intern(trace, tt_str_of(name));
 }
@@ -28,8 +28,8 @@ uint32_t tt_track_title(struct tt_trace *trace, uint32_t track)
     uint32_t parent = trace->tracks.items[record->parent].name;
     if (!parent)
         return name;
-    return tt_trace_intern_format(trace, "%s / %s", tt_trace_text(trace, parent).ptr,
-                                  tt_trace_text(trace, name).ptr);
+    return tt_trace_intern_format(trace, TT_NAME_PART " / " TT_NAME_PART,
+                                  tt_trace_text(trace, parent).ptr, tt_trace_text(trace, name).ptr);
 }
 
 static uint32_t group(struct tt_trace *trace, uint32_t name, uint8_t kind)
@@ -44,8 +44,8 @@ uint32_t tt_track_label(struct tt_trace *trace, uint32_t track)
         return group(trace, record->name, TT_KIND_OTHER);
     uint32_t title = record->thread ? tt_thread_title(trace, record->thread) : 0;
     if (record->type != TT_TRACK_THREAD)
-        title = tt_trace_intern_format(trace, "%s%sasync", tt_trace_text(trace, title).ptr,
-                                       title ? " " : "");
+        title = tt_trace_intern_format(trace, TT_NAME_PART "%sasync",
+                                       tt_trace_text(trace, title).ptr, title ? " " : "");
     return group(trace, title, TT_KIND_OTHER);
 }
 

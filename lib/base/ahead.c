@@ -21,6 +21,7 @@ struct worker {
 struct slot {
     char *memory, *bytes; /* which lie in it, after the headroom */
     size_t length;
+    int64_t stored; /* see struct tt_input_guard */
     struct tt_scout_note *notes, *notes_end;
     size_t worker;
     TT_VECTOR(struct tt_phrase) new_phrases;
@@ -71,6 +72,7 @@ static void read_block(struct ahead *ahead, struct slot *slot)
 {
     bool ok = slot->bytes || furnish(ahead, slot) || tt_fail_memory(&ahead->err);
     slot->length = ok ? tt_input_read(ahead->below, slot->bytes, ahead->block_bytes) : 0;
+    slot->stored = ahead->below->guard.stored;
     slot->is_last = slot->length < ahead->block_bytes || ahead->err.code != TT_OK;
 }
 
@@ -205,19 +207,21 @@ static bool join_to_window(struct tt_input *in, const struct slot *slot)
 static void advance(struct tt_input *in)
 {
     struct ahead *ahead = in->state;
-    size_t wanted = 2 * tt_input_unread(in).len;
+    size_t wanted =
+        (size_t)TT_MIN(2 * (in->end - in->at), tt_limit(&in->guard.limits, TT_LIMIT_ITEM));
     do {
         const struct slot *slot = take_block(ahead);
         bool ok =
             !slot->length || (adopt_notes(ahead, slot, in->end_offset) && join_to_window(in, slot));
         in->notes = ok && slot->length ? &ahead->notes : NULL;
+        in->guard.stored = slot->stored;
         in->ended = slot->is_last || !ok;
         if (!ok)
             tt_fail_memory(in->err);
         else if (slot->is_last && in->err->code == TT_OK && ahead->err.code != TT_OK)
             *in->err = ahead->err;
         in->cut_short = slot->is_last && ahead->below->cut_short;
-    } while (!in->ended && tt_input_unread(in).len < wanted);
+    } while (!in->ended && tt_input_unread(in).len <= wanted);
 }
 
 static void close_ahead(void *state)

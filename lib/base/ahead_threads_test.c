@@ -80,8 +80,8 @@ START_TEST(a_fault_shows_only_when_the_reader_gets_that_far)
         struct tt_error err = {0};
         struct tt_input in;
         ck_assert(tt_input_open(&in, path, NULL, &err) && tt_decode_detected(&in) &&
-                  tt_read_ahead(&in, (struct tt_ahead_options){4, 100000}, NULL, NULL));
-        ck_assert(tt_input_need(&in, 100001));
+                  tt_read_ahead(&in, (struct tt_ahead_options){4, 50000}, NULL, NULL));
+        ck_assert(tt_input_need(&in, 50001));
         if (reads_all)
             ck_assert(!tt_input_need(&in, words.len + 1));
         tt_input_close(&in);

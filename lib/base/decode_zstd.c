@@ -1,6 +1,7 @@
 #include "base/decode.h"
 
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #include "base/memory.h"
 
@@ -8,6 +9,18 @@ struct zstd {
     ZSTD_DCtx *context;
     bool between_frames;
 };
+
+static void explain(const struct tt_input *in, size_t status)
+{
+    int64_t offset = tt_input_offset(in->below, in->below->at);
+    if (ZSTD_getErrorCode(status) == ZSTD_error_frameParameter_windowTooLarge)
+        tt_fail_limit(in->err, in->name, offset, &in->guard.limits, TT_LIMIT_WINDOW);
+    else if (ZSTD_getErrorCode(status) == ZSTD_error_memory_allocation)
+        tt_fail_memory(in->err);
+    else
+        tt_fail_input(in->err, in->name, offset, "corrupt zstd data: %s",
+                      ZSTD_getErrorName(status));
+}
 
 static size_t read_zstd(struct tt_input *in, char *to, size_t size)
 {
@@ -23,8 +36,7 @@ static size_t read_zstd(struct tt_input *in, char *to, size_t size)
         size_t status = ZSTD_decompressStream(zstd->context, &out, &from);
         compressed->at += from.pos;
         if (ZSTD_isError(status)) {
-            tt_fail_input(in->err, in->name, tt_input_offset(compressed, compressed->at),
-                          "corrupt zstd data: %s", ZSTD_getErrorName(status));
+            explain(in, status);
             break;
         }
         zstd->between_frames = status == 0;
@@ -53,8 +65,11 @@ bool tt_decode_zstd(struct tt_input *in)
         free(zstd);
         return tt_fail_memory(in->err);
     }
-    /* Large traces are often packed with `zstd --long`, whose window passes the default limit. */
-    ZSTD_DCtx_setParameter(zstd->context, ZSTD_d_windowLogMax,
-                           ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound);
+    /* Large traces are often packed with `zstd --long`, whose window passes libzstd's own limit. */
+    ZSTD_bounds bounds = ZSTD_dParam_getBounds(ZSTD_d_windowLogMax);
+    int bits = bounds.lowerBound;
+    while (bits < bounds.upperBound && tt_limit(&in->guard.limits, TT_LIMIT_WINDOW) >> (bits + 1))
+        bits++;
+    ZSTD_DCtx_setParameter(zstd->context, ZSTD_d_windowLogMax, bits);
     return tt_input_stack(in, "zstd", &decoder, zstd);
 }

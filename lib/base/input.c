@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "base/number.h"
 
 /* Small enough to stay in the processor's cache between read() and the parser. */
 enum { WINDOW_BYTES = 128 * 1024 };
@@ -37,7 +38,10 @@ static size_t read_file(struct tt_input *in, char *to, size_t size)
         tt_fail_input(in->err, in->name, file->done, "%s", strerror(errno));
         return 0;
     }
-    file->done += count;
+    struct stat status;
+    if (!count && fstat(file->descriptor, &status) == 0 && status.st_size < file->size)
+        tt_fail_input(in->err, in->name, file->done, "the file shrank while it was being read");
+    in->guard.stored = file->done += count;
     if (file->progress.report)
         file->progress.report(file->progress.context, in->name, file->done, file->size);
     return (size_t)count;
@@ -99,7 +103,8 @@ bool tt_input_stack(struct tt_input *in, const char *encoding, const struct tt_s
                             .encoding = encoding,
                             .source = decoder,
                             .state = state,
-                            .below = below};
+                            .below = below,
+                            .guard = below->guard};
     return start(in, WINDOW_BYTES);
 }
 
@@ -120,6 +125,26 @@ static bool make_room(struct tt_input *in)
     return window || !crowded || tt_fail_memory(in->err);
 }
 
+bool tt_input_fail_limit(struct tt_input *in, const char *at, enum tt_limit_kind which)
+{
+    in->ended = true;
+    return tt_fail_limit(in->err, in->name, tt_input_offset(in, at), &in->guard.limits, which);
+}
+
+/* A small file may be as repetitive as it likes. */
+static void guard_decoder(struct tt_input *in)
+{
+    enum { SMALL_FILE = 64000 };
+    struct tt_input_guard *guard = &in->guard;
+    int64_t unpacked = guard->unpacked_before + in->end_offset;
+    guard->stored = in->below->guard.stored;
+    if (unpacked > tt_limit(&guard->limits, TT_LIMIT_UNPACKED))
+        tt_input_fail_limit(in, in->end, TT_LIMIT_UNPACKED);
+    else if (unpacked > tt_multiply(TT_MAX(guard->stored, SMALL_FILE),
+                                    tt_limit(&guard->limits, TT_LIMIT_RATIO)))
+        tt_input_fail_limit(in, in->end, TT_LIMIT_RATIO);
+}
+
 static size_t fill(struct tt_input *in, char *to, size_t size)
 {
     size_t filled = 0;
@@ -128,6 +153,8 @@ static size_t fill(struct tt_input *in, char *to, size_t size)
         in->ended = count == 0 || in->err->code != TT_OK;
         in->end_offset += (int64_t)count;
         filled += count;
+        if (in->below)
+            guard_decoder(in);
     }
     in->cut_short |= in->ended && in->below && in->below->cut_short;
     return filled;
@@ -138,6 +165,11 @@ bool tt_input_more(struct tt_input *in)
     if (in->ended)
         return false;
     size_t unread = tt_input_unread(in).len;
+    const struct tt_input_guard *guard = &in->guard;
+    if ((int64_t)unread > tt_limit(&guard->limits, TT_LIMIT_ITEM))
+        return tt_input_fail_limit(in, in->at, TT_LIMIT_ITEM);
+    if (guard->events && *guard->events > tt_limit(&guard->limits, TT_LIMIT_EVENTS))
+        return tt_input_fail_limit(in, in->at, TT_LIMIT_EVENTS);
     if (in->source->advance) {
         in->source->advance(in);
     } else {

@@ -3,8 +3,7 @@
 #ifndef TT_BASE_INPUT_H
 #define TT_BASE_INPUT_H
 
-#include "base/error.h"
-#include "base/str.h"
+#include "base/limits.h"
 
 struct tt_input;
 
@@ -23,6 +22,14 @@ struct tt_progress {
     void *context;
 };
 
+/* Holds an input to its limits. Each layer starts with a copy of the one below's. */
+struct tt_input_guard {
+    struct tt_limits limits;
+    int64_t stored;          /* how many of the file's own bytes have been read */
+    int64_t unpacked_before; /* by earlier inputs from the same file */
+    const int64_t *events;   /* how many the reader has made so far, or NULL */
+};
+
 struct tt_input {
     const char *at, *end;         /* the unread part of the window; the reader moves `at` forward */
     const char *name;             /* borrowed, for messages */
@@ -38,6 +45,7 @@ struct tt_input {
     char *window;
     size_t capacity;
     int64_t end_offset;
+    struct tt_input_guard guard;
 };
 
 /* Opens `path`, or standard input for "-". `progress` may be NULL. Close `in` even if this fails.
@@ -58,6 +66,9 @@ bool tt_input_more(struct tt_input *in);
 
 /* Moves `size` bytes to `to`, and returns how many: fewer only at the end. */
 size_t tt_input_read(struct tt_input *in, char *to, size_t size);
+
+/* Fills in->err, with `at` as the place, and ends the input. Returns false. */
+bool tt_input_fail_limit(struct tt_input *in, const char *at, enum tt_limit_kind which);
 
 static inline struct tt_str tt_input_unread(const struct tt_input *in)
 {

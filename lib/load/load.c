@@ -1,5 +1,6 @@
 #include "load/load.h"
 
+#include "load/depth.h"
 #include "read/reader.h"
 #include "runtime/clang.h"
 #include "runtime/classify.h"
@@ -53,8 +54,12 @@ static const char *read_format(struct tt_builder *builder, struct tt_input *in,
     const struct tt_reader *reader = tt_reader_detect(in);
     if (!reader || !tt_read_ahead(in, options->ahead, reader->scout, &options->needs))
         return NULL;
+    in->guard.events = &builder->trace->events_read;
     tt_input_need(in, 1);
-    return reader->read(builder, in);
+    const char *format = reader->read(builder, in);
+    if (builder->trace->events_read > tt_limit(&options->limits, TT_LIMIT_EVENTS))
+        tt_input_fail_limit(in, in->end, TT_LIMIT_EVENTS);
+    return in->err->code == TT_OK ? format : NULL;
 }
 
 static bool read_input(struct tt_builder *builder, struct tt_input *in,
@@ -82,6 +87,7 @@ static bool read_path(struct tt_builder *builder, const struct tt_path *path,
     struct tt_input in;
     const struct tt_warnings before = builder->trace->warnings;
     bool ok = tt_input_open(&in, path->text, &options->progress, err);
+    in.guard.limits = options->limits;
     if (ok && options->claim && !path->directory && options->claim(options->context, &in))
         ok = err->code == TT_OK;
     else
@@ -141,9 +147,12 @@ struct tt_trace *tt_load(const struct tt_paths *paths, const struct tt_load_opti
     };
     struct tt_shelf shelf = {0};
     bool ok = builder.trace || tt_fail_memory(err);
+    if (ok)
+        builder.trace->limits = options->limits;
     for (size_t i = 0; ok && i < options->symbol_count; i++)
         ok = tt_shelf_add(&shelf, options->symbols[i], err);
-    ok = ok && read_paths(&builder, paths, options, err) && finish(&builder, &shelf, err);
+    ok = ok && read_paths(&builder, paths, options, err) && finish(&builder, &shelf, err) &&
+         tt_check_depth(builder.trace, options->needs, err);
     tt_shelf_release(&shelf);
     tt_builder_release(&builder);
     if (ok)

@@ -16,6 +16,7 @@ struct tt_load_options {
     bool (*claim)(void *context, struct tt_input *in);
     void *context;
     struct tt_ahead_options ahead;
+    struct tt_limits limits;
 };
 
 /* Reads the files into one trace, which the caller frees. NULL after filling `err`. */

@@ -14,6 +14,7 @@ struct tt_needs {
     bool attached_counters;  /* values that ride on other events */
     bool requests, findings; /* the details of the few events that these are made from */
     const char *metric;      /* which value to read, of a file that has several; or NULL */
+    bool stacks;             /* every frame of every sample, one by one */
 };
 
 /* What to read of the events with one name and list of categories: enum tt_keep. */
@@ -120,6 +121,7 @@ TT_INLINE void tt_builder_add(struct tt_builder *builder, uint32_t track,
                               const struct tt_event *event)
 {
     tt_builder_pass_time(builder, event->ts, tt_event_end(event));
+    builder->trace->events_read++;
     tt_track_add(builder->trace, track, event);
 }
 

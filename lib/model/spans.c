@@ -6,6 +6,7 @@
 void tt_builder_add_span(struct tt_builder *builder, const struct tt_linked_span *span)
 {
     tt_builder_pass_time(builder, span->event.ts, tt_event_end(&span->event));
+    builder->trace->events_read++;
     (void)TT_TRACE_ADD(builder->trace, spans, *span);
 }
 

@@ -52,6 +52,13 @@ void tt_trace_free(struct tt_trace *trace)
     free(trace);
 }
 
+bool tt_trace_fail_limit(const struct tt_trace *trace, enum tt_limit_kind which,
+                         struct tt_error *err)
+{
+    uint32_t path = trace->files.count ? TT_LAST(&trace->files).path : 0;
+    return tt_fail_limit(err, tt_trace_text(trace, path).ptr, TT_NO_OFFSET, &trace->limits, which);
+}
+
 uint32_t tt_trace_intern(struct tt_trace *trace, struct tt_str text)
 {
     uint32_t id;

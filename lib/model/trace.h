@@ -7,6 +7,7 @@
 #ifndef TT_MODEL_TRACE_H
 #define TT_MODEL_TRACE_H
 
+#include "base/limits.h"
 #include "base/number.h"
 #include "base/pool.h"
 #include "model/warning.h"
@@ -269,6 +270,8 @@ struct tt_trace {
     TT_VECTOR(struct tt_setting) settings;
     TT_VECTOR(struct tt_saved_map) saved_maps;
 
+    struct tt_limits limits;
+    int64_t events_read; /* and samples, for their limit */
     struct tt_weights weights;
     struct tt_pool strings;
     struct tt_index frame_index;
@@ -289,6 +292,10 @@ static inline bool tt_trace_allocated(struct tt_trace *trace, bool succeeded)
     return succeeded;
 }
 
+/* For a limit that the trace passes as a whole. Returns false. */
+bool tt_trace_fail_limit(const struct tt_trace *trace, enum tt_limit_kind which,
+                         struct tt_error *err);
+
 /* Appends a record to one of the trace's tables, and yields its id. */
 #define TT_TRACE_ADD(trace, table, ...)                                     \
     (tt_trace_allocated((trace), (trace)->table.count < UINT32_MAX &&       \
@@ -297,6 +304,9 @@ static inline bool tt_trace_allocated(struct tt_trace *trace, bool succeeded)
          : 0)
 
 uint32_t tt_trace_intern(struct tt_trace *trace, struct tt_str text);
+
+/* For a name that is made of others: a long one must not be copied whole into many. */
+#define TT_NAME_PART "%.1000s"
 TT_PRINTF(2) uint32_t tt_trace_intern_format(struct tt_trace *trace, const char *format, ...);
 
 static inline struct tt_str tt_trace_text(const struct tt_trace *trace, uint32_t string)

@@ -63,6 +63,7 @@ static void append(struct tt_trace *trace, uint32_t thread, struct tt_sample sam
         trace->weights.are_untimed = true;
         sample.ts = samples->count ? tt_add(TT_LAST(samples).ts, TT_LAST(samples).dur) : 0;
     }
+    trace->events_read++;
     tt_trace_allocated(trace, thread && TT_PUSH(samples, sample));
 }
 

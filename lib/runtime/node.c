@@ -21,18 +21,28 @@ static bool is_same_thread(const struct tt_trace *trace, const struct tt_thread 
                               profiled->tid ? worker : "JavaScriptMainThread");
 }
 
-void tt_node_adopt_profiles(struct tt_trace *trace)
+static void adopt(struct tt_trace *trace, struct tt_thread *profiled, const tt_ids *logs)
 {
-    for (size_t from = 1; from < trace->threads.count; from++) {
-        struct tt_thread *profiled = &trace->threads.items[from];
-        for (size_t to = 1;
-             profiled->samples.count && !profiled->sampled_in_trace && to < trace->threads.count;
-             to++) {
-            struct tt_thread *logged = &trace->threads.items[to];
-            if (is_same_thread(trace, profiled, logged)) {
-                tt_samples_give(trace, &profiled->samples, &logged->samples);
-                logged->sampled_in_trace = true;
-            }
+    for (size_t i = 0; profiled->samples.count && i < logs->count; i++) {
+        struct tt_thread *logged = &trace->threads.items[logs->items[i]];
+        if (is_same_thread(trace, profiled, logged)) {
+            tt_samples_give(trace, &profiled->samples, &logged->samples);
+            logged->sampled_in_trace = true;
         }
     }
+}
+
+void tt_node_adopt_profiles(struct tt_trace *trace)
+{
+    tt_ids logs = {0};
+    for (uint32_t id = 1; id < trace->threads.count; id++) {
+        const struct tt_thread *thread = &trace->threads.items[id];
+        if (!thread->samples.count &&
+            tt_str_matches(tt_trace_text(trace, thread->name), "JavaScriptMainThread*,[worker *"))
+            tt_trace_allocated(trace, TT_PUSH(&logs, id));
+    }
+    for (size_t id = 1; id < trace->threads.count; id++)
+        if (!trace->threads.items[id].sampled_in_trace)
+            adopt(trace, &trace->threads.items[id], &logs);
+    free(logs.items);
 }

@@ -15,8 +15,10 @@ static bool add_node(struct tt_export_profile *profile, const struct tt_tree_wal
     uint32_t *place = &profile->places.items[node->frame];
     if (!*place && TT_PUSH(&profile->frames, node->frame))
         *place = (uint32_t)profile->frames.count;
+    bool is_leaf = node->self || node->count;
+    profile->leaf_depths += is_leaf ? (int64_t)walk->depth + 1 : 0;
     return *place && TT_RESERVE(&profile->stack, walk->depth + 1) &&
-           ((!node->self && !node->count) || TT_PUSH(&profile->leaves, walk->node));
+           (!is_leaf || TT_PUSH(&profile->leaves, walk->node));
 }
 
 static bool list_nodes(struct tt_export_profile *profile)
@@ -28,6 +30,15 @@ static bool list_nodes(struct tt_export_profile *profile)
         ok = !walk.entering || add_node(profile, &walk);
     tt_tree_walk_release(&walk);
     return ok;
+}
+
+/* These formats spell out every stack. */
+static bool check_depth(const struct tt_export_profile *profile)
+{
+    const struct tt_trace *trace = profile->trace;
+    return !tt_stacks_are_too_deep(&trace->limits, profile->leaf_depths,
+                                   (int64_t)profile->leaves.count) ||
+           tt_trace_fail_limit(trace, TT_LIMIT_DEPTH, profile->selection->err);
 }
 
 static bool count_event(void *context, uint32_t track, const struct tt_event *event)
@@ -89,7 +100,7 @@ bool tt_export_profile_init(struct tt_export_profile *profile, const struct tt_s
     profile->has_threads =
         shape.thread_roots && profile->tree.nodes.count > 1 &&
         profile->trace->frames.items[profile->tree.nodes.items[1].frame].type == TT_FRAME_GROUP;
-    return list_nodes(profile) && count_losses(profile);
+    return list_nodes(profile) && check_depth(profile) && count_losses(profile);
 }
 
 const struct tt_node *tt_export_profile_climb(struct tt_export_profile *profile, uint32_t leaf)

@@ -14,10 +14,11 @@ struct tt_export_profile {
     struct tt_losses losses;
 
     struct tt_tree tree;
-    bool has_threads; /* the root's children stand for threads, of which there are several */
-    tt_ids leaves;    /* the nodes with weight of their own, depth first and by name */
-    tt_ids frames;    /* each frame of the tree once, threads aside */
-    tt_ids places;    /* by frame: its place in `frames`, from 1 */
+    bool has_threads;    /* the root's children stand for threads, of which there are several */
+    tt_ids leaves;       /* the nodes with weight of their own, depth first and by name */
+    int64_t leaf_depths; /* their sum */
+    tt_ids frames;       /* each frame of the tree once, threads aside */
+    tt_ids places;       /* by frame: its place in `frames`, from 1 */
 
     /* Of the leaf that was last given to tt_export_profile_climb(). */
     tt_ids stack;    /* frames, the leaf's first */

@@ -30,7 +30,8 @@ bool tt_export_is_binary(enum tt_export_format format)
 struct tt_needs tt_export_needs(enum tt_export_format format)
 {
     bool all = tt_export_is_timeline(format);
-    return (struct tt_needs){.args = all, .flows = true, .cpu_time = all, .attached_counters = all};
+    return (struct tt_needs){
+        .args = all, .flows = true, .cpu_time = all, .attached_counters = all, .stacks = all};
 }
 
 static bool export_timeline(struct tt_output *out, const struct tt_selection *selection,

@@ -57,7 +57,7 @@ static uint32_t group_title(struct tt_trace *trace, struct tt_key key)
     if (key.a == TT_LANE_USER_TIMINGS)
         return tt_trace_intern(trace, tt_str_of("User timings"));
     const struct tt_process *process = &trace->processes.items[key.b];
-    uint32_t title = tt_trace_intern_format(trace, "Async%s%s", key.c ? ": " : "",
+    uint32_t title = tt_trace_intern_format(trace, "Async%s" TT_NAME_PART, key.c ? ": " : "",
                                             tt_trace_text(trace, (uint32_t)key.c).ptr);
     if (!key.b || process->pid == TT_NONE)
         return title;

@@ -185,11 +185,11 @@ static uint32_t counter_name(struct tt_trace *trace, const struct tt_json_event 
     const char *name = tt_trace_text(trace, event->name).ptr,
                *series = tt_trace_text(trace, key).ptr;
     if (!event->id.present)
-        return tt_trace_intern_format(trace, "%s %s", name, series);
+        return tt_trace_intern_format(trace, TT_NAME_PART " " TT_NAME_PART, name, series);
     if (!event->id.is_text)
-        return tt_trace_intern_format(trace, "%s id: %" PRIu64 " %s", name, event->id.value,
-                                      series);
-    return tt_trace_intern_format(trace, "%s id: %s %s", name,
+        return tt_trace_intern_format(trace, TT_NAME_PART " id: %" PRIu64 " " TT_NAME_PART, name,
+                                      event->id.value, series);
+    return tt_trace_intern_format(trace, TT_NAME_PART " id: " TT_NAME_PART " " TT_NAME_PART, name,
                                   tt_trace_text(trace, (uint32_t)event->id.value).ptr, series);
 }
 

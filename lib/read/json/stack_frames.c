@@ -52,6 +52,7 @@ void tt_json_sample_add(struct tt_json_events *events, const struct tt_json_even
         tt_builder_warn_broken(events->builder, event->offset, "a sample lacks \"ts\" or \"sf\"");
         return;
     }
+    trace->events_read++;
     struct tt_json_sample sample = {
         .ts = event->ts,
         .thread = tt_json_event_thread(events, event),

@@ -110,6 +110,7 @@ static struct tt_arg json_value(const struct decoder *decoder, struct tt_str tex
 static struct tt_arg opaque_value(const struct decoder *decoder,
                                   const struct tt_annotation *annotation)
 {
+    enum { LONGEST_TYPE = 1000 };
     struct tt_str type = tt_str_of("proto");
     struct tt_wire wire = tt_wire_of(annotation->bytes);
     uint32_t name;
@@ -121,7 +122,8 @@ static struct tt_arg opaque_value(const struct decoder *decoder,
             type = tt_trace_text(decoder->trace, name);
     }
     return string_arg(tt_trace_intern_format(decoder->trace, "(%.*s, %" PRIu64 " bytes)",
-                                             TT_STR_ARGS(type), annotation->value.value));
+                                             (int)TT_MIN(type.len, LONGEST_TYPE), type.ptr,
+                                             annotation->value.value));
 }
 
 static uint32_t interned_or_lost(const struct decoder *decoder, enum pf_table table, uint64_t iid)

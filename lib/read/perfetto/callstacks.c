@@ -149,8 +149,8 @@ static uint32_t frame_of(struct tt_trace *trace, const struct pf_code *code, uin
     if (!name && (code->module || code->address)) {
         const char *path = code->module ? tt_trace_text(trace, code->module).ptr : "";
         const char *slash = strrchr(path, '/');
-        name =
-            tt_trace_intern_format(trace, "%s+0x%" PRIx64, slash ? slash + 1 : path, code->address);
+        name = tt_trace_intern_format(trace, TT_NAME_PART "+0x%" PRIx64, slash ? slash + 1 : path,
+                                      code->address);
     }
     return tt_trace_frame(trace, (struct tt_frame){.name = name,
                                                    .url = source ? source : code->module,

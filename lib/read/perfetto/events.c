@@ -47,7 +47,8 @@ static uint32_t async_track(struct pf_reader *reader, const struct pf_event *eve
     struct tt_frame frame = trace->frames.items[event->frame];
     uint32_t scope = placement == TT_PLACE_BY_NAME_AND_ID ? frame.name : frame.category;
     if (legacy->id_scope.len)
-        scope = tt_trace_intern_format(trace, "%s:%.*s", tt_trace_text(trace, frame.category).ptr,
+        scope = tt_trace_intern_format(trace, TT_NAME_PART ":%.*s",
+                                       tt_trace_text(trace, frame.category).ptr,
                                        TT_STR_ARGS(legacy->id_scope));
     uint32_t thread = thread_of(reader, event), process = trace->threads.items[thread].process;
     struct tt_track_key key = {TT_KEY_ASYNC_NUMBER, legacy->id_is_local ? process : 0, scope,

@@ -12,7 +12,8 @@ static uint32_t join_categories(struct pf_reader *reader, uint32_t first, uint32
     struct tt_key key = {first, second, 0};
     uint32_t joined = tt_map_get(&reader->joined_categories, key);
     if (!joined) {
-        joined = tt_trace_intern_format(trace, "%s,%s", tt_trace_text(trace, first).ptr,
+        joined = tt_trace_intern_format(trace, TT_NAME_PART "," TT_NAME_PART,
+                                        tt_trace_text(trace, first).ptr,
                                         tt_trace_text(trace, second).ptr);
         tt_trace_allocated(trace, tt_map_put(&reader->joined_categories, key, joined));
     }

@@ -4,20 +4,19 @@
 #include "base/number.h"
 #include "read/perfetto/perfetto.h"
 
-enum {
-    LONGEST_HEADER = 20,        /* a tag and a length */
-    LARGEST_PACKET = 256 << 20, /* the most that Perfetto's own writer can frame */
-};
+enum { LONGEST_HEADER = 20 }; /* a tag and a length */
 
 struct walk {
     struct tt_packet_visitor visitor;
     int64_t wrapper_offset; /* of the compressed packet being read, or TT_NONE */
     int64_t cut_at;
+    int64_t unpacked; /* from compressed packets, so far */
 };
 
 enum framing { FRAMED, INCOMPLETE, MALFORMED };
 
-static enum framing why_not_framed(struct tt_str bytes)
+/* Sets `size` to the length that an incomplete field claims, if it gets that far. */
+static enum framing why_not_framed(struct tt_str bytes, size_t *size)
 {
     struct tt_wire wire = tt_wire_of(bytes);
     uint64_t tag, length;
@@ -26,8 +25,10 @@ static enum framing why_not_framed(struct tt_str bytes)
     uint64_t type = tag & 7;
     if (tag < TT_TAG(1, 0) || (type > TT_BYTES && type != TT_FIXED32))
         return MALFORMED;
-    if (type == TT_BYTES && tt_wire_varint(&wire, &length))
-        return length <= LARGEST_PACKET ? INCOMPLETE : MALFORMED;
+    if (type == TT_BYTES && tt_wire_varint(&wire, &length)) {
+        *size = (size_t)TT_MIN(length, (uint64_t)PTRDIFF_MAX);
+        return INCOMPLETE;
+    }
     return bytes.len < LONGEST_HEADER ? INCOMPLETE : MALFORMED;
 }
 
@@ -36,14 +37,14 @@ TT_INLINE enum framing frame(struct tt_str bytes, struct tt_field *field, size_t
 {
     struct tt_wire wire = tt_wire_of(bytes);
     if (!tt_wire_expect(&wire, TRACE_PACKET, field) && !tt_wire_next(&wire, field))
-        return why_not_framed(bytes);
+        return why_not_framed(bytes, size);
     *size = (size_t)((const char *)wire.at - bytes.ptr);
     return FRAMED;
 }
 
 bool tt_perfetto_sniff(struct tt_str head)
 {
-    enum { ENOUGH_PACKETS = 4 };
+    enum { ENOUGH_PACKETS = 4, LARGEST_PACKET = 256 << 20 /* that Perfetto can write */ };
     struct tt_field field = {0};
     size_t size = 0;
     int packets = 0;
@@ -58,12 +59,12 @@ bool tt_perfetto_sniff(struct tt_str head)
     /* A first packet that is larger than `head` has a length of several bytes, which is not text.
      */
     return head.len > 1 && head.ptr[0] == TRACE_PACKET && (unsigned char)head.ptr[1] >= 0x80 &&
-           frame(head, &field, &size) == INCOMPLETE;
+           frame(head, &field, &size) == INCOMPLETE && size <= LARGEST_PACKET;
 }
 
 static bool walk_packets(struct walk *walk, struct tt_input *in);
 
-static bool walk_compressed(const struct walk *outer, struct tt_input *in,
+static bool walk_compressed(struct walk *outer, struct tt_input *in,
                             const struct tt_packet *wrapper)
 {
     if (outer->wrapper_offset != TT_NONE)
@@ -72,11 +73,14 @@ static bool walk_compressed(const struct walk *outer, struct tt_input *in,
     struct walk walk = {outer->visitor, wrapper->offset, TT_NONE};
     bool is_zstd = wrapper->payload.tag == PACKET_ZSTD_COMPRESSED_PACKETS;
     struct tt_input inner;
-    bool ok = tt_input_open_memory(&inner, in->name, tt_field_bytes(&wrapper->payload), in->err) &&
-              (is_zstd ? tt_decode_zstd(&inner) : tt_decode_gzip(&inner)) &&
-              (!walk.visitor.skim || tt_read_ahead(&inner, (struct tt_ahead_options){0},
-                                                   tt_perfetto_scout, walk.visitor.needs)) &&
-              walk_packets(&walk, &inner);
+    bool ok = tt_input_open_memory(&inner, in->name, tt_field_bytes(&wrapper->payload), in->err);
+    inner.guard = in->guard;
+    inner.guard.unpacked_before = outer->unpacked;
+    ok = ok && (is_zstd ? tt_decode_zstd(&inner) : tt_decode_gzip(&inner)) &&
+         (!walk.visitor.skim || tt_read_ahead(&inner, (struct tt_ahead_options){0},
+                                              tt_perfetto_scout, walk.visitor.needs)) &&
+         walk_packets(&walk, &inner);
+    outer->unpacked += tt_input_offset(&inner, inner.end);
     tt_input_close(&inner);
     if (ok && walk.cut_at != TT_NONE && wrapper->payload.value)
         ok = tt_fail_input(in->err, in->name, 0, "compressed packets end early");
@@ -85,8 +89,7 @@ static bool walk_compressed(const struct walk *outer, struct tt_input *in,
     return ok;
 }
 
-static bool take_packet(const struct walk *walk, struct tt_input *in, struct tt_str bytes,
-                        int64_t offset)
+static bool take_packet(struct walk *walk, struct tt_input *in, struct tt_str bytes, int64_t offset)
 {
     struct tt_packet packet;
     if (!tt_packet_decode(&packet, bytes))
@@ -107,8 +110,9 @@ static bool walk_packets(struct walk *walk, struct tt_input *in)
         size_t size = 0;
         enum framing framing = frame(tt_input_unread(in), &field, &size);
         if (framing == MALFORMED)
-            return tt_fail_input(in->err, in->name, offset,
-                                 "corrupt file: no packet of at most 256 MiB starts here");
+            return tt_fail_input(in->err, in->name, offset, "corrupt file: no packet starts here");
+        if ((int64_t)size > tt_limit(&in->guard.limits, TT_LIMIT_ITEM))
+            return tt_input_fail_limit(in, in->at, TT_LIMIT_ITEM);
         if (framing == INCOMPLETE) {
             if (tt_input_more(in))
                 continue;

@@ -136,7 +136,8 @@ static void add(struct pf_reader *reader, struct pf_time time, struct pf_weighin
     if (time.ns == TT_NONE)
         pf_warn_broken(reader, "a sample has no time");
     else
-        tt_trace_allocated(reader->trace, TT_PUSH(&reader->stacks.samples, sample));
+        reader->trace->events_read +=
+            tt_trace_allocated(reader->trace, TT_PUSH(&reader->stacks.samples, sample));
 }
 
 void pf_take_perf_sample(struct pf_reader *reader, struct pf_sequence *sequence,

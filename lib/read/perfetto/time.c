@@ -104,6 +104,7 @@ void pf_add_pending_event(struct pf_reader *reader, uint32_t track, struct tt_ev
     record->state = TT_TRACK_UNSORTED;
     struct pf_pending_event pending = {track, clock, record->events.count};
     tt_trace_allocated(reader->trace, TT_PUSH(&reader->pending, pending));
+    reader->trace->events_read++;
     tt_track_add(reader->trace, track, &event);
 }
 

@@ -270,8 +270,12 @@ static inline struct tt_sample *next_samples(const struct parser *parser, size_t
     if (parser->json->status != TT_JSON_OK ||
         !allocated(parser, TT_RESERVE(samples, *done + count)))
         return NULL;
-    for (*done += count; samples->count < *done; samples->count++)
-        samples->items[samples->count] = (struct tt_sample){.count = 1};
+    size_t known = samples->count;
+    *done += count;
+    samples->count = TT_MAX(known, *done);
+    for (size_t i = known; i < samples->count; i++)
+        samples->items[i] = (struct tt_sample){.count = 1};
+    parser->builder->trace->events_read += (int64_t)(samples->count - known);
     return &samples->items[*done - count];
 }
 
