@@ -1,5 +1,7 @@
 #include "commands/picture.h"
 
+#include "base/path.h"
+
 static bool check_range(struct tt_error *err, const char *option, size_t pixels, size_t least,
                         size_t most)
 {
@@ -19,7 +21,7 @@ static const char *input_name(struct tt_trace *trace)
     if (!trace->files.count)
         return "";
     const char *path = tt_trace_text(trace, trace->files.items[0].path).ptr;
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    const char *name = tt_base_name(path);
     if (trace->files.count == 1)
         return name;
     uint32_t title = tt_trace_intern_format(trace, "%s and %zu more", name, trace->files.count - 1);

@@ -73,7 +73,7 @@ static bool run(struct cli_session *session, const void *own)
         cli_session_warn_of_weights(session);
     entries.count = cli_limited(entries.count, txt->limit);
     ok = ok && (tt_dump_entries(session->out, &session->selection, &entries, txt->format,
-                                session->style) ||
+                                session->style, cli_session_jobs(session)) ||
                 tt_fail_memory(&session->err));
     free(entries.items);
     return ok;

@@ -50,14 +50,13 @@ const struct tt_reader *detect_for_target(struct tt_input *in)
 }
 
 /* Small blocks make items straddle them. With no blocks, the sanitizers see the window's end. */
-bool read_in_chunks(struct tt_input *in, struct tt_ahead_options options, tt_scout_fn *scout,
-                    const void *context)
+bool read_in_chunks(struct tt_input *in, struct tt_ahead_options options, tt_scout_fn *scout)
 {
     options.jobs = 1;
     if (strcmp(in->name, fuzzer.file) != 0)
-        return real_read_ahead(in, options, scout, context);
+        return real_read_ahead(in, options, scout);
     options.block_bytes = fuzzer.chunk;
-    return fuzzer.has_scouts ? real_read_ahead(in, options, scout, context)
+    return fuzzer.has_scouts ? real_read_ahead(in, options, scout)
                              : tt_test_read_in_chunks(in, fuzzer.chunk);
 }
 

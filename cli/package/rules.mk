@@ -65,5 +65,5 @@ deb:
 static:
 	@test "$$(uname)" != Darwin || { echo 'macOS cannot link statically.' >&2; exit 1; }
 	$(MAKE) BUILD=$(BUILD)/static ISAL= PKG_CONFIG='$(PKG_CONFIG) --static' \
-	    LDFLAGS='$(LDFLAGS) -static -s' all
+	    LDFLAGS='$(LDFLAGS) -static-pie -s' all
 	@echo 'Wrote $(BUILD)/static/trace-tool.'

@@ -38,5 +38,17 @@ START_TEST(the_error_is_that_of_the_first_bad_run)
 }
 END_TEST
 
+START_TEST(an_error_does_not_wait_for_a_pipe_that_has_stalled)
+{
+    /* The shell holds the pipe open until the tool has ended. */
+    ck_assert_str_eq(shell_output("mkfifo $TMP/pipe; trace-tool top -j 2 $TMP/pipe 2>/dev/null &\n"
+                                  "exec 3>$TMP/pipe; trap '' PIPE; tool=$!\n"
+                                  "cat testdata/workerd.perfetto testdata/workerd.perfetto >&3\n"
+                                  "head -c 140000 /dev/zero >&3 2>/dev/null; wait $tool; echo $?"),
+                     "3\n");
+}
+END_TEST
+
 TT_RUN_TESTS(one_file_gives_the_same_result_with_any_number_of_threads, so_do_the_runs_of_a_diff,
-             the_error_is_that_of_the_first_bad_run)
+             the_error_is_that_of_the_first_bad_run,
+             an_error_does_not_wait_for_a_pipe_that_has_stalled)

@@ -32,7 +32,6 @@ struct ahead {
     /* Set before any thread starts. */
     struct tt_input *below;
     tt_scout_fn *scout;
-    const void *context;
     size_t block_bytes, thread_count, slot_count;
 
     pthread_mutex_t lock;
@@ -81,7 +80,7 @@ static void scout_block(struct worker *worker, struct slot *slot)
     const struct ahead *ahead = worker->ahead;
     memset(slot->bytes + slot->length, 0, TT_BLOCK_PADDING);
     struct tt_scout_block block = {{slot->bytes, slot->length},
-                                   ahead->context,
+
                                    &worker->pool,
                                    slot->notes,
                                    slot->notes + note_room(ahead)};
@@ -158,7 +157,11 @@ static struct slot *take_block(struct ahead *ahead)
     ahead->released = ahead->taken ? ahead->taken - 1 : 0;
     pthread_cond_broadcast(&ahead->changed);
     while (!slot->is_ready)
-        work_or_wait(&ahead->workers[0]);
+        if (ahead->below->may_stall &&
+            ahead->claimed > ahead->taken) /* a later block may never come */
+            pthread_cond_wait(&ahead->changed, &ahead->lock);
+        else
+            work_or_wait(&ahead->workers[0]);
     slot->is_ready = false;
     pthread_mutex_unlock(&ahead->lock);
     ahead->taken++;
@@ -231,6 +234,7 @@ static void close_ahead(void *state)
     ahead->has_ended = true;
     pthread_cond_broadcast(&ahead->changed);
     pthread_mutex_unlock(&ahead->lock);
+    tt_input_abandon(ahead->below);
     for (size_t i = 1; i < ahead->started; i++)
         pthread_join(ahead->workers[i].thread, NULL);
 
@@ -249,8 +253,7 @@ static void close_ahead(void *state)
     free(ahead);
 }
 
-bool tt_read_ahead(struct tt_input *in, struct tt_ahead_options options, tt_scout_fn *scout,
-                   const void *context)
+bool tt_read_ahead(struct tt_input *in, struct tt_ahead_options options, tt_scout_fn *scout)
 {
     static const struct tt_source source = {.advance = advance, .close = close_ahead};
     struct ahead *ahead = tt_allocate(1, sizeof *ahead);
@@ -259,7 +262,6 @@ bool tt_read_ahead(struct tt_input *in, struct tt_ahead_options options, tt_scou
     size_t threads = TT_MIN(TT_MAX(options.jobs, 1), MOST_THREADS);
     *ahead = (struct ahead){
         .scout = scout,
-        .context = context,
         .block_bytes = options.block_bytes ? options.block_bytes : BLOCK_BYTES,
         .thread_count = threads,
         .slot_count = threads > 1 ? threads + SPARE_SLOTS : 2,

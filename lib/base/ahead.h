@@ -26,8 +26,7 @@ enum {
 
 /* What a scout is given. */
 struct tt_scout_block {
-    struct tt_str bytes; /* followed by TT_BLOCK_PADDING zeros */
-    const void *context;
+    struct tt_str bytes;        /* followed by TT_BLOCK_PADDING zeros */
     struct tt_pool *phrases;    /* notes refer to text by its id here */
     struct tt_scout_note *note; /* room for the next, of up to TT_LARGEST_NOTE bytes */
     const struct tt_scout_note *room_end;
@@ -73,9 +72,8 @@ struct tt_ahead_options {
     size_t block_bytes; /* 0 for the usual size */
 };
 
-/* Stacks the layer. `scout` may be NULL, and is given `context`. False after filling in->err. */
-bool tt_read_ahead(struct tt_input *in, struct tt_ahead_options options, tt_scout_fn *scout,
-                   const void *context);
+/* Stacks the layer. `scout` may be NULL. False after filling in->err. */
+bool tt_read_ahead(struct tt_input *in, struct tt_ahead_options options, tt_scout_fn *scout);
 
 /* Text that notes refer to. The ids are 0 at first. The reader keeps in them what it has made of
  * the text: a string, or a record that the text describes. */

@@ -59,9 +59,8 @@ START_TEST(bytes_and_notes_come_in_order_with_any_threads_and_blocks)
         for (size_t block = 61; block < 500000; block *= 20) {
             struct tt_error err = {0};
             struct tt_input in;
-            ck_assert(
-                tt_input_open(&in, path, NULL, &err) && tt_decode_detected(&in) &&
-                tt_read_ahead(&in, (struct tt_ahead_options){jobs, block}, scout_words, NULL));
+            ck_assert(tt_input_open(&in, path, NULL, &err) && tt_decode_detected(&in) &&
+                      tt_read_ahead(&in, (struct tt_ahead_options){jobs, block}, scout_words));
             ck_assert_uint_gt(read_words(&in, words), 10000);
             ck_assert_int_eq(tt_input_offset(&in, in.end), (int64_t)words.len);
             ck_assert(err.code == TT_OK && !in.cut_short);
@@ -80,7 +79,7 @@ START_TEST(a_fault_shows_only_when_the_reader_gets_that_far)
         struct tt_error err = {0};
         struct tt_input in;
         ck_assert(tt_input_open(&in, path, NULL, &err) && tt_decode_detected(&in) &&
-                  tt_read_ahead(&in, (struct tt_ahead_options){4, 50000}, NULL, NULL));
+                  tt_read_ahead(&in, (struct tt_ahead_options){4, 50000}, NULL));
         ck_assert(tt_input_need(&in, 50001));
         if (reads_all)
             ck_assert(!tt_input_need(&in, words.len + 1));

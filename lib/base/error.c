@@ -1,5 +1,6 @@
 #include "base/error.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -46,6 +47,8 @@ bool tt_fail_foreign(struct tt_error *err, const char *file, const char *cause)
 
 bool tt_fail_errno(struct tt_error *err, enum tt_error_code code, const char *file, int number)
 {
+    if (number == ENOMEM)
+        return tt_fail_memory(err);
     if (claim(err, code, file, TT_NO_OFFSET))
         snprintf(err->message, sizeof err->message, "%s", strerror(number));
     return false;

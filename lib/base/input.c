@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -27,9 +28,26 @@ struct file {
     struct tt_progress progress;
 };
 
+void tt_input_abandon(struct tt_input *in)
+{
+    for (; in; in = in->below)
+        __atomic_store_n(&in->is_abandoned, true, __ATOMIC_RELAXED);
+}
+
+static bool wait_for_bytes(const struct tt_input *in, int descriptor)
+{
+    enum { PATIENCE_MS = 20 };
+    while (poll(&(struct pollfd){.fd = descriptor, .events = POLLIN}, 1, PATIENCE_MS) == 0)
+        if (__atomic_load_n(&in->is_abandoned, __ATOMIC_RELAXED))
+            return false;
+    return true;
+}
+
 static size_t read_file(struct tt_input *in, char *to, size_t size)
 {
     struct file *file = in->state;
+    if (in->may_stall && !wait_for_bytes(in, file->descriptor))
+        return 0;
     ssize_t count;
     do
         count = read(file->descriptor, to, size);
@@ -72,7 +90,8 @@ bool tt_input_open(struct tt_input *in, const char *path, const struct tt_progre
     struct stat status;
     if (file->descriptor < 0 || fstat(file->descriptor, &status) != 0)
         return tt_fail_errno(err, TT_ERROR_INPUT, in->name, errno);
-    file->size = S_ISREG(status.st_mode) ? status.st_size : 0;
+    in->may_stall = !S_ISREG(status.st_mode);
+    file->size = in->may_stall ? 0 : status.st_size;
     return start(in, WINDOW_BYTES);
 }
 
@@ -104,7 +123,8 @@ bool tt_input_stack(struct tt_input *in, const char *encoding, const struct tt_s
                             .source = decoder,
                             .state = state,
                             .below = below,
-                            .guard = below->guard};
+                            .guard = below->guard,
+                            .may_stall = below->may_stall};
     return start(in, WINDOW_BYTES);
 }
 

@@ -46,6 +46,8 @@ struct tt_input {
     size_t capacity;
     int64_t end_offset;
     struct tt_input_guard guard;
+    bool may_stall;    /* its bytes come from a pipe or the like */
+    bool is_abandoned; /* see tt_input_abandon() */
 };
 
 /* Opens `path`, or standard input for "-". `progress` may be NULL. Close `in` even if this fails.
@@ -89,6 +91,10 @@ static inline int64_t tt_input_offset(const struct tt_input *in, const char *at)
 {
     return in->end_offset - (in->end - at);
 }
+
+/* Makes a read that waits for a pipe, now or later, end the input. May be called from any thread.
+ */
+void tt_input_abandon(struct tt_input *in);
 
 void tt_input_close(struct tt_input *in);
 

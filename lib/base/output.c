@@ -10,18 +10,23 @@
 
 enum { BUFFER_BYTES = 64 * 1024 };
 
-bool tt_output_flush(struct tt_output *out)
+static void send_all(struct tt_output *out, struct tt_str text)
 {
-    if (out->descriptor == TT_TO_MEMORY)
-        return !out->failure;
-    for (size_t sent = 0; sent < out->buffer.count && !out->failure;) {
-        ssize_t count = write(out->descriptor, out->buffer.items + sent, out->buffer.count - sent);
+    while (text.len && !out->failure) {
+        ssize_t count = write(out->descriptor, text.ptr, text.len);
         if (count >= 0)
-            sent += (size_t)count;
+            text = tt_str_after(text, (size_t)count);
         else if (errno != EINTR)
             out->failure = errno;
     }
-    out->buffer.count = 0;
+}
+
+bool tt_output_flush(struct tt_output *out)
+{
+    if (out->descriptor != TT_TO_MEMORY) {
+        send_all(out, tt_output_text(out));
+        out->buffer.count = 0;
+    }
     return !out->failure;
 }
 
@@ -39,6 +44,10 @@ char *tt_output_make_room(struct tt_output *out, size_t count)
 
 void tt_write_slowly(struct tt_output *out, struct tt_str text)
 {
+    if (text.len > BUFFER_BYTES && out->descriptor != TT_TO_MEMORY && tt_output_flush(out)) {
+        send_all(out, text);
+        return;
+    }
     char *room = text.len ? tt_output_make_room(out, text.len) : NULL;
     if (room) {
         memcpy(room, text.ptr, text.len);

@@ -13,3 +13,9 @@ char *tt_join_path(struct tt_arena *arena, const char *directory, const char *na
         snprintf(path, size, "%s%s%s", directory, slash, name);
     return path;
 }
+
+const char *tt_base_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}

@@ -7,4 +7,7 @@
 /* The path of `name` in `directory`, held by `arena`. NULL when memory runs out. */
 char *tt_join_path(struct tt_arena *arena, const char *directory, const char *name);
 
+/* What follows the last slash, or all of `path`. */
+const char *tt_base_name(const char *path);
+
 #endif

@@ -2,12 +2,12 @@
 
 #include "base/sort.h"
 
-struct tt_tally tt_tally_begin(const struct tt_measurer *measurer)
+struct tt_duration_tally tt_tally_begin(const struct tt_measurer *measurer)
 {
-    return (struct tt_tally){measurer, measurer->summary->subjects.count + 1};
+    return (struct tt_duration_tally){measurer, measurer->summary->subjects.count + 1};
 }
 
-bool tt_tally_add(struct tt_tally *tally, uint32_t place, int64_t ns, bool unfinished)
+bool tt_tally_add(struct tt_duration_tally *tally, uint32_t place, int64_t ns, bool unfinished)
 {
     if (!place || !TT_EXTEND(&tally->series, place - tally->first_place + 1))
         return false;
@@ -51,7 +51,7 @@ static bool sum_up(struct tt_durations *series, int64_t *figures)
     return true;
 }
 
-bool tt_tally_end(struct tt_tally *tally, bool ok)
+bool tt_tally_end(struct tt_duration_tally *tally, bool ok)
 {
     for (size_t i = 0; i < tally->series.count; i++) {
         struct tt_durations *series = &tally->series.items[i];

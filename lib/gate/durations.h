@@ -9,20 +9,20 @@ struct tt_durations {
     tt_integers finished, unfinished;
 };
 
-struct tt_tally {
+struct tt_duration_tally {
     const struct tt_measurer *measurer;
     size_t first_place;
     TT_VECTOR(struct tt_durations) series; /* by place, from the first */
 };
 
 /* For the subjects that are added from now on. */
-struct tt_tally tt_tally_begin(const struct tt_measurer *measurer);
+struct tt_duration_tally tt_tally_begin(const struct tt_measurer *measurer);
 
 /* False when memory runs out, or did while `place` was found. */
-bool tt_tally_add(struct tt_tally *tally, uint32_t place, int64_t ns, bool unfinished);
+bool tt_tally_add(struct tt_duration_tally *tally, uint32_t place, int64_t ns, bool unfinished);
 
 /* Fills in the subjects' figures if `ok`, and releases the tally. False if not, or without memory.
  */
-bool tt_tally_end(struct tt_tally *tally, bool ok);
+bool tt_tally_end(struct tt_duration_tally *tally, bool ok);
 
 #endif

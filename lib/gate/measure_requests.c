@@ -16,7 +16,7 @@ static uint32_t place_of(const struct tt_measurer *measurer, const struct tt_req
 bool tt_measure_requests(const struct tt_measurer *measurer)
 {
     bool by_cpu = measurer->selection->filters->metric == TT_METRIC_CPU;
-    struct tt_tally tally = tt_tally_begin(measurer);
+    struct tt_duration_tally tally = tt_tally_begin(measurer);
     tt_requests requests = {0};
     bool ok = tt_list_requests(measurer->selection, &requests);
     for (size_t i = 0; ok && i < requests.count; i++) {

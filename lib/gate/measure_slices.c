@@ -4,7 +4,7 @@
 #include "gate/durations.h"
 
 struct collector {
-    struct tt_tally tally;
+    struct tt_duration_tally tally;
     struct tt_labeller labeller;
     uint32_t track, track_label;
     tt_ids places; /* of subjects, by label */

@@ -25,7 +25,7 @@ static bool is_number(struct tt_str text)
 static struct writer writer_of(const char *path)
 {
     enum { PID = 3, TID, SEQUENCE, MOST_PARTS = 8 };
-    const char *name = strrchr(path, '/') + 1;
+    const char *name = tt_base_name(path);
     struct tt_str rest = tt_str_of(name), parts[MOST_PARTS];
     size_t count = 0;
     while (count < MOST_PARTS && tt_str_split(&rest, '.', &parts[count]))

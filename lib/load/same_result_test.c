@@ -37,8 +37,7 @@ static struct tt_trace *read_in_chunks(const char *path, struct tt_needs needs, 
     const struct tt_reader *reader =
         tt_input_open(&in, path, NULL, &err) ? tt_reader_detect(&in) : NULL;
     tt_builder_begin_file(&builder, path);
-    bool ok = reader &&
-              tt_read_ahead(&in, (struct tt_ahead_options){1, chunk}, reader->scout, &needs) &&
+    bool ok = reader && tt_read_ahead(&in, (struct tt_ahead_options){1, chunk}, reader->scout) &&
               tt_input_need(&in, 1) && reader->read(&builder, &in);
     tt_builder_end_file(&builder);
     ck_assert_msg(ok && tt_builder_finish(&builder), "%s in chunks of %zu: %s", path, chunk,

@@ -126,11 +126,11 @@ TT_INLINE void tt_builder_add(struct tt_builder *builder, uint32_t track,
 }
 
 /* The id for an event's `detail`, which is 0 if there is nothing in it. */
-static inline uint32_t tt_builder_detail(struct tt_builder *builder, struct tt_detail detail)
+TT_INLINE uint32_t tt_builder_detail(struct tt_builder *builder, struct tt_detail detail)
 {
-    bool empty =
-        !detail.args && !detail.flows && detail.cpu_ts == TT_NONE && detail.cpu_dur == TT_NONE;
-    return empty ? 0 : TT_TRACE_ADD(builder->trace, details, detail);
+    if (!(detail.args | detail.flows) && detail.cpu_ts == TT_NONE && detail.cpu_dur == TT_NONE)
+        return 0;
+    return TT_TRACE_ADD(builder->trace, details, detail);
 }
 
 static inline bool tt_builder_keeps(const struct tt_builder *builder, uint32_t frame,

@@ -136,7 +136,7 @@ void tt_pair_tracks(struct tt_trace *trace)
     tt_trace_allocated(trace, pairer.innermost != NULL);
     for (size_t id = 1; pairer.innermost && id < trace->tracks.count; id++) {
         struct tt_track *track = &trace->tracks.items[id];
-        if (track->state == TT_TRACK_PAIRED)
+        if (tt_track_is_paired(track))
             finish_paired_track(trace, track);
         else
             pair_track(&pairer, track);

@@ -67,10 +67,13 @@ uint32_t tt_trace_intern(struct tt_trace *trace, struct tt_str text)
 
 uint32_t tt_trace_intern_format(struct tt_trace *trace, const char *format, ...)
 {
+    char short_text[256];
     va_list args;
     va_start(args, format);
-    int length = vsnprintf(NULL, 0, format, args);
+    int length = vsnprintf(short_text, sizeof short_text, format, args);
     va_end(args);
+    if (length >= 0 && (size_t)length < sizeof short_text)
+        return tt_trace_intern(trace, (struct tt_str){short_text, (size_t)length});
     char *text = length >= 0 ? tt_allocate((size_t)length + 1, 1) : NULL;
     if (!tt_trace_allocated(trace, text != NULL))
         return 0;

@@ -72,7 +72,7 @@ static void append_ends(struct tt_trace *trace, tt_events *events, tt_integers *
 /* Where a slice ended among the other events shows in their depths. */
 void tt_track_unpair(struct tt_trace *trace, struct tt_track *track)
 {
-    if (track->state != TT_TRACK_PAIRED)
+    if (!tt_track_is_paired(track))
         return;
     tt_events events = {0};
     tt_integers ends = {0}; /* by depth; TT_NONE for a begin that is still open */
@@ -88,6 +88,8 @@ void tt_track_unpair(struct tt_trace *trace, struct tt_track *track)
         tt_events_append(trace, &events, &event);
     }
     append_ends(trace, &events, &ends, 0);
+    if (track->state == TT_TRACK_PAIRED_TO_GAP)
+        tt_events_append(trace, &events, &(struct tt_event){track->horizon, .type = TT_GAP});
     free(ends.items);
     tt_events_release(trace, &track->events);
     track->events = events;

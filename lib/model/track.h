@@ -18,9 +18,16 @@ enum tt_track_state {
     /* `innermost` is the place, from 1, of the innermost open begin, whose `dur` is that of the
      * next. `horizon` is no earlier than any event so far. */
     TT_TRACK_PAIRED,
-    TT_TRACK_SORTED, /* it holds begins and ends as they came */
+    TT_TRACK_PAIRED_TO_GAP, /* with nothing open, and a gap at `horizon` that takes no room either
+                             */
+    TT_TRACK_SORTED,        /* it holds begins and ends as they came */
     TT_TRACK_UNSORTED,
 };
+
+static inline bool tt_track_is_paired(const struct tt_track *track)
+{
+    return track->state < TT_TRACK_SORTED;
+}
 
 /* Turns the slices of a paired track back into begins and ends. */
 void tt_track_unpair(struct tt_trace *trace, struct tt_track *track);
@@ -57,12 +64,25 @@ TT_INLINE struct tt_event *tt_events_append(struct tt_trace *trace, tt_events *e
     return added;
 }
 
+TT_INLINE bool tt_track_stays_paired(const struct tt_track *track, const struct tt_event *event)
+{
+    if (event->ts < track->horizon)
+        return false;
+    if (event->type == TT_END)
+        return track->innermost && !(event->frame | event->detail);
+    return event->type != TT_GAP || !track->innermost;
+}
+
 TT_INLINE void tt_track_add_paired(struct tt_trace *trace, struct tt_track *track,
                                    const struct tt_event *event)
 {
     track->horizon = event->ts;
     if (event->type == TT_END) {
         tt_track_close(track, event->ts);
+        return;
+    }
+    if (event->type == TT_GAP) {
+        track->state = TT_TRACK_PAIRED_TO_GAP;
         return;
     }
     struct tt_event *added = tt_events_append(trace, &track->events, event);
@@ -80,15 +100,12 @@ TT_INLINE void tt_track_add(struct tt_trace *trace, uint32_t id, const struct tt
     struct tt_track *track = &trace->tracks.items[id];
     if (event->type == TT_SLICE)
         track->may_overlap = true;
-    if (track->state == TT_TRACK_PAIRED) {
-        bool is_bare_end = track->innermost && !(event->frame | event->detail);
-        if (event->ts >= track->horizon &&
-            (event->type == TT_END ? is_bare_end : event->type != TT_GAP)) {
-            tt_track_add_paired(trace, track, event);
-            return;
-        }
-        tt_track_unpair(trace, track);
+    if (track->state == TT_TRACK_PAIRED && tt_track_stays_paired(track, event)) {
+        tt_track_add_paired(trace, track, event);
+        return;
     }
+    if (tt_track_is_paired(track))
+        tt_track_unpair(trace, track);
     if (track->events.count && event->ts < TT_LAST(&track->events).ts)
         track->state = TT_TRACK_UNSORTED;
     tt_events_append(trace, &track->events, event);

@@ -1,11 +1,11 @@
 #include "model/builder.h"
 #include "testing/traces.h"
 
-/* Random begins, ends, instants and slices, in order but for `late` in a hundred. */
+/* Random begins, ends, instants, gaps and slices, in order but for `late` in a hundred. */
 static const char *build(uint64_t seed, uint64_t late, bool pairs_at_once)
 {
-    static const uint8_t types[] = {TT_BEGIN, TT_BEGIN, TT_BEGIN,   TT_END,
-                                    TT_END,   TT_END,   TT_INSTANT, TT_SLICE};
+    static const uint8_t types[] = {TT_BEGIN, TT_BEGIN,   TT_BEGIN, TT_END,  TT_END,
+                                    TT_END,   TT_INSTANT, TT_GAP,   TT_SLICE};
     struct tt_builder builder = {.trace = tt_trace_new()};
     struct tt_trace *trace = builder.trace;
     tt_builder_begin_file(&builder, "made up");
@@ -13,10 +13,12 @@ static const char *build(uint64_t seed, uint64_t late, bool pairs_at_once)
     uint32_t frame = tt_builder_event_frame(&builder, tt_trace_intern(trace, tt_str_of("a")), 0);
     if (!pairs_at_once)
         tt_track_unpair(trace, &trace->tracks.items[track]);
-    size_t kinds = TT_COUNT(types) - seed % 2;
+    size_t kinds = TT_COUNT(types) - seed / 3 % 3;
+    int opening = seed / 9 % 2 ? 8 : 0;
     int64_t ts = 10;
     for (int i = 0; i < 150; i++) {
-        struct tt_event event = {.type = i < 8 ? TT_BEGIN : types[tt_test_random(&seed) % kinds]};
+        struct tt_event event = {.type =
+                                     i < opening ? TT_BEGIN : types[tt_test_random(&seed) % kinds]};
         ts += (int64_t)(tt_test_random(&seed) % 2);
         event.ts = tt_test_random(&seed) % 100 < late ? ts - 5 : ts;
         event.dur = event.type == TT_SLICE ? 2 : 0;
@@ -33,7 +35,7 @@ static const char *build(uint64_t seed, uint64_t late, bool pairs_at_once)
 
 START_TEST(pairing_at_once_gives_what_sorting_pairing_and_nesting_do)
 {
-    for (uint64_t seed = 1; seed <= 300; seed++)
+    for (uint64_t seed = 1; seed <= 900; seed++)
         ck_assert_str_eq(build(seed, seed % 3, true), build(seed, seed % 3, false));
 }
 END_TEST

@@ -1,5 +1,6 @@
 #include "model/weights.h"
 
+#include "base/path.h"
 #include "base/sort.h"
 
 void tt_weigher_set_unit(struct tt_weigher *weigher, struct tt_str unit)
@@ -49,9 +50,8 @@ uint32_t tt_weigher_stack_from_leaf(struct tt_weigher *weigher, const tt_ids *fr
 uint32_t tt_weigher_thread(struct tt_weigher *weigher, uint32_t label)
 {
     struct tt_builder *builder = weigher->builder;
-    const char *slash = strrchr(builder->path, '/');
     if (!label)
-        label = tt_trace_intern(builder->trace, tt_str_of(slash ? slash + 1 : builder->path));
+        label = tt_trace_intern(builder->trace, tt_str_of(tt_base_name(builder->path)));
     uint32_t process = tt_builder_process(builder, (struct tt_os_id){.number = TT_NONE});
     return tt_builder_new_thread(builder, process, (struct tt_os_id){TT_NONE, label});
 }

@@ -16,7 +16,7 @@ struct tt_reader {
      * Returns the name of the format, or NULL after filling in->err. */
     const char *(*read)(struct tt_builder *builder, struct tt_input *in);
 
-    /* May be NULL. Leaves notes for `read`, given the command's struct tt_needs. */
+    /* May be NULL. Leaves notes for `read`. */
     tt_scout_fn *scout;
 };
 

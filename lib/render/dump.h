@@ -7,8 +7,9 @@
 
 enum tt_dump_format { TT_DUMP_TEXT, TT_DUMP_JSONL, TT_DUMP_CSV };
 
-/* Stops early if `out` fails. False when memory runs out. */
+/* Uses up to `jobs` threads. Stops early if `out` fails. False when memory runs out. */
 bool tt_dump_entries(struct tt_output *out, const struct tt_selection *selection,
-                     const tt_entries *entries, enum tt_dump_format format, struct tt_style style);
+                     const tt_entries *entries, enum tt_dump_format format, struct tt_style style,
+                     size_t jobs);
 
 #endif

@@ -160,13 +160,14 @@ bool tt_result_write(struct tt_output *out, const struct tt_result *result, enum
     for (size_t i = 0; i < result->table_count; i++)
         if (result->tables[i]->out_of_memory)
             return false;
-    if (format == TT_FORMAT_JSON || format == TT_FORMAT_YAML)
-        return tt_result_write_document(out, result, format == TT_FORMAT_YAML);
-    if (format != TT_FORMAT_CSV)
+    if (format == TT_FORMAT_TABLE || format == TT_FORMAT_MARKDOWN)
         return write_for_people(out, result, format == TT_FORMAT_MARKDOWN, style);
     size_t first = 0;
     while (first + 1 < result->table_count && !result->tables[first]->key)
         first++;
-    tt_table_write_csv(out, result->tables[first]);
+    if (format == TT_FORMAT_CSV)
+        tt_table_write_csv(out, result->tables[first]);
+    else
+        tt_result_write_document(out, result, format == TT_FORMAT_YAML);
     return true;
 }

@@ -1,6 +1,6 @@
-/* A result as one JSON object, or as the same object in YAML. A table may have a row for every
- * function, and building it in jansson would take longer than reading the trace. */
-#include <libfyaml.h>
+/* A result as one JSON object, or as the same object in YAML's block style with JSON's scalars. A
+ * table may have a row for every function, and building it as a library's tree would take longer
+ * than reading the trace. */
 #include <math.h>
 #include <stdio.h>
 
@@ -11,45 +11,67 @@ enum { SCHEMA = 1, INDENT = 2 };
 
 struct writer {
     struct tt_output *out;
+    bool is_yaml;
     size_t depth;
-    bool has_members; /* the innermost object or list */
+    bool has_members;  /* the innermost object or list */
+    bool is_line_open; /* in YAML: the next member goes on this line, after a dash or nothing */
 };
 
-static void break_line(const struct writer *writer)
+static void break_line(const struct writer *writer, size_t depth)
 {
     tt_write_char(writer->out, '\n');
-    tt_write_spaces(writer->out, INDENT * writer->depth);
+    tt_write_spaces(writer->out, INDENT * depth);
+}
+
+static void separate(struct writer *writer)
+{
+    if (!writer->is_yaml && writer->has_members)
+        tt_write_char(writer->out, ',');
+    if (!writer->is_line_open)
+        break_line(writer, writer->depth - writer->is_yaml);
+    writer->has_members = true;
+    writer->is_line_open = false;
 }
 
 static void begin_item(struct writer *writer)
 {
-    if (writer->has_members)
-        tt_write_char(writer->out, ',');
-    writer->has_members = true;
-    break_line(writer);
+    separate(writer);
+    tt_write_text(writer->out, writer->is_yaml ? "- " : "");
+    writer->is_line_open = writer->is_yaml;
 }
 
 static void begin_member(struct writer *writer, struct tt_str key)
 {
-    begin_item(writer);
+    separate(writer);
     tt_write_json_string(writer->out, key);
-    tt_write_text(writer->out, ": ");
+    tt_write_text(writer->out, writer->is_yaml ? ":" : ": ");
 }
 
-static void open_bracket(struct writer *writer, char bracket)
+/* A list in YAML stands level with its key. */
+static size_t levels_of(const struct writer *writer, const char *brackets)
 {
-    tt_write_char(writer->out, bracket);
-    writer->depth++;
+    return !writer->is_yaml || *brackets == '{';
+}
+
+static void open_bracket(struct writer *writer, const char *brackets)
+{
+    if (!writer->is_yaml)
+        tt_write_char(writer->out, brackets[0]);
+    writer->depth += levels_of(writer, brackets);
     writer->has_members = false;
 }
 
-static void close_bracket(struct writer *writer, char bracket)
+static void close_bracket(struct writer *writer, const char *brackets)
 {
-    writer->depth--;
-    if (writer->has_members)
-        break_line(writer);
-    tt_write_char(writer->out, bracket);
+    writer->depth -= levels_of(writer, brackets);
+    if (!writer->is_yaml && writer->has_members)
+        break_line(writer, writer->depth);
+    if (!writer->is_yaml)
+        tt_write_char(writer->out, brackets[1]);
+    else if (!writer->has_members)
+        tt_write_format(writer->out, " %s", brackets);
     writer->has_members = true;
+    writer->is_line_open = false;
 }
 
 /* Always with a point, so that a column has one type. Nearly all are shares, in millionths. */
@@ -74,6 +96,8 @@ static void write_real(struct tt_output *out, double value)
 static void write_member(struct writer *writer, const char *key, struct tt_cell cell)
 {
     begin_member(writer, tt_str_of(key));
+    if (writer->is_yaml)
+        tt_write_char(writer->out, ' ');
     if (cell.type == TT_CELL_TEXT)
         tt_write_json_string(writer->out, cell.text);
     else if (cell.type == TT_CELL_INTEGER)
@@ -96,23 +120,23 @@ static void write_cells(struct writer *writer, const struct tt_table *table, siz
         const char *dot = strchr(key, '.');
         struct tt_str object = {key, dot ? (size_t)(dot - key) : 0};
         if (open.len && !tt_str_equal(object, open))
-            close_bracket(writer, '}');
+            close_bracket(writer, "{}");
         if (object.len && !tt_str_equal(object, open)) {
             begin_member(writer, object);
-            open_bracket(writer, '{');
+            open_bracket(writer, "{}");
         }
         open = object;
         write_member(writer, dot ? dot + 1 : key, *tt_table_cell(table, row, column));
     }
     if (open.len)
-        close_bracket(writer, '}');
+        close_bracket(writer, "{}");
 }
 
 static void write_record(struct writer *writer, const struct tt_table *table, size_t row)
 {
-    open_bracket(writer, '{');
+    open_bracket(writer, "{}");
     write_cells(writer, table, row);
-    close_bracket(writer, '}');
+    close_bracket(writer, "{}");
 }
 
 static void write_table(struct writer *writer, const struct tt_table *table)
@@ -126,69 +150,40 @@ static void write_table(struct writer *writer, const struct tt_table *table)
         write_record(writer, table, 0);
         return;
     }
-    open_bracket(writer, '[');
+    open_bracket(writer, "[]");
     for (size_t row = 0; row < table->row_count; row++) {
         begin_item(writer);
         write_record(writer, table, row);
     }
-    close_bracket(writer, ']');
+    close_bracket(writer, "[]");
 }
 
 static void write_warnings(struct writer *writer, const struct tt_warnings *warnings)
 {
     begin_member(writer, tt_str_of("warnings"));
-    open_bracket(writer, '[');
+    open_bracket(writer, "[]");
     for (enum tt_warning_code code = 0; code < TT_WARNING_KINDS; code++) {
         if (!warnings->of[code].count || tt_warning_severity(code) == TT_NOTE)
             continue;
         struct tt_warning_text message = tt_warning_message(warnings, code);
         begin_item(writer);
-        open_bracket(writer, '{');
+        open_bracket(writer, "{}");
         write_member(writer, "code", tt_text_cell(tt_str_of(tt_warning_name(code))));
         write_member(writer, "count", tt_integer_cell(warnings->of[code].count));
         write_member(writer, "message", tt_text_cell(tt_str_of(message.text)));
-        close_bracket(writer, '}');
+        close_bracket(writer, "{}");
     }
-    close_bracket(writer, ']');
+    close_bracket(writer, "[]");
 }
 
-static void write_json(struct tt_output *out, const struct tt_result *result)
+void tt_result_write_document(struct tt_output *out, const struct tt_result *result, bool as_yaml)
 {
-    struct writer writer = {out};
-    open_bracket(&writer, '{');
+    struct writer writer = {out, as_yaml, .is_line_open = as_yaml};
+    open_bracket(&writer, "{}");
     write_member(&writer, "schema", tt_integer_cell(SCHEMA));
     for (size_t i = 0; i < result->table_count; i++)
         write_table(&writer, result->tables[i]);
     write_warnings(&writer, result->warnings);
-    close_bracket(&writer, '}');
+    close_bracket(&writer, "{}");
     tt_write_char(out, '\n');
-}
-
-/* Built node by node, libfyaml would write the strings "null" and "123" without quotes. Parsed from
- * JSON, every string keeps them. */
-static bool write_yaml(struct tt_output *out, const struct tt_result *result)
-{
-    const struct fy_parse_cfg config = {.flags = FYPCF_QUIET | FYPCF_JSON_NONE};
-    struct tt_output json = {.descriptor = TT_TO_MEMORY};
-    struct fy_document *parsed = NULL;
-    write_json(&json, result);
-    if (!json.failure)
-        parsed = fy_document_build_from_string(&config, json.buffer.items, json.buffer.count);
-    char *yaml =
-        parsed ? fy_emit_document_to_string(parsed, FYECF_MODE_BLOCK | FYECF_WIDTH_INF) : NULL;
-    bool ok = yaml != NULL;
-    if (yaml)
-        tt_write_text(out, yaml);
-    free(yaml);
-    fy_document_destroy(parsed);
-    tt_output_release(&json);
-    return ok;
-}
-
-bool tt_result_write_document(struct tt_output *out, const struct tt_result *result, bool as_yaml)
-{
-    if (as_yaml)
-        return write_yaml(out, result);
-    write_json(out, result);
-    return true;
 }

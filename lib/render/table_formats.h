@@ -20,6 +20,6 @@ bool tt_table_write_text(struct tt_output *out, const struct tt_table *table,
                          struct tt_style style);
 void tt_table_write_markdown(struct tt_output *out, const struct tt_table *table);
 void tt_table_write_csv(struct tt_output *out, const struct tt_table *table);
-bool tt_result_write_document(struct tt_output *out, const struct tt_result *result, bool as_yaml);
+void tt_result_write_document(struct tt_output *out, const struct tt_result *result, bool as_yaml);
 
 #endif

@@ -1,6 +1,7 @@
 #include "runtime/request.h"
 
-static enum tt_outcome outcome_of(const struct tt_track *track, const struct tt_event *event)
+static enum tt_request_outcome outcome_of(const struct tt_track *track,
+                                          const struct tt_event *event)
 {
     if (!event->unfinished)
         return TT_OUTCOME_DONE;

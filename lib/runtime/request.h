@@ -14,7 +14,7 @@ enum tt_request_part {
     TT_REQUEST_PARTS
 };
 
-enum tt_outcome {
+enum tt_request_outcome {
     TT_OUTCOME_DONE,
     TT_OUTCOME_FAILED,     /* it threw, or the network failed */
     TT_OUTCOME_UNFINISHED, /* when the recording ended */
@@ -32,7 +32,7 @@ struct tt_request {
     uint32_t caller;     /* its place in the list, from 1 */
     uint32_t track;
     const struct tt_event *event; /* that names it */
-    enum tt_outcome outcome;
+    enum tt_request_outcome outcome;
     bool outgoing; /* sent by the traced program, not served by it */
 };
 

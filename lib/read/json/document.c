@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/path.h"
 #include "read/json/events.h"
 
 /* The inspector's reply is {"result": {"profile": ...}}. */
@@ -109,8 +110,7 @@ static void take_members(struct document *document, int wrappers)
 static uint32_t add_profiled_thread(struct tt_builder *builder)
 {
     enum { PID = 3, TID, PARTS = 6 };
-    const char *slash = strrchr(builder->path, '/');
-    struct tt_str name = tt_str_of(slash ? slash + 1 : builder->path), rest = name, part;
+    struct tt_str name = tt_str_of(tt_base_name(builder->path)), rest = name, part;
     int64_t numbers[PARTS] = {0};
     bool is_nodes = tt_str_split(&rest, '.', &part) && tt_str_is(part, "CPU");
     for (int i = 1; i < PARTS; i++)

@@ -13,7 +13,7 @@ struct decoder {
 bool pf_next_annotation(struct tt_wire *wire, uint64_t tag, struct tt_annotation *annotation)
 {
     struct tt_field field = {0};
-    if (!tt_wire_find(wire, tag, &field))
+    if (wire->at == wire->end || !tt_wire_find(wire, tag, &field))
         return false;
     wire->broken |= !tt_annotation_decode(annotation, tt_field_bytes(&field));
     return true;
@@ -256,7 +256,7 @@ uint32_t pf_event_args(struct pf_reader *reader, const struct pf_event *event)
 {
     const struct decoder decoder = {reader, reader->trace, event->sequence};
     struct tt_arg_list typed = {0};
-    struct tt_wire wire = tt_wire_of(event->message.bytes);
+    struct tt_wire wire = tt_wire_of(event->message.sources);
     for (struct tt_field field = {0}; tt_wire_next(&wire, &field);) {
         if (field.tag == EVENT_SOURCE_LOCATION_IID)
             append(&decoder, &typed, "source", interned_location(&decoder, field.value));
@@ -267,10 +267,10 @@ uint32_t pf_event_args(struct pf_reader *reader, const struct pf_event *event)
         else if (field.tag == EVENT_LOG_MESSAGE)
             append(&decoder, &typed, "log", log_arg(&decoder, tt_field_bytes(&field)));
     }
-    if (!event->message.has_annotations)
+    if (!event->message.annotations.len)
         return typed.first;
     /* Merging also folds annotations that share a name. */
     return tt_args_merge(
         reader->trace, typed.first,
-        annotation_list(&decoder, event->message.bytes, EVENT_DEBUG_ANNOTATIONS, 1));
+        annotation_list(&decoder, event->message.annotations, EVENT_DEBUG_ANNOTATIONS, 1));
 }

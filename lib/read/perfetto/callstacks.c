@@ -1,6 +1,7 @@
 /* From a callstack's iid to its frames, and from an address to its offline symbols. */
 #include <inttypes.h>
 
+#include "base/path.h"
 #include "read/perfetto/stacks.h"
 
 /* An iid of 0 that nothing defines means that there is no such text. */
@@ -148,8 +149,7 @@ static uint32_t frame_of(struct tt_trace *trace, const struct pf_code *code, uin
 {
     if (!name && (code->module || code->address)) {
         const char *path = code->module ? tt_trace_text(trace, code->module).ptr : "";
-        const char *slash = strrchr(path, '/');
-        name = tt_trace_intern_format(trace, TT_NAME_PART "+0x%" PRIx64, slash ? slash + 1 : path,
+        name = tt_trace_intern_format(trace, TT_NAME_PART "+0x%" PRIx64, tt_base_name(path),
                                       code->address);
     }
     return tt_trace_frame(trace, (struct tt_frame){.name = name,

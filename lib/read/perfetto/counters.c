@@ -46,13 +46,14 @@ static void take_values(struct pf_reader *reader, const struct pf_event *event, 
                         int64_t *cpu_ts)
 {
     struct pf_sequence *sequence = event->sequence;
-    struct tt_str bytes = event->message.bytes;
+    struct tt_str bytes = doubles ? event->message.double_counters : event->message.counters;
     const pf_uuids *defaults =
         doubles ? &sequence->state.double_counter_uuids : &sequence->state.counter_uuids;
     struct tt_wire_list values = tt_wire_list_of(bytes, doubles ? EVENT_EXTRA_DOUBLE_COUNTER_VALUES
                                                                 : EVENT_EXTRA_COUNTER_VALUES);
-    struct tt_wire_list uuids = tt_wire_list_of(
-        bytes, doubles ? EVENT_EXTRA_DOUBLE_COUNTER_TRACK_UUIDS : EVENT_EXTRA_COUNTER_TRACK_UUIDS);
+    struct tt_wire_list uuids = tt_wire_list_of(event->message.counter_uuids,
+                                                doubles ? EVENT_EXTRA_DOUBLE_COUNTER_TRACK_UUIDS
+                                                        : EVENT_EXTRA_COUNTER_TRACK_UUIDS);
     bool has_own = false;
     uint64_t bits, uuid;
     for (size_t i = 0; tt_wire_list_next(&values, &bits); i++) {
@@ -64,9 +65,10 @@ static void take_values(struct pf_reader *reader, const struct pf_event *event, 
             return;
         uint32_t track = pf_uuid_track(reader, sequence->machine, uuid);
         double value = doubles ? tt_wire_double(bits) : (double)(int64_t)bits;
-        if (pf_track_info(reader, track)->is_thread_time)
+        bool is_thread_time = pf_track_info(reader, track)->is_thread_time;
+        if (is_thread_time && reader->builder->needs.cpu_time)
             *cpu_ts = nanoseconds(true_value(reader, sequence, track, value));
-        else if (reader->builder->needs.attached_counters)
+        else if (!is_thread_time && reader->builder->needs.attached_counters)
             pf_add_counter(reader, event, track, value);
     }
 }
@@ -79,7 +81,9 @@ int64_t pf_take_attached_counters(struct pf_reader *reader, const struct pf_even
         us = state->legacy_thread_us =
             tt_add(state->legacy_thread_us, event->message.thread_delta_us);
     int64_t cpu_ts = us == TT_NONE ? TT_NONE : tt_multiply(us, 1000);
-    take_values(reader, event, false, &cpu_ts);
-    take_values(reader, event, true, &cpu_ts);
+    if (event->message.counters.len)
+        take_values(reader, event, false, &cpu_ts);
+    if (event->message.double_counters.len)
+        take_values(reader, event, true, &cpu_ts);
     return reader->builder->needs.cpu_time ? cpu_ts : TT_NONE;
 }

@@ -112,8 +112,9 @@ static uint32_t take_flows(struct pf_reader *reader, const struct pf_event *even
         first = add_flow(reader, event, first, legacy->bind_id, legacy->flow_direction == FLOW_IN);
     for (int terminates = 1; terminates >= 0; terminates--) {
         uint32_t before = first;
-        for (int age = 0; age < 2 && first == before; age++) {
-            struct tt_wire_list ids = tt_wire_list_of(event->message.bytes, tags[terminates][age]);
+        struct tt_str bytes = terminates ? event->message.terminating_flows : event->message.flows;
+        for (int age = 0; bytes.len && age < 2 && first == before; age++) {
+            struct tt_wire_list ids = tt_wire_list_of(bytes, tags[terminates][age]);
             for (uint64_t id; tt_wire_list_next(&ids, &id);)
                 first = add_flow(reader, event, first, id, terminates);
         }
@@ -144,14 +145,14 @@ static void add_timeline_event(struct pf_reader *reader, struct pf_event *event,
     pf_add_event(reader, event->track, &added, event->time);
     if (phase.type == TT_BEGIN)
         pf_note_begin(reader, event->sequence, event->track);
-    if (phase.type != TT_END && event->message.has_annotations)
+    if (phase.type != TT_END && event->message.annotations.len)
         pf_collect_sample_id(reader, event);
 }
 
 static void take_metadata(struct pf_reader *reader, const struct pf_event *event)
 {
     struct tt_trace *trace = reader->trace;
-    struct tt_wire wire = tt_wire_of(event->message.bytes);
+    struct tt_wire wire = tt_wire_of(event->message.annotations);
     struct tt_annotation first;
     uint32_t thread = thread_of(reader, event);
     if (!thread || !pf_next_annotation(&wire, EVENT_DEBUG_ANNOTATIONS, &first) ||

@@ -79,7 +79,18 @@ static int64_t signed_value(const struct tt_field *field)
     return TT_MAX((int64_t)field->value, -INT64_MAX);
 }
 
-TT_INLINE void set_event_field(struct tt_track_event *event, struct tt_field field)
+#define PACKED(tag) TT_TAG((tag) >> 3, TT_BYTES)
+
+TT_INLINE void extend(struct tt_str *part, struct tt_str field)
+{
+    if (!part->ptr)
+        part->ptr = field.ptr;
+    part->len = (size_t)(field.ptr - part->ptr) + field.len;
+}
+
+/* `bytes` are the field's, tag and all. */
+TT_INLINE void set_event_field(struct tt_track_event *event, struct tt_field field,
+                               struct tt_str bytes)
 {
     switch (field.tag) {
     case EVENT_TYPE:
@@ -98,12 +109,44 @@ TT_INLINE void set_event_field(struct tt_track_event *event, struct tt_field fie
     case EVENT_CATEGORY_IIDS:
         event->categories = tt_add_category(event->categories, field.value);
         break;
-    case TT_TAG(EVENT_CATEGORY_IIDS >> 3, TT_BYTES): /* packed */
+    case PACKED(EVENT_CATEGORY_IIDS):
     case EVENT_CATEGORIES:
         event->categories = TT_ODD_CATEGORIES;
         break;
     case EVENT_DEBUG_ANNOTATIONS:
-        event->has_annotations = true;
+        extend(&event->annotations, bytes);
+        break;
+    case EVENT_SOURCE_LOCATION_IID:
+    case EVENT_SOURCE_LOCATION:
+    case EVENT_TASK_EXECUTION:
+    case EVENT_LOG_MESSAGE:
+        extend(&event->sources, bytes);
+        break;
+    case EVENT_FLOW_IDS:
+    case PACKED(EVENT_FLOW_IDS):
+    case EVENT_FLOW_IDS_OLD:
+    case PACKED(EVENT_FLOW_IDS_OLD):
+        extend(&event->flows, bytes);
+        break;
+    case EVENT_TERMINATING_FLOW_IDS:
+    case PACKED(EVENT_TERMINATING_FLOW_IDS):
+    case EVENT_TERMINATING_FLOW_IDS_OLD:
+    case PACKED(EVENT_TERMINATING_FLOW_IDS_OLD):
+        extend(&event->terminating_flows, bytes);
+        break;
+    case EVENT_EXTRA_COUNTER_VALUES:
+    case PACKED(EVENT_EXTRA_COUNTER_VALUES):
+        extend(&event->counters, bytes);
+        break;
+    case EVENT_EXTRA_DOUBLE_COUNTER_VALUES:
+    case PACKED(EVENT_EXTRA_DOUBLE_COUNTER_VALUES):
+        extend(&event->double_counters, bytes);
+        break;
+    case EVENT_EXTRA_COUNTER_TRACK_UUIDS:
+    case PACKED(EVENT_EXTRA_COUNTER_TRACK_UUIDS):
+    case EVENT_EXTRA_DOUBLE_COUNTER_TRACK_UUIDS:
+    case PACKED(EVENT_EXTRA_DOUBLE_COUNTER_TRACK_UUIDS):
+        extend(&event->counter_uuids, bytes);
         break;
     case EVENT_COUNTER_VALUE:
         event->counter_value = (double)(int64_t)field.value;
@@ -137,8 +180,9 @@ bool tt_track_event_decode(struct tt_track_event *event, struct tt_str bytes)
     event->bytes = bytes;
     struct tt_wire wire = tt_wire_of(bytes);
     struct tt_field field = {0};
-    while (tt_wire_next(&wire, &field))
-        set_event_field(event, field);
+    for (const uint8_t *start = wire.at; tt_wire_next(&wire, &field); start = wire.at)
+        set_event_field(event, field,
+                        (struct tt_str){(const char *)start, (size_t)(wire.at - start)});
     return !wire.broken;
 }
 
@@ -214,7 +258,12 @@ bool tt_annotation_decode(struct tt_annotation *annotation, struct tt_str bytes)
 {
     *annotation = (struct tt_annotation){.bytes = bytes};
     struct tt_wire wire = tt_wire_of(bytes);
-    for (struct tt_field field = {0}; tt_wire_next(&wire, &field);) {
+    struct tt_field field = {0};
+    if (tt_wire_expect(&wire, ANNOTATION_NAME_IID, &field))
+        annotation->name_iid = field.value;
+    else if (tt_wire_expect(&wire, ANNOTATION_NAME, &field))
+        annotation->name = tt_field_bytes(&field);
+    while (tt_wire_next(&wire, &field)) {
         if (field.tag == ANNOTATION_NAME_IID) {
             annotation->name_iid = field.value;
         } else if (field.tag == ANNOTATION_NAME) {

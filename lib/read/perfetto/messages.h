@@ -40,8 +40,9 @@ static inline uint64_t tt_add_category(uint64_t categories, uint64_t iid)
     return fits ? categories << 16 | iid : TT_ODD_CATEGORIES;
 }
 
-/* Repeated fields are rare or not always needed, so they are only noticed here, and read from
- * `bytes` by whoever wants them. */
+/* Repeated fields are rare or not always needed, so they are only noticed here, and read by whoever
+ * wants them: from `bytes`, or from the part of those that runs from the first of a sort to the
+ * last. */
 struct tt_track_event {
     struct tt_str bytes;
     uint64_t type;
@@ -49,7 +50,9 @@ struct tt_track_event {
     struct tt_str name;
     uint64_t
         categories; /* up to four iids of 16 bits, the first one highest; or TT_ODD_CATEGORIES */
-    bool has_track_uuid, has_annotations;
+    bool has_track_uuid;
+    struct tt_str annotations, sources, flows, terminating_flows;
+    struct tt_str counters, double_counters, counter_uuids;
     double counter_value;
     struct tt_str legacy;
     int64_t delta_us, absolute_us, thread_delta_us, thread_absolute_us; /* or TT_NONE */

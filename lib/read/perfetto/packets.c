@@ -77,8 +77,8 @@ static bool walk_compressed(struct walk *outer, struct tt_input *in,
     inner.guard = in->guard;
     inner.guard.unpacked_before = outer->unpacked;
     ok = ok && (is_zstd ? tt_decode_zstd(&inner) : tt_decode_gzip(&inner)) &&
-         (!walk.visitor.skim || tt_read_ahead(&inner, (struct tt_ahead_options){0},
-                                              tt_perfetto_scout, walk.visitor.needs)) &&
+         (!walk.visitor.skim ||
+          tt_read_ahead(&inner, (struct tt_ahead_options){0}, tt_perfetto_scout)) &&
          walk_packets(&walk, &inner);
     outer->unpacked += tt_input_offset(&inner, inner.end);
     tt_input_close(&inner);
@@ -123,7 +123,7 @@ static bool walk_packets(struct walk *walk, struct tt_input *in)
         if (field.tag == TRACE_PACKET && !take_packet(walk, in, tt_field_bytes(&field), offset))
             return false;
         if (walk->visitor.skim)
-            walk->visitor.skim(walk->visitor.context, in);
+            walk->visitor.skim(walk->visitor.context, in, walk->wrapper_offset);
     }
     if (in->cut_short && walk->cut_at == TT_NONE)
         walk->cut_at = tt_input_offset(in, in->end);

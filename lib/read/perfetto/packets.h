@@ -3,7 +3,6 @@
 #define TT_READ_PERFETTO_PACKETS_H
 
 #include "base/input.h"
-#include "model/builder.h"
 #include "read/perfetto/messages.h"
 
 struct tt_packet_visitor {
@@ -12,9 +11,8 @@ struct tt_packet_visitor {
     void *context;
 
     /* May be NULL. Moves past as many packets as it can take from the input's notes, in place of
-     * `visit`. `needs` is for the scout of packets that were compressed. */
-    void (*skim)(void *context, struct tt_input *in);
-    const struct tt_needs *needs;
+     * `visit`. `wrapper_offset` is that of the compressed packet that holds them, or TT_NONE. */
+    void (*skim)(void *context, struct tt_input *in, int64_t wrapper_offset);
 };
 
 /* Visits each packet. Sets `cut_at` to where the file is cut short, or to TT_NONE. Returns false if

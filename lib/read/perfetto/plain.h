@@ -1,6 +1,6 @@
 /* The fast path. Nine packets in ten are a plain begin, end, instant or track descriptor, with
- * their fields in the SDK's order. When a command needs only names and times, scout.c decodes those
- * on any thread, and skim.c takes them straight to the builder. */
+ * their fields in the SDK's order. scout.c decodes those on any thread, and skim.c takes them
+ * straight to the builder, unless the command needs their details. */
 #ifndef TT_READ_PERFETTO_PLAIN_H
 #define TT_READ_PERFETTO_PLAIN_H
 
@@ -19,16 +19,23 @@ struct pf_plain_packet {
         uint64_t parent_uuid; /* of a descriptor */
     };
     uint32_t sequence_id;
-    uint32_t name;        /* a phrase if `is_name_inline`, and otherwise an iid */
-    uint32_t annotations; /* the union of pf_annotation_bit() for each one's name */
+    uint32_t name;   /* an iid, or a phrase if it is inline */
+    uint32_t traits; /* enum pf_plain_trait, and pf_annotation_bit() for each annotation's name */
     uint16_t payload_size;
+    uint8_t after_payload; /* how many bytes the packet has there */
     uint8_t clock_id;
-    bool is_name_inline;
+};
+
+enum pf_plain_trait {
+    PF_NAME_IS_INLINE = 1 << 0,
+    PF_HAS_DETAILS = 1 << 1, /* arguments, flows or counters */
+    PF_MAY_NAME_SAMPLE = 1 << 2,
 };
 
 static inline uint32_t pf_annotation_bit(uint64_t name_iid)
 {
-    return UINT32_C(1) << name_iid % 32;
+    enum { TRAIT_BITS = 3 };
+    return UINT32_C(1) << (TRAIT_BITS + (uint32_t)name_iid % (32 - TRAIT_BITS));
 }
 
 #endif

@@ -18,7 +18,7 @@ void pf_collect_profile_part(struct pf_reader *reader, const struct pf_event *ev
         return;
     }
     struct tt_str json = {0};
-    struct tt_wire wire = tt_wire_of(event->message.bytes);
+    struct tt_wire wire = tt_wire_of(event->message.annotations);
     for (struct tt_annotation annotation;
          pf_next_annotation(&wire, EVENT_DEBUG_ANNOTATIONS, &annotation);)
         if (annotation.value.tag == ANNOTATION_LEGACY_JSON_VALUE)
@@ -48,8 +48,11 @@ static uint64_t find_sample_id(const struct pf_reader *reader, const struct pf_s
 void pf_collect_sample_id(struct pf_reader *reader, const struct pf_event *event)
 {
     const struct tt_track *track = &reader->trace->tracks.items[event->track];
-    if (track->type == TT_TRACK_THREAD || pf_track_info(reader, event->track)->thread)
-        tt_v8_collect_sample_id(
-            &reader->profiles, event->track, event->time.ns,
-            find_sample_id(reader, event->sequence, event->message.bytes, EVENT_DEBUG_ANNOTATIONS));
+    bool is_mentioned =
+        event->sequence->state.sample_id_iid || tt_v8_find_sample_id(event->message.annotations);
+    if (is_mentioned &&
+        (track->type == TT_TRACK_THREAD || pf_track_info(reader, event->track)->thread))
+        tt_v8_collect_sample_id(&reader->profiles, event->track, event->time.ns,
+                                find_sample_id(reader, event->sequence, event->message.annotations,
+                                               EVENT_DEBUG_ANNOTATIONS));
 }

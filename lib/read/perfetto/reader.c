@@ -131,7 +131,7 @@ const char *tt_perfetto_read(struct tt_builder *builder, struct tt_input *in)
         .profiles.builder = builder,
         .started_at = TT_NONE,
     };
-    struct tt_packet_visitor visitor = {visit_packet, &reader, pf_skim, &builder->needs};
+    struct tt_packet_visitor visitor = {visit_packet, &reader, pf_skim};
     int64_t cut_at;
     if (tt_trace_allocated(reader.trace, TT_EXTEND(&reader.tracks, 1)) &&
         tt_packets_each(in, visitor, &cut_at))

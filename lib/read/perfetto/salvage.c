@@ -79,20 +79,11 @@ static void warn_of_gap(struct pf_reader *reader, int64_t offset)
             reader->builder->path, offset);
 }
 
-/* Most tracks belong to one request or await that is long over. */
-static bool is_settled(struct pf_reader *reader, uint32_t id)
-{
-    const struct tt_track *track = &reader->trace->tracks.items[id];
-    return track->state == TT_TRACK_PAIRED && !track->innermost && track->type != TT_TRACK_THREAD &&
-           !pf_track_info(reader, id)->thread;
-}
-
 static void mark_gap(struct pf_reader *reader, struct pf_recovery *recovery)
 {
     for (size_t i = 0; i < recovery->open_on.count; i++)
-        if (!is_settled(reader, recovery->open_on.items[i]))
-            tt_builder_add(reader->builder, recovery->open_on.items[i],
-                           &(struct tt_event){.ts = recovery->last_ts, .type = TT_GAP});
+        tt_builder_add(reader->builder, recovery->open_on.items[i],
+                       &(struct tt_event){.ts = recovery->last_ts, .type = TT_GAP});
     recovery->open_on.count = 0;
     recovery->stretch = ++reader->stretches;
 }

@@ -69,35 +69,35 @@ TT_INLINE bool take_inline_name(struct tt_scout_block *block, struct cursor *cur
                                 struct pf_plain_packet *plain)
 {
     struct cursor name;
-    plain->is_name_inline = take_message(cursor, tag, &name);
-    return !plain->is_name_inline ||
-           (!plain->name && tt_block_phrase(block, rest_of(name), &plain->name));
+    if (!take_message(cursor, tag, &name))
+        return true;
+    plain->traits |= PF_NAME_IS_INLINE;
+    return !plain->name && tt_block_phrase(block, rest_of(name), &plain->name);
 }
 
-/* Only the general path finds the sample that an event names. */
-TT_INLINE bool take_annotation(struct cursor annotation, struct pf_plain_packet *plain)
+TT_INLINE void take_annotation(struct cursor annotation, struct pf_plain_packet *plain)
 {
     struct tt_str bytes = rest_of(annotation);
     uint64_t name_iid = take_number(&annotation, ANNOTATION_NAME_IID);
-    plain->annotations |= pf_annotation_bit(name_iid);
-    return name_iid && (bytes.len <= strlen(TT_V8_SAMPLE_ID) || !tt_v8_find_sample_id(bytes));
+    plain->traits |= pf_annotation_bit(name_iid);
+    if (!name_iid || (bytes.len > strlen(TT_V8_SAMPLE_ID) && tt_v8_find_sample_id(bytes)))
+        plain->traits |= PF_MAY_NAME_SAMPLE;
 }
 
 /* Only arguments, flows and counters come from the fields after `name`. */
 TT_INLINE bool take_details(struct cursor event, struct pf_plain_packet *plain)
 {
-    plain->annotations = 0;
     for (struct cursor annotation; take_message(&event, EVENT_DEBUG_ANNOTATIONS, &annotation);)
-        if (!take_annotation(annotation, plain))
-            return false;
+        take_annotation(annotation, plain);
     if (event.at >= event.end)
         return event.at == event.end;
     struct tt_wire wire = {event.at, event.end, false};
-    for (struct tt_field field = {0}; tt_wire_next(&wire, &field);)
-        if (field.tag == EVENT_DEBUG_ANNOTATIONS
-                ? !take_annotation((struct cursor){wire.at - field.value, wire.at}, plain)
-                : field.tag <= EVENT_NAME && field.tag != EVENT_TASK_EXECUTION)
+    for (struct tt_field field = {0}; tt_wire_next(&wire, &field);) {
+        if (field.tag == EVENT_DEBUG_ANNOTATIONS)
+            take_annotation((struct cursor){wire.at - field.value, wire.at}, plain);
+        else if (field.tag <= EVENT_NAME && field.tag != EVENT_TASK_EXECUTION)
             return false;
+    }
     return !wire.broken;
 }
 
@@ -113,8 +113,10 @@ TT_INLINE bool take_event(struct tt_scout_block *block, struct cursor event,
     if (!type || type >= TT_COUNT(kinds))
         return false;
     *kind = kinds[type];
-    if (take_tag(&event, EVENT_EXTRA_COUNTER_VALUES))
+    if (take_tag(&event, EVENT_EXTRA_COUNTER_VALUES)) {
         take_long_varint(&event);
+        plain->traits = PF_HAS_DETAILS;
+    }
     while (take_tag(&event, EVENT_CATEGORY_IIDS))
         categories = tt_add_category(categories, take_varint(&event));
     plain->categories = categories;
@@ -124,6 +126,7 @@ TT_INLINE bool take_event(struct tt_scout_block *block, struct cursor event,
         return false;
     bool names_track = take_tag(&event, EVENT_TRACK_UUID);
     plain->track_uuid = names_track ? take_long_varint(&event) : 0;
+    plain->traits |= event.at < event.end ? PF_HAS_DETAILS : 0;
     return (!names_track || plain->track_uuid) && take_details(event, plain);
 }
 
@@ -153,6 +156,8 @@ TT_INLINE bool take_packet(struct tt_scout_block *block, struct cursor packet, i
     plain->sequence_id = (uint32_t)take_number(&packet, PACKET_TRUSTED_PACKET_SEQUENCE_ID);
     take_number(&packet, PACKET_TRUSTED_PID);
     plain->clock_id = (uint8_t)clock_id;
+    plain->traits = 0;
+    plain->after_payload = (uint8_t)(packet.end - payload.end);
     plain->payload_size = (uint16_t)rest_of(payload).len;
     *kind = PF_PLAIN_DESCRIPTOR;
     return packet.at == packet.end && clock_id <= UINT8_MAX &&
@@ -163,9 +168,6 @@ TT_INLINE bool take_packet(struct tt_scout_block *block, struct cursor packet, i
 /* A guess at where a packet starts is soon right, since a wrong one rarely leads to another. */
 void tt_perfetto_scout(struct tt_scout_block *block)
 {
-    const struct tt_needs *needs = block->context;
-    if (needs->args || needs->flows || needs->cpu_time || needs->attached_counters)
-        return;
     const uint8_t *bytes = (const uint8_t *)block->bytes.ptr;
     bool is_in_step = false;
     for (struct cursor file = {bytes, bytes + block->bytes.len}, packet;

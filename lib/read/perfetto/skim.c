@@ -7,9 +7,10 @@ enum { LOOK_AHEAD = 16 }; /* packets */
 struct skimmer {
     struct pf_reader *reader;
     struct pf_sequence *sequence;
-    struct tt_phrase *phrases;
+    struct tt_input *in;
+    int64_t wrapper_offset;
     struct pf_recent other_clock; /* the last that was not the default one */
-    uint32_t sample_id_bit;       /* the annotations that may name a sample */
+    uint32_t wanted_traits;       /* an event with any of these is decoded in full */
 };
 
 static bool is_healthy(const struct pf_sequence *sequence)
@@ -27,21 +28,25 @@ static bool enter_sequence(struct skimmer *skimmer, uint32_t id)
     uint64_t iid = sequence->state.sample_id_iid;
     skimmer->sequence = sequence;
     skimmer->other_clock = (struct pf_recent){0};
-    skimmer->sample_id_bit = iid ? pf_annotation_bit(iid) : 0;
+    const struct tt_needs *needs = &skimmer->reader->builder->needs;
+    bool needs_details = needs->args || needs->flows || needs->cpu_time || needs->attached_counters;
+    skimmer->wanted_traits = PF_MAY_NAME_SAMPLE | (iid ? pf_annotation_bit(iid) : 0) |
+                             (needs_details ? PF_HAS_DETAILS : 0);
     return true;
 }
 
 static inline uint32_t inline_name(const struct skimmer *skimmer,
                                    const struct pf_plain_packet *plain)
 {
-    return tt_trace_phrase(skimmer->reader->trace, &skimmer->phrases[plain->name]);
+    return tt_trace_phrase(skimmer->reader->trace, &skimmer->in->notes->phrases[plain->name]);
 }
 
+/* False if the event must be decoded in full. */
 static inline bool find_frame(const struct skimmer *skimmer, const struct pf_plain_packet *plain,
                               uint32_t *frame)
 {
     struct tt_builder *builder = skimmer->reader->builder;
-    if (plain->annotations & skimmer->sample_id_bit)
+    if (plain->traits & skimmer->wanted_traits)
         return false;
     if (!plain->categories && !plain->name)
         return true;
@@ -49,12 +54,13 @@ static inline bool find_frame(const struct skimmer *skimmer, const struct pf_pla
     uint32_t name;
     if (!plain->categories || categories->key != plain->categories)
         return false;
-    if (plain->is_name_inline || !plain->name)
+    if (plain->traits & PF_NAME_IS_INLINE || !plain->name)
         name = inline_name(skimmer, plain);
     else if (!pf_lookup(skimmer->sequence, PF_NAMES, plain->name, &name))
         return false;
     *frame = tt_builder_event_frame(builder, name, categories->id);
-    return !tt_builder_needs_flows(builder, *frame) && !tt_builder_needs_args(builder, *frame);
+    return !(plain->traits & PF_HAS_DETAILS) ||
+           (!tt_builder_needs_flows(builder, *frame) && !tt_builder_needs_args(builder, *frame));
 }
 
 static inline bool find_time(struct skimmer *skimmer, const struct pf_plain_packet *plain,
@@ -88,22 +94,35 @@ static inline void add_event(const struct skimmer *skimmer, const struct pf_plai
     tt_note(&reader->trace->warnings, TT_NOTE_SALVAGED, sequence->recovery.salvaged);
 }
 
+static void take_whole_event(const struct skimmer *skimmer, const struct pf_plain_packet *plain,
+                             int64_t ts)
+{
+    const struct tt_input *in = skimmer->in;
+    const char *payload_end = in->at + plain->note.length - plain->after_payload;
+    skimmer->reader->offset =
+        skimmer->wrapper_offset == TT_NONE ? tt_input_offset(in, in->at) : skimmer->wrapper_offset;
+    pf_take_track_event(skimmer->reader, skimmer->sequence,
+                        (struct tt_str){payload_end - plain->payload_size, plain->payload_size},
+                        (struct pf_time){ts, 0});
+}
+
 /* False, having changed nothing, if the packet is one for the general path after all. */
 static inline bool take_packet(struct skimmer *skimmer, const struct pf_plain_packet *plain)
 {
-    bool is_event = plain->note.kind != PF_PLAIN_DESCRIPTOR;
     uint32_t frame = 0;
     int64_t ts;
     if (!skimmer->sequence || skimmer->sequence->id != plain->sequence_id)
         if (!enter_sequence(skimmer, plain->sequence_id))
             return false;
-    if ((is_event && !find_frame(skimmer, plain, &frame)) || !find_time(skimmer, plain, &ts))
+    if (!find_time(skimmer, plain, &ts))
         return false;
-    if (is_event)
-        add_event(skimmer, plain, frame, ts);
-    else
+    if (plain->note.kind == PF_PLAIN_DESCRIPTOR)
         pf_describe_plain_track(skimmer->reader, skimmer->sequence, plain->track_uuid,
                                 plain->parent_uuid, inline_name(skimmer, plain));
+    else if (find_frame(skimmer, plain, &frame))
+        add_event(skimmer, plain, frame, ts);
+    else
+        take_whole_event(skimmer, plain, ts);
     pf_remember_packet(skimmer->reader, &skimmer->sequence->recovery,
                        pf_fingerprint(plain->timestamp, plain->payload_size));
     return true;
@@ -121,12 +140,12 @@ TT_INLINE void look_ahead(const struct pf_reader *reader, const struct pf_plain_
     __builtin_prefetch(block + coming->note.at + coming->note.length);
 }
 
-void pf_skim(void *context, struct tt_input *in)
+void pf_skim(void *context, struct tt_input *in, int64_t wrapper_offset)
 {
     const struct pf_plain_packet *plain = (const void *)tt_input_note(in, in->at);
     if (!plain)
         return;
-    struct skimmer skimmer = {.reader = context, .phrases = in->notes->phrases};
+    struct skimmer skimmer = {.reader = context, .in = in, .wrapper_offset = wrapper_offset};
     const struct pf_plain_packet *end = (const void *)in->notes->end;
     const char *block = in->at - plain->note.at;
     for (; plain < end && block + plain->note.at == in->at && take_packet(&skimmer, plain);

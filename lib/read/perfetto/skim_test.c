@@ -1,14 +1,16 @@
 #include "testing/protobuf.h"
 #include "testing/traces.h"
 
-/* The events, the call tree and the notes. Asking for arguments turns the fast path off. */
-static const char *describe(const char *path, bool as_recorded, bool with_args)
+/* The events, the call tree and the notes. In blocks that hold no packet, there is no fast path. */
+static const char *describe(const char *path, bool as_recorded, size_t block_bytes)
 {
     struct tt_error err = {0};
     struct tt_paths paths = {0};
     ck_assert(tt_paths_add(&paths, path, &err));
-    struct tt_trace *trace =
-        tt_load(&paths, &(struct tt_load_options){{.args = with_args}, as_recorded}, &err);
+    struct tt_trace *trace = tt_load(
+        &paths,
+        &(struct tt_load_options){.as_recorded = as_recorded, .ahead.block_bytes = block_bytes},
+        &err);
     ck_assert_ptr_nonnull(trace);
     const char *text =
         tt_test_format("%s\n%s\n%s, salvaged %d", tt_test_events(trace),
@@ -22,9 +24,8 @@ static const char *describe(const char *path, bool as_recorded, bool with_args)
 static void check_agreement(const char *path)
 {
     for (int as_recorded = 0; as_recorded < 2; as_recorded++)
-        ck_assert_msg(
-            strcmp(describe(path, as_recorded, false), describe(path, as_recorded, true)) == 0,
-            "%s differs", path);
+        ck_assert_msg(strcmp(describe(path, as_recorded, 0), describe(path, as_recorded, 7)) == 0,
+                      "%s differs", path);
 }
 
 START_TEST(fast_and_general_paths_read_recordings_alike)

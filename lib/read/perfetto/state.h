@@ -327,7 +327,7 @@ static inline void pf_remember_packet(struct pf_reader *reader, struct pf_recove
 /* skim.c */
 
 /* A tt_packet_visitor's `skim`, given the reader. */
-void pf_skim(void *context, struct tt_input *in);
+void pf_skim(void *context, struct tt_input *in, int64_t wrapper_offset);
 
 /* recording.c */
 

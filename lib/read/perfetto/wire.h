@@ -136,7 +136,7 @@ TT_INLINE bool tt_wire_expect(struct tt_wire *wire, unsigned tag, struct tt_fiel
 }
 
 /* Takes the next field with this tag. */
-static inline bool tt_wire_find(struct tt_wire *wire, uint64_t tag, struct tt_field *field)
+TT_INLINE bool tt_wire_find(struct tt_wire *wire, uint64_t tag, struct tt_field *field)
 {
     while (tt_wire_next(wire, field))
         if (field->tag == tag)
@@ -175,7 +175,7 @@ static inline struct tt_wire_list tt_wire_list_of(struct tt_str message, uint64_
     return (struct tt_wire_list){.fields = tt_wire_of(message), .tag = tag};
 }
 
-static inline bool tt_wire_list_next(struct tt_wire_list *list, uint64_t *value)
+TT_INLINE bool tt_wire_list_next(struct tt_wire_list *list, uint64_t *value)
 {
     struct tt_field field = {.tag = list->tag};
     while (list->packed.at == list->packed.end || !tt_wire_value(&list->packed, &field)) {

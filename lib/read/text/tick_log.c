@@ -1,4 +1,5 @@
 /* The log of `node --prof`: where V8 put its code, and ticks whose stacks are addresses. */
+#include "base/path.h"
 #include "base/utf8.h"
 #include "model/samples.h"
 #include "model/weights.h"
@@ -83,9 +84,9 @@ static bool take_library(struct tick_log *log, struct tt_str fields)
     uint64_t start, end;
     if (!parse_address(take(&fields), &start) || !parse_address(take(&fields), &end) || end < start)
         return false;
-    const char *text = tt_trace_text(log->trace, path).ptr, *slash = strrchr(text, '/');
-    uint32_t frame = native_frame(
-        log->trace, tt_trace_intern_format(log->trace, "[%s]", slash ? slash + 1 : text), path);
+    const char *name = tt_base_name(tt_trace_text(log->trace, path).ptr);
+    uint32_t frame =
+        native_frame(log->trace, tt_trace_intern_format(log->trace, "[%s]", name), path);
     return tt_trace_allocated(log->trace,
                               tt_code_map_add(&log->libraries, start, end - start, frame));
 }

@@ -5,10 +5,11 @@
 /* What the engine was doing, as a stack of one frame can say. */
 enum state { IN_CODE, IN_PROGRAM, IDLE, COLLECTING };
 
-/* Of each of the profile's stacks: a table that stays in the cache, as the stacks do not. */
+/* Of each of the profile's stacks. The states stay in the cache, as the stacks do not. */
 struct states {
     size_t first_stack;
     uint8_t *of_stack;
+    uint32_t *bottoms; /* the stack of one frame that each grows from */
 };
 
 static enum state state_called(struct tt_str name)
@@ -25,10 +26,16 @@ static bool find_states(const struct tt_trace *trace, struct states *states)
     const struct tt_stack *stacks = trace->stacks.items + states->first_stack;
     size_t count = trace->stacks.count - states->first_stack;
     states->of_stack = tt_allocate(count, sizeof *states->of_stack);
-    for (size_t i = 0; states->of_stack && i < count; i++)
-        if (!stacks[i].parent)
+    states->bottoms = tt_allocate(count, sizeof *states->bottoms);
+    if (!states->of_stack || !states->bottoms)
+        return false;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t parent = stacks[i].parent;
+        states->bottoms[i] = parent ? states->bottoms[parent - states->first_stack] : i;
+        if (!parent)
             states->of_stack[i] = (uint8_t)state_called(tt_frame_name(trace, stacks[i].frame));
-    return states->of_stack != NULL;
+    }
+    return true;
 }
 
 static enum state state_of(struct states states, uint32_t stack)
@@ -36,20 +43,13 @@ static enum state state_of(struct states states, uint32_t stack)
     return states.of_stack[stack - states.first_stack];
 }
 
-static uint32_t bottom_of(const struct tt_trace *trace, uint32_t stack)
-{
-    while (trace->stacks.items[stack].parent)
-        stack = trace->stacks.items[stack].parent;
-    return stack;
-}
-
 /* V8 reports (program) when it fails to unwind a stack. Between two samples of one call, that is
  * more likely than a real pause. */
-static bool is_failed_unwind(const struct tt_trace *trace, struct states states, uint32_t before,
-                             uint32_t after)
+static bool is_failed_unwind(struct states states, uint32_t before, uint32_t after)
 {
     return state_of(states, before) == IN_CODE && state_of(states, after) == IN_CODE &&
-           bottom_of(trace, before) == bottom_of(trace, after);
+           states.bottoms[before - states.first_stack] ==
+               states.bottoms[after - states.first_stack];
 }
 
 /* V8 records no stack while it collects garbage, so the code sampled last is taken as the cause. */
@@ -73,7 +73,7 @@ static void mend_stacks(struct tt_trace *trace, struct states states, tt_samples
         struct tt_sample *sample = &samples->items[i];
         enum state state = state_of(states, sample->stack);
         if (state == IN_PROGRAM && i && i + 1 < samples->count &&
-            is_failed_unwind(trace, states, before, sample[1].stack))
+            is_failed_unwind(states, before, sample[1].stack))
             sample->stack = before;
         before = sample->stack;
         if (state != COLLECTING)
@@ -208,6 +208,7 @@ void tt_v8_profile_attach(struct tt_v8_profile *profile, struct tt_builder *buil
         if (!trace->out_of_memory && tt_trace_allocated(trace, find_states(trace, &states)))
             mend_stacks(trace, states, &profile->samples);
         free(states.of_stack);
+        free(states.bottoms);
         check_coverage(&profile->samples, builder, span);
     }
     keep_line_hits(profile, trace);
