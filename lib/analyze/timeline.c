@@ -5,7 +5,7 @@ struct entry {
     const struct tt_event *slice;
     bool shown, encloses; /* whether it was entered, and whether inner slices fold into it */
     /* Of a slice: what to restore when it ends. */
-    size_t outer_slice, outer_base, outer_locked;
+    uint32_t outer_slice, outer_base, outer_locked;
     bool outer_stray;
 };
 
@@ -130,9 +130,9 @@ static void open_slice(struct walk *walk, const struct tt_event *slice)
     struct entry *entry = push(walk, slice, !inner || !walk->enclosing, !inner);
     if (!entry)
         return;
-    entry->outer_slice = walk->innermost_slice;
-    entry->outer_base = walk->base;
-    entry->outer_locked = walk->locked;
+    entry->outer_slice = (uint32_t)walk->innermost_slice;
+    entry->outer_base = (uint32_t)walk->base;
+    entry->outer_locked = (uint32_t)walk->locked;
     entry->outer_stray = walk->stray;
     if (entry->shown)
         walk->visitor->enter(walk->context, slice->frame, slice->ts, slice);

@@ -15,6 +15,7 @@ struct worker {
     struct ahead *ahead;
     pthread_t thread;
     struct tt_pool pool;
+    struct tt_scout_note *draft;
     size_t sent; /* how many of its phrases have gone out with a block */
 };
 
@@ -56,11 +57,16 @@ static size_t note_room(const struct ahead *ahead)
     return 2 * ahead->block_bytes / sizeof(struct tt_scout_note) + 1;
 }
 
+static struct tt_scout_note *new_notes(const struct ahead *ahead)
+{
+    return tt_reallocate(NULL, note_room(ahead) + UINT8_MAX, sizeof(struct tt_scout_note));
+}
+
 static bool furnish(const struct ahead *ahead, struct slot *slot)
 {
     slot->memory =
         tt_reallocate(NULL, 1, HEADROOM + ALIGNMENT + ahead->block_bytes + TT_BLOCK_PADDING);
-    slot->notes = tt_reallocate(NULL, note_room(ahead) + UINT8_MAX, sizeof *slot->notes);
+    slot->notes = new_notes(ahead);
     if (!slot->memory || !slot->notes)
         return false;
     slot->bytes = slot->memory + HEADROOM + ALIGNMENT - (uintptr_t)slot->memory % ALIGNMENT;
@@ -75,29 +81,46 @@ static void read_block(struct ahead *ahead, struct slot *slot)
     slot->is_last = slot->length < ahead->block_bytes || ahead->err.code != TT_OK;
 }
 
-static void scout_block(struct worker *worker, struct slot *slot)
+/* The reader's processor still has the slot's last notes, and each small store there would wait
+ * for it to give them up. So notes are drafted elsewhere, and copied in one go. */
+static size_t draft_notes(struct worker *worker, const struct slot *slot)
 {
     const struct ahead *ahead = worker->ahead;
+    if (!ahead->scout || (!worker->draft && !(worker->draft = new_notes(ahead))))
+        return 0;
     memset(slot->bytes + slot->length, 0, TT_BLOCK_PADDING);
     struct tt_scout_block block = {{slot->bytes, slot->length},
-
                                    &worker->pool,
-                                   slot->notes,
-                                   slot->notes + note_room(ahead)};
-    if (ahead->scout && tt_block_check_phrases(&block))
+                                   worker->draft,
+                                   worker->draft + note_room(ahead)};
+    if (tt_block_check_phrases(&block))
         ahead->scout(&block);
+    return (size_t)(block.note - worker->draft);
+}
 
+static bool send_phrases(struct worker *worker, struct slot *slot)
+{
     size_t count = worker->pool.strings.count;
-    slot->worker = (size_t)(worker - ahead->workers);
+    slot->worker = (size_t)(worker - worker->ahead->workers);
     slot->new_phrases.count = 0;
     if (!TT_RESERVE(&slot->new_phrases, count - worker->sent))
-        block.note = slot->notes; /* the reader does without them */
-    else
-        while (worker->sent < count)
-            slot->new_phrases.items[slot->new_phrases.count++] =
-                (struct tt_phrase){worker->pool.strings.items[worker->sent++], 0};
-    slot->notes_end = block.note;
-    *block.note = (struct tt_scout_note){.at = UINT32_MAX};
+        return false;
+    while (worker->sent < count)
+        slot->new_phrases.items[slot->new_phrases.count++] =
+            (struct tt_phrase){worker->pool.strings.items[worker->sent++]};
+    return true;
+}
+
+/* Short of memory, the reader does without notes. */
+static void scout_block(struct worker *worker, struct slot *slot)
+{
+    size_t words = draft_notes(worker, slot);
+    if (!send_phrases(worker, slot))
+        words = 0;
+    if (words)
+        memcpy(slot->notes, worker->draft, words * sizeof *slot->notes);
+    slot->notes_end = slot->notes + words;
+    *slot->notes_end = (struct tt_scout_note){.at = UINT32_MAX};
 }
 
 /* With the lock held: prepares the next block if that can be done now, and otherwise waits. */
@@ -240,6 +263,7 @@ static void close_ahead(void *state)
 
     for (size_t i = 0; i < ahead->thread_count; i++) {
         tt_pool_release(&ahead->workers[i].pool);
+        free(ahead->workers[i].draft);
         free(ahead->phrases[i].items);
     }
     for (size_t i = 0; i < ahead->slot_count; i++) {

@@ -76,11 +76,12 @@ static void nest(struct nester *nester, tt_events *events)
     size_t kept = 0;
     nester->stack.count = 0;
     for (size_t i = 0; i < events->count; i++) {
-        struct tt_event event = events->items[i];
-        if (place(nester, &event))
-            events->items[kept++] = event;
+        struct tt_event *moved = &events->items[kept];
+        *moved = events->items[i];
+        if (place(nester, moved))
+            kept++;
         else
-            tt_events_append(nester->trace, &nester->misfits, &event);
+            tt_events_append(nester->trace, &nester->misfits, moved);
     }
     events->count = kept;
 }

@@ -108,17 +108,18 @@ static void pair_track(struct pairer *pairer, struct tt_track *track)
     pairer->may_miss_begins = true;
     pairer->has_crossed = false;
     for (size_t i = 0; i < events->count; i++) {
-        struct tt_event event = events->items[i];
-        if (event.type == TT_END) {
-            end(pairer, &event);
-        } else if (event.type == TT_GAP) {
-            abandon_open_slices(pairer, event.ts);
+        const struct tt_event *event = &events->items[i];
+        if (event->type == TT_END) {
+            end(pairer, event);
+        } else if (event->type == TT_GAP) {
+            abandon_open_slices(pairer, event->ts);
             pairer->may_miss_begins = had_gap = true;
         } else {
-            event.depth = (uint32_t)pairer->stack.count;
-            events->items[kept++] = event;
-            if (event.type == TT_BEGIN) {
-                begin(pairer, &events->items[kept - 1]);
+            struct tt_event *moved = &events->items[kept++];
+            *moved = *event;
+            moved->depth = (uint32_t)pairer->stack.count;
+            if (moved->type == TT_BEGIN) {
+                begin(pairer, moved);
                 pairer->may_miss_begins = had_gap;
             }
         }
