@@ -1,6 +1,7 @@
 /* libFuzzer's entry points. An input goes through the tool's own main(), and what that prints must
  * parse. Its size picks the command, so that a mutation in place keeps to the same one. */
 #include <fcntl.h>
+#include <libfyaml.h>
 #include <limits.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -30,7 +31,7 @@ static _Noreturn void give_up(const char *subject, const char *problem)
     abort();
 }
 
-/* The linker's --wrap puts these between the tool and three of its functions. */
+/* The linker's --wrap puts these between the tool and some functions that it calls. */
 
 __typeof__(tt_reader_detect) real_detect __asm__("__real_tt_reader_detect"), detect_for_target
     __asm__("__wrap_tt_reader_detect");
@@ -38,6 +39,11 @@ __typeof__(tt_read_ahead) real_read_ahead __asm__("__real_tt_read_ahead"), read_
     __asm__("__wrap_tt_read_ahead");
 __typeof__(tt_read_symbol_file) real_read_symbols __asm__("__real_tt_read_symbol_file"),
     read_own_symbols __asm__("__wrap_tt_read_symbol_file");
+__typeof__(fy_token_get_text) real_token_text __asm__("__real_fy_token_get_text"), leaky_token_text
+    __asm__("__wrap_fy_token_get_text");
+
+void overlook_leaks(void) __asm__("__lsan_disable");
+void watch_leaks(void) __asm__("__lsan_enable");
 
 const struct tt_reader *detect_for_target(struct tt_input *in)
 {
@@ -65,6 +71,15 @@ enum tt_file_status read_own_symbols(const char *path, tt_chars *bytes)
 {
     bool is_own = strcmp(path, fuzzer.file) == 0 || strcmp(path, fuzzer.companion) == 0;
     return is_own ? real_read_symbols(path, bytes) : TT_FILE_ABSENT;
+}
+
+/* libfyaml 0.7 loses a buffer of its own for a scalar with many escapes. */
+const char *leaky_token_text(struct fy_token *token, size_t *length)
+{
+    overlook_leaks();
+    const char *text = real_token_text(token, length);
+    watch_leaks();
+    return text;
 }
 
 static void remove_folder(void)

@@ -50,7 +50,8 @@ $(BUILD)/fuzzer: $(call objects,$(wildcard cli/fuzz/*.c) lib/testing/chunks.c) \
                  $(BUILD)/cli/fuzz/main.o $(BUILD)/cli/fuzz/syntax.o \
                  $(filter-out %/main.o,$(CLI_OBJECTS)) $(BUILD)/libtrace.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -fsanitize=fuzzer -o $@ $^ $(DEP_LIBS) $(TEST_LIBS) \
-	    -Wl,--wrap=tt_reader_detect,--wrap=tt_read_ahead,--wrap=tt_read_symbol_file
+	    -Wl,--wrap=tt_reader_detect,--wrap=tt_read_ahead,--wrap=tt_read_symbol_file \
+	    -Wl,--wrap=fy_token_get_text
 
 $(BUILD)/seeds/%: fuzzer
 	@rm -rf $@ && mkdir -p $@
