@@ -161,7 +161,8 @@ static void run(const struct fuzz_command *command, struct tt_str bytes)
     enum { MOST_WORDS = 24, LAST_STATUS_WITH_A_RESULT = 1 };
     char line[256], *argv[MOST_WORDS + 1] = {0}, *rest;
     int argc = 0;
-    snprintf(line, sizeof line, "trace-tool %s", command->line);
+    /* libzstd reserves the window that a header asks for, though it touches only what it fills. */
+    snprintf(line, sizeof line, "trace-tool %s --allow window=16M", command->line);
     for (char *word; argc < MOST_WORDS && (word = strtok_r(argc ? NULL : line, " ", &rest));)
         argv[argc++] = strcmp(word, "FILE") == 0     ? fuzzer.file
                        : strcmp(word, "COPY") == 0   ? fuzzer.copy
