@@ -7,12 +7,14 @@
 #include "base/parallel.h"
 #include "terminal.h"
 
-/* Left to itself, glibc learns to put large blocks in its heap, where growing one copies it. */
+/* Left to itself, glibc learns to put large blocks in its heap, where growing one copies it. It
+ * also reserves 64 MB for each thread, which counts against `ulimit -v`. */
 static void tune_heap(void)
 {
 #ifdef __GLIBC__
     mallopt(M_MMAP_THRESHOLD, 1 << 20);
     mallopt(M_TRIM_THRESHOLD, 8 << 20);
+    mallopt(M_ARENA_MAX, 1);
 #endif
 }
 

@@ -170,10 +170,26 @@ START_TEST(a_mistake_in_a_limit_is_pointed_at)
 }
 END_TEST
 
+START_TEST(one_script_under_many_urls_is_not_read_without_end)
+{
+    const char *script = tt_test_write("script.js", megabyte_of(" "));
+    struct tt_output out = {.descriptor = TT_TO_MEMORY};
+    tt_write_text(&out, "{\"samples\":[1],\"timeDeltas\":[1],\"nodes\":[");
+    for (int id = 1; id <= 50; id++)
+        tt_write_format(&out,
+                        "{\"id\":%d,\"callFrame\":{\"lineNumber\":0,\"url\":\"file://%s?%d\"}},",
+                        id, script, id);
+    tt_write_text(&out, "]}");
+    tt_test_write("profile", tt_test_keep(&out));
+    expect_limit("top profile --allow symbols=20M",
+                 "modules that it needs pass the limit of 20M bytes", "symbols=200M");
+}
+END_TEST
+
 TT_RUN_TESTS(a_compression_bomb_stops_at_its_ratio, compressed_packets_share_one_ratio,
              a_string_line_or_packet_has_a_largest_size, a_zstd_window_has_a_largest_size,
              an_endless_stream_stops_at_the_limit_on_events,
              stacks_that_would_take_the_square_of_the_file_are_refused_only_where_they_would,
              a_comparison_has_a_largest_number_of_runs, a_pattern_that_backtracks_is_refused,
              a_long_name_is_not_copied_for_each_series_of_a_counter,
-             a_mistake_in_a_limit_is_pointed_at)
+             a_mistake_in_a_limit_is_pointed_at, one_script_under_many_urls_is_not_read_without_end)

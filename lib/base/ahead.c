@@ -1,6 +1,6 @@
 #include "base/ahead.h"
 
-#include <pthread.h>
+#include "base/parallel.h"
 
 enum {
     BLOCK_BYTES = 128 * 1024, /* which, with its notes, stays in the processor's cache */
@@ -165,7 +165,7 @@ static void start_threads(struct ahead *ahead)
 {
     for (; ahead->started < ahead->thread_count; ahead->started++) {
         struct worker *worker = &ahead->workers[ahead->started];
-        if (pthread_create(&worker->thread, NULL, run_worker, worker) != 0)
+        if (!tt_thread_start(&worker->thread, run_worker, worker))
             break;
     }
 }

@@ -46,7 +46,9 @@ enum tt_inflate_status tt_inflate(struct tt_inflater *inflater, struct tt_inflat
     state->next_out = (uint8_t *)step->to;
     state->avail_out = (uint32_t)step->room;
     int status = isal_inflate(state);
-    step->from = tt_str_after(step->from, step->from.len - state->avail_in);
+    /* After a fault it may give back bytes from an earlier call, or count past the end. */
+    if (state->avail_in <= step->from.len)
+        step->from = tt_str_after(step->from, step->from.len - state->avail_in);
     step->to += step->room - state->avail_out;
     step->room = state->avail_out;
     step->problem = explain(status);

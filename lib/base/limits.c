@@ -22,6 +22,8 @@ static const struct {
     [TT_LIMIT_EVENTS] = {"events", 500 * MILLION, "the trace passes", "events and samples"},
     [TT_LIMIT_DEPTH] = {"depth", THOUSAND, "the mean depth of the stacks passes", "frames"},
     [TT_LIMIT_RUNS] = {"runs", 500, "the comparison passes", "runs"},
+    [TT_LIMIT_SYMBOLS] = {"symbols", BILLION, "the scripts, maps and modules that it needs pass",
+                          "bytes"},
 };
 
 static const char suffixes[] = "kMGT";
@@ -53,7 +55,8 @@ struct tt_mistake tt_limits_parse(struct tt_str text, struct tt_limits *limits)
         return (struct tt_mistake){"expected = and a number above 0, such as 2000 or 1.5G",
                                    name.len};
     }
-    return (struct tt_mistake){"expected item, unpacked, ratio, window, events, depth or runs", 0};
+    return (struct tt_mistake){
+        "expected item, unpacked, ratio, window, events, depth, runs or symbols", 0};
 }
 
 static struct tt_digits amount_text(int64_t amount)

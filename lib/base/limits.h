@@ -14,6 +14,7 @@ enum tt_limit_kind {
     TT_LIMIT_EVENTS,
     TT_LIMIT_DEPTH,
     TT_LIMIT_RUNS,
+    TT_LIMIT_SYMBOLS,
     TT_LIMITS
 };
 

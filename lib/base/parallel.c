@@ -2,7 +2,6 @@
 
 #include "base/parallel.h"
 
-#include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
 #include <unistd.h>
@@ -18,6 +17,19 @@ size_t tt_processors(void)
 #endif
     long count = sysconf(_SC_NPROCESSORS_ONLN);
     return count > 0 ? (size_t)count : 1;
+}
+
+/* The default stack is too small with musl, and wastes address space with glibc. */
+bool tt_thread_start(pthread_t *thread, void *(*run)(void *context), void *context)
+{
+    enum { STACK_BYTES = 2 << 20 };
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) != 0)
+        return false;
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    bool started = pthread_create(thread, &attributes, run, context) == 0;
+    pthread_attr_destroy(&attributes);
+    return started;
 }
 
 struct queue {
@@ -43,7 +55,7 @@ void tt_parallel_for(size_t jobs, size_t count, bool (*work)(void *context, size
     pthread_t threads[MOST_THREADS];
     size_t started = 0;
     while (started + 1 < jobs && started + 1 < count && started < MOST_THREADS &&
-           pthread_create(&threads[started], NULL, work_through, &queue) == 0)
+           tt_thread_start(&threads[started], work_through, &queue))
         started++;
     work_through(&queue);
     while (started)

@@ -49,7 +49,7 @@ START_TEST(integers_of_any_size_and_sign_sort_as_keys_do)
         int64_t values[COUNT], expected[COUNT];
         for (size_t i = 0; i < COUNT; i++) {
             uint64_t bits = tt_test_random(&seed) * 0x9E3779B97F4A7C15U;
-            values[i] = expected[i] = (int64_t)(bits >> shift) - shift % 2 * 100;
+            values[i] = expected[i] = (int64_t)(bits >> shift) - (shift % 2 ? 100 : 0);
         }
         ck_assert(tt_sort_integers(values, COUNT));
         ck_assert(tt_sort_by_key(expected, COUNT, sizeof *expected));

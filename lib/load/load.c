@@ -132,7 +132,9 @@ static bool finish(struct tt_builder *builder, const struct tt_shelf *shelf, str
         tt_judge_samples(trace);
         tt_note(&trace->warnings, TT_WARN_INVALID_TEXT, (int64_t)trace->strings.mended);
     }
-    return !trace->out_of_memory || tt_fail_memory(err);
+    if (trace->out_of_memory)
+        return tt_fail_memory(err);
+    return !tt_symbols_pass_limit(trace) || tt_trace_fail_limit(trace, TT_LIMIT_SYMBOLS, err);
 }
 
 struct tt_trace *tt_load(const struct tt_paths *paths, const struct tt_load_options *options,

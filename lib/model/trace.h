@@ -271,7 +271,7 @@ struct tt_trace {
     TT_VECTOR(struct tt_saved_map) saved_maps;
 
     struct tt_limits limits;
-    int64_t events_read; /* and samples, for their limit */
+    int64_t events_read, symbol_bytes_read; /* for their limits; samples count as events */
     struct tt_weights weights;
     struct tt_pool strings;
     struct tt_index frame_index;

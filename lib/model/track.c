@@ -32,7 +32,7 @@ static struct tt_event *take_room(struct tt_trace *trace, size_t capacity)
 
 void tt_events_release(struct tt_trace *trace, tt_events *events)
 {
-    if (is_in_arena(events->capacity)) {
+    if (events->items && is_in_arena(events->capacity)) {
         struct tt_spare_events spare = {trace->spare_events[events->capacity]};
         trace->spare_events[events->capacity] = memcpy(events->items, &spare, sizeof spare);
     } else {

@@ -11,9 +11,17 @@ struct catalog {
     struct tt_map places; /* of units, from 1, by URL */
 };
 
+bool tt_symbols_pass_limit(const struct tt_trace *trace)
+{
+    return trace->symbol_bytes_read > tt_limit(&trace->limits, TT_LIMIT_SYMBOLS);
+}
+
 bool tt_symbols_read(struct tt_trace *trace, const char *path, tt_chars *bytes)
 {
+    if (tt_symbols_pass_limit(trace))
+        return false;
     enum tt_file_status status = tt_read_symbol_file(path, bytes);
+    trace->symbol_bytes_read += (int64_t)bytes->count;
     if (status == TT_FILE_TOO_LARGE)
         tt_warn(&trace->warnings, TT_WARN_BROKEN_SYMBOLS, 1, "%s: larger than %d MiB", path,
                 TT_LARGEST_SYMBOL_FILE >> 20);

@@ -10,4 +10,7 @@
  * malformed, or from another build, gets a warning and changes nothing. */
 void tt_apply_symbols(struct tt_trace *trace, const struct tt_shelf *shelf, bool search);
 
+/* Whether that stopped short: a small trace can name one large file under many URLs. */
+bool tt_symbols_pass_limit(const struct tt_trace *trace);
+
 #endif
