@@ -21,6 +21,18 @@ START_TEST(one_file_gives_the_same_result_with_any_number_of_threads)
 }
 END_TEST
 
+/* The thread that meets invalid text stops scouting, and strings are then met in another order. */
+START_TEST(so_does_a_file_that_only_some_threads_scout)
+{
+    struct tt_output events = {.descriptor = TT_TO_MEMORY};
+    for (int i = 0; i < 20000; i++)
+        tt_write_format(&events, "{\"cat\":\"c%d\",\"name\":\"n%d%s\",\"ph\":\"i\",\"ts\":%d}\n",
+                        i / 50, i / 50, i == 5 ? "\xFF" : "", i);
+    expect_same_for_any_jobs(
+        tt_test_format("convert --to perfetto %s", tt_test_write("events", tt_test_keep(&events))));
+}
+END_TEST
+
 START_TEST(so_do_the_runs_of_a_diff)
 {
     expect_same_for_any_jobs("diff --format json --focus Run testdata/chrome.json.gz "
@@ -49,6 +61,7 @@ START_TEST(an_error_does_not_wait_for_a_pipe_that_has_stalled)
 }
 END_TEST
 
-TT_RUN_TESTS(one_file_gives_the_same_result_with_any_number_of_threads, so_do_the_runs_of_a_diff,
+TT_RUN_TESTS(one_file_gives_the_same_result_with_any_number_of_threads,
+             so_does_a_file_that_only_some_threads_scout, so_do_the_runs_of_a_diff,
              the_error_is_that_of_the_first_bad_run,
              an_error_does_not_wait_for_a_pipe_that_has_stalled)

@@ -15,8 +15,8 @@ struct writer {
     struct tt_output *out;
     struct tt_export_timeline *timeline;
     const struct tt_trace *trace;
-    int64_t origin; /* of the clock, which has no times below 0 */
-    struct tt_map said;
+    int64_t origin;     /* of the clock, which has no times below 0 */
+    struct tt_map said; /* each thing's place in the order of saying, from 1 */
     struct tt_arena scratch;
     TT_VECTOR(uint64_t) flows, ending_flows;
     tt_ids ancestors;
@@ -32,7 +32,8 @@ static bool is_news(struct writer *writer, uint64_t kind, uint32_t id)
 {
     if (tt_map_get(&writer->said, (struct tt_key){kind, id}))
         return false;
-    writer->ok &= tt_map_put(&writer->said, (struct tt_key){kind, id}, 1);
+    uint32_t place = (uint32_t)writer->said.entries.count + 1;
+    writer->ok &= tt_map_put(&writer->said, (struct tt_key){kind, id}, place);
     return true;
 }
 
@@ -137,13 +138,16 @@ static uint64_t cpu_clock(struct writer *writer)
     return uuid_of(OF_CPU_CLOCK, track);
 }
 
-/* A string's id in the trace is its id in the file too. */
-static void intern(struct writer *writer, uint64_t kind, uint32_t id)
+/* Gives a string's id in the file. Its id in the trace would differ with the threads that read it.
+ */
+static uint64_t intern(struct writer *writer, uint64_t kind, uint32_t id)
 {
-    if (!is_news(writer, kind, id))
-        return;
+    bool is_new = is_news(writer, kind, id);
+    uint64_t iid = tt_map_get(&writer->said, (struct tt_key){kind, id});
+    if (!is_new)
+        return iid;
     Pf__InternedString string = PF__INTERNED_STRING__INIT, *strings = &string;
-    TT_SET_FIELD(&string, iid, id);
+    TT_SET_FIELD(&string, iid, iid);
     TT_SET_FIELD(&string, name, text_of(writer, id));
     Pf__InternedData data = PF__INTERNED_DATA__INIT;
     data.event_names = data.event_categories = &strings;
@@ -152,6 +156,7 @@ static void intern(struct writer *writer, uint64_t kind, uint32_t id)
     Pf__TracePacket packet = PF__TRACE_PACKET__INIT;
     packet.interned_data = &data;
     write_packet(writer, &packet);
+    return iid;
 }
 
 /* Takes a copy of the event, to which it adds the track and the CPU time, if there is one. */
@@ -221,15 +226,13 @@ static void write_event(void *context, const struct tt_export_event *event)
     const struct tt_frame *frame = &writer->trace->frames.items[event->frame];
     const struct tt_detail *detail = &writer->trace->details.items[event->detail];
     Pf__TrackEvent message = PF__TRACK_EVENT__INIT;
-    uint64_t category = frame->category;
     if (frame->name) {
-        intern(writer, SAID_NAME, frame->name);
-        TT_SET_FIELD(&message, name_iid, frame->name);
+        TT_SET_FIELD(&message, name_iid, intern(writer, SAID_NAME, frame->name));
     } else if (frame->type != TT_FRAME_EVENT) {
         TT_SET_FIELD(&message, name, tt_protobuf_bytes(tt_frame_name(writer->trace, event->frame)));
     }
+    uint64_t category = frame->category ? intern(writer, SAID_CATEGORY, frame->category) : 0;
     if (category) {
-        intern(writer, SAID_CATEGORY, frame->category);
         message.n_category_iids = 1;
         message.category_iids = &category;
     }
