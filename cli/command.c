@@ -10,7 +10,7 @@ const struct cli_command *const cli_commands[] = {
 
 static void refuse_command(const char *word, struct tt_nearest *nearest, struct tt_error *err)
 {
-    /* main() answers these itself. */
+    /* cli_main() answers these itself. */
     static const char *const others[] = {"help", "help options", "--help", "--version",
                                          "completions"};
     for (size_t i = 0; i < TT_COUNT(others); i++)

@@ -9,10 +9,10 @@
 #include "fuzz/targets.h"
 #include "symbols/file.h"
 #include "testing/chunks.h"
+#include "tool.h"
 
 int LLVMFuzzerInitialize(const int *argc, char ***argv);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-int cli_main(int argc, char **argv);
 
 /* libFuzzer passes no context, and neither do the functions that are wrapped. */
 static struct {

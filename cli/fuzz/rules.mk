@@ -37,17 +37,13 @@ fuzzer:
 	$(MAKE) BUILD=$(BUILD)/fuzz CC=$(FUZZ_CC) \
 	    CFLAGS='-O1 -g $(SANITIZERS) -fsanitize=fuzzer-no-link' $(BUILD)/fuzz/fuzzer
 
-$(BUILD)/cli/fuzz/main.o: cli/main.c $(HEADERS) | $(GENERATED)
-	@mkdir -p $(@D)
-	$(CC) -Icli $(LANGUAGE) $(CPPFLAGS) $(CFLAGS) -Dmain=cli_main -c -o $@ $<
-
 # The checks of syntax would cost more than the tool if each comparison in them were traced.
 $(BUILD)/cli/fuzz/syntax.o: lib/testing/syntax.c $(HEADERS)
 	@mkdir -p $(@D)
 	$(CC) $(LANGUAGE) $(CPPFLAGS) -O2 -g -c -o $@ $<
 
 $(BUILD)/fuzzer: $(call objects,$(wildcard cli/fuzz/*.c) lib/testing/chunks.c) \
-                 $(BUILD)/cli/fuzz/main.o $(BUILD)/cli/fuzz/syntax.o \
+                 $(BUILD)/cli/fuzz/syntax.o \
                  $(filter-out %/main.o,$(CLI_OBJECTS)) $(BUILD)/libtrace.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -fsanitize=fuzzer -o $@ $^ $(DEP_LIBS) $(TEST_LIBS) \
 	    -Wl,--wrap=tt_reader_detect,--wrap=tt_read_ahead,--wrap=tt_read_symbol_file \
