@@ -12,6 +12,8 @@
 static char temporary_path[PATH_MAX];
 static volatile sig_atomic_t temporary_exists;
 
+static const int fatal_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGALRM, SIGXCPU};
+
 static void remove_temporary_and_die(int number)
 {
     if (temporary_exists)
@@ -20,13 +22,30 @@ static void remove_temporary_and_die(int number)
     raise(number);
 }
 
+/* Not signal(), which in strict C forgets the handler as it calls it: a second signal, taken by
+ * another thread, would end the process before the file is gone. */
 static void clean_up_on_signals(void)
 {
-    static const int fatal[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
-    for (size_t i = 0; i < TT_COUNT(fatal); i++)
-        if (signal(fatal[i], remove_temporary_and_die) == SIG_IGN)
-            signal(fatal[i], SIG_IGN); /* as nohup asked */
-    signal(SIGXFSZ, SIG_IGN);          /* so that write() reports it */
+    const struct sigaction clean_up = {.sa_handler = remove_temporary_and_die};
+    for (size_t i = 0; i < TT_COUNT(fatal_signals); i++) {
+        struct sigaction before;
+        if (sigaction(fatal_signals[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
+            sigaction(fatal_signals[i], &clean_up, NULL); /* unless nohup asked otherwise */
+    }
+    signal(SIGXFSZ, SIG_IGN); /* so that write() reports it */
+}
+
+/* Signals wait until their handler knows of the file. No other thread runs yet to take one. */
+static int create_temporary(void)
+{
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+    clean_up_on_signals();
+    int descriptor = mkstemp(temporary_path);
+    temporary_exists = descriptor >= 0;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return descriptor;
 }
 
 static size_t directory_length(const char *path)
@@ -75,9 +94,7 @@ static int open_temporary(struct cli_destination *destination, mode_t mode)
     if (snprintf(temporary_path, PATH_MAX, "%.*s.trace-tool-XXXXXX", (int)directory_length(target),
                  target) >= PATH_MAX)
         return ENAMETOOLONG;
-    clean_up_on_signals();
-    destination->out.descriptor = mkstemp(temporary_path);
-    temporary_exists = destination->out.descriptor >= 0;
+    destination->out.descriptor = create_temporary();
     return temporary_exists && fchmod(destination->out.descriptor, mode) == 0 ? 0 : errno;
 }
 

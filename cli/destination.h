@@ -12,7 +12,7 @@ struct cli_destination {
 };
 
 /* `path` may be NULL or "-" for standard output. Close it even if this fails. Only one destination
- * may be open at a time. */
+ * may be open at a time, and no other thread may run while it is opened or closed. */
 bool cli_destination_open(struct cli_destination *destination, const char *path,
                           struct tt_error *err);
 

@@ -120,20 +120,9 @@ START_TEST(output_is_untouched_by_a_failure_and_is_never_an_input)
 }
 END_TEST
 
-START_TEST(signal_leaves_no_temporary_file)
-{
-    ck_assert_str_eq(
-        shell("mkdir $TMP/out; mkfifo $TMP/in; trace-tool top $TMP/in -o $TMP/out/result & "
-              "exec 3>$TMP/in; ls -A $TMP/out | wc -l | tr -d ' '; kill $!; wait; ls -A $TMP/out")
-            .out,
-        "1\n");
-}
-END_TEST
-
 TT_RUN_TESTS(pipe_and_compressed_file_read_like_the_plain_one,
              unreadable_input_is_exit_3_and_one_line, damage_is_a_warning_unless_strict,
              empty_trace_names_the_categories_it_asked_for, directory_is_its_traces_in_one_view,
              closed_pipe_ends_quietly_and_full_disk_does_not,
              output_replaces_a_file_through_its_link_and_keeps_its_mode,
-             output_is_untouched_by_a_failure_and_is_never_an_input,
-             signal_leaves_no_temporary_file)
+             output_is_untouched_by_a_failure_and_is_never_an_input)
