@@ -1,8 +1,7 @@
 /* Strict about everything it uses: a figure that went missing in a merge must not read as 0. */
-#include <jansson.h>
-
 #include "base/decode.h"
 #include "gate/baseline.h"
+#include "json/tree.h"
 
 struct reader {
     struct tt_input *in;
@@ -192,13 +191,15 @@ bool tt_baseline_read(struct tt_input *in, const tt_views *views, bool is_base,
                       struct tt_summary *summary)
 {
     tt_input_need(in, SIZE_MAX);
-    struct tt_str text = tt_input_unread(in);
-    json_error_t error;
-    json_t *root = json_loadb(text.ptr, text.len, JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL, &error);
+    struct tt_json_tree tree =
+        tt_json_tree_load(tt_input_unread(in), JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL);
+    json_t *root = tree.root;
+    if (tree.out_of_memory)
+        return tt_fail_memory(in->err);
     if (!root)
         return tt_fail_input(in->err, in->name, TT_NO_OFFSET,
-                             "a damaged baseline: line %d, column %d: %s", error.line, error.column,
-                             error.text);
+                             "a damaged baseline: line %d, column %d: %s", tree.error.line,
+                             tree.error.column, tree.error.text);
     struct reader reader = {in, summary};
     bool ok = in->err->code == TT_OK && read_version(&reader, json_object_get(root, "version")) &&
               read_runs(&reader, json_object_get(root, "runs")) &&

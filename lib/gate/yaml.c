@@ -1,5 +1,6 @@
 #include "gate/yaml.h"
 
+#include <errno.h>
 #include <libfyaml.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -32,11 +33,19 @@ struct builder {
     size_t depth;
 };
 
+/* libfyaml reports a failed allocation as bad syntax, or as empty text. Only errno tells. */
+static bool check_memory(const struct builder *builder)
+{
+    return errno != ENOMEM || tt_fail_memory(builder->yaml->err);
+}
+
 static bool intern_token(struct builder *builder, struct fy_token *token, uint32_t *id)
 {
     struct tt_str text = {"", 0};
     if (token)
         text.ptr = fy_token_get_text(token, &text.len);
+    if (!check_memory(builder))
+        return false;
     if (text.len && memchr(text.ptr, '\0', text.len))
         return tt_yaml_fail(builder->yaml, &builder->here, "text cannot hold a NUL");
     return tt_pool_intern(&builder->yaml->strings, text, id) || tt_fail_memory(builder->yaml->err);
@@ -145,6 +154,7 @@ static struct fy_diag *new_silent_diag(void)
 
 static bool parse(struct builder *builder, struct tt_str text)
 {
+    errno = 0;
     struct fy_parse_cfg config = {.flags = FYPCF_QUIET | FYPCF_JSON_NONE,
                                   .diag = new_silent_diag()};
     struct fy_parser *parser = config.diag ? fy_parser_create(&config) : NULL;
@@ -154,6 +164,7 @@ static bool parse(struct builder *builder, struct tt_str text)
         ok = take_event(builder, event);
         fy_parser_event_free(parser, event);
     }
+    ok = ok && check_memory(builder);
     if (ok && (fy_parser_get_stream_error(parser) || builder->depth))
         ok = report_syntax(builder, config.diag);
     fy_parser_destroy(parser);

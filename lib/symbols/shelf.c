@@ -24,8 +24,10 @@ static bool add_entry(struct tt_shelf *shelf, const char *directory, const char 
         return false;
     struct stat status;
     if (lstat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
-        DIR *stream = depth < DEEPEST_DIRECTORY ? opendir(path) : NULL;
-        return !stream || add_directory(shelf, stream, path, depth + 1);
+        if (depth == DEEPEST_DIRECTORY)
+            return true;
+        DIR *stream = opendir(path);
+        return stream ? add_directory(shelf, stream, path, depth + 1) : errno != ENOMEM;
     }
     for (size_t type = 0; type < TT_COUNT(endings); type++)
         if (tt_str_matches(tt_str_of(name), endings[type]))

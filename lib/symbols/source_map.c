@@ -1,10 +1,10 @@
 #include "symbols/source_map.h"
 
-#include <jansson.h>
 #include <stdio.h>
 
 #include "base/sort.h"
 #include "symbols/url.h"
+#include "json/tree.h"
 
 /* A segment's fields, each of which is written as the change since the last. */
 enum field { COLUMN, SOURCE, ORIGINAL_LINE, ORIGINAL_COLUMN, NAME, FIELDS };
@@ -208,11 +208,11 @@ static struct tt_str without_preamble(struct tt_str text)
 
 bool tt_source_map_parse(struct tt_str text, struct tt_source_map *map)
 {
-    json_error_t error;
-    text = without_preamble(text);
-    json_t *root = json_loadb(text.len ? text.ptr : "", text.len, JSON_ALLOW_NUL, &error);
-    if (!root && json_error_code(&error) != json_error_out_of_memory)
-        snprintf(map->problem, sizeof map->problem, "byte %d: %s", error.position, error.text);
+    struct tt_json_tree tree = tt_json_tree_load(without_preamble(text), JSON_ALLOW_NUL);
+    json_t *root = tree.root;
+    if (!root && !tree.out_of_memory)
+        snprintf(map->problem, sizeof map->problem, "byte %d: %s", tree.error.position,
+                 tree.error.text);
     bool ok =
         root && take_map(map, root, (struct tt_position){0}) &&
         tt_pool_intern(&map->strings, text_of(json_object_get(root, "file")), &map->file) &&
