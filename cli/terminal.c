@@ -45,16 +45,21 @@ struct tt_style cli_style_of(int descriptor, enum cli_color color)
     };
 }
 
-/* A message is built whole and written at once, so that parallel jobs do not mix their lines. */
-static void emit(struct tt_output *out)
+/* A message is built whole and written at once, so that parallel jobs do not mix their lines. It is
+ * built on the stack, so that none is lost when memory has run out. */
+struct message {
+    char bytes[16 * 1024];
+};
+
+static struct tt_output begin(struct message *message)
 {
-    tt_output_flush(out);
-    tt_output_release(out);
+    return tt_output_through(STDERR_FILENO, message->bytes, sizeof message->bytes);
 }
 
 void cli_print_error(const struct tt_error *err, enum cli_color color)
 {
-    struct tt_output out = {.descriptor = STDERR_FILENO};
+    struct message room;
+    struct tt_output out = begin(&room);
     struct tt_style style = cli_style_of(STDERR_FILENO, color);
     tt_write_color(&out, style, TT_RED);
     tt_write_text(&out, "trace-tool: ");
@@ -69,16 +74,14 @@ void cli_print_error(const struct tt_error *err, enum cli_color color)
         tt_write_plain(&out, line);
         tt_write_char(&out, '\n');
     }
-    if (out.failure) /* with no memory even for a buffer */
-        (void)!write(STDERR_FILENO, "trace-tool: out of memory\n",
-                     strlen("trace-tool: out of memory\n"));
-    emit(&out);
+    tt_output_flush(&out);
 }
 
 void cli_print_warnings(const struct tt_warnings *warnings, enum tt_severity least,
                         enum cli_color color)
 {
-    struct tt_output out = {.descriptor = STDERR_FILENO};
+    struct message room;
+    struct tt_output out = begin(&room);
     struct tt_style style = cli_style_of(STDERR_FILENO, color);
     for (enum tt_warning_code code = 0; code < TT_WARNING_KINDS; code++) {
         if (!warnings->of[code].count || tt_warning_severity(code) < least)
@@ -90,7 +93,7 @@ void cli_print_warnings(const struct tt_warnings *warnings, enum tt_severity lea
         tt_write_plain(&out, tt_str_of(message.text));
         tt_write_char(&out, '\n');
     }
-    emit(&out);
+    tt_output_flush(&out);
 }
 
 static int64_t now_ns(void)
@@ -111,7 +114,8 @@ static void draw_progress(void *context, const char *name, int64_t done, int64_t
         return;
     *progress = (struct cli_progress){now + REDRAW_NS, true};
 
-    struct tt_output out = {.descriptor = STDERR_FILENO};
+    struct message room;
+    struct tt_output out = begin(&room);
     size_t width = terminal_width(STDERR_FILENO);
     tt_write_text(&out, ERASE_LINE);
     tt_write_fitted(&out, tt_str_of(name), width - TT_MIN(width, BAR_WIDTH + FIGURES_WIDTH), true);
@@ -121,7 +125,7 @@ static void draw_progress(void *context, const char *name, int64_t done, int64_t
                         "====================", (int)tt_portion(100, done, size));
     }
     tt_write_format(&out, " %" PRId64 " MB", done / 1000000);
-    emit(&out);
+    tt_output_flush(&out);
 }
 
 struct tt_progress cli_progress_start(struct cli_progress *progress)
@@ -136,8 +140,9 @@ void cli_progress_end(struct cli_progress *progress)
 {
     if (!progress->drawn)
         return;
-    struct tt_output out = {.descriptor = STDERR_FILENO};
+    struct message room;
+    struct tt_output out = begin(&room);
     tt_write_text(&out, ERASE_LINE);
-    emit(&out);
+    tt_output_flush(&out);
     progress->drawn = false;
 }

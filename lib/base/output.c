@@ -36,7 +36,8 @@ char *tt_output_make_room(struct tt_output *out, size_t count)
         return NULL;
     size_t least = out->descriptor == TT_TO_MEMORY ? 1 : BUFFER_BYTES;
     size_t total = TT_MAX(out->buffer.count + count, least);
-    if (TT_RESERVE(&out->buffer, total))
+    if (out->is_fixed ? count <= out->buffer.capacity - out->buffer.count
+                      : TT_RESERVE(&out->buffer, total))
         return out->buffer.items + out->buffer.count;
     out->failure = ENOMEM;
     return NULL;

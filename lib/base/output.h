@@ -14,7 +14,14 @@ struct tt_output {
     int descriptor; /* or TT_TO_MEMORY, which keeps everything in `buffer` */
     int failure;    /* an errno value, or 0 */
     tt_chars buffer;
+    bool is_fixed; /* the buffer is the caller's, so one write must fit in it */
 };
+
+/* Output that needs no memory from the heap, and no release. */
+static inline struct tt_output tt_output_through(int descriptor, char *bytes, size_t size)
+{
+    return (struct tt_output){descriptor, .buffer = {bytes, 0, size}, .is_fixed = true};
+}
 
 void tt_write_slowly(struct tt_output *out, struct tt_str text);
 char *tt_output_make_room(struct tt_output *out, size_t count);

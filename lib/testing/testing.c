@@ -104,13 +104,12 @@ struct tt_str tt_test_keep(struct tt_output *memory)
 struct tt_str tt_test_read(const char *path)
 {
     FILE *file = fopen(path, "rb");
-    ck_assert_msg(file, "%s: %s", path, strerror(errno));
-    ck_assert_int_eq(fseek(file, 0, SEEK_END), 0);
-    size_t size = (size_t)ftell(file);
+    long end = file && fseek(file, 0, SEEK_END) == 0 ? ftell(file) : -1;
+    size_t size = (size_t)TT_MAX(end, 0);
     char *bytes = keep(size);
-    ck_assert_int_eq(fseek(file, 0, SEEK_SET), 0);
-    ck_assert_uint_eq(fread(bytes, 1, size, file), size);
-    fclose(file);
+    if (end < 0 || fseek(file, 0, SEEK_SET) != 0 || fread(bytes, 1, size, file) != size ||
+        fclose(file) != 0)
+        ck_abort_msg("%s: %s", path, strerror(errno));
     return (struct tt_str){bytes, size};
 }
 

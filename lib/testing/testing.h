@@ -45,8 +45,8 @@ const char *tt_test_write(const char *name, struct tt_str bytes);
 uint64_t tt_test_random(uint64_t *seed);
 
 /* Calls `attempt` with our first allocation failing, then the second, and so on until it meets no
- * failure. It returns whether it succeeded, and must do so when nothing fails. The sanitizers see
- * to leaks. */
+ * failure; and then again, with all that follow a failure failing too. It returns whether it
+ * succeeded, and must do so when nothing fails. The sanitizers see to leaks. */
 void tt_test_each_allocation(bool (*attempt)(const void *context), const void *context);
 
 #endif
