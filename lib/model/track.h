@@ -18,8 +18,7 @@ enum tt_track_state {
     /* `innermost` is the place, from 1, of the innermost open begin, whose `dur` is that of the
      * next. `horizon` is no earlier than any event so far. */
     TT_TRACK_PAIRED,
-    TT_TRACK_PAIRED_TO_GAP, /* with nothing open, and a gap at `horizon` that takes no room either
-                             */
+    TT_TRACK_PAIRED_TO_GAP, /* nothing is open, and a gap at `horizon` takes no room either */
     TT_TRACK_SORTED,        /* it holds begins and ends as they came */
     TT_TRACK_UNSORTED,
 };

@@ -1,25 +1,6 @@
-/* The JSON of a profile, in all the forms that V8 has written. */
-#include "read/json_args.h"
-#include "read/v8/profile.h"
+/* The JSON of a profile, or of a chunk of one. */
+#include "read/v8/parser.h"
 #include "read/v8/scout.h"
-
-struct parser {
-    struct tt_v8_profile *profile;
-    struct tt_builder *builder;
-    struct tt_json *json;
-};
-
-/* A node whose object is still open. What it lists before its id is known waits for it. */
-struct open_node {
-    struct tt_frame frame;
-    uint32_t id;
-    struct tt_graph_node node;
-    int64_t hit_count;
-    tt_ids child_ids;
-    size_t first_line_hits, end_line_hits;
-};
-
-typedef TT_VECTOR(struct open_node) open_nodes;
 
 void tt_v8_profile_init(struct tt_v8_profile *profile)
 {
@@ -36,234 +17,14 @@ void tt_v8_profile_release(struct tt_v8_profile *profile)
     tt_v8_profile_init(profile);
 }
 
-static bool allocated(const struct parser *parser, bool succeeded)
-{
-    return tt_trace_allocated(parser->builder->trace, succeeded);
-}
-
-static uint32_t take_id(const struct parser *parser)
-{
-    return tt_call_graph_id(tt_json_take_integer(parser->json));
-}
-
-/* Gives a line or column that counts from 1, from one that counts from `first`. */
-static uint32_t take_position(const struct parser *parser, int first)
-{
-    int64_t position = tt_json_take_integer(parser->json);
-    return position >= first && position < INT32_MAX ? (uint32_t)(position - first + 1) : 0;
-}
-
-static uint32_t take_text(const struct parser *parser)
-{
-    struct tt_json_value value = tt_json_take(parser->json);
-    return value.type == TT_JSON_STRING ? tt_trace_intern(parser->builder->trace, value.text) : 0;
-}
-
-static void take_frame_member(const struct parser *parser, struct tt_frame *frame,
-                              struct tt_str key, int first_position)
-{
-    if (tt_str_is(key, "functionName"))
-        frame->name = take_text(parser);
-    else if (tt_str_is(key, "url"))
-        frame->url = take_text(parser);
-    else if (tt_str_is(key, "lineNumber"))
-        frame->line = take_position(parser, first_position);
-    else if (tt_str_is(key, "columnNumber"))
-        frame->column = take_position(parser, first_position);
-    else if (!tt_str_is(key, "codeType"))
-        tt_json_skip(parser->json);
-    else if (tt_str_is(tt_json_take(parser->json).text, "wasm"))
-        frame->type = TT_FRAME_WASM;
-}
-
-static void take_call_frame(const struct parser *parser, struct tt_frame *frame)
-{
-    struct tt_json *json = parser->json;
-    struct tt_str key;
-    for (bool object = tt_json_enter(json, '{'); object && tt_json_next_key(json, &key);)
-        take_frame_member(parser, frame, key, 0);
-}
-
-static void take_position_ticks(const struct parser *parser, struct open_node *open)
-{
-    struct tt_json *json = parser->json;
-    open->first_line_hits = parser->profile->hits.count;
-    for (bool listed = tt_json_enter(json, '['); listed && tt_json_next_item(json);) {
-        struct tt_v8_hits hits = {.node_id = UINT32_MAX};
-        struct tt_str key;
-        for (bool object = tt_json_enter(json, '{'); object && tt_json_next_key(json, &key);) {
-            if (tt_str_is(key, "line"))
-                hits.line = take_position(parser, 1);
-            else if (tt_str_is(key, "ticks"))
-                hits.count = tt_json_take_integer(json);
-            else
-                tt_json_skip(json);
-        }
-        if (hits.line && hits.count > 0)
-            allocated(parser, TT_PUSH(&parser->profile->hits, hits));
-    }
-    open->end_line_hits = parser->profile->hits.count;
-}
-
-static void take_node_member(const struct parser *parser, struct open_node *open, struct tt_str key)
-{
-    struct tt_json *json = parser->json;
-    if (tt_str_is(key, "id")) {
-        open->id = take_id(parser);
-    } else if (tt_str_is(key, "callFrame")) {
-        take_call_frame(parser, &open->frame);
-    } else if (tt_str_is(key, "hitCount")) {
-        open->hit_count = tt_json_take_integer(json);
-    } else if (tt_str_is(key, "parent")) {
-        int64_t parent = tt_json_take_integer(json);
-        open->node.has_parent = parent > 0;
-        open->node.parent_id = tt_call_graph_id(parent);
-    } else if (parser->builder->needs.lines && tt_str_is(key, "positionTicks")) {
-        take_position_ticks(parser, open);
-    } else if (tt_str_is(key, "selfSize")) {
-        parser->profile->is_heap_profile = true;
-        open->hit_count = tt_json_take_integer(json);
-    } else {
-        take_frame_member(parser, &open->frame, key, 1); /* the old form has no callFrame */
-    }
-}
-
-static uint32_t add_frame(const struct parser *parser, struct tt_frame frame)
-{
-    frame.column = frame.line ? frame.column : 0;
-    return tt_trace_frame(parser->builder->trace, frame);
-}
-
-static inline void add_node(const struct parser *parser, uint32_t id, struct tt_graph_node node,
-                            int64_t hit_count, const uint32_t *child_ids, size_t child_count)
-{
-    struct tt_v8_profile *profile = parser->profile;
-    struct tt_trace *trace = parser->builder->trace;
-    const struct tt_frame *frame = &trace->frames.items[node.frame];
-    node.is_root =
-        !node.has_parent && !frame->url && tt_str_is(tt_trace_text(trace, frame->name), "(root)");
-    tt_call_graph_add(&profile->graph, trace, id, node);
-    for (size_t i = 0; i < child_count; i++)
-        allocated(parser, TT_PUSH(&profile->graph.edges, (struct tt_graph_edge){id, child_ids[i]}));
-    if (hit_count > 0)
-        allocated(parser, TT_PUSH(&profile->hits, (struct tt_v8_hits){id, 0, hit_count}));
-}
-
-static uint32_t close_node(const struct parser *parser, struct open_node *open)
-{
-    struct tt_v8_profile *profile = parser->profile;
-    if (open->id == UINT32_MAX && profile->is_old_form) /* the oldest form has no ids */
-        open->id = UINT32_MAX - 1 - (uint32_t)profile->graph.nodes.count;
-    open->node.frame = add_frame(parser, open->frame);
-    for (size_t i = open->first_line_hits; i < open->end_line_hits; i++)
-        profile->hits.items[i].node_id = open->id;
-    add_node(parser, open->id, open->node, open->hit_count, open->child_ids.items,
-             open->child_ids.count);
-    return open->id;
-}
-
-/* The slots of `stack` past `depth` keep their memory for the next node. */
-static bool open_node(const struct parser *parser, open_nodes *stack, size_t depth)
-{
-    if (!allocated(parser, TT_EXTEND(stack, depth + 1))) {
-        tt_json_skip(parser->json);
-        return false;
-    }
-    struct open_node *open = &stack->items[depth];
-    *open = (struct open_node){
-        .frame.type = TT_FRAME_FUNCTION, .id = UINT32_MAX, .child_ids = open->child_ids};
-    open->child_ids.count = 0;
-    return tt_json_enter(parser->json, '{');
-}
-
-/* Takes one node. In the old form its children are nested in it, to any depth. */
-static void take_node(const struct parser *parser, open_nodes *stack)
-{
-    struct tt_json *json = parser->json;
-    bool in_children = false;
-    size_t depth = open_node(parser, stack, 0);
-    while (depth && json->status == TT_JSON_OK) {
-        struct open_node *open = &stack->items[depth - 1];
-        struct tt_str key;
-        if (in_children) {
-            in_children = tt_json_next_item(json);
-            if (in_children && tt_json_peek(json) != '{') {
-                allocated(parser, TT_PUSH(&open->child_ids, take_id(parser)));
-            } else if (in_children && open_node(parser, stack, depth)) {
-                depth++;
-                in_children = false;
-            }
-        } else if (tt_json_next_key(json, &key)) {
-            if (tt_str_is(key, "children"))
-                in_children = tt_json_enter(json, '[');
-            else
-                take_node_member(parser, open, key);
-        } else if (json->status == TT_JSON_OK) {
-            uint32_t id = close_node(parser, open);
-            in_children = --depth > 0;
-            if (in_children)
-                allocated(parser, TT_PUSH(&stack->items[depth - 1].child_ids, id));
-        }
-        if (parser->builder->trace->out_of_memory)
-            json->status = TT_JSON_NO_MEMORY;
-    }
-}
-
-/* 0 if the text is not one whole object. */
-static uint32_t frame_of_phrase(const struct parser *parser, struct tt_phrase *phrase)
-{
-    if (!phrase->record) {
-        struct tt_json json = tt_json_from_memory(phrase->text);
-        struct tt_frame frame = {.type = TT_FRAME_FUNCTION};
-        take_call_frame(&(struct parser){parser->profile, parser->builder, &json}, &frame);
-        if (json.status == TT_JSON_OK && json.at == json.end)
-            phrase->record = add_frame(parser, frame);
-        tt_json_finish(&json, parser->builder->trace);
-    }
-    return phrase->record;
-}
-
-/* Takes the nodes that come next, for as long as a scout has parsed them. */
-static bool take_noted_nodes(const struct parser *parser)
-{
-    struct tt_json *json = parser->json;
-    const char *start = json->at;
-    for (const struct tt_v8_plain_node *node; (node = tt_json_note(json, TT_V8_NODE_NOTE));) {
-        uint32_t frame = frame_of_phrase(parser, &json->in->notes->phrases[node->call_frame]);
-        if (!frame)
-            break;
-        add_node(parser, node->id, (struct tt_graph_node){.frame = frame}, node->hit_count,
-                 node->child_ids, node->child_count);
-        json->at += node->note.length;
-    }
-    if (json->at == start)
-        return false;
-    json->at--; /* each note takes in the comma after its node */
-    return true;
-}
-
-static void take_nodes(const struct parser *parser)
-{
-    open_nodes stack = {0};
-    if (parser->profile->is_old_form)
-        take_node(parser, &stack);
-    else if (tt_json_enter(parser->json, '['))
-        while (tt_json_next_item(parser->json))
-            if (parser->builder->needs.lines || !take_noted_nodes(parser))
-                take_node(parser, &stack);
-    for (size_t i = 0; i < stack.count; i++)
-        free(stack.items[i].child_ids.items);
-    free(stack.items);
-}
-
-static void take_head(const struct parser *parser)
+static void take_head(const struct v8_parser *parser)
 {
     parser->profile->is_old_form = true;
-    take_nodes(parser);
+    v8_take_nodes(parser);
 }
 
 /* The `count` samples from `*done` on, which then counts them. NULL when memory runs out. */
-static inline struct tt_sample *next_samples(const struct parser *parser, size_t *done,
+static inline struct tt_sample *next_samples(const struct v8_parser *parser, size_t *done,
                                              size_t count)
 {
     tt_samples *samples = &parser->profile->samples;
@@ -287,7 +48,7 @@ static const struct tt_v8_numbers *take_noted_numbers(struct tt_json *json)
     return numbers;
 }
 
-static void take_samples(const struct parser *parser)
+static void take_samples(const struct v8_parser *parser)
 {
     struct tt_json *json = parser->json;
     for (bool listed = tt_json_enter(json, '['); listed && tt_json_next_item(json);) {
@@ -299,7 +60,7 @@ static void take_samples(const struct parser *parser)
     }
 }
 
-static void take_times(const struct parser *parser)
+static void take_times(const struct v8_parser *parser)
 {
     struct tt_json *json = parser->json;
     for (bool listed = tt_json_enter(json, '['); listed && tt_json_next_item(json);) {
@@ -312,13 +73,13 @@ static void take_times(const struct parser *parser)
     }
 }
 
-static void take_timestamps(const struct parser *parser)
+static void take_timestamps(const struct v8_parser *parser)
 {
     parser->profile->times_are_absolute = true;
     take_times(parser);
 }
 
-static struct tt_v8_time take_time(const struct parser *parser)
+static struct tt_v8_time take_time(const struct v8_parser *parser)
 {
     struct tt_str text = tt_json_take(parser->json).text;
     struct tt_v8_time time = {TT_NONE, TT_NONE};
@@ -327,22 +88,22 @@ static struct tt_v8_time take_time(const struct parser *parser)
     return time;
 }
 
-static void take_start(const struct parser *parser)
+static void take_start(const struct v8_parser *parser)
 {
     parser->profile->start = take_time(parser);
 }
 
-static void take_end(const struct parser *parser)
+static void take_end(const struct v8_parser *parser)
 {
     parser->profile->end = take_time(parser);
 }
 
-static void take_source(const struct parser *parser)
+static void take_source(const struct v8_parser *parser)
 {
     parser->profile->from_inspector = !tt_str_is(tt_json_take(parser->json).text, "Internal");
 }
 
-static void take_lines(const struct parser *parser)
+static void take_lines(const struct v8_parser *parser)
 {
     struct tt_json *json = parser->json;
     if (!parser->builder->needs.lines)
@@ -354,7 +115,7 @@ static void take_lines(const struct parser *parser)
         }
 }
 
-static void take_trace_ids(const struct parser *parser)
+static void take_trace_ids(const struct v8_parser *parser)
 {
     struct tt_json *json = parser->json;
     struct tt_str key;
@@ -373,9 +134,9 @@ bool tt_v8_profile_take(struct tt_v8_profile *profile, struct tt_builder *builde
 {
     static const struct {
         const char *key;
-        void (*take)(const struct parser *parser);
+        void (*take)(const struct v8_parser *parser);
     } members[] = {
-        {"nodes", take_nodes},           {"head", take_head},
+        {"nodes", v8_take_nodes},        {"head", take_head},
         {"samples", take_samples},       {"timeDeltas", take_times},
         {"timestamps", take_timestamps}, {"startTime", take_start},
         {"endTime", take_end},           {"source", take_source},
@@ -383,7 +144,7 @@ bool tt_v8_profile_take(struct tt_v8_profile *profile, struct tt_builder *builde
     };
     for (size_t i = 0; i < TT_COUNT(members); i++) {
         if (tt_str_is(key, members[i].key)) {
-            members[i].take(&(struct parser){profile, builder, json});
+            members[i].take(&(struct v8_parser){profile, builder, json});
             return true;
         }
     }
