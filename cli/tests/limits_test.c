@@ -186,10 +186,37 @@ START_TEST(one_script_under_many_urls_is_not_read_without_end)
 }
 END_TEST
 
+START_TEST(slices_that_all_start_together_are_exported_in_linear_time)
+{
+    ck_assert_str_eq(
+        shell_output(CAPS "awk 'BEGIN {for (i = 1; i <= 200000; i++) printf "
+                          "\"{\\\"ph\\\":\\\"X\\\",\\\"ts\\\":1,\\\"dur\\\":%%d}\\n\", i}' | "
+                          "trace-tool convert --to json - | grep -c '\"ph\":\"X\"'"),
+        "200000\n");
+}
+END_TEST
+
+START_TEST(a_thread_keeps_only_so_many_profiles)
+{
+    struct tt_output out = {.descriptor = TT_TO_MEMORY};
+    for (int id = 1; id <= 503; id++)
+        tt_write_format(&out,
+                        "{\"ph\":\"P\",\"name\":\"Profile\",\"id\":%d,\"ts\":%d0,\"args\":{"
+                        "\"nodes\":[{\"id\":1}],\"samples\":[1],\"timeDeltas\":[1]}}\n",
+                        id, id);
+    tt_test_write("profiles", tt_test_keep(&out));
+    const char *said = shell_failure(3, "trace-tool top --strict $TMP/profiles");
+    ck_assert_msg(strstr(said, "3 faults") && strstr(said, "a thread has over 500 profiles"), "%s",
+                  said);
+}
+END_TEST
+
 TT_RUN_TESTS(a_compression_bomb_stops_at_its_ratio, compressed_packets_share_one_ratio,
              a_string_line_or_packet_has_a_largest_size, a_zstd_window_has_a_largest_size,
              an_endless_stream_stops_at_the_limit_on_events,
              stacks_that_would_take_the_square_of_the_file_are_refused_only_where_they_would,
              a_comparison_has_a_largest_number_of_runs, a_pattern_that_backtracks_is_refused,
              a_long_name_is_not_copied_for_each_series_of_a_counter,
-             a_mistake_in_a_limit_is_pointed_at, one_script_under_many_urls_is_not_read_without_end)
+             a_mistake_in_a_limit_is_pointed_at, one_script_under_many_urls_is_not_read_without_end,
+             slices_that_all_start_together_are_exported_in_linear_time,
+             a_thread_keeps_only_so_many_profiles)

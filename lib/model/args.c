@@ -36,11 +36,12 @@ static struct tt_arg_list list_from(const struct tt_trace *trace, uint32_t first
     return list;
 }
 
-/* Looks only so far, or merging two huge objects would take quadratic time. A key that is missed
+/* Without these, merging huge objects would take quadratic time. A key that is then not merged
  * stands twice, and nothing is lost. */
+enum { MOST_SEARCHED = 256, MOST_JOINS = 256 };
+
 static struct tt_arg *find_key(struct tt_trace *trace, uint32_t first, uint32_t key)
 {
-    enum { MOST_SEARCHED = 256 };
     uint32_t id = first;
     for (int searched = 0; id && searched < MOST_SEARCHED; searched++) {
         if (trace->args.items[id].key == key)
@@ -50,21 +51,30 @@ static struct tt_arg *find_key(struct tt_trace *trace, uint32_t first, uint32_t 
     return NULL;
 }
 
-static void merge_value(struct tt_trace *trace, struct tt_arg *old, const struct tt_arg *added)
+static uint32_t merge(struct tt_trace *trace, uint32_t first, uint32_t more, int *joins_left);
+
+static bool merge_value(struct tt_trace *trace, struct tt_arg *old, const struct tt_arg *added,
+                        int *joins_left)
 {
-    if (old->type == TT_ARG_OBJECT && added->type == TT_ARG_OBJECT) {
-        old->first = tt_args_merge(trace, old->first, added->first);
-    } else if (old->type == TT_ARG_ARRAY && added->type == TT_ARG_ARRAY) {
+    if (old->type != added->type || !tt_arg_is_container(old)) {
+        old->type = added->type;
+        old->bits = added->bits;
+        return true;
+    }
+    if (!*joins_left)
+        return false;
+    --*joins_left;
+    if (old->type == TT_ARG_OBJECT) {
+        old->first = merge(trace, old->first, added->first, joins_left);
+    } else {
         struct tt_arg_list items = list_from(trace, old->first);
         link_after(trace, &items, added->first);
         old->first = items.first;
-    } else {
-        old->type = added->type;
-        old->bits = added->bits;
     }
+    return true;
 }
 
-uint32_t tt_args_merge(struct tt_trace *trace, uint32_t first, uint32_t more)
+static uint32_t merge(struct tt_trace *trace, uint32_t first, uint32_t more, int *joins_left)
 {
     struct tt_arg_list list = list_from(trace, first);
     for (uint32_t id = more, next; id; id = next) {
@@ -72,12 +82,16 @@ uint32_t tt_args_merge(struct tt_trace *trace, uint32_t first, uint32_t more)
         next = added->next;
         added->next = 0;
         struct tt_arg *old = find_key(trace, list.first, added->key);
-        if (old)
-            merge_value(trace, old, added);
-        else
+        if (!old || !merge_value(trace, old, added, joins_left))
             link_after(trace, &list, id);
     }
     return list.first;
+}
+
+uint32_t tt_args_merge(struct tt_trace *trace, uint32_t first, uint32_t more)
+{
+    int joins_left = MOST_JOINS;
+    return merge(trace, first, more, &joins_left);
 }
 
 /* A key may hold dots itself, as "http.response.status_code" does. */

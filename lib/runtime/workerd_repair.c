@@ -4,6 +4,7 @@
  * its connection is about to end. */
 #include <inttypes.h>
 
+#include "base/heap.h"
 #include "base/sort.h"
 #include "runtime/workerd.h"
 
@@ -43,7 +44,8 @@ struct repair {
     size_t depth;
     struct tt_map requests; /* the track of each open one, by flow */
     TT_VECTOR(struct stage) stages;
-    size_t oldest_stage;
+    tt_heap streaming,
+        ready;            /* places of the open stages: by deadline, and by age once it is near */
     struct stage closing; /* the request that the next end closes; track 0 if none */
     uint32_t first_track, first_open_track;
 
@@ -180,6 +182,16 @@ static uint32_t add_request_track(struct repair *repair, int64_t deadline)
     return noted ? TT_TRACE_ADD(trace, tracks, track) : 0;
 }
 
+static void open_stage(struct repair *repair, struct stage stage)
+{
+    int64_t deadline = stage.ends_request && stage.track
+                           ? repair->deadlines.items[stage.track - repair->first_track]
+                           : TT_NONE;
+    tt_trace_allocated(repair->trace,
+                       TT_PUSH(&repair->stages, stage) &&
+                           tt_heap_push(&repair->streaming, deadline, repair->stages.count - 1));
+}
+
 static void begin_awaited(struct repair *repair, const struct tt_event *begin, enum role role)
 {
     struct tt_key flow = {.a = flow_of(repair->trace, begin)->id};
@@ -191,9 +203,7 @@ static void begin_awaited(struct repair *repair, const struct tt_event *begin, e
         repair->open_requests++;
     }
     if (role != REQUEST) {
-        tt_trace_allocated(
-            repair->trace,
-            TT_PUSH(&repair->stages, (struct stage){track, flow.a, role == LAST_STAGE}));
+        open_stage(repair, (struct stage){track, flow.a, role == LAST_STAGE});
         if (repair->closing.track == track) /* it threw after what looked like its last stage */
             repair->closing.track = 0;
     }
@@ -204,23 +214,12 @@ static void begin_awaited(struct repair *repair, const struct tt_event *begin, e
 /* Takes the oldest stage whose request may be ending at `ts`, or else the one that ends first. */
 static struct stage take_stage(struct repair *repair, int64_t ts)
 {
-    struct stage *stages = repair->stages.items;
-    size_t chosen = repair->oldest_stage;
-    int64_t soonest = INT64_MAX, due = tt_add(ts, TT_WORKERD_CONNECTION_SLACK_NS);
-    for (size_t i = chosen; i < repair->stages.count && soonest > due; i++) {
-        int64_t deadline = stages[i].ends_request
-                               ? repair->deadlines.items[stages[i].track - repair->first_track]
-                               : TT_NONE;
-        if (deadline < soonest) {
-            soonest = deadline;
-            chosen = i;
-        }
-    }
-    struct stage taken = stages[chosen];
-    memmove(&stages[repair->oldest_stage + 1], &stages[repair->oldest_stage],
-            (chosen - repair->oldest_stage) * sizeof *stages);
-    repair->oldest_stage++;
-    return taken;
+    int64_t due = tt_add(ts, TT_WORKERD_CONNECTION_SLACK_NS);
+    tt_heap *streaming = &repair->streaming, *ready = &repair->ready;
+    while (streaming->count && streaming->items[0].key <= due &&
+           tt_trace_allocated(repair->trace, tt_heap_push(ready, 0, streaming->items[0].value)))
+        tt_heap_pop(streaming);
+    return repair->stages.items[tt_heap_pop(ready->count ? ready : streaming)];
 }
 
 /* The track whose innermost slice an end closes when the thread's stack is empty, or 0. */
@@ -233,7 +232,7 @@ static uint32_t end_awaited(struct repair *repair, int64_t ts)
             tt_trace_allocated(repair->trace, tt_map_put(&repair->requests, flow, 0));
         repair->open_requests--;
         repair->closing.track = 0;
-    } else if (repair->oldest_stage < repair->stages.count) {
+    } else if (repair->streaming.count || repair->ready.count) {
         closed = take_stage(repair, ts);
         if (closed.ends_request)
             repair->closing = closed;
@@ -250,7 +249,7 @@ static void forget_open_slices(struct repair *repair, const struct tt_event *gap
         tt_track_add(repair->trace, track, gap);
     repair->first_open_track = (uint32_t)repair->trace->tracks.count;
     tt_map_release(&repair->requests);
-    repair->depth = repair->stages.count = repair->oldest_stage = 0;
+    repair->depth = repair->stages.count = repair->streaming.count = repair->ready.count = 0;
     repair->closing.track = 0;
     repair->open_requests = 0;
     repair->had_gap = true;
@@ -319,6 +318,8 @@ static void repair_track(struct tt_trace *trace, uint32_t track)
     tt_map_release(&repair.requests);
     tt_map_release(&repair.flow_pairs);
     free(repair.stages.items);
+    free(repair.streaming.items);
+    free(repair.ready.items);
     free(repair.connections.items);
     free(repair.deadlines.items);
 }

@@ -13,6 +13,7 @@ struct writer {
     struct tt_export_timeline *timeline;
     const struct tt_trace *trace;
     const struct tt_track *track;
+    int64_t open_since; /* the start of its innermost slice that stays open, or TT_NONE */
     struct tt_speller strings;
     bool *named_processes, *named_threads;
     bool has_events, out_of_memory;
@@ -95,6 +96,7 @@ static void start_track(void *context)
     struct writer *writer = context;
     const struct tt_trace *trace = writer->trace;
     const struct tt_track *track = writer->track = &trace->tracks.items[writer->timeline->track];
+    writer->open_since = TT_NONE;
     write_name_once(writer, "process_name", trace->processes.items[track->process].name,
                     &writer->named_processes[track->process]);
     write_name_once(writer, "thread_name", trace->threads.items[track->thread].name,
@@ -117,12 +119,7 @@ static const struct tt_export_event *parent_of(const struct writer *writer,
  * start with one are written as a begin and an end. */
 static bool is_complete(const struct writer *writer, const struct tt_export_event *slice)
 {
-    if (writer->track->type != TT_TRACK_THREAD)
-        return false;
-    const struct tt_export_event *at = slice;
-    while (at && at->span.start == slice->span.start && !at->stays_open)
-        at = parent_of(writer, at);
-    return !at || at->span.start != slice->span.start;
+    return writer->track->type == TT_TRACK_THREAD && slice->span.start != writer->open_since;
 }
 
 static struct tt_detail cpu_times_of(const struct writer *writer,
@@ -134,6 +131,8 @@ static struct tt_detail cpu_times_of(const struct writer *writer,
 static void open_slice(struct writer *writer, const struct tt_export_event *slice)
 {
     struct tt_detail cpu = cpu_times_of(writer, slice);
+    if (slice->stays_open)
+        writer->open_since = slice->span.start;
     bool complete = is_complete(writer, slice);
     if (complete) {
         open_named(writer, 'X', slice, slice->span.start);

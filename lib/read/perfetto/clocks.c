@@ -2,6 +2,9 @@
 
 #define UNREACHABLE UINT32_MAX
 
+/* Each event may have to go the whole route. Real ones take two or three hops. */
+enum { MOST_HOPS = 16 };
+
 struct offset {
     int64_t since_ns, add_ns;
 };
@@ -37,7 +40,7 @@ static bool shorten_route(struct tt_clocks *clocks, uint32_t link)
 {
     const struct tt_clock *from = &clocks->clocks.items[clocks->links.items[link ^ 1].to];
     struct tt_clock *to = &clocks->clocks.items[clocks->links.items[link].to];
-    if (from->hops == UNREACHABLE || to->hops <= from->hops + 1)
+    if (from->hops >= MOST_HOPS || to->hops <= from->hops + 1)
         return false;
     to->hops = from->hops + 1;
     to->route = link ^ 1;

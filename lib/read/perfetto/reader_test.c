@@ -295,17 +295,41 @@ START_TEST(survives_cuts_changed_bytes_and_failed_allocations)
 }
 END_TEST
 
-TT_RUN_TESTS(interned_names_last_until_a_clear,
-             incremental_clock_sums_scaled_deltas_from_each_snapshot,
-             time_hops_through_clocks_with_the_offset_of_its_moment,
-             snapshot_may_follow_the_events_that_need_it, unrelated_clock_warns_only_beside_another,
-             legacy_deltas_build_on_the_thread_descriptor,
-             legacy_async_events_pair_by_category_and_id,
-             old_async_phases_pair_by_name_and_local_ids_by_process,
-             tracks_inherit_their_owner_whenever_they_are_described, counters_are_scaled_and_summed,
-             thread_time_counter_becomes_cpu_time, every_form_of_annotation_becomes_an_argument,
-             annotations_nested_too_deep_are_cut_and_counted,
-             deflate_and_zstd_packets_are_spliced_in,
-             unknown_fields_are_skipped_and_lengths_may_be_padded, cut_file_gives_what_it_holds,
-             corrupt_packet_is_an_error_at_its_offset, recording_that_started_must_stop,
-             survives_cuts_changed_bytes_and_failed_allocations)
+START_TEST(a_clock_too_many_snapshots_away_is_unknown)
+{
+    const char *chain = SNAPSHOT(CLOCK(6, 1) CLOCK(201, 0));
+    for (int id = 202; id <= 217; id++)
+        chain = tt_test_format(
+            "%s" SNAPSHOT("clocks { clock_id:%d timestamp:1 } clocks { clock_id:%d timestamp:0 }"),
+            chain, id - 1, id);
+    assert_reads(tt_test_format("%s" START("timestamp_clock_id:216")
+                                    EVENT(100, "type:3 name:'near'") START("timestamp_clock_id:217")
+                                        EVENT(200, "type:3 name:'far'"),
+                                chain),
+                 "near 116, far 200", "unknown-clock:1");
+}
+END_TEST
+
+START_TEST(a_key_that_was_joined_too_often_stands_again)
+{
+    const char *parts = "";
+    for (int i = 1; i <= 258; i++)
+        parts = tt_test_format("%s" ARG("k", "array_values { int_value:%d }"), parts, i);
+    tt_assert_holds(first_args(tt_test_format(START("") EVENT(1, "type:3 %s"), parts)),
+                    "256,257],\"k\":[258]}");
+}
+END_TEST
+
+TT_RUN_TESTS(
+    interned_names_last_until_a_clear, incremental_clock_sums_scaled_deltas_from_each_snapshot,
+    time_hops_through_clocks_with_the_offset_of_its_moment,
+    snapshot_may_follow_the_events_that_need_it, unrelated_clock_warns_only_beside_another,
+    legacy_deltas_build_on_the_thread_descriptor, legacy_async_events_pair_by_category_and_id,
+    old_async_phases_pair_by_name_and_local_ids_by_process,
+    tracks_inherit_their_owner_whenever_they_are_described, counters_are_scaled_and_summed,
+    thread_time_counter_becomes_cpu_time, every_form_of_annotation_becomes_an_argument,
+    annotations_nested_too_deep_are_cut_and_counted, deflate_and_zstd_packets_are_spliced_in,
+    unknown_fields_are_skipped_and_lengths_may_be_padded, cut_file_gives_what_it_holds,
+    corrupt_packet_is_an_error_at_its_offset, recording_that_started_must_stop,
+    survives_cuts_changed_bytes_and_failed_allocations, a_clock_too_many_snapshots_away_is_unknown,
+    a_key_that_was_joined_too_often_stands_again)

@@ -62,9 +62,12 @@ static size_t count_repeats(const struct pf_recovery *recovery)
 {
     enum { FEWEST = 2, OPENING = 4 };
     size_t count = recovery->recent.count, start = 0, matches = 0;
+    if (recovery->held.count < FEWEST)
+        return 0;
     struct tt_packet first = held_packet(recovery, 0);
-    for (size_t from = 0; from + FEWEST <= count; from++) {
-        if (recovery->recent.items[from] == fingerprint(&first) &&
+    uint32_t opening = fingerprint(&first);
+    for (size_t from = 0; from + FEWEST <= count && matches < 2; from++) {
+        if (recovery->recent.items[from] == opening &&
             held_match_recent(recovery, from, TT_MIN(count - from, OPENING))) {
             start = from;
             matches++;

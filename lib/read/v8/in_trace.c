@@ -3,6 +3,9 @@
 #include "base/sort.h"
 #include "read/json_args.h"
 
+/* Each is compared with, and sorted among, all that came before it. */
+enum { MOST_PROFILES_A_THREAD = 500 };
+
 struct chunk {
     int64_t ts;
     size_t first, count; /* of its samples */
@@ -19,6 +22,7 @@ struct tt_v8_embedded {
     uint32_t track; /* 0 until that event is found */
     struct span span;
     uint32_t previous; /* the place of the profile that its thread was given before it */
+    uint32_t rank;     /* how many it has been given with this one */
 };
 
 struct tt_v8_mention {
@@ -183,6 +187,12 @@ static void attach_unless_covered(struct tt_v8_collector *collector, uint32_t pl
         warn_of_orphan(collector->builder, embedded);
     if (!thread || !embedded->profile.graph.nodes.count)
         return;
+    embedded->rank = latest[thread] ? profiles[latest[thread] - 1].rank + 1 : 1;
+    if (embedded->rank > MOST_PROFILES_A_THREAD) {
+        tt_warn(&trace->warnings, TT_WARN_BROKEN_PROFILE, 1, "%s: a thread has over %d profiles",
+                collector->builder->path, MOST_PROFILES_A_THREAD);
+        return;
+    }
     embedded->span = span_of(embedded);
     for (uint32_t other = latest[thread]; other; other = profiles[other - 1].previous) {
         struct span taken = profiles[other - 1].span;
