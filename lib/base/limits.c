@@ -61,12 +61,13 @@ struct tt_mistake tt_limits_parse(struct tt_str text, struct tt_limits *limits)
 
 static struct tt_digits amount_text(int64_t amount)
 {
-    int thousands = 0;
-    for (; amount > THOUSAND * 2 && amount % THOUSAND == 0 && suffixes[thousands]; thousands++)
+    char suffix[2] = "";
+    for (size_t i = 0; amount > THOUSAND * 2 && amount % THOUSAND == 0 && suffixes[i]; i++) {
         amount /= THOUSAND;
+        suffix[0] = suffixes[i];
+    }
     struct tt_digits digits;
-    snprintf(digits.text, sizeof digits.text, "%" PRId64 "%.1s", amount,
-             thousands ? &suffixes[thousands - 1] : "");
+    snprintf(digits.text, sizeof digits.text, "%" PRId64 "%s", amount, suffix);
     return digits;
 }
 
