@@ -184,8 +184,9 @@ static uint32_t add_request_track(struct repair *repair, int64_t deadline)
 
 static void open_stage(struct repair *repair, struct stage stage)
 {
-    int64_t deadline = stage.ends_request && stage.track
-                           ? repair->deadlines.items[stage.track - repair->first_track]
+    size_t request = stage.track - repair->first_track; /* none, if memory has run out */
+    int64_t deadline = stage.ends_request && request < repair->deadlines.count
+                           ? repair->deadlines.items[request]
                            : TT_NONE;
     tt_trace_allocated(repair->trace,
                        TT_PUSH(&repair->stages, stage) &&
