@@ -126,13 +126,13 @@ static uint32_t node_for_stack(struct gatherer *gatherer, uint32_t stack)
     return node;
 }
 
-TT_INLINE struct sum weigh(const struct tt_selection *selection, enum weighing how,
-                           const struct tt_sample *sample)
+static struct sum weigh(const struct tt_selection *selection, enum weighing how,
+                        const struct tt_sample *sample)
 {
     const struct tt_window *window = &selection->window;
     bool is_in = tt_window_touches(window, (struct tt_span){sample->ts, sample->ts});
     struct sum sum = {is_in ? sample->dur : 0, is_in ? sample->count : 0};
-    if (how == BY_TIME && window->is_set)
+    if (how == BY_TIME)
         sum.self = tt_window_overlap(window,
                                      (struct tt_span){sample->ts, tt_add(sample->ts, sample->dur)});
     else if (how == BY_COUNT)
@@ -158,17 +158,36 @@ static bool sum_samples(struct gatherer *gatherer, const tt_samples *samples)
 {
     enum { LOOK_AHEAD = 32 };
     enum weighing how = weighing_of(gatherer->selection);
+    bool is_as_read = !gatherer->selection->window.is_set && (how == BY_TIME || how == BY_WEIGHT);
+    struct sum *sums = gatherer->sums;
     const struct tt_sample *end = samples->items + samples->count;
     for (const struct tt_sample *sample = samples->items; sample < end; sample++) {
         if (end - sample > LOOK_AHEAD)
-            __builtin_prefetch(&gatherer->sums[sample[LOOK_AHEAD].stack]);
-        struct sum *sum = &gatherer->sums[sample->stack];
-        if (!sum->self && !sum->count && !TT_PUSH(&gatherer->sampled, sample->stack))
+            __builtin_prefetch(&sums[sample[LOOK_AHEAD].stack]);
+        struct sum *sum = &sums[sample->stack];
+        if (!sum->count && !sum->self && !TT_PUSH(&gatherer->sampled, sample->stack))
             return false;
-        struct sum more = weigh(gatherer->selection, how, sample);
-        *sum = (struct sum){tt_add(sum->self, more.self), tt_add(sum->count, more.count)};
+        struct sum more = is_as_read ? (struct sum){sample->dur, sample->count}
+                                     : weigh(gatherer->selection, how, sample);
+        sum->self = tt_add(sum->self, more.self);
+        sum->count = tt_add(sum->count, more.count);
     }
     return true;
+}
+
+/* Taken in their own order, stacks make a tree whose parents lie near their children, which every
+ * later pass gains by. Where few are sampled, finding them again would cost more. */
+static void order_sampled(struct gatherer *gatherer)
+{
+    enum { SPARSE = 64 };
+    tt_ids *sampled = &gatherer->sampled;
+    size_t stacks = gatherer->selection->trace->stacks.count;
+    if (sampled->count < stacks / SPARSE)
+        return;
+    sampled->count = 0;
+    for (uint32_t id = 0; id < stacks; id++)
+        if (gatherer->sums[id].count || gatherer->sums[id].self)
+            sampled->items[sampled->count++] = id;
 }
 
 static bool gather_samples(struct gatherer *gatherer, const tt_samples *samples)
@@ -182,6 +201,7 @@ static bool gather_samples(struct gatherer *gatherer, const tt_samples *samples)
     if (!gatherer->sums || !gatherer->node_of_stack || !sum_samples(gatherer, samples))
         return false;
     gatherer->first_node = (uint32_t)gatherer->paths->nodes.count;
+    order_sampled(gatherer);
     for (size_t i = 0; i < gatherer->sampled.count; i++) {
         struct sum *sum = &gatherer->sums[gatherer->sampled.items[i]];
         uint32_t node = node_for_stack(gatherer, gatherer->sampled.items[i]);

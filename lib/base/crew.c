@@ -5,7 +5,7 @@
 enum {
     BLOCK_BYTES = 128 * 1024, /* which, with its notes, stays in the processor's cache */
     ALIGNMENT = 64,           /* some processors copy five times slower to a place that lacks it */
-    SPARE_SLOTS = 3, /* beyond one a thread, so that none waits for the reader's turn to end */
+    SPARE_SLOTS = 6,          /* beyond one a thread */
 };
 
 /* One thread. The first is the reader's own, which takes a turn whenever it would have to wait. */
@@ -167,7 +167,9 @@ const struct tt_ready_block *tt_crew_take(struct tt_crew *crew)
     struct slot *slot = &crew->slots[crew->taken % crew->slot_count];
     pthread_mutex_lock(&crew->lock);
     crew->released = crew->taken ? crew->taken - 1 : 0;
-    pthread_cond_broadcast(&crew->changed);
+    /* Waking a thread is slow, above all in a virtual machine, so it gets several blocks to do. */
+    if (crew->claimed - crew->released <= crew->slot_count / 2)
+        pthread_cond_broadcast(&crew->changed);
     while (!slot->is_ready) {
         /* From a pipe, a block after the one that is wanted may never come. */
         if (crew->in->may_stall && crew->claimed > crew->taken)

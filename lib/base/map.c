@@ -2,14 +2,14 @@
 
 #include "base/hash.h"
 
-static uint64_t hash_key(struct tt_key key)
+TT_INLINE uint64_t hash_key(struct tt_key key)
 {
     return tt_hash_word(tt_hash_word(tt_hash_word(0, key.a), key.b), key.c);
 }
 
-static struct tt_map_entry *find(const struct tt_map *map, struct tt_key key)
+TT_INLINE struct tt_map_entry *find(const struct tt_map *map, struct tt_key key, uint64_t hash)
 {
-    struct tt_probe probe = tt_index_probe(&map->index, hash_key(key));
+    struct tt_probe probe = tt_index_probe(&map->index, hash);
     for (uint32_t id; (id = tt_probe_next(&probe));) {
         struct tt_map_entry *entry = &map->entries.items[id - 1];
         if (entry->key.a == key.a && entry->key.b == key.b && entry->key.c == key.c)
@@ -20,7 +20,7 @@ static struct tt_map_entry *find(const struct tt_map *map, struct tt_key key)
 
 uint32_t tt_map_get(const struct tt_map *map, struct tt_key key)
 {
-    const struct tt_map_entry *entry = find(map, key);
+    const struct tt_map_entry *entry = find(map, key, hash_key(key));
     return entry ? entry->value : 0;
 }
 
@@ -32,13 +32,14 @@ void tt_map_expect(const struct tt_map *map, struct tt_key key)
 
 bool tt_map_put(struct tt_map *map, struct tt_key key, uint32_t value)
 {
-    struct tt_map_entry *entry = find(map, key);
+    uint64_t hash = hash_key(key);
+    struct tt_map_entry *entry = find(map, key, hash);
     if (entry) {
         entry->value = value;
         return true;
     }
     return TT_PUSH(&map->entries, (struct tt_map_entry){key, value}) &&
-           tt_index_add(&map->index, hash_key(key), map->entries.count);
+           tt_index_add(&map->index, hash, map->entries.count);
 }
 
 void tt_map_release(struct tt_map *map)

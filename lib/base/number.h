@@ -35,7 +35,7 @@ struct tt_str tt_double_text(double value, struct tt_digits *digits);
 static inline int64_t tt_add(int64_t a, int64_t b)
 {
     int64_t sum;
-    if (__builtin_add_overflow(a, b, &sum) || sum == TT_NONE)
+    if (__builtin_expect(__builtin_add_overflow(a, b, &sum) || sum == TT_NONE, 0))
         return a < 0 ? -INT64_MAX : INT64_MAX;
     return sum;
 }
@@ -48,7 +48,7 @@ static inline int64_t tt_subtract(int64_t a, int64_t b)
 static inline int64_t tt_multiply(int64_t a, int64_t b)
 {
     int64_t product;
-    if (__builtin_mul_overflow(a, b, &product) || product == TT_NONE)
+    if (__builtin_expect(__builtin_mul_overflow(a, b, &product) || product == TT_NONE, 0))
         return (a < 0) != (b < 0) ? -INT64_MAX : INT64_MAX;
     return product;
 }

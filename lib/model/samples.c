@@ -8,6 +8,11 @@ static bool measure_nearly_sorted(struct tt_sample *items, size_t count)
 {
     enum { FURTHEST = 16 };
     for (size_t i = 1; i < count; i++) {
+        int64_t step;
+        if (!__builtin_sub_overflow(items[i].ts, items[i - 1].ts, &step) && step >= 0) {
+            items[i - 1].dur = step;
+            continue;
+        }
         size_t place = i;
         for (; place && items[place].ts < items[place - 1].ts; place--) {
             if (i - place == FURTHEST)

@@ -64,7 +64,7 @@ bool tt_clocks_convert_slowly(struct tt_clocks *clocks, uint32_t clock, int64_t 
 static inline bool tt_clocks_convert(struct tt_clocks *clocks, uint32_t clock, int64_t *ns)
 {
     const struct tt_clock *from = &clocks->clocks.items[clock];
-    if (from->snapshots != clocks->snapshots || *ns < from->since_ns)
+    if (__builtin_expect(from->snapshots != clocks->snapshots || *ns < from->since_ns, 0))
         return tt_clocks_convert_slowly(clocks, clock, ns);
     *ns = tt_add(*ns, from->offset_ns);
     return true;

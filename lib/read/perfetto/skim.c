@@ -91,7 +91,8 @@ static inline void add_event(const struct skimmer *skimmer, const struct pf_plai
     if (plain->note.kind == TT_BEGIN)
         pf_note_begin(reader, sequence, track);
     sequence->recovery.last_ts = TT_MAX(sequence->recovery.last_ts, ts);
-    tt_note(&reader->trace->warnings, TT_NOTE_SALVAGED, sequence->recovery.salvaged);
+    if (sequence->recovery.salvaged)
+        tt_note(&reader->trace->warnings, TT_NOTE_SALVAGED, 1);
 }
 
 static void take_whole_event(const struct skimmer *skimmer, const struct pf_plain_packet *plain,

@@ -139,8 +139,12 @@ void pf_describe_plain_track(struct pf_reader *reader, const struct pf_sequence 
 {
     uint32_t track = pf_uuid_track(reader, sequence->machine, uuid);
     struct pf_track *info = pf_track_info(reader, track);
-    if (!info->described)
+    const struct pf_recent *parent = pf_recent_track(reader, parent_uuid);
+    if (!info->described) {
         mark_described(info, sequence, parent_uuid);
+        if (parent_uuid && parent->key == parent_uuid) /* which spares a search later */
+            reader->trace->tracks.items[track].parent = parent->id;
+    }
     if (!reader->trace->tracks.items[track].name)
         reader->trace->tracks.items[track].name = name;
 }
@@ -175,7 +179,9 @@ static void climb(struct pf_reader *reader, uint32_t track, tt_ids *path)
         if (!tt_trace_allocated(reader->trace, TT_PUSH(path, track)) || !info->parent_uuid ||
             info->thread || info->process)
             return;
-        uint32_t parent = pf_uuid_track(reader, info->machine, info->parent_uuid);
+        uint32_t parent = reader->trace->tracks.items[track].parent;
+        if (!parent)
+            parent = pf_uuid_track(reader, info->machine, info->parent_uuid);
         reader->trace->tracks.items[track].parent = parent;
         track = parent;
     }

@@ -9,7 +9,8 @@ enum state { IN_CODE, IN_PROGRAM, IDLE, COLLECTING };
 struct states {
     size_t first_stack;
     uint8_t *of_stack;
-    uint32_t *bottoms; /* the stack of one frame that each grows from */
+    uint32_t *bottoms;     /* the stack of one frame that each grows from */
+    uint32_t *collections; /* each with the collector on top, once that is needed */
 };
 
 static enum state state_called(struct tt_str name)
@@ -27,7 +28,8 @@ static bool find_states(const struct tt_trace *trace, struct states *states)
     size_t count = trace->stacks.count - states->first_stack;
     states->of_stack = tt_allocate(count, sizeof *states->of_stack);
     states->bottoms = tt_allocate(count, sizeof *states->bottoms);
-    if (!states->of_stack || !states->bottoms)
+    states->collections = tt_allocate(count, sizeof *states->collections);
+    if (!states->of_stack || !states->bottoms || !states->collections)
         return false;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t parent = stacks[i].parent;
@@ -53,35 +55,31 @@ static bool is_failed_unwind(struct states states, uint32_t before, uint32_t aft
 }
 
 /* V8 records no stack while it collects garbage, so the code sampled last is taken as the cause. */
-static uint32_t stack_collection(struct tt_trace *trace, struct tt_map *made, uint32_t cause,
+static uint32_t stack_collection(struct tt_trace *trace, struct states states, uint32_t cause,
                                  uint32_t collector)
 {
-    uint32_t stack = tt_map_get(made, (struct tt_key){.a = cause});
-    if (!stack) {
-        struct tt_stack on_top = {cause, trace->stacks.items[collector].frame};
-        stack = TT_TRACE_ADD(trace, stacks, on_top);
-        tt_trace_allocated(trace, tt_map_put(made, (struct tt_key){.a = cause}, stack));
-    }
-    return stack;
+    uint32_t *made = &states.collections[cause - states.first_stack];
+    struct tt_stack on_top = {cause, trace->stacks.items[collector].frame};
+    if (!*made)
+        *made = TT_TRACE_ADD(trace, stacks, on_top);
+    return *made;
 }
 
-static void mend_stacks(struct tt_trace *trace, struct states states, tt_samples *samples)
+static void mend_stacks(struct tt_trace *trace, struct states states, const tt_samples *samples)
 {
-    struct tt_map made = {0};
     uint32_t before = 0, cause = 0;
-    for (size_t i = 0; i < samples->count; i++) {
+    for (size_t i = 0, count = samples->count; i < count; i++) {
         struct tt_sample *sample = &samples->items[i];
         enum state state = state_of(states, sample->stack);
-        if (state == IN_PROGRAM && i && i + 1 < samples->count &&
+        if (state == IN_PROGRAM && i && i + 1 < count &&
             is_failed_unwind(states, before, sample[1].stack))
             sample->stack = before;
         before = sample->stack;
         if (state != COLLECTING)
-            cause = sample->stack;
+            cause = before;
         else if (cause && state_of(states, cause) != IDLE)
-            sample->stack = stack_collection(trace, &made, cause, sample->stack);
+            sample->stack = stack_collection(trace, states, cause, before);
     }
-    tt_map_release(&made);
 }
 
 void tt_v8_profile_even_out(struct tt_v8_profile *profile, struct tt_builder *builder)
@@ -120,13 +118,14 @@ static void time_samples(struct tt_v8_profile *profile, struct tt_builder *build
     tt_v8_profile_even_out(profile, builder);
     tt_samples *samples = &profile->samples;
     int64_t ts = start;
-    for (size_t i = 0; i < samples->count; i++) {
+    const bool are_absolute = profile->times_are_absolute;
+    for (size_t i = 0, count = samples->count; i < count; i++) {
         struct tt_sample *sample = &samples->items[i];
         if (sample->ts == TT_NONE)
             tt_warn(&builder->trace->warnings, TT_WARN_BROKEN_PROFILE, 1,
                     "%s: a sample's time is not a number", builder->path);
         else
-            ts = profile->times_are_absolute ? sample->ts : tt_add(ts, sample->ts);
+            ts = are_absolute ? sample->ts : tt_add(ts, sample->ts);
         sample->ts = ts;
         sample->stack = tt_call_graph_sampled(&profile->graph, builder, sample->stack);
     }
@@ -209,6 +208,7 @@ void tt_v8_profile_attach(struct tt_v8_profile *profile, struct tt_builder *buil
             mend_stacks(trace, states, &profile->samples);
         free(states.of_stack);
         free(states.bottoms);
+        free(states.collections);
         check_coverage(&profile->samples, builder, span);
     }
     keep_line_hits(profile, trace);
