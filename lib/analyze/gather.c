@@ -184,10 +184,11 @@ static void order_sampled(struct gatherer *gatherer)
     size_t stacks = gatherer->selection->trace->stacks.count;
     if (sampled->count < stacks / SPARSE)
         return;
-    sampled->count = 0;
-    for (uint32_t id = 0; id < stacks; id++)
+    size_t found = 0;
+    for (uint32_t id = 0; id < stacks && found < sampled->count; id++)
         if (gatherer->sums[id].count || gatherer->sums[id].self)
-            sampled->items[sampled->count++] = id;
+            sampled->items[found++] = id;
+    sampled->count = found;
 }
 
 static bool gather_samples(struct gatherer *gatherer, const tt_samples *samples)
