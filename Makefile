@@ -1,11 +1,11 @@
 # make                  builds build/trace-tool; `make deps` first installs what that needs
 # make demo             tries it on a recording
 # make check            runs the tests; also check-sanitized, -threads, -browser and -completions
-# make fuzz             also fuzz-replay and coverage: see cli/fuzz/README.md
-# make bench            also bench-scale: see cli/bench/README.md
+# make fuzz             also fuzz-replay and coverage: see cli/dev/fuzz/README.md
+# make bench            also bench-scale: see cli/dev/bench/README.md
 # make lint             also lint-scripts, and `make format` to mend the layout
 # make golden           rewrites expected outputs; readme-picture draws the README's again
-# make install          also uninstall, dist, deb and static: see cli/package/rules.mk
+# make install          also uninstall, dist, deb and static: see cli/dev/package/rules.mk
 # make clean
 #
 # CC, CPPFLAGS, CFLAGS, LDFLAGS, PREFIX and DESTDIR are yours to set. After a cross build, EMULATOR
@@ -55,7 +55,7 @@ SCRIPTS := $(wildcard lib/render/svg/*.js)
 SHELL_SCRIPTS = $(shell grep -rlE '^.!/.*(/|env ba)sh$$' .ci cli)
 TEST_SOURCES = $(filter %_test.c,$(SOURCES))
 SUPPORT_SOURCES = $(filter-out %_test.c,$(filter lib/testing/% cli/tests/%,$(SOURCES)))
-PRODUCT_SOURCES = $(filter-out $(TEST_SOURCES) $(SUPPORT_SOURCES) cli/bench/% cli/fuzz/%,$(SOURCES))
+PRODUCT_SOURCES = $(filter-out $(TEST_SOURCES) $(SUPPORT_SOURCES) cli/dev/%,$(SOURCES))
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 GENERATED = $(patsubst proto/%.proto,$(BUILD)/generated/%.pb-c.c,$(wildcard proto/*.proto))
@@ -91,7 +91,7 @@ $(BUILD)/generated/%.js.inc: lib/render/svg/%.js
 	@mkdir -p $(@D)
 	$(SHOWN) od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' >$@
 
-$(BUILD)/lib/render/svg/script.o: $(EMBEDDED)
+$(BUILD)/lib/render/svg/embedded_script.o: $(EMBEDDED)
 
 $(BUILD)/lib/%.o: lib/%.c $(GENERATED)
 	@mkdir -p $(@D)
@@ -184,7 +184,7 @@ format:
 clean:
 	rm -rf $(BUILD) flamegraph.svg
 
-include $(wildcard cli/*/rules.mk)
+include $(wildcard cli/dev/*/rules.mk)
 -include $(patsubst %.c,$(BUILD)/%.d,$(SOURCES))
 
 endif

@@ -1,7 +1,7 @@
 #include "budget.h"
 
 #include "gate/baseline.h"
-#include "gate/judge.h"
+#include "gate/evaluate.h"
 #include "gate/measure.h"
 #include "gate/merge.h"
 #include "testing/traces.h"

@@ -32,11 +32,6 @@ enum { CLI_DEFAULT_ROWS = 20 };
         "limit", 'n', "ROWS", CLI_COUNT, (offset), "print at most this many rows (20); 0 for all" \
     }
 
-static inline size_t cli_limited(size_t count, size_t limit)
-{
-    return limit && limit < count ? limit : count;
-}
-
 extern const struct cli_command cli_info, cli_txt, cli_top, cli_tree, cli_flamegraph, cli_chart,
     cli_stats, cli_requests, cli_report, cli_diff, cli_check, cli_convert;
 

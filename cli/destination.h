@@ -3,7 +3,7 @@
 #ifndef CLI_DESTINATION_H
 #define CLI_DESTINATION_H
 
-#include "base/output.h"
+#include "io/output.h"
 
 struct cli_destination {
     struct tt_output out;

@@ -42,12 +42,12 @@ static void set_metric(const char *name, struct tt_filters *filters)
     filters->metric_name = name;
 }
 
-static struct tt_mistake parse_moment(struct tt_str text, struct tt_moment *moment)
+static struct tt_mistake parse_time_point(struct tt_str text, struct tt_time_point *point)
 {
-    moment->base = tt_str_starts_with(text, "@") ? TT_MOMENT_ON_CLOCK : TT_MOMENT_FROM_START;
-    if (moment->base == TT_MOMENT_FROM_START)
-        return tt_parse_duration(text, &moment->ns);
-    bool ok = tt_parse_integer(tt_str_after(text, 1), &moment->ns);
+    point->base = tt_str_starts_with(text, "@") ? TT_TIME_ON_CLOCK : TT_TIME_FROM_START;
+    if (point->base == TT_TIME_FROM_START)
+        return tt_parse_duration(text, &point->ns);
+    bool ok = tt_parse_integer(tt_str_after(text, 1), &point->ns);
     return (struct tt_mistake){ok ? NULL : "expected whole nanoseconds after the @", 1};
 }
 
@@ -81,8 +81,8 @@ static struct tt_mistake parse_value(struct found found, const char *text)
         return parse_number(value, found.option->value == CLI_PERCENT, found.member);
     case CLI_DURATION:
         return tt_parse_duration(value, found.member);
-    case CLI_MOMENT:
-        return parse_moment(value, found.member);
+    case CLI_TIME_POINT:
+        return parse_time_point(value, found.member);
     case CLI_LIMITS:
         return tt_limits_parse(value, found.member);
     case CLI_METRIC:

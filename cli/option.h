@@ -4,22 +4,22 @@
 
 #include <stddef.h>
 
-#include "analyze/select.h"
+#include "select/selection.h"
 
 /* Each names the type of the member that it fills. */
 enum cli_value {
-    CLI_FLAG,     /* bool */
-    CLI_TEXT,     /* const char * */
-    CLI_TEXTS,    /* tt_texts; the option may repeat */
-    CLI_COUNT,    /* size_t */
-    CLI_NUMBER,   /* double, not negative */
-    CLI_PERCENT,  /* double, from "5" or "5%", as a fraction */
-    CLI_DURATION, /* int64_t, in nanoseconds */
-    CLI_MOMENT,   /* struct tt_moment */
-    CLI_DIVIDER,  /* size_t: a flag among the operands; one more than the number before it */
-    CLI_METRIC,   /* struct tt_filters, of which it fills the metric and its name */
-    CLI_LIMITS,   /* struct tt_limits, of which it fills one; the option may repeat */
-    CLI_CHOICE,   /* an enum: the place of the word in `argument`, which reads "a|b|c" */
+    CLI_FLAG,       /* bool */
+    CLI_TEXT,       /* const char * */
+    CLI_TEXTS,      /* tt_texts; the option may repeat */
+    CLI_COUNT,      /* size_t */
+    CLI_NUMBER,     /* double, not negative */
+    CLI_PERCENT,    /* double, from "5" or "5%", as a fraction */
+    CLI_DURATION,   /* int64_t, in nanoseconds */
+    CLI_TIME_POINT, /* struct tt_time_point */
+    CLI_DIVIDER,    /* size_t: a flag among the operands; one more than the number before it */
+    CLI_METRIC,     /* struct tt_filters, of which it fills the metric and its name */
+    CLI_LIMITS,     /* struct tt_limits, of which it fills one; the option may repeat */
+    CLI_CHOICE,     /* an enum: the place of the word in `argument`, which reads "a|b|c" */
 };
 
 /* The metrics that need no file to name them, in the order of enum tt_metric. */

@@ -4,7 +4,7 @@
 #include "gate/baseline.h"
 #include "gate/measure.h"
 #include "gate/merge.h"
-#include "load/runs.h"
+#include "load/run_files.h"
 
 /* The reading of one run, or of one baseline file. It changes nothing outside itself. */
 struct job {
@@ -29,7 +29,7 @@ static bool claim_baseline(void *context, struct tt_input *in)
 
 static bool is_passed_over(const struct job *job)
 {
-    return job->err.code == TT_ERROR_FOREIGN && job->files->directory;
+    return job->err.code == TT_ERROR_UNSUPPORTED && job->files->directory;
 }
 
 /* A baseline counts only if it is named: one left in a directory must not join the runs there. */
@@ -135,7 +135,7 @@ static bool pass_warnings_on(const struct cli_runs *runs, struct cli_session *se
     session->trace->warnings = runs->summary.warnings;
     tt_note(&session->trace->warnings, TT_WARN_THROTTLING_DIFFERS,
             tt_summary_mixes_throttling(&runs->summary));
-    return cli_session_judge(session);
+    return cli_session_check_damage(session);
 }
 
 bool cli_runs_read(struct cli_runs *runs, struct cli_session *session, struct cli_paths base,

@@ -49,7 +49,7 @@ bool cli_session_open_output(struct cli_session *session)
     return true;
 }
 
-bool cli_session_judge(struct cli_session *session)
+bool cli_session_check_damage(struct cli_session *session)
 {
     if (session->shared.strict && tt_warnings_show_damage(&session->trace->warnings))
         return tt_fail(&session->err, TT_ERROR_DAMAGE,
@@ -78,7 +78,7 @@ bool cli_session_load(struct cli_session *session, struct tt_needs needs)
     struct tt_load_options options = {tt_filters_needs(&shared->filters, needs),
                                       .ahead.jobs = cli_session_jobs(session)};
     session->trace = cli_session_read(session, &session->paths, options, &session->err);
-    return session->trace && cli_session_judge(session) &&
+    return session->trace && cli_session_check_damage(session) &&
            tt_selection_init(&session->selection, session->trace, &shared->filters, &session->err);
 }
 

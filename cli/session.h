@@ -42,7 +42,7 @@ bool cli_session_require_time(struct cli_session *session, const char *command);
 void cli_session_warn_of_weights(struct cli_session *session);
 
 /* Fails if the trace is damaged and --strict is given. */
-bool cli_session_judge(struct cli_session *session);
+bool cli_session_check_damage(struct cli_session *session);
 
 /* Writes the tables in the chosen format, and releases them. */
 bool cli_session_write(struct cli_session *session, struct tt_table *const *tables, size_t count);

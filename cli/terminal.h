@@ -2,7 +2,7 @@
 #ifndef CLI_TERMINAL_H
 #define CLI_TERMINAL_H
 
-#include "base/input.h"
+#include "io/input.h"
 #include "shared_options.h"
 
 /* Lets the C library tell the width of any character, whatever the user's locale. */

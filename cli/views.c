@@ -53,7 +53,7 @@ static void spell_choice(struct tt_output *out, const struct cli_option *option,
 /* Writes nothing for an option that has its default. */
 static void spell(struct tt_output *out, const struct cli_option *option, const void *member)
 {
-    const struct tt_moment *moment = member;
+    const struct tt_time_point *point = member;
     const tt_texts *texts = member;
     const char *metric =
         option->value == CLI_METRIC ? ((const struct tt_filters *)member)->metric_name : NULL;
@@ -67,8 +67,8 @@ static void spell(struct tt_output *out, const struct cli_option *option, const 
         spell_text(out, option->name, tt_str_of(metric));
     else if (option->value == CLI_DURATION && *(const int64_t *)member)
         spell_time(out, option->name, *(const int64_t *)member, false);
-    else if (option->value == CLI_MOMENT && moment->base != TT_MOMENT_UNSET)
-        spell_time(out, option->name, moment->ns, moment->base == TT_MOMENT_ON_CLOCK);
+    else if (option->value == CLI_TIME_POINT && point->base != TT_TIME_UNSET)
+        spell_time(out, option->name, point->ns, point->base == TT_TIME_ON_CLOCK);
     for (size_t i = 0; option->value == CLI_TEXTS && i < texts->count; i++)
         spell_text(out, option->name, tt_str_of(texts->items[i]));
 }

@@ -4,7 +4,7 @@
 
 #include "base/nearest.h"
 #include "commands/changes.h"
-#include "render/annotations.h"
+#include "render/ci_annotations.h"
 
 static const struct tt_column columns[] = {
     {NULL, "status", TT_COLUMN_TEXT},

@@ -2,7 +2,7 @@
 #ifndef CLI_COMMANDS_OUTCOMES_H
 #define CLI_COMMANDS_OUTCOMES_H
 
-#include "gate/judge.h"
+#include "gate/evaluate.h"
 #include "runs.h"
 
 /* Goes on from enum tt_format. */

@@ -2,7 +2,7 @@
 #ifndef CLI_COMMANDS_WEIGHTS_H
 #define CLI_COMMANDS_WEIGHTS_H
 
-#include "analyze/tree.h"
+#include "analyze/frame_tree.h"
 #include "session.h"
 
 #define CLI_WEIGHT_COLUMNS                                                                 \

@@ -3,7 +3,7 @@
 #ifndef CLI_COMPLETIONS_COMPLETIONS_H
 #define CLI_COMPLETIONS_COMPLETIONS_H
 
-#include "base/output.h"
+#include "io/output.h"
 
 /* A usage error if `shell` is NULL or unknown. */
 bool cli_write_completions(struct tt_output *out, const char *shell, struct tt_error *err);

@@ -82,7 +82,7 @@ static bool attempt(const void *context)
 }
 
 /* In `line`, ~ stands for the test's directory. */
-static void starve(const char *line)
+static void fail_allocations(const char *line)
 {
     const char *home = tt_test_directory();
     struct trial trial = {line, .folder = tt_test_format("%s/folder", home),
@@ -99,10 +99,10 @@ static void starve(const char *line)
 }
 
 /* With -o, and on one thread, so that the turns are the same in every run. */
-static void starve_each(const char *const *lines, size_t count, const char *operands)
+static void fail_each_allocation(const char *const *lines, size_t count, const char *operands)
 {
     for (size_t i = 0; i < count; i++)
-        starve(tt_test_format("%s -j 1 -o ~/folder/result%s", lines[i], operands));
+        fail_allocations(tt_test_format("%s -j 1 -o ~/folder/result%s", lines[i], operands));
 }
 
 static const char *const views[] = {
@@ -126,13 +126,13 @@ static const char *const views[] = {
 
 START_TEST(every_view_of_events)
 {
-    starve_each(views, TT_COUNT(views), SMALL);
+    fail_each_allocation(views, TT_COUNT(views), SMALL);
 }
 END_TEST
 
 START_TEST(every_view_of_a_profile)
 {
-    starve_each(views, TT_COUNT(views), STRIPPED);
+    fail_each_allocation(views, TT_COUNT(views), STRIPPED);
 }
 END_TEST
 
@@ -141,7 +141,7 @@ static const char *const runtime_views[] = {"chart", "requests", "report", "conv
 
 START_TEST(views_of_spans)
 {
-    starve_each(runtime_views, TT_COUNT(runtime_views), SPANS);
+    fail_each_allocation(runtime_views, TT_COUNT(runtime_views), SPANS);
 }
 END_TEST
 
@@ -149,7 +149,7 @@ START_TEST(views_of_workerd)
 {
     struct tt_str recording = tt_test_read("testdata/workerd.perfetto");
     tt_test_write("cut", (struct tt_str){recording.ptr, 6000});
-    starve_each(runtime_views, TT_COUNT(runtime_views), " ~/cut");
+    fail_each_allocation(runtime_views, TT_COUNT(runtime_views), " ~/cut");
 }
 END_TEST
 
@@ -162,7 +162,7 @@ START_TEST(views_of_a_page)
         TT_TEST_EVENTS(TT_TEST_THREAD(1, "CrRendererMain") CHROME("RunTask", 0, 100, "")
                            CHROME("EventDispatch", 10, 60, ",'args':{'data':{'type':'click'}}")
                                CHROME("MinorGC", 20, 5, "") CHROME("Layout", 60, 30, "")));
-    starve_each(runtime_views, TT_COUNT(runtime_views), " ~/page");
+    fail_each_allocation(runtime_views, TT_COUNT(runtime_views), " ~/page");
 }
 END_TEST
 
@@ -185,7 +185,7 @@ START_TEST(every_format_and_option)
         "report --format json --long-task 1us",
         "report --format markdown --long-task 1us",
     };
-    starve_each(lines, TT_COUNT(lines), SMALL);
+    fail_each_allocation(lines, TT_COUNT(lines), SMALL);
 }
 END_TEST
 
@@ -205,7 +205,7 @@ START_TEST(every_reader_and_encoding)
         "txt testdata/fuzz/perfetto/converted.perfetto",
         "txt --raw testdata/fuzz/perfetto/converted.perfetto",
     };
-    starve_each(lines, TT_COUNT(lines), "");
+    fail_each_allocation(lines, TT_COUNT(lines), "");
 }
 END_TEST
 
@@ -216,7 +216,7 @@ START_TEST(symbols)
         "top --by package --symbols testdata/symbols/filter.wasm",
         "top --by file --symbols testdata/symbols/app.min.js.map",
     };
-    starve_each(lines, TT_COUNT(lines), STRIPPED);
+    fail_each_allocation(lines, TT_COUNT(lines), STRIPPED);
 }
 END_TEST
 
@@ -239,7 +239,7 @@ START_TEST(comparisons_and_budgets)
     tt_test_write("runs/1.gz", tt_test_gzip(profile));
     tt_test_write("runs/2.zst", tt_test_zstd(profile));
     tt_test_write("runs/notes", tt_str_of("Not a trace.\n"));
-    starve_each(lines, TT_COUNT(lines), "");
+    fail_each_allocation(lines, TT_COUNT(lines), "");
 }
 END_TEST
 
@@ -251,7 +251,7 @@ START_TEST(standard_output_and_help)
         "completions bash", "completions zsh", "completions fish",
     };
     for (size_t i = 0; i < TT_COUNT(lines); i++)
-        starve(lines[i]);
+        fail_allocations(lines[i]);
 }
 END_TEST
 
@@ -262,8 +262,8 @@ START_TEST(several_threads)
     while (blocks.len < 500000)
         blocks = tt_test_join(blocks, blocks);
     tt_test_write("blocks", blocks);
-    starve("stats -j 3 ~/blocks");
-    starve("diff -j 2" SMALL STRIPPED);
+    fail_allocations("stats -j 3 ~/blocks");
+    fail_allocations("diff -j 2" SMALL STRIPPED);
 }
 END_TEST
 

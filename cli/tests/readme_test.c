@@ -55,9 +55,10 @@ END_TEST
 START_TEST(each_make_target_and_link_exists)
 {
     ck_assert_str_eq(
-        shell_output("for target in $(grep -oE '(^|`|sudo )make( [a-z][a-z-]*)+' README.md | sed "
-                     "'s/.*make //'); do "
-                     "cat Makefile cli/*/rules.mk | grep -q \"^$target:\" || echo $target; done"),
+        shell_output(
+            "for target in $(grep -oE '(^|`|sudo )make( [a-z][a-z-]*)+' README.md | sed "
+            "'s/.*make //'); do "
+            "cat Makefile cli/dev/*/rules.mk | grep -q \"^$target:\" || echo $target; done"),
         "");
     ck_assert_str_eq(
         shell_output("for path in $(sed -n 's/.*](\\([^)#]*\\)).*/\\1/p' README.md); do "

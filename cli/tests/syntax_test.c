@@ -1,6 +1,6 @@
 /* Every output parses, whatever the things in it are called. */
-#include "testing/scene.h"
 #include "testing/syntax.h"
+#include "testing/synthetic.h"
 #include "tests/shell.h"
 
 struct format {
@@ -11,7 +11,7 @@ struct format {
 /* Each @ becomes the text, as the inside of a JSON string. */
 static void write_named(struct tt_output *out, const char *pattern, size_t place)
 {
-    const char *quoted = tt_scene_quote(tt_scene_text(place));
+    const char *quoted = tt_synthetic_quote(tt_synthetic_text(place));
     for (const char *at = tt_test_json(pattern).ptr; *at; at++)
         tt_write(out, *at == '@' ? (struct tt_str){quoted + 1, strlen(quoted) - 2}
                                  : (struct tt_str){at, 1});
@@ -22,7 +22,7 @@ static void write_inputs(void)
 {
     struct tt_output events = {.descriptor = TT_TO_MEMORY}, spans = events;
     tt_write_char(&events, '[');
-    for (size_t place = TT_SCENE_PLAIN_TEXTS; place < TT_SCENE_TEXTS; place++) {
+    for (size_t place = TT_SYNTHETIC_PLAIN_TEXTS; place < TT_SYNTHETIC_TEXTS; place++) {
         static const char *const kinds[] = {
             "'ph':'M','name':'process_name','args':{'name':'@'}",
             "'ph':'M','name':'thread_name','args':{'name':'@'}",

@@ -2,7 +2,7 @@
 #ifndef TT_ANALYZE_BOTTOM_UP_H
 #define TT_ANALYZE_BOTTOM_UP_H
 
-#include "analyze/tree.h"
+#include "analyze/frame_tree.h"
 
 typedef TT_VECTOR(struct tt_node) tt_rows;
 

@@ -1,9 +1,9 @@
 #include "analyze/call_tree.h"
 
-#include "analyze/gather.h"
+#include "analyze/aggregate.h"
+#include "analyze/by_line.h"
 #include "analyze/gather_spans.h"
 #include "analyze/label.h"
-#include "analyze/lines.h"
 
 /* Where a path's own time goes. A hidden frame's goes where its caller's does. */
 enum fate {

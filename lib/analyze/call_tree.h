@@ -2,8 +2,8 @@
 #ifndef TT_ANALYZE_CALL_TREE_H
 #define TT_ANALYZE_CALL_TREE_H
 
-#include "analyze/select.h"
-#include "analyze/tree.h"
+#include "analyze/frame_tree.h"
+#include "select/selection.h"
 
 struct tt_tree_shape {
     bool thread_roots; /* put each thread's frames under a node of its own, if there are several */

@@ -33,9 +33,9 @@ static const char *tree_of(struct tt_filters filters)
 
 #define assert_tree(expected, ...) \
     ck_assert_str_eq(tree_of((struct tt_filters){__VA_ARGS__}), expected)
-#define FROM_START(us)                           \
-    {                                            \
-        TT_MOMENT_FROM_START, (us)*INT64_C(1000) \
+#define FROM_START(us)                         \
+    {                                          \
+        TT_TIME_FROM_START, (us)*INT64_C(1000) \
     }
 
 START_TEST(self_is_duration_less_children)
@@ -78,7 +78,7 @@ END_TEST
 START_TEST(windows_clip_slices)
 {
     assert_tree("serve 10/30, .parse(x) 10/15, ..lex 5/5, .render 5/5, zip 25/25",
-                .since = FROM_START(25), .until = {TT_MOMENT_ON_CLOCK, 55000});
+                .since = FROM_START(25), .until = {TT_TIME_ON_CLOCK, 55000});
     assert_tree("serve 0/50, .parse(x) 0/10, ..lex 10/10, .render 20/40, ..render 20/20, zip 20/20",
                 .during = "lex|render");
     assert_tree("zip 25/25", .during = "wait", .thread = "Work", .since = FROM_START(35));

@@ -2,7 +2,7 @@
 #ifndef TT_ANALYZE_FLAME_H
 #define TT_ANALYZE_FLAME_H
 
-#include "analyze/tree.h"
+#include "analyze/frame_tree.h"
 
 /* It is as wide as its node's total. */
 struct tt_flame_frame {

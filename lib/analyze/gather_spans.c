@@ -12,7 +12,7 @@ struct share {
 static void count_gap(const struct tt_window *window, const struct tt_event *slice,
                       struct share *share, int64_t ts)
 {
-    struct tt_span gap = {share->counted_until, TT_MIN(ts, tt_event_end(slice))};
+    struct tt_interval gap = {share->counted_until, TT_MIN(ts, tt_event_end(slice))};
     if (gap.start < gap.end)
         share->self += tt_window_overlap(window, gap);
 }
@@ -48,7 +48,7 @@ static void add_path(const struct tt_selection *selection, struct tt_tree *paths
     uint32_t frame = slice->frame | (tt_selection_admits(selection, slice) ? 0 : TT_NOT_ADMITTED);
     share->node = tt_tree_child(paths, share->node, frame);
     bool counts =
-        tt_window_touches(&selection->window, (struct tt_span){slice->ts, tt_event_end(slice)});
+        tt_window_touches(&selection->window, (struct tt_interval){slice->ts, tt_event_end(slice)});
     tt_node_add(&paths->nodes.items[share->node], share->self, 0, counts);
 }
 

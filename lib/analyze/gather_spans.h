@@ -2,7 +2,7 @@
 #ifndef TT_ANALYZE_GATHER_SPANS_H
 #define TT_ANALYZE_GATHER_SPANS_H
 
-#include "analyze/gather.h"
+#include "analyze/aggregate.h"
 
 /* Adds to `paths` as tt_gather_paths() does. A span's self time is the part of it that no child
  * covers. False when memory runs out. */

@@ -1,6 +1,6 @@
 #include "analyze/inventory.h"
 
-#include "analyze/events.h"
+#include "analyze/event_list.h"
 #include "base/sort.h"
 
 struct counter {
@@ -33,7 +33,7 @@ static bool count_event(void *context, uint32_t id, const struct tt_event *event
             thread->busy_ns =
                 tt_add(thread->busy_ns,
                        tt_window_overlap(&counter->selection->window,
-                                         (struct tt_span){event->ts, tt_event_end(event)}));
+                                         (struct tt_interval){event->ts, tt_event_end(event)}));
     }
     return true;
 }
@@ -47,13 +47,13 @@ static void count_samples(const struct tt_selection *selection, struct tt_thread
                        i < thread->samples.count;
          i++) {
         const struct tt_sample *sample = &thread->samples.items[i];
-        if (tt_window_touches(&selection->window, (struct tt_span){sample->ts, sample->ts}))
+        if (tt_window_touches(&selection->window, (struct tt_interval){sample->ts, sample->ts}))
             count->samples += sample->count;
         if (trace->frames.items[trace->stacks.items[sample->stack].frame].kind != TT_KIND_IDLE)
             sampled_ns = tt_add(
-                sampled_ns,
-                tt_window_overlap(&selection->window,
-                                  (struct tt_span){sample->ts, tt_add(sample->ts, sample->dur)}));
+                sampled_ns, tt_window_overlap(
+                                &selection->window,
+                                (struct tt_interval){sample->ts, tt_add(sample->ts, sample->dur)}));
     }
     if (!count->busy_ns)
         count->busy_ns = sampled_ns;

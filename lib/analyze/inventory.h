@@ -2,7 +2,7 @@
 #ifndef TT_ANALYZE_INVENTORY_H
 #define TT_ANALYZE_INVENTORY_H
 
-#include "analyze/select.h"
+#include "select/selection.h"
 
 struct tt_thread_count {
     uint32_t thread;

@@ -3,7 +3,7 @@
 #ifndef TT_ANALYZE_LABEL_H
 #define TT_ANALYZE_LABEL_H
 
-#include "analyze/select.h"
+#include "select/selection.h"
 
 /* Such as "CrRendererMain (812/812)", with the pid and the tid. A string id. */
 uint32_t tt_thread_title(struct tt_trace *trace, uint32_t thread);

@@ -2,7 +2,7 @@
 #ifndef TT_ANALYZE_OUTLINE_H
 #define TT_ANALYZE_OUTLINE_H
 
-#include "analyze/tree.h"
+#include "analyze/frame_tree.h"
 
 /* A limit of 0 is none. */
 struct tt_outline_limits {

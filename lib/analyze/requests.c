@@ -27,7 +27,7 @@ static bool is_selected(const struct tt_selection *selection, const struct tt_re
     return selection->timeline.events && selection->tracks[request->track] &&
            tt_marks_keep_stack(marks) && (marks & (TT_CHOSEN | TT_HIDDEN)) == TT_CHOSEN &&
            tt_window_touches(&selection->window,
-                             (struct tt_span){request->ts, request->seen_until}) &&
+                             (struct tt_interval){request->ts, request->seen_until}) &&
            tt_selection_admits(selection, &whole);
 }
 

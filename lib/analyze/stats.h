@@ -2,7 +2,7 @@
 #ifndef TT_ANALYZE_STATS_H
 #define TT_ANALYZE_STATS_H
 
-#include "analyze/select.h"
+#include "select/selection.h"
 
 /* A slice's nanoseconds, or a counter's value. */
 union tt_amount {

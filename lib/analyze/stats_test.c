@@ -64,8 +64,8 @@ END_TEST
 
 START_TEST(window_clips_durations)
 {
-    struct tt_filters filters = {.since = {TT_MOMENT_FROM_START, 103000},
-                                 .until = {TT_MOMENT_FROM_START, 202000}};
+    struct tt_filters filters = {.since = {TT_TIME_FROM_START, 103000},
+                                 .until = {TT_TIME_FROM_START, 202000}};
     ck_assert_str_eq(measure(twenty_slices(), filters, (struct tt_stats_request){0}),
                      "s[] 2+0 7 2 2 5 5");
 }

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "analyze/bottom_up.h"
-#include "testing/scene.h"
+#include "testing/synthetic.h"
 #include "testing/traces.h"
 
 #define REQUIRE(condition)                                     \
@@ -95,8 +95,8 @@ static struct tt_filters random_filters(const struct tt_trace *trace, uint64_t *
     };
     if (bits & 2048) {
         int64_t since = (int64_t)(tt_test_random(seed) % span);
-        filters.since = (struct tt_moment){TT_MOMENT_FROM_START, since};
-        filters.until = (struct tt_moment){TT_MOMENT_FROM_START, since + (int64_t)span};
+        filters.since = (struct tt_time_point){TT_TIME_FROM_START, since};
+        filters.until = (struct tt_time_point){TT_TIME_FROM_START, since + (int64_t)span};
     }
     return filters;
 }
@@ -115,12 +115,12 @@ static void check_trace(struct tt_trace *trace, uint64_t seed, const char *name)
 }
 
 /* A slice adds to its name's total unless it is inside another of that name. */
-static struct tt_node work_out_row(const struct tt_scene *scene, size_t name)
+static struct tt_node work_out_row(const struct tt_synthetic *synthetic, size_t name)
 {
     struct tt_node row = {0};
-    int open[TT_SCENE_THREADS] = {0};
-    for (size_t i = 0; i < scene->count; i++) {
-        const struct tt_scene_mark *mark = &scene->marks[i];
+    int open[TT_SYNTHETIC_THREADS] = {0};
+    for (size_t i = 0; i < synthetic->count; i++) {
+        const struct tt_synthetic_mark *mark = &synthetic->marks[i];
         if (mark->name == name && mark->type == TT_BEGIN)
             tt_node_add(&row, mark->self, open[mark->thread]++ ? 0 : mark->dur, 1);
         else if (mark->name == name && mark->type == TT_END)
@@ -133,13 +133,14 @@ START_TEST(a_ranking_has_the_figures_that_were_written)
 {
     for (uint64_t seed = 0; seed < (uint64_t)4 * TT_DIALECTS; seed++) {
         const char *place = tt_test_format("seed %" PRIu64, seed);
-        struct tt_scene scene;
-        tt_scene_init(&scene, seed);
-        struct tt_trace *trace = tt_test_load(tt_scene_file(&scene, (enum tt_dialect)(seed / 4)));
+        struct tt_synthetic synthetic;
+        tt_synthetic_init(&synthetic, seed);
+        struct tt_trace *trace =
+            tt_test_load(tt_synthetic_file(&synthetic, (enum tt_dialect)(seed / 4)));
         tt_rows rows = check_sums(trace, &(struct tt_filters){0}, (struct tt_tree_shape){0}, place);
-        for (size_t name = 0; name < TT_SCENE_TEXTS; name++) {
-            uint32_t string = tt_trace_intern(trace, tt_scene_text(name));
-            struct tt_node expected = work_out_row(&scene, name), row = {0};
+        for (size_t name = 0; name < TT_SYNTHETIC_TEXTS; name++) {
+            uint32_t string = tt_trace_intern(trace, tt_synthetic_text(name));
+            struct tt_node expected = work_out_row(&synthetic, name), row = {0};
             for (size_t i = 0; i < rows.count; i++)
                 if (trace->frames.items[rows.items[i].frame].name == string)
                     row = rows.items[i];

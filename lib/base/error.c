@@ -38,9 +38,9 @@ bool tt_fail_input(struct tt_error *err, const char *file, int64_t offset, const
     return false;
 }
 
-bool tt_fail_foreign(struct tt_error *err, const char *file, const char *cause)
+bool tt_fail_unsupported(struct tt_error *err, const char *file, const char *cause)
 {
-    if (claim(err, TT_ERROR_FOREIGN, file, 0))
+    if (claim(err, TT_ERROR_UNSUPPORTED, file, 0))
         snprintf(err->message, sizeof err->message, "%s", cause);
     return false;
 }

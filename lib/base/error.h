@@ -12,8 +12,8 @@ enum tt_error_code {
     TT_OK,
     TT_ERROR_USAGE, /* the request makes no sense */
     TT_ERROR_INPUT,
-    TT_ERROR_FOREIGN, /* an input that is no trace at all, as against a damaged one */
-    TT_ERROR_DAMAGE,  /* that could have been survived, had the user allowed it */
+    TT_ERROR_UNSUPPORTED, /* an input that is no trace at all, as against a damaged one */
+    TT_ERROR_DAMAGE,      /* that could have been survived, had the user allowed it */
     TT_ERROR_OUTPUT,
     TT_ERROR_MEMORY,
 };
@@ -31,7 +31,7 @@ struct tt_error {
 TT_PRINTF(3) bool tt_fail(struct tt_error *err, enum tt_error_code code, const char *format, ...);
 TT_PRINTF(4)
 bool tt_fail_input(struct tt_error *err, const char *file, int64_t offset, const char *format, ...);
-bool tt_fail_foreign(struct tt_error *err, const char *file, const char *cause);
+bool tt_fail_unsupported(struct tt_error *err, const char *file, const char *cause);
 bool tt_fail_errno(struct tt_error *err, enum tt_error_code code, const char *file, int number);
 
 static inline bool tt_fail_memory(struct tt_error *err)

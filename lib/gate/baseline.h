@@ -3,9 +3,9 @@
 #ifndef TT_GATE_BASELINE_H
 #define TT_GATE_BASELINE_H
 
-#include "base/input.h"
-#include "base/output.h"
 #include "gate/summary.h"
+#include "io/input.h"
+#include "io/output.h"
 
 #define TT_BASELINE_FORMAT "\"trace-tool baseline\""
 enum { TT_BASELINE_VERSION = 1 };

@@ -1,7 +1,7 @@
 /* Strict about everything it uses: a figure that went missing in a merge must not read as 0. */
-#include "base/decode.h"
 #include "gate/baseline.h"
-#include "json/tree.h"
+#include "io/decode.h"
+#include "json/dom.h"
 
 struct reader {
     struct tt_input *in;
@@ -191,8 +191,8 @@ bool tt_baseline_read(struct tt_input *in, const tt_views *views, bool is_base,
                       struct tt_summary *summary)
 {
     tt_input_need(in, SIZE_MAX);
-    struct tt_json_tree tree =
-        tt_json_tree_load(tt_input_unread(in), JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL);
+    struct tt_json_dom tree =
+        tt_json_dom_load(tt_input_unread(in), JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL);
     json_t *root = tree.root;
     if (tree.out_of_memory)
         return tt_fail_memory(in->err);

@@ -5,7 +5,7 @@
 
 #include "analyze/call_tree.h"
 #include "gate/measurer.h"
-#include "gate/script.h"
+#include "gate/script_path.h"
 
 struct tt_needs tt_views_needs(const tt_views *views)
 {

@@ -1,5 +1,5 @@
 /* The durations of slices by name. */
-#include "analyze/events.h"
+#include "analyze/event_list.h"
 #include "analyze/label.h"
 #include "gate/durations.h"
 
@@ -34,7 +34,7 @@ static bool collect(void *context, uint32_t track, const struct tt_event *event)
     if (event->type != TT_SLICE || (by_cpu && cpu == TT_NONE))
         return true;
     int64_t ns =
-        tt_window_overlap(&selection->window, (struct tt_span){event->ts, tt_event_end(event)});
+        tt_window_overlap(&selection->window, (struct tt_interval){event->ts, tt_event_end(event)});
     return tt_tally_add(&collector->tally, place_of(collector, track, event->frame),
                         by_cpu ? tt_portion(cpu, ns, event->dur) : ns, event->unfinished);
 }

@@ -1,7 +1,7 @@
 /* The figures of a run as a whole. A trace that cannot show long tasks or GC has no figure for
  * them, since a 0 would pass any limit. */
 #include "analyze/call_tree.h"
-#include "analyze/events.h"
+#include "analyze/event_list.h"
 #include "gate/measurer.h"
 #include "runtime/classify.h"
 
@@ -20,7 +20,7 @@ static bool count_event(void *context, uint32_t track, const struct tt_event *ev
             TT_MAX(census->long_tasks, 0) + tt_is_long_task(trace, record, event, TT_LONG_TASK_NS);
     if (event->type == TT_SLICE && tt_is_gc_pause(trace, event->frame)) {
         int64_t ns = tt_window_overlap(&census->selection->window,
-                                       (struct tt_span){event->ts, tt_event_end(event)});
+                                       (struct tt_interval){event->ts, tt_event_end(event)});
         census->gc_pause = TT_MAX(census->gc_pause, ns);
     }
     return true;
@@ -33,9 +33,9 @@ static int64_t longest_sampled_pause(const struct tt_selection *selection,
     int64_t longest = 0, pause = 0;
     for (size_t i = 0; i < samples->count; i++) {
         const struct tt_sample *sample = &samples->items[i];
-        struct tt_span span = {sample->ts, tt_add(sample->ts, sample->dur)};
+        struct tt_interval interval = {sample->ts, tt_add(sample->ts, sample->dur)};
         bool collects = tt_is_gc_pause(trace, trace->stacks.items[sample->stack].frame);
-        pause = collects ? tt_add(pause, tt_window_overlap(&selection->window, span)) : 0;
+        pause = collects ? tt_add(pause, tt_window_overlap(&selection->window, interval)) : 0;
         longest = TT_MAX(longest, pause);
     }
     return longest;

@@ -2,7 +2,7 @@
 #ifndef TT_GATE_MEASURER_H
 #define TT_GATE_MEASURER_H
 
-#include "analyze/tree.h"
+#include "analyze/frame_tree.h"
 #include "gate/summary.h"
 
 struct tt_measurer {

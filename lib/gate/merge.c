@@ -1,7 +1,7 @@
 #include "gate/merge.h"
 
 #include "base/sort.h"
-#include "gate/script.h"
+#include "gate/script_path.h"
 
 struct merger {
     struct tt_summary *into;

@@ -32,22 +32,22 @@ static double incomplete_beta(double x, double a, double b)
     return 1 - front / (b * beta_fraction(1 - x, b, a));
 }
 
-double tt_student_tails(double t, double freedom)
+double tt_student_p_value(double t, double df)
 {
-    return incomplete_beta(freedom / (freedom + t * t), freedom / 2, 0.5);
+    return incomplete_beta(df / (df + t * t), df / 2, 0.5);
 }
 
-double tt_student_critical(double alpha, double freedom)
+double tt_student_critical(double alpha, double df)
 {
     enum { HALVINGS = 40 };
     double low = 0, high = 1;
-    while (tt_student_tails(high, freedom) > alpha) {
+    while (tt_student_p_value(high, df) > alpha) {
         low = high;
         high *= 2;
     }
     for (int i = 0; i < HALVINGS; i++) {
         double middle = (low + high) / 2;
-        if (tt_student_tails(middle, freedom) > alpha)
+        if (tt_student_p_value(middle, df) > alpha)
             low = middle;
         else
             high = middle;
@@ -56,7 +56,7 @@ double tt_student_critical(double alpha, double freedom)
 }
 
 struct mean {
-    double value, variance, freedom;
+    double value, variance, df;
 };
 
 static struct mean mean_of(struct tt_sample_values sample)
@@ -74,14 +74,14 @@ struct tt_welch tt_welch(struct tt_sample_values first, struct tt_sample_values 
 {
     struct mean a = mean_of(first), b = mean_of(second);
     double variance = a.variance + b.variance;
-    double spread = a.variance * a.variance / a.freedom + b.variance * b.variance / b.freedom;
+    double spread = a.variance * a.variance / a.df + b.variance * b.variance / b.df;
     return (struct tt_welch){b.value - a.value, sqrt(variance),
-                             spread > 0 ? variance * variance / spread : a.freedom + b.freedom};
+                             spread > 0 ? variance * variance / spread : a.df + b.df};
 }
 
 double tt_welch_margin(struct tt_welch welch, double alpha)
 {
-    return welch.error * tt_student_critical(alpha, welch.freedom);
+    return welch.error * tt_student_critical(alpha, welch.df);
 }
 
 static int by_value(const void *a, const void *b)

@@ -5,10 +5,10 @@
 #include <stddef.h>
 
 /* The chance that |T| passes `t`. The degrees of freedom need not be whole. */
-double tt_student_tails(double t, double freedom);
+double tt_student_p_value(double t, double df);
 
 /* The t that |T| passes with the chance `alpha`. */
-double tt_student_critical(double alpha, double freedom);
+double tt_student_critical(double alpha, double df);
 
 struct tt_sample_values {
     const double *values;
@@ -18,7 +18,7 @@ struct tt_sample_values {
 struct tt_welch {
     double difference; /* the second mean less the first */
     double error;      /* its standard error; 0 if neither side varies */
-    double freedom;
+    double df;
 };
 
 /* Each side needs two values or more. */

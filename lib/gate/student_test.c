@@ -5,14 +5,14 @@
 START_TEST(critical_values_match_the_printed_tables)
 {
     static const struct {
-        double alpha, freedom, t;
+        double alpha, df, t;
     } table[] = {{0.05, 1, 12.706}, {0.05, 2, 4.303},   {0.05, 5, 2.571},  {0.05, 10, 2.228},
                  {0.01, 4, 4.604},  {0.01, 10, 3.169},  {0.01, 30, 2.750}, {0.001, 1, 636.619},
                  {0.001, 5, 6.869}, {0.001, 10, 4.587}, {0.5, 10, 0.700},  {0.05, 120, 1.980}};
     for (size_t i = 0; i < TT_COUNT(table); i++)
-        ck_assert_double_eq_tol(tt_student_critical(table[i].alpha, table[i].freedom), table[i].t,
+        ck_assert_double_eq_tol(tt_student_critical(table[i].alpha, table[i].df), table[i].t,
                                 0.0006);
-    ck_assert_double_eq_tol(tt_student_tails(1, 1), 0.5, 1e-12);
+    ck_assert_double_eq_tol(tt_student_p_value(1, 1), 0.5, 1e-12);
 }
 END_TEST
 
@@ -23,7 +23,7 @@ START_TEST(welch_matches_a_worked_case)
                                      (struct tt_sample_values){(const double[]){4, 6, 8}, 3});
     ck_assert_double_eq_tol(welch.difference, 4, 1e-12);
     ck_assert_double_eq_tol(welch.error * welch.error, 5.0 / 3, 1e-12);
-    ck_assert_double_eq_tol(welch.freedom, 50.0 / 17, 1e-12);
+    ck_assert_double_eq_tol(welch.df, 50.0 / 17, 1e-12);
 }
 END_TEST
 

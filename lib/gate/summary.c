@@ -1,7 +1,7 @@
 #include "gate/summary.h"
 
 #include "base/sort.h"
-#include "gate/script.h"
+#include "gate/script_path.h"
 
 #define HAS(measure) (1U << TT_MEASURE_##measure)
 #define OF_DURATIONS (HAS(TOTAL) | HAS(COUNT) | HAS(P50) | HAS(P95) | HAS(P99) | HAS(MAX))

@@ -6,8 +6,8 @@
 #ifndef TT_GATE_SUMMARY_H
 #define TT_GATE_SUMMARY_H
 
-#include "analyze/select.h"
 #include "base/map.h"
+#include "select/selection.h"
 
 enum tt_family {
     TT_FAMILY_TRACE,    /* one subject, with no name: the run as a whole */

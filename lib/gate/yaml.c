@@ -5,9 +5,9 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "base/decode.h"
 #include "base/map.h"
 #include "base/utf8.h"
+#include "io/decode.h"
 
 enum { MOST_BYTES = 4 << 20, MOST_DEPTH = 32, MOST_STEPS = 10000000 };
 

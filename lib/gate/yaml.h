@@ -4,8 +4,8 @@
 #ifndef TT_GATE_YAML_H
 #define TT_GATE_YAML_H
 
-#include "base/input.h"
-#include "base/pool.h"
+#include "base/string_pool.h"
+#include "io/input.h"
 
 enum tt_yaml_type { TT_YAML_SCALAR, TT_YAML_LIST, TT_YAML_MAPPING };
 

@@ -1,7 +1,7 @@
 #include "json/parser.h"
 
 #include "json/skip.h"
-#include "json/text.h"
+#include "json/unescape.h"
 
 /* How far lenient parsing looks for the end of a string, and how deep it skips. */
 enum { GUESS_BYTES = 16 * 1024, GUESS_DEPTH = 64 };
@@ -137,7 +137,7 @@ static struct tt_str unescape(struct tt_json *json, struct tt_str text)
         fail(json, TT_JSON_NO_MEMORY, "out of memory");
     else if (tt_json_unescape(text, json->scratch.items, &length))
         return (struct tt_str){json->scratch.items, length};
-    json->mended = true;
+    json->repaired = true;
     return text;
 }
 
@@ -162,7 +162,7 @@ static bool take_guessed_string(struct tt_json *json, struct tt_str *text)
         return take_string(json, text);
     *text = (struct tt_str){rest.ptr, (size_t)(guess - rest.ptr)};
     json->at = guess + 1;
-    json->mended = true;
+    json->repaired = true;
     return true;
 }
 

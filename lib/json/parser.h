@@ -7,9 +7,9 @@
 #ifndef TT_JSON_PARSER_H
 #define TT_JSON_PARSER_H
 
-#include "base/ahead.h"
 #include "base/number.h"
 #include "base/vector.h"
+#include "io/read_ahead.h"
 #include "json/scan.h"
 
 enum tt_json_status {
@@ -24,10 +24,10 @@ struct tt_json {
     enum tt_json_status status;
     const char *problem; /* why it is broken; `at` is where */
 
-    int64_t pin;  /* the input is kept from this offset on, unless it is TT_NONE */
-    bool careful; /* parse what is skipped, so that a missing bracket shows at once */
-    bool lenient; /* guess which quotes end a string, for text that was written unescaped */
-    bool mended;  /* set when a string's meaning had to be guessed */
+    int64_t pin;   /* the input is kept from this offset on, unless it is TT_NONE */
+    bool careful;  /* parse what is skipped, so that a missing bracket shows at once */
+    bool lenient;  /* guess which quotes end a string, for text that was written unescaped */
+    bool repaired; /* set when a string's meaning had to be guessed */
 
     struct tt_input *in; /* NULL when parsing memory */
     const char *start;   /* of that memory */

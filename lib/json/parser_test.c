@@ -148,7 +148,7 @@ static const char *rewritten(const char *text, bool lenient)
     json_t *value = take_value(&json);
     char *dumped = json_dumps(value, JSON_COMPACT);
     const char *result =
-        json.status ? json.problem : tt_test_format("%s%s", dumped, json.mended ? " mended" : "");
+        json.status ? json.problem : tt_test_format("%s%s", dumped, json.repaired ? " mended" : "");
     free(dumped);
     json_decref(value);
     tt_json_release(&json);

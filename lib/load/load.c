@@ -6,7 +6,7 @@
 #include "runtime/classify.h"
 #include "runtime/node.h"
 #include "runtime/roles.h"
-#include "runtime/samples.h"
+#include "runtime/sample_quality.h"
 #include "runtime/workerd.h"
 #include "symbols/symbols.h"
 
@@ -93,7 +93,7 @@ static bool read_path(struct tt_builder *builder, const struct tt_path *path,
     else
         ok = ok && read_input(builder, &in, options);
     tt_input_close(&in);
-    if (ok || err->code != TT_ERROR_FOREIGN || !path->directory)
+    if (ok || err->code != TT_ERROR_UNSUPPORTED || !path->directory)
         return ok;
     builder->trace->warnings = before;
     tt_warn(&builder->trace->warnings, TT_WARN_FILES_SKIPPED, 1, "first %s", path->text);
@@ -119,7 +119,8 @@ static bool read_paths(struct tt_builder *builder, const struct tt_paths *paths,
     return true;
 }
 
-static bool finish(struct tt_builder *builder, const struct tt_shelf *shelf, struct tt_error *err)
+static bool finish(struct tt_builder *builder, const struct tt_symbol_path *symbol_path,
+                   struct tt_error *err)
 {
     struct tt_trace *trace = builder->trace;
     if (tt_builder_finish(builder)) {
@@ -128,9 +129,9 @@ static bool finish(struct tt_builder *builder, const struct tt_shelf *shelf, str
         if (builder->salvage)
             tt_clang_set_totals_aside(trace);
         tt_classify_trace(trace);
-        tt_apply_symbols(trace, shelf, builder->salvage);
-        tt_judge_samples(trace);
-        tt_note(&trace->warnings, TT_WARN_INVALID_TEXT, (int64_t)trace->strings.mended);
+        tt_apply_symbols(trace, symbol_path, builder->salvage);
+        tt_check_sample_quality(trace);
+        tt_note(&trace->warnings, TT_WARN_INVALID_TEXT, (int64_t)trace->strings.repaired);
     }
     if (trace->out_of_memory)
         return tt_fail_memory(err);
@@ -147,15 +148,15 @@ struct tt_trace *tt_load(const struct tt_paths *paths, const struct tt_load_opti
         .policy = options->as_recorded ? NULL : &tt_workerd_policy,
         .keeps = tt_role_keeps,
     };
-    struct tt_shelf shelf = {0};
+    struct tt_symbol_path symbol_path = {0};
     bool ok = builder.trace || tt_fail_memory(err);
     if (ok)
         builder.trace->limits = options->limits;
     for (size_t i = 0; ok && i < options->symbol_count; i++)
-        ok = tt_shelf_add(&shelf, options->symbols[i], err);
-    ok = ok && read_paths(&builder, paths, options, err) && finish(&builder, &shelf, err) &&
+        ok = tt_symbol_path_add(&symbol_path, options->symbols[i], err);
+    ok = ok && read_paths(&builder, paths, options, err) && finish(&builder, &symbol_path, err) &&
          tt_check_depth(builder.trace, options->needs, err);
-    tt_shelf_release(&shelf);
+    tt_symbol_path_release(&symbol_path);
     tt_builder_release(&builder);
     if (ok)
         return builder.trace;

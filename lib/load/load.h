@@ -2,7 +2,7 @@
 #ifndef TT_LOAD_LOAD_H
 #define TT_LOAD_LOAD_H
 
-#include "base/ahead.h"
+#include "io/read_ahead.h"
 #include "load/paths.h"
 #include "model/builder.h"
 

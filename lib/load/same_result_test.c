@@ -4,7 +4,7 @@
 #include "read/reader.h"
 #include "runtime/event_args.h"
 #include "runtime/roles.h"
-#include "testing/scene.h"
+#include "testing/synthetic.h"
 #include "testing/traces.h"
 
 /* With none, readers take their fast paths. */
@@ -53,7 +53,7 @@ static const tt_events *events_of(const struct tt_trace *trace, size_t thread)
     for (size_t id = 1; id < trace->threads.count; id++) {
         const struct tt_thread *record = &trace->threads.items[id];
         if (record->tid == (int64_t)thread + 1 &&
-            trace->processes.items[record->process].pid == TT_SCENE_PID)
+            trace->processes.items[record->process].pid == TT_SYNTHETIC_PID)
             return &trace->tracks.items[record->track].events;
     }
     return &trace->tracks.items[0].events;
@@ -61,7 +61,7 @@ static const tt_events *events_of(const struct tt_trace *trace, size_t thread)
 
 /* What is wrong with the event, or NULL. */
 static const char *compare(struct tt_trace *trace, const struct tt_event *event,
-                           const struct tt_scene_mark *mark, struct tt_needs needs)
+                           const struct tt_synthetic_mark *mark, struct tt_needs needs)
 {
     const struct tt_frame *frame = &trace->frames.items[event->frame];
     bool is_slice = mark->type == TT_BEGIN;
@@ -71,14 +71,14 @@ static const char *compare(struct tt_trace *trace, const struct tt_event *event,
         return "time";
     if (event->depth != mark->depth)
         return "depth";
-    if (frame->name != tt_trace_intern(trace, tt_scene_text(mark->name)) ||
-        frame->category != tt_trace_intern(trace, tt_scene_text(mark->category)))
+    if (frame->name != tt_trace_intern(trace, tt_synthetic_text(mark->name)) ||
+        frame->category != tt_trace_intern(trace, tt_synthetic_text(mark->category)))
         return "name or category";
     if (needs.cpu_time && is_slice && trace->details.items[event->detail].cpu_dur != mark->cpu_dur)
         return "CPU time";
     if (!needs.args || !mark->has_args)
         return needs.args && tt_event_args(trace, event) ? "empty list of arguments" : NULL;
-    uint32_t text = tt_trace_intern(trace, tt_scene_text(mark->text));
+    uint32_t text = tt_trace_intern(trace, tt_synthetic_text(mark->text));
     return tt_event_number(trace, event, "number", 0) != mark->number ||
                    tt_event_string(trace, event, "inner.text") != text
                ? "arguments"
@@ -86,12 +86,12 @@ static const char *compare(struct tt_trace *trace, const struct tt_event *event,
 }
 
 /* Frees the trace. */
-static void assert_shows(struct tt_trace *trace, const struct tt_scene *scene,
+static void assert_shows(struct tt_trace *trace, const struct tt_synthetic *synthetic,
                          struct tt_needs needs, const char *place)
 {
-    size_t seen[TT_SCENE_THREADS] = {0};
-    for (const struct tt_scene_mark *mark = scene->marks; mark < scene->marks + scene->count;
-         mark++) {
+    size_t seen[TT_SYNTHETIC_THREADS] = {0};
+    for (const struct tt_synthetic_mark *mark = synthetic->marks;
+         mark < synthetic->marks + synthetic->count; mark++) {
         if (mark->type == TT_END)
             continue;
         const tt_events *events = events_of(trace, mark->thread);
@@ -101,7 +101,7 @@ static void assert_shows(struct tt_trace *trace, const struct tt_scene *scene,
         if (fault)
             ck_abort_msg("%s: the wrong %s at %" PRId64, place, fault, mark->ts);
     }
-    for (size_t thread = 0; thread < TT_SCENE_THREADS; thread++)
+    for (size_t thread = 0; thread < TT_SYNTHETIC_THREADS; thread++)
         ck_assert_msg(events_of(trace, thread)->count == seen[thread], "%s: more events", place);
     ck_assert_msg(!tt_warnings_show_damage(&trace->warnings), "%s: %s", place,
                   tt_test_warnings(trace));
@@ -109,17 +109,17 @@ static void assert_shows(struct tt_trace *trace, const struct tt_scene *scene,
 }
 
 /* A `chunk` of 0 is the usual window. */
-static void check_scene(uint64_t seed, size_t chunk)
+static void check_synthetic(uint64_t seed, size_t chunk)
 {
-    struct tt_scene scene;
-    tt_scene_init(&scene, seed);
+    struct tt_synthetic synthetic;
+    tt_synthetic_init(&synthetic, seed);
     for (enum tt_dialect dialect = 0; dialect < TT_DIALECTS; dialect++) {
-        const char *path = tt_test_write("scene", tt_scene_file(&scene, dialect));
+        const char *path = tt_test_write("scene", tt_synthetic_file(&synthetic, dialect));
         for (size_t i = 0; i < TT_COUNT(each_need); i++) {
             struct tt_needs needs = each_need[i];
             struct tt_trace *trace = chunk ? read_in_chunks(path, needs, chunk) : load(path, needs);
             needs.cpu_time &= dialect != TT_AS_WORKERD_PERFETTO;
-            assert_shows(trace, &scene, needs,
+            assert_shows(trace, &synthetic, needs,
                          tt_test_format("seed %" PRIu64 ", dialect %d, needs %zu, chunks of %zu",
                                         seed, dialect, i, chunk));
         }
@@ -129,14 +129,14 @@ static void check_scene(uint64_t seed, size_t chunk)
 START_TEST(json_and_protobuf_give_the_events_that_were_written)
 {
     for (uint64_t seed = 0; seed < 18; seed++)
-        check_scene(seed, 0);
+        check_synthetic(seed, 0);
 }
 END_TEST
 
 START_TEST(they_do_so_in_chunks_of_any_size)
 {
     for (size_t chunk = 1; chunk < 5000; chunk += 1 + chunk / 2)
-        check_scene(100 + chunk, chunk);
+        check_synthetic(100 + chunk, chunk);
 }
 END_TEST
 
@@ -180,19 +180,22 @@ END_TEST
 
 START_TEST(compression_may_start_again_at_any_byte)
 {
-    struct tt_scene scene;
+    struct tt_synthetic synthetic;
     uint64_t seed = 1;
     for (enum tt_dialect dialect = 0; dialect < TT_DIALECTS; dialect++) {
-        tt_scene_init(&scene, 200 + dialect);
-        struct tt_str rest = tt_scene_file(&scene, dialect), gzip = tt_str_of(""), zstd = gzip;
+        tt_synthetic_init(&synthetic, 200 + dialect);
+        struct tt_str rest = tt_synthetic_file(&synthetic, dialect), gzip = tt_str_of(""),
+                      zstd = gzip;
         while (rest.len) {
             struct tt_str piece = {rest.ptr, 1 + tt_test_random(&seed) % TT_MIN(rest.len, 4000)};
             gzip = tt_test_join(gzip, tt_test_gzip(piece));
             zstd = tt_test_join(zstd, tt_test_zstd(piece));
             rest = tt_str_after(rest, piece.len);
         }
-        assert_shows(load(tt_test_write("gz", gzip), each_need[0]), &scene, each_need[0], "gzip");
-        assert_shows(load(tt_test_write("zst", zstd), each_need[1]), &scene, each_need[1], "zstd");
+        assert_shows(load(tt_test_write("gz", gzip), each_need[0]), &synthetic, each_need[0],
+                     "gzip");
+        assert_shows(load(tt_test_write("zst", zstd), each_need[1]), &synthetic, each_need[1],
+                     "zstd");
     }
 }
 END_TEST

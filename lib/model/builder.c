@@ -36,7 +36,7 @@ bool tt_builder_end_file(struct tt_builder *builder)
     bool has_events = file->end != TT_NONE;
     if (has_events) {
         for (size_t id = file->first_track; id < trace->tracks.count; id++)
-            trace->tracks.items[id].horizon = file->end;
+            trace->tracks.items[id].end_ts = file->end;
         trace->start = trace->start == TT_NONE ? file->start : TT_MIN(trace->start, file->start);
         trace->end = TT_MAX(trace->end, file->end);
     }

@@ -4,8 +4,8 @@
 #ifndef TT_MODEL_BUILDER_H
 #define TT_MODEL_BUILDER_H
 
-#include "base/ahead.h"
 #include "base/map.h"
+#include "io/read_ahead.h"
 #include "model/track.h"
 
 /* What a command will look at. Readers skip the rest. */

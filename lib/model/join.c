@@ -33,7 +33,7 @@ static void join_tracks(struct tt_builder *builder, uint32_t from_id, uint32_t t
     struct tt_track *to = &trace->tracks.items[to_id];
     if (from->type != to->type)
         return;
-    to->horizon = TT_MAX(to->horizon, from->horizon);
+    to->end_ts = TT_MAX(to->end_ts, from->end_ts);
     tt_track_move_events(trace, from_id, to_id);
     if (to->type == TT_TRACK_THREAD)
         join_threads(trace, &trace->threads.items[from->thread], &trace->threads.items[to->thread]);

@@ -95,7 +95,7 @@ static void abandon_open_slices(struct pairer *pairer, int64_t ts)
 static void finish_paired_track(struct tt_trace *trace, struct tt_track *track)
 {
     while (track->innermost) {
-        tt_track_close(track, track->horizon)->unfinished = true;
+        tt_track_close(track, track->end_ts)->unfinished = true;
         tt_note(&trace->warnings, TT_NOTE_UNFINISHED, 1);
     }
 }
@@ -124,7 +124,7 @@ static void pair_track(struct pairer *pairer, struct tt_track *track)
             }
         }
     }
-    abandon_open_slices(pairer, track->horizon);
+    abandon_open_slices(pairer, track->end_ts);
     events->count = kept;
     tt_events_shrink(events);
     track->may_overlap |= pairer->has_crossed;

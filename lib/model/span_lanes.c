@@ -31,7 +31,7 @@ static uint32_t take_lane(struct tt_trace *trace, lanes *shared, const struct tt
             return shared->items[i].track;
         }
     }
-    struct tt_track track = {.horizon = trace->end,
+    struct tt_track track = {.end_ts = trace->end,
                              .name = trace->processes.items[span->process].name,
                              .process = span->process,
                              .holds_spans = true};

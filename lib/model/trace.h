@@ -9,7 +9,7 @@
 
 #include "base/limits.h"
 #include "base/number.h"
-#include "base/pool.h"
+#include "base/string_pool.h"
 #include "model/warning.h"
 
 enum tt_frame_type {
@@ -178,7 +178,7 @@ enum tt_track_type {
 
 struct tt_track {
     tt_events events; /* by time, a parent before its children; a child fits in its parent */
-    int64_t horizon;  /* when the recording that holds it ends */
+    int64_t end_ts;   /* when the recording that holds it ends */
     uint32_t name, parent;
     uint32_t process, thread;
     uint8_t type;     /* enum tt_track_type */

@@ -89,7 +89,7 @@ void tt_track_unpair(struct tt_trace *trace, struct tt_track *track)
     }
     append_ends(trace, &events, &ends, 0);
     if (track->state == TT_TRACK_PAIRED_TO_GAP)
-        tt_events_append(trace, &events, &(struct tt_event){track->horizon, .type = TT_GAP});
+        tt_events_append(trace, &events, &(struct tt_event){track->end_ts, .type = TT_GAP});
     free(ends.items);
     tt_events_release(trace, &track->events);
     track->events = events;

@@ -65,7 +65,7 @@ TT_INLINE struct tt_event *tt_events_append(struct tt_trace *trace, tt_events *e
 
 TT_INLINE bool tt_track_stays_paired(const struct tt_track *track, const struct tt_event *event)
 {
-    if (event->ts < track->horizon)
+    if (event->ts < track->end_ts)
         return false;
     if (event->type == TT_END)
         return track->innermost && !(event->frame | event->detail);
@@ -75,7 +75,7 @@ TT_INLINE bool tt_track_stays_paired(const struct tt_track *track, const struct 
 TT_INLINE void tt_track_add_paired(struct tt_trace *trace, struct tt_track *track,
                                    const struct tt_event *event)
 {
-    track->horizon = event->ts;
+    track->end_ts = event->ts;
     if (event->type == TT_END) {
         tt_track_close(track, event->ts);
         return;

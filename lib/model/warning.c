@@ -27,7 +27,7 @@ static const struct {
                                "the rest is used; check the program that wrote the file"},
     [TT_WARN_BROKEN_LINES] = {"broken-lines", TT_DAMAGE, "line", "not understood and left out",
                               "the rest is used"},
-    [TT_WARN_MENDED_EVENTS] =
+    [TT_WARN_REPAIRED_EVENTS] =
         {"mended-events", TT_DAMAGE, "event", "with invalid JSON, read as it was likely meant",
          "check how names are spelled; Node 20 does not escape quotes and backslashes in labels"},
     [TT_WARN_BROKEN_ARGS] = {"broken-args", TT_DAMAGE, "argument", "left out",

@@ -1,12 +1,12 @@
 #include "read/reader.h"
 
-#include "base/decode.h"
-#include "read/foreign.h"
+#include "io/decode.h"
 #include "read/json/document.h"
 #include "read/otlp/otlp.h"
 #include "read/perfetto/perfetto.h"
 #include "read/pprof/pprof.h"
 #include "read/text/text.h"
+#include "read/unsupported.h"
 
 /* Protobuf comes first: a packet of 91 or 123 bytes starts like JSON after a blank line. */
 static const struct tt_reader readers[] = {
@@ -25,9 +25,9 @@ const struct tt_reader *tt_reader_detect(struct tt_input *in)
         return NULL;
     tt_input_need(in, TT_SNIFF_BYTES);
     struct tt_str head = tt_input_unread(in);
-    const char *refusal = tt_foreign_refusal(head);
+    const char *refusal = tt_unsupported_reason(head);
     if (refusal)
-        tt_fail_foreign(in->err, in->name, refusal);
+        tt_fail_unsupported(in->err, in->name, refusal);
     for (size_t i = 0; i < TT_COUNT(readers) && in->err->code == TT_OK; i++)
         if (readers[i].sniff(head))
             return &readers[i];
@@ -39,7 +39,7 @@ const struct tt_reader *tt_reader_detect(struct tt_input *in)
         tt_fail_input(in->err, in->name, 0,
                       "the file is empty; was the recording stopped before it wrote anything?");
     else
-        tt_fail_foreign(
+        tt_fail_unsupported(
             in->err, in->name,
             "not a trace: expected Perfetto protobuf, Trace Event JSON, a V8 profile or tick log, "
             "perf script, pprof, folded stacks or OTLP/JSON, plain or packed with gzip or zstd");

@@ -2,7 +2,7 @@
 #ifndef TT_READ_READER_H
 #define TT_READ_READER_H
 
-#include "base/ahead.h"
+#include "io/read_ahead.h"
 #include "model/builder.h"
 
 /* How much of a file a sniffer sees, if the file is that long. */

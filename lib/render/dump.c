@@ -24,11 +24,12 @@ static const struct {
     [TT_DUMP_CSV] = {tt_dump_csv_header, tt_dump_csv, tt_write_csv, tt_write_json_string_in_csv},
 };
 
-static void set_times(struct tt_record *record, const struct tt_window *window, struct tt_span span)
+static void set_times(struct tt_record *record, const struct tt_window *window,
+                      struct tt_interval interval)
 {
-    record->ts = tt_window_clip(window, span).start;
-    record->dur = tt_window_overlap(window, span);
-    record->clipped = record->dur != tt_subtract(span.end, span.start);
+    record->ts = tt_window_clip(window, interval).start;
+    record->dur = tt_window_overlap(window, interval);
+    record->clipped = record->dur != tt_subtract(interval.end, interval.start);
 }
 
 static struct tt_record event_record(const struct tt_selection *selection, struct tt_entry entry)
@@ -47,7 +48,7 @@ static struct tt_record event_record(const struct tt_selection *selection, struc
         record.type = TT_FLOW;
         return record;
     }
-    set_times(&record, &selection->window, (struct tt_span){event->ts, tt_event_end(event)});
+    set_times(&record, &selection->window, (struct tt_interval){event->ts, tt_event_end(event)});
     if (event->unfinished)
         record.dur = TT_NONE;
     if (event->type == TT_COUNTER)
@@ -72,7 +73,7 @@ static bool sample_record(const struct tt_selection *selection, struct tt_entry 
                                  .detail = trace->details.items,
                                  .stack = frames};
     set_times(record, &selection->window,
-              (struct tt_span){sample->ts, tt_add(sample->ts, sample->dur)});
+              (struct tt_interval){sample->ts, tt_add(sample->ts, sample->dur)});
     return true;
 }
 

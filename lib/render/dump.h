@@ -2,7 +2,7 @@
 #ifndef TT_RENDER_DUMP_H
 #define TT_RENDER_DUMP_H
 
-#include "analyze/events.h"
+#include "analyze/event_list.h"
 #include "render/style.h"
 
 enum tt_dump_format { TT_DUMP_TEXT, TT_DUMP_JSONL, TT_DUMP_CSV };

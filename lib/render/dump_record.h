@@ -2,7 +2,7 @@
 #ifndef TT_RENDER_DUMP_RECORD_H
 #define TT_RENDER_DUMP_RECORD_H
 
-#include "render/speller.h"
+#include "render/escape_cache.h"
 #include "render/style.h"
 
 enum { TT_RECORD_SAMPLE = TT_FLOW + 1 };

@@ -2,7 +2,7 @@
 #ifndef TT_RENDER_ESCAPE_H
 #define TT_RENDER_ESCAPE_H
 
-#include "base/output.h"
+#include "io/output.h"
 
 /* For a terminal: a character that could move the cursor, start an escape sequence or turn the line
  * around is spelled out, as \n, \x1b or \u202e. The result is valid UTF-8. */

@@ -2,7 +2,7 @@
 #ifndef TT_RENDER_STYLE_H
 #define TT_RENDER_STYLE_H
 
-#include "base/output.h"
+#include "io/output.h"
 
 struct tt_style {
     size_t width;  /* to fit, in columns; 0 for no limit */

@@ -77,6 +77,12 @@ static inline const struct tt_cell *tt_table_cell(const struct tt_table *table, 
     return &table->cells.items[row * table->column_count + column];
 }
 
+/* How many of `count` rows a limit leaves. A limit of 0 is none. */
+static inline size_t tt_shown_rows(size_t count, size_t limit)
+{
+    return limit && limit < count ? limit : count;
+}
+
 /* Empty text, TT_NONE and a number that is not finite all make a null. */
 struct tt_cell tt_text_cell(struct tt_str text);
 struct tt_cell tt_integer_cell(int64_t value);

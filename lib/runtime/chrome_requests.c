@@ -1,24 +1,24 @@
 /* Chrome writes an instant for each stage of loading a resource, and an id ties them together. */
 #include "runtime/event_args.h"
 #include "runtime/request.h"
-#include "runtime/sightings.h"
+#include "runtime/role_events.h"
 
 struct loader {
     const struct tt_trace *trace;
     tt_requests *requests;
     struct tt_map open;    /* places in `requests`, by id */
     struct tt_map planned; /* places in `seen`, by id */
-    tt_sightings seen;
+    tt_role_events seen;
 };
 
 /* The browser starts on a navigation before there is a renderer to send it. */
-static bool begin(struct loader *loader, struct tt_key id, const struct tt_sighting *sent)
+static bool begin(struct loader *loader, struct tt_key id, const struct tt_role_event *sent)
 {
     struct tt_request request = tt_request_of(loader->trace, sent->track, sent->event);
     uint32_t planned = tt_map_get(&loader->planned, id);
     request.ts = planned ? loader->seen.items[planned - 1].ts : sent->ts;
     request.dur = TT_NONE;
-    request.seen_until = loader->trace->tracks.items[sent->track].horizon;
+    request.seen_until = loader->trace->tracks.items[sent->track].end_ts;
     request.url = tt_event_string(loader->trace, sent->event, "data.url");
     request.outcome = TT_OUTCOME_UNFINISHED;
     request.outgoing = true;
@@ -44,7 +44,7 @@ static void finish(const struct tt_trace *trace, struct tt_request *request,
 static bool take_stage(struct loader *loader, size_t index)
 {
     const struct tt_trace *trace = loader->trace;
-    const struct tt_sighting *stage = &loader->seen.items[index];
+    const struct tt_role_event *stage = &loader->seen.items[index];
     struct tt_key id = {.a = tt_event_string(trace, stage->event, "data.requestId")};
     uint32_t place = tt_map_get(&loader->open, id);
     if (!id.a)
@@ -67,10 +67,10 @@ static bool take_stage(struct loader *loader, size_t index)
 bool tt_chrome_requests(const struct tt_trace *trace, const uint8_t *roles, tt_requests *requests)
 {
     struct loader loader = {trace, requests};
-    bool ok = tt_sight(trace, roles,
-                       TT_ROLE(RESOURCE_PLANNED) | TT_ROLE(RESOURCE_SENT) |
-                           TT_ROLE(RESOURCE_ANSWERED) | TT_ROLE(RESOURCE_FINISHED),
-                       &loader.seen);
+    bool ok = tt_list_role_events(trace, roles,
+                                  TT_ROLE(RESOURCE_PLANNED) | TT_ROLE(RESOURCE_SENT) |
+                                      TT_ROLE(RESOURCE_ANSWERED) | TT_ROLE(RESOURCE_FINISHED),
+                                  &loader.seen);
     for (size_t i = 0; ok && i < loader.seen.count; i++)
         ok = take_stage(&loader, i);
     tt_map_release(&loader.open);

@@ -5,7 +5,7 @@ static enum tt_request_outcome outcome_of(const struct tt_track *track,
 {
     if (!event->unfinished)
         return TT_OUTCOME_DONE;
-    return tt_event_end(event) < track->horizon ? TT_OUTCOME_CUT : TT_OUTCOME_UNFINISHED;
+    return tt_event_end(event) < track->end_ts ? TT_OUTCOME_CUT : TT_OUTCOME_UNFINISHED;
 }
 
 struct tt_request tt_request_of(const struct tt_trace *trace, uint32_t track,

@@ -4,7 +4,7 @@
  * its connection is about to end. */
 #include <inttypes.h>
 
-#include "base/heap.h"
+#include "base/priority_queue.h"
 #include "base/sort.h"
 #include "runtime/workerd.h"
 
@@ -44,7 +44,7 @@ struct repair {
     size_t depth;
     struct tt_map requests; /* the track of each open one, by flow */
     TT_VECTOR(struct stage) stages;
-    tt_heap streaming,
+    tt_priority_queue streaming,
         ready;            /* places of the open stages: by deadline, and by age once it is near */
     struct stage closing; /* the request that the next end closes; track 0 if none */
     uint32_t first_track, first_open_track;
@@ -173,7 +173,7 @@ static uint32_t add_request_track(struct repair *repair, int64_t deadline)
     const struct tt_track *thread = &trace->tracks.items[repair->thread_track];
     struct tt_track track = {
         .name = tt_trace_intern(trace, tt_str_of("request")),
-        .horizon = thread->horizon,
+        .end_ts = thread->end_ts,
         .parent = repair->thread_track,
         .process = thread->process,
         .thread = thread->thread,
@@ -188,9 +188,9 @@ static void open_stage(struct repair *repair, struct stage stage)
     int64_t deadline = stage.ends_request && request < repair->deadlines.count
                            ? repair->deadlines.items[request]
                            : TT_NONE;
-    tt_trace_allocated(repair->trace,
-                       TT_PUSH(&repair->stages, stage) &&
-                           tt_heap_push(&repair->streaming, deadline, repair->stages.count - 1));
+    tt_trace_allocated(repair->trace, TT_PUSH(&repair->stages, stage) &&
+                                          tt_priority_queue_push(&repair->streaming, deadline,
+                                                                 repair->stages.count - 1));
 }
 
 static void begin_awaited(struct repair *repair, const struct tt_event *begin, enum role role)
@@ -216,11 +216,12 @@ static void begin_awaited(struct repair *repair, const struct tt_event *begin, e
 static struct stage take_stage(struct repair *repair, int64_t ts)
 {
     int64_t due = tt_add(ts, TT_WORKERD_CONNECTION_SLACK_NS);
-    tt_heap *streaming = &repair->streaming, *ready = &repair->ready;
+    tt_priority_queue *streaming = &repair->streaming, *ready = &repair->ready;
     while (streaming->count && streaming->items[0].key <= due &&
-           tt_trace_allocated(repair->trace, tt_heap_push(ready, 0, streaming->items[0].value)))
-        tt_heap_pop(streaming);
-    return repair->stages.items[tt_heap_pop(ready->count ? ready : streaming)];
+           tt_trace_allocated(repair->trace,
+                              tt_priority_queue_push(ready, 0, streaming->items[0].value)))
+        tt_priority_queue_pop(streaming);
+    return repair->stages.items[tt_priority_queue_pop(ready->count ? ready : streaming)];
 }
 
 /* The track whose innermost slice an end closes when the thread's stack is empty, or 0. */

@@ -4,7 +4,7 @@
 #include "base/sort.h"
 #include "runtime/event_args.h"
 #include "runtime/request.h"
-#include "runtime/sightings.h"
+#include "runtime/role_events.h"
 
 /* Places in the list of requests count from 1. */
 enum link {
@@ -55,19 +55,19 @@ static struct tt_request *request_at(const struct follower *follower, uint32_t p
     return &follower->requests->items[place - 1];
 }
 
-static uint64_t flow_of(const struct follower *follower, const struct tt_sighting *seen)
+static uint64_t flow_of(const struct follower *follower, const struct tt_role_event *seen)
 {
     const struct tt_trace *trace = follower->trace;
     return trace->flows.items[trace->details.items[seen->event->detail].flows].id;
 }
 
 /* Never 0, even if the process's descriptor was lost. */
-static uint64_t process_of(const struct follower *follower, const struct tt_sighting *seen)
+static uint64_t process_of(const struct follower *follower, const struct tt_role_event *seen)
 {
     return (uint64_t)follower->trace->tracks.items[seen->track].process + 1;
 }
 
-static uint32_t context_above(const struct follower *follower, const struct tt_sighting *seen)
+static uint32_t context_above(const struct follower *follower, const struct tt_role_event *seen)
 {
     return follower->trace->tracks.items[seen->track].parent;
 }
@@ -90,7 +90,7 @@ static void spend_slice(struct follower *follower, uint32_t place, enum tt_reque
 }
 
 /* Where names were lost, so were keys. The repair has still given each request a track. */
-static uint32_t url_of(const struct tt_trace *trace, const struct tt_sighting *seen)
+static uint32_t url_of(const struct tt_trace *trace, const struct tt_role_event *seen)
 {
     const struct tt_track *track = &trace->tracks.items[seen->track];
     const struct tt_arg *first = &trace->args.items[tt_event_args(trace, seen->event)];
@@ -102,7 +102,7 @@ static uint32_t url_of(const struct tt_trace *trace, const struct tt_sighting *s
     return is_request ? first->string : 0;
 }
 
-static void begin_request(struct follower *follower, const struct tt_sighting *seen)
+static void begin_request(struct follower *follower, const struct tt_role_event *seen)
 {
     struct tt_request request = tt_request_of(follower->trace, seen->track, seen->event);
     request.url = url_of(follower->trace, seen);
@@ -114,7 +114,7 @@ static void begin_request(struct follower *follower, const struct tt_sighting *s
             (uint32_t)follower->requests->count);
 }
 
-static void enter_context(struct follower *follower, const struct tt_sighting *seen)
+static void enter_context(struct follower *follower, const struct tt_role_event *seen)
 {
     uint32_t place = linked(follower, WITHOUT_CONTEXT, process_of(follower, seen));
     uint32_t context = context_above(follower, seen),
@@ -129,7 +129,7 @@ static void enter_context(struct follower *follower, const struct tt_sighting *s
         progress[place].shares_context = progress[before].shares_context = true;
 }
 
-static void take_turn(struct follower *follower, const struct tt_sighting *seen)
+static void take_turn(struct follower *follower, const struct tt_role_event *seen)
 {
     uint32_t place = linked(follower, OF_CONTEXT, seen->track);
     link_to(follower, LAST_TO_RUN, process_of(follower, seen), place);
@@ -139,7 +139,7 @@ static void take_turn(struct follower *follower, const struct tt_sighting *seen)
 }
 
 /* A response has no flow. Only the turn that it is sent in says whose it is. */
-static void take_response(struct follower *follower, const struct tt_sighting *seen)
+static void take_response(struct follower *follower, const struct tt_role_event *seen)
 {
     uint32_t place = linked(follower, LAST_TO_RUN, process_of(follower, seen));
     if (place && seen->ts <= follower->progress[place].turn_end &&
@@ -149,7 +149,7 @@ static void take_response(struct follower *follower, const struct tt_sighting *s
 }
 
 /* A timer that fires late was waiting for the thread. Its delay is the first event inside it. */
-static void take_timer(struct follower *follower, uint32_t place, const struct tt_sighting *seen)
+static void take_timer(struct follower *follower, uint32_t place, const struct tt_role_event *seen)
 {
     const struct tt_event *timer = seen->event;
     const tt_events *events = &follower->trace->tracks.items[seen->track].events;
@@ -162,7 +162,7 @@ static void take_timer(struct follower *follower, uint32_t place, const struct t
 }
 
 /* An event on a child track of a context. */
-static void take_operation(struct follower *follower, const struct tt_sighting *seen)
+static void take_operation(struct follower *follower, const struct tt_role_event *seen)
 {
     const struct tt_trace *trace = follower->trace;
     uint32_t place = linked(follower, OF_CONTEXT, context_above(follower, seen));
@@ -190,7 +190,7 @@ static bool may_be_request(enum tt_role role)
     return role == TT_ROLE_REQUEST || role == TT_ROLE_LOST;
 }
 
-static void take_event(struct follower *follower, const struct tt_sighting *seen)
+static void take_event(struct follower *follower, const struct tt_role_event *seen)
 {
     if (may_be_request(seen->role)) {
         begin_request(follower, seen);
@@ -242,9 +242,9 @@ bool tt_workerd_requests(const struct tt_trace *trace, const uint8_t *roles, tt_
                             TT_ROLE(FETCH) | TT_ROLE(TIMER) | TT_ROLE(CALL_SENT) |
                             TT_ROLE(CALL_RECEIVED) | TT_ROLE(OTHER_WAIT);
     size_t first = requests->count;
-    tt_sightings seen = {0};
+    tt_role_events seen = {0};
     struct follower follower = {trace, roles, requests};
-    if (tt_sight(trace, roles, wanted, &seen)) {
+    if (tt_list_role_events(trace, roles, wanted, &seen)) {
         size_t most = first;
         for (size_t i = 0; i < seen.count; i++)
             most += may_be_request(seen.items[i].role);

@@ -111,7 +111,7 @@ END_TEST
 
 START_TEST(survives_cuts_changed_bytes_and_failed_allocations)
 {
-    tt_test_torment_reader(tt_test_perfetto(CONNECTED(21) BEGIN(30, 10)));
+    tt_test_corrupt_input(tt_test_perfetto(CONNECTED(21) BEGIN(30, 10)));
 }
 END_TEST
 

@@ -1,13 +1,13 @@
 /* Where a script's source map comes from: the shelf, the trace, or the disk beside the script. The
  * first that fits is used. */
 #include "base/sort.h"
-#include "symbols/script.h"
+#include "symbols/javascript.h"
 #include "symbols/units.h"
 #include "symbols/url.h"
 
 struct finder {
     struct tt_trace *trace;
-    const struct tt_shelf *shelf;
+    const struct tt_symbol_path *symbol_path;
     const tt_units *units;
 };
 
@@ -111,8 +111,8 @@ static struct tt_str without_map_ending(const char *path)
 }
 
 /* A map's script is likely to lie beside it. */
-static void offer_from_shelf(struct tt_trace *trace, struct tt_unit *unit, const char *path,
-                             const struct tt_source_map *map)
+static void offer_from_symbol_path(struct tt_trace *trace, struct tt_unit *unit, const char *path,
+                                   const struct tt_source_map *map)
 {
     struct tt_output script_path = {.descriptor = TT_TO_MEMORY};
     tt_chars script = {0};
@@ -150,7 +150,7 @@ static void offer_named_map(const struct finder *finder, const char *path)
         struct tt_unit *unit = &finder->units->items[i];
         if (wants_map(unit) && (is_named_for(trace, unit, path) ||
                                 (file.len && tt_str_equal(file, file_name_of(trace, unit->url)))))
-            offer_from_shelf(trace, unit, path, &map);
+            offer_from_symbol_path(trace, unit, path, &map);
     }
     tt_source_map_release(&map);
 }
@@ -169,14 +169,14 @@ static int64_t common_end(struct tt_str a, struct tt_str b)
 }
 
 /* Many a script is called index.js, so the file whose path ends most like its URL goes first. */
-static void search_shelf(const struct finder *finder, struct tt_unit *unit)
+static void search_symbol_path(const struct finder *finder, struct tt_unit *unit)
 {
     struct tt_trace *trace = finder->trace;
     struct tt_str url = tt_url_path(tt_trace_text(trace, unit->url));
     TT_VECTOR(struct candidate) found = {0};
     bool ok = true;
-    for (size_t i = 0; ok && i < finder->shelf->files.count; i++) {
-        const struct tt_symbol_file *file = &finder->shelf->files.items[i];
+    for (size_t i = 0; ok && i < finder->symbol_path->files.count; i++) {
+        const struct tt_symbol_file *file = &finder->symbol_path->files.items[i];
         bool is_new =
             file->type == TT_SYMBOLS_SCRIPT || (file->type == TT_SYMBOLS_MAP && !file->named);
         if (is_new && is_named_for(trace, unit, file->path))
@@ -193,7 +193,7 @@ static void search_shelf(const struct finder *finder, struct tt_unit *unit)
         if (file->type == TT_SYMBOLS_SCRIPT)
             follow_script(trace, unit, file->path);
         else if (read_map(trace, file->path, &map))
-            offer_from_shelf(trace, unit, file->path, &map);
+            offer_from_symbol_path(trace, unit, file->path, &map);
         tt_source_map_release(&map);
     }
     free(found.items);
@@ -216,17 +216,17 @@ static void search_unasked(struct tt_trace *trace, struct tt_unit *unit)
     tt_output_release(&path);
 }
 
-bool tt_find_maps(struct tt_trace *trace, const struct tt_shelf *shelf, bool search,
+bool tt_find_maps(struct tt_trace *trace, const struct tt_symbol_path *symbol_path, bool search,
                   const tt_units *units)
 {
-    struct finder finder = {trace, shelf, units};
+    struct finder finder = {trace, symbol_path, units};
     bool used = false;
-    for (size_t i = 0; i < shelf->files.count; i++)
-        if (shelf->files.items[i].type == TT_SYMBOLS_MAP && shelf->files.items[i].named)
-            offer_named_map(&finder, shelf->files.items[i].path);
+    for (size_t i = 0; i < symbol_path->files.count; i++)
+        if (symbol_path->files.items[i].type == TT_SYMBOLS_MAP && symbol_path->files.items[i].named)
+            offer_named_map(&finder, symbol_path->files.items[i].path);
     for (size_t i = 0; i < units->count; i++) {
         if (wants_map(&units->items[i]))
-            search_shelf(&finder, &units->items[i]);
+            search_symbol_path(&finder, &units->items[i]);
         used |= units->items[i].renamed;
     }
     for (size_t i = 0; search && i < units->count; i++)

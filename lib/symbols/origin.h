@@ -2,7 +2,7 @@
 #ifndef TT_SYMBOLS_ORIGIN_H
 #define TT_SYMBOLS_ORIGIN_H
 
-#include "symbols/script.h"
+#include "symbols/javascript.h"
 
 enum tt_fit { TT_FIT_UNKNOWN, TT_FITS, TT_MISFITS };
 

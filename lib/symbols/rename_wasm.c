@@ -104,7 +104,8 @@ static void settle(struct tt_trace *trace, struct tt_unit *unit, const struct ch
             trace->frames.items[unit->frames.items[i]].name = choice->names.items[i];
 }
 
-bool tt_rename_wasm(struct tt_trace *trace, const struct tt_shelf *shelf, const tt_units *units)
+bool tt_rename_wasm(struct tt_trace *trace, const struct tt_symbol_path *symbol_path,
+                    const tt_units *units)
 {
     struct choice *choices = tt_allocate(units->count, sizeof *choices);
     if (!tt_trace_allocated(trace, choices != NULL))
@@ -112,8 +113,8 @@ bool tt_rename_wasm(struct tt_trace *trace, const struct tt_shelf *shelf, const 
     bool is_needed = false, used = false;
     for (size_t i = 0; i < units->count; i++)
         is_needed |= count_unnamed(trace, &units->items[i]) > 0;
-    for (size_t i = 0; i < shelf->files.count; i++) {
-        const struct tt_symbol_file *file = &shelf->files.items[i];
+    for (size_t i = 0; i < symbol_path->files.count; i++) {
+        const struct tt_symbol_file *file = &symbol_path->files.items[i];
         if (file->type == TT_SYMBOLS_WASM && (is_needed || file->named))
             offer_module(trace, file, units, choices);
     }

@@ -4,7 +4,7 @@
 
 #include "base/sort.h"
 #include "symbols/url.h"
-#include "json/tree.h"
+#include "json/dom.h"
 
 /* A segment's fields, each of which is written as the change since the last. */
 enum field { COLUMN, SOURCE, ORIGINAL_LINE, ORIGINAL_COLUMN, NAME, FIELDS };
@@ -208,7 +208,7 @@ static struct tt_str without_preamble(struct tt_str text)
 
 bool tt_source_map_parse(struct tt_str text, struct tt_source_map *map)
 {
-    struct tt_json_tree tree = tt_json_tree_load(without_preamble(text), JSON_ALLOW_NUL);
+    struct tt_json_dom tree = tt_json_dom_load(without_preamble(text), JSON_ALLOW_NUL);
     json_t *root = tree.root;
     if (!root && !tree.out_of_memory)
         snprintf(map->problem, sizeof map->problem, "byte %d: %s", tree.error.position,

@@ -2,8 +2,8 @@
 #ifndef TT_SYMBOLS_SOURCE_MAP_H
 #define TT_SYMBOLS_SOURCE_MAP_H
 
-#include "base/output.h"
-#include "base/pool.h"
+#include "base/string_pool.h"
+#include "io/output.h"
 
 /* A longer name or URL is cut, since each of many functions may repeat it. */
 enum { TT_LONGEST_MAPPED_TEXT = 4096 };

@@ -2,7 +2,7 @@
 
 #include "base/map.h"
 #include "runtime/event_args.h"
-#include "runtime/sightings.h"
+#include "runtime/role_events.h"
 #include "symbols/units.h"
 
 struct catalog {
@@ -62,10 +62,10 @@ static bool add_frame(struct catalog *catalog, uint32_t id)
 static bool add_recorded_scripts(struct catalog *catalog)
 {
     const struct tt_trace *trace = catalog->trace;
-    tt_sightings seen = {0};
+    tt_role_events seen = {0};
     uint8_t *roles = tt_roles_of(trace);
     struct tt_map urls = {0};
-    bool ok = roles && tt_sight(trace, roles, TT_ROLE(SCRIPT), &seen);
+    bool ok = roles && tt_list_role_events(trace, roles, TT_ROLE(SCRIPT), &seen);
     for (size_t i = 0; ok && i < seen.count; i++) {
         const struct tt_event *event = seen.items[i].event;
         struct tt_key script = {seen.items[i].track,
@@ -108,26 +108,26 @@ static bool take_stock(struct catalog *catalog)
     return !catalog->units.count || add_recorded_scripts(catalog);
 }
 
-static void judge(struct tt_trace *trace, const struct tt_shelf *shelf, const tt_units *units,
-                  bool used)
+static void judge(struct tt_trace *trace, const struct tt_symbol_path *symbol_path,
+                  const tt_units *units, bool used)
 {
     struct tt_warnings *warnings = &trace->warnings;
     for (size_t i = 0; i < units->count; i++)
         if (units->items[i].misfit && !units->items[i].renamed)
             tt_warn(warnings, TT_WARN_WRONG_SYMBOLS, 1, "%s",
                     tt_trace_text(trace, units->items[i].misfit).ptr);
-    if (shelf->first_path && !used && !warnings->of[TT_WARN_WRONG_SYMBOLS].count &&
+    if (symbol_path->first_path && !used && !warnings->of[TT_WARN_WRONG_SYMBOLS].count &&
         !warnings->of[TT_WARN_BROKEN_SYMBOLS].count)
-        tt_warn(warnings, TT_WARN_UNUSED_SYMBOLS, 1, "%s", shelf->first_path);
+        tt_warn(warnings, TT_WARN_UNUSED_SYMBOLS, 1, "%s", symbol_path->first_path);
 }
 
-void tt_apply_symbols(struct tt_trace *trace, const struct tt_shelf *shelf, bool search)
+void tt_apply_symbols(struct tt_trace *trace, const struct tt_symbol_path *symbol_path, bool search)
 {
     struct catalog catalog = {trace};
     if (tt_trace_allocated(trace, take_stock(&catalog))) {
-        bool used_modules = tt_rename_wasm(trace, shelf, &catalog.units);
-        bool used_maps = tt_find_maps(trace, shelf, search, &catalog.units);
-        judge(trace, shelf, &catalog.units, used_modules || used_maps);
+        bool used_modules = tt_rename_wasm(trace, symbol_path, &catalog.units);
+        bool used_maps = tt_find_maps(trace, symbol_path, search, &catalog.units);
+        judge(trace, symbol_path, &catalog.units, used_modules || used_maps);
     }
     for (size_t i = 0; i < catalog.units.count; i++) {
         free(catalog.units.items[i].frames.items);

@@ -5,8 +5,8 @@
 
 #include "model/trace.h"
 #include "symbols/file.h"
-#include "symbols/shelf.h"
 #include "symbols/source_map.h"
+#include "symbols/symbol_path.h"
 
 struct tt_unit {
     uint32_t url;
@@ -29,8 +29,9 @@ bool tt_symbols_read(struct tt_trace *trace, const char *path, tt_chars *bytes);
 void tt_symbols_warn_broken(struct tt_trace *trace, const char *source, const char *problem);
 
 /* rename_wasm.c and find_maps.c: each returns whether anything on the shelf was of use. */
-bool tt_rename_wasm(struct tt_trace *trace, const struct tt_shelf *shelf, const tt_units *units);
-bool tt_find_maps(struct tt_trace *trace, const struct tt_shelf *shelf, bool search,
+bool tt_rename_wasm(struct tt_trace *trace, const struct tt_symbol_path *symbol_path,
+                    const tt_units *units);
+bool tt_find_maps(struct tt_trace *trace, const struct tt_symbol_path *symbol_path, bool search,
                   const tt_units *units);
 
 /* A map on offer for a script. */

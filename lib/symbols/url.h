@@ -2,7 +2,7 @@
 #ifndef TT_SYMBOLS_URL_H
 #define TT_SYMBOLS_URL_H
 
-#include "base/output.h"
+#include "io/output.h"
 
 /* Without its query and fragment. */
 struct tt_str tt_url_path(struct tt_str url);

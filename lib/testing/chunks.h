@@ -2,7 +2,7 @@
 #ifndef TT_TESTING_CHUNKS_H
 #define TT_TESTING_CHUNKS_H
 
-#include "base/input.h"
+#include "io/input.h"
 
 /* From here on `in`, of which nothing has been consumed, comes through a window that starts at
  * exactly `size` bytes, so that the sanitizers also see a read past its end. */

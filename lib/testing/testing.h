@@ -4,7 +4,7 @@
 
 #include <check.h>
 
-#include "base/output.h"
+#include "io/output.h"
 
 /* Defines main(), to run the tests that START_TEST has declared. */
 #define TT_RUN_TESTS(...)                                     \

@@ -166,7 +166,7 @@ static bool load_unless_memory_fails(const void *path)
     return ok;
 }
 
-void tt_test_torment_reader(struct tt_str bytes)
+void tt_test_corrupt_input(struct tt_str bytes)
 {
     uint64_t seed = 1;
     char *changed = tt_test_string(bytes);

@@ -46,6 +46,6 @@ const char *tt_test_call_tree(struct tt_trace *trace, struct tt_filters filters)
 
 /* What every reader must survive: a small valid file cut at each byte, with each byte changed, and
  * with each allocation failing. */
-void tt_test_torment_reader(struct tt_str bytes);
+void tt_test_corrupt_input(struct tt_str bytes);
 
 #endif

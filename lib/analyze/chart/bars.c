@@ -31,7 +31,7 @@ static struct level innermost(const struct walker *walker)
 static void start_bars(struct walker *walker, int64_t ts)
 {
     for (; walker->started < walker->bars.count; walker->started++) {
-        walker->bars.items[walker->started].span.start = ts;
+        walker->bars.items[walker->started].interval.start = ts;
         walker->bars.items[walker->started].self = 0;
     }
 }
@@ -41,11 +41,11 @@ static void end_bars(struct walker *walker, size_t keep, int64_t ts)
     const struct tt_window *window = &walker->selection->window;
     while (walker->started > keep) {
         struct tt_bar bar = walker->bars.items[--walker->started];
-        bar.span.end = TT_MAX(ts, bar.span.start);
-        if (!tt_window_touches(window, bar.span))
+        bar.interval.end = TT_MAX(ts, bar.interval.start);
+        if (!tt_window_touches(window, bar.interval))
             continue;
-        bar.total = bar.longest = bar.lead = tt_window_overlap(window, bar.span);
-        bar.span = tt_window_clip(window, bar.span);
+        bar.total = bar.longest = bar.lead = tt_window_overlap(window, bar.interval);
+        bar.interval = tt_window_clip(window, bar.interval);
         walker->ok = walker->ok && walker->visit(walker->context, &bar);
     }
 }
@@ -58,9 +58,10 @@ static void pass_time(struct walker *walker, int64_t ts)
     if (tt_marks_keep_stack(level.stack_marks)) {
         start_bars(walker, walker->now);
         if (level.is_self)
-            TT_LAST(&walker->bars).self = tt_add(
-                TT_LAST(&walker->bars).self,
-                tt_window_overlap(&walker->selection->window, (struct tt_span){walker->now, ts}));
+            TT_LAST(&walker->bars).self =
+                tt_add(TT_LAST(&walker->bars).self,
+                       tt_window_overlap(&walker->selection->window,
+                                         (struct tt_interval){walker->now, ts}));
     } else {
         end_bars(walker, 0, walker->now);
     }

@@ -2,10 +2,10 @@
 #ifndef TT_ANALYZE_CHART_BARS_H
 #define TT_ANALYZE_CHART_BARS_H
 
-#include "analyze/select.h"
+#include "select/selection.h"
 
 struct tt_bar {
-    struct tt_span span; /* clipped to the window */
+    struct tt_interval interval; /* clipped to the window */
     int64_t total, self;
     /* A bar may stand for several. If one frame has most of their time, that is `frame`, and
      * `lead` is what it has left after each vote against it. */

@@ -12,9 +12,9 @@ static bool is_fine(const struct tt_bar *bar, int64_t grain)
 
 static bool should_merge(const struct tt_bar *last, const struct tt_bar *bar, int64_t grain)
 {
-    int64_t gap = tt_subtract(bar->span.start, last->span.end);
+    int64_t gap = tt_subtract(bar->interval.start, last->interval.end);
     return gap < 0 || (gap < grain && is_fine(last, grain) && is_fine(bar, grain) &&
-                       tt_subtract(bar->span.end, last->span.start) / LONGEST_RUN < grain);
+                       tt_subtract(bar->interval.end, last->interval.start) / LONGEST_RUN < grain);
 }
 
 /* The frame is chosen by a majority vote, weighted by time. */
@@ -24,7 +24,8 @@ static void merge(struct tt_bar *into, const struct tt_bar *bar)
     merged.lead =
         bar->frame == into->frame ? tt_add(into->lead, bar->lead) : imaxabs(into->lead - bar->lead);
     merged.longest = TT_MAX(into->longest, bar->longest);
-    merged.span = (struct tt_span){into->span.start, TT_MAX(into->span.end, bar->span.end)};
+    merged.interval =
+        (struct tt_interval){into->interval.start, TT_MAX(into->interval.end, bar->interval.end)};
     merged.total = tt_add(into->total, bar->total);
     merged.self = tt_add(into->self, bar->self);
     merged.count = into->count + bar->count;

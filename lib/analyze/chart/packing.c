@@ -7,7 +7,7 @@
 
 /* An outermost bar, which is the last of its range in `bars`, and those under it. */
 struct tt_block {
-    struct tt_span span;
+    struct tt_interval interval;
     size_t first, outermost;
     uint32_t group;
 };
@@ -28,7 +28,7 @@ bool tt_packing_add(struct tt_packing *packing, const struct tt_bar *bar)
         return true;
     struct tt_key key = group_key(packing->trace, bar);
     struct tt_block block = {
-        .span = bar->span,
+        .interval = bar->interval,
         .first = packing->blocks.count ? TT_LAST(&packing->blocks).outermost + 1 : 0,
         .outermost = packing->bars.count - 1,
         .group = tt_map_get(&packing->groups, key),
@@ -48,8 +48,8 @@ static int compare_blocks(const void *a, const void *b, const void *context)
     (void)context;
     if (x->group != y->group)
         return TT_COMPARE(x->group, y->group);
-    return x->span.start != y->span.start ? TT_COMPARE(x->span.start, y->span.start)
-                                          : TT_COMPARE(y->span.end, x->span.end);
+    return x->interval.start != y->interval.start ? TT_COMPARE(x->interval.start, y->interval.start)
+                                                  : TT_COMPARE(y->interval.end, x->interval.end);
 }
 
 static uint32_t group_title(struct tt_trace *trace, struct tt_key key)
@@ -93,13 +93,14 @@ struct packer {
 static bool place_block(struct packer *packer, const struct tt_block *block)
 {
     size_t height = height_of(packer->packing, block);
-    size_t top = find_room(&packer->taken_until, height, block->span.start, packer->packing->rows);
+    size_t top =
+        find_room(&packer->taken_until, height, block->interval.start, packer->packing->rows);
     if (top == packer->packing->rows)
         return TT_PUSH(&packer->crowded, block->outermost);
     if (!TT_EXTEND(&packer->taken_until, top + height))
         return false;
     for (size_t row = top; row < top + height; row++)
-        packer->taken_until.items[row] = block->span.end;
+        packer->taken_until.items[row] = block->interval.end;
     bool ok = true;
     for (size_t i = block->first; ok && i <= block->outermost; i++) {
         const struct tt_bar *bar = &packer->packing->bars.items[i];

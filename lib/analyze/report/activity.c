@@ -110,13 +110,13 @@ struct walker {
     bool ok;
 };
 
-static void offer(const struct walker *walker, struct tt_span span,
+static void offer(const struct walker *walker, struct tt_interval interval,
                   const struct tt_activity *activity)
 {
     bool counts = activity->part == TT_PART_IDLE ||
                   (activity->chosen && tt_marks_keep_stack(activity->stack_marks));
-    if (counts && span.start < span.end)
-        walker->visit(walker->context, span, activity);
+    if (counts && interval.start < interval.end)
+        walker->visit(walker->context, interval, activity);
 }
 
 static const struct tt_activity *current(const struct walker *walker)
@@ -127,7 +127,7 @@ static const struct tt_activity *current(const struct walker *walker)
 static void pass_time(struct walker *walker, int64_t ts)
 {
     if (walker->since != TT_NONE)
-        offer(walker, (struct tt_span){walker->since, ts}, current(walker));
+        offer(walker, (struct tt_interval){walker->since, ts}, current(walker));
     walker->since = ts;
 }
 
@@ -164,7 +164,7 @@ static bool visit_samples(struct tt_activities *activities, const struct walker 
     }
     for (size_t i = 0; i < samples->count; i++) {
         const struct tt_sample *sample = &samples->items[i];
-        offer(walker, (struct tt_span){sample->ts, tt_add(sample->ts, sample->dur)},
+        offer(walker, (struct tt_interval){sample->ts, tt_add(sample->ts, sample->dur)},
               &of_stack[sample->stack]);
     }
     return true;

@@ -2,8 +2,8 @@
 #ifndef TT_ANALYZE_REPORT_ACTIVITY_H
 #define TT_ANALYZE_REPORT_ACTIVITY_H
 
-#include "analyze/select.h"
 #include "runtime/topics.h"
+#include "select/selection.h"
 
 /* Every moment of a thread belongs to one of these. */
 enum tt_part {
@@ -41,7 +41,8 @@ struct tt_activities {
 bool tt_activities_init(struct tt_activities *activities, const struct tt_selection *selection);
 void tt_activities_release(struct tt_activities *activities);
 
-typedef void tt_activity_fn(void *context, struct tt_span span, const struct tt_activity *activity);
+typedef void tt_activity_fn(void *context, struct tt_interval interval,
+                            const struct tt_activity *activity);
 
 /* Visits a thread's track in order of time, from its first event or sample to its last, leaving out
  * what the filters drop but not what the window does. False when memory runs out. */

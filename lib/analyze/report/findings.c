@@ -120,8 +120,8 @@ static bool blocked_loop(struct inquiry in)
     for (size_t i = 0; i < blocks->count; i++)
         in.finding->time = tt_add(in.finding->time, tt_split_busy(&blocks->items[i].split));
     in.finding->count = (int64_t)blocks->count;
-    in.finding->peak = tt_subtract(longest->span.end, longest->span.start);
-    in.finding->span = longest->span;
+    in.finding->peak = tt_subtract(longest->interval.end, longest->interval.start);
+    in.finding->interval = longest->interval;
     in.finding->caller = tt_trace_text(in.trace, longest->trigger);
     return true;
 }
@@ -134,7 +134,7 @@ static bool blocked_by_gc(struct inquiry in)
         if (gc > in.finding->time && gc >= tt_portion(busy, in.test->least_percent, 100)) {
             in.finding->time = gc;
             in.finding->whole = in.finding->other = busy;
-            in.finding->span = in.report->blocks.items[i].span;
+            in.finding->interval = in.report->blocks.items[i].interval;
         }
     }
     return in.finding->time > 0;

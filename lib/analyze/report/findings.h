@@ -20,8 +20,8 @@ struct tt_finding {
     int64_t peak;  /* the largest part of `time` */
     int64_t other; /* a time to hold it against */
     int64_t count;
-    struct tt_span span;        /* from {since} to {until}, of the worst case */
-    struct tt_str name, caller; /* in the trace's strings, or static */
+    struct tt_interval interval; /* from {since} to {until}, of the worst case */
+    struct tt_str name, caller;  /* in the trace's strings, or static */
 };
 
 enum { TT_MOST_FINDINGS = 32 };

@@ -1,4 +1,4 @@
-#include "analyze/report/stages.h"
+#include "analyze/report/sections.h"
 #include "base/sort.h"
 #include "runtime/roles.h"
 
@@ -39,7 +39,8 @@ static int compare_threads(const void *a, const void *b, const void *context)
 
 static int compare_tasks(const void *a, const void *b, const void *context)
 {
-    struct tt_span x = ((const struct tt_task *)a)->span, y = ((const struct tt_task *)b)->span;
+    struct tt_interval x = ((const struct tt_task *)a)->interval,
+                       y = ((const struct tt_task *)b)->interval;
     (void)context;
     return TT_COMPARE(tt_subtract(y.end, y.start), tt_subtract(x.end, x.start));
 }

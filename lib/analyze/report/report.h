@@ -30,7 +30,7 @@ struct tt_thread_report {
 
 /* A long task, or a block of an event loop. */
 struct tt_task {
-    struct tt_span span; /* whole, whatever the window */
+    struct tt_interval interval; /* whole, whatever the window */
     uint32_t thread;
     uint32_t trigger; /* a string, or 0 */
     bool unfinished;

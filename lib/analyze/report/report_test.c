@@ -45,8 +45,8 @@ END_TEST
 
 START_TEST(clips_to_the_window)
 {
-    struct tt_test_view view = {.filters = {.since = {TT_MOMENT_FROM_START, 75 * (int64_t)MS},
-                                            .until = {TT_MOMENT_FROM_START, 164 * (int64_t)MS}}};
+    struct tt_test_view view = {.filters = {.since = {TT_TIME_FROM_START, 75 * (int64_t)MS},
+                                            .until = {TT_TIME_FROM_START, 164 * (int64_t)MS}}};
     struct tt_report report = measure(&view, PAGE);
     ck_assert_str_eq(parts_text(report.parts), "0 0 0 4 0 5 15 15 50");
     ck_assert(report.gc.count == 1 && report.gc.total / MS == 4);

@@ -1,5 +1,5 @@
 /* Long tasks, and what set each off. */
-#include "analyze/report/stages.h"
+#include "analyze/report/sections.h"
 #include "runtime/classify.h"
 #include "runtime/event_args.h"
 #include "runtime/roles.h"
@@ -45,9 +45,9 @@ bool tt_report_long_tasks(const struct tt_selection *selection, const uint8_t *r
         struct tt_task task = {{event->ts, tt_event_end(event)}, record->thread};
         /* A task in a nested loop is part of the one around it. */
         if (!tt_is_long_task(trace, record, event, report->long_task_ns) || event->ts < last_end ||
-            !tt_window_touches(&selection->window, task.span))
+            !tt_window_touches(&selection->window, task.interval))
             continue;
-        last_end = task.span.end;
+        last_end = task.interval.end;
         task.unfinished = event->unfinished;
         task.trigger = trigger_of(
             trace, roles, main_slice(trace, event, record->events.items + record->events.count));

@@ -1,5 +1,5 @@
 /* One walk of each thread gives its split, those of its long tasks, and the time in each topic. */
-#include "analyze/report/stages.h"
+#include "analyze/report/sections.h"
 #include "runtime/classify.h"
 
 /* Self time by frame, to find the hottest of a split. */
@@ -54,16 +54,16 @@ static void clear(struct ledger *ledger)
 }
 
 static void book_in_tasks(struct accountant *accountant, struct task_cursor *cursor,
-                          struct tt_span span, const struct tt_activity *activity)
+                          struct tt_interval interval, const struct tt_activity *activity)
 {
     for (; cursor->next < cursor->tasks->count; cursor->next++) {
         struct tt_task *task = &cursor->tasks->items[cursor->next];
-        struct tt_span common = {TT_MAX(span.start, task->span.start),
-                                 TT_MIN(span.end, task->span.end)};
+        struct tt_interval common = {TT_MAX(interval.start, task->interval.start),
+                                     TT_MIN(interval.end, task->interval.end)};
         if (common.start < common.end)
             book(accountant, &cursor->ledger, &task->split, activity,
                  tt_window_overlap(&accountant->selection->window, common));
-        if (span.end < task->span.end)
+        if (interval.end < task->interval.end)
             return;
         clear(&cursor->ledger);
     }
@@ -127,54 +127,56 @@ static void book_sampled_gc(struct accountant *accountant, const struct tt_activ
     }
 }
 
-static void spend(struct accountant *accountant, struct tt_span span,
+static void spend(struct accountant *accountant, struct tt_interval interval,
                   const struct tt_activity *activity)
 {
-    int64_t ns = tt_window_overlap(&accountant->selection->window, span);
+    int64_t ns = tt_window_overlap(&accountant->selection->window, interval);
     book(accountant, &accountant->ledger, &accountant->split, activity, ns);
-    book_in_tasks(accountant, &accountant->long_tasks, span, activity);
-    book_in_tasks(accountant, &accountant->blocks, span, activity);
+    book_in_tasks(accountant, &accountant->long_tasks, interval, activity);
+    book_in_tasks(accountant, &accountant->blocks, interval, activity);
     book_sampled_gc(accountant, activity, ns);
     if (ns)
-        book_topics(accountant, span.start, activity, ns);
+        book_topics(accountant, interval.start, activity, ns);
 }
 
 /* Where no slice is open, the CPU clock may still show work, though not what it was. */
-static void spend_outside_slices(struct accountant *accountant, struct tt_span span)
+static void spend_outside_slices(struct accountant *accountant, struct tt_interval interval)
 {
     static const struct tt_activity idle = {.part = TT_PART_IDLE},
                                     unknown = {.part = TT_PART_OTHER};
     const struct tt_window *clocked = &accountant->clocked;
     for (; accountant->next_clocked < clocked->parts.count; accountant->next_clocked++) {
-        struct tt_span work = clocked->parts.items[accountant->next_clocked].span;
-        struct tt_span common = {TT_MAX(span.start, work.start), TT_MIN(span.end, work.end)};
+        struct tt_interval work = clocked->parts.items[accountant->next_clocked].interval;
+        struct tt_interval common = {TT_MAX(interval.start, work.start),
+                                     TT_MIN(interval.end, work.end)};
         if (common.start < common.end) {
-            spend(accountant, (struct tt_span){span.start, common.start}, &idle);
+            spend(accountant, (struct tt_interval){interval.start, common.start}, &idle);
             spend(accountant, common, &unknown);
-            span.start = common.end;
+            interval.start = common.end;
         }
-        if (span.end < work.end)
+        if (interval.end < work.end)
             break;
     }
-    spend(accountant, span, &idle);
+    spend(accountant, interval, &idle);
 }
 
-static void visit(void *context, struct tt_span span, const struct tt_activity *activity)
+static void visit(void *context, struct tt_interval interval, const struct tt_activity *activity)
 {
     struct accountant *accountant = context;
     const struct tt_window *clocked = &accountant->clocked;
     if (accountant->until == TT_NONE && clocked->parts.count &&
-        clocked->parts.items[0].span.start < span.start)
-        spend_outside_slices(accountant,
-                             (struct tt_span){clocked->parts.items[0].span.start, span.start});
+        clocked->parts.items[0].interval.start < interval.start)
+        spend_outside_slices(
+            accountant,
+            (struct tt_interval){clocked->parts.items[0].interval.start, interval.start});
     /* perf samples a thread only while it runs. */
-    if (accountant->until != TT_NONE && accountant->until < span.start)
-        spend_outside_slices(accountant, (struct tt_span){accountant->until, span.start});
-    accountant->until = span.end;
+    if (accountant->until != TT_NONE && accountant->until < interval.start)
+        spend_outside_slices(accountant, (struct tt_interval){accountant->until, interval.start});
+    accountant->until = interval.end;
     if (activity->part == TT_PART_IDLE)
-        spend_outside_slices(accountant, span);
+        spend_outside_slices(accountant, interval);
     else
-        spend(accountant, span, activity);
+        spend(accountant, interval, activity);
 }
 
 static bool account_for_track(struct accountant *accountant, const uint8_t *roles, uint32_t track)
@@ -190,9 +192,10 @@ static bool account_for_track(struct accountant *accountant, const uint8_t *role
               tt_report_loop(accountant->selection, roles, track, report, clocked) &&
               tt_each_activity(&accountant->activities, track, visit, accountant);
     if (ok && clocked->parts.count) {
-        struct tt_span rest = {accountant->until == TT_NONE ? clocked->parts.items[0].span.start
-                                                            : accountant->until,
-                               TT_LAST(&clocked->parts).span.end};
+        struct tt_interval rest = {accountant->until == TT_NONE
+                                       ? clocked->parts.items[0].interval.start
+                                       : accountant->until,
+                                   TT_LAST(&clocked->parts).interval.end};
         if (rest.start < rest.end)
             spend_outside_slices(accountant, rest);
     }

@@ -1,7 +1,7 @@
 #include "analyze/report/wasm_edge.h"
 
-#include "analyze/timeline.h"
 #include "runtime/topics.h"
+#include "select/timeline.h"
 
 enum side { NEITHER, SCRIPT, WASM };
 

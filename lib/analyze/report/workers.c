@@ -1,5 +1,5 @@
 /* How long workers ran while their process's main thread had nothing to do. */
-#include "analyze/report/stages.h"
+#include "analyze/report/sections.h"
 
 struct comparison {
     const struct tt_window *selected;
@@ -8,20 +8,22 @@ struct comparison {
     bool ok;
 };
 
-static void note_idle(void *context, struct tt_span span, const struct tt_activity *activity)
+static void note_idle(void *context, struct tt_interval interval,
+                      const struct tt_activity *activity)
 {
     struct comparison *comparison = context;
-    if (activity->part == TT_PART_IDLE && tt_window_touches(comparison->selected, span))
+    if (activity->part == TT_PART_IDLE && tt_window_touches(comparison->selected, interval))
         comparison->ok &=
-            tt_window_add(&comparison->main_idle, tt_window_clip(comparison->selected, span));
+            tt_window_add(&comparison->main_idle, tt_window_clip(comparison->selected, interval));
 }
 
-static void note_work(void *context, struct tt_span span, const struct tt_activity *activity)
+static void note_work(void *context, struct tt_interval interval,
+                      const struct tt_activity *activity)
 {
     struct comparison *comparison = context;
     if (activity->part != TT_PART_IDLE)
         comparison->overlap =
-            tt_add(comparison->overlap, tt_window_overlap(&comparison->main_idle, span));
+            tt_add(comparison->overlap, tt_window_overlap(&comparison->main_idle, interval));
 }
 
 static bool compare_with(struct tt_activities *activities, const struct tt_thread *main_thread,
@@ -36,9 +38,10 @@ static bool compare_with(struct tt_activities *activities, const struct tt_threa
         if (thread->process != main_thread->process || !tt_is_worker(trace, worker->thread))
             continue;
         if (!comparison.main_idle.is_set)
-            ok = tt_each_activity(activities, main_thread->track, note_idle, &comparison) &&
-                 comparison.ok &&
-                 tt_window_close(&comparison.main_idle, (struct tt_span){-INT64_MAX, INT64_MAX});
+            ok =
+                tt_each_activity(activities, main_thread->track, note_idle, &comparison) &&
+                comparison.ok &&
+                tt_window_close(&comparison.main_idle, (struct tt_interval){-INT64_MAX, INT64_MAX});
         comparison.overlap = 0;
         ok = ok && tt_each_activity(activities, thread->track, note_work, &comparison);
         worker->awaited = comparison.overlap;

@@ -199,9 +199,9 @@ static void explain_refusal(const struct document *document, const struct tt_inp
     else if (json->status == TT_JSON_BROKEN)
         tt_fail_input(in->err, in->name, tt_json_offset(json), "invalid JSON: %s", json->problem);
     else
-        tt_fail_foreign(in->err, in->name,
-                        "JSON, but no trace: expected \"traceEvents\", a list of events with "
-                        "\"ph\", or a CPU profile with \"nodes\" and \"endTime\"");
+        tt_fail_unsupported(in->err, in->name,
+                            "JSON, but no trace: expected \"traceEvents\", a list of events with "
+                            "\"ph\", or a CPU profile with \"nodes\" and \"endTime\"");
 }
 
 static void warn_of_ending(struct document *document, const struct tt_input *in)

@@ -3,7 +3,7 @@
 #ifndef TT_READ_JSON_DOCUMENT_H
 #define TT_READ_JSON_DOCUMENT_H
 
-#include "base/ahead.h"
+#include "io/read_ahead.h"
 #include "model/builder.h"
 
 bool tt_json_sniff(struct tt_str head);

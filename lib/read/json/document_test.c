@@ -50,7 +50,7 @@ START_TEST(broken_event_costs_at_most_itself)
 }
 END_TEST
 
-START_TEST(unescaped_names_are_mended_with_a_warning)
+START_TEST(unescaped_names_are_repaired_with_a_warning)
 {
 #define NAMED(name) \
     "[" A ",{'ph':'i','name':'" name "','ts':3,'pid':1,'tid':1,'args':{'v':NaN}}," B "]"
@@ -126,10 +126,10 @@ END_TEST
 
 START_TEST(json_that_is_no_trace_says_what_was_expected)
 {
-    static const char *const foreign[] = {"{}", "{'name':'package','version':'1.0'}", "[1,2,3]",
-                                          "[{'a':1}]"};
-    for (size_t i = 0; i < TT_COUNT(foreign); i++)
-        tt_assert_holds(tt_test_load_error(tt_test_json(foreign[i])),
+    static const char *const unsupported[] = {"{}", "{'name':'package','version':'1.0'}", "[1,2,3]",
+                                              "[{'a':1}]"};
+    for (size_t i = 0; i < TT_COUNT(unsupported); i++)
+        tt_assert_holds(tt_test_load_error(tt_test_json(unsupported[i])),
                         "byte 0: JSON, but no trace: expected \"traceEvents\"");
     ck_assert_str_eq(tt_test_load_error(tt_test_json("{'metadata':{'a' 1}}")),
                      "byte 17: invalid JSON: expected a colon");
@@ -150,7 +150,7 @@ END_TEST
 
 START_TEST(survives_cuts_changed_bytes_and_failed_allocations)
 {
-    tt_test_torment_reader(tt_test_json(
+    tt_test_corrupt_input(tt_test_json(
         "{'metadata':{'k':1},'traceEvents':[" A "," B
         ",{'ph':'C','name':'h\\u00e9','ts':1,'args':{'u':5}}," ASYNC("b", 1,
                                                                      "'name':'a 'q'','id':'0x1'")
@@ -181,7 +181,7 @@ START_TEST(child_that_ends_with_its_parent_is_not_rounded_past_it)
 END_TEST
 
 TT_RUN_TESTS(every_container_reads_the_same, object_that_never_closes_is_cut_short,
-             broken_event_costs_at_most_itself, unescaped_names_are_mended_with_a_warning,
+             broken_event_costs_at_most_itself, unescaped_names_are_repaired_with_a_warning,
              times_may_be_negative_huge_or_quoted, threads_are_told_apart_by_pid_and_by_word,
              async_events_pair_by_their_kind_of_id, counter_makes_a_track_for_each_key,
              samples_find_their_stack_frames_in_any_order,

@@ -43,7 +43,7 @@ static uint32_t parse_args(struct tt_json_events *events, const struct tt_json_e
     if (json.status != TT_JSON_OK)
         tt_warn(&trace->warnings, TT_WARN_BROKEN_ARGS, 1, "%s: byte %" PRId64 ": %s",
                 events->builder->path, event->args_from + tt_json_offset(&json), json.problem);
-    events->json->mended |= json.mended;
+    events->json->repaired |= json.repaired;
     tt_json_finish(&json, trace);
 
     struct tt_arg_list list = {.first = args.type == TT_ARG_OBJECT ? args.first : 0};

@@ -76,8 +76,8 @@ static void pass_on(struct tt_json_events *events, const struct tt_json_event *e
                     tt_json_event_fn *add)
 {
     add(events, event);
-    if (events->json->mended)
-        tt_warn(&events->builder->trace->warnings, TT_WARN_MENDED_EVENTS, 1, "%s: byte %" PRId64,
+    if (events->json->repaired)
+        tt_warn(&events->builder->trace->warnings, TT_WARN_REPAIRED_EVENTS, 1, "%s: byte %" PRId64,
                 events->builder->path, event->offset);
 }
 
@@ -85,7 +85,7 @@ static void take_event(struct tt_json_events *events, tt_json_event_fn *add)
 {
     struct tt_json *json = events->json;
     json->pin = tt_json_offset(json);
-    json->mended = false;
+    json->repaired = false;
     struct tt_json_event event;
     parse(events, &event);
 
@@ -130,7 +130,7 @@ static bool take_noted_events(struct tt_json_events *events, tt_json_event_fn *a
     for (const struct tt_json_event_note *note; (note = tt_json_note(json, TT_JSON_EVENT_NOTE));) {
         struct tt_json_event event = adopt_event(events->builder->trace, json->in->notes, note);
         json->at += note->note.length;
-        json->mended = false;
+        json->repaired = false;
         pass_on(events, &event, add);
     }
     return json->at > start;

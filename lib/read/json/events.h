@@ -2,7 +2,7 @@
 #ifndef TT_READ_JSON_EVENTS_H
 #define TT_READ_JSON_EVENTS_H
 
-#include "base/ahead.h"
+#include "io/read_ahead.h"
 #include "read/v8/in_trace.h"
 
 struct tt_json_id {

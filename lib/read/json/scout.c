@@ -18,9 +18,9 @@ static const char *scout_event(struct tt_scout_block *block, struct tt_json *jso
     const char *end = tt_json_scout_plain_event(block, at, &note->event);
     if (!end) {
         tt_json_seek(json, at - json->start);
-        json->mended = false;
+        json->repaired = false;
         tt_json_event_parse(json, block->phrases, &note->event);
-        if (!tt_block_check_phrases(block) || json->status != TT_JSON_OK || json->mended)
+        if (!tt_block_check_phrases(block) || json->status != TT_JSON_OK || json->repaired)
             return json->at;
         end = json->at;
     }

@@ -174,8 +174,8 @@ const char *tt_otlp_read(struct tt_builder *builder, struct tt_input *in)
         tt_fail_input(in->err, in->name, tt_input_offset(in, in->end),
                       "the JSON is cut short before its first whole span");
     else if (!reader.has_span_list)
-        tt_fail_foreign(in->err, in->name,
-                        "OpenTelemetry metrics or logs, which are not read; export traces");
+        tt_fail_unsupported(in->err, in->name,
+                            "OpenTelemetry metrics or logs, which are not read; export traces");
     else if (is_cut)
         tt_builder_warn_cut(builder, tt_input_offset(in, in->end));
 

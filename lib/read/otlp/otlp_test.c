@@ -32,8 +32,8 @@ START_TEST(self_is_what_no_child_covers)
     struct tt_trace *trace = tt_test_load(overlapping_children());
     ck_assert_str_eq(tt_test_call_tree(trace, (struct tt_filters){0}),
                      "root 40/153, .a 30/30, .b 30/30, .c 3/3, .late 50/50");
-    struct tt_filters window = {.since = {.base = TT_MOMENT_ON_CLOCK, .ns = 60000},
-                                .until = {.base = TT_MOMENT_ON_CLOCK, .ns = 105000}};
+    struct tt_filters window = {.since = {.base = TT_TIME_ON_CLOCK, .ns = 60000},
+                                .until = {.base = TT_TIME_ON_CLOCK, .ns = 105000}};
     ck_assert_str_eq(tt_test_call_tree(trace, window), "root 30/45, .b 10/10, .late 5/5");
     tt_trace_free(trace);
 }
@@ -134,9 +134,9 @@ START_TEST(damage_is_counted_and_the_rest_is_read)
 }
 END_TEST
 
-START_TEST(survives_torment)
+START_TEST(survives_corrupt_input)
 {
-    tt_test_torment_reader(served_request());
+    tt_test_corrupt_input(served_request());
 }
 END_TEST
 
@@ -144,4 +144,4 @@ TT_RUN_TESTS(self_is_what_no_child_covers, a_span_nests_only_in_its_parent,
              parents_are_found_in_other_files_and_repeats_count_once,
              times_are_exact_as_strings_and_as_numbers, attributes_and_status_become_arguments,
              server_and_client_spans_are_requests, damage_is_counted_and_the_rest_is_read,
-             survives_torment)
+             survives_corrupt_input)

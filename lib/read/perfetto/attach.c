@@ -4,7 +4,7 @@
 
 struct attacher {
     struct pf_reader *reader;
-    struct tt_weigher weigher;
+    struct tt_profile_builder weigher;
     uint32_t *stack_of_call;  /* by place */
     struct tt_map threads;    /* by task, and whether the samples weigh anything */
     struct tt_map names;      /* of described threads, by process and tid */
@@ -51,7 +51,7 @@ static uint32_t offer_metrics(struct attacher *attacher)
             continue;
         offered[metric] = true;
         struct tt_str name = tt_trace_text(trace, stacks->metrics.items[metric - 1].name);
-        if (tt_weigher_offer(&attacher->weigher, name) && !asked)
+        if (tt_profile_builder_offer(&attacher->weigher, name) && !asked)
             asked = metric;
     }
     return asked;
@@ -108,8 +108,8 @@ static void attach(struct attacher *attacher, const struct pf_sample *sample, bo
     attacher->stranded += is_stranded;
     attacher->placed += !is_stranded;
     if (!added.stack)
-        added.stack = tt_weigher_stack_from_leaf(&attacher->weigher, &(tt_ids){0});
-    tt_weigher_add(&attacher->weigher, thread_of(attacher, sample, is_chosen), added);
+        added.stack = tt_profile_builder_stack_from_leaf(&attacher->weigher, &(tt_ids){0});
+    tt_profile_builder_add(&attacher->weigher, thread_of(attacher, sample, is_chosen), added);
 }
 
 static void attach_metric(struct attacher *attacher, uint32_t metric, bool lists_others)
@@ -118,7 +118,7 @@ static void attach_metric(struct attacher *attacher, uint32_t metric, bool lists
     const struct pf_stacks *stacks = &attacher->reader->stacks;
     uint32_t unit = stacks->metrics.items[metric - 1].unit;
     if (unit)
-        tt_weigher_set_unit(&attacher->weigher, tt_trace_text(trace, unit));
+        tt_profile_builder_set_unit(&attacher->weigher, tt_trace_text(trace, unit));
     for (size_t i = 0; i < stacks->samples.count && !trace->out_of_memory; i++) {
         const struct pf_sample *sample = &stacks->samples.items[i];
         if (sample->metric == metric || (lists_others && sample->ts != TT_NONE))
@@ -144,7 +144,7 @@ void pf_attach_samples(struct pf_reader *reader)
         drop_events(reader);
     if (prepare(&attacher))
         attach_metric(&attacher, asked ? asked : stacks->samples.items[0].metric, !asked);
-    tt_weigher_end(&attacher.weigher);
+    tt_profile_builder_end(&attacher.weigher);
     tt_map_release(&attacher.threads);
     tt_map_release(&attacher.names);
     free(attacher.stack_of_call);

@@ -157,7 +157,7 @@ static uint32_t frame_of(struct tt_trace *trace, const struct pf_code *code, uin
                                                    .type = TT_FRAME_FUNCTION});
 }
 
-uint32_t pf_stack_of_code(const struct pf_reader *reader, struct tt_weigher *weigher,
+uint32_t pf_stack_of_code(const struct pf_reader *reader, struct tt_profile_builder *weigher,
                           uint32_t parent, const struct pf_code *code)
 {
     const struct pf_stacks *stacks = &reader->stacks;
@@ -167,13 +167,13 @@ uint32_t pf_stack_of_code(const struct pf_reader *reader, struct tt_weigher *wei
     if (!place)
         place = tt_map_get(&stacks->symbol_places, of_any_build);
     if (!place)
-        return tt_weigher_stack(weigher, parent,
-                                frame_of(reader->trace, code, code->name, code->source));
+        return tt_profile_builder_stack(weigher, parent,
+                                        frame_of(reader->trace, code, code->name, code->source));
     const uint32_t *symbols = &stacks->symbols.items[place];
     for (size_t i = 0; i < symbols[-1]; i++) {
         uint32_t name = symbols[2 * i] ? symbols[2 * i] : code->name;
-        parent = tt_weigher_stack(weigher, parent,
-                                  frame_of(reader->trace, code, name, symbols[2 * i + 1]));
+        parent = tt_profile_builder_stack(weigher, parent,
+                                          frame_of(reader->trace, code, name, symbols[2 * i + 1]));
     }
     return parent;
 }

@@ -3,8 +3,8 @@
 
 #include <ctype.h>
 
-#include "base/decode.h"
 #include "base/number.h"
+#include "io/decode.h"
 #include "perfetto.pb-c.h"
 #include "read/perfetto/packets.h"
 #include "testing/testing.h"

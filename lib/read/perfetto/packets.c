@@ -1,7 +1,7 @@
 #include "read/perfetto/packets.h"
 
-#include "base/decode.h"
 #include "base/number.h"
+#include "io/decode.h"
 #include "read/perfetto/perfetto.h"
 
 enum { LONGEST_HEADER = 20 }; /* a tag and a length */

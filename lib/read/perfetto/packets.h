@@ -2,7 +2,7 @@
 #ifndef TT_READ_PERFETTO_PACKETS_H
 #define TT_READ_PERFETTO_PACKETS_H
 
-#include "base/input.h"
+#include "io/input.h"
 #include "read/perfetto/messages.h"
 
 struct tt_packet_visitor {

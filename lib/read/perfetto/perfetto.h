@@ -2,8 +2,8 @@
 #ifndef TT_READ_PERFETTO_PERFETTO_H
 #define TT_READ_PERFETTO_PERFETTO_H
 
-#include "base/ahead.h"
-#include "base/output.h"
+#include "io/output.h"
+#include "io/read_ahead.h"
 #include "model/builder.h"
 
 bool tt_perfetto_sniff(struct tt_str head);

@@ -4,7 +4,7 @@
 #ifndef TT_READ_PERFETTO_PLAIN_H
 #define TT_READ_PERFETTO_PLAIN_H
 
-#include "base/ahead.h"
+#include "io/read_ahead.h"
 #include "model/trace.h"
 
 /* A note's kind is the event's enum tt_event_type, or this. */

@@ -286,7 +286,7 @@ END_TEST
 
 START_TEST(survives_cuts_changed_bytes_and_failed_allocations)
 {
-    tt_test_torment_reader(
+    tt_test_corrupt_input(
         tt_test_join(compressed_trace(),
                      tt_test_perfetto(SNAPSHOT(CLOCK(6, 1000) CLOCK(3, 0)) EVERY_ANNOTATION LEGACY(
                          3, 98, "job", "c",

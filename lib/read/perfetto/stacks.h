@@ -2,7 +2,7 @@
 #ifndef TT_READ_PERFETTO_STACKS_H
 #define TT_READ_PERFETTO_STACKS_H
 
-#include "model/weights.h"
+#include "model/profile_builder.h"
 #include "perfetto.pb-c.h"
 #include "read/perfetto/state.h"
 
@@ -54,7 +54,7 @@ uint32_t pf_inline_call(struct pf_reader *reader, const Pf__InlineCallstack *cal
 void pf_take_symbols(struct pf_reader *reader, struct tt_str bytes);
 
 /* The model's stack for `code`, and any functions inlined there, called from `parent`. */
-uint32_t pf_stack_of_code(const struct pf_reader *reader, struct tt_weigher *weigher,
+uint32_t pf_stack_of_code(const struct pf_reader *reader, struct tt_profile_builder *weigher,
                           uint32_t parent, const struct pf_code *code);
 
 /* samples.c */

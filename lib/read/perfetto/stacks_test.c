@@ -123,10 +123,10 @@ START_TEST(a_heap_has_the_latest_figures_of_each_stack)
 }
 END_TEST
 
-START_TEST(survives_torment)
+START_TEST(survives_corrupt_input)
 {
-    tt_test_torment_reader(tt_test_perfetto(PERF("frequency: 1000") SYMBOLS("b1")));
-    tt_test_torment_reader(tt_test_perfetto(HEAP));
+    tt_test_corrupt_input(tt_test_perfetto(PERF("frequency: 1000") SYMBOLS("b1")));
+    tt_test_corrupt_input(tt_test_perfetto(HEAP));
 }
 END_TEST
 
@@ -134,4 +134,4 @@ TT_RUN_TESTS(a_perf_sample_weighs_its_period, offline_symbols_apply_to_their_own
              losses_are_counted, metrics_do_not_mix,
              slices_are_the_default_and_a_metric_replaces_them,
              streamed_samples_add_up_their_deltas, a_heap_has_the_latest_figures_of_each_stack,
-             survives_torment)
+             survives_corrupt_input)

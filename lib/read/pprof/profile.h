@@ -3,8 +3,8 @@
 #ifndef TT_READ_PPROF_PROFILE_H
 #define TT_READ_PPROF_PROFILE_H
 
-#include "base/input.h"
-#include "model/weights.h"
+#include "io/input.h"
+#include "model/profile_builder.h"
 #include "pprof.pb-c.h"
 #include "read/perfetto/wire.h"
 
@@ -61,7 +61,7 @@ struct pprof_batch {
 struct pprof {
     struct tt_trace *trace;
     struct tt_input *in;
-    struct tt_weigher weigher;
+    struct tt_profile_builder weigher;
 
     struct tt_arena kept; /* the bytes of records, and the sums */
     TT_VECTOR(struct pprof_record) records[PPROF_STRING >> 3]; /* by the number of their field */

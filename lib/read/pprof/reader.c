@@ -49,7 +49,7 @@ static void choose_unit(struct pprof *pprof, struct pprof_type type)
     }
     if (tt_str_matches(unit, ",count"))
         unit = tt_str_matches(name, ",sample") ? tt_str_of(TT_UNIT_SAMPLES) : name;
-    tt_weigher_set_unit(&pprof->weigher, unit);
+    tt_profile_builder_set_unit(&pprof->weigher, unit);
 }
 
 /* The type that was asked for, else the file's default, else the last. */
@@ -64,7 +64,7 @@ static void choose_columns(struct pprof *pprof)
             pprof->count_column = i;
         if (usual && pprof->types.items[i].name == usual)
             pprof->weight_column = i;
-        if (pprof->count_column != i && tt_weigher_offer(&pprof->weigher, name))
+        if (pprof->count_column != i && tt_profile_builder_offer(&pprof->weigher, name))
             asked = i;
     }
     if (asked != SIZE_MAX)
@@ -123,7 +123,7 @@ const char *tt_pprof_read(struct tt_builder *builder, struct tt_input *in)
 {
     struct pprof pprof = {builder->trace, in, {builder}, .count_column = SIZE_MAX, .scale = 1};
     read_profile(&pprof);
-    tt_weigher_end(&pprof.weigher);
+    tt_profile_builder_end(&pprof.weigher);
     tt_arena_release(&pprof.kept);
     for (size_t i = 0; i < TT_COUNT(pprof.records); i++)
         free(pprof.records[i].items);

@@ -85,7 +85,7 @@ END_TEST
 START_TEST(a_cut_profile_is_refused)
 {
     struct tt_str bytes = profile(TYPES SAMPLES TABLES);
-    tt_test_torment_reader(bytes);
+    tt_test_corrupt_input(bytes);
     bytes.len -= 2;
     tt_assert_holds(tt_test_load_error(bytes), "pprof profile is cut short");
 }

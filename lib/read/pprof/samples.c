@@ -76,7 +76,7 @@ static uint32_t thread_of(struct pprof *pprof, const struct sample *sample)
     uint32_t thread = tt_id_map_get(&pprof->threads, labels);
     if (thread)
         return thread;
-    thread = tt_weigher_thread(&pprof->weigher, labels);
+    thread = tt_profile_builder_thread(&pprof->weigher, labels);
     tt_trace_allocated(pprof->trace, thread && tt_id_map_put(&pprof->threads, labels, thread));
     return thread;
 }
@@ -86,12 +86,12 @@ static void add_sample(struct pprof *pprof, const struct sample *sample, size_t 
     struct tt_line_hits hits = {sample->leaf.frame, sample->leaf.line, sample->weight};
     if (hits.line && hits.hits && pprof->weigher.builder->needs.lines)
         tt_trace_allocated(pprof->trace, TT_PUSH(&pprof->trace->line_hits, hits));
-    uint32_t stack = tt_weigher_stack_from_leaf(&pprof->weigher, &pprof->frames);
+    uint32_t stack = tt_profile_builder_stack_from_leaf(&pprof->weigher, &pprof->frames);
     struct tt_sample part = {TT_NONE, sample->weight, stack};
     int64_t left = sample->count;
     do { /* a sum may count more than one sample holds */
         part.count = (uint32_t)TT_MIN(left, UINT32_MAX);
-        tt_weigher_add(&pprof->weigher, thread_of(pprof, sample), part);
+        tt_profile_builder_add(&pprof->weigher, thread_of(pprof, sample), part);
         part.dur = 0;
     } while ((left -= part.count) && --records);
 }

@@ -1,5 +1,5 @@
 /* Folded stacks: "main;parse;read 12", one to a line. */
-#include "model/weights.h"
+#include "model/profile_builder.h"
 #include "read/text/lines.h"
 #include "read/text/text.h"
 
@@ -15,7 +15,7 @@ struct step {
 };
 
 struct folder {
-    struct tt_weigher weigher;
+    struct tt_profile_builder weigher;
     TT_VECTOR(struct step) path; /* of the line before, most of which a sorted file repeats */
 };
 
@@ -77,7 +77,7 @@ static uint32_t stack_of(struct folder *folder, struct tt_str text)
             continue;
         }
         struct tt_frame frame = {tt_trace_intern(trace, name), .type = TT_FRAME_FUNCTION};
-        stack = tt_weigher_stack(&folder->weigher, stack, tt_trace_frame(trace, frame));
+        stack = tt_profile_builder_stack(&folder->weigher, stack, tt_trace_frame(trace, frame));
         folder->path.count = TT_MIN(folder->path.count, depth);
         struct step step = {tt_trace_text(trace, frame.name), stack};
         tt_trace_allocated(trace, TT_PUSH(&folder->path, step));
@@ -89,8 +89,8 @@ const char *tt_folded_read(struct tt_builder *builder, struct tt_input *in)
 {
     struct tt_lines lines = {builder, in};
     struct folder folder = {{builder}};
-    uint32_t thread = tt_weigher_thread(&folder.weigher, 0);
-    tt_weigher_set_unit(&folder.weigher, tt_str_of(TT_UNIT_SAMPLES));
+    uint32_t thread = tt_profile_builder_thread(&folder.weigher, 0);
+    tt_profile_builder_set_unit(&folder.weigher, tt_str_of(TT_UNIT_SAMPLES));
     for (struct tt_str line; tt_lines_next(&lines, &line);) {
         struct entry entry;
         if (is_remark(line))
@@ -101,16 +101,16 @@ const char *tt_folded_read(struct tt_builder *builder, struct tt_input *in)
         }
         uint32_t stack = entry.stack.len
                              ? stack_of(&folder, entry.stack)
-                             : tt_weigher_stack_from_leaf(&folder.weigher, &(tt_ids){0});
+                             : tt_profile_builder_stack_from_leaf(&folder.weigher, &(tt_ids){0});
         int64_t whole = entry.in_millionths ? entry.count / TT_MILLION : entry.count;
         struct tt_sample sample = {TT_NONE, entry.count, stack,
                                    (uint32_t)TT_MIN(whole, UINT32_MAX)};
         if (entry.in_millionths)
-            tt_weigher_add_millionths(&folder.weigher, thread, sample);
+            tt_profile_builder_add_millionths(&folder.weigher, thread, sample);
         else
-            tt_weigher_add(&folder.weigher, thread, sample);
+            tt_profile_builder_add(&folder.weigher, thread, sample);
     }
     free(folder.path.items);
-    tt_weigher_end(&folder.weigher);
+    tt_profile_builder_end(&folder.weigher);
     return tt_lines_finish(&lines, "folded");
 }

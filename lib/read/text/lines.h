@@ -2,7 +2,7 @@
 #ifndef TT_READ_TEXT_LINES_H
 #define TT_READ_TEXT_LINES_H
 
-#include "base/input.h"
+#include "io/input.h"
 #include "model/builder.h"
 
 /* Set the first two members and zero the rest. */

@@ -1,5 +1,5 @@
 /* The output of `perf script`: for each sample a header, and then its stack from the leaf up. */
-#include "model/weights.h"
+#include "model/profile_builder.h"
 #include "read/text/lines.h"
 #include "read/text/perf_line.h"
 #include "read/text/text.h"
@@ -7,7 +7,7 @@
 
 struct perf {
     struct tt_lines lines;
-    struct tt_weigher weigher;
+    struct tt_profile_builder weigher;
     struct tt_map threads;
     bool has_event;
     uint32_t event; /* the one that is read */
@@ -107,7 +107,7 @@ static bool is_chosen(struct perf *perf, const struct tt_perf_header *header)
         return true;
     const char *asked = builder->needs.metric;
     bool takes_first = !asked || tt_str_matches(tt_str_of(asked), "wall,samples");
-    bool is_asked = header->event.len && tt_weigher_offer(&perf->weigher, header->event);
+    bool is_asked = header->event.len && tt_profile_builder_offer(&perf->weigher, header->event);
     if (perf->has_event || !(is_asked || takes_first)) {
         tt_warn(&builder->trace->warnings, TT_WARN_OTHER_EVENTS, 1, "first %.*s",
                 TT_STR_ARGS(header->event));
@@ -116,20 +116,21 @@ static bool is_chosen(struct perf *perf, const struct tt_perf_header *header)
     perf->has_event = true;
     perf->event = tt_trace_intern(builder->trace, header->event);
     if (header->period == TT_NONE)
-        tt_weigher_set_unit(&perf->weigher, tt_str_of(TT_UNIT_SAMPLES));
+        tt_profile_builder_set_unit(&perf->weigher, tt_str_of(TT_UNIT_SAMPLES));
     else if (!tt_str_matches(header->event, "cpu-clock*,task-clock*"))
-        tt_weigher_set_unit(&perf->weigher,
-                            header->event.len ? header->event : tt_str_of("events"));
+        tt_profile_builder_set_unit(&perf->weigher,
+                                    header->event.len ? header->event : tt_str_of("events"));
     return true;
 }
 
 static void end_sample(struct perf *perf)
 {
     if (perf->state == IN_SAMPLE) {
-        perf->sample.stack = !perf->frames.count && perf->header_frame
-                                 ? tt_weigher_stack(&perf->weigher, 0, perf->header_frame)
-                                 : tt_weigher_stack_from_leaf(&perf->weigher, &perf->frames);
-        tt_weigher_add(&perf->weigher, perf->thread, perf->sample);
+        perf->sample.stack =
+            !perf->frames.count && perf->header_frame
+                ? tt_profile_builder_stack(&perf->weigher, 0, perf->header_frame)
+                : tt_profile_builder_stack_from_leaf(&perf->weigher, &perf->frames);
+        tt_profile_builder_add(&perf->weigher, perf->thread, perf->sample);
     }
     perf->frames.count = 0;
     perf->state = BETWEEN_SAMPLES;
@@ -183,7 +184,7 @@ const char *tt_perf_read(struct tt_builder *builder, struct tt_input *in)
             take_line(&perf, line);
     }
     end_sample(&perf);
-    tt_weigher_end(&perf.weigher);
+    tt_profile_builder_end(&perf.weigher);
     tt_map_release(&perf.threads);
     tt_pool_release(&perf.frame_lines);
     free(perf.frame_of_line.items);

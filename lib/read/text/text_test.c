@@ -112,9 +112,9 @@ END_TEST
 
 START_TEST(survives_damage)
 {
-    tt_test_torment_reader(tt_str_of(FOLDED "\na 0.5"));
-    tt_test_torment_reader(tt_str_of(PERF));
-    tt_test_torment_reader(tt_str_of(LOG));
+    tt_test_corrupt_input(tt_str_of(FOLDED "\na 0.5"));
+    tt_test_corrupt_input(tt_str_of(PERF));
+    tt_test_corrupt_input(tt_str_of(LOG));
 }
 END_TEST
 

@@ -1,8 +1,8 @@
 /* The log of `node --prof`: where V8 put its code, and ticks whose stacks are addresses. */
 #include "base/path.h"
 #include "base/utf8.h"
+#include "model/profile_builder.h"
 #include "model/samples.h"
-#include "model/weights.h"
 #include "read/text/code_map.h"
 #include "read/text/lines.h"
 #include "read/text/text.h"
@@ -12,7 +12,7 @@ enum { STATE_GC = 1 };
 
 struct tick_log {
     struct tt_trace *trace;
-    struct tt_weigher weigher;
+    struct tt_profile_builder weigher;
     struct tt_code_map code, libraries;
     TT_VECTOR(char) text;
     tt_ids frames;
@@ -171,7 +171,7 @@ static bool take_tick(struct tick_log *log, struct tt_str fields)
     push_frame(log, log->trace->frames.items[caller].line ? caller : 0);
     if (!take_callers(log, fields, pc))
         return false;
-    sample.stack = tt_weigher_stack_from_leaf(&log->weigher, &log->frames);
+    sample.stack = tt_profile_builder_stack_from_leaf(&log->weigher, &log->frames);
     return tt_trace_allocated(log->trace, TT_PUSH(&log->samples, sample));
 }
 
@@ -203,10 +203,10 @@ const char *tt_tick_log_read(struct tt_builder *builder, struct tt_input *in)
         if (!take_record(&log, line))
             tt_lines_reject(&lines, "not a record of V8's log");
 
-    uint32_t thread = tt_weigher_thread(&log.weigher, 0);
+    uint32_t thread = tt_profile_builder_thread(&log.weigher, 0);
     tt_samples_measure(log.trace, &log.samples, TT_NONE);
     tt_samples_give(log.trace, &log.samples, &log.trace->threads.items[thread].samples);
-    tt_weigher_end(&log.weigher);
+    tt_profile_builder_end(&log.weigher);
     tt_code_map_release(&log.code);
     tt_code_map_release(&log.libraries);
     free(log.text.items);

@@ -1,18 +1,18 @@
 /* A sampling heap profile: the old form of a CPU profile, with bytes in place of hit counts. */
-#include "model/weights.h"
+#include "model/profile_builder.h"
 #include "read/v8/profile.h"
 
 void tt_v8_profile_attach_heap(struct tt_v8_profile *profile, struct tt_builder *builder)
 {
-    struct tt_weigher weigher = {builder};
-    uint32_t thread = tt_weigher_thread(&weigher, 0);
-    tt_weigher_offer(&weigher, tt_str_of("bytes"));
-    tt_weigher_set_unit(&weigher, tt_str_of("bytes"));
+    struct tt_profile_builder weigher = {builder};
+    uint32_t thread = tt_profile_builder_thread(&weigher, 0);
+    tt_profile_builder_offer(&weigher, tt_str_of("bytes"));
+    tt_profile_builder_set_unit(&weigher, tt_str_of("bytes"));
     tt_call_graph_resolve(&profile->graph, builder);
     for (size_t i = 0; i < profile->hits.count; i++) {
         struct tt_v8_hits hits = profile->hits.items[i];
         uint32_t stack = tt_call_graph_sampled(&profile->graph, builder, hits.node_id);
-        tt_weigher_add(&weigher, thread, (struct tt_sample){TT_NONE, hits.count, stack, 0});
+        tt_profile_builder_add(&weigher, thread, (struct tt_sample){TT_NONE, hits.count, stack, 0});
     }
-    tt_weigher_end(&weigher);
+    tt_profile_builder_end(&weigher);
 }

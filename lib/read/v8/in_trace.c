@@ -11,7 +11,7 @@ struct chunk {
     size_t first, count; /* of its samples */
 };
 
-struct span {
+struct interval {
     int64_t start, end;
 };
 
@@ -20,7 +20,7 @@ struct tt_v8_embedded {
     TT_VECTOR(struct chunk) chunks;
     int64_t start;  /* of its Profile event, or TT_NONE */
     uint32_t track; /* 0 until that event is found */
-    struct span span;
+    struct interval interval;
     uint32_t previous; /* the place of the profile that its thread was given before it */
     uint32_t rank;     /* how many it has been given with this one */
 };
@@ -164,16 +164,16 @@ static void warn_of_orphan(struct tt_builder *builder, const struct tt_v8_embedd
                 builder->path, embedded->profile.samples.count);
 }
 
-static struct span span_of(const struct tt_v8_embedded *embedded)
+static struct interval span_of(const struct tt_v8_embedded *embedded)
 {
     const struct tt_v8_profile *profile = &embedded->profile;
     if (embedded->start == TT_NONE)
-        return (struct span){profile->start.if_micros, profile->end.if_micros};
-    struct span span = {embedded->start, embedded->start};
+        return (struct interval){profile->start.if_micros, profile->end.if_micros};
+    struct interval interval = {embedded->start, embedded->start};
     for (size_t i = 0; i < profile->samples.count; i++)
         if (profile->samples.items[i].ts != TT_NONE)
-            span.end = tt_add(span.end, profile->samples.items[i].ts);
-    return span;
+            interval.end = tt_add(interval.end, profile->samples.items[i].ts);
+    return interval;
 }
 
 /* `latest` holds the place, from 1, of the last profile that each thread was given. */
@@ -193,10 +193,10 @@ static void attach_unless_covered(struct tt_v8_collector *collector, uint32_t pl
                 collector->builder->path, MOST_PROFILES_A_THREAD);
         return;
     }
-    embedded->span = span_of(embedded);
+    embedded->interval = span_of(embedded);
     for (uint32_t other = latest[thread]; other; other = profiles[other - 1].previous) {
-        struct span taken = profiles[other - 1].span;
-        if (embedded->span.start <= taken.end && taken.start <= embedded->span.end) {
+        struct interval taken = profiles[other - 1].interval;
+        if (embedded->interval.start <= taken.end && taken.start <= embedded->interval.end) {
             tt_note(&trace->warnings, TT_NOTE_OTHER_PROFILES, 1);
             return;
         }

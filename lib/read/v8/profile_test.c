@@ -103,7 +103,7 @@ START_TEST(heap_profile_is_not_taken_for_time)
     struct tt_trace *trace = tt_test_load(heap);
     ck_assert_str_eq(tt_test_samples(trace), "bytes: (anonymous);(anonymous)=7 (anonymous)=5");
     tt_trace_free(trace);
-    tt_test_torment_reader(heap);
+    tt_test_corrupt_input(heap);
 }
 END_TEST
 
@@ -126,7 +126,7 @@ START_TEST(chunks_join_in_time_order_on_the_thread_of_their_profile)
     struct tt_trace *trace = tt_test_load(tt_test_json(CHUNKS));
     ck_assert_str_eq(
         tt_test_call_tree(trace,
-                          (struct tt_filters){.thread = "2", .until = {TT_MOMENT_ON_CLOCK, 12000}}),
+                          (struct tt_filters){.thread = "2", .until = {TT_TIME_ON_CLOCK, 12000}}),
         "main 1/1");
     tt_trace_free(trace);
 }
@@ -158,8 +158,8 @@ END_TEST
 
 START_TEST(survives_cuts_changed_bytes_and_failed_allocations)
 {
-    tt_test_torment_reader(tt_test_json(PROFILE(150, "6,4,2,9", "0,10,-1,10")));
-    tt_test_torment_reader(tt_test_json(CHUNKS));
+    tt_test_corrupt_input(tt_test_json(PROFILE(150, "6,4,2,9", "0,10,-1,10")));
+    tt_test_corrupt_input(tt_test_json(CHUNKS));
 }
 END_TEST
 

@@ -3,7 +3,7 @@
 #ifndef TT_READ_V8_SCOUT_H
 #define TT_READ_V8_SCOUT_H
 
-#include "base/ahead.h"
+#include "io/read_ahead.h"
 
 enum { TT_V8_NODE_NOTE = 'n', TT_V8_NUMBERS_NOTE = '0' };
 

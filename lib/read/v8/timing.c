@@ -65,7 +65,7 @@ static uint32_t stack_collection(struct tt_trace *trace, struct states states, u
     return *made;
 }
 
-static void mend_stacks(struct tt_trace *trace, struct states states, const tt_samples *samples)
+static void repair_stacks(struct tt_trace *trace, struct states states, const tt_samples *samples)
 {
     uint32_t before = 0, cause = 0;
     for (size_t i = 0, count = samples->count; i < count; i++) {
@@ -103,11 +103,11 @@ void tt_v8_profile_even_out(struct tt_v8_profile *profile, struct tt_builder *bu
 }
 
 /* For a profile that says in what order its samples came, but not when. */
-static void space_evenly(struct tt_v8_profile *profile, int64_t start, int64_t span)
+static void space_evenly(struct tt_v8_profile *profile, int64_t start, int64_t interval)
 {
     int64_t count = (int64_t)profile->id_count;
     for (int64_t i = 0; i < count; i++)
-        profile->samples.items[i].ts = start + tt_portion(span, i, count);
+        profile->samples.items[i].ts = start + tt_portion(interval, i, count);
     profile->time_count = profile->id_count;
     profile->times_are_absolute = true;
 }
@@ -133,7 +133,7 @@ static void time_samples(struct tt_v8_profile *profile, struct tt_builder *build
 }
 
 static void spread_hit_counts(struct tt_v8_profile *profile, struct tt_builder *builder,
-                              int64_t start, int64_t span)
+                              int64_t start, int64_t interval)
 {
     int64_t total = 0, done = 0;
     for (size_t i = 0; i < profile->hits.count; i++)
@@ -143,9 +143,9 @@ static void spread_hit_counts(struct tt_v8_profile *profile, struct tt_builder *
         struct tt_v8_hits hits = profile->hits.items[i];
         if (hits.line)
             continue;
-        int64_t from = tt_portion(span, done, total);
+        int64_t from = tt_portion(interval, done, total);
         done = tt_add(done, hits.count);
-        struct tt_sample sample = {start + from, tt_portion(span, done, total) - from,
+        struct tt_sample sample = {start + from, tt_portion(interval, done, total) - from,
                                    tt_call_graph_sampled(&profile->graph, builder, hits.node_id),
                                    (uint32_t)TT_MIN(hits.count, UINT32_MAX)};
         tt_trace_allocated(builder->trace, TT_PUSH(&profile->samples, sample));
@@ -154,15 +154,15 @@ static void spread_hit_counts(struct tt_v8_profile *profile, struct tt_builder *
         tt_warn(&builder->trace->warnings, TT_WARN_HIT_COUNTS_ONLY, 1, "%s", builder->path);
 }
 
-static void check_coverage(const tt_samples *samples, struct tt_builder *builder, int64_t span)
+static void check_coverage(const tt_samples *samples, struct tt_builder *builder, int64_t interval)
 {
     if (!samples->count)
         return;
     int64_t covered =
         tt_add(tt_subtract(TT_LAST(samples).ts, samples->items->ts), TT_LAST(samples).dur);
-    if (covered < span / 4)
+    if (covered < interval / 4)
         tt_warn(&builder->trace->warnings, TT_WARN_SPARSE_SAMPLES, 1, "%s: %.1f ms of %.1f",
-                builder->path, (double)covered / 1e6, (double)span / 1e6);
+                builder->path, (double)covered / 1e6, (double)interval / 1e6);
 }
 
 static void keep_line_hits(const struct tt_v8_profile *profile, struct tt_trace *trace)
@@ -194,22 +194,22 @@ void tt_v8_profile_attach(struct tt_v8_profile *profile, struct tt_builder *buil
         end = TT_NONE;
     if (start == TT_NONE)
         start = 0;
-    int64_t span = end == TT_NONE ? 0 : tt_subtract(end, start);
+    int64_t interval = end == TT_NONE ? 0 : tt_subtract(end, start);
 
     struct states states = {.first_stack = trace->stacks.count};
     tt_call_graph_resolve(&profile->graph, builder);
-    if (span && !profile->id_count) {
-        spread_hit_counts(profile, builder, start, span);
+    if (interval && !profile->id_count) {
+        spread_hit_counts(profile, builder, start, interval);
     } else {
-        if (span && !profile->time_count)
-            space_evenly(profile, start, span);
+        if (interval && !profile->time_count)
+            space_evenly(profile, start, interval);
         time_samples(profile, builder, start, end);
         if (!trace->out_of_memory && tt_trace_allocated(trace, find_states(trace, &states)))
-            mend_stacks(trace, states, &profile->samples);
+            repair_stacks(trace, states, &profile->samples);
         free(states.of_stack);
         free(states.bottoms);
         free(states.collections);
-        check_coverage(&profile->samples, builder, span);
+        check_coverage(&profile->samples, builder, interval);
     }
     keep_line_hits(profile, trace);
     tt_samples_give(trace, &profile->samples, &trace->threads.items[thread].samples);

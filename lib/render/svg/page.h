@@ -3,9 +3,9 @@
 #ifndef TT_RENDER_SVG_PAGE_H
 #define TT_RENDER_SVG_PAGE_H
 
-#include "base/output.h"
+#include "io/output.h"
+#include "render/svg/embedded_script.h"
 #include "render/svg/palette.h"
-#include "render/svg/script.h"
 
 enum { TT_MARGIN_PX = 12, TT_TEXT_LINE_PX = 20 };
 

@@ -2,7 +2,7 @@
 #ifndef TT_RENDER_SVG_PLOT_H
 #define TT_RENDER_SVG_PLOT_H
 
-#include "analyze/chart/plot.h"
+#include "analyze/chart/counter_plot.h"
 #include "render/svg/page.h"
 
 enum { TT_PLOT_PX = 32 };

@@ -1,0 +1,60 @@
+#include <unistd.h>
+
+#include "command.h"
+#include "export/export.h"
+#include "export/loss.h"
+
+struct convert_options {
+    enum tt_export_format format;
+};
+
+static const struct convert_options defaults = {TT_EXPORT_FORMATS};
+
+static const struct cli_option options[] = {
+    {"to", 0, TT_EXPORT_NAMES, CLI_CHOICE, offsetof(struct convert_options, format),
+     "the format to write"},
+    {0},
+};
+
+static bool check_usage(struct cli_session *session, enum tt_export_format format)
+{
+    const struct tt_filters *filters = &session->shared.filters;
+    if (format == TT_EXPORT_FORMATS)
+        return tt_fail(&session->err, TT_ERROR_USAGE, "convert needs --to " TT_EXPORT_NAMES);
+    if (tt_export_is_timeline(format) &&
+        (filters->by != TT_BY_FUNCTION || filters->metric == TT_METRIC_CPU))
+        return tt_fail(&session->err, TT_ERROR_USAGE,
+                       "--by and --metric cpu shape stacks; use --to pprof, folded or speedscope");
+    if (tt_export_is_binary(format) && isatty(session->out->descriptor))
+        return tt_fail(&session->err, TT_ERROR_USAGE,
+                       "this format is binary; give -o FILE, or redirect the output");
+    return true;
+}
+
+static bool run(struct cli_session *session, const void *values)
+{
+    const struct convert_options *own = values;
+    if (!check_usage(session, own->format))
+        return false;
+    struct tt_needs needs = tt_export_needs(own->format);
+    needs.lines = true; /* only to tell that they are lost */
+    if (!cli_session_load(session, needs))
+        return false;
+    if (tt_export_is_timeline(own->format))
+        cli_session_warn_of_weights(session);
+    if (!tt_export(session->out, &session->selection, own->format))
+        return false;
+    struct tt_losses losses = tt_losses_beside_events(&session->selection);
+    tt_losses_report(&losses, &session->trace->warnings);
+    return true;
+}
+
+const struct cli_command cli_convert = {
+    .name = "convert",
+    .summary = "write the selection in a format that another viewer opens",
+    .examples = "  trace-tool convert --to perfetto --since 2s --until 3s -o cut.pftrace big.json\n"
+                "  trace-tool convert --to pprof -o app.pb.gz app.cpuprofile\n",
+    .groups = CLI_WITH(SELECT) | CLI_WITH(ROWS) | CLI_WITH(STACKS),
+    CLI_OWN_OPTIONS(options, defaults),
+    .run = run,
+};

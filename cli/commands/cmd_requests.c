@@ -1,0 +1,114 @@
+#include "command.h"
+#include "render/request_table.h"
+
+struct requests_options {
+    bool routes_only;
+    size_t limit;
+};
+
+static const struct requests_options defaults = {.limit = CLI_DEFAULT_ROWS};
+
+static const struct cli_option options[] = {
+    {"routes", 0, NULL, CLI_FLAG, offsetof(struct requests_options, routes_only),
+     "give only the percentiles of each route"},
+    CLI_LIMIT_OPTION(offsetof(struct requests_options, limit)),
+    {0},
+};
+
+/* People see calls under their caller. Programs get the slowest first, and each one's `parent`. */
+static struct tt_table list_requests(const struct cli_session *session, const tt_requests *requests,
+                                     size_t limit)
+{
+    enum tt_format format = session->shared.format;
+    bool nested = format == TT_FORMAT_TABLE || format == TT_FORMAT_MARKDOWN;
+    struct tt_table table = tt_request_table("rows");
+    tt_ids order = {0}, depths = {0};
+    size_t shown = tt_shown_rows(requests->count, limit);
+    table.out_of_memory = nested && !tt_nest_requests(requests, &order, &depths);
+    for (size_t i = 0; !table.out_of_memory && i < shown; i++) {
+        size_t index = nested ? order.items[i] : i;
+        tt_request_table_add(&table, session->trace, requests, index,
+                             nested ? depths.items[index] : 0);
+    }
+    table.title = tt_request_count_text(&table, requests);
+    if (shown < requests->count)
+        table.title =
+            tt_format_cell(&table, "%s; the top %zu rows (-n 0 shows all)", table.title, shown)
+                .text.ptr;
+    free(order.items);
+    free(depths.items);
+    return table;
+}
+
+static struct tt_cell percentile_cell(const struct tt_series *latency, size_t percent)
+{
+    return tt_integer_cell(latency->amounts.count ? tt_series_percentile(latency, percent).ns
+                                                  : TT_NONE);
+}
+
+static struct tt_table list_routes(const struct tt_trace *trace, const tt_requests *requests,
+                                   size_t limit)
+{
+    static const struct tt_column columns[] = {
+        {"count", "count", TT_COLUMN_NUMBER}, {"unfinished", NULL, TT_COLUMN_NUMBER},
+        {NULL, "no end", TT_COLUMN_NUMBER},   {"p50", "p50", TT_COLUMN_AMOUNT},
+        {"p95", "p95", TT_COLUMN_AMOUNT},     {"p99", "p99", TT_COLUMN_AMOUNT},
+        {"max", "max", TT_COLUMN_AMOUNT},     {"outgoing", NULL, TT_COLUMN_TEXT},
+        {NULL, "direction", TT_COLUMN_TEXT},  {"name", "route", TT_COLUMN_LOCATION},
+    };
+    struct tt_table table = {.key = "routes", .unit = "ns", TT_COLUMNS(columns)};
+    tt_routes routes = {0};
+    table.out_of_memory = !tt_group_routes(requests, &routes);
+    size_t shown = table.out_of_memory ? 0 : tt_shown_rows(routes.count, limit);
+    for (size_t i = 0; i < shown; i++) {
+        const struct tt_route *route = &routes.items[i];
+        const struct tt_series *latency = &route->latency;
+        TT_ADD_ROW(&table, tt_integer_cell((int64_t)latency->amounts.count),
+                   tt_integer_cell(latency->unfinished),
+                   tt_integer_cell(latency->unfinished ? latency->unfinished : TT_NONE),
+                   percentile_cell(latency, 50), percentile_cell(latency, 95),
+                   percentile_cell(latency, 99), percentile_cell(latency, 100),
+                   tt_bool_cell(route->outgoing),
+                   tt_text_cell(tt_str_of(route->outgoing ? "outgoing" : "")),
+                   tt_url_cell(trace, route->name));
+    }
+    if (shown < routes.count)
+        table.title = tt_format_cell(&table, "The top %zu routes (-n 0 shows all)", shown).text.ptr;
+    tt_routes_release(&routes);
+    return table;
+}
+
+static bool write_requests(struct cli_session *session, const struct requests_options *own,
+                           const tt_requests *requests)
+{
+    if (!requests->count && tt_filters_narrow(&session->shared.filters))
+        tt_selection_explain_nothing(&session->selection);
+    else if (!requests->count && session->trace->start != TT_NONE)
+        tt_note(&session->trace->warnings, TT_WARN_NO_REQUESTS, 1);
+    struct tt_table routes = list_routes(session->trace, requests, own->limit);
+    if (own->routes_only)
+        return cli_session_write(session, (struct tt_table *[]){&routes}, 1);
+    struct tt_table rows = list_requests(session, requests, own->limit);
+    return cli_session_write(session, (struct tt_table *[]){&rows, &routes}, 2);
+}
+
+static bool run(struct cli_session *session, const void *own)
+{
+    tt_requests requests = {0};
+    bool ok = cli_session_load(session, (struct tt_needs){.requests = true}) &&
+              tt_list_requests(&session->selection, &requests) &&
+              write_requests(session, own, &requests);
+    free(requests.items);
+    return ok;
+}
+
+const struct cli_command cli_requests = {
+    .name = "requests",
+    .summary = "list requests' time running and waiting, and percentiles by route",
+    .examples = "  trace-tool requests trace.perfetto\n"
+                "  trace-tool requests --arg url=/checkout --min-dur 100ms trace.perfetto\n"
+                "  trace-tool requests --routes --format markdown node_trace.1.log\n",
+    .groups = CLI_WITH(TABLE) | CLI_WITH(SELECT),
+    CLI_OWN_OPTIONS(options, defaults),
+    .run = run,
+};

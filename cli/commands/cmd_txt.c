@@ -1,0 +1,91 @@
+#include <inttypes.h>
+
+#include "command.h"
+#include "read/perfetto/perfetto.h"
+#include "read/reader.h"
+#include "render/dump.h"
+
+struct txt_options {
+    enum tt_dump_format format;
+    enum tt_entry_order order;
+    size_t limit;
+    bool raw;
+};
+
+static const struct txt_options defaults = {TT_DUMP_TEXT, TT_ENTRIES_BY_TIME, 0, false};
+
+#define AT(member) offsetof(struct txt_options, member)
+
+static const struct cli_option options[] = {
+    {"format", 0, "text|jsonl|csv", CLI_CHOICE, AT(format), "how to write the events"},
+    {"sort", 0, "time|dur", CLI_CHOICE, AT(order), "earliest or longest first"},
+    {"limit", 'n', "EVENTS", CLI_COUNT, AT(limit), "print at most this many; all by default"},
+    {"raw", 0, NULL, CLI_FLAG, AT(raw), "dump the packets of a Perfetto file, as they are"},
+    {0},
+};
+
+static bool dump_packets_of(struct cli_session *session, const char *path)
+{
+    struct tt_input in;
+    int64_t cut_at = TT_NONE;
+    bool is_open = tt_input_open(&in, path, NULL, &session->err);
+    in.guard.limits = session->shared.limits;
+    const struct tt_reader *reader = is_open ? tt_reader_detect(&in) : NULL;
+    if (reader && reader->read != tt_perfetto_read)
+        tt_fail_input(&session->err, in.name, 0,
+                      "--raw dumps Perfetto protobuf, which this file is not");
+    else if (reader)
+        tt_perfetto_dump(&in, session->out, &cut_at);
+    if (cut_at != TT_NONE)
+        tt_warn(&session->trace->warnings, TT_WARN_CUT_SHORT, 1, "%s: byte %" PRId64, in.name,
+                cut_at);
+    tt_input_close(&in);
+    return session->err.code == TT_OK;
+}
+
+static bool dump_packets(struct cli_session *session, const struct txt_options *txt)
+{
+    if (txt->format || txt->order || txt->limit || tt_filters_narrow(&session->shared.filters))
+        return tt_fail(&session->err, TT_ERROR_USAGE,
+                       "--raw dumps whole files, and takes no format, order, limit or selection");
+    session->trace = tt_trace_new(); /* for its warnings */
+    bool ok = session->trace || tt_fail_memory(&session->err);
+    for (size_t i = 0; ok && i < session->paths.list.count; i++)
+        ok = dump_packets_of(session, session->paths.list.items[i].text);
+    return ok && cli_session_check_damage(session);
+}
+
+static bool run(struct cli_session *session, const void *own)
+{
+    const struct txt_options *txt = own;
+    if (txt->raw)
+        return dump_packets(session, txt);
+    bool for_programs = txt->format != TT_DUMP_TEXT;
+    struct tt_needs needs = {.args = true,
+                             .flows = true,
+                             .cpu_time = for_programs,
+                             .attached_counters = true,
+                             .stacks = true};
+    tt_entries entries = {0};
+    bool ok = cli_session_load(session, needs) &&
+              tt_list_entries(&session->selection, txt->order, for_programs, &entries);
+    if (ok)
+        cli_session_warn_of_weights(session);
+    entries.count = tt_shown_rows(entries.count, txt->limit);
+    ok = ok && (tt_dump_entries(session->out, &session->selection, &entries, txt->format,
+                                session->style, cli_session_jobs(session)) ||
+                tt_fail_memory(&session->err));
+    free(entries.items);
+    return ok;
+}
+
+const struct cli_command cli_txt = {
+    .name = "txt",
+    .summary = "print every event in time order, nested, with its arguments",
+    .examples = "  trace-tool txt trace.perfetto | less -S\n"
+                "  trace-tool txt --sort dur -n 10 --arg url=/checkout trace.perfetto\n"
+                "  trace-tool txt --format jsonl --category 'workerd*' trace.perfetto\n",
+    .groups = CLI_WITH(SELECT),
+    CLI_OWN_OPTIONS(options, defaults),
+    .run = run,
+};

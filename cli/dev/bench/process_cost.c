@@ -1,0 +1,147 @@
+#define _DEFAULT_SOURCE /* NOLINT: for wait4(), which alone tells the memory of one child */
+#include "dev/bench/process_cost.h"
+
+#include <err.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "base/sort.h"
+
+#ifdef __APPLE__
+enum { RSS_UNIT = 1 };
+#else
+enum { RSS_UNIT = 1024 };
+#endif
+
+enum { PATIENCE_S = 60, NOWHERE = -1 };
+
+/* Starts a program that reads `in` and writes `out`, and closes both. */
+static pid_t start(const char *const *words, int in, int out, unsigned patience_s)
+{
+    union {
+        const char *const *given;
+        char *const *taken;
+    } argv = {words};
+    pid_t child = fork();
+    if (child < 0)
+        err(1, "fork");
+    if (child == 0) {
+        int null = open("/dev/null", O_RDWR);
+        dup2(in == NOWHERE ? null : in, STDIN_FILENO);
+        dup2(out == NOWHERE ? null : out, STDOUT_FILENO);
+        dup2(null, STDERR_FILENO);
+        alarm(patience_s);
+        execvp(words[0], argv.taken);
+        _exit(127);
+    }
+    if (in != NOWHERE)
+        close(in);
+    if (out != NOWHERE)
+        close(out);
+    return child;
+}
+
+static bool succeeds(pid_t child, struct rusage *usage)
+{
+    int status;
+    return wait4(child, &status, 0, usage) == child && status == 0;
+}
+
+/* Starts a program, and gives the pipe that it writes to. */
+static int start_piped(const char *const *words, pid_t *child)
+{
+    int ends[2];
+    if (pipe(ends) != 0)
+        err(1, "pipe");
+    fcntl(ends[0], F_SETFD, FD_CLOEXEC);
+    *child = start(words, NOWHERE, ends[1], PATIENCE_S);
+    return ends[0];
+}
+
+static void count_output(struct job *job)
+{
+    pid_t child;
+    int output = start_piped(job->words, &child);
+    char block[1 << 16];
+    for (ssize_t count; (count = read(output, block, sizeof block)) > 0;)
+        job->output_mb += (double)count / 1e6;
+    close(output);
+    job->failed = !succeeds(child, NULL);
+}
+
+static double now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+static void run_once(struct job *job, size_t run)
+{
+    struct rusage usage = {0};
+    pid_t cat = 0;
+    double began = now();
+    int in = job->piped ? start_piped((const char *[]){"cat", job->piped, NULL}, &cat) : NOWHERE;
+    job->failed = !succeeds(start(job->words, in, NOWHERE, PATIENCE_S), &usage);
+    job->each_run[run] = now() - began;
+    job->peak_mb = TT_MAX(job->peak_mb, (double)usage.ru_maxrss * RSS_UNIT / 1e6);
+    if (cat)
+        job->failed |= !succeeds(cat, NULL);
+}
+
+static int compare_seconds(const void *a, const void *b)
+{
+    return TT_COMPARE(*(const double *)a, *(const double *)b);
+}
+
+void measure(struct job *jobs, size_t count, size_t runs)
+{
+    for (struct job *job = jobs; job < jobs + count; job++)
+        if (job->counts_output && !job->failed)
+            count_output(job);
+    for (size_t run = 0; run < runs; run++)
+        for (struct job *job = jobs; job < jobs + count; job++)
+            if (!job->failed)
+                run_once(job, run);
+    for (struct job *job = jobs; job < jobs + count; job++) {
+        qsort(job->each_run, runs, sizeof *job->each_run, compare_seconds);
+        job->seconds = (job->each_run[(runs - 1) / 2] + job->each_run[runs / 2]) / 2;
+    }
+}
+
+struct path make_file(const struct bench *bench, const char *name, const char *const *words)
+{
+    struct path path;
+    snprintf(path.text, sizeof path.text, "%s/bench-%s", bench->directory, name);
+    int file = open(path.text, O_WRONLY | O_CREAT | O_TRUNC, 0666);
+    if (file < 0)
+        err(1, "%s", path.text);
+    /* Synced, or the kernel would write it out while something is being timed. */
+    bool made = succeeds(start(words, NOWHERE, dup(file), 0), NULL) && fsync(file) == 0;
+    close(file);
+    if (!made) {
+        unlink(path.text);
+        errx(1, "%s could not make %s", words[0], path.text);
+    }
+    return path;
+}
+
+struct path make_trace(const struct bench *bench, const char *kind, const char *scale)
+{
+    return make_file(bench, kind, (const char *[]){bench->self, "generate", kind, scale, NULL});
+}
+
+double file_mb(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        err(1, "%s", path);
+    return (double)status.st_size / 1e6;
+}

@@ -1,0 +1,195 @@
+#include "analyze/chart/flame_chart.h"
+
+#include "analyze/chart/packing.h"
+#include "analyze/label.h"
+#include "base/sort.h"
+#include "runtime/classify.h"
+
+enum {
+    COARSEST_GRAINS = 64, /* across the whole span */
+    PLOT_GRAINS = 2000,
+    MOST_PLOTS = 16,
+    QUIET_RATIO = 100,
+    HARMLESS_THREADS = 3,
+};
+
+struct charter {
+    const struct tt_selection *selection;
+    struct tt_chart *chart;
+    struct tt_packing packing;
+};
+
+static bool add_async_bar(void *context, const struct tt_bar *bar)
+{
+    struct charter *charter = context;
+    return tt_packing_add(&charter->packing, bar);
+}
+
+static bool add_thread_bar(void *context, const struct tt_bar *bar)
+{
+    struct charter *charter = context;
+    const struct tt_trace *trace = charter->selection->trace;
+    if (bar->is_instant && tt_frame_has(trace, bar->frame, TT_TRAIT_USER_TIMING)) {
+        struct tt_bar mark = *bar;
+        mark.depth = 0;
+        return tt_packing_add(&charter->packing, &mark);
+    }
+    struct tt_lanes *lanes = &charter->chart->lanes;
+    struct tt_lane *lane = &TT_LAST(&lanes->all);
+    if (!bar->depth && trace->frames.items[bar->frame].kind != TT_KIND_IDLE)
+        lane->busy = tt_add(lane->busy, bar->total);
+    lane->long_tasks += bar->is_long_task;
+    return tt_lanes_add(lanes, lanes->all.count - 1, bar->depth, bar);
+}
+
+static bool add_thread(struct charter *charter, uint32_t track)
+{
+    struct tt_trace *trace = charter->selection->trace;
+    struct tt_lanes *lanes = &charter->chart->lanes;
+    struct tt_lane lane = {TT_LANE_THREAD, tt_track_title(trace, track),
+                           .is_main =
+                               trace->threads.items[trace->tracks.items[track].thread].is_main};
+    if (!TT_PUSH(&lanes->all, lane) ||
+        !tt_each_bar(charter->selection, track, add_thread_bar, charter))
+        return false;
+    if (!TT_LAST(&lanes->all).rows.count)
+        tt_lanes_remove(lanes, lanes->all.count - 1);
+    return true;
+}
+
+static bool add_tracks(struct charter *charter)
+{
+    const struct tt_selection *selection = charter->selection;
+    bool ok = true;
+    for (uint32_t id = 1; ok && id < selection->trace->tracks.count; id++) {
+        enum tt_track_type type = selection->trace->tracks.items[id].type;
+        if (selection->tracks[id] && type == TT_TRACK_THREAD)
+            ok = add_thread(charter, id);
+        else if (selection->tracks[id] && type == TT_TRACK_ASYNC)
+            ok = tt_each_bar(selection, id, add_async_bar, charter);
+    }
+    return ok;
+}
+
+/* All lanes so far are threads'. */
+static void remove_quiet_threads(struct tt_chart *chart)
+{
+    struct tt_lanes *lanes = &chart->lanes;
+    int64_t busiest = 0;
+    for (size_t i = 0; i < lanes->all.count; i++)
+        busiest = TT_MAX(busiest, lanes->all.items[i].busy);
+    for (size_t i = lanes->all.count; i-- > 0 && lanes->all.count > HARMLESS_THREADS;) {
+        if (lanes->all.items[i].busy < busiest / QUIET_RATIO && !lanes->all.items[i].is_main) {
+            tt_lanes_remove(lanes, i);
+            chart->quiet_threads++;
+        }
+    }
+}
+
+static int compare_lanes(const void *a, const void *b, const void *trace)
+{
+    const struct tt_lane *x = a, *y = b;
+    if (x->type != y->type)
+        return TT_COMPARE(x->type, y->type);
+    if (x->is_main != y->is_main)
+        return TT_COMPARE(y->is_main, x->is_main);
+    if (x->busy != y->busy)
+        return TT_COMPARE(y->busy, x->busy);
+    return tt_str_compare(tt_trace_text(trace, x->title), tt_trace_text(trace, y->title));
+}
+
+static bool sort_lanes(const struct tt_trace *trace, struct tt_lanes *lanes)
+{
+    return tt_sort(lanes->all.items, lanes->all.count, sizeof *lanes->all.items, compare_lanes,
+                   trace);
+}
+
+static bool add_lanes(const struct tt_selection *selection, struct tt_chart_limits limits,
+                      struct tt_chart *chart)
+{
+    struct charter charter = {
+        selection, chart, {selection->trace, limits.async_rows ? limits.async_rows : SIZE_MAX}};
+    chart->lanes.budget = limits.bars;
+    chart->lanes.coarsest =
+        tt_subtract(chart->interval.end, chart->interval.start) / COARSEST_GRAINS;
+    bool ok = add_tracks(&charter) && sort_lanes(selection->trace, &chart->lanes);
+    if (ok && !limits.all_tracks)
+        remove_quiet_threads(chart);
+    ok = ok && tt_packing_finish(&charter.packing, &chart->lanes) &&
+         sort_lanes(selection->trace, &chart->lanes);
+    tt_packing_release(&charter.packing);
+    return ok;
+}
+
+static bool add_plots(const struct tt_selection *selection, struct tt_chart_limits limits,
+                      struct tt_chart *chart)
+{
+    int64_t grain = tt_subtract(chart->interval.end, chart->interval.start) / PLOT_GRAINS;
+    bool ok = true;
+    for (uint32_t id = 1; ok && id < selection->trace->tracks.count; id++) {
+        if (!selection->tracks[id] || selection->trace->tracks.items[id].type != TT_TRACK_COUNTER)
+            continue;
+        struct tt_plot plot;
+        ok = tt_plot_track(selection, id, chart->interval, grain, &plot) &&
+             TT_RESERVE(&chart->plots, chart->plots.count + 1);
+        if (ok && plot.points.count && (limits.all_tracks || chart->plots.count < MOST_PLOTS)) {
+            chart->plots.items[chart->plots.count++] = plot;
+        } else {
+            chart->surplus_plots += plot.points.count > 0;
+            free(plot.points.items);
+        }
+    }
+    return ok;
+}
+
+static void widen(struct tt_interval *interval, int64_t start, int64_t end)
+{
+    *interval = (struct tt_interval){TT_MIN(interval->start, start), TT_MAX(interval->end, end)};
+}
+
+static struct tt_interval interval_of_contents(const struct tt_chart *chart)
+{
+    struct tt_interval interval = {INT64_MAX, -INT64_MAX};
+    for (size_t i = 0; i < chart->lanes.all.count; i++) {
+        const struct tt_lane *lane = &chart->lanes.all.items[i];
+        for (size_t row = 0; row < lane->rows.count; row++) {
+            const tt_bars *bars = &lane->rows.items[row];
+            if (bars->count)
+                widen(&interval, bars->items[0].interval.start, TT_LAST(bars).interval.end);
+        }
+    }
+    for (size_t i = 0; i < chart->plots.count; i++) {
+        const struct tt_plot *plot = &chart->plots.items[i];
+        widen(&interval, plot->points.items[0].ts, TT_LAST(&plot->points).ts);
+    }
+    return interval;
+}
+
+bool tt_chart(const struct tt_selection *selection, struct tt_chart_limits limits,
+              struct tt_chart *chart)
+{
+    const struct tt_window *window = &selection->window;
+    *chart = (struct tt_chart){.interval = {selection->trace->start, selection->trace->end}};
+    bool ok = true;
+    if (chart->interval.start != TT_NONE && (!window->is_set || window->parts.count)) {
+        if (window->is_set)
+            chart->interval = (struct tt_interval){window->parts.items[0].interval.start,
+                                                   TT_LAST(&window->parts).interval.end};
+        ok = add_lanes(selection, limits, chart) &&
+             (!selection->timeline.events || add_plots(selection, limits, chart));
+    }
+    if (ok && !chart->lanes.all.count && !chart->plots.count)
+        tt_selection_explain_nothing(selection);
+    else if (!window->is_set && chart->lanes.all.count)
+        chart->interval = interval_of_contents(chart);
+    return tt_selection_succeeded(selection, ok);
+}
+
+void tt_chart_release(struct tt_chart *chart)
+{
+    tt_lanes_release(&chart->lanes);
+    for (size_t i = 0; i < chart->plots.count; i++)
+        free(chart->plots.items[i].points.items);
+    free(chart->plots.items);
+    *chart = (struct tt_chart){0};
+}

@@ -1,0 +1,155 @@
+/* An event loop that records no tasks, as Node's does not. Its blocks are inferred: from a profile,
+ * or from the thread's CPU clock. Start-up, before the loop has first waited, is no block. */
+#include "analyze/report/sections.h"
+#include "base/sort.h"
+#include "runtime/classify.h"
+#include "runtime/role_events.h"
+
+/* On a crowded machine a busy thread may get only a part of a CPU. An idle one uses next to none.
+ */
+enum { BUSY_WALL_PER_CPU = 5 };
+
+struct loop {
+    const struct tt_selection *selection;
+    struct tt_report *report;
+    uint32_t thread;
+};
+
+typedef TT_VECTOR(struct tt_cpu_reading) readings;
+
+static bool is_block(const struct loop *loop, struct tt_interval interval)
+{
+    return tt_subtract(interval.end, interval.start) > loop->report->long_task_ns &&
+           tt_window_touches(&loop->selection->window, interval);
+}
+
+static bool add_block(const struct loop *loop, struct tt_interval interval, uint32_t trigger)
+{
+    return TT_PUSH(&loop->report->blocks, (struct tt_task){interval, loop->thread, trigger});
+}
+
+/* The name of the outermost function of the user's own, or else of the outermost. */
+static uint32_t entry_of(const struct tt_trace *trace, uint32_t stack)
+{
+    uint32_t own = 0, outermost = 0;
+    for (; stack; stack = trace->stacks.items[stack].parent) {
+        const struct tt_frame *frame = &trace->frames.items[trace->stacks.items[stack].frame];
+        outermost = frame->name;
+        own = frame->kind == TT_KIND_CODE && frame->name ? frame->name : own;
+    }
+    return own ? own : outermost;
+}
+
+/* A block is a run of samples under one callback. */
+static bool find_sampled_blocks(const struct loop *loop, const tt_samples *samples)
+{
+    const struct tt_trace *trace = loop->selection->trace;
+    const struct tt_sample *all = samples->items;
+    size_t first = 0;
+    while (first < samples->count &&
+           trace->frames.items[trace->stacks.items[all[first].stack].frame].kind != TT_KIND_IDLE)
+        first++;
+    if (first == samples->count || !tt_trace_has_clock(trace))
+        return true;
+    uint32_t *roots = tt_allocate(trace->stacks.count, sizeof *roots);
+    bool ok = roots != NULL;
+    for (size_t id = 1; ok && id < trace->stacks.count; id++) {
+        struct tt_stack stack = trace->stacks.items[id];
+        roots[id] = stack.parent ? roots[stack.parent] : stack.frame;
+    }
+    for (size_t end; ok && first < samples->count; first = end) {
+        uint32_t root = roots[all[first].stack];
+        for (end = first + 1; end < samples->count && roots[all[end].stack] == root;)
+            end++;
+        struct tt_interval interval = {all[first].ts, tt_add(all[end - 1].ts, all[end - 1].dur)};
+        bool is_work = !tt_frame_has(trace, root, TT_TRAIT_PSEUDO) || tt_is_gc_pause(trace, root);
+        if (is_work && end - first > 1 && is_block(loop, interval))
+            ok = add_block(loop, interval, entry_of(trace, all[(first + end) / 2].stack));
+    }
+    free(roots);
+    return ok;
+}
+
+/* Node back-dates a few events, which then seem to know of CPU time not yet used. */
+static bool collect_readings(const struct loop *loop, readings *found)
+{
+    const struct tt_trace *trace = loop->selection->trace;
+    for (size_t i = 0; i < trace->cpu_readings.count; i++)
+        if (trace->cpu_readings.items[i].thread == loop->thread &&
+            !TT_PUSH(found, trace->cpu_readings.items[i]))
+            return false;
+    if (!tt_sort_by_key(found->items, found->count, sizeof *found->items))
+        return false;
+    for (size_t i = found->count; i > 1; i--)
+        found->items[i - 2].cpu_ts = TT_MIN(found->items[i - 2].cpu_ts, found->items[i - 1].cpu_ts);
+    return true;
+}
+
+/* From when on a stretch without events is one without a turn of the loop; INT64_MAX if never. */
+static bool find_first_step(const struct loop *loop, const uint8_t *roles, int64_t *ts)
+{
+    const struct tt_trace *trace = loop->selection->trace;
+    tt_role_events steps = {0};
+    bool ok = tt_list_role_events(trace, roles, TT_ROLE(LOOP_STEP), &steps);
+    *ts = INT64_MAX;
+    for (size_t i = 0; i < steps.count; i++)
+        if (trace->tracks.items[steps.items[i].track].thread == loop->thread)
+            *ts = TT_MIN(*ts, steps.items[i].ts);
+    free(steps.items);
+    return ok;
+}
+
+/* By its start, the route of each request that the thread served. */
+static bool index_routes(const struct loop *loop, struct tt_map *routes)
+{
+    const tt_requests *requests = &loop->report->requests;
+    for (size_t i = 0; i < requests->count; i++)
+        if (!requests->items[i].outgoing &&
+            !tt_map_put(routes, (struct tt_key){.a = (uint64_t)requests->items[i].ts},
+                        requests->items[i].route))
+            return false;
+    return true;
+}
+
+static bool follow_clock(const struct loop *loop, const readings *clock, int64_t first_step,
+                         struct tt_window *busy)
+{
+    struct tt_map routes = {0};
+    uint32_t route = 0; /* of the last request to begin since the thread was idle */
+    bool ok = index_routes(loop, &routes);
+    for (size_t i = 1; ok && i < clock->count; i++) {
+        const struct tt_cpu_reading *from = &clock->items[i - 1], *to = &clock->items[i];
+        struct tt_interval gap = {from->ts, to->ts};
+        int64_t wall = tt_subtract(gap.end, gap.start), cpu = tt_subtract(to->cpu_ts, from->cpu_ts);
+        bool is_busy = cpu >= wall / BUSY_WALL_PER_CPU && first_step != INT64_MAX;
+        uint32_t begun = tt_map_get(&routes, (struct tt_key){.a = (uint64_t)gap.start});
+        route = !is_busy ? 0 : begun ? begun : route;
+        if (!is_busy)
+            gap.end = tt_add(gap.start, TT_MIN(cpu, wall));
+        ok = tt_window_add(busy, gap) && (!is_busy || gap.start < first_step ||
+                                          !is_block(loop, gap) || add_block(loop, gap, route));
+    }
+    tt_map_release(&routes);
+    return ok && tt_window_close(busy, (struct tt_interval){-INT64_MAX, INT64_MAX});
+}
+
+bool tt_report_loop(const struct tt_selection *selection, const uint8_t *roles, uint32_t track,
+                    struct tt_report *report, struct tt_window *busy)
+{
+    const struct tt_trace *trace = selection->trace;
+    struct loop loop = {selection, report, trace->tracks.items[track].thread};
+    const struct tt_thread *thread = &trace->threads.items[loop.thread];
+    if (tt_is_worker(trace, loop.thread)) /* blocking is what it is for */
+        return true;
+    if (tt_timeline_is_plain_samples(trace, track, selection->timeline))
+        return find_sampled_blocks(&loop, &thread->samples);
+    if (!thread->is_main || thread->track != track || !selection->timeline.events)
+        return true;
+    readings clock = {0};
+    int64_t first_step;
+    bool ok = collect_readings(&loop, &clock) &&
+              (!clock.count || (find_first_step(&loop, roles, &first_step) &&
+                                follow_clock(&loop, &clock, first_step, busy)));
+    free(clock.items);
+    return ok;
+}

@@ -1,0 +1,37 @@
+/* The stages of tt_report_measure(). Each is false when memory runs out, and takes `roles` from
+ * tt_roles_of(). */
+#ifndef TT_ANALYZE_REPORT_SECTIONS_H
+#define TT_ANALYZE_REPORT_SECTIONS_H
+
+#include "analyze/report/report.h"
+
+/* events.c: GC pauses, user timings, start-up, promises and interactions. */
+bool tt_report_events(const struct tt_selection *selection, const uint8_t *roles,
+                      struct tt_report *report);
+
+/* pool.c */
+bool tt_report_pool(const struct tt_selection *selection, const uint8_t *roles,
+                    struct tt_pool_use *pool);
+
+/* tasks.c: appends a thread's long tasks in order of time, with no split yet. */
+bool tt_report_long_tasks(const struct tt_selection *selection, const uint8_t *roles,
+                          uint32_t track, struct tt_report *report);
+
+/* loop.c: likewise its blocks. `busy` gets the time in which the thread's CPU clock shows
+ * that it was at work, if it does. Needs the report's requests. */
+bool tt_report_loop(const struct tt_selection *selection, const uint8_t *roles, uint32_t track,
+                    struct tt_report *report, struct tt_window *busy);
+
+/* threads.c: all the splits, and the time in each topic. */
+bool tt_report_threads(const struct tt_selection *selection, const uint8_t *roles,
+                       struct tt_report *report);
+
+/* workers.c: sets each thread's `awaited`. */
+bool tt_report_workers(struct tt_activities *activities, struct tt_report *report);
+
+static inline bool tt_split_runs_script(const struct tt_split *split)
+{
+    return split->parts[TT_PART_JS] || split->parts[TT_PART_WASM];
+}
+
+#endif

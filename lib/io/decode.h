@@ -1,0 +1,20 @@
+/* Decoders to stack on an input. Each returns false after filling in->err. Corrupt data fails a
+ * later read; data that merely stops early ends the input and sets `cut_short`. */
+#ifndef TT_IO_DECODE_H
+#define TT_IO_DECODE_H
+
+#include "io/input.h"
+
+/* Any number of gzip or zlib members. */
+bool tt_decode_gzip(struct tt_input *in);
+
+/* Any number of zstd frames. */
+bool tt_decode_zstd(struct tt_input *in);
+
+/* UTF-16 into UTF-8. */
+bool tt_decode_utf16(struct tt_input *in, bool big_endian);
+
+/* Stacks whichever decoders the first bytes call for, and drops a byte-order mark. */
+bool tt_decode_detected(struct tt_input *in);
+
+#endif

@@ -1,0 +1,127 @@
+#include "load/run_files.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <sys/stat.h>
+
+#include "base/number.h"
+#include "base/path.h"
+
+/* What a file's name says of the process that wrote it. */
+struct writer {
+    struct tt_str id; /* empty if it says nothing */
+    bool starts_process;
+};
+
+static bool is_number(struct tt_str text)
+{
+    uint64_t value;
+    return tt_parse_unsigned(text, &value);
+}
+
+/* Node names a profile CPU.DATE.TIME.PID.TID.SEQ.cpuprofile, by when its thread began, and rotates
+ * trace events through node_trace.1.log and so on. In a container every run has the same pid, so
+ * each main thread starts a process of its own. */
+static struct writer writer_of(const char *path)
+{
+    enum { PID = 3, TID, SEQUENCE, MOST_PARTS = 8 };
+    const char *name = tt_base_name(path);
+    struct tt_str rest = tt_str_of(name), parts[MOST_PARTS];
+    size_t count = 0;
+    while (count < MOST_PARTS && tt_str_split(&rest, '.', &parts[count]))
+        count++;
+    if (count > SEQUENCE && tt_str_is(parts[0], "CPU") && is_number(parts[PID]) &&
+        is_number(parts[TID]) && is_number(parts[SEQUENCE]))
+        return (struct writer){parts[PID], tt_str_is(parts[TID], "0")};
+    for (size_t i = 1; i + 1 < count; i++)
+        if (tt_str_starts_with(parts[0], "node_trace") && is_number(parts[i]) &&
+            tt_str_is(parts[i + 1], "log"))
+            return (struct writer){{name, (size_t)(parts[i].ptr - name)}, false};
+    return (struct writer){0};
+}
+
+/* The latest run from `first` on that `path` belongs to, or NULL. */
+static struct tt_run_files *find_process(struct tt_run_list *list, size_t first, const char *path)
+{
+    struct writer writer = writer_of(path);
+    for (size_t i = list->runs.count; writer.id.len && !writer.starts_process && i-- > first;) {
+        struct tt_run_files *run = &list->runs.items[i];
+        if (!run->paths.list.items[0].directory && tt_str_equal(writer_of(run->name).id, writer.id))
+            return run;
+    }
+    return NULL;
+}
+
+static bool add_run(struct tt_run_list *list, const char *path, const char *directory,
+                    struct tt_error *err)
+{
+    if (!TT_PUSH(&list->runs, (struct tt_run_files){path, directory}))
+        return tt_fail_memory(err);
+    return tt_paths_add(&TT_LAST(&list->runs).paths, path, err);
+}
+
+static bool add_entry(struct tt_run_list *list, size_t first, const char *directory,
+                      const char *name, struct tt_error *err)
+{
+    char *path = tt_join_path(&list->text, directory, name);
+    if (!path)
+        return tt_fail_memory(err);
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return tt_fail_errno(err, TT_ERROR_INPUT, path, errno);
+    if (!S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode))
+        return true;
+    struct tt_run_files *run = S_ISREG(status.st_mode) ? find_process(list, first, path) : NULL;
+    return run ? tt_paths_add(&run->paths, path, err) : add_run(list, path, directory, err);
+}
+
+static int is_visible(const struct dirent *entry)
+{
+    return entry->d_name[0] != '.';
+}
+
+static bool add_directory(struct tt_run_list *list, const char *directory, struct tt_error *err)
+{
+    struct dirent **entries;
+    int count = scandir(directory, &entries, is_visible, alphasort);
+    if (count < 0)
+        return tt_fail_errno(err, TT_ERROR_INPUT, directory, errno);
+    size_t first = list->runs.count;
+    bool ok = true;
+    for (int i = 0; i < count; i++) {
+        ok = ok && add_entry(list, first, directory, entries[i]->d_name, err);
+        free(entries[i]);
+    }
+    free(entries);
+    return ok && (list->runs.count > first || tt_fail_no_traces(err, directory));
+}
+
+static bool refuse_repeats(const struct tt_run_list *list, size_t first, struct tt_error *err)
+{
+    for (size_t i = first; i < list->runs.count; i++) {
+        const char *path = list->runs.items[i].paths.list.items[0].text;
+        for (size_t earlier = 0; earlier < first; earlier++)
+            if (tt_paths_include(&list->runs.items[earlier].paths, path))
+                return tt_fail(err, TT_ERROR_USAGE,
+                               "%s is given twice; each run must be a recording of its own", path);
+    }
+    return true;
+}
+
+bool tt_run_list_add(struct tt_run_list *list, const char *path, struct tt_error *err)
+{
+    struct stat status;
+    size_t first = list->runs.count;
+    bool is_directory =
+        strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    return (is_directory ? add_directory(list, path, err) : add_run(list, path, NULL, err)) &&
+           refuse_repeats(list, first, err);
+}
+
+void tt_run_list_release(struct tt_run_list *list)
+{
+    for (size_t i = 0; i < list->runs.count; i++)
+        tt_paths_release(&list->runs.items[i].paths);
+    free(list->runs.items);
+    tt_arena_release(&list->text);
+}

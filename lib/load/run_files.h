@@ -1,0 +1,26 @@
+/* Which files make up each run, for `diff` and `check`. */
+#ifndef TT_LOAD_RUN_FILES_H
+#define TT_LOAD_RUN_FILES_H
+
+#include "load/paths.h"
+
+struct tt_run_files {
+    const char *name;
+    const char *directory; /* that it was found in, or NULL if it was named itself */
+    struct tt_paths paths;
+};
+
+/* A zeroed list is empty. */
+struct tt_run_list {
+    TT_VECTOR(struct tt_run_files) runs;
+    struct tt_arena text;
+};
+
+/* A file is a run. In a directory so is each subdirectory and each file, but the files of one Node
+ * process make one. `path` is borrowed. To add a file twice is a usage error, since copies of a run
+ * would pass for runs without noise. */
+bool tt_run_list_add(struct tt_run_list *list, const char *path, struct tt_error *err);
+
+void tt_run_list_release(struct tt_run_list *list);
+
+#endif

@@ -1,0 +1,55 @@
+/* Writes a trace's strings, escaped for one medium. A dump repeats a few thousand strings millions
+ * of times, so each is escaped once, and copied from then on. */
+#ifndef TT_RENDER_ESCAPE_CACHE_H
+#define TT_RENDER_ESCAPE_CACHE_H
+
+#include "io/output.h"
+#include "model/trace.h"
+
+/* Must write fewer than 16 bytes for each byte of `text`, plus 16. */
+typedef void tt_escape_fn(struct tt_output *out, struct tt_str text);
+
+struct tt_spelling {
+    uint32_t at, length; /* in `text`; a length of 0 if it is not there */
+};
+
+/* Set the first two members and zero the rest. Short of memory, it is only slower. */
+struct tt_speller {
+    const struct tt_trace *trace;
+    tt_escape_fn *escape;
+    TT_VECTOR(struct tt_spelling) spellings; /* by string */
+    tt_chars text;
+};
+
+/* Text is copied in whole blocks, which needs no call. Both buffers have room for the excess. */
+enum { TT_SPELLING_BLOCK = 32 };
+
+void tt_spell_slowly(struct tt_output *out, struct tt_speller *speller, uint32_t string);
+
+static inline void tt_spell(struct tt_output *out, struct tt_speller *speller, uint32_t string)
+{
+    size_t length = string < speller->spellings.count ? speller->spellings.items[string].length : 0;
+    if (!length || length + TT_SPELLING_BLOCK > out->buffer.capacity - out->buffer.count) {
+        tt_spell_slowly(out, speller, string);
+        return;
+    }
+    const char *from = speller->text.items + speller->spellings.items[string].at;
+    char *to = out->buffer.items + out->buffer.count;
+    out->buffer.count += length;
+    for (size_t done = 0; done < length; done += TT_SPELLING_BLOCK)
+        memcpy(to + done, from + done, TT_SPELLING_BLOCK);
+}
+
+/* The same for tt_frame_name(). */
+static inline void tt_spell_frame(struct tt_output *out, struct tt_speller *speller, uint32_t frame)
+{
+    uint32_t name = speller->trace->frames.items[frame].name;
+    if (name)
+        tt_spell(out, speller, name);
+    else
+        speller->escape(out, tt_frame_name(speller->trace, frame));
+}
+
+void tt_speller_release(struct tt_speller *speller);
+
+#endif

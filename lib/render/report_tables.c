@@ -1,0 +1,297 @@
+#include "render/report_tables.h"
+
+#include <inttypes.h>
+
+#include "analyze/label.h"
+#include "render/request_table.h"
+#include "render/units.h"
+
+/* In the order of enum tt_part. */
+#define PART_COLUMN(name, title)               \
+    {                                          \
+        "split." name, title, TT_COLUMN_AMOUNT \
+    }
+#define SPLIT_COLUMNS                                                                       \
+    PART_COLUMN("js", NULL), PART_COLUMN("wasm", NULL), PART_COLUMN("boundary", NULL),      \
+        PART_COLUMN("gc", NULL), PART_COLUMN("compile", NULL), PART_COLUMN("layout", NULL), \
+        PART_COLUMN("paint", NULL), PART_COLUMN("other", NULL), PART_COLUMN("idle", NULL)
+
+#define SPLIT_CELLS(parts)                                                                     \
+    tt_integer_cell((parts)[0]), tt_integer_cell((parts)[1]), tt_integer_cell((parts)[2]),     \
+        tt_integer_cell((parts)[3]), tt_integer_cell((parts)[4]), tt_integer_cell((parts)[5]), \
+        tt_integer_cell((parts)[6]), tt_integer_cell((parts)[7]), tt_integer_cell((parts)[8])
+
+static const struct {
+    const char *brief, *full;
+} part_names[TT_PARTS] = {
+    [TT_PART_JS] = {"js", "JavaScript"},
+    [TT_PART_WASM] = {"wasm", "Wasm"},
+    [TT_PART_BOUNDARY] = {"boundary", "JS at the edge of Wasm, likely copies"},
+    [TT_PART_GC] = {"gc", "garbage collection"},
+    [TT_PART_COMPILE] = {"compile", "compiling"},
+    [TT_PART_LAYOUT] = {"layout", "style and layout"},
+    [TT_PART_PAINT] = {"paint", "paint"},
+    [TT_PART_OTHER] = {"other", "other"},
+};
+
+static const struct tt_cell null = {TT_CELL_NULL};
+
+/* Text that lasts as long as the table, and is empty if memory ran out. */
+static const char *text_of(struct tt_cell cell)
+{
+    return cell.type == TT_CELL_TEXT ? cell.text.ptr : "";
+}
+
+static const char *duration(struct tt_table *table, int64_t ns)
+{
+    struct tt_digits digits;
+    return text_of(tt_format_cell(table, "%.*s", TT_STR_ARGS(tt_duration_text(ns, &digits))));
+}
+
+static const char *plural(int64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+static const char *titled(struct tt_table *table, const char *title, size_t shown, size_t count)
+{
+    return shown < count ? text_of(tt_format_cell(table, "%s; the top %zu:", title, shown)) : title;
+}
+
+/* The parts worth a mention, largest first. Returns how many. */
+static size_t rank_parts(const struct tt_split *split, enum tt_part ranked[TT_PARTS])
+{
+    enum { SMALLEST_PERCENT = 2 };
+    int64_t least = tt_portion(tt_split_busy(split), SMALLEST_PERCENT, 100);
+    size_t count = 0;
+    for (enum tt_part part = 0; part < TT_PART_IDLE; part++) {
+        if (split->parts[part] <= least)
+            continue;
+        size_t at = count++;
+        for (; at && split->parts[ranked[at - 1]] < split->parts[part]; at--)
+            ranked[at] = ranked[at - 1];
+        ranked[at] = part;
+    }
+    return count;
+}
+
+/* Such as "wasm 48%, js 30%". */
+static struct tt_cell split_cell(struct tt_table *table, const struct tt_split *split, size_t most)
+{
+    enum tt_part ranked[TT_PARTS];
+    size_t count = tt_shown_rows(rank_parts(split, ranked), most);
+    struct tt_cell cell = null;
+    for (size_t i = 0; i < count; i++)
+        cell = tt_format_cell(table, "%s%s%s %.0f%%", text_of(cell), i ? ", " : "",
+                              part_names[ranked[i]].brief,
+                              100 * tt_share(split->parts[ranked[i]], tt_split_busy(split)));
+    return cell;
+}
+
+static struct tt_cell spot_cell(struct tt_table *table, const struct tt_trace *trace,
+                                struct tt_hot_spot spot)
+{
+    return spot.frame ? tt_format_cell(table, "%s, %s self", tt_frame_name(trace, spot.frame).ptr,
+                                       duration(table, spot.self))
+                      : null;
+}
+
+static struct tt_cell gc_cell(struct tt_table *table, const struct tt_report *report)
+{
+    const struct tt_tally *gc = &report->gc;
+    if (!gc->count)
+        return report->records_gc ? tt_text_cell(tt_str_of("no pauses")) : null;
+    return tt_format_cell(table,
+                          "%" PRId64 " pause%s, %s in all (%.1f%% of busy time), the worst %s",
+                          gc->count, plural(gc->count), duration(table, gc->total),
+                          100 * tt_share(gc->total, report->script_busy), duration(table, gc->max));
+}
+
+struct tt_table tt_report_table_facts(const struct tt_report_view *view)
+{
+    static const struct tt_column columns[] = {
+        {"duration", NULL, TT_COLUMN_AMOUNT},
+        {"cpu_throttling", NULL, TT_COLUMN_NUMBER},
+        SPLIT_COLUMNS,
+        {"gc.count", NULL, TT_COLUMN_NUMBER},
+        {"gc.total", NULL, TT_COLUMN_AMOUNT},
+        {"gc.max", NULL, TT_COLUMN_AMOUNT},
+        {"gc.share", NULL, TT_COLUMN_SHARE},
+        {"startup", NULL, TT_COLUMN_AMOUNT},
+        {NULL, "recording", TT_COLUMN_TEXT},
+        {NULL, "start-up", TT_COLUMN_TEXT},
+        {NULL, "GC", TT_COLUMN_TEXT},
+    };
+    struct tt_table table = {.unit = "ns", TT_COLUMNS(columns)};
+    const struct tt_trace *trace = view->trace;
+    const struct tt_report *report = view->report;
+    const struct tt_tally *gc = &report->gc, *startup = &report->startup;
+    int64_t length = trace->start == TT_NONE ? TT_NONE : tt_subtract(trace->end, trace->start);
+    double rate = tt_cpu_throttling(trace);
+    const char *throttling =
+        rate > 1 ? text_of(tt_format_cell(&table, " at %gx CPU throttling", rate)) : "";
+    bool has_gc = report->records_gc;
+    TT_ADD_ROW(&table, tt_integer_cell(length), rate > 0 ? tt_real_cell(rate) : null,
+               SPLIT_CELLS(report->parts), has_gc ? tt_integer_cell(gc->count) : null,
+               has_gc ? tt_integer_cell(gc->total) : null, has_gc ? tt_integer_cell(gc->max) : null,
+               has_gc ? tt_share_cell(gc->total, report->script_busy) : null,
+               startup->count ? tt_integer_cell(startup->total) : null,
+               length == TT_NONE
+                   ? tt_text_cell(tt_str_of("empty"))
+                   : tt_format_cell(&table, "%s%s", duration(&table, length), throttling),
+               startup->count ? tt_format_cell(&table, "%s for %" PRId64 " Worker%s",
+                                               duration(&table, startup->total), startup->count,
+                                               plural(startup->count))
+                              : null,
+               gc_cell(&table, report));
+    return table;
+}
+
+static struct tt_cell pid_cell(const struct tt_trace *trace, uint32_t thread)
+{
+    return tt_integer_cell(trace->processes.items[trace->threads.items[thread].process].pid);
+}
+
+/* A browser has dozens of threads that hardly run. */
+static size_t count_busy_threads(const struct tt_report_view *view)
+{
+    const struct tt_thread_report *threads = view->report->threads.items;
+    size_t count = tt_shown_rows(view->report->threads.count, view->limit);
+    while (count > 1 &&
+           tt_split_busy(&threads[count - 1].split) < tt_split_busy(&threads[0].split) / 20)
+        count--;
+    return count;
+}
+
+struct tt_table tt_report_table_threads(const struct tt_report_view *view)
+{
+    static const struct tt_column columns[] = {
+        {"pid", NULL, TT_COLUMN_NUMBER},          {"tid", NULL, TT_COLUMN_NUMBER},
+        {"name", NULL, TT_COLUMN_TEXT},           {"busy", "busy", TT_COLUMN_AMOUNT},
+        {"utilization", "util", TT_COLUMN_SHARE}, SPLIT_COLUMNS,
+        {NULL, "thread", TT_COLUMN_LOCATION},     {NULL, "split", TT_COLUMN_TEXT},
+    };
+    struct tt_table table = {.key = "threads", .unit = "ns", TT_COLUMNS(columns)};
+    struct tt_trace *trace = view->trace;
+    size_t count = view->report->threads.count;
+    size_t shown = view->for_people && view->limit ? count_busy_threads(view) : count;
+    for (size_t i = 0; i < shown; i++) {
+        const struct tt_thread_report *row = &view->report->threads.items[i];
+        const struct tt_thread *thread = &trace->threads.items[row->thread];
+        int64_t busy = tt_split_busy(&row->split);
+        uint32_t title = tt_thread_title(trace, row->thread);
+        TT_ADD_ROW(&table, pid_cell(trace, row->thread), tt_integer_cell(thread->tid),
+                   tt_text_cell(tt_trace_text(trace, thread->name)), tt_integer_cell(busy),
+                   tt_share_cell(busy, tt_add(busy, row->split.parts[TT_PART_IDLE])),
+                   SPLIT_CELLS(row->split.parts), tt_text_cell(tt_trace_text(trace, title)),
+                   split_cell(&table, &row->split, 5));
+    }
+    if (shown < count)
+        table.title =
+            titled(&table, text_of(tt_format_cell(&table, "%zu threads", count)), shown, count);
+    table.out_of_memory |= trace->out_of_memory;
+    return table;
+}
+
+static struct tt_table list_tasks(const struct tt_report_view *view, const char *key,
+                                  const char *noun, const tt_tasks *tasks)
+{
+    static const struct tt_column columns[] = {
+        {"ts", NULL, TT_COLUMN_NUMBER},
+        {"offset", "start", TT_COLUMN_AMOUNT},
+        {"dur", "duration", TT_COLUMN_AMOUNT},
+        {"unfinished", NULL, TT_COLUMN_TEXT},
+        {NULL, "", TT_COLUMN_TEXT},
+        {"pid", NULL, TT_COLUMN_NUMBER},
+        {"tid", NULL, TT_COLUMN_NUMBER},
+        {"trigger", "trigger", TT_COLUMN_TEXT},
+        SPLIT_COLUMNS,
+        {"hottest.name", NULL, TT_COLUMN_TEXT},
+        {"hottest.self", NULL, TT_COLUMN_AMOUNT},
+        {NULL, "split", TT_COLUMN_TEXT},
+        {NULL, "hottest", TT_COLUMN_TEXT},
+    };
+    struct tt_table table = {.key = key, .unit = "ns", TT_COLUMNS(columns)};
+    const struct tt_trace *trace = view->trace;
+    size_t shown = view->for_people ? tt_shown_rows(tasks->count, view->limit) : tasks->count;
+    for (size_t i = 0; i < shown; i++) {
+        const struct tt_task *task = &tasks->items[i];
+        struct tt_hot_spot spot = tt_split_hottest(trace, &task->split);
+        TT_ADD_ROW(
+            &table, tt_integer_cell(task->interval.start),
+            tt_integer_cell(tt_subtract(task->interval.start, trace->start)),
+            tt_integer_cell(tt_subtract(task->interval.end, task->interval.start)),
+            tt_bool_cell(task->unfinished),
+            tt_text_cell(tt_str_of(task->unfinished ? "or more" : "")),
+            pid_cell(trace, task->thread), tt_integer_cell(trace->threads.items[task->thread].tid),
+            tt_text_cell(tt_trace_text(trace, task->trigger)), SPLIT_CELLS(task->split.parts),
+            spot.frame ? tt_text_cell(tt_frame_name(trace, spot.frame)) : null,
+            spot.frame ? tt_integer_cell(spot.self) : null, split_cell(&table, &task->split, 3),
+            spot_cell(&table, trace, spot));
+    }
+    struct tt_cell title =
+        tt_format_cell(&table, "%zu %s%s over %s", tasks->count, noun,
+                       plural((int64_t)tasks->count), duration(&table, view->report->long_task_ns));
+    table.title = titled(&table, text_of(title), shown, tasks->count);
+    return table;
+}
+
+struct tt_table tt_report_table_long_tasks(const struct tt_report_view *view)
+{
+    return list_tasks(view, "long_tasks", "long task", &view->report->long_tasks);
+}
+
+struct tt_table tt_report_table_blocks(const struct tt_report_view *view)
+{
+    return list_tasks(view, "blocks", "likely event-loop block", &view->report->blocks);
+}
+
+struct tt_table tt_report_table_longest_task(const struct tt_report_view *view)
+{
+    static const struct tt_column columns[] = {{NULL, "time", TT_COLUMN_AMOUNT},
+                                               {NULL, "in the longest task", TT_COLUMN_TEXT},
+                                               {NULL, "hottest", TT_COLUMN_TEXT}};
+    struct tt_table table = {.key = "longest_task", .unit = "ns", TT_COLUMNS(columns)};
+    if (!view->report->long_tasks.count)
+        return table;
+    const struct tt_split *split = &view->report->long_tasks.items[0].split;
+    enum tt_part ranked[TT_PARTS];
+    size_t count = rank_parts(split, ranked);
+    for (size_t i = 0; i < count; i++)
+        TT_ADD_ROW(&table, tt_integer_cell(split->parts[ranked[i]]),
+                   tt_text_cell(tt_str_of(part_names[ranked[i]].full)),
+                   spot_cell(&table, view->trace, split->hottest[ranked[i]]));
+    return table;
+}
+
+struct tt_table tt_report_table_timings(const struct tt_report_view *view)
+{
+    static const struct tt_column columns[] = {{"total", "total", TT_COLUMN_AMOUNT},
+                                               {"max", "max", TT_COLUMN_AMOUNT},
+                                               {"count", "count", TT_COLUMN_NUMBER},
+                                               {"name", "user timing", TT_COLUMN_TEXT}};
+    struct tt_table table = {.key = "user_timings", .unit = "ns", TT_COLUMNS(columns)};
+    size_t count = view->report->timings.count,
+           shown = view->for_people ? tt_shown_rows(count, view->limit) : count;
+    for (size_t i = 0; i < shown; i++) {
+        const struct tt_tally *timing = &view->report->timings.items[i];
+        TT_ADD_ROW(&table, tt_integer_cell(timing->total), tt_integer_cell(timing->max),
+                   tt_integer_cell(timing->count),
+                   tt_text_cell(tt_trace_text(view->trace, timing->name)));
+    }
+    if (shown < count)
+        table.title = titled(&table, text_of(tt_format_cell(&table, "%zu user timings", count)),
+                             shown, count);
+    return table;
+}
+
+struct tt_table tt_report_table_requests(const struct tt_report_view *view)
+{
+    const tt_requests *requests = &view->report->requests;
+    struct tt_table table = tt_request_table("requests");
+    size_t shown = tt_shown_rows(requests->count, view->limit);
+    for (size_t i = 0; i < shown; i++)
+        tt_request_table_add(&table, view->trace, requests, i, 0);
+    table.title = titled(&table, tt_request_count_text(&table, requests), shown, requests->count);
+    return table;
+}

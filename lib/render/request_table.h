@@ -1,0 +1,21 @@
+/* The table of requests, which `requests` and `report` share. */
+#ifndef TT_RENDER_REQUEST_TABLE_H
+#define TT_RENDER_REQUEST_TABLE_H
+
+#include "analyze/requests.h"
+#include "render/table.h"
+
+/* With no rows yet. */
+struct tt_table tt_request_table(const char *key);
+
+/* Adds the request at `index`. Its id is its place in the list, from 1. */
+void tt_request_table_add(struct tt_table *table, const struct tt_trace *trace,
+                          const tt_requests *requests, size_t index, uint32_t depth);
+
+/* A URL or a route, which may not have been recorded. */
+struct tt_cell tt_url_cell(const struct tt_trace *trace, uint32_t string);
+
+/* Such as "99 requests, 1 failed, 2 with no end recorded". It lasts as long as the table. */
+const char *tt_request_count_text(struct tt_table *table, const tt_requests *requests);
+
+#endif

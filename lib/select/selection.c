@@ -1,0 +1,302 @@
+#include "select/selection.h"
+
+#include <stdio.h>
+
+#include "model/args.h"
+#include "select/match.h"
+
+struct tt_needs tt_filters_needs(const struct tt_filters *filters, struct tt_needs of_command)
+{
+    of_command.args |= filters->args.count > 0;
+    of_command.cpu_time |= filters->metric == TT_METRIC_CPU;
+    of_command.lines |= filters->by == TT_BY_LINE;
+    if (filters->metric_name)
+        of_command.metric = filters->metric_name;
+    return of_command;
+}
+
+bool tt_filters_narrow(const struct tt_filters *filters)
+{
+    return filters->category || filters->process || filters->thread || filters->since.base ||
+           filters->until.base || filters->during || filters->name || filters->args.count ||
+           filters->min_dur || filters->focus || filters->ignore || filters->hide ||
+           filters->show || filters->source || filters->metric;
+}
+
+bool tt_selection_succeeded(const struct tt_selection *selection, bool allocated)
+{
+    if (!allocated || selection->trace->out_of_memory)
+        tt_fail_memory(selection->err);
+    return selection->err->code == TT_OK;
+}
+
+/* Sets `mark` on the frames that match, or with `on_match` false on the others. */
+static bool mark_frames(struct tt_selection *selection, struct tt_matcher matcher,
+                        enum tt_mark mark, bool on_match)
+{
+    bool *matches = tt_match(selection->trace, matcher, selection->err);
+    for (size_t id = 0; matches && id < selection->trace->frames.count; id++)
+        if (matches[id] == on_match)
+            selection->marks[id] |= (uint8_t)mark;
+    free(matches);
+    return matches != NULL;
+}
+
+static bool mark_all_frames(struct tt_selection *selection)
+{
+    const struct tt_filters *filters = selection->filters;
+    const struct tt_trace *trace = selection->trace;
+    const struct {
+        struct tt_matcher matcher;
+        enum tt_mark mark;
+        bool on_match;
+    } rules[] = {
+        /* TT_CHOSEN is set on the frames that fail, and turned over below. */
+        {{"--category", filters->category, TT_MATCH_CATEGORY}, TT_CHOSEN, false},
+        {{"--name", filters->name, TT_MATCH_NAME}, TT_CHOSEN, false},
+        {{"--focus", filters->focus, TT_MATCH_NAME_OR_URL}, TT_FOCUSED, true},
+        {{"--ignore", filters->ignore, TT_MATCH_NAME_OR_URL}, TT_IGNORED, true},
+        {{"--hide", filters->hide, TT_MATCH_NAME_OR_URL}, TT_HIDDEN, true},
+        {{"--show", filters->show, TT_MATCH_NAME_OR_URL}, TT_HIDDEN, false},
+    };
+    for (size_t i = 0; i < TT_COUNT(rules); i++)
+        if (rules[i].matcher.text &&
+            !mark_frames(selection, rules[i].matcher, rules[i].mark, rules[i].on_match))
+            return false;
+    for (size_t id = 0; id < trace->frames.count; id++) {
+        selection->marks[id] ^= TT_CHOSEN;
+        if (!filters->focus)
+            selection->marks[id] |= TT_FOCUSED;
+        if (!filters->idle && trace->frames.items[id].kind == TT_KIND_IDLE)
+            selection->marks[id] |= TT_IGNORED;
+    }
+    return true;
+}
+
+static bool drop_tracks(struct tt_selection *selection, struct tt_matcher matcher)
+{
+    const struct tt_trace *trace = selection->trace;
+    if (!matcher.text)
+        return true;
+    bool *matches = tt_match(selection->trace, matcher, selection->err);
+    for (size_t id = 1; matches && id < trace->tracks.count; id++) {
+        const struct tt_track *track = &trace->tracks.items[id];
+        selection->tracks[id] &=
+            matches[matcher.subject == TT_MATCH_THREAD ? track->thread : track->process];
+    }
+    free(matches);
+    return matches != NULL;
+}
+
+static bool choose_tracks(struct tt_selection *selection)
+{
+    for (size_t id = 1; id < selection->trace->tracks.count; id++)
+        selection->tracks[id] = true;
+    return drop_tracks(selection, (struct tt_matcher){"--process", selection->filters->process,
+                                                      TT_MATCH_PROCESS}) &&
+           drop_tracks(selection, (struct tt_matcher){"--thread", selection->filters->thread,
+                                                      TT_MATCH_THREAD});
+}
+
+static bool add_matching_slices(struct tt_selection *selection, const bool *frames, bool any_track)
+{
+    const struct tt_trace *trace = selection->trace;
+    for (size_t id = 1; id < trace->tracks.count; id++) {
+        const tt_events *events = &trace->tracks.items[id].events;
+        for (size_t i = 0; (any_track || selection->tracks[id]) && i < events->count; i++) {
+            const struct tt_event *event = &events->items[i];
+            if (frames[event->frame] && event->type == TT_SLICE &&
+                !tt_window_add(&selection->window,
+                               (struct tt_interval){event->ts, tt_event_end(event)}))
+                return tt_fail_memory(selection->err);
+        }
+    }
+    return true;
+}
+
+/* `--thread Worker --during click` means the click on whichever thread had it. */
+static bool add_during(struct tt_selection *selection)
+{
+    struct tt_matcher matcher = {"--during", selection->filters->during, TT_MATCH_EVENT_NAME};
+    bool *frames = tt_match(selection->trace, matcher, selection->err);
+    bool ok = frames && add_matching_slices(selection, frames, false) &&
+              (selection->window.parts.count || add_matching_slices(selection, frames, true));
+    free(frames);
+    return ok;
+}
+
+static int64_t time_of(const struct tt_trace *trace, struct tt_time_point point, int64_t if_unset)
+{
+    if (point.base == TT_TIME_UNSET || trace->start == TT_NONE)
+        return if_unset;
+    return point.base == TT_TIME_ON_CLOCK ? point.ns : tt_add(trace->start, point.ns);
+}
+
+static bool choose_window(struct tt_selection *selection)
+{
+    const struct tt_filters *filters = selection->filters;
+    const struct tt_trace *trace = selection->trace;
+    if (!filters->during && !filters->since.base && !filters->until.base)
+        return true;
+    if (trace->weights.are_untimed)
+        return tt_fail(selection->err, TT_ERROR_USAGE,
+                       "this profile has no times, so it has no time window either");
+    struct tt_interval bounds = {time_of(trace, filters->since, -INT64_MAX),
+                                 time_of(trace, filters->until, INT64_MAX)};
+    if (bounds.start >= bounds.end)
+        return tt_fail(selection->err, TT_ERROR_USAGE, "--since must come before --until");
+    bool ok = filters->during
+                  ? add_during(selection)
+                  : tt_window_add(&selection->window,
+                                  (struct tt_interval){trace->start, tt_add(trace->end, 1)});
+    return (ok && tt_window_close(&selection->window, bounds)) || tt_fail_memory(selection->err);
+}
+
+static bool compile_args(struct tt_selection *selection)
+{
+    const tt_texts *texts = &selection->filters->args;
+    if (!TT_RESERVE(&selection->args, texts->count))
+        return tt_fail_memory(selection->err);
+    for (size_t i = 0; i < texts->count; i++) {
+        const char *text = texts->items[i], *equals = strchr(text, '=');
+        if (!equals || equals == text)
+            return tt_fail_pointing(selection->err, "--arg", "expected KEY=PATTERN", text,
+                                    equals ? 0 : strlen(text));
+        bool exact = tt_pool_find(&selection->trace->strings, tt_str_of(equals + 1));
+        struct tt_arg_filter filter = {{text, (size_t)(equals - text)},
+                                       tt_pattern_new("--arg", equals + 1, exact, selection->err)};
+        if (!filter.value)
+            return false;
+        selection->args.items[selection->args.count++] = filter;
+    }
+    return true;
+}
+
+static struct tt_timeline_options choose_timeline(const struct tt_trace *trace,
+                                                  const struct tt_filters *filters)
+{
+    struct tt_timeline_options options = {
+        .events = filters->source != TT_SOURCE_SAMPLES && filters->metric != TT_METRIC_SAMPLES,
+        .samples = filters->source != TT_SOURCE_SLICES &&
+                   (filters->metric != TT_METRIC_CPU || trace->weights.metric),
+        .idle = filters->idle,
+    };
+    for (size_t id = 1; id < trace->threads.count; id++)
+        options.fold |=
+            trace->threads.items[id].sampled_in_trace && options.samples && !filters->all_events;
+    return options;
+}
+
+/* A trace holds one of its files' metrics: the one that was asked for when it was read. */
+static bool check_metric(const struct tt_selection *selection)
+{
+    const struct tt_trace *trace = selection->trace;
+    const char *asked = selection->filters->metric_name;
+    struct tt_str held = tt_trace_text(trace, trace->weights.metric);
+    if (selection->filters->metric == TT_METRIC_SAMPLES || (asked && tt_str_is(held, asked)))
+        return true;
+    if (held.len)
+        return tt_fail(selection->err, TT_ERROR_USAGE,
+                       "the metric '%s' cannot be mixed with another; give it to every rule, or on "
+                       "the command line",
+                       held.ptr);
+    if (!asked || (!trace->weights.unit && tt_str_matches(tt_str_of(asked), "wall,cpu")))
+        return true;
+
+    char offered[200] = "";
+    for (size_t i = 0, used = 0; i < trace->settings.count && used < sizeof offered; i++)
+        if (tt_str_is(tt_trace_text(trace, trace->settings.items[i].name), TT_SETTING_METRIC))
+            used += (size_t)snprintf(offered + used, sizeof offered - used, "%s|",
+                                     tt_trace_text(trace, trace->settings.items[i].value).ptr);
+    return tt_fail(selection->err, TT_ERROR_USAGE,
+                   "--metric: '%s' is not one of %ssamples, or not in every file", asked,
+                   *offered || trace->weights.unit ? offered : "wall|cpu|");
+}
+
+bool tt_selection_init(struct tt_selection *selection, struct tt_trace *trace,
+                       const struct tt_filters *filters, struct tt_error *err)
+{
+    *selection = (struct tt_selection){
+        .trace = trace,
+        .filters = filters,
+        .err = err,
+        .marks = tt_allocate(trace->frames.count, sizeof *selection->marks),
+        .tracks = tt_allocate(trace->tracks.count, sizeof *selection->tracks),
+        .timeline = choose_timeline(trace, filters),
+    };
+    if (!selection->marks || !selection->tracks)
+        return tt_fail_memory(err);
+    if (!selection->timeline.events && !selection->timeline.samples)
+        return tt_fail(err, TT_ERROR_USAGE,
+                       "--metric cpu needs slices and --metric samples needs samples, which "
+                       "--source rules out");
+    return check_metric(selection) && choose_tracks(selection) && mark_all_frames(selection) &&
+           choose_window(selection) && compile_args(selection);
+}
+
+void tt_selection_release(struct tt_selection *selection)
+{
+    for (size_t i = 0; i < selection->args.count; i++)
+        tt_pattern_free(selection->args.items[i].value);
+    free(selection->args.items);
+    free(selection->marks);
+    free(selection->tracks);
+    tt_window_release(&selection->window);
+    *selection = (struct tt_selection){0};
+}
+
+/* A container matches if anything in it does. */
+static bool arg_matches(const struct tt_selection *selection, const struct tt_arg *arg,
+                        const struct tt_pattern *pattern)
+{
+    const struct tt_trace *trace = selection->trace;
+    if (tt_arg_is_container(arg)) {
+        for (uint32_t id = arg->first; id; id = trace->args.items[id].next)
+            if (arg_matches(selection, &trace->args.items[id], pattern))
+                return true;
+        return false;
+    }
+    struct tt_digits digits;
+    return tt_pattern_matches(pattern, tt_arg_text(trace, arg, &digits));
+}
+
+bool tt_selection_admits(const struct tt_selection *selection, const struct tt_event *event)
+{
+    int64_t min_dur = selection->filters->min_dur;
+    if (min_dur && (!event || event->type != TT_SLICE || event->dur < min_dur))
+        return false;
+    for (size_t i = 0; i < selection->args.count; i++) {
+        const struct tt_arg_filter *filter = &selection->args.items[i];
+        const struct tt_arg *arg =
+            event ? tt_args_find(selection->trace, tt_event_args(selection->trace, event),
+                                 filter->key)
+                  : NULL;
+        if (!arg || !arg_matches(selection, arg, filter->value))
+            return false;
+    }
+    return true;
+}
+
+void tt_selection_explain_nothing(const struct tt_selection *selection)
+{
+    const struct tt_filters *filters = selection->filters;
+    struct tt_trace *trace = selection->trace;
+    struct tt_warnings *warnings = &trace->warnings;
+    if (trace->start == TT_NONE || warnings->of[TT_WARN_NO_MATCH].count)
+        return;
+    bool names_frames = filters->name || filters->category || filters->focus || filters->show;
+    if (selection->window.is_set && !selection->window.parts.count)
+        tt_warn(warnings, TT_WARN_NO_MATCH, 1, "the time window is empty; the trace lasts %.3f ms",
+                (double)tt_subtract(trace->end, trace->start) / 1e6);
+    else if (selection->args.count)
+        tt_warn_of_unmatched_arg(trace, "--arg", filters->args.items[0],
+                                 selection->args.items[0].key);
+    else if (names_frames && selection->timeline.fold)
+        tt_warn(warnings, TT_WARN_NO_MATCH, 1,
+                "no frame passes all the filters; --all-events shows the engine's inner slices, "
+                "and --async the waits");
+    else if (tt_filters_narrow(filters))
+        tt_warn(warnings, TT_WARN_NO_MATCH, 1,
+                "nothing that this command counts passes all the filters; `trace-tool info` shows "
+                "what the trace holds");
+}

@@ -1,0 +1,98 @@
+/* The one selection stage, which every command shares: a user's filters, compiled for one trace. */
+#ifndef TT_SELECT_SELECTION_H
+#define TT_SELECT_SELECTION_H
+
+#include "base/pattern.h"
+#include "model/builder.h"
+#include "select/timeline.h"
+#include "select/window.h"
+
+/* What a row is. */
+enum tt_grouping {
+    TT_BY_FUNCTION,
+    TT_BY_LINE,
+    TT_BY_FILE,
+    TT_BY_PACKAGE,
+    TT_BY_KIND,
+    TT_BY_CATEGORY,
+    TT_BY_THREAD,
+    TT_GROUPINGS
+};
+enum tt_source_choice { TT_SOURCE_BOTH, TT_SOURCE_SLICES, TT_SOURCE_SAMPLES };
+enum tt_metric { TT_METRIC_WALL, TT_METRIC_CPU, TT_METRIC_SAMPLES };
+
+struct tt_time_point {
+    enum { TT_TIME_UNSET, TT_TIME_FROM_START, TT_TIME_ON_CLOCK } base;
+    int64_t ns;
+};
+
+typedef TT_VECTOR(const char *) tt_texts;
+
+/* As the user gave them; trace-tool(1) says what each means. Zero selects everything. */
+struct tt_filters {
+    const char *category, *process, *thread;
+    struct tt_time_point since, until;
+    const char *during, *name;
+    tt_texts args; /* each KEY=RE */
+    int64_t min_dur;
+    const char *focus, *ignore, *hide, *show;
+    enum tt_grouping by;
+    enum tt_source_choice source;
+    enum tt_metric metric;
+    const char *metric_name; /* as typed, which may be one of a file's own */
+    bool async, idle, all_events;
+};
+
+/* What the filters say of a frame. */
+enum tt_mark {
+    TT_CHOSEN = 1 << 0,  /* it passes --category and --name */
+    TT_HIDDEN = 1 << 1,  /* by --hide or --show */
+    TT_FOCUSED = 1 << 2, /* a stack counts if one of its frames is focused, and none is ignored */
+    TT_IGNORED = 1 << 3,
+    TT_STACK_MARKS = TT_FOCUSED | TT_IGNORED,
+};
+
+struct tt_arg_filter {
+    struct tt_str key;
+    struct tt_pattern *value;
+};
+
+/* Analyses add frames and strings to the trace, to label their rows, and warnings. */
+struct tt_selection {
+    struct tt_trace *trace;
+    const struct tt_filters *filters;
+    struct tt_error *err; /* where every analysis on this selection reports its failure */
+
+    uint8_t *marks; /* enum tt_mark, by frame as read */
+    bool *tracks;   /* whether --process and --thread keep each */
+    struct tt_window window;
+    TT_VECTOR(struct tt_arg_filter) args;
+    struct tt_timeline_options timeline; /* for rankings and pictures */
+};
+
+/* What a trace must be read with for these filters to work. */
+struct tt_needs tt_filters_needs(const struct tt_filters *filters, struct tt_needs of_command);
+
+/* Whether any filter leaves something out. */
+bool tt_filters_narrow(const struct tt_filters *filters);
+
+/* Borrows all three. Warns of each filter that matches nothing. Release it even if this fails. */
+bool tt_selection_init(struct tt_selection *selection, struct tt_trace *trace,
+                       const struct tt_filters *filters, struct tt_error *err);
+void tt_selection_release(struct tt_selection *selection);
+
+/* Whether an event, or with NULL a sampled function, passes --arg and --min-dur. */
+bool tt_selection_admits(const struct tt_selection *selection, const struct tt_event *event);
+
+static inline bool tt_marks_keep_stack(int marks)
+{
+    return (marks & TT_STACK_MARKS) == TT_FOCUSED;
+}
+
+/* For an analysis that found nothing: warns that the filters are the cause, if they are. */
+void tt_selection_explain_nothing(const struct tt_selection *selection);
+
+/* Ends an analysis: false if it ran out of memory (`allocated` is false) or a pattern failed. */
+bool tt_selection_succeeded(const struct tt_selection *selection, bool allocated);
+
+#endif

@@ -1,0 +1,291 @@
+#include "select/timeline.h"
+
+/* A slice or a sampled function that is open. */
+struct entry {
+    const struct tt_event *slice;
+    bool shown, encloses; /* whether it was entered, and whether inner slices fold into it */
+    /* Of a slice: what to restore when it ends. */
+    uint32_t outer_slice, outer_base, outer_locked;
+    bool outer_stray;
+};
+
+struct walk {
+    const struct tt_trace *trace;
+    struct tt_timeline_options options;
+    bool plain; /* there are no events to merge with, so pseudo frames are frames too */
+    const struct tt_visitor *visitor;
+    void *context;
+    bool ok;
+
+    TT_VECTOR(struct entry) open;
+    size_t innermost_slice; /* its place in `open`, from 1 */
+    size_t enclosing;       /* how many open entries enclose */
+
+    tt_ids functions; /* the open ones, outermost first */
+    size_t base;      /* how many of them lie outside the current JavaScript stack */
+    size_t locked;    /* how many were open when the innermost slice began, and last as long */
+    bool stray;       /* the others were opened where no script is known to run */
+    int64_t hinted_at;
+
+    uint32_t path_stack; /* the stack that `path` lists, leaf first */
+    tt_ids path;
+};
+
+const tt_samples *tt_track_samples(const struct tt_trace *trace, uint32_t track)
+{
+    const struct tt_thread *thread = &trace->threads.items[trace->tracks.items[track].thread];
+    return thread->track == track && thread->samples.count ? &thread->samples : NULL;
+}
+
+bool tt_timeline_is_plain_samples(const struct tt_trace *trace, uint32_t track,
+                                  struct tt_timeline_options options)
+{
+    const struct tt_thread *thread = &trace->threads.items[trace->tracks.items[track].thread];
+    return options.samples && tt_track_samples(trace, track) &&
+           !(options.events && thread->sampled_in_trace);
+}
+
+static const struct tt_frame *frame_of(const struct walk *walk, uint32_t frame)
+{
+    return &walk->trace->frames.items[frame];
+}
+
+/* The caller fills in the rest. NULL when memory runs out. */
+TT_INLINE struct entry *push(struct walk *walk, const struct tt_event *slice, bool shown,
+                             bool encloses)
+{
+    if (!TT_RESERVE(&walk->open, walk->open.count + 1)) {
+        walk->ok = false;
+        return NULL;
+    }
+    struct entry *entry = &walk->open.items[walk->open.count++];
+    entry->slice = slice;
+    entry->shown = shown;
+    entry->encloses = encloses;
+    walk->enclosing += encloses;
+    return entry;
+}
+
+/* The entry lasts until the next push. */
+static const struct entry *pop(struct walk *walk, int64_t ts)
+{
+    const struct entry *entry = &walk->open.items[--walk->open.count];
+    walk->enclosing -= entry->encloses;
+    if (entry->shown)
+        walk->visitor->leave(walk->context, ts);
+    return entry;
+}
+
+static void close_functions(struct walk *walk, size_t keep, int64_t ts)
+{
+    for (; walk->functions.count > keep; walk->functions.count--)
+        pop(walk, ts);
+}
+
+static void open_function(struct walk *walk, uint32_t frame, int64_t ts)
+{
+    if (!TT_RESERVE(&walk->functions, walk->functions.count + 1)) {
+        walk->ok = false;
+    } else if (push(walk, NULL, true, true)) {
+        walk->functions.items[walk->functions.count++] = frame;
+        walk->visitor->enter(walk->context, frame, ts, NULL);
+    }
+}
+
+static const struct tt_event *innermost_slice(const struct walk *walk)
+{
+    return walk->innermost_slice ? walk->open.items[walk->innermost_slice - 1].slice : NULL;
+}
+
+static void close_slice(struct walk *walk)
+{
+    int64_t end = tt_event_end(innermost_slice(walk));
+    close_functions(walk, walk->locked, end);
+    const struct entry *entry = pop(walk, end);
+    walk->innermost_slice = entry->outer_slice;
+    walk->base = entry->outer_base;
+    walk->locked = entry->outer_locked;
+    walk->stray = entry->outer_stray;
+}
+
+static void close_slices_before(struct walk *walk, int64_t ts)
+{
+    while (walk->innermost_slice && tt_event_end(innermost_slice(walk)) <= ts)
+        close_slice(walk);
+}
+
+static void open_slice(struct walk *walk, const struct tt_event *slice)
+{
+    int traits = frame_of(walk, slice->frame)->traits;
+    bool fresh = traits & TT_TRAIT_FRESH_STACK;
+    bool is_idle = walk->functions.count &&
+                   frame_of(walk, TT_LAST(&walk->functions))->traits & TT_TRAIT_PSEUDO;
+    /* Chrome has a slice around all script, but in Node a pause comes in the midst of bare samples.
+     */
+    bool is_bare_pause = traits & TT_TRAIT_GC_PAUSE && !walk->innermost_slice;
+    if (fresh || is_idle || (walk->stray && walk->hinted_at != slice->ts && !is_bare_pause))
+        close_functions(walk, walk->locked, slice->ts);
+
+    bool inner = walk->options.fold && traits & TT_TRAIT_INNER;
+    struct entry *entry = push(walk, slice, !inner || !walk->enclosing, !inner);
+    if (!entry)
+        return;
+    entry->outer_slice = (uint32_t)walk->innermost_slice;
+    entry->outer_base = (uint32_t)walk->base;
+    entry->outer_locked = (uint32_t)walk->locked;
+    entry->outer_stray = walk->stray;
+    if (entry->shown)
+        walk->visitor->enter(walk->context, slice->frame, slice->ts, slice);
+    walk->stray = false;
+    walk->innermost_slice = walk->open.count;
+    walk->locked = walk->functions.count;
+    if (fresh)
+        walk->base = walk->locked;
+}
+
+static void take_event(struct walk *walk, const struct tt_event *event)
+{
+    while (walk->innermost_slice && innermost_slice(walk)->depth >= event->depth)
+        close_slice(walk);
+    if (event->type == TT_SLICE)
+        open_slice(walk, event);
+    else if (walk->visitor->point)
+        walk->visitor->point(walk->context, event);
+}
+
+static void list_path(struct walk *walk, uint32_t stack)
+{
+    if (stack == walk->path_stack)
+        return;
+    walk->path_stack = stack;
+    walk->path.count = 0;
+    for (; stack && walk->ok; stack = walk->trace->stacks.items[stack].parent) {
+        uint32_t frame = walk->trace->stacks.items[stack].frame;
+        if (walk->plain || !(frame_of(walk, frame)->traits & TT_TRAIT_PSEUDO))
+            walk->ok = TT_PUSH(&walk->path, frame);
+    }
+}
+
+/* Makes the open functions those of `stack`, as far as the open slices allow. */
+static void follow_stack(struct walk *walk, uint32_t stack, int64_t ts)
+{
+    list_path(walk, stack);
+    const tt_ids *path = &walk->path;
+    size_t level = walk->locked - walk->base;
+    while (level < path->count && walk->base + level < walk->functions.count &&
+           walk->functions.items[walk->base + level] == path->items[path->count - 1 - level])
+        level++;
+    close_functions(walk, walk->base + level, ts);
+    for (; level < path->count; level++)
+        open_function(walk, path->items[path->count - 1 - level], ts);
+}
+
+static bool in_script(const struct walk *walk)
+{
+    const struct tt_event *slice = innermost_slice(walk);
+    return slice && !(frame_of(walk, slice->frame)->traits & TT_TRAIT_NO_SCRIPT);
+}
+
+static void take_hint(struct walk *walk, const struct tt_stack_hint *hint)
+{
+    close_slices_before(walk, hint->ts);
+    walk->stray = !in_script(walk);
+    walk->hinted_at = hint->ts;
+    follow_stack(walk, hint->stack, hint->ts);
+}
+
+/* While a script waits in, say, Layout, samples still show the script. The slice knows better. */
+static void take_sample(struct walk *walk, const struct tt_sample *sample)
+{
+    close_slices_before(walk, sample->ts);
+    if (!in_script(walk) && !walk->stray && walk->functions.count > walk->base)
+        return;
+    walk->stray = !in_script(walk);
+    uint32_t leaf = walk->trace->stacks.items[sample->stack].frame;
+    bool shows_idle = walk->options.idle && !walk->plain && !walk->innermost_slice &&
+                      frame_of(walk, leaf)->kind == TT_KIND_IDLE;
+    if (!shows_idle) {
+        follow_stack(walk, sample->stack, sample->ts);
+    } else if (!walk->functions.count || TT_LAST(&walk->functions) != leaf) {
+        close_functions(walk, 0, sample->ts);
+        open_function(walk, leaf, sample->ts);
+    }
+    if (walk->visitor->sample && walk->functions.count && TT_LAST(&walk->functions) == leaf)
+        walk->visitor->sample(walk->context, sample);
+}
+
+/* Where the profile stops or has a hole, functions that no slice bounds end with their sample. */
+static void end_samples(struct walk *walk, int64_t ts)
+{
+    close_slices_before(walk, ts);
+    if (walk->stray)
+        close_functions(walk, walk->locked, ts);
+}
+
+struct streams {
+    const struct tt_event *event, *events_end;
+    const struct tt_stack_hint *hint, *hints_end;
+};
+
+/* At one moment a hint comes first, then the events, and a sample last. */
+static void take_through(struct walk *walk, struct streams *from, int64_t ts)
+{
+    while (walk->ok) {
+        bool has_event = from->event != from->events_end && from->event->ts <= ts;
+        if (from->hint != from->hints_end && from->hint->ts <= (has_event ? from->event->ts : ts))
+            take_hint(walk, from->hint++);
+        else if (has_event)
+            take_event(walk, from->event++);
+        else
+            break;
+    }
+}
+
+static struct streams open_streams(const struct walk *walk, const struct tt_track *track,
+                                   bool has_samples)
+{
+    const struct tt_thread *thread = &walk->trace->threads.items[track->thread];
+    struct streams from = {0};
+    if (walk->options.events && !walk->plain && track->events.count) {
+        from.event = track->events.items;
+        from.events_end = from.event + track->events.count;
+    }
+    if (has_samples && !walk->plain && thread->hints.count) {
+        from.hint = thread->hints.items;
+        from.hints_end = from.hint + thread->hints.count;
+    }
+    return from;
+}
+
+bool tt_timeline_walk(const struct tt_trace *trace, uint32_t track,
+                      struct tt_timeline_options options, const struct tt_visitor *visitor,
+                      void *context)
+{
+    struct walk walk = {trace,
+                        options,
+                        tt_timeline_is_plain_samples(trace, track, options),
+                        visitor,
+                        context,
+                        .ok = true,
+                        .hinted_at = TT_NONE};
+    const tt_samples *samples = options.samples ? tt_track_samples(trace, track) : NULL;
+    struct streams from = open_streams(&walk, &trace->tracks.items[track], samples != NULL);
+    for (size_t i = 0; samples && i < samples->count && walk.ok; i++) {
+        const struct tt_sample *sample = &samples->items[i];
+        take_through(&walk, &from, sample->ts);
+        take_sample(&walk, sample);
+        int64_t end = tt_add(sample->ts, sample->dur);
+        if (i + 1 == samples->count || sample[1].ts > end) {
+            take_through(&walk, &from, end);
+            end_samples(&walk, end);
+        }
+    }
+    take_through(&walk, &from, INT64_MAX);
+    while (walk.innermost_slice)
+        close_slice(&walk);
+    close_functions(&walk, 0, TT_MAX(walk.hinted_at, trace->tracks.items[track].end_ts));
+    free(walk.open.items);
+    free(walk.functions.items);
+    free(walk.path.items);
+    return walk.ok;
+}

@@ -1,0 +1,38 @@
+/* What a track was doing, moment by moment: its slices and its thread's sampled functions, merged
+ * into one stack as DevTools' Performance panel merges them. Nothing is stored, since a long
+ * profile makes far more calls than it has samples. */
+#ifndef TT_SELECT_TIMELINE_H
+#define TT_SELECT_TIMELINE_H
+
+#include "model/trace.h"
+
+/* Calls come in time order, and each `enter` has its `leave`. The last two may be NULL. */
+struct tt_visitor {
+    /* `slice` is NULL for a sampled function. */
+    void (*enter)(void *context, uint32_t frame, int64_t ts, const struct tt_event *slice);
+    void (*leave)(void *context, int64_t ts);
+    /* An instant, a counter's value or a point of a flow. */
+    void (*point)(void *context, const struct tt_event *event);
+    /* The function entered last is this sample's leaf. */
+    void (*sample)(void *context, const struct tt_sample *sample);
+};
+
+struct tt_timeline_options {
+    bool events, samples;
+    bool fold; /* leave out an engine's inner slices, so that their time is their parent's */
+    bool idle; /* show (idle) where a thread has no event open */
+};
+
+/* The samples that belong with a track, or NULL. */
+const tt_samples *tt_track_samples(const struct tt_trace *trace, uint32_t track);
+
+/* Whether the walk would give just the samples' own stacks, each for as long as it lasts. */
+bool tt_timeline_is_plain_samples(const struct tt_trace *trace, uint32_t track,
+                                  struct tt_timeline_options options);
+
+/* False when memory runs out. */
+bool tt_timeline_walk(const struct tt_trace *trace, uint32_t track,
+                      struct tt_timeline_options options, const struct tt_visitor *visitor,
+                      void *context);
+
+#endif

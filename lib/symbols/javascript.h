@@ -1,0 +1,33 @@
+/* The text of a generated script, as far as naming its functions takes. */
+#ifndef TT_SYMBOLS_JAVASCRIPT_H
+#define TT_SYMBOLS_JAVASCRIPT_H
+
+#include "symbols/source_map.h"
+
+/* The value of a comment such as "//# sourceMappingURL=VALUE" among those that end `text`. */
+struct tt_str tt_script_comment(struct tt_str text, const char *key);
+
+typedef TT_VECTOR(size_t) tt_script_places;
+
+/* One byte for each UTF-16 unit, so that a column is an index. All beyond ASCII look alike. */
+struct tt_script {
+    tt_chars units;
+    tt_script_places line_starts, classes; /* the second are where that keyword stands */
+};
+
+/* Fills a zeroed script; release it either way. False when memory runs out. */
+bool tt_script_index(struct tt_str text, struct tt_script *script);
+void tt_script_release(struct tt_script *script);
+
+/* Whether V8 could have placed a function here. */
+bool tt_script_has_function(const struct tt_script *script, struct tt_position function);
+
+/* Finds where the function at such a position is given `name`. False if it got it elsewhere. */
+bool tt_script_find_name(const struct tt_script *script, struct tt_position function,
+                         struct tt_str name, struct tt_position *found);
+
+/* Whether the word at `name`, in JavaScript or TypeScript, is plainly not being given to a function
+ * there. */
+bool tt_script_is_variable(const struct tt_script *script, struct tt_position name);
+
+#endif

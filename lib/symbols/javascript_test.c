@@ -1,0 +1,53 @@
+#include "symbols/javascript.h"
+
+#include "testing/testing.h"
+
+/* Where `name` is spelled for the function at the last parenthesis, as "LINE:COLUMN". */
+static const char *place_of(const char *text, const char *name)
+{
+    struct tt_script script = {0};
+    struct tt_position function = {0}, found;
+    for (const char *at = text; at < strrchr(text, '('); at++)
+        function = *at == '\n' ? (struct tt_position){function.line + 1, 0}
+                               : (struct tt_position){function.line, function.column + 1};
+    ck_assert(tt_script_index(tt_str_of(text), &script));
+    ck_assert(tt_script_has_function(&script, function));
+    bool is_found = tt_script_find_name(&script, function, tt_str_of(name), &found);
+    tt_script_release(&script);
+    return is_found ? tt_test_format("%u:%u", found.line, found.column) : "none";
+}
+
+START_TEST(a_name_stands_shortly_before_its_function)
+{
+    ck_assert_str_eq(place_of("function ab(){}", "ab"), "0:9");
+    ck_assert_str_eq(place_of(";\n ab =\n async function* (){}", "ab"), "1:1");
+    ck_assert_str_eq(place_of("function cab(){}", "ab"), "none");
+    ck_assert_str_eq(place_of(tt_test_format("ab%1000s(){}", ""), "ab"), "none");
+}
+END_TEST
+
+START_TEST(a_constructor_goes_by_its_class)
+{
+    ck_assert_str_eq(place_of("class A extends B{\nx=class C{};constructor(){}}", "A"), "0:6");
+    ck_assert_str_eq(place_of(";A=class{constructor(){}}", "A"), "0:1");
+    ck_assert_str_eq(place_of(tt_test_format("class A{%9000sconstructor(){}}", ""), "A"), "0:6");
+    ck_assert_str_eq(place_of("subclass A;classy A;class B{constructor(){}}", "A"), "none");
+}
+END_TEST
+
+START_TEST(a_comment_counts_only_at_the_end_of_its_line)
+{
+    static const char *const cases[][2] = {
+        {"f()//# key=a\n//# other=b\n\n", "a"},
+        {"//# key=a//# key=b", "b"},
+        {"//# key=a //# other=b", ""},
+        {"s='//# key=a'", ""},
+        {"//# keys=a", ""},
+    };
+    for (size_t i = 0; i < TT_COUNT(cases); i++)
+        tt_assert_text(tt_script_comment(tt_str_of(cases[i][0]), "key"), cases[i][1]);
+}
+END_TEST
+
+TT_RUN_TESTS(a_name_stands_shortly_before_its_function, a_constructor_goes_by_its_class,
+             a_comment_counts_only_at_the_end_of_its_line)
