@@ -37,9 +37,9 @@ static int choose(const struct reader *reader, const node *scalar, const char *w
 {
     struct tt_nearest nearest = {.typed = tt_str_of(scalar->text)};
     struct tt_str rest = tt_str_of(words), word;
-    for (int place = 0; tt_str_split(&rest, ',', &word); place++) {
+    for (int index = 0; tt_str_split(&rest, ',', &word); index++) {
         if (tt_str_equal(tt_str_trim(word), nearest.typed))
-            return place;
+            return index;
         tt_nearest_consider(&nearest, tt_str_trim(word));
     }
     if (nearest.count)
@@ -68,9 +68,9 @@ static bool has_text(const struct reader *reader, const node *key, const node *v
 
 static bool read_bool(const struct reader *reader, const node *value, bool *flag)
 {
-    int place = choose(reader, value, "value", "false, true, False, True, FALSE, TRUE");
-    *flag = place % 2 == 1;
-    return place >= 0;
+    int index = choose(reader, value, "value", "false, true, False, True, FALSE, TRUE");
+    *flag = index % 2 == 1;
+    return index >= 0;
 }
 
 /* Passes on an error of the option parser or of a pattern, with its place in the file. */
@@ -107,26 +107,26 @@ static bool read_names(const struct reader *reader, struct tt_yaml_member member
     const char *source = is_pattern ? cli_views_format(reader->views, "%.*s",
                                                        (int)strlen(rule->name) - 2, rule->name + 1)
                                     : rule->name;
-    const char *place = cli_views_format(reader->views, "%s:%u:%u", reader->budget->path,
+    const char *index = cli_views_format(reader->views, "%s:%u:%u", reader->budget->path,
                                          (unsigned)value->line, (unsigned)value->column);
     rule->title = cli_views_format(reader->views, "%s: %s", member.key->text, rule->name);
-    if (!source || !place || !rule->title)
+    if (!source || !index || !rule->title)
         return tt_fail_memory(reader->err);
-    rule->names = tt_pattern_new(place, source, !is_pattern, reader->err);
+    rule->names = tt_pattern_new(index, source, !is_pattern, reader->err);
     return rule->names != NULL;
 }
 
-static bool read_subject(const struct reader *reader, struct tt_yaml_member member,
-                         enum tt_family family, struct tt_rule *rule)
+static bool read_entity(const struct reader *reader, struct tt_yaml_member member,
+                        enum tt_entity_kind kind, struct tt_rule *rule)
 {
     if (rule->title)
         return tt_yaml_fail(reader->yaml, member.key,
                             "this rule is about '%s' already; start another with a dash",
                             rule->title);
-    rule->family = family;
-    if (family != TT_FAMILY_TRACE)
+    rule->kind = kind;
+    if (kind != TT_ENTITY_TRACE)
         return read_names(reader, member, rule);
-    rule->title = tt_family_name(family);
+    rule->title = tt_entity_kind_name(kind);
     return (!member.value->children.count &&
             tt_str_matches(tt_str_of(member.value->text), ",~,null")) ||
            tt_yaml_fail(reader->yaml, member.value,
@@ -135,11 +135,11 @@ static bool read_subject(const struct reader *reader, struct tt_yaml_member memb
 
 /* Selection */
 
-static const struct cli_option *selection_option(size_t place)
+static const struct cli_option *selection_option(size_t index)
 {
     for (size_t i = 0; i < TT_COUNT(cli_view_groups); i++)
         for (const struct cli_option *at = cli_group_options(cli_view_groups[i]); at->name; at++)
-            if (place-- == 0)
+            if (index-- == 0)
                 return at;
     return NULL;
 }
@@ -174,14 +174,14 @@ static bool read_option(const struct reader *reader, const struct cli_option *op
 
 /* Limits */
 
-static const char *parse_amount(struct tt_str text, bool is_time, struct tt_limit *limit)
+static const char *parse_amount(struct tt_str text, bool is_time, struct tt_threshold *threshold)
 {
     if (tt_str_ends_with(text, "%")) {
-        limit->unit = TT_LIMIT_FRACTION;
-        bool ok =
-            tt_parse_double(tt_str_trim((struct tt_str){text.ptr, text.len - 1}), &limit->value) &&
-            isfinite(limit->value) && limit->value >= 0;
-        limit->value /= 100;
+        threshold->unit = TT_THRESHOLD_FRACTION;
+        bool ok = tt_parse_double(tt_str_trim((struct tt_str){text.ptr, text.len - 1}),
+                                  &threshold->value) &&
+                  isfinite(threshold->value) && threshold->value >= 0;
+        threshold->value /= 100;
         return ok ? NULL : "expected a percentage such as 10% or 2.5%";
     }
     int64_t amount = 0;
@@ -189,8 +189,8 @@ static const char *parse_amount(struct tt_str text, bool is_time, struct tt_limi
                           : tt_parse_integer(text, &amount) && amount >= 0
                               ? NULL
                               : "expected a whole number, with no unit";
-    limit->unit = is_time ? TT_LIMIT_NS : TT_LIMIT_NUMBER;
-    limit->value = (double)amount;
+    threshold->unit = is_time ? TT_THRESHOLD_NS : TT_THRESHOLD_NUMBER;
+    threshold->value = (double)amount;
     return problem;
 }
 
@@ -202,55 +202,56 @@ static bool means_time(const struct tt_filters *filters, struct tt_str amount)
            !(tt_parse_integer(amount, &number) && number >= 0);
 }
 
-static const char *find_misfit(const struct tt_limit *limit)
+static const char *find_share_problem(const struct tt_threshold *threshold)
 {
-    const struct tt_rule *rule = limit->rule;
-    bool is_fraction = limit->unit == TT_LIMIT_FRACTION;
-    bool is_share = limit->is_growth ? rule->compares_shares : is_fraction;
-    if (is_share && !tt_has_share(rule->family, limit->measure))
+    const struct tt_rule *rule = threshold->rule;
+    bool is_fraction = threshold->unit == TT_THRESHOLD_FRACTION;
+    bool is_share = threshold->is_growth ? rule->compares_shares : is_fraction;
+    if (is_share && !tt_has_share(rule->kind, threshold->measure))
         return "only a function's self and total, and gc, are shares of a run";
     if (is_share && !is_fraction)
         return "the growth of a share must be a percentage";
-    if (is_fraction && !limit->is_growth && limit->value > 1)
+    if (is_fraction && !threshold->is_growth && threshold->value > 1)
         return "no share can pass 100%";
     return NULL;
 }
 
-static bool read_limit(const struct reader *reader, struct tt_yaml_member member,
-                       struct tt_limit limit)
+static bool read_threshold(const struct reader *reader, struct tt_yaml_member member,
+                           struct tt_threshold threshold)
 {
     struct words words = {""};
     enum tt_measure measures[TT_MEASURES];
     for (enum tt_measure measure = 0, count = 0; measure < TT_MEASURES; measure++) {
-        if (tt_family_has(limit.rule->family, measure)) {
+        if (tt_entity_kind_has(threshold.rule->kind, measure)) {
             measures[count++] = measure;
             add_word(&words, tt_measure_name(measure));
         }
     }
-    int place = choose(reader, member.key, "key", words.text);
-    if (place < 0 || !has_text(reader, member.key, member.value))
+    int index = choose(reader, member.key, "key", words.text);
+    if (index < 0 || !has_text(reader, member.key, member.value))
         return false;
-    limit.measure = measures[place];
-    limit.line = member.key->line;
-    limit.column = member.key->column;
+    threshold.measure = measures[index];
+    threshold.line = member.key->line;
+    threshold.column = member.key->column;
 
-    const struct tt_filters *filters = reader->views->list.items[limit.rule->view].filters;
+    const struct tt_filters *filters = reader->views->list.items[threshold.rule->view].filters;
     struct tt_str text = tt_str_trim(tt_str_of(member.value->text));
-    bool is_time = !tt_measure_counts(limit.measure) && means_time(filters, text);
-    const char *problem = parse_amount(text, is_time, &limit);
-    problem = problem ? problem : find_misfit(&limit);
+    bool is_time = !tt_measure_counts(threshold.measure) && means_time(filters, text);
+    const char *problem = parse_amount(text, is_time, &threshold);
+    problem = problem ? problem : find_share_problem(&threshold);
     if (problem)
         return tt_yaml_fail(reader->yaml, member.value, "%s: '%s': %s", member.key->text,
                             member.value->text, problem);
-    return TT_PUSH(&reader->budget->limits, limit) || tt_fail_memory(reader->err);
+    return TT_PUSH(&reader->budget->thresholds, threshold) || tt_fail_memory(reader->err);
 }
 
-static bool read_limits(const struct reader *reader, const node *mapping, struct tt_limit limit)
+static bool read_thresholds(const struct reader *reader, const node *mapping,
+                            struct tt_threshold threshold)
 {
     tt_yaml_members members = {0};
     bool ok = !mapping || list_members(reader, mapping, "limits such as {total: 50ms}", &members);
     for (size_t i = 0; ok && i < members.count; i++)
-        ok = read_limit(reader, members.items[i], limit);
+        ok = read_threshold(reader, members.items[i], threshold);
     free(members.items);
     return ok;
 }
@@ -258,13 +259,13 @@ static bool read_limits(const struct reader *reader, const node *mapping, struct
 /* Rules */
 
 /* The first keys are the families that a rule can be about; the selection options come last. */
-enum rule_key { MAX = TT_FAMILY_CALLER, MAX_GROWTH, LEVEL, OPTIONAL, SINGLE_RUN, SHARES, OPTIONS };
+enum rule_key { MAX = TT_ENTITY_CALLER, MAX_GROWTH, LEVEL, OPTIONAL, SINGLE_RUN, SHARES, OPTIONS };
 
 static struct words rule_keys(void)
 {
     struct words words = {""};
-    for (enum tt_family family = 0; family < TT_FAMILY_CALLER; family++)
-        add_word(&words, tt_family_name(family));
+    for (enum tt_entity_kind kind = 0; kind < TT_ENTITY_CALLER; kind++)
+        add_word(&words, tt_entity_kind_name(kind));
     add_word(&words, "max, max_growth, level, optional, single_run, shares");
     for (size_t i = 0; selection_option(i); i++)
         add_word(&words, selection_option(i)->name);
@@ -302,7 +303,7 @@ static bool read_rule_member(const struct reader *reader, struct tt_yaml_member 
     case SHARES:
         return read_bool(reader, member.value, &rule->compares_shares);
     default:
-        return key < MAX ? read_subject(reader, member, (enum tt_family)key, rule)
+        return key < MAX ? read_entity(reader, member, (enum tt_entity_kind)key, rule)
                          : read_option(reader, selection_option((size_t)key - OPTIONS), member,
                                        &draft->shared);
     }
@@ -321,8 +322,9 @@ static bool finish_rule(const struct reader *reader, const node *at, const struc
     if (!origin || !cli_views_add(reader->views, &draft->shared, origin, &rule->view))
         return tt_fail_memory(reader->err);
     reader->views->list.items[rule->view].is_compared |= draft->max_growth != NULL;
-    return read_limits(reader, draft->max, (struct tt_limit){rule}) &&
-           read_limits(reader, draft->max_growth, (struct tt_limit){rule, .is_growth = true});
+    return read_thresholds(reader, draft->max, (struct tt_threshold){rule}) &&
+           read_thresholds(reader, draft->max_growth,
+                           (struct tt_threshold){rule, .is_growth = true});
 }
 
 static bool read_rule(const struct reader *reader, const node *mapping, struct tt_rule *rule)
@@ -382,6 +384,6 @@ void cli_budget_release(struct cli_budget *file)
     for (size_t i = 0; i < file->budget.rules.count; i++)
         tt_pattern_free(file->budget.rules.items[i].names);
     free(file->budget.rules.items);
-    free(file->budget.limits.items);
+    free(file->budget.thresholds.items);
     tt_yaml_release(&file->yaml);
 }

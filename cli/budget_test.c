@@ -78,17 +78,17 @@ static bool check_one_run(const void *path)
     struct cli_budget file = {0};
     struct cli_views views = {0};
     struct tt_summary run = {0}, both = {0};
-    tt_outcomes outcomes = {0};
+    tt_check_results results = {0};
     struct tt_trace *trace = tt_test_try_load((const char *[]){path}, 1, false, &err);
-    bool ok = trace && tt_input_open_memory(&in, "b", tt_str_of(text), &err) &&
-              cli_budget_read(&file, &in, &(struct cli_shared){0}, &views) &&
-              tt_measure_run(trace, "run", &views.list, &run, &err) &&
-              through_baseline(&run, &views.list, &both, &err) &&
-              tt_summary_merge(&both, &run, &err) &&
-              tt_judge(&(struct tt_trial){&file.budget, &both, {0, 1}, {1, 1}}, &outcomes, &err);
-    ck_assert(!ok || (outcomes.count == 2 && outcomes.items[0].value == 9000 &&
-                      outcomes.items[1].status == TT_PASS));
-    free(outcomes.items);
+    bool ok =
+        trace && tt_input_open_memory(&in, "b", tt_str_of(text), &err) &&
+        cli_budget_read(&file, &in, &(struct cli_shared){0}, &views) &&
+        tt_measure_run(trace, "run", &views.list, &run, &err) &&
+        through_baseline(&run, &views.list, &both, &err) && tt_summary_merge(&both, &run, &err) &&
+        tt_check_evaluate(&(struct tt_check){&file.budget, &both, {0, 1}, {1, 1}}, &results, &err);
+    ck_assert(!ok || (results.count == 2 && results.items[0].value == 9000 &&
+                      results.items[1].status == TT_PASS));
+    free(results.items);
     tt_summary_release(&run);
     tt_summary_release(&both);
     cli_budget_release(&file);

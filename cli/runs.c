@@ -27,7 +27,7 @@ static bool claim_baseline(void *context, struct tt_input *in)
     return true;
 }
 
-static bool is_passed_over(const struct job *job)
+static bool is_skipped(const struct job *job)
 {
     return job->err.code == TT_ERROR_UNSUPPORTED && job->files->directory;
 }
@@ -44,17 +44,17 @@ static bool summarize(void *jobs, size_t index)
     if (trace && !job->summary.runs.count)
         tt_measure_run(trace, files->name, job->views, &job->summary, &job->err);
     tt_trace_free(trace);
-    return job->err.code == TT_OK || is_passed_over(job);
+    return job->err.code == TT_OK || is_skipped(job);
 }
 
-static bool take_result(struct tt_summary *summary, const struct job *job, struct tt_error *err)
+static bool merge_job(struct tt_summary *summary, const struct job *job, struct tt_error *err)
 {
     const struct tt_limits *limits = &job->session->shared.limits;
     if ((int64_t)(summary->runs.count + job->summary.runs.count) > tt_limit(limits, TT_LIMIT_RUNS))
         return tt_fail_limit(err, job->files->name, TT_NO_OFFSET, limits, TT_LIMIT_RUNS);
     if (job->err.code == TT_OK)
         return tt_summary_merge(summary, &job->summary, err);
-    if (!is_passed_over(job)) {
+    if (!is_skipped(job)) {
         *err = job->err;
         return false;
     }
@@ -62,13 +62,13 @@ static bool take_result(struct tt_summary *summary, const struct job *job, struc
     return true;
 }
 
-static bool take_side(struct tt_summary *summary, const struct job *jobs, size_t count,
-                      struct tt_side *side, struct tt_error *err)
+static bool merge_side(struct tt_summary *summary, const struct job *jobs, size_t count,
+                       struct tt_side *side, struct tt_error *err)
 {
     size_t runs_before = side->first = summary->runs.count;
     for (size_t i = 0; i < count; i++) {
         const char *directory = jobs[i].files->directory;
-        if (!take_result(summary, &jobs[i], err))
+        if (!merge_job(summary, &jobs[i], err))
             return false;
         if (i + 1 < count && directory && directory == jobs[i + 1].files->directory)
             continue;
@@ -105,8 +105,8 @@ static bool read_sides(struct cli_runs *runs, struct cli_session *session,
                          i < base_count, cli_session_jobs(session) / parallel};
     tt_parallel_for(parallel, count, summarize, jobs);
     bool ok =
-        take_side(&runs->summary, jobs, base_count, &runs->base, &session->err) &&
-        take_side(&runs->summary, jobs + base_count, new->runs.count, &runs->new, &session->err);
+        merge_side(&runs->summary, jobs, base_count, &runs->base, &session->err) &&
+        merge_side(&runs->summary, jobs + base_count, new->runs.count, &runs->new, &session->err);
     for (size_t i = 0; i < count; i++)
         tt_summary_release(&jobs[i].summary);
     free(jobs);
@@ -127,7 +127,7 @@ static bool find_runs(struct cli_session *session, struct cli_paths paths, struc
     return true;
 }
 
-static bool pass_warnings_on(const struct cli_runs *runs, struct cli_session *session)
+static bool forward_warnings(const struct cli_runs *runs, struct cli_session *session)
 {
     session->trace = tt_trace_new();
     if (!session->trace)
@@ -144,7 +144,7 @@ bool cli_runs_read(struct cli_runs *runs, struct cli_session *session, struct cl
     struct tt_run_list base_list = {0}, new_list = {0};
     bool ok = find_runs(session, base, &base_list) && find_runs(session, new, &new_list) &&
               cli_session_open_output(session) &&
-              read_sides(runs, session, &base_list, &new_list) && pass_warnings_on(runs, session);
+              read_sides(runs, session, &base_list, &new_list) && forward_warnings(runs, session);
     session->paths.list.count = 0; /* they were borrowed from the lists */
     tt_run_list_release(&base_list);
     tt_run_list_release(&new_list);

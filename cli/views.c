@@ -113,13 +113,13 @@ static const struct tt_filters *copy_filters(struct tt_arena *memory, const stru
 }
 
 bool cli_views_add(struct cli_views *views, const struct cli_shared *shared, const char *origin,
-                   uint32_t *place)
+                   uint32_t *index)
 {
     struct tt_view view = {.options = spell_all(views, shared), .origin = origin};
     if (!view.options)
         return false;
-    for (*place = 0; *place < views->list.count; ++*place)
-        if (strcmp(views->list.items[*place].options, view.options) == 0)
+    for (*index = 0; *index < views->list.count; ++*index)
+        if (strcmp(views->list.items[*index].options, view.options) == 0)
             return true;
     view.filters = copy_filters(&views->memory, &shared->filters);
     return view.filters && TT_PUSH(&views->list, view);

@@ -17,7 +17,7 @@ struct cli_views {
 /* Finds or adds the view that `shared` selects. Its texts and `origin` are borrowed. False when
  * memory runs out. */
 bool cli_views_add(struct cli_views *views, const struct cli_shared *shared, const char *origin,
-                   uint32_t *place);
+                   uint32_t *index);
 
 /* Text that lasts as long as the views. NULL when memory runs out. */
 TT_PRINTF(2) char *cli_views_format(struct cli_views *views, const char *format, ...);

@@ -4,10 +4,9 @@
 
 #include "render/units.h"
 
-const char *cli_question_unit(const struct tt_summary *summary, const struct tt_question *question)
+const char *cli_query_unit(const struct tt_summary *summary, const struct tt_query *query)
 {
-    return question->as_share ? CLI_SHARE
-                              : tt_summary_unit(summary, question->view, question->measure);
+    return query->as_share ? CLI_SHARE : tt_summary_unit(summary, query->view, query->measure);
 }
 
 static bool is_fraction(const char *unit)
@@ -21,7 +20,7 @@ static int64_t whole_number(double value)
     return fabs(value) < 0x1p63 ? llround(value) : value < 0 ? -INT64_MAX : INT64_MAX;
 }
 
-struct tt_cell cli_figure_cell(double value, const char *unit)
+struct tt_cell cli_value_cell(double value, const char *unit)
 {
     if (is_fraction(unit) || !isfinite(value))
         return tt_real_cell(round(value * 1e6) / 1e6 + 0.0); /* the sum turns -0 into 0 */
@@ -30,11 +29,11 @@ struct tt_cell cli_figure_cell(double value, const char *unit)
                       : tt_integer_cell(whole_number(value));
 }
 
-static struct tt_cell write_figure(struct tt_table *table, const char *sign, double value,
-                                   const char *unit)
+static struct tt_cell write_value(struct tt_table *table, const char *sign, double value,
+                                  const char *unit)
 {
     struct tt_digits digits;
-    struct tt_cell plain = cli_figure_cell(value, unit);
+    struct tt_cell plain = cli_value_cell(value, unit);
     if (plain.type == TT_CELL_NULL)
         return plain;
     struct tt_str text = is_fraction(unit) ? tt_share_text(value, &digits)
@@ -44,14 +43,14 @@ static struct tt_cell write_figure(struct tt_table *table, const char *sign, dou
     return tt_format_cell(table, "%s%.*s", sign, TT_STR_ARGS(text));
 }
 
-struct tt_cell cli_figure_text(struct tt_table *table, double value, const char *unit)
+struct tt_cell cli_value_text(struct tt_table *table, double value, const char *unit)
 {
-    return write_figure(table, "", value, unit);
+    return write_value(table, "", value, unit);
 }
 
 struct tt_cell cli_delta_text(struct tt_table *table, double value, const char *unit)
 {
-    return write_figure(table, value > 0 ? "+" : "", value, unit);
+    return write_value(table, value > 0 ? "+" : "", value, unit);
 }
 
 struct tt_cell cli_growth_text(struct tt_table *table, const struct tt_change *change)
@@ -71,18 +70,18 @@ struct tt_cell cli_interval_text(struct tt_table *table, const struct tt_change 
                           cli_text_of(cli_delta_text(table, change->high, unit)));
 }
 
-struct tt_frame_cells cli_subject_cells(struct tt_table *table, const struct tt_summary *summary,
-                                        const struct tt_subject *subject)
+struct tt_frame_cells cli_entity_cells(struct tt_table *table, const struct tt_summary *summary,
+                                       const struct tt_entity *entity)
 {
-    if (!subject)
+    if (!entity)
         return (struct tt_frame_cells){0};
-    struct tt_str url = tt_summary_text(summary, subject->url);
+    struct tt_str url = tt_summary_text(summary, entity->url);
     return (struct tt_frame_cells){
-        .name = tt_text_cell(tt_summary_text(summary, subject->is.name)),
+        .name = tt_text_cell(tt_summary_text(summary, entity->key.name)),
         .url = tt_text_cell(url),
-        .line = tt_integer_cell(subject->line ? subject->line : TT_NONE),
-        .location = url.len && subject->line
-                        ? tt_format_cell(table, "%s:%u", url.ptr, (unsigned)subject->line)
+        .line = tt_integer_cell(entity->line ? entity->line : TT_NONE),
+        .location = url.len && entity->line
+                        ? tt_format_cell(table, "%s:%u", url.ptr, (unsigned)entity->line)
                         : tt_text_cell(url),
     };
 }
@@ -140,22 +139,22 @@ struct tt_table cli_callers_table(void)
 }
 
 void cli_add_callers(struct tt_table *table, const struct tt_comparison *comparison,
-                     const struct tt_subject *function)
+                     const struct tt_entity *function)
 {
     const struct tt_summary *summary = comparison->summary;
-    const char *unit = cli_question_unit(summary, &comparison->question);
-    struct tt_frame_cells callee = cli_subject_cells(table, summary, function);
+    const char *unit = cli_query_unit(summary, &comparison->query);
+    struct tt_frame_cells callee = cli_entity_cells(table, summary, function);
     tt_changes callers = {0};
     table->out_of_memory |= !tt_compare_callers(comparison, function, &callers);
     for (size_t i = 0; i < callers.count; i++) {
         const struct tt_change *change = &callers.items[i];
-        TT_ADD_ROW(table, cli_figure_text(table, change->base, unit),
-                   cli_figure_text(table, change->new, unit),
+        TT_ADD_ROW(table, cli_value_text(table, change->base, unit),
+                   cli_value_text(table, change->new, unit),
                    cli_delta_text(table, change->delta, unit), callee.name, callee.url,
-                   tt_text_cell(tt_summary_text(summary, change->subject->is.caller)),
-                   tt_text_cell(tt_str_of(tt_measure_name(comparison->question.measure))),
-                   tt_text_cell(tt_str_of(unit)), cli_figure_cell(change->base, unit),
-                   cli_figure_cell(change->new, unit), cli_figure_cell(change->delta, unit));
+                   tt_text_cell(tt_summary_text(summary, change->entity->key.caller)),
+                   tt_text_cell(tt_str_of(tt_measure_name(comparison->query.measure))),
+                   tt_text_cell(tt_str_of(unit)), cli_value_cell(change->base, unit),
+                   cli_value_cell(change->new, unit), cli_value_cell(change->delta, unit));
     }
     free(callers.items);
 }

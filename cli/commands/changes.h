@@ -9,11 +9,11 @@
 #define CLI_SHARE "share"
 #define CLI_RATIO "ratio"
 
-const char *cli_question_unit(const struct tt_summary *summary, const struct tt_question *question);
+const char *cli_query_unit(const struct tt_summary *summary, const struct tt_query *query);
 
 /* A figure for programs, for people, and for people with its sign. NAN makes a null. */
-struct tt_cell cli_figure_cell(double value, const char *unit);
-struct tt_cell cli_figure_text(struct tt_table *table, double value, const char *unit);
+struct tt_cell cli_value_cell(double value, const char *unit);
+struct tt_cell cli_value_text(struct tt_table *table, double value, const char *unit);
 struct tt_cell cli_delta_text(struct tt_table *table, double value, const char *unit);
 
 /* "+12.5%", "new" or "gone". */
@@ -30,8 +30,8 @@ static inline const char *cli_text_of(struct tt_cell cell)
 }
 
 /* Nulls without a subject. No subject has a column. */
-struct tt_frame_cells cli_subject_cells(struct tt_table *table, const struct tt_summary *summary,
-                                        const struct tt_subject *subject);
+struct tt_frame_cells cli_entity_cells(struct tt_table *table, const struct tt_summary *summary,
+                                       const struct tt_entity *entity);
 
 /* "6 runs: FIRST to LAST", or a null for no runs. */
 struct tt_cell cli_side_text(struct tt_table *table, const struct tt_summary *summary,
@@ -43,6 +43,6 @@ struct tt_table cli_runs_table(const struct cli_runs *runs);
 /* An empty table, and a way to add the callers through which a function grew. */
 struct tt_table cli_callers_table(void);
 void cli_add_callers(struct tt_table *table, const struct tt_comparison *comparison,
-                     const struct tt_subject *function);
+                     const struct tt_entity *function);
 
 #endif

@@ -70,7 +70,7 @@ static bool refuse_empty_runs(const struct tt_summary *summary, bool needs_time,
 {
     for (size_t i = 0; i < summary->runs.count; i++) {
         const struct tt_run *run = &summary->runs.items[i];
-        if (run->is_empty || (needs_time && !tt_summary_whole(summary, 0, i)))
+        if (run->is_empty || (needs_time && !tt_summary_total(summary, 0, i)))
             return tt_fail_input(err, tt_summary_text(summary, run->name).ptr, TT_NO_OFFSET,
                                  "the run has no %s",
                                  run->is_empty ? "events" : "time to set limits on");
@@ -89,15 +89,15 @@ static bool write_file(struct cli_session *session, const struct check_options *
             tt_fail_memory(&session->err));
 }
 
-static bool judge(struct cli_session *session, const struct check_options *own,
-                  const struct cli_runs *runs, const struct tt_budget *budget)
+static bool evaluate(struct cli_session *session, const struct check_options *own,
+                     const struct cli_runs *runs, const struct tt_budget *budget)
 {
-    struct tt_trial trial = {budget, &runs->summary, runs->base, runs->new};
-    tt_outcomes outcomes = {0};
-    bool ok = tt_judge(&trial, &outcomes, &session->err) &&
-              cli_write_outcomes(session, own->format, runs, &trial, &outcomes);
-    session->found_fault = tt_outcomes_count(&outcomes, TT_FAIL) > 0;
-    free(outcomes.items);
+    struct tt_check check = {budget, &runs->summary, runs->base, runs->new};
+    tt_check_results results = {0};
+    bool ok = tt_check_evaluate(&check, &results, &session->err) &&
+              cli_write_outcomes(session, own->format, runs, &check, &results);
+    session->found_fault = tt_check_results_count(&results, TT_FAIL) > 0;
+    free(results.items);
     return ok;
 }
 
@@ -111,12 +111,12 @@ static bool run(struct cli_session *session, const void *own_options)
     struct cli_runs runs = {0};
     struct cli_budget file = {0};
     uint32_t view;
-    bool ok =
-        (!writes_file || cli_views_add(&runs.views, &session->shared, NULL, &view) ||
-         tt_fail_memory(&session->err)) &&
-        (!own->budget || read_budget(session, own->budget, &file, &runs.views)) &&
-        read_runs(session, own, &runs) &&
-        (writes_file ? write_file(session, own, &runs) : judge(session, own, &runs, &file.budget));
+    bool ok = (!writes_file || cli_views_add(&runs.views, &session->shared, NULL, &view) ||
+               tt_fail_memory(&session->err)) &&
+              (!own->budget || read_budget(session, own->budget, &file, &runs.views)) &&
+              read_runs(session, own, &runs) &&
+              (writes_file ? write_file(session, own, &runs)
+                           : evaluate(session, own, &runs, &file.budget));
     cli_budget_release(&file);
     cli_runs_release(&runs);
     return ok;

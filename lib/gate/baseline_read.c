@@ -20,7 +20,7 @@ bool tt_baseline_sniff(struct tt_input *in)
            tt_str_find(head, TT_BASELINE_FORMAT);
 }
 
-static bool refuse(const struct reader *reader, const char *key)
+static bool fail_damaged(const struct reader *reader, const char *key)
 {
     return tt_fail_input(reader->in->err, reader->in->name, TT_NO_OFFSET,
                          "a damaged baseline: \"%s\" is missing or wrong; write it again with "
@@ -49,14 +49,14 @@ static bool read_runs(const struct reader *reader, const json_t *runs)
         double throttling = json_number_value(json_object_get(run, "cpu_throttling"));
         if (!json_is_string(name) || !is_count(files, UINT32_MAX) || !json_is_boolean(empty) ||
             throttling < 1)
-            return refuse(reader, "runs");
+            return fail_damaged(reader, "runs");
         struct tt_run record = {tt_summary_intern(reader->summary, text_of(name)),
                                 (uint32_t)json_integer_value(files), throttling,
                                 json_is_true(empty)};
         if (!TT_PUSH(&reader->summary->runs, record))
             return tt_fail_memory(reader->in->err);
     }
-    return json_array_size(runs) || refuse(reader, "runs");
+    return json_array_size(runs) || fail_damaged(reader, "runs");
 }
 
 /* A kind that only a later release knows is damage all the same. */
@@ -73,75 +73,75 @@ static bool read_damage(const struct reader *reader, json_t *damage)
     for (void *at = json_object_iter(damage); at; at = json_object_iter_next(damage, at)) {
         const json_t *count = json_object_iter_value(at);
         if (!is_count(count, INT64_MAX / TT_WARNING_KINDS / UINT16_MAX))
-            return refuse(reader, "damage");
+            return fail_damaged(reader, "damage");
         tt_warn(&reader->summary->warnings, damage_called(json_object_iter_key(at)),
                 json_integer_value(count), "in the runs behind %s", reader->in->name);
     }
-    return json_is_object(damage) || refuse(reader, "damage");
+    return json_is_object(damage) || fail_damaged(reader, "damage");
 }
 
 /* A subject is in a run if it has a total there. Only a trace can then lack another figure. */
-static bool read_figures(const struct reader *reader, const json_t *row, struct tt_subject *subject,
-                         enum tt_measure measure)
+static bool read_values(const struct reader *reader, const json_t *row, struct tt_entity *entity,
+                        enum tt_measure measure)
 {
     const json_t *totals = json_object_get(row, tt_measure_name(TT_MEASURE_TOTAL));
     const json_t *list = json_object_get(row, tt_measure_name(measure));
-    bool is_trace = subject->is.family == TT_FAMILY_TRACE;
+    bool is_trace = entity->key.kind == TT_ENTITY_TRACE;
     if (json_array_size(list) != reader->summary->runs.count)
-        return refuse(reader, tt_measure_name(measure));
+        return fail_damaged(reader, tt_measure_name(measure));
     for (size_t run = 0; run < json_array_size(list); run++) {
         const json_t *value = json_array_get(list, run);
         bool is_present = is_trace || !json_is_null(json_array_get(totals, run));
         bool may_be_null = !is_present || (is_trace && measure != TT_MEASURE_TOTAL);
         if (json_is_null(value) ? !may_be_null : !is_present || !is_count(value, INT64_MAX))
-            return refuse(reader, tt_measure_name(measure));
+            return fail_damaged(reader, tt_measure_name(measure));
         if (!is_present)
             continue;
-        struct tt_figures *figures = tt_summary_figures(reader->summary, subject, run);
-        if (!figures)
+        struct tt_run_values *values = tt_summary_values(reader->summary, entity, run);
+        if (!values)
             return tt_fail_memory(reader->in->err);
-        figures->of[measure] = json_is_null(value) ? TT_NONE : json_integer_value(value);
+        values->of[measure] = json_is_null(value) ? TT_NONE : json_integer_value(value);
     }
     return true;
 }
 
-static bool read_subject(const struct reader *reader, const json_t *row, struct tt_identity is)
+static bool read_entity(const struct reader *reader, const json_t *row, struct tt_entity_key key)
 {
     struct tt_summary *summary = reader->summary;
     const json_t *line = json_object_get(row, "line");
-    is.name = tt_summary_intern(summary, text_of(json_object_get(row, "name")));
-    is.script = tt_summary_intern(summary, text_of(json_object_get(row, "script")));
-    is.caller = tt_summary_intern(summary, text_of(json_object_get(row, "caller")));
-    is.line = (uint32_t)json_integer_value(line);
+    key.name = tt_summary_intern(summary, text_of(json_object_get(row, "name")));
+    key.script = tt_summary_intern(summary, text_of(json_object_get(row, "script")));
+    key.caller = tt_summary_intern(summary, text_of(json_object_get(row, "caller")));
+    key.line = (uint32_t)json_integer_value(line);
     if (summary->out_of_memory)
         return tt_fail_memory(reader->in->err);
-    if ((is.name == 0) != (is.family == TT_FAMILY_TRACE) || tt_summary_find(summary, is) ||
+    if ((key.name == 0) != (key.kind == TT_ENTITY_TRACE) || tt_summary_find(summary, key) ||
         (line && !is_count(line, UINT32_MAX)))
-        return refuse(reader, tt_family_name(is.family));
+        return fail_damaged(reader, tt_entity_kind_name(key.kind));
 
-    struct tt_subject *subject = tt_summary_subject(summary, is);
-    if (!subject)
+    struct tt_entity *entity = tt_summary_entity(summary, key);
+    if (!entity)
         return tt_fail_memory(reader->in->err);
-    subject->url = is.script;
-    subject->line = is.line;
+    entity->url = key.script;
+    entity->line = key.line;
     for (enum tt_measure measure = 0; measure < TT_MEASURES; measure++)
-        if (tt_family_has(is.family, measure) && !read_figures(reader, row, subject, measure))
+        if (tt_entity_kind_has(key.kind, measure) && !read_values(reader, row, entity, measure))
             return false;
     return true;
 }
 
-static bool read_view(const struct reader *reader, const json_t *view, uint32_t place)
+static bool read_view(const struct reader *reader, const json_t *view, uint32_t index)
 {
     struct tt_str unit = text_of(json_object_get(view, "unit"));
     if (!unit.len)
-        return refuse(reader, "unit");
-    tt_summary_set_unit(reader->summary, place, unit);
-    for (uint32_t family = 0; family < TT_FAMILIES; family++) {
-        const json_t *rows = json_object_get(view, tt_family_name(family));
-        if (!json_is_array(rows) || (family == TT_FAMILY_TRACE && json_array_size(rows) != 1))
-            return refuse(reader, tt_family_name(family));
+        return fail_damaged(reader, "unit");
+    tt_summary_set_unit(reader->summary, index, unit);
+    for (uint32_t kind = 0; kind < TT_ENTITY_KINDS; kind++) {
+        const json_t *rows = json_object_get(view, tt_entity_kind_name(kind));
+        if (!json_is_array(rows) || (kind == TT_ENTITY_TRACE && json_array_size(rows) != 1))
+            return fail_damaged(reader, tt_entity_kind_name(kind));
         for (size_t i = 0; i < json_array_size(rows); i++)
-            if (!read_subject(reader, json_array_get(rows, i), (struct tt_identity){place, family}))
+            if (!read_entity(reader, json_array_get(rows, i), (struct tt_entity_key){index, kind}))
                 return false;
     }
     return true;
@@ -161,11 +161,11 @@ static bool read_views(const struct reader *reader, const json_t *stored, const 
                        bool is_base)
 {
     if (!json_array_size(stored))
-        return refuse(reader, "views");
-    for (uint32_t place = 0; place < views->count; place++) {
-        const struct tt_view *wanted = &views->items[place];
+        return fail_damaged(reader, "views");
+    for (uint32_t index = 0; index < views->count; index++) {
+        const struct tt_view *wanted = &views->items[index];
         const json_t *view = find_view(stored, wanted->options);
-        if (view && !read_view(reader, view, place))
+        if (view && !read_view(reader, view, index))
             return false;
         if (!view && (wanted->is_compared || !is_base))
             return tt_fail(reader->in->err, TT_ERROR_USAGE,
@@ -184,7 +184,7 @@ static bool read_version(const struct reader *reader, const json_t *version)
                              "a baseline of version %" JSON_INTEGER_FORMAT
                              ", which needs a later trace-tool",
                              json_integer_value(version));
-    return json_integer_value(version) > 0 || refuse(reader, "version");
+    return json_integer_value(version) > 0 || fail_damaged(reader, "version");
 }
 
 bool tt_baseline_read(struct tt_input *in, const tt_views *views, bool is_base,

@@ -76,10 +76,10 @@ static const char *merged(const char *old, const char *new)
     ck_assert_str_eq(read_baseline(new, &from), "");
     const char *text =
         tt_summary_merge(&into, &from, &err) ? "" : tt_test_format("%s", err.message);
-    for (size_t i = 1; err.code == TT_OK && i < into.subjects.count; i++)
+    for (size_t i = 1; err.code == TT_OK && i < into.entities.count; i++)
         text = tt_test_format("%s%d>%d ", text,
-                              (int)tt_subject_figure(&into.subjects.items[i], 0, TT_MEASURE_SELF),
-                              (int)tt_subject_figure(&into.subjects.items[i], 1, TT_MEASURE_SELF));
+                              (int)tt_entity_value(&into.entities.items[i], 0, TT_MEASURE_SELF),
+                              (int)tt_entity_value(&into.entities.items[i], 1, TT_MEASURE_SELF));
     tt_summary_release(&into);
     tt_summary_release(&from);
     return text;

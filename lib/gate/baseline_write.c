@@ -41,56 +41,56 @@ static void write_damage(struct tt_output *out, const struct tt_warnings *warnin
     tt_write_text(out, "},\n");
 }
 
-static void write_figures(struct tt_output *out, const struct tt_subject *subject, size_t runs,
-                          enum tt_measure measure)
+static void write_values(struct tt_output *out, const struct tt_entity *entity, size_t runs,
+                         enum tt_measure measure)
 {
     tt_write_format(out, "\"%s\": [", tt_measure_name(measure));
     for (size_t run = 0; run < runs; run++) {
-        int64_t figure = tt_subject_figure(subject, run, measure);
+        int64_t value = tt_entity_value(entity, run, measure);
         tt_write_text(out, run ? "," : "");
-        if (figure == TT_NONE || !tt_subject_is_present(subject, (struct tt_side){run, 1}))
+        if (value == TT_NONE || !tt_entity_is_present(entity, (struct tt_side){run, 1}))
             tt_write_text(out, "null");
         else
-            tt_write_integer(out, figure);
+            tt_write_integer(out, value);
     }
     tt_write_char(out, ']');
 }
 
-static void write_subject(struct tt_output *out, const struct tt_summary *summary,
-                          const struct tt_subject *subject)
+static void write_entity(struct tt_output *out, const struct tt_summary *summary,
+                         const struct tt_entity *entity)
 {
-    const struct tt_identity *is = &subject->is;
-    if (is->name)
-        write_member(out, "name", tt_summary_text(summary, is->name));
-    if (is->script)
-        write_member(out, "script", tt_summary_text(summary, is->script));
-    if (is->line)
-        tt_write_format(out, "\"line\": %u, ", (unsigned)is->line);
-    if (is->caller)
-        write_member(out, "caller", tt_summary_text(summary, is->caller));
+    const struct tt_entity_key *key = &entity->key;
+    if (key->name)
+        write_member(out, "name", tt_summary_text(summary, key->name));
+    if (key->script)
+        write_member(out, "script", tt_summary_text(summary, key->script));
+    if (key->line)
+        tt_write_format(out, "\"line\": %u, ", (unsigned)key->line);
+    if (key->caller)
+        write_member(out, "caller", tt_summary_text(summary, key->caller));
     const char *separator = "";
     for (enum tt_measure measure = 0; measure < TT_MEASURES; measure++) {
-        if (!tt_family_has(is->family, measure))
+        if (!tt_entity_kind_has(key->kind, measure))
             continue;
         tt_write_text(out, separator);
-        write_figures(out, subject, summary->runs.count, measure);
+        write_values(out, entity, summary->runs.count, measure);
         separator = ", ";
     }
 }
 
 static void write_view(struct tt_output *out, const struct tt_summary *summary,
-                       const struct tt_subject *const *sorted, uint32_t view)
+                       const struct tt_entity *const *sorted, uint32_t view)
 {
     tt_write_text(out, "\"unit\": ");
     tt_write_json_string(out, tt_str_of(tt_summary_unit(summary, view, TT_MEASURE_TOTAL)));
-    for (uint32_t family = 0; family < TT_FAMILIES; family++) {
+    for (uint32_t kind = 0; kind < TT_ENTITY_KINDS; kind++) {
         const char *separator = "";
-        tt_write_format(out, ",\n      \"%s\": [", tt_family_name(family));
-        for (size_t i = 0; i < summary->subjects.count; i++) {
-            if (sorted[i]->is.view != view || sorted[i]->is.family != family)
+        tt_write_format(out, ",\n      \"%s\": [", tt_entity_kind_name(kind));
+        for (size_t i = 0; i < summary->entities.count; i++) {
+            if (sorted[i]->key.view != view || sorted[i]->key.kind != kind)
                 continue;
             tt_write_format(out, "%s\n        {", separator);
-            write_subject(out, summary, sorted[i]);
+            write_entity(out, summary, sorted[i]);
             tt_write_char(out, '}');
             separator = ",";
         }
@@ -100,17 +100,17 @@ static void write_view(struct tt_output *out, const struct tt_summary *summary,
 
 static int by_name(const void *a, const void *b, const void *summary)
 {
-    return tt_subject_compare(summary, *(const struct tt_subject *const *)a,
-                              *(const struct tt_subject *const *)b);
+    return tt_entity_compare(summary, *(const struct tt_entity *const *)a,
+                             *(const struct tt_entity *const *)b);
 }
 
 bool tt_baseline_write(struct tt_output *out, const struct tt_summary *summary,
                        const tt_views *views)
 {
-    const struct tt_subject **sorted = tt_allocate(summary->subjects.count, sizeof *sorted);
-    for (size_t i = 0; sorted && i < summary->subjects.count; i++)
-        sorted[i] = &summary->subjects.items[i];
-    bool ok = sorted && tt_sort(sorted, summary->subjects.count, sizeof *sorted, by_name, summary);
+    const struct tt_entity **sorted = tt_allocate(summary->entities.count, sizeof *sorted);
+    for (size_t i = 0; sorted && i < summary->entities.count; i++)
+        sorted[i] = &summary->entities.items[i];
+    bool ok = sorted && tt_sort(sorted, summary->entities.count, sizeof *sorted, by_name, summary);
     if (ok) {
         tt_write_format(out, "{\n  \"format\": %s,\n  \"version\": %d,\n", TT_BASELINE_FORMAT,
                         TT_BASELINE_VERSION);

@@ -6,7 +6,7 @@
 
 struct tt_rule {
     const char *title; /* such as "function: computeTax" */
-    enum tt_family family;
+    enum tt_entity_kind kind;
     const char *name;         /* as typed; empty for the trace */
     struct tt_pattern *names; /* NULL for the trace */
     uint32_t view;
@@ -14,17 +14,17 @@ struct tt_rule {
     bool only_warns, is_optional, allows_single_run, compares_shares;
 };
 
-enum tt_limit_unit {
-    TT_LIMIT_NUMBER,
-    TT_LIMIT_NS,
-    TT_LIMIT_FRACTION, /* of the run's total or, for growth, of the baseline's figure */
+enum tt_threshold_unit {
+    TT_THRESHOLD_NUMBER,
+    TT_THRESHOLD_NS,
+    TT_THRESHOLD_FRACTION, /* of the run's total or, for growth, of the baseline's figure */
 };
 
-struct tt_limit {
+struct tt_threshold {
     const struct tt_rule *rule;
     enum tt_measure measure;
     bool is_growth;
-    enum tt_limit_unit unit;
+    enum tt_threshold_unit unit;
     double value;
     uint32_t line, column;
 };
@@ -33,7 +33,7 @@ struct tt_limit {
 struct tt_budget {
     const char *path;
     TT_VECTOR(struct tt_rule) rules;
-    TT_VECTOR(struct tt_limit) limits; /* in the order of the file */
+    TT_VECTOR(struct tt_threshold) thresholds; /* in the order of the file */
 };
 
 /* Whether a name in a budget stands between slashes. */

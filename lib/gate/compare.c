@@ -17,23 +17,23 @@ const char *tt_verdict_name(enum tt_verdict verdict)
     return names[verdict];
 }
 
-bool tt_question_covers(const struct tt_summary *summary, const struct tt_question *question,
-                        const struct tt_subject *subject)
+bool tt_query_covers(const struct tt_summary *summary, const struct tt_query *query,
+                     const struct tt_entity *entity)
 {
-    return subject->is.view == question->view && subject->is.family == question->family &&
-           (!question->names ||
-            tt_pattern_matches(question->names, tt_summary_text(summary, subject->is.name)));
+    return entity->key.view == query->view && entity->key.kind == query->kind &&
+           (!query->names ||
+            tt_pattern_matches(query->names, tt_summary_text(summary, entity->key.name)));
 }
 
-size_t tt_question_values(const struct tt_summary *summary, const struct tt_question *question,
-                          const struct tt_subject *subject, struct tt_side side, double *values)
+size_t tt_query_values(const struct tt_summary *summary, const struct tt_query *query,
+                       const struct tt_entity *entity, struct tt_side side, double *values)
 {
     size_t count = 0;
     for (size_t run = side.first; run < side.first + side.count; run++) {
-        int64_t figure = tt_subject_figure(subject, run, question->measure);
-        int64_t whole = question->as_share ? tt_summary_whole(summary, question->view, run) : 1;
-        if (figure != TT_NONE && whole)
-            values[count++] = (double)figure / (double)whole;
+        int64_t value = tt_entity_value(entity, run, query->measure);
+        int64_t whole = query->as_share ? tt_summary_total(summary, query->view, run) : 1;
+        if (value != TT_NONE && whole)
+            values[count++] = (double)value / (double)whole;
     }
     return count;
 }
@@ -46,21 +46,21 @@ static bool comparer_init(struct comparer *comparer, const struct tt_comparison 
 }
 
 /* Leaves the subject's values in `base` and `new`. */
-static struct tt_change measure_change(struct comparer *comparer, const struct tt_subject *subject)
+static struct tt_change measure_change(struct comparer *comparer, const struct tt_entity *entity)
 {
     const struct tt_comparison *how = comparer->comparison;
     double *base = comparer->values, *new = base + how->base.count;
     comparer->base = (struct tt_sample_values){
-        base, tt_question_values(how->summary, &how->question, subject, how->base, base)};
+        base, tt_query_values(how->summary, &how->query, entity, how->base, base)};
     comparer->new = (struct tt_sample_values){
-        new, tt_question_values(how->summary, &how->question, subject, how->new, new)};
-    struct tt_change change = {subject,
+        new, tt_query_values(how->summary, &how->query, entity, how->new, new)};
+    struct tt_change change = {entity,
                                tt_median(base, comparer->base.count),
                                tt_median(new, comparer->new.count),
                                .low = NAN,
                                .high = NAN,
                                .verdict = TT_UNSURE};
-    if (!how->question.as_share) {
+    if (!how->query.as_share) {
         change.base = round(change.base);
         change.new = round(change.new);
     }
@@ -81,10 +81,10 @@ static double least_tested(const struct comparer *comparer, const tt_changes *ch
     double largest = 0, whole = 1;
     for (size_t i = 0; i < changes->count; i++)
         largest = fmax(largest, size_of(&changes->items[i]));
-    if (!how->question.as_share) {
+    if (!how->query.as_share) {
         for (size_t i = 0; i < how->base.count; i++)
             comparer->values[i] =
-                (double)tt_summary_whole(how->summary, how->question.view, how->base.first + i);
+                (double)tt_summary_total(how->summary, how->query.view, how->base.first + i);
         whole = tt_median(comparer->values, how->base.count);
     }
     return fmin(whole / 100, largest / 10);
@@ -94,7 +94,7 @@ static double least_tested(const struct comparer *comparer, const tt_changes *ch
  * the test is keenest where a change costs most. A short slice may matter as much as a long one. */
 static void weigh(const struct comparer *comparer, tt_changes *changes)
 {
-    bool by_size = comparer->comparison->question.family == TT_FAMILY_FUNCTION;
+    bool by_size = comparer->comparison->query.kind == TT_ENTITY_FUNCTION;
     double least = by_size ? least_tested(comparer, changes) : 0, sum = 0;
     for (size_t i = 0; i < changes->count; i++) {
         struct tt_change *change = &changes->items[i];
@@ -109,7 +109,7 @@ static void weigh(const struct comparer *comparer, tt_changes *changes)
 static void test(struct comparer *comparer, struct tt_change *change)
 {
     const struct tt_comparison *how = comparer->comparison;
-    measure_change(comparer, change->subject);
+    measure_change(comparer, change->entity);
     bool shows_noise = comparer->base.count > 1 && comparer->new.count > 1;
     if (shows_noise && change->weight > 0) {
         struct tt_welch welch = tt_welch(comparer->base, comparer->new);
@@ -130,18 +130,18 @@ static double extent_of(const struct tt_change *change)
     return isnan(change->delta) ? fmax(size_of(change), 0) : fabs(change->delta);
 }
 
-static int most_telling_first(const void *a, const void *b, const void *summary)
+static int most_significant_first(const void *a, const void *b, const void *summary)
 {
     const struct tt_change *x = a, *y = b;
     int order = TT_COMPARE(TT_MIN(x->verdict, TT_UNSURE), TT_MIN(y->verdict, TT_UNSURE));
     if (!order)
         order = TT_COMPARE(extent_of(y), extent_of(x));
-    return order ? order : tt_subject_compare(summary, x->subject, y->subject);
+    return order ? order : tt_entity_compare(summary, x->entity, y->entity);
 }
 
 static bool sort_changes(const struct tt_summary *summary, tt_changes *changes)
 {
-    return tt_sort(changes->items, changes->count, sizeof *changes->items, most_telling_first,
+    return tt_sort(changes->items, changes->count, sizeof *changes->items, most_significant_first,
                    summary);
 }
 
@@ -150,9 +150,9 @@ bool tt_compare(const struct tt_comparison *comparison, tt_changes *changes)
     const struct tt_summary *summary = comparison->summary;
     struct comparer comparer;
     bool ok = comparer_init(&comparer, comparison);
-    for (size_t i = 0; ok && i < summary->subjects.count; i++)
-        if (tt_question_covers(summary, &comparison->question, &summary->subjects.items[i]))
-            ok = TT_PUSH(changes, measure_change(&comparer, &summary->subjects.items[i]));
+    for (size_t i = 0; ok && i < summary->entities.count; i++)
+        if (tt_query_covers(summary, &comparison->query, &summary->entities.items[i]))
+            ok = TT_PUSH(changes, measure_change(&comparer, &summary->entities.items[i]));
     if (ok)
         weigh(&comparer, changes);
     for (size_t i = 0; ok && i < changes->count; i++)
@@ -161,24 +161,24 @@ bool tt_compare(const struct tt_comparison *comparison, tt_changes *changes)
     return ok && sort_changes(summary, changes);
 }
 
-static bool is_caller_of(const struct tt_identity *caller, const struct tt_identity *function)
+static bool is_caller_of(const struct tt_entity_key *caller, const struct tt_entity_key *function)
 {
-    return caller->family == TT_FAMILY_CALLER && function->family == TT_FAMILY_FUNCTION &&
+    return caller->kind == TT_ENTITY_CALLER && function->kind == TT_ENTITY_FUNCTION &&
            caller->view == function->view && caller->name == function->name &&
            caller->script == function->script && caller->line == function->line;
 }
 
-bool tt_compare_callers(const struct tt_comparison *comparison, const struct tt_subject *function,
+bool tt_compare_callers(const struct tt_comparison *comparison, const struct tt_entity *function,
                         tt_changes *changes)
 {
     enum { MOST_CALLERS = 3 };
     const struct tt_summary *summary = comparison->summary;
     struct comparer comparer;
     bool ok = comparer_init(&comparer, comparison);
-    for (size_t i = 0; ok && i < summary->subjects.count; i++) {
-        if (!is_caller_of(&summary->subjects.items[i].is, &function->is))
+    for (size_t i = 0; ok && i < summary->entities.count; i++) {
+        if (!is_caller_of(&summary->entities.items[i].key, &function->key))
             continue;
-        struct tt_change change = measure_change(&comparer, &summary->subjects.items[i]);
+        struct tt_change change = measure_change(&comparer, &summary->entities.items[i]);
         ok = !(change.delta > 0) || TT_PUSH(changes, change);
     }
     free(comparer.values);

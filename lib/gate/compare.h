@@ -16,32 +16,32 @@ enum tt_verdict { TT_SLOWER, TT_FASTER, TT_UNSURE, TT_SAME };
 const char *tt_verdict_name(enum tt_verdict verdict);
 
 /* Which figure of which subjects. */
-struct tt_question {
+struct tt_query {
     uint32_t view;
-    enum tt_family family;
+    enum tt_entity_kind kind;
     enum tt_measure measure;
     bool as_share;                  /* of the run's total */
     const struct tt_pattern *names; /* NULL for all */
 };
 
-bool tt_question_covers(const struct tt_summary *summary, const struct tt_question *question,
-                        const struct tt_subject *subject);
+bool tt_query_covers(const struct tt_summary *summary, const struct tt_query *query,
+                     const struct tt_entity *entity);
 
 /* Fills `values` from those of a side's runs that have the figure, and returns how many. */
-size_t tt_question_values(const struct tt_summary *summary, const struct tt_question *question,
-                          const struct tt_subject *subject, struct tt_side side, double *values);
+size_t tt_query_values(const struct tt_summary *summary, const struct tt_query *query,
+                       const struct tt_entity *entity, struct tt_side side, double *values);
 
 struct tt_comparison {
     const struct tt_summary *summary;
     struct tt_side base, new;
-    struct tt_question question;
+    struct tt_query query;
     double alpha;
     double min_change; /* as a fraction of the base: anything less is the same */
 };
 
 /* What is not known is NAN. */
 struct tt_change {
-    const struct tt_subject *subject;
+    const struct tt_entity *entity;
     double base, new, delta; /* medians, and their difference; whole numbers unless shares */
     double low, high;        /* the interval for the difference of the means, if it was tested */
     double weight;           /* its part of `alpha`; 0 if it is too small to test */
@@ -61,7 +61,7 @@ static inline double tt_change_growth(const struct tt_change *change)
 bool tt_compare(const struct tt_comparison *comparison, tt_changes *changes);
 
 /* Fills an empty list with the few callers through which a function grew most; none is tested. */
-bool tt_compare_callers(const struct tt_comparison *comparison, const struct tt_subject *function,
+bool tt_compare_callers(const struct tt_comparison *comparison, const struct tt_entity *function,
                         tt_changes *changes);
 
 #endif

@@ -28,10 +28,10 @@ static double usual_time(uint32_t rank)
     return rank == SLOWED ? 5.378e9 / 9 : 1e9 / rank;
 }
 
-static int64_t *figures(struct tt_summary *summary, uint32_t rank, size_t run)
+static int64_t *values(struct tt_summary *summary, uint32_t rank, size_t run)
 {
-    struct tt_identity is = {0, rank ? TT_FAMILY_FUNCTION : TT_FAMILY_TRACE, .line = rank};
-    return tt_summary_figures(summary, tt_summary_subject(summary, is), run)->of;
+    struct tt_entity_key key = {0, rank ? TT_ENTITY_FUNCTION : TT_ENTITY_TRACE, .line = rank};
+    return tt_summary_values(summary, tt_summary_entity(summary, key), run)->of;
 }
 
 static void record(struct tt_summary *summary, struct world world, size_t run, uint64_t *seed)
@@ -40,27 +40,27 @@ static void record(struct tt_summary *summary, struct world world, size_t run, u
     int64_t whole = 0;
     for (uint32_t rank = 1; rank <= FUNCTIONS; rank++) {
         double slowdown = run >= RUNS && rank == SLOWED ? world.slowdown_of_one : 0;
-        whole += figures(summary, rank, run)[TT_MEASURE_SELF] =
+        whole += values(summary, rank, run)[TT_MEASURE_SELF] =
             llround(usual_time(rank) * pace * jitter(seed, world.noise) * (1 + slowdown));
     }
-    figures(summary, 0, run)[TT_MEASURE_TOTAL] = whole;
+    values(summary, 0, run)[TT_MEASURE_TOTAL] = whole;
 }
 
-static void judge(const struct tt_summary *summary, struct tally *tally)
+static void evaluate(const struct tt_summary *summary, struct tally *tally)
 {
     struct tt_comparison how = {summary,          {0, RUNS},
-                                {RUNS, RUNS},     {0, TT_FAMILY_FUNCTION, TT_MEASURE_SELF},
+                                {RUNS, RUNS},     {0, TT_ENTITY_FUNCTION, TT_MEASURE_SELF},
                                 TT_ALPHA_OF_ROWS, TT_DEFAULT_MIN_CHANGE};
     tt_changes rows = {0}, overall = {0};
     ck_assert(tt_compare(&how, &rows));
-    how.question = (struct tt_question){0, TT_FAMILY_TRACE, TT_MEASURE_TOTAL};
+    how.query = (struct tt_query){0, TT_ENTITY_TRACE, TT_MEASURE_TOTAL};
     how.alpha = TT_ALPHA_OVERALL;
     ck_assert(tt_compare(&how, &overall));
     tally->alarms += rows.items[0].verdict <= TT_FASTER || overall.items[0].verdict <= TT_FASTER;
     tally->found_all += overall.items[0].verdict == TT_SLOWER;
     for (size_t i = 0; i < rows.count; i++)
         tally->found_one +=
-            rows.items[i].subject->is.line == SLOWED && rows.items[i].verdict == TT_SLOWER;
+            rows.items[i].entity->key.line == SLOWED && rows.items[i].verdict == TT_SLOWER;
     free(rows.items);
     free(overall.items);
 }
@@ -73,7 +73,7 @@ static struct tally simulate(struct world world)
     for (int trial = 0; trial < TRIALS; trial++) {
         for (size_t run = 0; run < RUNS + RUNS; run++)
             record(&summary, world, run, &seed);
-        judge(&summary, &tally);
+        evaluate(&summary, &tally);
     }
     tt_summary_release(&summary);
     return tally;

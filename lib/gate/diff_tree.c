@@ -10,20 +10,20 @@ static uint32_t intern_written(struct tt_trace *names, struct tt_output *out)
     return id;
 }
 
-static uint32_t carry_frame(struct tt_trace *names, const struct tt_trace *trace, uint32_t id)
+static uint32_t copy_frame(struct tt_trace *names, const struct tt_trace *trace, uint32_t id)
 {
     const struct tt_frame *frame = &trace->frames.items[id];
-    struct tt_frame carried = {.type = frame->type, .kind = frame->kind};
+    struct tt_frame copy = {.type = frame->type, .kind = frame->kind};
     struct tt_str name = tt_frame_name(trace, id);
     struct tt_output out = {.descriptor = TT_TO_MEMORY};
     tt_write_script_path(&out, tt_trace_text(trace, frame->url));
-    carried.url = intern_written(names, &out);
+    copy.url = intern_written(names, &out);
     if (frame->type == TT_FRAME_GROUP)
         tt_write_group_name(&out, name);
-    carried.name = tt_trace_intern(names, out.buffer.count ? tt_output_text(&out) : name);
+    copy.name = tt_trace_intern(names, out.buffer.count ? tt_output_text(&out) : name);
     tt_trace_allocated(names, !out.failure);
     tt_output_release(&out);
-    return tt_trace_frame(names, carried);
+    return tt_trace_frame(names, copy);
 }
 
 bool tt_diff_tree_add(struct tt_diff_tree *diff, const struct tt_trace *trace,
@@ -32,23 +32,23 @@ bool tt_diff_tree_add(struct tt_diff_tree *diff, const struct tt_trace *trace,
     if (!diff->names && !((diff->names = tt_trace_new()) && tt_tree_init(&diff->tree)))
         return false;
     uint32_t *frames = tt_allocate(trace->frames.count, sizeof *frames);
-    uint32_t *places = tt_allocate(calls->nodes.count, sizeof *places);
-    bool ok = frames && places;
+    uint32_t *indexes = tt_allocate(calls->nodes.count, sizeof *indexes);
+    bool ok = frames && indexes;
     for (size_t id = 0; ok && id < calls->nodes.count; id++) {
         const struct tt_node *node = &calls->nodes.items[id];
         if (id && !frames[node->frame])
-            frames[node->frame] = carry_frame(diff->names, trace, node->frame);
+            frames[node->frame] = copy_frame(diff->names, trace, node->frame);
         if (id)
-            places[id] = tt_tree_child(&diff->tree, places[node->parent], frames[node->frame]);
+            indexes[id] = tt_tree_child(&diff->tree, indexes[node->parent], frames[node->frame]);
         if (!(ok = TT_EXTEND(&diff->changes, diff->tree.nodes.count)))
             break;
-        struct tt_flame_change *change = &diff->changes.items[places[id]];
+        struct tt_flame_change *change = &diff->changes.items[indexes[id]];
         struct tt_flame_weights *weights = is_base ? &change->base : &change->new;
         weights->self = tt_add(weights->self, node->self);
         weights->total = tt_add(weights->total, node->total);
     }
     free(frames);
-    free(places);
+    free(indexes);
     return ok && !diff->tree.out_of_memory && !diff->names->out_of_memory;
 }
 

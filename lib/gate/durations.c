@@ -4,14 +4,14 @@
 
 struct tt_duration_tally tt_tally_begin(const struct tt_measurer *measurer)
 {
-    return (struct tt_duration_tally){measurer, measurer->summary->subjects.count + 1};
+    return (struct tt_duration_tally){measurer, measurer->summary->entities.count + 1};
 }
 
-bool tt_tally_add(struct tt_duration_tally *tally, uint32_t place, int64_t ns, bool unfinished)
+bool tt_tally_add(struct tt_duration_tally *tally, uint32_t index, int64_t ns, bool unfinished)
 {
-    if (!place || !TT_EXTEND(&tally->series, place - tally->first_place + 1))
+    if (!index || !TT_EXTEND(&tally->series, index - tally->first_index + 1))
         return false;
-    struct tt_durations *series = &tally->series.items[place - tally->first_place];
+    struct tt_durations *series = &tally->series.items[index - tally->first_index];
     tt_integers *list = unfinished ? &series->unfinished : &series->finished;
     return TT_PUSH(list, ns);
 }
@@ -32,22 +32,22 @@ static int64_t percentile(const struct tt_durations *series, size_t percent)
     }
 }
 
-static bool add_durations(tt_integers *list, int64_t *figures)
+static bool add_durations(tt_integers *list, int64_t *values)
 {
     for (size_t i = 0; i < list->count; i++)
-        figures[TT_MEASURE_TOTAL] = tt_add(figures[TT_MEASURE_TOTAL], list->items[i]);
-    figures[TT_MEASURE_COUNT] += (int64_t)list->count;
+        values[TT_MEASURE_TOTAL] = tt_add(values[TT_MEASURE_TOTAL], list->items[i]);
+    values[TT_MEASURE_COUNT] += (int64_t)list->count;
     return tt_sort_by_key(list->items, list->count, sizeof *list->items);
 }
 
-static bool sum_up(struct tt_durations *series, int64_t *figures)
+static bool sum_up(struct tt_durations *series, int64_t *values)
 {
-    if (!add_durations(&series->finished, figures) || !add_durations(&series->unfinished, figures))
+    if (!add_durations(&series->finished, values) || !add_durations(&series->unfinished, values))
         return false;
-    figures[TT_MEASURE_P50] = percentile(series, 50);
-    figures[TT_MEASURE_P95] = percentile(series, 95);
-    figures[TT_MEASURE_P99] = percentile(series, 99);
-    figures[TT_MEASURE_MAX] = percentile(series, 100);
+    values[TT_MEASURE_P50] = percentile(series, 50);
+    values[TT_MEASURE_P95] = percentile(series, 95);
+    values[TT_MEASURE_P99] = percentile(series, 99);
+    values[TT_MEASURE_MAX] = percentile(series, 100);
     return true;
 }
 
@@ -55,8 +55,8 @@ bool tt_tally_end(struct tt_duration_tally *tally, bool ok)
 {
     for (size_t i = 0; i < tally->series.count; i++) {
         struct tt_durations *series = &tally->series.items[i];
-        uint32_t place = (uint32_t)(tally->first_place + i);
-        ok = ok && sum_up(series, tt_measurer_figures(tally->measurer, place));
+        uint32_t index = (uint32_t)(tally->first_index + i);
+        ok = ok && sum_up(series, tt_measurer_values(tally->measurer, index));
         free(series->finished.items);
         free(series->unfinished.items);
     }

@@ -11,7 +11,7 @@ struct tt_durations {
 
 struct tt_duration_tally {
     const struct tt_measurer *measurer;
-    size_t first_place;
+    size_t first_index;
     TT_VECTOR(struct tt_durations) series; /* by place, from the first */
 };
 
@@ -19,7 +19,7 @@ struct tt_duration_tally {
 struct tt_duration_tally tt_tally_begin(const struct tt_measurer *measurer);
 
 /* False when memory runs out, or did while `place` was found. */
-bool tt_tally_add(struct tt_duration_tally *tally, uint32_t place, int64_t ns, bool unfinished);
+bool tt_tally_add(struct tt_duration_tally *tally, uint32_t index, int64_t ns, bool unfinished);
 
 /* Fills in the subjects' figures if `ok`, and releases the tally. False if not, or without memory.
  */

@@ -14,127 +14,131 @@ const char *tt_status_name(enum tt_status status)
     return names[status];
 }
 
-size_t tt_outcomes_count(const tt_outcomes *outcomes, enum tt_status status)
+size_t tt_check_results_count(const tt_check_results *results, enum tt_status status)
 {
     size_t count = 0;
-    for (size_t i = 0; i < outcomes->count; i++)
-        count += outcomes->items[i].status == status;
+    for (size_t i = 0; i < results->count; i++)
+        count += results->items[i].status == status;
     return count;
 }
 
-static bool has_few_runs(const struct tt_trial *trial)
+static bool has_few_runs(const struct tt_check *check)
 {
-    return trial->base.count < FEWEST_RUNS || trial->new.count < FEWEST_RUNS;
+    return check->base.count < FEWEST_RUNS || check->new.count < FEWEST_RUNS;
 }
 
-static const char *find_objection(const struct tt_trial *trial, const struct tt_limit *limit)
+static const char *find_problem(const struct tt_check *check, const struct tt_threshold *threshold)
 {
-    const char *unit = tt_summary_unit(trial->summary, limit->rule->view, limit->measure);
-    if (limit->unit == TT_LIMIT_NS && strcmp(unit, "ns") != 0)
+    const char *unit = tt_summary_unit(check->summary, threshold->rule->view, threshold->measure);
+    if (threshold->unit == TT_THRESHOLD_NS && strcmp(unit, "ns") != 0)
         return "the limit is a time, and these runs measure something else";
-    if (limit->unit == TT_LIMIT_NUMBER && limit->value > 0 && strcmp(unit, "ns") == 0)
+    if (threshold->unit == TT_THRESHOLD_NUMBER && threshold->value > 0 && strcmp(unit, "ns") == 0)
         return "these runs measure time, so the limit needs a unit: ns, us, ms or s";
-    if (limit->unit == TT_LIMIT_NUMBER && strcmp(unit, TT_UNIT_MICROSAMPLES) == 0)
+    if (threshold->unit == TT_THRESHOLD_NUMBER && strcmp(unit, TT_UNIT_MICROSAMPLES) == 0)
         return "these runs have counts with fractions, on which a limit must be a percentage";
-    if (!limit->is_growth)
+    if (!threshold->is_growth)
         return NULL;
-    if (!trial->base.count)
+    if (!check->base.count)
         return "max_growth needs --baseline";
-    if (has_few_runs(trial) && !limit->rule->allows_single_run)
+    if (has_few_runs(check) && !threshold->rule->allows_single_run)
         return "max_growth needs 3 runs a side or more to tell growth from noise; record more, or "
                "accept false alarms with `single_run: true`";
-    if (tt_summary_mixes_throttling(trial->summary) && !limit->rule->compares_shares)
+    if (tt_summary_mixes_throttling(check->summary) && !threshold->rule->compares_shares)
         return "the runs differ in CPU throttling, so their times cannot be compared; record them "
                "alike, or say `shares: true`";
     return NULL;
 }
 
-struct tt_question tt_limit_question(const struct tt_limit *limit)
+struct tt_query tt_threshold_query(const struct tt_threshold *threshold)
 {
-    const struct tt_rule *rule = limit->rule;
-    bool as_share = limit->is_growth ? rule->compares_shares : limit->unit == TT_LIMIT_FRACTION;
-    return (struct tt_question){rule->view, rule->family, limit->measure, as_share, rule->names};
+    const struct tt_rule *rule = threshold->rule;
+    bool as_share =
+        threshold->is_growth ? rule->compares_shares : threshold->unit == TT_THRESHOLD_FRACTION;
+    return (struct tt_query){rule->view, rule->kind, threshold->measure, as_share, rule->names};
 }
 
 /* The limits that can fail a build share one alpha, so more rules bring no more false alarms. */
-struct tt_comparison tt_trial_comparison(const struct tt_trial *trial, const struct tt_limit *limit)
+struct tt_comparison tt_check_comparison(const struct tt_check *check,
+                                         const struct tt_threshold *threshold)
 {
     double peers = 0;
-    for (size_t i = 0; i < trial->budget->limits.count; i++) {
-        const struct tt_limit *other = &trial->budget->limits.items[i];
-        peers += other->is_growth && other->rule->only_warns == limit->rule->only_warns;
+    for (size_t i = 0; i < check->budget->thresholds.count; i++) {
+        const struct tt_threshold *other = &check->budget->thresholds.items[i];
+        peers += other->is_growth && other->rule->only_warns == threshold->rule->only_warns;
     }
-    double min_change =
-        limit->unit == TT_LIMIT_FRACTION ? fmin(limit->value, TT_DEFAULT_MIN_CHANGE) : 0;
+    double min_change = threshold->unit == TT_THRESHOLD_FRACTION
+                            ? fmin(threshold->value, TT_DEFAULT_MIN_CHANGE)
+                            : 0;
     return (struct tt_comparison){
-        trial->summary,           trial->base, trial->new, tt_limit_question(limit),
+        check->summary,           check->base, check->new, tt_threshold_query(threshold),
         TT_ALPHA_OF_ROWS / peers, min_change};
 }
 
-static enum tt_status status_of_breach(const struct tt_limit *limit)
+static enum tt_status status_of_breach(const struct tt_threshold *threshold)
 {
-    return limit->rule->only_warns ? TT_WARN : TT_FAIL;
+    return threshold->rule->only_warns ? TT_WARN : TT_FAIL;
 }
 
 /* These two list an outcome for each subject that the limit can be applied to, and otherwise leave
  * the reason in `lack`. */
 
-static bool judge_medians(const struct tt_trial *trial, const struct tt_limit *limit,
-                          tt_outcomes *all, enum tt_lack *lack)
+static bool evaluate_medians(const struct tt_check *check, const struct tt_threshold *threshold,
+                             tt_check_results *all, enum tt_missing *missing)
 {
-    const struct tt_summary *summary = trial->summary;
-    struct tt_question question = tt_limit_question(limit);
-    double *values = tt_allocate(trial->new.count, sizeof *values);
+    const struct tt_summary *summary = check->summary;
+    struct tt_query query = tt_threshold_query(threshold);
+    double *values = tt_allocate(check->new.count, sizeof *values);
     bool ok = values != NULL;
-    for (size_t i = 0; ok && i < summary->subjects.count; i++) {
-        const struct tt_subject *subject = &summary->subjects.items[i];
-        if (!tt_question_covers(summary, &question, subject) ||
-            !tt_subject_is_present(subject, trial->new))
+    for (size_t i = 0; ok && i < summary->entities.count; i++) {
+        const struct tt_entity *entity = &summary->entities.items[i];
+        if (!tt_query_covers(summary, &query, entity) || !tt_entity_is_present(entity, check->new))
             continue;
         double value =
-            tt_median(values, tt_question_values(summary, &question, subject, trial->new, values));
-        struct tt_outcome outcome = {limit,
-                                     value > limit->value ? status_of_breach(limit) : TT_PASS,
-                                     .value = value, .change.subject = subject};
-        *lack = TT_LACKS_FIGURE;
-        ok = isnan(value) || TT_PUSH(all, outcome);
+            tt_median(values, tt_query_values(summary, &query, entity, check->new, values));
+        struct tt_check_result result = {
+            threshold, value > threshold->value ? status_of_breach(threshold) : TT_PASS,
+            .value = value, .change.entity = entity};
+        *missing = TT_MISSING_VALUE;
+        ok = isnan(value) || TT_PUSH(all, result);
     }
     free(values);
     return ok;
 }
 
-static struct tt_outcome judge_change(const struct tt_trial *trial, const struct tt_limit *limit,
-                                      const struct tt_change *change)
+static struct tt_check_result evaluate_change(const struct tt_check *check,
+                                              const struct tt_threshold *threshold,
+                                              const struct tt_change *change)
 {
-    struct tt_outcome outcome = {limit, TT_PASS, .change = *change};
-    outcome.value = limit->unit == TT_LIMIT_FRACTION ? tt_change_growth(change) : change->delta;
-    if (outcome.value > limit->value)
-        outcome.status = change->verdict == TT_SLOWER || has_few_runs(trial)
-                             ? status_of_breach(limit)
-                             : TT_NOT_SURE;
-    return outcome;
+    struct tt_check_result result = {threshold, TT_PASS, .change = *change};
+    result.value =
+        threshold->unit == TT_THRESHOLD_FRACTION ? tt_change_growth(change) : change->delta;
+    if (result.value > threshold->value)
+        result.status = change->verdict == TT_SLOWER || has_few_runs(check)
+                            ? status_of_breach(threshold)
+                            : TT_NOT_SURE;
+    return result;
 }
 
-static bool judge_growth(const struct tt_trial *trial, const struct tt_limit *limit,
-                         tt_outcomes *all, enum tt_lack *lack)
+static bool evaluate_growth(const struct tt_check *check, const struct tt_threshold *threshold,
+                            tt_check_results *all, enum tt_missing *missing)
 {
-    struct tt_comparison comparison = tt_trial_comparison(trial, limit);
+    struct tt_comparison comparison = tt_check_comparison(check, threshold);
     tt_changes changes = {0};
     const struct tt_change *untested = NULL; /* which shows that the rule does match */
     bool ok = tt_compare(&comparison, &changes);
     for (size_t i = 0; ok && i < changes.count; i++) {
         const struct tt_change *change = &changes.items[i];
-        if (!tt_subject_is_present(change->subject, trial->new))
+        if (!tt_entity_is_present(change->entity, check->new))
             continue;
         if (isnan(change->delta))
-            *lack = isnan(change->new) ? TT_LACKS_FIGURE : TT_LACKS_BASE;
+            *missing = isnan(change->new) ? TT_MISSING_VALUE : TT_MISSING_BASE;
         else if (change->weight > 0)
-            ok = TT_PUSH(all, judge_change(trial, limit, change));
+            ok = TT_PUSH(all, evaluate_change(check, threshold, change));
         else if (!untested)
             untested = change;
     }
     if (ok && untested && !all->count)
-        ok = TT_PUSH(all, judge_change(trial, limit, untested));
+        ok = TT_PUSH(all, evaluate_change(check, threshold, untested));
     free(changes.items);
     return ok;
 }
@@ -142,60 +146,62 @@ static bool judge_growth(const struct tt_trial *trial, const struct tt_limit *li
 /* The first of the runs that a limit looks at in which its selection holds nothing, or SIZE_MAX.
  * Its zeros would pull the median down. What is counted needs no total: it may all be on async
  * tracks. */
-static size_t find_unselected_run(const struct tt_trial *trial, const struct tt_limit *limit)
+static size_t find_unselected_run(const struct tt_check *check,
+                                  const struct tt_threshold *threshold)
 {
-    size_t first = limit->is_growth ? trial->base.first : trial->new.first;
-    for (size_t run = first; run < trial->new.first + trial->new.count; run++)
-        if (!tt_family_has(limit->rule->family, TT_MEASURE_COUNT) &&
-            !tt_summary_whole(trial->summary, limit->rule->view, run))
+    size_t first = threshold->is_growth ? check->base.first : check->new.first;
+    for (size_t run = first; run < check->new.first + check->new.count; run++)
+        if (!tt_entity_kind_has(threshold->rule->kind, TT_MEASURE_COUNT) &&
+            !tt_summary_total(check->summary, threshold->rule->view, run))
             return run;
     return SIZE_MAX;
 }
 
 static int worst_first(const void *a, const void *b, const void *summary)
 {
-    const struct tt_outcome *x = a, *y = b;
+    const struct tt_check_result *x = a, *y = b;
     int order = TT_COMPARE(x->status, y->status);
     if (!order)
         order = TT_COMPARE(y->value, x->value);
-    return order ? order : tt_subject_compare(summary, x->change.subject, y->change.subject);
+    return order ? order : tt_entity_compare(summary, x->change.entity, y->change.entity);
 }
 
-static bool judge_limit(const struct tt_trial *trial, const struct tt_limit *limit,
-                        tt_outcomes *outcomes)
+static bool evaluate_threshold(const struct tt_check *check, const struct tt_threshold *threshold,
+                               tt_check_results *results)
 {
-    struct tt_outcome unjudged = {limit,
-                                  limit->rule->is_optional ? TT_SKIP : status_of_breach(limit),
-                                  TT_LACKS_MATCH, find_unselected_run(trial, limit), NAN};
-    tt_outcomes all = {0};
+    struct tt_check_result unevaluated = {
+        threshold, threshold->rule->is_optional ? TT_SKIP : status_of_breach(threshold),
+        TT_MISSING_MATCH, find_unselected_run(check, threshold), NAN};
+    tt_check_results all = {0};
     bool ok = true;
-    if (unjudged.run != SIZE_MAX)
-        unjudged.lack = TT_LACKS_SELECTION;
+    if (unevaluated.run != SIZE_MAX)
+        unevaluated.missing = TT_MISSING_SELECTION;
     else
-        ok =
-            (limit->is_growth ? judge_growth : judge_medians)(trial, limit, &all, &unjudged.lack) &&
-            tt_sort(all.items, all.count, sizeof *all.items, worst_first, trial->summary);
+        ok = (threshold->is_growth ? evaluate_growth : evaluate_medians)(check, threshold, &all,
+                                                                         &unevaluated.missing) &&
+             tt_sort(all.items, all.count, sizeof *all.items, worst_first, check->summary);
     for (size_t i = 0; ok && i < all.count && (i == 0 || all.items[i].status != TT_PASS); i++)
-        ok = TT_PUSH(outcomes, all.items[i]);
-    ok = ok && (all.count || TT_PUSH(outcomes, unjudged));
+        ok = TT_PUSH(results, all.items[i]);
+    ok = ok && (all.count || TT_PUSH(results, unevaluated));
     free(all.items);
     return ok;
 }
 
-bool tt_judge(const struct tt_trial *trial, tt_outcomes *outcomes, struct tt_error *err)
+bool tt_check_evaluate(const struct tt_check *check, tt_check_results *results,
+                       struct tt_error *err)
 {
-    const struct tt_budget *budget = trial->budget;
-    for (size_t run = 0; run < trial->summary->runs.count; run++)
-        if (trial->summary->runs.items[run].is_empty &&
-            !TT_PUSH(outcomes, (struct tt_outcome){NULL, TT_FAIL, TT_LACKS_EVENTS, run, NAN}))
+    const struct tt_budget *budget = check->budget;
+    for (size_t run = 0; run < check->summary->runs.count; run++)
+        if (check->summary->runs.items[run].is_empty &&
+            !TT_PUSH(results, (struct tt_check_result){NULL, TT_FAIL, TT_MISSING_EVENTS, run, NAN}))
             return tt_fail_memory(err);
-    for (size_t i = 0; i < budget->limits.count; i++) {
-        const struct tt_limit *limit = &budget->limits.items[i];
-        const char *objection = find_objection(trial, limit);
-        if (objection)
-            return tt_fail(err, TT_ERROR_USAGE, "%s:%u:%u: %s", budget->path, (unsigned)limit->line,
-                           (unsigned)limit->column, objection);
-        if (!judge_limit(trial, limit, outcomes))
+    for (size_t i = 0; i < budget->thresholds.count; i++) {
+        const struct tt_threshold *threshold = &budget->thresholds.items[i];
+        const char *problem = find_problem(check, threshold);
+        if (problem)
+            return tt_fail(err, TT_ERROR_USAGE, "%s:%u:%u: %s", budget->path,
+                           (unsigned)threshold->line, (unsigned)threshold->column, problem);
+        if (!evaluate_threshold(check, threshold, results))
             return tt_fail_memory(err);
     }
     return err->code == TT_OK;

@@ -3,14 +3,14 @@
 #include "gate/durations.h"
 
 /* A service may call a path that it also serves, so the direction stands where a script would. */
-static uint32_t place_of(const struct tt_measurer *measurer, const struct tt_request *request)
+static uint32_t index_of(const struct tt_measurer *measurer, const struct tt_request *request)
 {
     struct tt_summary *summary = measurer->summary;
     struct tt_str route = tt_trace_text(measurer->selection->trace, request->route);
     uint32_t name = tt_summary_intern(summary, route.len ? route : tt_str_of("(unknown)"));
     uint32_t direction = request->outgoing ? tt_summary_intern(summary, tt_str_of("outgoing")) : 0;
-    struct tt_identity is = {measurer->view, TT_FAMILY_REQUEST, name, direction};
-    return tt_measurer_add(measurer, (struct tt_subject){is, direction});
+    struct tt_entity_key key = {measurer->view, TT_ENTITY_REQUEST, name, direction};
+    return tt_measurer_add(measurer, (struct tt_entity){key, direction});
 }
 
 bool tt_measure_requests(const struct tt_measurer *measurer)
@@ -25,7 +25,7 @@ bool tt_measure_requests(const struct tt_measurer *measurer)
         int64_t latency = unfinished ? tt_subtract(request->seen_until, request->ts) : request->dur;
         int64_t ns = by_cpu ? request->parts[TT_REQUEST_CPU] : latency;
         if (ns != TT_NONE)
-            ok = tt_tally_add(&tally, place_of(measurer, request), ns, unfinished);
+            ok = tt_tally_add(&tally, index_of(measurer, request), ns, unfinished);
     }
     free(requests.items);
     return tt_tally_end(&tally, ok);

@@ -5,23 +5,23 @@
 #include "gate/measurer.h"
 #include "runtime/classify.h"
 
-struct census {
+struct event_totals {
     const struct tt_selection *selection;
     int64_t long_tasks, gc_pause; /* each TT_NONE until the trace shows that it records them */
 };
 
 static bool count_event(void *context, uint32_t track, const struct tt_event *event)
 {
-    struct census *census = context;
-    const struct tt_trace *trace = census->selection->trace;
+    struct event_totals *event_totals = context;
+    const struct tt_trace *trace = event_totals->selection->trace;
     const struct tt_track *record = &trace->tracks.items[track];
     if (tt_is_long_task(trace, record, event, -1))
-        census->long_tasks =
-            TT_MAX(census->long_tasks, 0) + tt_is_long_task(trace, record, event, TT_LONG_TASK_NS);
+        event_totals->long_tasks = TT_MAX(event_totals->long_tasks, 0) +
+                                   tt_is_long_task(trace, record, event, TT_LONG_TASK_NS);
     if (event->type == TT_SLICE && tt_is_gc_pause(trace, event->frame)) {
-        int64_t ns = tt_window_overlap(&census->selection->window,
+        int64_t ns = tt_window_overlap(&event_totals->selection->window,
                                        (struct tt_interval){event->ts, tt_event_end(event)});
-        census->gc_pause = TT_MAX(census->gc_pause, ns);
+        event_totals->gc_pause = TT_MAX(event_totals->gc_pause, ns);
     }
     return true;
 }
@@ -104,18 +104,19 @@ bool tt_measure_trace(const struct tt_measurer *measurer, const struct tt_tree *
 {
     const struct tt_selection *selection = measurer->selection;
     bool by_slices = selection->timeline.events && has_gc_slices(selection->trace);
-    struct census census = {selection, TT_NONE, by_slices ? 0 : sampled_gc_pause(selection)};
-    struct tt_subject *subject = tt_summary_subject(
-        measurer->summary, (struct tt_identity){measurer->view, TT_FAMILY_TRACE});
-    struct tt_figures *figures = tt_summary_figures(measurer->summary, subject, 0);
+    struct event_totals event_totals = {selection, TT_NONE,
+                                        by_slices ? 0 : sampled_gc_pause(selection)};
+    struct tt_entity *entity = tt_summary_entity(
+        measurer->summary, (struct tt_entity_key){measurer->view, TT_ENTITY_TRACE});
+    struct tt_run_values *values = tt_summary_values(measurer->summary, entity, 0);
     int64_t gc;
-    if (!figures || !tt_each_event(selection, count_event, &census) ||
+    if (!values || !tt_each_event(selection, count_event, &event_totals) ||
         !measure_gc(selection, calls, &gc))
         return false;
-    figures->of[TT_MEASURE_TOTAL] = calls->nodes.items[0].self;
-    figures->of[TT_MEASURE_LONG_TASKS] = census.long_tasks;
-    figures->of[TT_MEASURE_GC] = gc || by_slices || has_samples(selection) ? gc : TT_NONE;
-    figures->of[TT_MEASURE_GC_PAUSE] =
-        selection->filters->metric == TT_METRIC_WALL ? census.gc_pause : TT_NONE;
+    values->of[TT_MEASURE_TOTAL] = calls->nodes.items[0].self;
+    values->of[TT_MEASURE_LONG_TASKS] = event_totals.long_tasks;
+    values->of[TT_MEASURE_GC] = gc || by_slices || has_samples(selection) ? gc : TT_NONE;
+    values->of[TT_MEASURE_GC_PAUSE] =
+        selection->filters->metric == TT_METRIC_WALL ? event_totals.gc_pause : TT_NONE;
     return true;
 }

@@ -12,16 +12,16 @@ struct tt_measurer {
 };
 
 /* The place, from 1, of a subject, which is added if it is new; 0 without memory. */
-uint32_t tt_measurer_add(const struct tt_measurer *measurer, struct tt_subject seen);
+uint32_t tt_measurer_add(const struct tt_measurer *measurer, struct tt_entity seen);
 
 /* The same for the subject that a label stands for. */
-uint32_t tt_measurer_place(const struct tt_measurer *measurer, enum tt_family family,
+uint32_t tt_measurer_index(const struct tt_measurer *measurer, enum tt_entity_kind kind,
                            uint32_t label);
 
 /* The figures of the subject at a place. */
-static inline int64_t *tt_measurer_figures(const struct tt_measurer *measurer, uint32_t place)
+static inline int64_t *tt_measurer_values(const struct tt_measurer *measurer, uint32_t index)
 {
-    return measurer->summary->subjects.items[place - 1].runs.items[0].of;
+    return measurer->summary->entities.items[index - 1].runs.items[0].of;
 }
 
 /* Each is false when memory runs out. */

@@ -9,32 +9,33 @@ struct merger {
     struct tt_id_map moves; /* from a script's new path to the one that `into` knows it by */
 };
 
-static uint32_t carry(struct merger *merger, uint32_t string)
+static uint32_t copy_string(struct merger *merger, uint32_t string)
 {
     return tt_summary_intern(merger->into, tt_summary_text(merger->from, string));
 }
 
 /* The scripts that only one of the two summaries has, as ids in `into`. */
-struct strays {
+struct unmatched {
     tt_ids old, new;
 };
 
-static bool find_strays(struct merger *merger, struct strays *strays)
+static bool find_unmatched(struct merger *merger, struct unmatched *unmatched)
 {
     enum { IN_OLD = 1, IN_NEW = 2 };
     TT_VECTOR(uint8_t) seen = {0};
-    size_t old_count = merger->into->subjects.count;
+    size_t old_count = merger->into->entities.count;
     bool ok = true;
-    for (size_t i = 0; ok && i < old_count + merger->from->subjects.count; i++) {
+    for (size_t i = 0; ok && i < old_count + merger->from->entities.count; i++) {
         uint32_t script =
-            i < old_count ? merger->into->subjects.items[i].is.script
-                          : carry(merger, merger->from->subjects.items[i - old_count].is.script);
+            i < old_count
+                ? merger->into->entities.items[i].key.script
+                : copy_string(merger, merger->from->entities.items[i - old_count].key.script);
         ok = TT_EXTEND(&seen, (size_t)script + 1);
         if (ok)
             seen.items[script] |= i < old_count ? IN_OLD : IN_NEW;
     }
     for (uint32_t script = 1; ok && script < seen.count; script++) {
-        tt_ids *list = seen.items[script] == IN_OLD ? &strays->old : &strays->new;
+        tt_ids *list = seen.items[script] == IN_OLD ? &unmatched->old : &unmatched->new;
         if (seen.items[script] == IN_OLD || seen.items[script] == IN_NEW)
             ok = TT_PUSH(list, script);
     }
@@ -50,55 +51,55 @@ static int by_path(const void *a, const void *b, const void *summary)
 }
 
 /* The last few parts of a script's path. */
-struct ending {
+struct suffix {
     int64_t key; /* the same for the same parts, and lower for more of them */
     uint32_t script;
     bool is_new;
 };
 
-struct endings {
-    TT_VECTOR(struct ending) list;
+struct suffixes {
+    TT_VECTOR(struct suffix) list;
     struct tt_pool parts;
     struct tt_map ids; /* by an ending's first part, and the id of the rest */
 };
 
-static bool add_endings(struct endings *endings, struct tt_str path, struct ending ending)
+static bool add_suffixes(struct suffixes *suffixes, struct tt_str path, struct suffix suffix)
 {
     uint32_t id = 0;
     for (int64_t parts = 1; path.len && parts < INT32_MAX; parts++) {
         struct tt_str name = tt_script_name(path);
         path.len -= TT_MIN(path.len, name.len + 1);
         uint32_t part;
-        if (!tt_pool_intern(&endings->parts, name, &part))
+        if (!tt_pool_intern(&suffixes->parts, name, &part))
             return false;
         struct tt_key key = {part, id, 0};
-        id = tt_map_get(&endings->ids, key);
-        if (!id && !tt_map_put(&endings->ids, key, id = (uint32_t)endings->list.count + 1))
+        id = tt_map_get(&suffixes->ids, key);
+        if (!id && !tt_map_put(&suffixes->ids, key, id = (uint32_t)suffixes->list.count + 1))
             return false;
-        ending.key = -(parts << 32 | id);
-        if (!TT_PUSH(&endings->list, ending))
+        suffix.key = -(parts << 32 | id);
+        if (!TT_PUSH(&suffixes->list, suffix))
             return false;
     }
     return true;
 }
 
-static bool list_endings(const struct tt_summary *summary, tt_ids *scripts, bool are_new,
-                         struct endings *endings)
+static bool list_suffixes(const struct tt_summary *summary, tt_ids *scripts, bool are_new,
+                          struct suffixes *suffixes)
 {
     bool ok = tt_sort(scripts->items, scripts->count, sizeof *scripts->items, by_path, summary);
     for (size_t i = 0; ok && i < scripts->count; i++) {
         struct tt_str path = tt_summary_text(summary, scripts->items[i]);
         ok = tt_script_is_rooted(path) ||
-             add_endings(endings, path, (struct ending){0, scripts->items[i], are_new});
+             add_suffixes(suffixes, path, (struct suffix){0, scripts->items[i], are_new});
     }
     return ok;
 }
 
 /* Among equal endings the old scripts come first, and each new one takes the first that is free. */
-static bool pair_endings(const struct endings *endings, struct tt_id_map *moves)
+static bool pair_suffixes(const struct suffixes *suffixes, struct tt_id_map *moves)
 {
-    const struct ending *list = endings->list.items;
-    for (size_t old = 0, new = 0; new < endings->list.count; new ++) {
+    const struct suffix *list = suffixes->list.items;
+    for (size_t old = 0, new = 0; new < suffixes->list.count; new ++) {
         if (list[old].key != list[new].key)
             old = new;
         while (old < new && !list[old].is_new && tt_id_map_get(moves, list[old].script))
@@ -116,38 +117,39 @@ static bool pair_endings(const struct endings *endings, struct tt_id_map *moves)
  * of their paths, follows that and still keeps cart/index.js apart from search/index.js. */
 static bool find_moves(struct merger *merger)
 {
-    struct strays strays = {0};
-    struct endings endings = {0};
-    bool ok = find_strays(merger, &strays) &&
-              list_endings(merger->into, &strays.old, false, &endings) &&
-              list_endings(merger->into, &strays.new, true, &endings) &&
-              tt_sort_by_key(endings.list.items, endings.list.count, sizeof *endings.list.items) &&
-              pair_endings(&endings, &merger->moves);
-    free(strays.old.items);
-    free(strays.new.items);
-    free(endings.list.items);
-    tt_pool_release(&endings.parts);
-    tt_map_release(&endings.ids);
+    struct unmatched unmatched = {0};
+    struct suffixes suffixes = {0};
+    bool ok =
+        find_unmatched(merger, &unmatched) &&
+        list_suffixes(merger->into, &unmatched.old, false, &suffixes) &&
+        list_suffixes(merger->into, &unmatched.new, true, &suffixes) &&
+        tt_sort_by_key(suffixes.list.items, suffixes.list.count, sizeof *suffixes.list.items) &&
+        pair_suffixes(&suffixes, &merger->moves);
+    free(unmatched.old.items);
+    free(unmatched.new.items);
+    free(suffixes.list.items);
+    tt_pool_release(&suffixes.parts);
+    tt_map_release(&suffixes.ids);
     return ok;
 }
 
-static void merge_subject(struct merger *merger, const struct tt_subject *from)
+static void merge_entity(struct merger *merger, const struct tt_entity *from)
 {
-    struct tt_identity is = from->is;
-    is.name = carry(merger, is.name);
-    is.caller = carry(merger, is.caller);
-    is.script = carry(merger, is.script);
-    uint32_t moved = tt_id_map_get(&merger->moves, is.script);
-    is.script = moved ? moved : is.script;
+    struct tt_entity_key key = from->key;
+    key.name = copy_string(merger, key.name);
+    key.caller = copy_string(merger, key.caller);
+    key.script = copy_string(merger, key.script);
+    uint32_t moved = tt_id_map_get(&merger->moves, key.script);
+    key.script = moved ? moved : key.script;
 
-    struct tt_subject *subject = tt_summary_subject(merger->into, is);
-    if (!subject || !TT_EXTEND(&subject->runs, merger->into->runs.count) ||
-        !TT_APPEND(&subject->runs, from->runs.items, from->runs.count)) {
+    struct tt_entity *entity = tt_summary_entity(merger->into, key);
+    if (!entity || !TT_EXTEND(&entity->runs, merger->into->runs.count) ||
+        !TT_APPEND(&entity->runs, from->runs.items, from->runs.count)) {
         merger->into->out_of_memory = true;
         return;
     }
-    subject->url = carry(merger, from->url);
-    subject->line = from->line;
+    entity->url = copy_string(merger, from->url);
+    entity->line = from->line;
 }
 
 static bool merge_units(struct merger *merger, struct tt_error *err)
@@ -183,11 +185,11 @@ bool tt_summary_merge(struct tt_summary *into, const struct tt_summary *from, st
     if (!merge_units(&merger, err))
         return false;
     bool ok = find_moves(&merger);
-    for (size_t i = 0; ok && i < from->subjects.count; i++)
-        merge_subject(&merger, &from->subjects.items[i]);
+    for (size_t i = 0; ok && i < from->entities.count; i++)
+        merge_entity(&merger, &from->entities.items[i]);
     for (size_t i = 0; ok && i < from->runs.count; i++) {
         struct tt_run run = from->runs.items[i];
-        run.name = carry(&merger, run.name);
+        run.name = copy_string(&merger, run.name);
         ok = TT_PUSH(&into->runs, run);
     }
     tt_warnings_merge(&into->warnings, &from->warnings);

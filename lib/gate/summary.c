@@ -9,17 +9,17 @@
 static const struct {
     const char *name;
     unsigned measures, shares;
-} families[TT_FAMILIES] = {
-    [TT_FAMILY_TRACE] = {"trace", HAS(TOTAL) | HAS(LONG_TASKS) | HAS(GC) | HAS(GC_PAUSE), HAS(GC)},
-    [TT_FAMILY_FUNCTION] = {"function", HAS(SELF) | HAS(TOTAL), HAS(SELF) | HAS(TOTAL)},
-    [TT_FAMILY_SLICE] = {"slice", OF_DURATIONS, 0},
-    [TT_FAMILY_REQUEST] = {"request", OF_DURATIONS, 0},
-    [TT_FAMILY_CALLER] = {"caller", HAS(SELF) | HAS(TOTAL), HAS(SELF) | HAS(TOTAL)},
+} entity_kinds[TT_ENTITY_KINDS] = {
+    [TT_ENTITY_TRACE] = {"trace", HAS(TOTAL) | HAS(LONG_TASKS) | HAS(GC) | HAS(GC_PAUSE), HAS(GC)},
+    [TT_ENTITY_FUNCTION] = {"function", HAS(SELF) | HAS(TOTAL), HAS(SELF) | HAS(TOTAL)},
+    [TT_ENTITY_SLICE] = {"slice", OF_DURATIONS, 0},
+    [TT_ENTITY_REQUEST] = {"request", OF_DURATIONS, 0},
+    [TT_ENTITY_CALLER] = {"caller", HAS(SELF) | HAS(TOTAL), HAS(SELF) | HAS(TOTAL)},
 };
 
-const char *tt_family_name(enum tt_family family)
+const char *tt_entity_kind_name(enum tt_entity_kind kind)
 {
-    return families[family].name;
+    return entity_kinds[kind].name;
 }
 
 const char *tt_measure_name(enum tt_measure measure)
@@ -29,9 +29,9 @@ const char *tt_measure_name(enum tt_measure measure)
     return names[measure];
 }
 
-bool tt_family_has(enum tt_family family, enum tt_measure measure)
+bool tt_entity_kind_has(enum tt_entity_kind kind, enum tt_measure measure)
 {
-    return families[family].measures >> measure & 1;
+    return entity_kinds[kind].measures >> measure & 1;
 }
 
 bool tt_measure_counts(enum tt_measure measure)
@@ -39,20 +39,20 @@ bool tt_measure_counts(enum tt_measure measure)
     return measure == TT_MEASURE_COUNT || measure == TT_MEASURE_LONG_TASKS;
 }
 
-bool tt_has_share(enum tt_family family, enum tt_measure measure)
+bool tt_has_share(enum tt_entity_kind kind, enum tt_measure measure)
 {
-    return families[family].shares >> measure & 1;
+    return entity_kinds[kind].shares >> measure & 1;
 }
 
 void tt_summary_release(struct tt_summary *summary)
 {
-    for (size_t i = 0; i < summary->subjects.count; i++)
-        free(summary->subjects.items[i].runs.items);
-    free(summary->subjects.items);
+    for (size_t i = 0; i < summary->entities.count; i++)
+        free(summary->entities.items[i].runs.items);
+    free(summary->entities.items);
     free(summary->runs.items);
     free(summary->units.items);
     tt_pool_release(&summary->strings);
-    tt_map_release(&summary->places);
+    tt_map_release(&summary->indexes);
 }
 
 uint32_t tt_summary_intern(struct tt_summary *summary, struct tt_str text)
@@ -91,73 +91,74 @@ const char *tt_summary_unit(const struct tt_summary *summary, uint32_t view,
         .ptr;
 }
 
-static struct tt_key key_of(struct tt_identity is)
+static struct tt_key key_of(struct tt_entity_key key)
 {
-    return (struct tt_key){(uint64_t)is.view << 32 | is.family, (uint64_t)is.name << 32 | is.script,
-                           (uint64_t)is.caller << 32 | is.line};
+    return (struct tt_key){(uint64_t)key.view << 32 | key.kind,
+                           (uint64_t)key.name << 32 | key.script,
+                           (uint64_t)key.caller << 32 | key.line};
 }
 
-const struct tt_subject *tt_summary_find(const struct tt_summary *summary, struct tt_identity is)
+const struct tt_entity *tt_summary_find(const struct tt_summary *summary, struct tt_entity_key key)
 {
-    uint32_t place = tt_map_get(&summary->places, key_of(is));
-    return place ? &summary->subjects.items[place - 1] : NULL;
+    uint32_t index = tt_map_get(&summary->indexes, key_of(key));
+    return index ? &summary->entities.items[index - 1] : NULL;
 }
 
-struct tt_subject *tt_summary_subject(struct tt_summary *summary, struct tt_identity is)
+struct tt_entity *tt_summary_entity(struct tt_summary *summary, struct tt_entity_key key)
 {
-    uint32_t place = tt_map_get(&summary->places, key_of(is));
-    if (place)
-        return &summary->subjects.items[place - 1];
-    if (TT_PUSH(&summary->subjects, (struct tt_subject){is}) &&
-        tt_map_put(&summary->places, key_of(is), (uint32_t)summary->subjects.count))
-        return &TT_LAST(&summary->subjects);
+    uint32_t index = tt_map_get(&summary->indexes, key_of(key));
+    if (index)
+        return &summary->entities.items[index - 1];
+    if (TT_PUSH(&summary->entities, (struct tt_entity){key}) &&
+        tt_map_put(&summary->indexes, key_of(key), (uint32_t)summary->entities.count))
+        return &TT_LAST(&summary->entities);
     summary->out_of_memory = true;
     return NULL;
 }
 
-struct tt_figures *tt_summary_figures(struct tt_summary *summary, struct tt_subject *subject,
-                                      size_t run)
+struct tt_run_values *tt_summary_values(struct tt_summary *summary, struct tt_entity *entity,
+                                        size_t run)
 {
-    if (!subject || !TT_EXTEND(&subject->runs, run + 1)) {
+    if (!entity || !TT_EXTEND(&entity->runs, run + 1)) {
         summary->out_of_memory = true;
         return NULL;
     }
-    subject->runs.items[run].is_present = true;
-    return &subject->runs.items[run];
+    entity->runs.items[run].is_present = true;
+    return &entity->runs.items[run];
 }
 
-int tt_subject_compare(const struct tt_summary *summary, const struct tt_subject *a,
-                       const struct tt_subject *b)
+int tt_entity_compare(const struct tt_summary *summary, const struct tt_entity *a,
+                      const struct tt_entity *b)
 {
     const uint32_t texts[][2] = {
-        {a->is.name, b->is.name}, {a->is.script, b->is.script}, {a->is.caller, b->is.caller}};
+        {a->key.name, b->key.name}, {a->key.script, b->key.script}, {a->key.caller, b->key.caller}};
     for (size_t i = 0; i < TT_COUNT(texts); i++)
         if (texts[i][0] != texts[i][1])
             return tt_str_compare(tt_summary_text(summary, texts[i][0]),
                                   tt_summary_text(summary, texts[i][1]));
-    return TT_COMPARE(a->is.line, b->is.line);
+    return TT_COMPARE(a->key.line, b->key.line);
 }
 
-bool tt_subject_is_present(const struct tt_subject *subject, struct tt_side side)
+bool tt_entity_is_present(const struct tt_entity *entity, struct tt_side side)
 {
-    for (size_t run = side.first; run < TT_MIN(side.first + side.count, subject->runs.count); run++)
-        if (subject->runs.items[run].is_present)
+    for (size_t run = side.first; run < TT_MIN(side.first + side.count, entity->runs.count); run++)
+        if (entity->runs.items[run].is_present)
             return true;
     return false;
 }
 
-int64_t tt_subject_figure(const struct tt_subject *subject, size_t run, enum tt_measure measure)
+int64_t tt_entity_value(const struct tt_entity *entity, size_t run, enum tt_measure measure)
 {
-    if (tt_subject_is_present(subject, (struct tt_side){run, 1}))
-        return subject->runs.items[run].of[measure];
+    if (tt_entity_is_present(entity, (struct tt_side){run, 1}))
+        return entity->runs.items[run].of[measure];
     return measure <= TT_MEASURE_COUNT ? 0 : TT_NONE;
 }
 
-int64_t tt_summary_whole(const struct tt_summary *summary, uint32_t view, size_t run)
+int64_t tt_summary_total(const struct tt_summary *summary, uint32_t view, size_t run)
 {
-    const struct tt_subject *trace =
-        tt_summary_find(summary, (struct tt_identity){view, TT_FAMILY_TRACE});
-    return trace ? tt_subject_figure(trace, run, TT_MEASURE_TOTAL) : 0;
+    const struct tt_entity *trace =
+        tt_summary_find(summary, (struct tt_entity_key){view, TT_ENTITY_TRACE});
+    return trace ? tt_entity_value(trace, run, TT_MEASURE_TOTAL) : 0;
 }
 
 bool tt_summary_mixes_throttling(const struct tt_summary *summary)

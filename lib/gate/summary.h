@@ -9,13 +9,13 @@
 #include "base/map.h"
 #include "select/selection.h"
 
-enum tt_family {
-    TT_FAMILY_TRACE,    /* one subject, with no name: the run as a whole */
-    TT_FAMILY_FUNCTION, /* the rows of a ranking */
-    TT_FAMILY_SLICE,    /* durations by name, on every track */
-    TT_FAMILY_REQUEST,  /* latencies by route */
-    TT_FAMILY_CALLER,   /* the part of a function's time that came through one caller */
-    TT_FAMILIES
+enum tt_entity_kind {
+    TT_ENTITY_TRACE,    /* one subject, with no name: the run as a whole */
+    TT_ENTITY_FUNCTION, /* the rows of a ranking */
+    TT_ENTITY_SLICE,    /* durations by name, on every track */
+    TT_ENTITY_REQUEST,  /* latencies by route */
+    TT_ENTITY_CALLER,   /* the part of a function's time that came through one caller */
+    TT_ENTITY_KINDS
 };
 
 enum tt_measure {
@@ -33,14 +33,14 @@ enum tt_measure {
 };
 
 /* The names that budgets, baselines and results use. */
-const char *tt_family_name(enum tt_family family);
+const char *tt_entity_kind_name(enum tt_entity_kind kind);
 const char *tt_measure_name(enum tt_measure measure);
 
-bool tt_family_has(enum tt_family family, enum tt_measure measure);
+bool tt_entity_kind_has(enum tt_entity_kind kind, enum tt_measure measure);
 bool tt_measure_counts(enum tt_measure measure);
 
 /* Whether the figure is a part of the run's total, and so has a share. */
-bool tt_has_share(enum tt_family family, enum tt_measure measure);
+bool tt_has_share(enum tt_entity_kind kind, enum tt_measure measure);
 
 /* One selection that runs are measured under. Summaries refer to a view by its place in a list. */
 struct tt_view {
@@ -60,31 +60,31 @@ struct tt_run {
 };
 
 /* What makes a subject the same from run to run. */
-struct tt_identity {
-    uint32_t view, family;
+struct tt_entity_key {
+    uint32_t view, kind;
     uint32_t name, script; /* see script.h */
     uint32_t caller;       /* its name */
     uint32_t line;         /* only under --by line */
 };
 
-struct tt_figures {
+struct tt_run_values {
     bool is_present;
     int64_t of[TT_MEASURES]; /* TT_NONE for what the run did not record */
 };
 
-struct tt_subject {
-    struct tt_identity is;
+struct tt_entity {
+    struct tt_entity_key key;
     uint32_t url, line; /* where it was last seen; no line if it stands for several functions */
-    TT_VECTOR(struct tt_figures) runs; /* may end early */
+    TT_VECTOR(struct tt_run_values) runs; /* may end early */
 };
 
 struct tt_summary {
     TT_VECTOR(struct tt_run) runs;
-    TT_VECTOR(struct tt_subject) subjects;
+    TT_VECTOR(struct tt_entity) entities;
     tt_ids units; /* by view; 0 if nothing was measured under it */
     struct tt_warnings warnings;
     struct tt_pool strings;
-    struct tt_map places; /* of subjects, from 1 */
+    struct tt_map indexes; /* of subjects, from 1 */
     bool out_of_memory;
 };
 
@@ -107,31 +107,31 @@ const char *tt_summary_unit(const struct tt_summary *summary, uint32_t view,
                             enum tt_measure measure);
 
 /* NULL if there is none. */
-const struct tt_subject *tt_summary_find(const struct tt_summary *summary, struct tt_identity is);
+const struct tt_entity *tt_summary_find(const struct tt_summary *summary, struct tt_entity_key key);
 
 /* Adds the subject if it is new. The pointer holds until another is added. */
-struct tt_subject *tt_summary_subject(struct tt_summary *summary, struct tt_identity is);
+struct tt_entity *tt_summary_entity(struct tt_summary *summary, struct tt_entity_key key);
 
 /* A subject's figures in a run, to be filled in, which makes it present there. */
-struct tt_figures *tt_summary_figures(struct tt_summary *summary, struct tt_subject *subject,
-                                      size_t run);
+struct tt_run_values *tt_summary_values(struct tt_summary *summary, struct tt_entity *entity,
+                                        size_t run);
 
 /* Orders by name, and then by the rest of the identity. */
-int tt_subject_compare(const struct tt_summary *summary, const struct tt_subject *a,
-                       const struct tt_subject *b);
+int tt_entity_compare(const struct tt_summary *summary, const struct tt_entity *a,
+                      const struct tt_entity *b);
 
 /* Some of a summary's runs: one side of a comparison. */
 struct tt_side {
     size_t first, count;
 };
 
-bool tt_subject_is_present(const struct tt_subject *subject, struct tt_side side);
+bool tt_entity_is_present(const struct tt_entity *entity, struct tt_side side);
 
 /* What is absent from a run took no time and has a count of 0, but has no percentiles. */
-int64_t tt_subject_figure(const struct tt_subject *subject, size_t run, enum tt_measure measure);
+int64_t tt_entity_value(const struct tt_entity *entity, size_t run, enum tt_measure measure);
 
 /* The total of a view in a run, which shares are of. */
-int64_t tt_summary_whole(const struct tt_summary *summary, uint32_t view, size_t run);
+int64_t tt_summary_total(const struct tt_summary *summary, uint32_t view, size_t run);
 
 /* Whether the runs were not all recorded at one CPU throttling. */
 bool tt_summary_mixes_throttling(const struct tt_summary *summary);
