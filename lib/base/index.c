@@ -5,7 +5,7 @@
 
 const char tt_hash_anchor;
 
-static void place(struct tt_index *index, struct tt_index_slot slot)
+static void slot_index(struct tt_index *index, struct tt_index_slot slot)
 {
     size_t mask = index->capacity - 1;
     size_t at = slot.hash & mask;
@@ -23,7 +23,7 @@ static bool grow(struct tt_index *index)
         return false;
     for (size_t i = 0; i < index->capacity; i++)
         if (index->slots[i].id)
-            place(&grown, index->slots[i]);
+            slot_index(&grown, index->slots[i]);
     free(index->slots);
     *index = grown;
     return true;
@@ -34,7 +34,7 @@ bool tt_index_add(struct tt_index *index, uint64_t hash, size_t id)
     bool crowded = index->count >= index->capacity / 4 * 3;
     if (id > UINT32_MAX || (crowded && !grow(index)))
         return false;
-    place(index, (struct tt_index_slot){(uint32_t)hash, (uint32_t)id});
+    slot_index(index, (struct tt_index_slot){(uint32_t)hash, (uint32_t)id});
     return true;
 }
 

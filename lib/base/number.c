@@ -9,7 +9,7 @@ static bool is_digit(char c)
     return c >= '0' && c <= '9';
 }
 
-static struct tt_str take_digits(struct tt_str *text)
+static struct tt_str parse_digits(struct tt_str *text)
 {
     struct tt_str digits = {text->ptr, 0};
     while (digits.len < text->len && is_digit(text->ptr[digits.len]))
@@ -18,7 +18,7 @@ static struct tt_str take_digits(struct tt_str *text)
     return digits;
 }
 
-static bool take(struct tt_str *text, char c)
+static bool accept(struct tt_str *text, char c)
 {
     bool found = text->len && text->ptr[0] == c;
     *text = tt_str_after(*text, found);
@@ -26,19 +26,19 @@ static bool take(struct tt_str *text, char c)
 }
 
 /* Whether the sign is a minus. */
-static bool take_sign(struct tt_str *text)
+static bool parse_sign(struct tt_str *text)
 {
-    return !take(text, '+') && take(text, '-');
+    return !accept(text, '+') && accept(text, '-');
 }
 
-static bool take_exponent(struct tt_str *text, int64_t *exponent)
+static bool parse_exponent(struct tt_str *text, int64_t *exponent)
 {
     enum { BEYOND_ANY_NUMBER = 1 << 30 };
     *exponent = 0;
-    if (!take(text, 'e') && !take(text, 'E'))
+    if (!accept(text, 'e') && !accept(text, 'E'))
         return true;
-    bool negative = take_sign(text);
-    struct tt_str digits = take_digits(text);
+    bool negative = parse_sign(text);
+    struct tt_str digits = parse_digits(text);
     for (size_t i = 0; i < digits.len && *exponent < BEYOND_ANY_NUMBER; i++)
         *exponent = *exponent * 10 + (digits.ptr[i] - '0');
     if (negative)
@@ -56,12 +56,12 @@ static int digit_at(struct tt_str whole, struct tt_str fraction, size_t at)
 
 bool tt_parse_scaled(struct tt_str text, int scale, int64_t *value)
 {
-    bool negative = take_sign(&text);
-    struct tt_str whole = take_digits(&text);
-    struct tt_str fraction = take(&text, '.') ? take_digits(&text) : (struct tt_str){0};
+    bool negative = parse_sign(&text);
+    struct tt_str whole = parse_digits(&text);
+    struct tt_str fraction = accept(&text, '.') ? parse_digits(&text) : (struct tt_str){0};
     size_t written = whole.len + fraction.len;
     int64_t exponent;
-    if (!written || !take_exponent(&text, &exponent) || text.len)
+    if (!written || !parse_exponent(&text, &exponent) || text.len)
         return false;
 
     int64_t kept = (int64_t)whole.len + exponent + scale; /* digits before the new point */
@@ -104,7 +104,7 @@ bool tt_parse_hex(struct tt_str text, uint64_t *value)
 
 bool tt_parse_integer(struct tt_str text, int64_t *value)
 {
-    bool negative = take(&text, '-');
+    bool negative = accept(&text, '-');
     uint64_t magnitude;
     if (!tt_parse_unsigned(text, &magnitude) || magnitude > INT64_MAX)
         return false;

@@ -1,4 +1,4 @@
-/* A queue that gives the least key first, and of equal keys the least value. A zeroed heap is
+/* A queue that gives the least key first, and of equal keys the least value. A zeroed queue is
  * empty, and free(heap.items) releases one. */
 #ifndef TT_BASE_PRIORITY_QUEUE_H
 #define TT_BASE_PRIORITY_QUEUE_H

@@ -111,15 +111,15 @@ static inline size_t digit_of(int64_t value, int shift)
 
 static void sort_by_digit(const int64_t *from, int64_t *to, size_t count, int shift)
 {
-    size_t places[RADIX] = {0};
+    size_t offsets[RADIX] = {0};
     for (size_t i = 0; i < count; i++)
-        places[digit_of(from[i], shift)]++;
+        offsets[digit_of(from[i], shift)]++;
     for (size_t digit = 0, before = 0; digit < RADIX; digit++) {
-        before += places[digit];
-        places[digit] = before - places[digit];
+        before += offsets[digit];
+        offsets[digit] = before - offsets[digit];
     }
     for (size_t i = 0; i < count; i++)
-        to[places[digit_of(from[i], shift)]++] = from[i];
+        to[offsets[digit_of(from[i], shift)]++] = from[i];
 }
 
 bool tt_sort_integers(int64_t *values, size_t count)

@@ -4,7 +4,7 @@
 
 struct item {
     int64_t key;
-    size_t place;
+    size_t position;
 };
 
 START_TEST(sorts_stably_at_every_length)
@@ -18,9 +18,10 @@ START_TEST(sorts_stably_at_every_length)
             items[i] = (struct item){(int64_t)(tt_test_random(&seed) % 20) - 10, i};
         ck_assert(tt_sort_by_key(items, count, sizeof *items));
         for (size_t i = 0; i < count; i++) {
-            sum += items[i].place + 1;
-            if (i && (items[i - 1].key > items[i].key ||
-                      (items[i - 1].key == items[i].key && items[i - 1].place >= items[i].place)))
+            sum += items[i].position + 1;
+            if (i &&
+                (items[i - 1].key > items[i].key ||
+                 (items[i - 1].key == items[i].key && items[i - 1].position >= items[i].position)))
                 ck_abort_msg("item %zu of %zu is out of order", i, count);
         }
         ck_assert_uint_eq(sum, count * (count + 1) / 2);

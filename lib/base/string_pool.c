@@ -33,7 +33,7 @@ static bool add_repaired(struct tt_pool *pool, struct tt_str text, uint32_t *id)
         return false;
     struct tt_str repaired = {bytes, 0};
     while (text.len)
-        repaired.len += tt_utf8_encode(tt_utf8_take(&text), bytes + repaired.len);
+        repaired.len += tt_utf8_encode(tt_utf8_next(&text), bytes + repaired.len);
     *id = tt_pool_find(pool, repaired);
     pool->repaired += !*id;
     bool ok = *id || add(pool, repaired, id);

@@ -13,12 +13,12 @@ START_TEST(equal_text_has_one_id_and_stays_in_place)
 {
     struct tt_pool pool = {0};
     uint32_t first = intern(&pool, TT_BYTES_OF("a\0b"));
-    const char *place = tt_pool_get(&pool, first).ptr;
+    const char *index = tt_pool_get(&pool, first).ptr;
     for (int i = 0; i < 5000; i++)
         intern(&pool, tt_str_of(tt_test_format("a fairly long name, number %d", i)));
     ck_assert_uint_eq(intern(&pool, TT_BYTES_OF("a\0b")), first);
     ck_assert_uint_ne(intern(&pool, TT_BYTES_OF("a\0c")), first);
-    ck_assert_ptr_eq(tt_pool_get(&pool, first).ptr, place);
+    ck_assert_ptr_eq(tt_pool_get(&pool, first).ptr, index);
     ck_assert_uint_eq(intern(&pool, tt_str_of("")), 0);
     tt_pool_release(&pool);
 }

@@ -28,7 +28,7 @@ static size_t decode(struct tt_str text, uint32_t *character)
     return value >= smallest[length] && value <= 0x10FFFF && !is_surrogate(value) ? length : 0;
 }
 
-uint32_t tt_utf8_take(struct tt_str *text)
+uint32_t tt_utf8_next(struct tt_str *text)
 {
     uint32_t character;
     size_t length = decode(*text, &character);

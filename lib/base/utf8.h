@@ -8,9 +8,9 @@
 
 enum { TT_REPLACEMENT_CHARACTER = 0xFFFD, TT_UTF8_MAX_BYTES = 4 };
 
-/* Takes the first character off `text`, which must not be empty. A byte that starts no valid
- * character is taken alone and gives U+FFFD. */
-uint32_t tt_utf8_take(struct tt_str *text);
+/* Removes and returns the first character of `text`, which must not be empty. A byte that starts no
+ * valid character is removed alone and gives U+FFFD. */
+uint32_t tt_utf8_next(struct tt_str *text);
 
 /* Writes `character` and returns the number of bytes. A lone surrogate is written as U+FFFD. */
 size_t tt_utf8_encode(uint32_t character, char bytes[TT_UTF8_MAX_BYTES]);

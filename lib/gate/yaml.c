@@ -179,7 +179,7 @@ static bool check_characters(const struct tt_yaml *yaml, struct tt_str text)
     struct tt_yaml_node at = {.line = 1, .column = 1};
     while (text.len) {
         size_t before = text.len;
-        uint32_t character = tt_utf8_take(&text);
+        uint32_t character = tt_utf8_next(&text);
         if (!character || (character == TT_REPLACEMENT_CHARACTER && before - text.len == 1))
             return tt_yaml_fail(yaml, &at, "this is not UTF-8 text; save the file as UTF-8");
         at.line += character == '\n';

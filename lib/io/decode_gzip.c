@@ -10,7 +10,7 @@ enum {
 
 struct gzip {
     struct tt_inflater *inflater;
-    enum { AT_START, IN_MEMBER, AFTER_MEMBER } place;
+    enum { AT_START, IN_MEMBER, AFTER_MEMBER } offset;
 };
 
 /* Tape and block devices pad a file with zeros, which gzip(1) ignores too. */
@@ -27,14 +27,14 @@ static size_t read_gzip(struct tt_input *in, char *to, size_t size)
     struct tt_input *compressed = in->below;
     struct tt_inflation step = {.to = to, .room = TT_MIN(size, LARGEST_STEP)};
     while (step.to == to && in->err->code == TT_OK && !in->cut_short &&
-           (gzip->place != AFTER_MEMBER || find_next_member(compressed))) {
-        tt_input_need(compressed, gzip->place == IN_MEMBER ? 1 : LONGEST_HEADER);
+           (gzip->offset != AFTER_MEMBER || find_next_member(compressed))) {
+        tt_input_need(compressed, gzip->offset == IN_MEMBER ? 1 : LONGEST_HEADER);
         step.from =
             (struct tt_str){compressed->at, TT_MIN(tt_input_unread(compressed).len, LARGEST_STEP)};
         enum tt_inflate_status status = tt_inflate(gzip->inflater, &step);
         in->cut_short = status == TT_INFLATING && step.to == to && step.from.ptr == compressed->at;
         compressed->at = step.from.ptr;
-        gzip->place = status == TT_INFLATED ? AFTER_MEMBER : IN_MEMBER;
+        gzip->offset = status == TT_INFLATED ? AFTER_MEMBER : IN_MEMBER;
         if (status == TT_INFLATE_NO_MEMORY)
             tt_fail_memory(in->err);
         else if (status == TT_INFLATE_CORRUPT)

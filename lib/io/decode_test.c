@@ -63,7 +63,7 @@ START_TEST(cut_stream_gives_its_start_and_says_so)
 }
 END_TEST
 
-START_TEST(corrupt_stream_is_an_error_with_a_place)
+START_TEST(corrupt_stream_is_an_error_with_an_offset)
 {
     struct tt_str packed = tt_test_gzip(long_text());
     char *bytes = tt_test_string(packed);
@@ -86,4 +86,4 @@ START_TEST(text_loses_its_mark_and_becomes_utf8)
 END_TEST
 
 TT_RUN_TESTS(reads_several_members_of_either_compression, cut_stream_gives_its_start_and_says_so,
-             corrupt_stream_is_an_error_with_a_place, text_loses_its_mark_and_becomes_utf8)
+             corrupt_stream_is_an_error_with_an_offset, text_loses_its_mark_and_becomes_utf8)

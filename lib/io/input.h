@@ -37,8 +37,8 @@ struct tt_input {
     bool ended;           /* nothing follows the window */
     bool cut_short;       /* the compressed data stops before its own end */
     const char *encoding; /* of the decoder that feeds the window, or NULL */
-    struct tt_scout_notes
-        *notes; /* on the last block in the window, or NULL; see io/read_ahead.h */
+    /* Of the last block in the window, or NULL. See io/read_ahead.h. */
+    struct tt_preparsed_list *preparsed;
 
     const struct tt_source *source;
     void *state;
@@ -70,7 +70,7 @@ bool tt_input_more(struct tt_input *in);
 /* Moves `size` bytes to `to`, and returns how many: fewer only at the end. */
 size_t tt_input_read(struct tt_input *in, char *to, size_t size);
 
-/* Fills in->err, with `at` as the place, and ends the input. Returns false. */
+/* Fills in->err, with `at` as the position, and ends the input. Returns false. */
 bool tt_input_fail_limit(struct tt_input *in, const char *at, enum tt_limit_kind which);
 
 static inline struct tt_str tt_input_unread(const struct tt_input *in)
@@ -87,7 +87,7 @@ static inline bool tt_input_need(struct tt_input *in, size_t count)
     return true;
 }
 
-/* The position of `at`, a place in the window, among the decoded bytes. */
+/* The offset of `at`, a pointer into the window, among the decoded bytes. */
 static inline int64_t tt_input_offset(const struct tt_input *in, const char *at)
 {
     return in->end_offset - (in->end - at);

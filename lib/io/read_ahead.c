@@ -3,22 +3,22 @@
 #include "io/read_ahead_pool.h"
 
 struct ahead {
-    struct tt_crew *crew;
-    TT_VECTOR(struct tt_phrase) phrases[TT_LARGEST_CREW];
-    struct tt_scout_notes notes;
+    struct tt_ahead_pool *pool;
+    TT_VECTOR(struct tt_preparsed_text) texts[TT_MOST_AHEAD_THREADS];
+    struct tt_preparsed_list preparsed;
     tt_chars spill; /* the window, while the unread bytes do not fit in the headroom */
     bool is_spilled;
 };
 
-static bool adopt_notes(struct ahead *ahead, const struct tt_ready_block *block, int64_t offset)
+static bool adopt_records(struct ahead *ahead, const struct tt_ready_block *block, int64_t offset)
 {
     size_t from = block->worker;
-    if ((!ahead->phrases[from].count &&
-         !TT_PUSH(&ahead->phrases[from], (struct tt_phrase){{"", 0}, 0})) ||
-        !TT_APPEND(&ahead->phrases[from], block->new_phrases.items, block->new_phrases.count))
+    if ((!ahead->texts[from].count &&
+         !TT_PUSH(&ahead->texts[from], (struct tt_preparsed_text){{"", 0}, 0})) ||
+        !TT_APPEND(&ahead->texts[from], block->new_texts.items, block->new_texts.count))
         return false;
-    ahead->notes =
-        (struct tt_scout_notes){offset, block->notes, block->notes_end, ahead->phrases[from].items};
+    ahead->preparsed = (struct tt_preparsed_list){offset, block->preparsed, block->preparsed_end,
+                                                  ahead->texts[from].items};
     return true;
 }
 
@@ -55,16 +55,16 @@ static void advance(struct tt_input *in)
     size_t wanted =
         (size_t)TT_MIN(2 * (in->end - in->at), tt_limit(&in->guard.limits, TT_LIMIT_ITEM));
     do {
-        const struct tt_ready_block *block = tt_crew_take(ahead->crew);
+        const struct tt_ready_block *block = tt_ahead_pool_next(ahead->pool);
         bool ok = !block->length ||
-                  (adopt_notes(ahead, block, in->end_offset) && join_to_window(in, block));
-        in->notes = ok && block->length ? &ahead->notes : NULL;
+                  (adopt_records(ahead, block, in->end_offset) && join_to_window(in, block));
+        in->preparsed = ok && block->length ? &ahead->preparsed : NULL;
         in->guard.stored = block->stored;
         in->ended = block->is_last || !ok;
         if (!ok)
             tt_fail_memory(in->err);
         else if (block->is_last && in->err->code == TT_OK)
-            *in->err = *tt_crew_error(ahead->crew);
+            *in->err = *tt_ahead_pool_error(ahead->pool);
         in->cut_short = block->is_last && in->below->cut_short;
     } while (!in->ended && tt_input_unread(in).len <= wanted);
 }
@@ -72,15 +72,15 @@ static void advance(struct tt_input *in)
 static void close_ahead(void *state)
 {
     struct ahead *ahead = state;
-    if (ahead->crew)
-        tt_crew_free(ahead->crew);
-    for (size_t i = 0; i < TT_COUNT(ahead->phrases); i++)
-        free(ahead->phrases[i].items);
+    if (ahead->pool)
+        tt_ahead_pool_free(ahead->pool);
+    for (size_t i = 0; i < TT_COUNT(ahead->texts); i++)
+        free(ahead->texts[i].items);
     free(ahead->spill.items);
     free(ahead);
 }
 
-bool tt_read_ahead(struct tt_input *in, struct tt_ahead_options options, tt_scout_fn *scout)
+bool tt_read_ahead(struct tt_input *in, struct tt_ahead_options options, tt_preparse_fn *preparse)
 {
     static const struct tt_source source = {.advance = advance, .close = close_ahead};
     struct ahead *ahead = tt_allocate(1, sizeof *ahead);
@@ -89,6 +89,6 @@ bool tt_read_ahead(struct tt_input *in, struct tt_ahead_options options, tt_scou
     if (!tt_input_stack(in, in->encoding, &source, ahead))
         return false;
     in->end_offset = tt_input_offset(in->below, in->below->at);
-    ahead->crew = tt_crew_new(in->below, options, scout);
-    return ahead->crew || tt_fail_memory(in->err);
+    ahead->pool = tt_ahead_pool_new(in->below, options, preparse);
+    return ahead->pool || tt_fail_memory(in->err);
 }

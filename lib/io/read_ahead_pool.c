@@ -3,18 +3,18 @@
 #include "base/parallel.h"
 
 enum {
-    BLOCK_BYTES = 128 * 1024, /* which, with its notes, stays in the processor's cache */
-    ALIGNMENT = 64,           /* some processors copy five times slower to a place that lacks it */
+    BLOCK_BYTES = 128 * 1024, /* which, with its records, stays in the processor's cache */
+    ALIGNMENT = 64,           /* some processors copy five times slower to an unaligned address */
     SPARE_SLOTS = 6,          /* beyond one a thread */
 };
 
 /* One thread. The first is the reader's own, which takes a turn whenever it would have to wait. */
 struct worker {
-    struct tt_crew *crew;
+    struct tt_ahead_pool *pool;
     pthread_t thread;
-    struct tt_pool pool;
-    struct tt_scout_note *draft;
-    size_t sent; /* how many of its phrases have gone out with a block */
+    struct tt_pool texts;
+    struct tt_preparsed *draft;
+    size_t sent; /* how many of its texts have gone out with a block */
 };
 
 struct slot {
@@ -23,10 +23,10 @@ struct slot {
     bool is_ready;
 };
 
-struct tt_crew {
+struct tt_ahead_pool {
     /* Set before any thread starts. */
     struct tt_input *in;
-    tt_scout_fn *scout;
+    tt_preparse_fn *preparse;
     size_t block_bytes, thread_count, slot_count;
 
     pthread_mutex_t lock;
@@ -35,169 +35,169 @@ struct tt_crew {
     bool is_reading, has_ended;
 
     struct tt_error err; /* the input fails into this, until the reader gets that far */
-    struct worker workers[TT_LARGEST_CREW];
-    struct slot slots[TT_LARGEST_CREW + SPARE_SLOTS];
+    struct worker workers[TT_MOST_AHEAD_THREADS];
+    struct slot slots[TT_MOST_AHEAD_THREADS + SPARE_SLOTS];
 
     /* The reader's. */
     size_t started, taken;
 };
 
-static size_t note_room(const struct tt_crew *crew)
+static size_t record_room(const struct tt_ahead_pool *pool)
 {
-    return 2 * crew->block_bytes / sizeof(struct tt_scout_note) + 1;
+    return 2 * pool->block_bytes / sizeof(struct tt_preparsed) + 1;
 }
 
-static struct tt_scout_note *new_notes(const struct tt_crew *crew)
+static struct tt_preparsed *new_records(const struct tt_ahead_pool *pool)
 {
-    return tt_reallocate(NULL, note_room(crew) + UINT8_MAX, sizeof(struct tt_scout_note));
+    return tt_reallocate(NULL, record_room(pool) + UINT8_MAX, sizeof(struct tt_preparsed));
 }
 
-static bool furnish(const struct tt_crew *crew, struct slot *slot)
+static bool allocate_slot(const struct tt_ahead_pool *pool, struct slot *slot)
 {
     slot->memory = tt_reallocate(
-        NULL, 1, TT_BLOCK_HEADROOM + ALIGNMENT + crew->block_bytes + TT_BLOCK_PADDING);
-    slot->block.notes = new_notes(crew);
-    if (!slot->memory || !slot->block.notes)
+        NULL, 1, TT_BLOCK_HEADROOM + ALIGNMENT + pool->block_bytes + TT_BLOCK_PADDING);
+    slot->block.preparsed = new_records(pool);
+    if (!slot->memory || !slot->block.preparsed)
         return false;
     slot->block.bytes =
         slot->memory + TT_BLOCK_HEADROOM + ALIGNMENT - (uintptr_t)slot->memory % ALIGNMENT;
     return true;
 }
 
-static void read_block(struct tt_crew *crew, struct slot *slot)
+static void read_block(struct tt_ahead_pool *pool, struct slot *slot)
 {
-    bool ok = slot->block.bytes || furnish(crew, slot) || tt_fail_memory(&crew->err);
-    slot->block.length = ok ? tt_input_read(crew->in, slot->block.bytes, crew->block_bytes) : 0;
-    slot->block.stored = crew->in->guard.stored;
-    slot->block.is_last = slot->block.length < crew->block_bytes || crew->err.code != TT_OK;
+    bool ok = slot->block.bytes || allocate_slot(pool, slot) || tt_fail_memory(&pool->err);
+    slot->block.length = ok ? tt_input_read(pool->in, slot->block.bytes, pool->block_bytes) : 0;
+    slot->block.stored = pool->in->guard.stored;
+    slot->block.is_last = slot->block.length < pool->block_bytes || pool->err.code != TT_OK;
 }
 
-/* The reader's processor still has the slot's last notes, and each small store there would wait
- * for it to give them up. So notes are drafted elsewhere, and copied in one go. */
-static size_t draft_notes(struct worker *worker, const struct tt_ready_block *ready)
+/* The reader's processor still has the slot's last records, and each small store there would wait
+ * for it to give them up. So records are drafted elsewhere, and copied in one go. */
+static size_t draft_records(struct worker *worker, const struct tt_ready_block *ready)
 {
-    const struct tt_crew *crew = worker->crew;
-    if (!crew->scout || (!worker->draft && !(worker->draft = new_notes(crew))))
+    const struct tt_ahead_pool *pool = worker->pool;
+    if (!pool->preparse || (!worker->draft && !(worker->draft = new_records(pool))))
         return 0;
     memset(ready->bytes + ready->length, 0, TT_BLOCK_PADDING);
-    struct tt_scout_block block = {{ready->bytes, ready->length},
-                                   &worker->pool,
-                                   worker->draft,
-                                   worker->draft + note_room(crew)};
-    if (tt_block_check_phrases(&block))
-        crew->scout(&block);
-    return (size_t)(block.note - worker->draft);
+    struct tt_preparse_block block = {{ready->bytes, ready->length},
+                                      &worker->texts,
+                                      worker->draft,
+                                      worker->draft + record_room(pool)};
+    if (tt_block_check_texts(&block))
+        pool->preparse(&block);
+    return (size_t)(block.record - worker->draft);
 }
 
-static bool send_phrases(struct worker *worker, struct tt_ready_block *ready)
+static bool send_texts(struct worker *worker, struct tt_ready_block *ready)
 {
-    size_t count = worker->pool.strings.count;
-    ready->worker = (size_t)(worker - worker->crew->workers);
-    ready->new_phrases.count = 0;
-    if (!TT_RESERVE(&ready->new_phrases, count - worker->sent))
+    size_t count = worker->texts.strings.count;
+    ready->worker = (size_t)(worker - worker->pool->workers);
+    ready->new_texts.count = 0;
+    if (!TT_RESERVE(&ready->new_texts, count - worker->sent))
         return false;
     while (worker->sent < count)
-        ready->new_phrases.items[ready->new_phrases.count++] =
-            (struct tt_phrase){worker->pool.strings.items[worker->sent++]};
+        ready->new_texts.items[ready->new_texts.count++] =
+            (struct tt_preparsed_text){worker->texts.strings.items[worker->sent++]};
     return true;
 }
 
-/* Short of memory, the reader does without notes. */
-static void scout_block(struct worker *worker, struct tt_ready_block *ready)
+/* If memory runs out, the reader does without preparsed records. */
+static void preparse_block(struct worker *worker, struct tt_ready_block *ready)
 {
-    size_t words = draft_notes(worker, ready);
-    if (!send_phrases(worker, ready))
+    size_t words = draft_records(worker, ready);
+    if (!send_texts(worker, ready))
         words = 0;
     if (words)
-        memcpy(ready->notes, worker->draft, words * sizeof *ready->notes);
-    ready->notes_end = ready->notes + words;
-    *ready->notes_end = (struct tt_scout_note){.at = UINT32_MAX};
+        memcpy(ready->preparsed, worker->draft, words * sizeof *ready->preparsed);
+    ready->preparsed_end = ready->preparsed + words;
+    *ready->preparsed_end = (struct tt_preparsed){.at = UINT32_MAX};
 }
 
 /* With the lock held: prepares the next block if that can be done now, and otherwise waits. */
 static void work_or_wait(struct worker *worker)
 {
-    struct tt_crew *crew = worker->crew;
-    if (crew->is_reading || crew->has_ended || crew->claimed - crew->released == crew->slot_count) {
-        pthread_cond_wait(&crew->changed, &crew->lock);
+    struct tt_ahead_pool *pool = worker->pool;
+    if (pool->is_reading || pool->has_ended || pool->claimed - pool->released == pool->slot_count) {
+        pthread_cond_wait(&pool->changed, &pool->lock);
         return;
     }
-    struct slot *slot = &crew->slots[crew->claimed++ % crew->slot_count];
-    crew->is_reading = true;
-    pthread_mutex_unlock(&crew->lock);
-    read_block(crew, slot);
+    struct slot *slot = &pool->slots[pool->claimed++ % pool->slot_count];
+    pool->is_reading = true;
+    pthread_mutex_unlock(&pool->lock);
+    read_block(pool, slot);
 
-    pthread_mutex_lock(&crew->lock);
-    crew->is_reading = false;
-    crew->has_ended |= slot->block.is_last;
-    pthread_cond_broadcast(&crew->changed);
-    pthread_mutex_unlock(&crew->lock);
+    pthread_mutex_lock(&pool->lock);
+    pool->is_reading = false;
+    pool->has_ended |= slot->block.is_last;
+    pthread_cond_broadcast(&pool->changed);
+    pthread_mutex_unlock(&pool->lock);
     if (slot->block.length)
-        scout_block(worker, &slot->block);
+        preparse_block(worker, &slot->block);
 
-    pthread_mutex_lock(&crew->lock);
+    pthread_mutex_lock(&pool->lock);
     slot->is_ready = true;
-    pthread_cond_broadcast(&crew->changed);
+    pthread_cond_broadcast(&pool->changed);
 }
 
 static void *run_worker(void *context)
 {
     struct worker *worker = context;
-    pthread_mutex_lock(&worker->crew->lock);
-    while (!worker->crew->has_ended)
+    pthread_mutex_lock(&worker->pool->lock);
+    while (!worker->pool->has_ended)
         work_or_wait(worker);
-    pthread_mutex_unlock(&worker->crew->lock);
+    pthread_mutex_unlock(&worker->pool->lock);
     return NULL;
 }
 
 /* If the system has no thread to give, there is just more for the reader to do. */
-static void start_threads(struct tt_crew *crew)
+static void start_threads(struct tt_ahead_pool *pool)
 {
-    for (; crew->started < crew->thread_count; crew->started++) {
-        struct worker *worker = &crew->workers[crew->started];
+    for (; pool->started < pool->thread_count; pool->started++) {
+        struct worker *worker = &pool->workers[pool->started];
         if (!tt_thread_start(&worker->thread, run_worker, worker))
             break;
     }
 }
 
-const struct tt_ready_block *tt_crew_take(struct tt_crew *crew)
+const struct tt_ready_block *tt_ahead_pool_next(struct tt_ahead_pool *pool)
 {
-    if (crew->taken == 1) /* so a small file starts none */
-        start_threads(crew);
-    struct slot *slot = &crew->slots[crew->taken % crew->slot_count];
-    pthread_mutex_lock(&crew->lock);
-    crew->released = crew->taken ? crew->taken - 1 : 0;
+    if (pool->taken == 1) /* so a small file starts none */
+        start_threads(pool);
+    struct slot *slot = &pool->slots[pool->taken % pool->slot_count];
+    pthread_mutex_lock(&pool->lock);
+    pool->released = pool->taken ? pool->taken - 1 : 0;
     /* Waking a thread is slow, above all in a virtual machine, so it gets several blocks to do. */
-    if (crew->claimed - crew->released <= crew->slot_count / 2)
-        pthread_cond_broadcast(&crew->changed);
+    if (pool->claimed - pool->released <= pool->slot_count / 2)
+        pthread_cond_broadcast(&pool->changed);
     while (!slot->is_ready) {
         /* From a pipe, a block after the one that is wanted may never come. */
-        if (crew->in->may_stall && crew->claimed > crew->taken)
-            pthread_cond_wait(&crew->changed, &crew->lock);
+        if (pool->in->may_stall && pool->claimed > pool->taken)
+            pthread_cond_wait(&pool->changed, &pool->lock);
         else
-            work_or_wait(&crew->workers[0]);
+            work_or_wait(&pool->workers[0]);
     }
     slot->is_ready = false;
-    pthread_mutex_unlock(&crew->lock);
-    crew->taken++;
+    pthread_mutex_unlock(&pool->lock);
+    pool->taken++;
     return &slot->block;
 }
 
-const struct tt_error *tt_crew_error(const struct tt_crew *crew)
+const struct tt_error *tt_ahead_pool_error(const struct tt_ahead_pool *pool)
 {
-    return &crew->err;
+    return &pool->err;
 }
 
-struct tt_crew *tt_crew_new(struct tt_input *in, struct tt_ahead_options options,
-                            tt_scout_fn *scout)
+struct tt_ahead_pool *tt_ahead_pool_new(struct tt_input *in, struct tt_ahead_options options,
+                                        tt_preparse_fn *preparse)
 {
-    struct tt_crew *crew = tt_allocate(1, sizeof *crew);
-    if (!crew)
+    struct tt_ahead_pool *pool = tt_allocate(1, sizeof *pool);
+    if (!pool)
         return NULL;
-    size_t threads = TT_MIN(TT_MAX(options.jobs, 1), TT_LARGEST_CREW);
-    *crew = (struct tt_crew){
+    size_t threads = TT_MIN(TT_MAX(options.jobs, 1), TT_MOST_AHEAD_THREADS);
+    *pool = (struct tt_ahead_pool){
         .in = in,
-        .scout = scout,
+        .preparse = preparse,
         .block_bytes = options.block_bytes ? options.block_bytes : BLOCK_BYTES,
         .thread_count = threads,
         .slot_count = threads > 1 ? threads + SPARE_SLOTS : 2,
@@ -206,32 +206,32 @@ struct tt_crew *tt_crew_new(struct tt_input *in, struct tt_ahead_options options
         .started = 1,
     };
     for (size_t i = 0; i < threads; i++)
-        crew->workers[i].crew = crew;
+        pool->workers[i].pool = pool;
     for (struct tt_input *layer = in; layer; layer = layer->below)
-        layer->err = &crew->err;
-    return crew;
+        layer->err = &pool->err;
+    return pool;
 }
 
-void tt_crew_free(struct tt_crew *crew)
+void tt_ahead_pool_free(struct tt_ahead_pool *pool)
 {
-    pthread_mutex_lock(&crew->lock);
-    crew->has_ended = true;
-    pthread_cond_broadcast(&crew->changed);
-    pthread_mutex_unlock(&crew->lock);
-    tt_input_abandon(crew->in);
-    for (size_t i = 1; i < crew->started; i++)
-        pthread_join(crew->workers[i].thread, NULL);
+    pthread_mutex_lock(&pool->lock);
+    pool->has_ended = true;
+    pthread_cond_broadcast(&pool->changed);
+    pthread_mutex_unlock(&pool->lock);
+    tt_input_abandon(pool->in);
+    for (size_t i = 1; i < pool->started; i++)
+        pthread_join(pool->workers[i].thread, NULL);
 
-    for (size_t i = 0; i < crew->thread_count; i++) {
-        tt_pool_release(&crew->workers[i].pool);
-        free(crew->workers[i].draft);
+    for (size_t i = 0; i < pool->thread_count; i++) {
+        tt_pool_release(&pool->workers[i].texts);
+        free(pool->workers[i].draft);
     }
-    for (size_t i = 0; i < crew->slot_count; i++) {
-        free(crew->slots[i].memory);
-        free(crew->slots[i].block.notes);
-        free(crew->slots[i].block.new_phrases.items);
+    for (size_t i = 0; i < pool->slot_count; i++) {
+        free(pool->slots[i].memory);
+        free(pool->slots[i].block.preparsed);
+        free(pool->slots[i].block.new_texts.items);
     }
-    pthread_cond_destroy(&crew->changed);
-    pthread_mutex_destroy(&crew->lock);
-    free(crew);
+    pthread_cond_destroy(&pool->changed);
+    pthread_mutex_destroy(&pool->lock);
+    free(pool);
 }

@@ -3,21 +3,21 @@
 #include "io/decode.h"
 #include "testing/testing.h"
 
-struct word_note {
-    struct tt_scout_note note;
-    uint32_t phrase;
+struct preparsed_word {
+    struct tt_preparsed header;
+    uint32_t entry;
 };
 
-/* Notes each word that has a space on both sides. */
-static void scout_words(struct tt_scout_block *block)
+/* Preparses each word that has a space on both sides. */
+static void preparse_words(struct tt_preparse_block *block)
 {
     struct tt_str rest = block->bytes, word;
     tt_str_split(&rest, ' ', &word);
     while (tt_str_split(&rest, ' ', &word) && word.len && word.ptr[word.len] == ' ' &&
            tt_block_has_room(block)) {
-        struct word_note *note = (void *)block->note;
-        if (tt_block_phrase(block, word, &note->phrase))
-            tt_block_keep(block, word, 0, sizeof *note);
+        struct preparsed_word *record = (void *)block->record;
+        if (tt_block_intern(block, word, &record->entry))
+            tt_block_keep(block, word, 0, sizeof *record);
     }
 }
 
@@ -30,28 +30,28 @@ static struct tt_str make_words(void)
     return tt_test_keep(&out);
 }
 
-/* Reads the words back, from the notes where it can. Returns how many came from those. */
+/* Reads the words back, from preparsed records where it can. Returns how many came from those. */
 static size_t read_words(struct tt_input *in, struct tt_str words)
 {
-    size_t noted = 0;
+    size_t preparsed = 0;
     while (tt_input_need(in, 1)) {
         const char *space;
         while (!(space = tt_str_find(tt_input_unread(in), " ")))
             if (!tt_input_more(in))
-                return noted;
-        const struct word_note *note = (const void *)tt_input_note(in, in->at);
-        struct tt_str word = note ? in->notes->phrases[note->phrase].text
-                                  : (struct tt_str){in->at, (size_t)(space - in->at)};
+                return preparsed;
+        const struct preparsed_word *record = (const void *)tt_input_preparsed(in, in->at);
+        struct tt_str word = record ? in->preparsed->texts[record->entry].text
+                                    : (struct tt_str){in->at, (size_t)(space - in->at)};
         const char *expected = words.ptr + tt_input_offset(in, in->at);
         if (memcmp(word.ptr, expected, word.len) != 0 || expected[word.len] != ' ')
             ck_abort_msg("the wrong word at byte %td", expected - words.ptr);
-        noted += note != NULL;
+        preparsed += record != NULL;
         in->at = space + 1;
     }
-    return noted;
+    return preparsed;
 }
 
-START_TEST(bytes_and_notes_come_in_order_with_any_threads_and_blocks)
+START_TEST(bytes_and_preparsed_records_come_in_order_with_any_threads_and_blocks)
 {
     struct tt_str words = make_words();
     const char *path = tt_test_write("words", tt_test_gzip(words));
@@ -60,7 +60,7 @@ START_TEST(bytes_and_notes_come_in_order_with_any_threads_and_blocks)
             struct tt_error err = {0};
             struct tt_input in;
             ck_assert(tt_input_open(&in, path, NULL, &err) && tt_decode_detected(&in) &&
-                      tt_read_ahead(&in, (struct tt_ahead_options){jobs, block}, scout_words));
+                      tt_read_ahead(&in, (struct tt_ahead_options){jobs, block}, preparse_words));
             ck_assert_uint_gt(read_words(&in, words), 10000);
             ck_assert_int_eq(tt_input_offset(&in, in.end), (int64_t)words.len);
             ck_assert(err.code == TT_OK && !in.cut_short);
@@ -89,5 +89,5 @@ START_TEST(a_fault_shows_only_when_the_reader_gets_that_far)
 }
 END_TEST
 
-TT_RUN_TESTS(bytes_and_notes_come_in_order_with_any_threads_and_blocks,
+TT_RUN_TESTS(bytes_and_preparsed_records_come_in_order_with_any_threads_and_blocks,
              a_fault_shows_only_when_the_reader_gets_that_far)

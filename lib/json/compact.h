@@ -1,11 +1,11 @@
-/* For scouts: steps over JSON that has no space in it, with a cursor that stays in a register. The
- * zeros after a block match nothing, so none of these looks for the end. */
+/* For preparsers: steps over JSON that has no space in it, with a cursor that stays in a register.
+ * The zeros after a block match nothing, so none of these looks for the end. */
 #ifndef TT_JSON_COMPACT_H
 #define TT_JSON_COMPACT_H
 
 #include "json/parser.h"
 
-TT_INLINE bool tt_compact_take(const char **at, const char *literal)
+TT_INLINE bool tt_compact_match(const char **at, const char *literal)
 {
     bool found = memcmp(*at, literal, strlen(literal)) == 0;
     if (found)

@@ -32,7 +32,7 @@ START_TEST(running_out_of_memory_is_neither_bad_syntax_nor_a_shorter_string)
 }
 END_TEST
 
-START_TEST(bad_syntax_has_its_place)
+START_TEST(bad_syntax_has_its_offset)
 {
     errno = ENOMEM; /* left by something earlier */
     struct tt_json_dom tree = tt_json_dom_load(tt_str_of("[1,\n?]"), 0);
@@ -42,4 +42,4 @@ START_TEST(bad_syntax_has_its_place)
 END_TEST
 
 TT_RUN_TESTS(running_out_of_memory_is_neither_bad_syntax_nor_a_shorter_string,
-             bad_syntax_has_its_place)
+             bad_syntax_has_its_offset)

@@ -118,7 +118,7 @@ static inline const char *find_quote(const char *at, const char *end, bool *esca
 }
 
 /* Takes the string at `at`, as it is written. */
-static inline bool take_quoted(struct tt_json *json, struct tt_str *text, bool *escaped)
+static inline bool parse_quoted(struct tt_json *json, struct tt_str *text, bool *escaped)
 {
     const char *quote;
     while (!(quote = find_quote(json->at + 1, json->end, escaped)))
@@ -141,17 +141,17 @@ static struct tt_str unescape(struct tt_json *json, struct tt_str text)
     return text;
 }
 
-static inline bool take_string(struct tt_json *json, struct tt_str *text)
+static inline bool parse_string(struct tt_json *json, struct tt_str *text)
 {
     bool escaped = false;
-    if (!take_quoted(json, text, &escaped))
+    if (!parse_quoted(json, text, &escaped))
         return false;
     if (escaped)
         *text = unescape(json, *text);
     return true;
 }
 
-static bool take_guessed_string(struct tt_json *json, struct tt_str *text)
+static bool parse_guessed_string(struct tt_json *json, struct tt_str *text)
 {
     while (json->end - json->at < GUESS_BYTES && refill(json))
         continue;
@@ -159,7 +159,7 @@ static bool take_guessed_string(struct tt_json *json, struct tt_str *text)
     const char *guess = tt_json_guess_string_end(rest, json->in_array);
     bool escaped = false;
     if (!guess || guess == find_quote(rest.ptr, json->end, &escaped))
-        return take_string(json, text);
+        return parse_string(json, text);
     *text = (struct tt_str){rest.ptr, (size_t)(guess - rest.ptr)};
     json->at = guess + 1;
     json->repaired = true;
@@ -172,7 +172,7 @@ static bool is_word_byte(char c)
            c == '.' || c == '+';
 }
 
-static bool take_word(struct tt_json *json, struct tt_str *text)
+static bool parse_word(struct tt_json *json, struct tt_str *text)
 {
     size_t length = 0;
     do {
@@ -214,19 +214,19 @@ static void skip_carefully(struct tt_json *json, int depth)
         while (tt_json_next_item(json))
             skip_carefully(json, depth + 1);
     else
-        tt_json_take(json);
+        tt_json_parse_value(json);
 }
 
-struct tt_json_value tt_json_take_slowly(struct tt_json *json)
+struct tt_json_value tt_json_parse_slowly(struct tt_json *json)
 {
     struct tt_json_value value = {TT_JSON_CONTAINER, {"", 0}};
     int next = tt_json_peek(json);
     if (next == '"') {
         value.type = TT_JSON_STRING;
         if (json->lenient)
-            take_guessed_string(json, &value.text);
+            parse_guessed_string(json, &value.text);
         else
-            take_string(json, &value.text);
+            parse_string(json, &value.text);
     } else if (next == '{' || next == '[') {
         if (json->careful || json->lenient)
             skip_carefully(json, 0);
@@ -236,7 +236,7 @@ struct tt_json_value tt_json_take_slowly(struct tt_json *json)
         fail_cut(json);
     } else {
         value.type = TT_JSON_WORD;
-        take_word(json, &value.text);
+        parse_word(json, &value.text);
     }
     return json->status == TT_JSON_OK ? value : (struct tt_json_value){TT_JSON_NOTHING, {"", 0}};
 }
@@ -246,15 +246,15 @@ void tt_json_skip(struct tt_json *json)
     struct tt_str text;
     bool escaped = false;
     if (tt_json_peek(json) == '"' && !json->lenient)
-        take_quoted(json, &text, &escaped);
+        parse_quoted(json, &text, &escaped);
     else
-        tt_json_take(json);
+        tt_json_parse_value(json);
 }
 
-int64_t tt_json_take_scaled(struct tt_json *json, int scale)
+int64_t tt_json_parse_scaled(struct tt_json *json, int scale)
 {
     int64_t value;
-    return tt_parse_scaled(tt_json_take(json).text, scale, &value) ? value : TT_NONE;
+    return tt_parse_scaled(tt_json_parse_value(json).text, scale, &value) ? value : TT_NONE;
 }
 
 bool tt_json_enter(struct tt_json *json, char bracket)
@@ -312,7 +312,7 @@ bool tt_json_next_key_slowly(struct tt_json *json, struct tt_str *key)
     int next = step(json, '}');
     if (next != '"')
         return next != TT_JSON_END && fail(json, TT_JSON_BROKEN, "expected a key in quotes");
-    if (!take_string(json, key))
+    if (!parse_string(json, key))
         return false;
     if ((json->at == json->end || *json->at != ':') && !find_colon(json, key))
         return false;

@@ -104,17 +104,17 @@ TT_INLINE bool tt_json_next_item(struct tt_json *json)
     return true;
 }
 
-struct tt_json_value tt_json_take_slowly(struct tt_json *json);
+struct tt_json_value tt_json_parse_slowly(struct tt_json *json);
 
 /* Takes the next value. A container is skipped. */
-TT_INLINE struct tt_json_value tt_json_take(struct tt_json *json)
+TT_INLINE struct tt_json_value tt_json_parse_value(struct tt_json *json)
 {
     const char *at = json->at;
     if (!tt_json_is_roomy(json) || *at != '"' || json->lenient)
-        return tt_json_take_slowly(json);
+        return tt_json_parse_slowly(json);
     const char *quote = tt_json_scan_string(at + 1, json->end);
     if (quote == json->end || *quote != '"')
-        return tt_json_take_slowly(json);
+        return tt_json_parse_slowly(json);
     json->at = quote + 1;
     return (struct tt_json_value){TT_JSON_STRING, {at + 1, (size_t)(quote - at - 1)}};
 }
@@ -123,7 +123,7 @@ TT_INLINE struct tt_json_value tt_json_take(struct tt_json *json)
 void tt_json_skip(struct tt_json *json);
 
 /* Takes the next value if it is a whole number of at most fifteen digits, with no sign. */
-TT_INLINE bool tt_json_take_digits(struct tt_json *json, int64_t *value)
+TT_INLINE bool tt_json_parse_digits(struct tt_json *json, int64_t *value)
 {
     const char *end = tt_json_is_roomy(json) ? tt_json_scan_digits(json->at, value) : json->at;
     if (end == json->at || (*end != ',' && *end != '}' && *end != ']'))
@@ -133,19 +133,19 @@ TT_INLINE bool tt_json_take_digits(struct tt_json *json, int64_t *value)
 }
 
 /* Takes a number, or a string that holds one, times 10^`scale`. TT_NONE for anything else. */
-int64_t tt_json_take_scaled(struct tt_json *json, int scale);
+int64_t tt_json_parse_scaled(struct tt_json *json, int scale);
 
-TT_INLINE int64_t tt_json_take_integer(struct tt_json *json)
+TT_INLINE int64_t tt_json_parse_integer(struct tt_json *json)
 {
     int64_t value;
-    return tt_json_take_digits(json, &value) ? value : tt_json_take_scaled(json, 0);
+    return tt_json_parse_digits(json, &value) ? value : tt_json_parse_scaled(json, 0);
 }
 
 /* Takes microseconds, and gives nanoseconds. */
-TT_INLINE int64_t tt_json_take_micros(struct tt_json *json)
+TT_INLINE int64_t tt_json_parse_micros(struct tt_json *json)
 {
     int64_t value;
-    return tt_json_take_digits(json, &value) ? value * 1000 : tt_json_take_scaled(json, 3);
+    return tt_json_parse_digits(json, &value) ? value * 1000 : tt_json_parse_scaled(json, 3);
 }
 
 static inline int64_t tt_json_offset(const struct tt_json *json)
@@ -153,11 +153,12 @@ static inline int64_t tt_json_offset(const struct tt_json *json)
     return json->in ? tt_input_offset(json->in, json->at) : json->at - json->start;
 }
 
-/* A scout's note of this kind on what comes next, or NULL. Scouts do not parse carefully. */
-static inline const void *tt_json_note(const struct tt_json *json, int kind)
+/* The preparsed record of this kind for what comes next, or NULL. Careful parsing uses none. */
+static inline const void *tt_json_preparsed(const struct tt_json *json, int kind)
 {
-    const struct tt_scout_note *note = tt_input_note(json->in, json->at);
-    return note && note->kind == kind && !json->careful && json->status == TT_JSON_OK ? note : NULL;
+    const struct tt_preparsed *record = tt_input_preparsed(json->in, json->at);
+    return record && record->kind == kind && !json->careful && json->status == TT_JSON_OK ? record
+                                                                                          : NULL;
 }
 
 /* What lies between two offsets, neither before the pin. Valid until the next call. */

@@ -42,7 +42,7 @@ static json_t *random_value(uint64_t *seed, int depth)
     return container;
 }
 
-static json_t *take_word(struct tt_str word)
+static json_t *parse_word(struct tt_str word)
 {
     int64_t integer;
     double real;
@@ -53,27 +53,27 @@ static json_t *take_word(struct tt_str word)
     return tt_str_is(word, "null") ? json_null() : json_boolean(tt_str_is(word, "true"));
 }
 
-static json_t *take_value(struct tt_json *json)
+static json_t *parse_value(struct tt_json *json)
 {
     int next = tt_json_peek(json);
     struct tt_str key;
     if (next == '[' && tt_json_enter(json, '[')) {
         json_t *array = json_array();
         while (tt_json_next_item(json))
-            json_array_append_new(array, take_value(json));
+            json_array_append_new(array, parse_value(json));
         return array;
     }
     if (next == '{' && tt_json_enter(json, '{')) {
         json_t *object = json_object();
         while (tt_json_next_key(json, &key)) {
             const char *name = tt_test_string(key);
-            json_object_set_new(object, name, take_value(json));
+            json_object_set_new(object, name, parse_value(json));
         }
         return object;
     }
-    struct tt_json_value value = tt_json_take(json);
+    struct tt_json_value value = tt_json_parse_value(json);
     return value.type == TT_JSON_STRING ? json_stringn(value.text.ptr, value.text.len)
-                                        : take_word(value.text);
+                                        : parse_word(value.text);
 }
 
 /* A list long enough that tokens of every kind straddle the ends of the input's window. */
@@ -98,7 +98,7 @@ static void check_against_jansson(const json_t *list, size_t flags)
             tt_json_skip(&json);
             continue;
         }
-        json_t *value = take_value(&json);
+        json_t *value = parse_value(&json);
         if (!json_equal(value, json_array_get(list, count)))
             ck_abort_msg("item %zu differs", count);
         json_decref(value);
@@ -111,7 +111,7 @@ static void check_against_jansson(const json_t *list, size_t flags)
     free(text);
 }
 
-START_TEST(takes_and_skips_random_documents_as_jansson_wrote_them)
+START_TEST(parses_and_skips_random_documents_as_jansson_wrote_them)
 {
     static const size_t layouts[] = {JSON_COMPACT, JSON_INDENT(3),
                                      JSON_ENSURE_ASCII | JSON_ESCAPE_SLASH};
@@ -132,7 +132,7 @@ START_TEST(every_proper_start_of_a_document_is_cut_not_broken)
             if (skip)
                 tt_json_skip(&json);
             else
-                json_decref(take_value(&json));
+                json_decref(parse_value(&json));
             ck_assert_msg(json.status == TT_JSON_CUT, "%zu bytes give status %d", length,
                           json.status);
             tt_json_release(&json);
@@ -145,7 +145,7 @@ static const char *rewritten(const char *text, bool lenient)
 {
     struct tt_json json = tt_json_from_memory(tt_str_of(text));
     json.lenient = lenient;
-    json_t *value = take_value(&json);
+    json_t *value = parse_value(&json);
     char *dumped = json_dumps(value, JSON_COMPACT);
     const char *result =
         json.status ? json.problem : tt_test_format("%s%s", dumped, json.repaired ? " mended" : "");
@@ -155,7 +155,7 @@ static const char *rewritten(const char *text, bool lenient)
     return result;
 }
 
-START_TEST(takes_trailing_commas_but_not_missing_ones)
+START_TEST(accepts_trailing_commas_but_not_missing_ones)
 {
     ck_assert_str_eq(rewritten("{\"a\":[1,2,],}", false), "{\"a\":[1,2]}");
     tt_assert_holds(rewritten("[1 2]", false), "expected a comma");
@@ -190,12 +190,12 @@ START_TEST(gives_microseconds_as_exact_nanoseconds)
     ck_assert(tt_json_enter(&json, '['));
     for (size_t i = 0; i < TT_COUNT(expected); i++) {
         ck_assert(tt_json_next_item(&json));
-        ck_assert_int_eq(tt_json_take_micros(&json), expected[i]);
+        ck_assert_int_eq(tt_json_parse_micros(&json), expected[i]);
     }
 }
 END_TEST
 
-TT_RUN_TESTS(takes_and_skips_random_documents_as_jansson_wrote_them,
+TT_RUN_TESTS(parses_and_skips_random_documents_as_jansson_wrote_them,
              every_proper_start_of_a_document_is_cut_not_broken,
-             takes_trailing_commas_but_not_missing_ones, guesses_at_text_that_was_never_escaped,
+             accepts_trailing_commas_but_not_missing_ones, guesses_at_text_that_was_never_escaped,
              gives_microseconds_as_exact_nanoseconds)

@@ -4,7 +4,7 @@
 #include "base/utf8.h"
 
 /* Takes "\uXXXX". */
-static bool take_unit(struct tt_str *text, uint32_t *unit)
+static bool parse_unit(struct tt_str *text, uint32_t *unit)
 {
     uint64_t value;
     if (text->len < 6 || !tt_str_starts_with(*text, "\\u") ||
@@ -15,7 +15,7 @@ static bool take_unit(struct tt_str *text, uint32_t *unit)
     return true;
 }
 
-static bool take_escape(struct tt_str *text, uint32_t *character)
+static bool parse_escape(struct tt_str *text, uint32_t *character)
 {
     static const char letters[] = "\"\\/bfnrt", meanings[] = "\"\\/\b\f\n\r\t";
     const char *letter = text->len > 1 ? memchr(letters, text->ptr[1], sizeof letters - 1) : NULL;
@@ -24,11 +24,11 @@ static bool take_escape(struct tt_str *text, uint32_t *character)
         *text = tt_str_after(*text, 2);
         return true;
     }
-    if (!take_unit(text, character))
+    if (!parse_unit(text, character))
         return false;
     struct tt_str rest = *text;
     uint32_t low;
-    if (take_unit(&rest, &low) && tt_utf16_pair(*character, low)) {
+    if (parse_unit(&rest, &low) && tt_utf16_pair(*character, low)) {
         *character = tt_utf16_pair(*character, low);
         *text = rest;
     }
@@ -43,7 +43,7 @@ bool tt_json_unescape(struct tt_str escaped, char *to, size_t *length)
         if (escaped.ptr[0] != '\\') {
             to[(*length)++] = escaped.ptr[0];
             escaped = tt_str_after(escaped, 1);
-        } else if (take_escape(&escaped, &character)) {
+        } else if (parse_escape(&escaped, &character)) {
             *length += tt_utf8_encode(character, to + *length);
         } else {
             return false;
@@ -53,7 +53,7 @@ bool tt_json_unescape(struct tt_str escaped, char *to, size_t *length)
 }
 
 /* Takes white space, then one of `choices`. */
-static bool take_one_of(struct tt_str *text, const char *choices)
+static bool parse_one_of(struct tt_str *text, const char *choices)
 {
     while (text->len && (unsigned char)text->ptr[0] <= ' ')
         *text = tt_str_after(*text, 1);
@@ -64,18 +64,18 @@ static bool take_one_of(struct tt_str *text, const char *choices)
 
 static bool starts_with_key(struct tt_str text)
 {
-    if (!take_one_of(&text, "\""))
+    if (!parse_one_of(&text, "\""))
         return false;
     struct tt_str key;
-    return tt_str_split(&text, '"', &key) && take_one_of(&text, ":");
+    return tt_str_split(&text, '"', &key) && parse_one_of(&text, ":");
 }
 
 static bool could_follow_value(struct tt_str text, bool in_array)
 {
-    if (take_one_of(&text, in_array ? "]" : "}"))
-        return take_one_of(&text, ",]}{") || text.len == 0;
-    return take_one_of(&text, ",") &&
-           (in_array || take_one_of(&text, "}") || starts_with_key(text));
+    if (parse_one_of(&text, in_array ? "]" : "}"))
+        return parse_one_of(&text, ",]}{") || text.len == 0;
+    return parse_one_of(&text, ",") &&
+           (in_array || parse_one_of(&text, "}") || starts_with_key(text));
 }
 
 const char *tt_json_guess_string_end(struct tt_str rest, bool in_array)

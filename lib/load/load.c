@@ -52,7 +52,7 @@ static const char *read_format(struct tt_builder *builder, struct tt_input *in,
                                const struct tt_load_options *options)
 {
     const struct tt_reader *reader = tt_reader_detect(in);
-    if (!reader || !tt_read_ahead(in, options->ahead, reader->scout))
+    if (!reader || !tt_read_ahead(in, options->ahead, reader->preparse))
         return NULL;
     in->guard.events = &builder->trace->events_read;
     tt_input_need(in, 1);

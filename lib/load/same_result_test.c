@@ -37,7 +37,7 @@ static struct tt_trace *read_in_chunks(const char *path, struct tt_needs needs, 
     const struct tt_reader *reader =
         tt_input_open(&in, path, NULL, &err) ? tt_reader_detect(&in) : NULL;
     tt_builder_begin_file(&builder, path);
-    bool ok = reader && tt_read_ahead(&in, (struct tt_ahead_options){1, chunk}, reader->scout) &&
+    bool ok = reader && tt_read_ahead(&in, (struct tt_ahead_options){1, chunk}, reader->preparse) &&
               tt_input_need(&in, 1) && reader->read(&builder, &in);
     tt_builder_end_file(&builder);
     ck_assert_msg(ok && tt_builder_finish(&builder), "%s in chunks of %zu: %s", path, chunk,
@@ -87,7 +87,7 @@ static const char *compare(struct tt_trace *trace, const struct tt_event *event,
 
 /* Frees the trace. */
 static void assert_shows(struct tt_trace *trace, const struct tt_synthetic *synthetic,
-                         struct tt_needs needs, const char *place)
+                         struct tt_needs needs, const char *context)
 {
     size_t seen[TT_SYNTHETIC_THREADS] = {0};
     for (const struct tt_synthetic_mark *mark = synthetic->marks;
@@ -99,11 +99,11 @@ static void assert_shows(struct tt_trace *trace, const struct tt_synthetic *synt
         const char *fault =
             i < events->count ? compare(trace, &events->items[i], mark, needs) : "count";
         if (fault)
-            ck_abort_msg("%s: the wrong %s at %" PRId64, place, fault, mark->ts);
+            ck_abort_msg("%s: the wrong %s at %" PRId64, context, fault, mark->ts);
     }
     for (size_t thread = 0; thread < TT_SYNTHETIC_THREADS; thread++)
-        ck_assert_msg(events_of(trace, thread)->count == seen[thread], "%s: more events", place);
-    ck_assert_msg(!tt_warnings_show_damage(&trace->warnings), "%s: %s", place,
+        ck_assert_msg(events_of(trace, thread)->count == seen[thread], "%s: more events", context);
+    ck_assert_msg(!tt_warnings_show_damage(&trace->warnings), "%s: %s", context,
                   tt_test_warnings(trace));
     tt_trace_free(trace);
 }
@@ -114,7 +114,7 @@ static void check_synthetic(uint64_t seed, size_t chunk)
     struct tt_synthetic synthetic;
     tt_synthetic_init(&synthetic, seed);
     for (enum tt_dialect dialect = 0; dialect < TT_DIALECTS; dialect++) {
-        const char *path = tt_test_write("scene", tt_synthetic_file(&synthetic, dialect));
+        const char *path = tt_test_write("synthetic", tt_synthetic_file(&synthetic, dialect));
         for (size_t i = 0; i < TT_COUNT(each_need); i++) {
             struct tt_needs needs = each_need[i];
             struct tt_trace *trace = chunk ? read_in_chunks(path, needs, chunk) : load(path, needs);

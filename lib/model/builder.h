@@ -61,7 +61,7 @@ struct tt_builder_file {
 struct tt_builder {
     struct tt_trace *trace;
     struct tt_needs needs;
-    bool salvage;                           /* mend what can be, or else read as Perfetto does */
+    bool salvage;                           /* repair damage, or else read as Perfetto does */
     const struct tt_pairing_policy *policy; /* or NULL */
     tt_keep_fn *keeps;                      /* or NULL */
 
@@ -95,12 +95,13 @@ static inline uint32_t tt_builder_event_frame(struct tt_builder *builder, uint32
     return tt_builder_new_event_frame(builder, name, category);
 }
 
-/* The string with a phrase's text. */
-static inline uint32_t tt_trace_phrase(struct tt_trace *trace, struct tt_phrase *phrase)
+/* The trace's string for a text that a preparser found. */
+static inline uint32_t tt_trace_intern_preparsed(struct tt_trace *trace,
+                                                 struct tt_preparsed_text *entry)
 {
-    if (!phrase->string && phrase->text.len)
-        phrase->string = tt_trace_intern(trace, phrase->text);
-    return phrase->string;
+    if (!entry->string && entry->text.len)
+        entry->string = tt_trace_intern(trace, entry->text);
+    return entry->string;
 }
 
 /* An event frame that no other name shares, so that it can be renamed. */

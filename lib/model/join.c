@@ -62,7 +62,7 @@ void tt_join_files(struct tt_builder *builder)
 
     struct tt_map known = {0};
     for (size_t i = 0; i < count; i++) {
-        size_t after = i; /* the place after the last file of the same process */
+        size_t after = i; /* the index after the last file of the same process */
         while (after && files[after - 1].first_process != files[i].first_process)
             after--;
         join_file(builder, &files[i], after && continues(&files[after - 1], &files[i]), &known);

@@ -15,7 +15,7 @@ struct ancestor {
 struct nester {
     struct tt_trace *trace;
     TT_VECTOR(struct ancestor) stack;
-    tt_events misfits;
+    tt_events overlapping;
 };
 
 /* An unfinished slice goes inside a finished one that starts with it. */
@@ -54,7 +54,7 @@ static bool is_inside(const struct tt_event *event, const struct ancestor *ances
 }
 
 /* False if `event` starts inside a slice and ends after it. */
-static bool place(struct nester *nester, struct tt_event *event)
+static bool nest_event(struct nester *nester, struct tt_event *event)
 {
     while (nester->stack.count && !is_inside(event, &TT_LAST(&nester->stack)))
         nester->stack.count--;
@@ -78,10 +78,10 @@ static void nest(struct nester *nester, tt_events *events)
     for (size_t i = 0; i < events->count; i++) {
         struct tt_event *moved = &events->items[kept];
         *moved = events->items[i];
-        if (place(nester, moved))
+        if (nest_event(nester, moved))
             kept++;
         else
-            tt_events_append(nester->trace, &nester->misfits, moved);
+            tt_events_append(nester->trace, &nester->overlapping, moved);
     }
     events->count = kept;
 }
@@ -94,22 +94,22 @@ static void add_lane(struct tt_trace *trace, size_t beside, tt_events events)
         tt_events_release(trace, &events);
 }
 
-static void rehouse_misfits(struct nester *nester, size_t track)
+static void move_overlapping_to_lanes(struct nester *nester, size_t track)
 {
     struct tt_trace *trace = nester->trace;
-    for (int lanes = 0; nester->misfits.count && lanes < MOST_SHARED_LANES; lanes++) {
-        tt_events events = nester->misfits;
-        nester->misfits = (tt_events){0};
+    for (int lanes = 0; nester->overlapping.count && lanes < MOST_SHARED_LANES; lanes++) {
+        tt_events events = nester->overlapping;
+        nester->overlapping = (tt_events){0};
         nest(nester, &events);
         add_lane(trace, track, events);
     }
-    for (size_t i = 0; i < nester->misfits.count; i++) {
+    for (size_t i = 0; i < nester->overlapping.count; i++) {
         tt_events alone = {0};
-        nester->misfits.items[i].depth = 0;
-        tt_events_append(trace, &alone, &nester->misfits.items[i]);
+        nester->overlapping.items[i].depth = 0;
+        tt_events_append(trace, &alone, &nester->overlapping.items[i]);
         add_lane(trace, track, alone);
     }
-    nester->misfits.count = 0;
+    nester->overlapping.count = 0;
 }
 
 void tt_nest_tracks(struct tt_trace *trace)
@@ -122,14 +122,14 @@ void tt_nest_tracks(struct tt_trace *trace)
             continue;
         order_ties(trace, &track->events);
         nest(&nester, &track->events);
-        if (nester.misfits.count && track->type == TT_TRACK_THREAD) {
-            const struct tt_event *first = nester.misfits.items;
-            tt_warn(&trace->warnings, TT_WARN_OVERLAPS, (int64_t)nester.misfits.count,
+        if (nester.overlapping.count && track->type == TT_TRACK_THREAD) {
+            const struct tt_event *first = nester.overlapping.items;
+            tt_warn(&trace->warnings, TT_WARN_OVERLAPS, (int64_t)nester.overlapping.count,
                     "first '%.*s' at @%" PRId64, TT_STR_ARGS(tt_frame_name(trace, first->frame)),
                     first->ts);
         }
-        rehouse_misfits(&nester, id);
+        move_overlapping_to_lanes(&nester, id);
     }
     free(nester.stack.items);
-    tt_events_release(trace, &nester.misfits);
+    tt_events_release(trace, &nester.overlapping);
 }

@@ -3,17 +3,17 @@
 #include "model/args.h"
 #include "model/stages.h"
 
-/* Places on the stack count from 1, so that 0 means none. */
+/* Indexes into the stack count from 1, so that 0 means none. */
 struct open_slice {
     struct tt_event *slice; /* NULL once a named end has closed it from under others */
     uint32_t name;
-    uint32_t outer_namesake;
+    uint32_t outer_with_same_name;
 };
 
 struct pairer {
     struct tt_trace *trace;
     TT_VECTOR(struct open_slice) stack;
-    uint32_t *innermost;  /* by name: the place of the innermost open slice so called */
+    uint32_t *innermost;  /* by name: the index of the innermost open slice with it */
     bool may_miss_begins; /* before the first begin, and after a gap */
     bool has_crossed;     /* a slice may not fit in the one that it began in */
 };
@@ -28,13 +28,13 @@ static void begin(struct pairer *pairer, struct tt_event *slice)
         pairer->innermost[name] = (uint32_t)pairer->stack.count;
 }
 
-static inline struct tt_event *close_slice(struct pairer *pairer, size_t place, int64_t ts)
+static inline struct tt_event *close_slice(struct pairer *pairer, size_t index, int64_t ts)
 {
-    struct open_slice *open = &pairer->stack.items[place - 1];
+    struct open_slice *open = &pairer->stack.items[index - 1];
     struct tt_event *slice = open->slice;
     slice->dur = tt_subtract(TT_MAX(ts, slice->ts), slice->ts);
-    pairer->has_crossed |= place < pairer->stack.count || slice->dur == INT64_MAX;
-    pairer->innermost[open->name] = open->outer_namesake;
+    pairer->has_crossed |= index < pairer->stack.count || slice->dur == INT64_MAX;
+    pairer->innermost[open->name] = open->outer_with_same_name;
     open->slice = NULL;
     while (pairer->stack.count && !TT_LAST(&pairer->stack).slice)
         pairer->stack.count--;
@@ -69,11 +69,11 @@ static void end(struct pairer *pairer, const struct tt_event *mark)
 {
     struct tt_trace *trace = pairer->trace;
     uint32_t name = trace->frames.items[mark->frame].name;
-    size_t place = pairer->stack.count;
-    if (name && place) /* a begin with no name matches any end */
-        place = TT_MAX(pairer->innermost[name], pairer->innermost[0]);
-    if (place) {
-        struct tt_event *slice = close_slice(pairer, place, mark->ts);
+    size_t index = pairer->stack.count;
+    if (name && index) /* a begin with no name matches any end */
+        index = TT_MAX(pairer->innermost[name], pairer->innermost[0]);
+    if (index) {
+        struct tt_event *slice = close_slice(pairer, index, mark->ts);
         if (mark->detail)
             join_details(trace, slice, mark->detail);
     } else if (!name || pairer->may_miss_begins) {

@@ -2,8 +2,8 @@
 
 #include "base/sort.h"
 
-/* V8's samples are in order but for a few, each a place or two out. Putting those right on the way
- * spares a pass over them all. False if there is more disorder than that. */
+/* V8's samples are in order but for a few, each one or two positions off. Putting those right on
+ * the way spares a pass over them all. False if there is more disorder than that. */
 static bool measure_nearly_sorted(struct tt_sample *items, size_t count)
 {
     enum { FURTHEST = 16 };
@@ -13,16 +13,16 @@ static bool measure_nearly_sorted(struct tt_sample *items, size_t count)
             items[i - 1].dur = step;
             continue;
         }
-        size_t place = i;
-        for (; place && items[place].ts < items[place - 1].ts; place--) {
-            if (i - place == FURTHEST)
+        size_t index = i;
+        for (; index && items[index].ts < items[index - 1].ts; index--) {
+            if (i - index == FURTHEST)
                 return false;
-            struct tt_sample early = items[place];
-            items[place] = items[place - 1];
-            items[place - 1] = early;
+            struct tt_sample early = items[index];
+            items[index] = items[index - 1];
+            items[index - 1] = early;
         }
-        for (place -= place > 0; place < i; place++)
-            items[place].dur = tt_subtract(items[place + 1].ts, items[place].ts);
+        for (index -= index > 0; index < i; index++)
+            items[index].dur = tt_subtract(items[index + 1].ts, items[index].ts);
     }
     return true;
 }

@@ -1,4 +1,4 @@
-/* How samples become time, for every format that records only the moment of each. */
+/* How samples become time, for every format that records only the timestamp of each. */
 #ifndef TT_MODEL_SAMPLES_H
 #define TT_MODEL_SAMPLES_H
 

@@ -17,13 +17,13 @@ struct start {
     size_t index;
 };
 
-/* An empty slice takes its moment, or it would nest in the next one that starts then. */
+/* An empty slice occupies its timestamp, or it would nest in the next one that starts then. */
 static int64_t busy_until(const struct tt_event *event)
 {
     return TT_MAX(tt_event_end(event), tt_add(event->ts, 1));
 }
 
-static uint32_t take_lane(struct tt_trace *trace, lanes *shared, const struct tt_linked_span *span)
+static uint32_t claim_lane(struct tt_trace *trace, lanes *shared, const struct tt_linked_span *span)
 {
     for (size_t i = 0; i < shared->count; i++) {
         if (shared->items[i].free_from <= span->event.ts) {
@@ -41,7 +41,7 @@ static uint32_t take_lane(struct tt_trace *trace, lanes *shared, const struct tt
     return lane.track;
 }
 
-/* `free_from` says, by place, when the last child that nests in each span ends. */
+/* `free_from` says, by index, when the last child that nests in each span ends. */
 static uint32_t nest_in_parent(const struct tt_trace *trace, const struct tt_linked_span *span,
                                int64_t *free_from)
 {
@@ -74,7 +74,7 @@ void tt_lay_out_spans(struct tt_trace *trace)
         free_from[starts[i].index + 1] = span->event.ts;
         span->track = nest_in_parent(trace, span, free_from);
         if (!span->track)
-            span->track = take_lane(trace, &of_process[span->process], span);
+            span->track = claim_lane(trace, &of_process[span->process], span);
         ok = span->track != 0;
         if (ok)
             tt_track_add(trace, span->track, &span->event);

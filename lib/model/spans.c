@@ -22,18 +22,18 @@ static bool is_same_event(const struct tt_event *a, const struct tt_event *b)
 
 /* An exporter that retries sends a span twice. Of different spans with one id, the first is the
  * parent of all that name it. */
-static void index_without_repeats(struct tt_trace *trace, struct tt_map *places)
+static void index_without_repeats(struct tt_trace *trace, struct tt_map *indexes)
 {
     struct tt_linked_span *spans = trace->spans.items;
     uint32_t kept = 0, owner = 0;
     for (size_t i = 0; i < trace->spans.count; i++) {
         struct tt_linked_span span = spans[i];
         if (span.event.type == TT_SLICE) {
-            uint32_t twin = span.id ? tt_map_get(places, key_of(&span, span.id)) : 0;
+            uint32_t twin = span.id ? tt_map_get(indexes, key_of(&span, span.id)) : 0;
             owner = twin && is_same_event(&spans[twin - 1].event, &span.event) ? 0 : kept + 1;
             tt_note(&trace->warnings, TT_NOTE_REPEATS, !owner);
             if (span.id && !twin)
-                tt_trace_allocated(trace, tt_map_put(places, key_of(&span, span.id), owner));
+                tt_trace_allocated(trace, tt_map_put(indexes, key_of(&span, span.id), owner));
         } else {
             span.parent = owner;
         }
@@ -47,16 +47,16 @@ static void measure_depths(struct tt_trace *trace)
 {
     enum { UNSEEN, ON_PATH, MEASURED };
     struct tt_linked_span *spans = trace->spans.items;
-    uint8_t *states = tt_allocate(trace->spans.count + 1, sizeof *states); /* by place */
+    uint8_t *states = tt_allocate(trace->spans.count + 1, sizeof *states); /* by index */
     tt_ids path = {0};
     bool ok = states != NULL;
     for (uint32_t first = 1; ok && first <= trace->spans.count; first++) {
-        uint32_t place = first;
-        for (; ok && place && states[place] == UNSEEN; place = spans[place - 1].parent) {
-            states[place] = ON_PATH;
-            ok = TT_PUSH(&path, place);
+        uint32_t index = first;
+        for (; ok && index && states[index] == UNSEEN; index = spans[index - 1].parent) {
+            states[index] = ON_PATH;
+            ok = TT_PUSH(&path, index);
         }
-        if (ok && path.count && states[place] == ON_PATH) {
+        if (ok && path.count && states[index] == ON_PATH) {
             struct tt_linked_span *last = &spans[TT_LAST(&path) - 1];
             last->parent = 0;
             tt_warn(&trace->warnings, TT_WARN_SPAN_CYCLES, 1, "first '%.*s'",
@@ -75,7 +75,7 @@ static void measure_depths(struct tt_trace *trace)
 
 struct rank {
     int64_t key;
-    uint32_t place;
+    uint32_t index;
 };
 
 static bool rank_by_depth_then_time(const struct tt_trace *trace, struct rank *ranks)
@@ -86,7 +86,7 @@ static bool rank_by_depth_then_time(const struct tt_trace *trace, struct rank *r
     if (!tt_sort_by_key(ranks, count, sizeof *ranks))
         return false;
     for (size_t i = 0; i < count; i++)
-        ranks[i].key = trace->spans.items[ranks[i].place - 1].event.depth;
+        ranks[i].key = trace->spans.items[ranks[i].index - 1].event.depth;
     return tt_sort_by_key(ranks, count, sizeof *ranks);
 }
 
@@ -94,13 +94,13 @@ static void put_in_order(struct tt_trace *trace)
 {
     size_t count = trace->spans.count;
     struct rank *ranks = tt_allocate(count, sizeof *ranks);
-    uint32_t *new_places = tt_allocate(count + 1, sizeof *new_places);
+    uint32_t *new_indexes = tt_allocate(count + 1, sizeof *new_indexes);
     struct tt_linked_span *ordered = tt_allocate(count, sizeof *ordered);
-    bool ok = ranks && new_places && ordered && rank_by_depth_then_time(trace, ranks);
+    bool ok = ranks && new_indexes && ordered && rank_by_depth_then_time(trace, ranks);
     for (uint32_t i = 0; ok && i < count; i++) {
-        new_places[ranks[i].place] = i + 1;
-        ordered[i] = trace->spans.items[ranks[i].place - 1];
-        ordered[i].parent = new_places[ordered[i].parent];
+        new_indexes[ranks[i].index] = i + 1;
+        ordered[i] = trace->spans.items[ranks[i].index - 1];
+        ordered[i].parent = new_indexes[ordered[i].parent];
     }
     if (ok) {
         free(trace->spans.items);
@@ -111,19 +111,19 @@ static void put_in_order(struct tt_trace *trace)
     }
     tt_trace_allocated(trace, ok);
     free(ranks);
-    free(new_places);
+    free(new_indexes);
 }
 
 void tt_link_spans(struct tt_trace *trace)
 {
-    struct tt_map places = {0};
-    index_without_repeats(trace, &places);
+    struct tt_map indexes = {0};
+    index_without_repeats(trace, &indexes);
     for (size_t i = 0; i < trace->spans.count; i++) {
         struct tt_linked_span *span = &trace->spans.items[i];
         if (span->parent_id)
-            span->parent = tt_map_get(&places, key_of(span, span->parent_id));
+            span->parent = tt_map_get(&indexes, key_of(span, span->parent_id));
     }
-    tt_map_release(&places);
+    tt_map_release(&indexes);
     measure_depths(trace);
     if (!trace->out_of_memory)
         put_in_order(trace);

@@ -149,7 +149,7 @@ struct tt_sample {
     uint32_t count; /* 1, unless the profile has only sums */
 };
 
-/* The exact stack at the moment an event started. */
+/* The exact stack when an event started. */
 struct tt_stack_hint {
     int64_t ts;
     uint32_t stack;
@@ -200,7 +200,7 @@ enum tt_span_kind { TT_SPAN_INTERNAL, TT_SPAN_SERVER, TT_SPAN_CLIENT };
 struct tt_linked_span {
     struct tt_event event;               /* its `depth` counts ancestors */
     uint64_t trace_id[2], id, parent_id; /* 0 if there is none */
-    uint32_t parent;                     /* its place in the list, from 1 */
+    uint32_t parent;                     /* its index in the list, from 1 */
     uint32_t process, track;
     uint8_t kind; /* enum tt_span_kind */
     bool failed;

@@ -19,7 +19,7 @@ static size_t capacity_for(size_t total)
     return power >= 8 && total <= power / 4 * 3 ? power / 4 * 3 : power;
 }
 
-static struct tt_event *take_room(struct tt_trace *trace, size_t capacity)
+static struct tt_event *allocate_events(struct tt_trace *trace, size_t capacity)
 {
     if (!is_in_arena(capacity))
         return tt_reallocate(NULL, capacity, sizeof(struct tt_event));
@@ -46,7 +46,7 @@ bool tt_events_reserve(struct tt_trace *trace, tt_events *events, size_t total)
     if (total <= events->capacity || events->capacity > TT_SHORT_TRACK)
         return tt_trace_allocated(trace, TT_RESERVE(events, total));
     tt_events grown = {.capacity = total > TT_SHORT_TRACK ? total * 2 : capacity_for(total)};
-    grown.items = take_room(trace, grown.capacity);
+    grown.items = allocate_events(trace, grown.capacity);
     if (!tt_trace_allocated(trace, grown.items != NULL))
         return false;
     tt_vector_copy(grown.items, &grown.count, events->items, events->count, sizeof *grown.items);

@@ -15,10 +15,10 @@ void tt_events_release(struct tt_trace *trace, tt_events *events);
 /* Nearly half of a trace's events are ends, and most tracks have them in order. So for as long as
  * nothing else comes, a bare end closes its slice at once and takes no room. */
 enum tt_track_state {
-    /* `innermost` is the place, from 1, of the innermost open begin, whose `dur` is that of the
-     * next. `horizon` is no earlier than any event so far. */
+    /* `innermost` is the index, from 1, of the innermost open begin, whose `dur` is that of the
+     * next. `end_ts` is no earlier than any event so far. */
     TT_TRACK_PAIRED,
-    TT_TRACK_PAIRED_TO_GAP, /* nothing is open, and a gap at `horizon` takes no room either */
+    TT_TRACK_PAIRED_TO_GAP, /* nothing is open, and a gap at `end_ts` takes no room either */
     TT_TRACK_SORTED,        /* it holds begins and ends as they came */
     TT_TRACK_UNSORTED,
 };

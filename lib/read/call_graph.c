@@ -4,17 +4,17 @@
 
 static struct tt_graph_node *find_node(const struct tt_call_graph *graph, uint32_t id)
 {
-    uint32_t place = tt_id_map_get(&graph->places, id);
-    return place ? &graph->nodes.items[place - 1] : NULL;
+    uint32_t index = tt_id_map_get(&graph->indexes, id);
+    return index ? &graph->nodes.items[index - 1] : NULL;
 }
 
 void tt_call_graph_add(struct tt_call_graph *graph, struct tt_trace *trace, uint32_t id,
                        struct tt_graph_node node)
 {
-    if (id != UINT32_MAX && !tt_id_map_get(&graph->places, id))
+    if (id != UINT32_MAX && !tt_id_map_get(&graph->indexes, id))
         tt_trace_allocated(trace,
                            TT_PUSH(&graph->nodes, node) &&
-                               tt_id_map_put(&graph->places, id, (uint32_t)graph->nodes.count));
+                               tt_id_map_put(&graph->indexes, id, (uint32_t)graph->nodes.count));
 }
 
 uint32_t tt_call_graph_unknown(struct tt_call_graph *graph, struct tt_builder *builder,
@@ -70,15 +70,15 @@ static uint32_t climb(struct tt_call_graph *graph, struct tt_builder *builder,
     return 0;
 }
 
-static uint32_t stack_at(const struct tt_call_graph *graph, uint32_t place)
+static uint32_t stack_at(const struct tt_call_graph *graph, uint32_t index)
 {
-    return place ? graph->nodes.items[place - 1].stack : 0;
+    return index ? graph->nodes.items[index - 1].stack : 0;
 }
 
 /* Samples then find their stack in one step, through a table small enough to stay in the cache. */
 static void point_ids_at_stacks(struct tt_call_graph *graph)
 {
-    struct tt_id_map *ids = &graph->places;
+    struct tt_id_map *ids = &graph->indexes;
     for (size_t i = 0; i < ids->dense.count; i++)
         ids->dense.items[i] = stack_at(graph, ids->dense.items[i]);
     for (size_t i = 0; i < ids->sparse.entries.count; i++)
@@ -112,7 +112,7 @@ void tt_call_graph_release(struct tt_call_graph *graph)
 {
     free(graph->nodes.items);
     free(graph->edges.items);
-    tt_id_map_release(&graph->places);
+    tt_id_map_release(&graph->indexes);
     tt_id_map_release(&graph->stacks);
     *graph = (struct tt_call_graph){0};
 }

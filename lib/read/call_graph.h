@@ -23,7 +23,7 @@ struct tt_graph_edge {
 struct tt_call_graph {
     TT_VECTOR(struct tt_graph_node) nodes;
     TT_VECTOR(struct tt_graph_edge) edges; /* for files that list children instead of parents */
-    struct tt_id_map places;               /* of nodes by id, counted from 1 */
+    struct tt_id_map indexes;              /* of nodes by id, counted from 1 */
     struct tt_id_map stacks; /* by id: all that is left of the above once it is resolved */
     uint32_t unknown;        /* the stack "(unknown)", once it is needed */
 };

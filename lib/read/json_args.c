@@ -16,27 +16,27 @@ static struct tt_arg word_arg(struct tt_trace *trace, struct tt_str word)
     return arg;
 }
 
-static uint32_t take_members(struct tt_json *json, struct tt_trace *trace, char bracket, int depth)
+static uint32_t parse_members(struct tt_json *json, struct tt_trace *trace, char bracket, int depth)
 {
     struct tt_arg_list list = {0};
     struct tt_str key = {0};
     tt_json_enter(json, bracket);
     while (bracket == '{' ? tt_json_next_key(json, &key) : tt_json_next_item(json)) {
         uint32_t name = tt_trace_intern(trace, key);
-        struct tt_arg member = tt_json_take_arg(json, trace, depth + 1);
+        struct tt_arg member = tt_json_parse_arg(json, trace, depth + 1);
         member.key = name;
         tt_args_append(trace, &list, member);
     }
     return list.first;
 }
 
-struct tt_arg tt_json_take_arg(struct tt_json *json, struct tt_trace *trace, int depth)
+struct tt_arg tt_json_parse_arg(struct tt_json *json, struct tt_trace *trace, int depth)
 {
     int next = tt_json_peek(json);
     if ((next == '{' || next == '[') && tt_args_fit(trace, depth))
         return (struct tt_arg){.type = next == '{' ? TT_ARG_OBJECT : TT_ARG_ARRAY,
-                               .first = take_members(json, trace, (char)next, depth)};
-    struct tt_json_value value = tt_json_take(json);
+                               .first = parse_members(json, trace, (char)next, depth)};
+    struct tt_json_value value = tt_json_parse_value(json);
     if (value.type == TT_JSON_STRING)
         return (struct tt_arg){.type = TT_ARG_STRING, .string = tt_trace_intern(trace, value.text)};
     return word_arg(trace, value.text);

@@ -6,7 +6,7 @@
 #include "json/parser.h"
 
 /* Takes the next value as an argument with no key, `depth` levels down. */
-struct tt_arg tt_json_take_arg(struct tt_json *json, struct tt_trace *trace, int depth);
+struct tt_arg tt_json_parse_arg(struct tt_json *json, struct tt_trace *trace, int depth);
 
 /* Releases a parser that read part of an event, and passes on if it ran out of memory. */
 void tt_json_finish(struct tt_json *json, struct tt_trace *trace);

@@ -11,12 +11,12 @@
 /* Protobuf comes first: a packet of 91 or 123 bytes starts like JSON after a blank line. */
 static const struct tt_reader readers[] = {
     {tt_pprof_sniff, tt_pprof_read},
-    {tt_perfetto_sniff, tt_perfetto_read, tt_perfetto_scout},
+    {tt_perfetto_sniff, tt_perfetto_read, tt_perfetto_preparse},
     {tt_otlp_sniff, tt_otlp_read},
     {tt_tick_log_sniff, tt_tick_log_read},
     {tt_perf_sniff, tt_perf_read},
     {tt_folded_sniff, tt_folded_read},
-    {tt_json_sniff, tt_json_read, tt_json_scout},
+    {tt_json_sniff, tt_json_read, tt_json_preparse},
 };
 
 const struct tt_reader *tt_reader_detect(struct tt_input *in)

@@ -16,8 +16,8 @@ struct tt_reader {
      * Returns the name of the format, or NULL after filling in->err. */
     const char *(*read)(struct tt_builder *builder, struct tt_input *in);
 
-    /* May be NULL. Leaves notes for `read`. */
-    tt_scout_fn *scout;
+    /* May be NULL. Runs on other threads, and leaves preparsed records for `read`. */
+    tt_preparse_fn *preparse;
 };
 
 /* Stacks the decoders that `in` needs, and finds its reader. If there is none, fills in->err with

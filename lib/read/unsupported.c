@@ -53,7 +53,7 @@ static const struct {
 static const char *refuse_member(struct tt_json *json, struct tt_str key)
 {
     if (tt_str_is(key, "$schema"))
-        return tt_str_find(tt_json_take(json).text, "speedscope") ? SPEEDSCOPE : NULL;
+        return tt_str_find(tt_json_parse_value(json).text, "speedscope") ? SPEEDSCOPE : NULL;
     for (size_t i = 0; i < TT_COUNT(json_formats); i++) {
         if (!tt_str_is(key, json_formats[i].outer))
             continue;

@@ -76,7 +76,7 @@ static inline void write_safely(struct tt_output *out, struct tt_str text, write
 {
     struct spelling spelling;
     for (write(out, take_ascii(&text)); text.len; write(out, take_ascii(&text)))
-        write(out, spell(tt_utf8_take(&text), &spelling));
+        write(out, spell(tt_utf8_next(&text), &spelling));
 }
 
 void tt_write_plain(struct tt_output *out, struct tt_str text)
@@ -88,14 +88,14 @@ size_t tt_plain_width(struct tt_str text)
 {
     size_t width = take_ascii(&text).len;
     while (text.len)
-        width += width_of(tt_utf8_take(&text));
+        width += width_of(tt_utf8_next(&text));
     return width;
 }
 
 struct tt_str tt_plain_head(struct tt_str text, size_t width)
 {
     struct tt_str head = {text.ptr, 0};
-    for (size_t used = 0; text.len && (used += width_of(tt_utf8_take(&text))) <= width;)
+    for (size_t used = 0; text.len && (used += width_of(tt_utf8_next(&text))) <= width;)
         head.len = (size_t)(text.ptr - head.ptr);
     return head;
 }
@@ -103,7 +103,7 @@ struct tt_str tt_plain_head(struct tt_str text, size_t width)
 struct tt_str tt_plain_tail(struct tt_str text, size_t width)
 {
     for (size_t left = tt_plain_width(text); left > width;)
-        left -= width_of(tt_utf8_take(&text));
+        left -= width_of(tt_utf8_next(&text));
     return text;
 }
 
@@ -223,7 +223,7 @@ static inline void write_json_string(struct tt_output *out, struct tt_str text, 
         tt_write(out, (struct tt_str){text.ptr, plain});
         text = tt_str_after(text, plain);
         if (text.len)
-            write_json_character(out, tt_utf8_take(&text), quote);
+            write_json_character(out, tt_utf8_next(&text), quote);
     }
     tt_write_text(out, quote);
 }

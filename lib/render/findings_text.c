@@ -23,7 +23,7 @@ void tt_write_shell_word(struct tt_output *out, struct tt_str text)
     tt_write_text(out, is_plain ? "" : "'");
     while (text.len) { /* a path need not be UTF-8, but a cell must */
         char bytes[TT_UTF8_MAX_BYTES];
-        uint32_t character = tt_utf8_take(&text);
+        uint32_t character = tt_utf8_next(&text);
         tt_write(out, character == '\'' ? tt_str_of("'\\''")
                                         : (struct tt_str){bytes, tt_utf8_encode(character, bytes)});
     }

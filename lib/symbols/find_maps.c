@@ -1,5 +1,5 @@
-/* Where a script's source map comes from: the shelf, the trace, or the disk beside the script. The
- * first that fits is used. */
+/* Where a script's source map comes from: the symbol path, the trace, or the disk beside the
+ * script. The first that fits is used. */
 #include "base/sort.h"
 #include "symbols/javascript.h"
 #include "symbols/units.h"
@@ -38,52 +38,54 @@ static bool parse(struct tt_trace *trace, struct tt_str text, const char *source
 }
 
 /* The text that the trace has is what really ran, so it is the better judge of a map. */
-static void offer_map(struct tt_trace *trace, struct tt_unit *unit, struct tt_offer offer)
+static void offer_map(struct tt_trace *trace, struct tt_unit *unit,
+                      struct tt_map_candidate candidate)
 {
     if (unit->text)
-        offer.text = tt_trace_text(trace, unit->text);
-    if (!offer.url.len)
-        offer.url = tt_trace_text(trace, unit->map_url);
-    if (tt_str_starts_with(offer.url, "data:"))
-        offer.url.len = 0;
-    tt_rename_script(trace, unit, offer);
+        candidate.text = tt_trace_text(trace, unit->text);
+    if (!candidate.url.len)
+        candidate.url = tt_trace_text(trace, unit->map_url);
+    if (tt_str_starts_with(candidate.url, "data:"))
+        candidate.url.len = 0;
+    tt_rename_script(trace, unit, candidate);
 }
 
 static void offer_text(struct tt_trace *trace, struct tt_unit *unit, struct tt_str text,
-                       struct tt_offer offer)
+                       struct tt_map_candidate candidate)
 {
     struct tt_source_map map = {0};
-    offer.map = &map;
-    if (parse(trace, text, offer.source, &map))
-        offer_map(trace, unit, offer);
+    candidate.map = &map;
+    if (parse(trace, text, candidate.source, &map))
+        offer_map(trace, unit, candidate);
     tt_source_map_release(&map);
 }
 
-static void offer_inline(struct tt_trace *trace, struct tt_unit *unit, struct tt_offer offer)
+static void offer_inline(struct tt_trace *trace, struct tt_unit *unit,
+                         struct tt_map_candidate candidate)
 {
     struct tt_output text = {.descriptor = TT_TO_MEMORY};
-    if (!tt_write_data_url(&text, offer.url))
-        tt_symbols_warn_broken(trace, offer.source, "its inline map is no valid data: URL");
+    if (!tt_write_data_url(&text, candidate.url))
+        tt_symbols_warn_broken(trace, candidate.source, "its inline map is no valid data: URL");
     else if (tt_trace_allocated(trace, !text.failure))
-        offer_text(trace, unit, tt_output_text(&text), offer);
+        offer_text(trace, unit, tt_output_text(&text), candidate);
     tt_output_release(&text);
 }
 
 /* The map that the script at `path` names, or else the one called after it. */
 static void offer_beside(struct tt_trace *trace, struct tt_unit *unit, const char *path,
-                         struct tt_offer offer)
+                         struct tt_map_candidate candidate)
 {
     struct tt_output name = {.descriptor = TT_TO_MEMORY}, map_path = name;
     tt_chars text = {0};
-    if (!offer.url.len || tt_str_matches(offer.url, "http:*,https:*,//*")) {
+    if (!candidate.url.len || tt_str_matches(candidate.url, "http:*,https:*,//*")) {
         tt_write_format(&map_path, "%s.map", path);
-    } else if (!tt_write_local_path(&map_path, offer.url)) {
-        tt_write_unescaped(&name, tt_url_path(offer.url));
+    } else if (!tt_write_local_path(&map_path, candidate.url)) {
+        tt_write_unescaped(&name, tt_url_path(candidate.url));
         tt_write_resolved(&map_path, tt_str_of(path), tt_output_text(&name));
     }
-    offer.source = finish_path(trace, &map_path);
-    if (tt_trace_allocated(trace, !name.failure) && tt_symbols_read(trace, offer.source, &text))
-        offer_text(trace, unit, tt_chars_text(&text), offer);
+    candidate.source = finish_path(trace, &map_path);
+    if (tt_trace_allocated(trace, !name.failure) && tt_symbols_read(trace, candidate.source, &text))
+        offer_text(trace, unit, tt_chars_text(&text), candidate);
     free(text.items);
     tt_output_release(&name);
     tt_output_release(&map_path);
@@ -93,12 +95,12 @@ static void follow_script(struct tt_trace *trace, struct tt_unit *unit, const ch
 {
     tt_chars script = {0};
     if (tt_symbols_read(trace, path, &script)) {
-        struct tt_offer offer = {.source = path, .text = tt_chars_text(&script)};
-        offer.url = tt_script_comment(offer.text, "sourceMappingURL");
-        if (tt_str_starts_with(offer.url, "data:"))
-            offer_inline(trace, unit, offer);
+        struct tt_map_candidate candidate = {.source = path, .text = tt_chars_text(&script)};
+        candidate.url = tt_script_comment(candidate.text, "sourceMappingURL");
+        if (tt_str_starts_with(candidate.url, "data:"))
+            offer_inline(trace, unit, candidate);
         else
-            offer_beside(trace, unit, path, offer);
+            offer_beside(trace, unit, path, candidate);
     }
     free(script.items);
 }
@@ -119,7 +121,7 @@ static void offer_from_symbol_path(struct tt_trace *trace, struct tt_unit *unit,
     tt_write(&script_path, without_map_ending(path));
     if (!unit->text && tt_str_matches(tt_str_of(path), "*js.map"))
         tt_symbols_read(trace, finish_path(trace, &script_path), &script);
-    offer_map(trace, unit, (struct tt_offer){map, path, .text = tt_chars_text(&script)});
+    offer_map(trace, unit, (struct tt_map_candidate){map, path, .text = tt_chars_text(&script)});
     free(script.items);
     tt_output_release(&script_path);
 }
@@ -202,15 +204,16 @@ static void search_symbol_path(const struct finder *finder, struct tt_unit *unit
 static void search_unasked(struct tt_trace *trace, struct tt_unit *unit)
 {
     struct tt_str url = tt_trace_text(trace, unit->url);
-    struct tt_offer offer = {.source = url.ptr, .url = tt_trace_text(trace, unit->map_url)};
-    if (!offer.url.len)
-        offer.url = tt_script_comment(tt_trace_text(trace, unit->text), "sourceMappingURL");
+    struct tt_map_candidate candidate = {.source = url.ptr,
+                                         .url = tt_trace_text(trace, unit->map_url)};
+    if (!candidate.url.len)
+        candidate.url = tt_script_comment(tt_trace_text(trace, unit->text), "sourceMappingURL");
     struct tt_output path = {.descriptor = TT_TO_MEMORY};
     if (unit->saved_map)
         offer_text(trace, unit, tt_trace_text(trace, unit->saved_map),
-                   (struct tt_offer){.source = "the map saved in the trace"});
-    else if (tt_str_starts_with(offer.url, "data:"))
-        offer_inline(trace, unit, offer);
+                   (struct tt_map_candidate){.source = "the map saved in the trace"});
+    else if (tt_str_starts_with(candidate.url, "data:"))
+        offer_inline(trace, unit, candidate);
     else if (tt_write_local_path(&path, url))
         follow_script(trace, unit, finish_path(trace, &path));
     tt_output_release(&path);

@@ -72,7 +72,7 @@ bool tt_script_index(struct tt_str text, struct tt_script *script)
     tt_chars *units = &script->units;
     bool ok = TT_RESERVE(units, text.len + 1) && TT_PUSH(&script->line_starts, 0);
     while (ok && text.len) {
-        uint32_t character = tt_utf8_take(&text);
+        uint32_t character = tt_utf8_next(&text);
         units->items[units->count++] = (char)TT_MIN(character, BEYOND_ASCII);
         if (character > 0xFFFF)
             units->items[units->count++] = BEYOND_ASCII;
@@ -105,7 +105,7 @@ bool tt_script_has_function(const struct tt_script *script, struct tt_position f
 }
 
 /* Takes a word, or else one character, off the end of `text`. */
-static struct tt_str take_last_token(struct tt_str *text)
+static struct tt_str read_last_token(struct tt_str *text)
 {
     *text = without_end_space(*text);
     size_t end = text->len;
@@ -117,7 +117,7 @@ static struct tt_str take_last_token(struct tt_str *text)
 }
 
 /* Takes a word, or else one character, off the start of `text`. */
-static struct tt_str take_token(struct tt_str *text)
+static struct tt_str read_token(struct tt_str *text)
 {
     while (text->len && is_space(text->ptr[0]))
         *text = tt_str_after(*text, 1);
@@ -139,12 +139,12 @@ static struct tt_str text_after(const struct tt_script *script, size_t at, size_
     return (struct tt_str){script->units.items + at, TT_MIN(script->units.count - at, most)};
 }
 
-static size_t count_through(const tt_script_places *places, size_t at)
+static size_t count_through(const tt_script_offsets *positions, size_t at)
 {
     size_t low = 0;
-    for (size_t high = places->count; low < high;) {
+    for (size_t high = positions->count; low < high;) {
         size_t middle = low + (high - low) / 2;
-        if (places->items[middle] <= at)
+        if (positions->items[middle] <= at)
             low = middle + 1;
         else
             high = middle;
@@ -158,7 +158,7 @@ static const char *name_before(const struct tt_script *script, size_t at, struct
     enum { MOST_TOKENS = 6 };
     struct tt_str before = text_before(script, at, name.len + REACH);
     for (int i = 0; i < MOST_TOKENS; i++) {
-        struct tt_str token = take_last_token(&before);
+        struct tt_str token = read_last_token(&before);
         if (tt_str_equal(token, name))
             return token.ptr;
         if (!tt_str_is(token, "*") && !tt_str_matches(token, "=,:,async,function"))
@@ -177,7 +177,7 @@ static const char *class_name_before(const struct tt_script *script, size_t at, 
         if (at - keyword > FURTHEST)
             break;
         struct tt_str after = text_after(script, keyword + strlen("class"), name.len + REACH);
-        struct tt_str next = take_token(&after);
+        struct tt_str next = read_token(&after);
         const char *found =
             tt_str_equal(next, name) ? next.ptr : name_before(script, keyword, name);
         if (found)
@@ -192,7 +192,7 @@ bool tt_script_find_name(const struct tt_script *script, struct tt_position func
     const size_t *line_starts = script->line_starts.items;
     size_t start = line_starts[function.line] + function.column;
     struct tt_str before = text_before(script, start, REACH);
-    const char *spelled = tt_str_is(take_last_token(&before), "constructor")
+    const char *spelled = tt_str_is(read_last_token(&before), "constructor")
                               ? class_name_before(script, start, name)
                               : name_before(script, start, name);
     if (!spelled)
@@ -209,12 +209,12 @@ bool tt_script_is_variable(const struct tt_script *script, struct tt_position na
         return false;
     struct tt_str after =
         text_after(script, script->line_starts.items[name.line] + name.column, REACH);
-    take_token(&after);
-    struct tt_str next = take_token(&after);
+    read_token(&after);
+    struct tt_str next = read_token(&after);
     if (tt_str_is(next, "=")) {
-        bool is_function = tt_str_matches(take_token(&after), "(,<,async,function,class");
+        bool is_function = tt_str_matches(read_token(&after), "(,<,async,function,class");
         return !is_function &&
-               !(tt_str_is(take_token(&after), "=") && tt_str_starts_with(after, ">"));
+               !(tt_str_is(read_token(&after), "=") && tt_str_starts_with(after, ">"));
     }
     return next.len == 1 && !is_in_word(next.ptr[0]) && !tt_str_matches(next, "(,<,:,?,{");
 }

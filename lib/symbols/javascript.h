@@ -7,12 +7,12 @@
 /* The value of a comment such as "//# sourceMappingURL=VALUE" among those that end `text`. */
 struct tt_str tt_script_comment(struct tt_str text, const char *key);
 
-typedef TT_VECTOR(size_t) tt_script_places;
+typedef TT_VECTOR(size_t) tt_script_offsets;
 
 /* One byte for each UTF-16 unit, so that a column is an index. All beyond ASCII look alike. */
 struct tt_script {
     tt_chars units;
-    tt_script_places line_starts, classes; /* the second are where that keyword stands */
+    tt_script_offsets line_starts, classes; /* the second are where that keyword stands */
 };
 
 /* Fills a zeroed script; release it either way. False when memory runs out. */

@@ -3,7 +3,7 @@
 #include "testing/testing.h"
 
 /* Where `name` is spelled for the function at the last parenthesis, as "LINE:COLUMN". */
-static const char *place_of(const char *text, const char *name)
+static const char *position_of(const char *text, const char *name)
 {
     struct tt_script script = {0};
     struct tt_position function = {0}, found;
@@ -19,19 +19,19 @@ static const char *place_of(const char *text, const char *name)
 
 START_TEST(a_name_stands_shortly_before_its_function)
 {
-    ck_assert_str_eq(place_of("function ab(){}", "ab"), "0:9");
-    ck_assert_str_eq(place_of(";\n ab =\n async function* (){}", "ab"), "1:1");
-    ck_assert_str_eq(place_of("function cab(){}", "ab"), "none");
-    ck_assert_str_eq(place_of(tt_test_format("ab%1000s(){}", ""), "ab"), "none");
+    ck_assert_str_eq(position_of("function ab(){}", "ab"), "0:9");
+    ck_assert_str_eq(position_of(";\n ab =\n async function* (){}", "ab"), "1:1");
+    ck_assert_str_eq(position_of("function cab(){}", "ab"), "none");
+    ck_assert_str_eq(position_of(tt_test_format("ab%1000s(){}", ""), "ab"), "none");
 }
 END_TEST
 
 START_TEST(a_constructor_goes_by_its_class)
 {
-    ck_assert_str_eq(place_of("class A extends B{\nx=class C{};constructor(){}}", "A"), "0:6");
-    ck_assert_str_eq(place_of(";A=class{constructor(){}}", "A"), "0:1");
-    ck_assert_str_eq(place_of(tt_test_format("class A{%9000sconstructor(){}}", ""), "A"), "0:6");
-    ck_assert_str_eq(place_of("subclass A;classy A;class B{constructor(){}}", "A"), "none");
+    ck_assert_str_eq(position_of("class A extends B{\nx=class C{};constructor(){}}", "A"), "0:6");
+    ck_assert_str_eq(position_of(";A=class{constructor(){}}", "A"), "0:1");
+    ck_assert_str_eq(position_of(tt_test_format("class A{%9000sconstructor(){}}", ""), "A"), "0:6");
+    ck_assert_str_eq(position_of("subclass A;classy A;class B{constructor(){}}", "A"), "none");
 }
 END_TEST
 

@@ -14,11 +14,11 @@ static void name_from_text(const struct tt_source_map *map, const struct tt_scri
 {
     struct tt_position spelled;
     if (!tt_script_has_function(script, function)) {
-        origin->fit = TT_MISFITS;
+        origin->fit = TT_DOES_NOT_FIT;
     } else if (name.len && tt_script_find_name(script, function, name, &spelled)) {
         const struct tt_mapping *mapping = starting_at(map, spelled);
         origin->name = mapping && mapping->name ? mapping : NULL;
-        origin->fit = mapping ? TT_FITS : TT_MISFITS;
+        origin->fit = mapping ? TT_FITS : TT_DOES_NOT_FIT;
     }
 }
 
@@ -42,7 +42,7 @@ static void name_from_distance(const struct tt_source_map *map, struct tt_positi
     static const char *const gaps[] = {
         "", "=", " = ", "=function", " = function", " = function ", "=async function"};
     origin->fit =
-        word_before(map, function, strlen("constructor"), 0) ? TT_FIT_UNKNOWN : TT_MISFITS;
+        word_before(map, function, strlen("constructor"), 0) ? TT_FIT_UNKNOWN : TT_DOES_NOT_FIT;
     for (size_t i = 0; i < TT_COUNT(gaps) && !origin->name; i++) {
         const struct tt_mapping *mapping = word_before(map, function, name.len, strlen(gaps[i]));
         /* Any punctuation may start a mapping, so a short word must be one that was renamed. */
@@ -81,12 +81,12 @@ struct tt_origin tt_origin_of(const struct tt_source_map *map, const struct tt_s
     /* A map may have whole lines only, and a bundler's own helpers have no mappings at all. */
     bool is_past_end =
         !map->mappings.count || function.line > TT_LAST(&map->mappings).generated.line;
-    bool is_unmapped = origin.place ? !origin.place->source : !is_past_end;
-    bool is_coarse = on_line == 1 && !first->name && origin.place;
-    if (origin.fit == TT_MISFITS && (is_unmapped || is_coarse || !is_word) &&
+    bool is_unmapped = origin.mapping ? !origin.mapping->source : !is_past_end;
+    bool is_coarse = on_line == 1 && !first->name && origin.mapping;
+    if (origin.fit == TT_DOES_NOT_FIT && (is_unmapped || is_coarse || !is_word) &&
         (!script || tt_script_has_function(script, function)))
         origin.fit = TT_FIT_UNKNOWN;
-    if (origin.place && !origin.place->source)
-        origin.place = NULL;
+    if (origin.mapping && !origin.mapping->source)
+        origin.mapping = NULL;
     return origin;
 }

@@ -4,11 +4,11 @@
 
 #include "symbols/javascript.h"
 
-enum tt_fit { TT_FIT_UNKNOWN, TT_FITS, TT_MISFITS };
+enum tt_fit { TT_FIT_UNKNOWN, TT_FITS, TT_DOES_NOT_FIT };
 
 struct tt_origin {
-    const struct tt_mapping *place; /* NULL if the map gives the function no source */
-    const struct tt_mapping *name;  /* the one that has its name; NULL if it keeps its own */
+    const struct tt_mapping *mapping; /* NULL if the map gives the function no source */
+    const struct tt_mapping *name;    /* the one that has its name; NULL if it keeps its own */
     enum tt_fit fit;
 };
 

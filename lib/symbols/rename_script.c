@@ -1,4 +1,4 @@
-/* Holds a source map against a script's sampled functions, and applies it if it fits them. */
+/* Checks a source map against a script's sampled functions, and applies it if it fits them. */
 #include "runtime/package.h"
 #include "symbols/origin.h"
 #include "symbols/units.h"
@@ -7,9 +7,9 @@
 struct renamer {
     struct tt_trace *trace;
     struct tt_unit *unit;
-    struct tt_offer offer;
+    struct tt_map_candidate candidate;
     const struct tt_script *script; /* or NULL */
-    struct tt_script *sources;      /* by place; each is indexed when first needed */
+    struct tt_script *sources;      /* by index; each is indexed when first needed */
     struct tt_output map_url, reference, source_url;
 };
 
@@ -19,22 +19,22 @@ static struct tt_origin origin_of(const struct renamer *renamer, const struct tt
     bool is_top_level = !frame->name && !at.line && !at.column; /* and of no one source */
     if (!frame->line || !frame->column || is_top_level)
         return (struct tt_origin){0};
-    return tt_origin_of(renamer->offer.map, renamer->script, at,
+    return tt_origin_of(renamer->candidate.map, renamer->script, at,
                         tt_trace_text(renamer->trace, frame->name));
 }
 
 static void refuse(const struct renamer *renamer, const char *why)
 {
-    if (!renamer->unit->misfit)
-        renamer->unit->misfit =
-            tt_trace_intern_format(renamer->trace, "%.400s for %.400s: %s", renamer->offer.source,
-                                   tt_trace_text(renamer->trace, renamer->unit->url).ptr, why);
+    if (!renamer->unit->mismatch)
+        renamer->unit->mismatch = tt_trace_intern_format(
+            renamer->trace, "%.400s for %.400s: %s", renamer->candidate.source,
+            tt_trace_text(renamer->trace, renamer->unit->url).ptr, why);
 }
 
 /* With no script to spell it, a name may have been found by chance. The source tells. */
 static bool names_a_variable(const struct renamer *renamer, const struct tt_mapping *name)
 {
-    const struct tt_source_map *map = renamer->offer.map;
+    const struct tt_source_map *map = renamer->candidate.map;
     uint32_t text = name && name->source ? map->sources.items[name->source - 1].text : 0;
     if (renamer->script || !text)
         return false;
@@ -48,8 +48,8 @@ static bool names_a_variable(const struct renamer *renamer, const struct tt_mapp
 
 static bool fits(const struct renamer *renamer)
 {
-    const struct tt_source_map *map = renamer->offer.map;
-    struct tt_str id = tt_script_comment(renamer->offer.text, "debugId");
+    const struct tt_source_map *map = renamer->candidate.map;
+    struct tt_str id = tt_script_comment(renamer->candidate.text, "debugId");
     if (id.len && map->debug_id && !tt_str_equal(id, tt_pool_get(&map->strings, map->debug_id))) {
         refuse(renamer, "their debug ids differ");
         return false;
@@ -57,20 +57,20 @@ static bool fits(const struct renamer *renamer)
     /* How many fits make up for a misfit. Without the text, a name that V8 inferred from afar looks
      * like one too. */
     enum { SURE = 50, DOUBTFUL = 8 };
-    size_t for_it = 0, against = 0, named = 0, placed = 0;
+    size_t for_it = 0, against = 0, named = 0, mapped = 0;
     const tt_ids *frames = &renamer->unit->frames;
     for (size_t i = 0; i < frames->count; i++) {
         const struct tt_frame *frame = &renamer->trace->frames.items[frames->items[i]];
         struct tt_origin origin = origin_of(renamer, frame);
         if (names_a_variable(renamer, origin.name))
             against += SURE;
-        else if (origin.fit == TT_MISFITS)
+        else if (origin.fit == TT_DOES_NOT_FIT)
             against += renamer->script ? SURE : DOUBTFUL;
         for_it += origin.fit == TT_FITS;
         named += frame->name != 0;
-        placed += origin.place != NULL;
+        mapped += origin.mapping != NULL;
     }
-    if (against > for_it || (named && !placed)) {
+    if (against > for_it || (named && !mapped)) {
         refuse(renamer, "the functions are not where it has them");
         return false;
     }
@@ -81,30 +81,30 @@ static bool fits(const struct renamer *renamer)
 static void move_line_hits(const struct renamer *renamer, struct tt_line_hits *hits)
 {
     const struct tt_frame *frame = &renamer->trace->frames.items[hits->frame];
-    const struct tt_mapping *function = origin_of(renamer, frame).place, *line = NULL;
+    const struct tt_mapping *function = origin_of(renamer, frame).mapping, *line = NULL;
     size_t count;
     if (!function)
         return;
     if (hits->line && hits->line != frame->line)
-        line = tt_source_map_line(renamer->offer.map, hits->line - 1, &count);
+        line = tt_source_map_line(renamer->candidate.map, hits->line - 1, &count);
     hits->line = (line && line->source == function->source ? line : function)->original.line + 1;
 }
 
 static void rename_frame(struct renamer *renamer, struct tt_frame *frame)
 {
-    const struct tt_source_map *map = renamer->offer.map;
+    const struct tt_source_map *map = renamer->candidate.map;
     struct tt_origin origin = origin_of(renamer, frame);
-    if (!origin.place)
+    if (!origin.mapping)
         return;
-    struct tt_map_source source = map->sources.items[origin.place->source - 1];
+    struct tt_map_source source = map->sources.items[origin.mapping->source - 1];
     renamer->reference.buffer.count = renamer->source_url.buffer.count = 0;
     tt_write_source_url(&renamer->reference, map, &source);
     tt_write_resolved(&renamer->source_url, tt_output_text(&renamer->map_url),
                       tt_output_text(&renamer->reference));
     struct tt_str url = tt_output_text(&renamer->source_url);
     frame->url = tt_trace_intern(renamer->trace, url);
-    frame->line = origin.place->original.line + 1;
-    frame->column = origin.place->original.column + 1;
+    frame->line = origin.mapping->original.line + 1;
+    frame->column = origin.mapping->original.column + 1;
     frame->kind = (uint8_t)(source.ignored ? TT_KIND_DEPENDENCY : tt_package_of(url).kind);
     if (origin.name)
         frame->name =
@@ -116,7 +116,7 @@ static void rename_all(struct renamer *renamer)
     struct tt_trace *trace = renamer->trace;
     struct tt_unit *unit = renamer->unit;
     struct tt_str script_url = tt_url_path(tt_trace_text(trace, unit->url));
-    tt_write_resolved(&renamer->map_url, script_url, tt_url_path(renamer->offer.url));
+    tt_write_resolved(&renamer->map_url, script_url, tt_url_path(renamer->candidate.url));
     renamer->map_url.buffer.count = TT_MIN(renamer->map_url.buffer.count, TT_LONGEST_MAPPED_TEXT);
     for (size_t i = 0; i < unit->line_hits.count; i++)
         move_line_hits(renamer, &trace->line_hits.items[unit->line_hits.items[i]]);
@@ -125,19 +125,20 @@ static void rename_all(struct renamer *renamer)
     unit->renamed = true;
 }
 
-void tt_rename_script(struct tt_trace *trace, struct tt_unit *unit, struct tt_offer offer)
+void tt_rename_script(struct tt_trace *trace, struct tt_unit *unit,
+                      struct tt_map_candidate candidate)
 {
     struct tt_script script = {0};
-    struct renamer renamer = {trace,
-                              unit,
-                              offer,
-                              offer.text.len ? &script : NULL,
-                              .sources =
-                                  tt_allocate(offer.map->sources.count, sizeof(struct tt_script)),
-                              .map_url = {.descriptor = TT_TO_MEMORY},
-                              .reference = {.descriptor = TT_TO_MEMORY},
-                              .source_url = {.descriptor = TT_TO_MEMORY}};
-    bool ok = renamer.sources && (!offer.text.len || tt_script_index(offer.text, &script));
+    struct renamer renamer = {
+        trace,
+        unit,
+        candidate,
+        candidate.text.len ? &script : NULL,
+        .sources = tt_allocate(candidate.map->sources.count, sizeof(struct tt_script)),
+        .map_url = {.descriptor = TT_TO_MEMORY},
+        .reference = {.descriptor = TT_TO_MEMORY},
+        .source_url = {.descriptor = TT_TO_MEMORY}};
+    bool ok = renamer.sources && (!candidate.text.len || tt_script_index(candidate.text, &script));
     if (tt_trace_allocated(trace, ok) && fits(&renamer))
         rename_all(&renamer);
     tt_trace_allocated(trace, !renamer.map_url.failure && !renamer.reference.failure &&
@@ -145,7 +146,7 @@ void tt_rename_script(struct tt_trace *trace, struct tt_unit *unit, struct tt_of
     tt_output_release(&renamer.map_url);
     tt_output_release(&renamer.reference);
     tt_output_release(&renamer.source_url);
-    for (size_t i = 0; renamer.sources && i < offer.map->sources.count; i++)
+    for (size_t i = 0; renamer.sources && i < candidate.map->sources.count; i++)
         tt_script_release(&renamer.sources[i]);
     free(renamer.sources);
     tt_script_release(&script);

@@ -55,8 +55,8 @@ static void consider(struct tt_trace *trace, struct tt_unit *unit,
                      struct choice *choice)
 {
     enum grade grade = grade_of(trace, unit, module, file);
-    if (!unit->misfit && (!module->has_names || grade == NO_FIT))
-        unit->misfit = tt_trace_intern_format(
+    if (!unit->mismatch && (!module->has_names || grade == NO_FIT))
+        unit->mismatch = tt_trace_intern_format(
             trace,
             module->has_names ? "%.400s has its functions at other offsets than %.400s"
                               : "%.400s has no name section for %.400s",
@@ -95,7 +95,7 @@ static void offer_module(struct tt_trace *trace, const struct tt_symbol_file *fi
 static void settle(struct tt_trace *trace, struct tt_unit *unit, const struct choice *choice)
 {
     if (choice->disputed)
-        unit->misfit =
+        unit->mismatch =
             tt_trace_intern_format(trace, "several modules fit %.400s, with different names",
                                    tt_trace_text(trace, unit->url).ptr);
     unit->renamed = choice->grade != NO_FIT && !choice->disputed;

@@ -38,7 +38,7 @@ static bool keep_short(struct tt_source_map *map, const json_t *string, uint32_t
     return tt_pool_intern(&map->strings, text, id);
 }
 
-static bool take_sources(struct tt_source_map *map, const json_t *object)
+static bool parse_sources(struct tt_source_map *map, const json_t *object)
 {
     const json_t *sources = json_object_get(object, "sources");
     const json_t *texts = json_object_get(object, "sourcesContent");
@@ -62,7 +62,7 @@ static bool take_sources(struct tt_source_map *map, const json_t *object)
     return true;
 }
 
-static bool take_names(struct section *section, const json_t *names)
+static bool parse_names(struct section *section, const json_t *names)
 {
     if (!TT_EXTEND(&section->names, json_array_size(names)))
         return false;
@@ -73,7 +73,7 @@ static bool take_names(struct section *section, const json_t *names)
 }
 
 /* Five bits a digit, lowest first; the lowest of all is the sign. */
-static bool take_vlq(struct tt_str *text, int64_t *value)
+static bool parse_vlq(struct tt_str *text, int64_t *value)
 {
     enum { DIGIT_BITS = 5, MORE = 1 << DIGIT_BITS, MOST_BITS = 35 };
     int64_t bits = 0;
@@ -114,11 +114,11 @@ static bool add_mapping(struct section *section, int count)
     return TT_PUSH(&map->mappings, mapping);
 }
 
-static bool take_segment(struct section *section, struct tt_str text)
+static bool parse_segment(struct section *section, struct tt_str text)
 {
     int count = 0;
     for (int64_t change; text.len && count < FIELDS; count++) {
-        if (!take_vlq(&text, &change))
+        if (!parse_vlq(&text, &change))
             return fail(section->map, "\"mappings\" is not base64 VLQ");
         section->fields[count] += change;
         if (section->fields[count] < 0 || section->fields[count] >= INT32_MAX)
@@ -129,25 +129,26 @@ static bool take_segment(struct section *section, struct tt_str text)
     return !count || add_mapping(section, count);
 }
 
-static bool take_mappings(struct section *section, struct tt_str text)
+static bool parse_mappings(struct section *section, struct tt_str text)
 {
     for (struct tt_str line, segment; tt_str_split(&text, ';', &line); section->line++) {
         section->fields[COLUMN] = 0;
         while (tt_str_split(&line, ',', &segment))
-            if (!take_segment(section, segment))
+            if (!parse_segment(section, segment))
                 return false;
     }
     return true;
 }
 
-static bool take_plain(struct tt_source_map *map, const json_t *object, struct tt_position offset)
+static bool parse_plain(struct tt_source_map *map, const json_t *object, struct tt_position offset)
 {
     const json_t *mappings = json_object_get(object, "mappings");
     if (!json_is_string(mappings))
         return fail(map, "it has no \"mappings\"");
     struct section section = {map, offset, map->sources.count};
-    bool ok = take_sources(map, object) && take_names(&section, json_object_get(object, "names")) &&
-              take_mappings(&section, text_of(mappings));
+    bool ok = parse_sources(map, object) &&
+              parse_names(&section, json_object_get(object, "names")) &&
+              parse_mappings(&section, text_of(mappings));
     free(section.names.items);
     return ok;
 }
@@ -162,11 +163,11 @@ static bool add_offset(uint32_t *position, const json_t *offset)
 }
 
 /* Recurses no deeper than jansson nests, which is bounded. */
-static bool take_map(struct tt_source_map *map, const json_t *object, struct tt_position offset)
+static bool parse_map(struct tt_source_map *map, const json_t *object, struct tt_position offset)
 {
     const json_t *sections = json_object_get(object, "sections");
     if (!json_is_array(sections))
-        return take_plain(map, object, offset);
+        return parse_plain(map, object, offset);
     for (size_t i = 0; i < json_array_size(sections); i++) {
         const json_t *section = json_array_get(sections, i),
                      *at = json_object_get(section, "offset");
@@ -177,7 +178,7 @@ static bool take_map(struct tt_source_map *map, const json_t *object, struct tt_
             return fail(map, "a section has no valid \"offset\"");
         /* The last mapping of the section before must not reach into this one. */
         if (!TT_PUSH(&map->mappings, (struct tt_mapping){start}) ||
-            !take_map(map, json_object_get(section, "map"), start))
+            !parse_map(map, json_object_get(section, "map"), start))
             return false;
     }
     return true;
@@ -214,7 +215,7 @@ bool tt_source_map_parse(struct tt_str text, struct tt_source_map *map)
         snprintf(map->problem, sizeof map->problem, "byte %d: %s", tree.error.position,
                  tree.error.text);
     bool ok =
-        root && take_map(map, root, (struct tt_position){0}) &&
+        root && parse_map(map, root, (struct tt_position){0}) &&
         tt_pool_intern(&map->strings, text_of(json_object_get(root, "file")), &map->file) &&
         tt_pool_intern(&map->strings, text_of(json_object_get(root, "debugId")), &map->debug_id) &&
         tt_sort(map->mappings.items, map->mappings.count, sizeof *map->mappings.items,

@@ -15,7 +15,7 @@ struct tt_position {
 
 struct tt_mapping {
     struct tt_position generated, original;
-    uint32_t source; /* its place in `sources`, from 1; 0 for code that has none */
+    uint32_t source; /* its index in `sources`, from 1; 0 for code that has none */
     uint32_t name;   /* in `strings` */
 };
 

@@ -14,7 +14,7 @@ struct tt_symbol_file {
     bool named; /* by the user, and not just found in a directory */
 };
 
-/* A zeroed shelf is empty. */
+/* A zeroed symbol path is empty. */
 struct tt_symbol_path {
     TT_VECTOR(struct tt_symbol_file) files; /* as given, and by path within a directory */
     const char *first_path;

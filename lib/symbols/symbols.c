@@ -8,7 +8,7 @@
 struct catalog {
     struct tt_trace *trace;
     tt_units units;
-    struct tt_map places; /* of units, from 1, by URL */
+    struct tt_map indexes; /* of units, from 1, by URL */
 };
 
 bool tt_symbols_pass_limit(const struct tt_trace *trace)
@@ -37,8 +37,8 @@ void tt_symbols_warn_broken(struct tt_trace *trace, const char *source, const ch
 
 static struct tt_unit *unit_at(const struct catalog *catalog, uint32_t url)
 {
-    uint32_t place = tt_map_get(&catalog->places, (struct tt_key){.a = url});
-    return place ? &catalog->units.items[place - 1] : NULL;
+    uint32_t index = tt_map_get(&catalog->indexes, (struct tt_key){.a = url});
+    return index ? &catalog->units.items[index - 1] : NULL;
 }
 
 static bool add_frame(struct catalog *catalog, uint32_t id)
@@ -51,7 +51,7 @@ static bool add_frame(struct catalog *catalog, uint32_t id)
         return true;
     if (!unit_at(catalog, frame->url) &&
         (!TT_PUSH(&catalog->units, (struct tt_unit){frame->url, .is_wasm = is_wasm}) ||
-         !tt_map_put(&catalog->places, (struct tt_key){.a = frame->url},
+         !tt_map_put(&catalog->indexes, (struct tt_key){.a = frame->url},
                      (uint32_t)catalog->units.count)))
         return false;
     struct tt_unit *unit = unit_at(catalog, frame->url);
@@ -85,7 +85,7 @@ static bool add_recorded_scripts(struct catalog *catalog)
     return ok;
 }
 
-static bool take_stock(struct catalog *catalog)
+static bool collect_units(struct catalog *catalog)
 {
     const struct tt_trace *trace = catalog->trace;
     for (uint32_t id = 1; id < trace->frames.count; id++)
@@ -113,9 +113,9 @@ static void judge(struct tt_trace *trace, const struct tt_symbol_path *symbol_pa
 {
     struct tt_warnings *warnings = &trace->warnings;
     for (size_t i = 0; i < units->count; i++)
-        if (units->items[i].misfit && !units->items[i].renamed)
+        if (units->items[i].mismatch && !units->items[i].renamed)
             tt_warn(warnings, TT_WARN_WRONG_SYMBOLS, 1, "%s",
-                    tt_trace_text(trace, units->items[i].misfit).ptr);
+                    tt_trace_text(trace, units->items[i].mismatch).ptr);
     if (symbol_path->first_path && !used && !warnings->of[TT_WARN_WRONG_SYMBOLS].count &&
         !warnings->of[TT_WARN_BROKEN_SYMBOLS].count)
         tt_warn(warnings, TT_WARN_UNUSED_SYMBOLS, 1, "%s", symbol_path->first_path);
@@ -124,7 +124,7 @@ static void judge(struct tt_trace *trace, const struct tt_symbol_path *symbol_pa
 void tt_apply_symbols(struct tt_trace *trace, const struct tt_symbol_path *symbol_path, bool search)
 {
     struct catalog catalog = {trace};
-    if (tt_trace_allocated(trace, take_stock(&catalog))) {
+    if (tt_trace_allocated(trace, collect_units(&catalog))) {
         bool used_modules = tt_rename_wasm(trace, symbol_path, &catalog.units);
         bool used_maps = tt_find_maps(trace, symbol_path, search, &catalog.units);
         judge(trace, symbol_path, &catalog.units, used_modules || used_maps);
@@ -134,5 +134,5 @@ void tt_apply_symbols(struct tt_trace *trace, const struct tt_symbol_path *symbo
         free(catalog.units.items[i].line_hits.items);
     }
     free(catalog.units.items);
-    tt_map_release(&catalog.places);
+    tt_map_release(&catalog.indexes);
 }

@@ -22,7 +22,7 @@ static bool has_more(const struct cursor *cursor)
     return cursor->rest.len && !cursor->module->problem;
 }
 
-static struct tt_str take_bytes(struct cursor *cursor, uint64_t count)
+static struct tt_str read_bytes(struct cursor *cursor, uint64_t count)
 {
     if (count > cursor->rest.len)
         fail(cursor, "the module is cut short");
@@ -31,17 +31,17 @@ static struct tt_str take_bytes(struct cursor *cursor, uint64_t count)
     return taken;
 }
 
-static unsigned take_byte(struct cursor *cursor)
+static unsigned read_byte(struct cursor *cursor)
 {
-    struct tt_str byte = take_bytes(cursor, 1);
+    struct tt_str byte = read_bytes(cursor, 1);
     return byte.len ? (unsigned char)byte.ptr[0] : 0;
 }
 
-static uint64_t take_leb128(struct cursor *cursor)
+static uint64_t read_leb128(struct cursor *cursor)
 {
     uint64_t value = 0;
     for (unsigned shift = 0; shift < 64; shift += 7) {
-        unsigned byte = take_byte(cursor);
+        unsigned byte = read_byte(cursor);
         value |= (uint64_t)(byte & 0x7F) << shift;
         if (byte < 0x80)
             return value;
@@ -50,89 +50,89 @@ static uint64_t take_leb128(struct cursor *cursor)
     return 0;
 }
 
-static struct cursor take_sized(struct cursor *cursor)
+static struct cursor read_sized(struct cursor *cursor)
 {
-    uint64_t size = take_leb128(cursor);
-    return (struct cursor){take_bytes(cursor, size), cursor->module};
+    uint64_t size = read_leb128(cursor);
+    return (struct cursor){read_bytes(cursor, size), cursor->module};
 }
 
 static void skip_value_type(struct cursor *cursor)
 {
     enum { NULLABLE_REFERENCE = 0x63, REFERENCE = 0x64 };
-    unsigned type = take_byte(cursor);
+    unsigned type = read_byte(cursor);
     if (type == NULLABLE_REFERENCE || type == REFERENCE)
-        take_leb128(cursor);
+        read_leb128(cursor);
 }
 
 static void skip_limits(struct cursor *cursor)
 {
     enum { HAS_MAXIMUM = 1, HAS_PAGE_SIZE = 8 };
-    unsigned flags = take_byte(cursor);
-    take_leb128(cursor);
+    unsigned flags = read_byte(cursor);
+    read_leb128(cursor);
     if (flags & HAS_MAXIMUM)
-        take_leb128(cursor);
+        read_leb128(cursor);
     if (flags & HAS_PAGE_SIZE)
-        take_leb128(cursor);
+        read_leb128(cursor);
 }
 
 /* Whether it is a function. */
-static bool take_import(struct cursor *cursor)
+static bool read_import(struct cursor *cursor)
 {
-    take_sized(cursor); /* the module's name */
-    take_sized(cursor); /* its own */
-    unsigned kind = take_byte(cursor);
+    read_sized(cursor); /* the module's name */
+    read_sized(cursor); /* its own */
+    unsigned kind = read_byte(cursor);
     if (kind == IMPORT_TABLE || kind == IMPORT_GLOBAL)
         skip_value_type(cursor);
     if (kind == IMPORT_TABLE || kind == IMPORT_MEMORY)
         skip_limits(cursor);
     if (kind == IMPORT_GLOBAL || kind == IMPORT_TAG)
-        take_byte(cursor);
+        read_byte(cursor);
     if (kind == IMPORT_FUNCTION || kind == IMPORT_TAG)
-        take_leb128(cursor);
+        read_leb128(cursor);
     if (kind > IMPORT_TAG)
         fail(cursor, "the module has an import of an unknown kind");
     return kind == IMPORT_FUNCTION;
 }
 
-static bool take_imports(struct cursor section)
+static bool read_imports(struct cursor section)
 {
     struct tt_wasm_module *module = section.module;
-    for (uint64_t left = take_leb128(&section); left && !module->problem; left--)
-        if (take_import(&section) && !TT_PUSH(&module->functions, (struct tt_wasm_function){0}))
+    for (uint64_t left = read_leb128(&section); left && !module->problem; left--)
+        if (read_import(&section) && !TT_PUSH(&module->functions, (struct tt_wasm_function){0}))
             return false;
     return true;
 }
 
-static bool take_bodies(struct cursor section, const char *start)
+static bool read_bodies(struct cursor section, const char *start)
 {
     struct tt_wasm_module *module = section.module;
-    for (uint64_t left = take_leb128(&section); left && !module->problem; left--) {
-        struct tt_wasm_function function = {(size_t)(take_sized(&section).rest.ptr - start), {0}};
+    for (uint64_t left = read_leb128(&section); left && !module->problem; left--) {
+        struct tt_wasm_function function = {(size_t)(read_sized(&section).rest.ptr - start), {0}};
         if (!TT_PUSH(&module->functions, function))
             return false;
     }
     return true;
 }
 
-static void take_function_names(struct cursor names)
+static void read_function_names(struct cursor names)
 {
     struct tt_wasm_module *module = names.module;
-    for (uint64_t left = take_leb128(&names); left && !module->problem; left--) {
-        uint64_t index = take_leb128(&names);
-        struct tt_str name = take_sized(&names).rest;
+    for (uint64_t left = read_leb128(&names); left && !module->problem; left--) {
+        uint64_t index = read_leb128(&names);
+        struct tt_str name = read_sized(&names).rest;
         if (index < module->functions.count)
             module->functions.items[index].name = name;
         module->has_names = true;
     }
 }
 
-static void take_names(struct cursor section)
+static void read_names(struct cursor section)
 {
     while (has_more(&section)) {
-        unsigned id = take_byte(&section);
-        struct cursor subsection = take_sized(&section);
+        unsigned id = read_byte(&section);
+        struct cursor subsection = read_sized(&section);
         if (id == FUNCTION_NAMES)
-            take_function_names(subsection);
+            read_function_names(subsection);
     }
 }
 
@@ -144,18 +144,18 @@ bool tt_is_wasm(struct tt_str bytes)
 bool tt_wasm_parse(struct tt_str bytes, struct tt_wasm_module *module)
 {
     struct cursor cursor = {bytes, module}, names = {{0}, module};
-    if (!tt_str_equal(take_bytes(&cursor, HEADER_SIZE),
+    if (!tt_str_equal(read_bytes(&cursor, HEADER_SIZE),
                       (struct tt_str){"\0asm\1\0\0\0", HEADER_SIZE}))
         fail(&cursor, "it is no WebAssembly module of version 1");
     while (has_more(&cursor)) {
-        unsigned id = take_byte(&cursor);
-        struct cursor section = take_sized(&cursor);
-        if ((id == IMPORT_SECTION && !take_imports(section)) ||
-            (id == CODE_SECTION && !take_bodies(section, bytes.ptr)))
+        unsigned id = read_byte(&cursor);
+        struct cursor section = read_sized(&cursor);
+        if ((id == IMPORT_SECTION && !read_imports(section)) ||
+            (id == CODE_SECTION && !read_bodies(section, bytes.ptr)))
             return false;
-        if (id == CUSTOM_SECTION && tt_str_is(take_sized(&section).rest, "name"))
+        if (id == CUSTOM_SECTION && tt_str_is(read_sized(&section).rest, "name"))
             names = section;
     }
-    take_names(names);
+    read_names(names);
     return !module->problem;
 }

@@ -154,7 +154,7 @@ static uint32_t intern(struct sequence *seq, enum interned kind, struct tt_str t
 }
 
 /* These take a template's JSON off the front of `*at`. It has no spaces and no escapes. */
-static struct tt_str take_string(const char **at)
+static struct tt_str intern_string(const char **at)
 {
     struct tt_str text = {*at + 1, strcspn(*at + 1, "\"")};
     *at += text.len + 2;
@@ -168,7 +168,7 @@ static void put_value(struct sequence *seq, const char **at)
     if (**at == '{' || **at == '[') {
         put_members(seq, **at == '{' ? ANNOTATION_DICT_ENTRIES : ANNOTATION_ARRAY_VALUES, at);
     } else if (**at == '"') {
-        put_bytes(&seq->packet, ANNOTATION_STRING_VALUE, take_string(at));
+        put_bytes(&seq->packet, ANNOTATION_STRING_VALUE, intern_string(at));
     } else {
         struct tt_str word = {*at, strcspn(*at, ",]}")};
         uint64_t number;
@@ -186,9 +186,10 @@ static void put_members(struct sequence *seq, unsigned tag, const char **at)
         ++*at;
         size_t mark = open_message(&seq->packet, tag);
         if (tag == EVENT_DEBUG_ANNOTATIONS)
-            put_number(&seq->packet, ANNOTATION_NAME_IID, intern(seq, ARG_NAMES, take_string(at)));
+            put_number(&seq->packet, ANNOTATION_NAME_IID,
+                       intern(seq, ARG_NAMES, intern_string(at)));
         else if (tag == ANNOTATION_DICT_ENTRIES)
-            put_bytes(&seq->packet, ANNOTATION_NAME, take_string(at));
+            put_bytes(&seq->packet, ANNOTATION_NAME, intern_string(at));
         *at += **at == ':';
         put_value(seq, at);
         close_message(&seq->packet, mark);

@@ -7,7 +7,7 @@
 
 enum { IN_FLIGHT = 8 };
 
-enum place { THREAD, CONNECTION, CONTEXT, FETCH, TIMER, AWAIT_JS, AWAIT_IO, PLACES };
+enum slot { THREAD, CONNECTION, CONTEXT, FETCH, TIMER, AWAIT_JS, AWAIT_IO, SLOTS };
 
 enum habit {
     OPENS_FLOW = 1, /* the one that the next step with ENDS_FLOW ends */
@@ -20,24 +20,24 @@ enum habit {
 
 struct step {
     enum event_type type;
-    enum place place;
+    enum slot slot;
     unsigned habits;
     const char *name, *args;
 };
 
 /* clang-format off */
-#define SLICE(place, ...) {BEGIN, place, __VA_ARGS__}, {END, place}
-#define RESOURCE(place, name)                                              \
+#define SLICE(slot, ...) {BEGIN, slot, __VA_ARGS__}, {END, slot}
+#define RESOURCE(slot, name)                                              \
     {INSTANT, FETCH, OPENS_FLOW, "create"},                                \
-    {BEGIN, place, FIRST_ON_TRACK | DYNAMIC | ENDS_FLOW, name,             \
+    {BEGIN, slot, FIRST_ON_TRACK | DYNAMIC | ENDS_FLOW, name,             \
      "{'kind':'kj_to_js','id':1#,'trigger':1#,'exec':1#}"}
 #define TURN {BEGIN, CONTEXT, 0, "turn", "{'cause':1#}"}, SLICE(CONTEXT, 0, "lock")
-#define RESUME(place)                                                      \
-    {END, place, OPENS_FLOW, NULL, "{'outcome':'ok'}"},                    \
+#define RESUME(slot)                                                      \
+    {END, slot, OPENS_FLOW, NULL, "{'outcome':'ok'}"},                    \
     TURN,                                                                  \
-    {BEGIN, place, ENDS_FLOW, "run"},                                      \
+    {BEGIN, slot, ENDS_FLOW, "run"},                                      \
     {BEGIN, THREAD, 0, "RunMicrotasks"}
-#define SUSPEND(place) {END, THREAD, 0, NULL, "{'microtask_count':#}"}, {END, place}
+#define SUSPEND(slot) {END, THREAD, 0, NULL, "{'microtask_count':#}"}, {END, slot}
 /* clang-format on */
 
 static const struct step script[] = {
@@ -93,30 +93,30 @@ static const struct step script[] = {
 
 struct request {
     size_t number, next_step;
-    uint64_t tracks[PLACES];
+    uint64_t tracks[SLOTS];
     uint64_t own_flow, open_flow;
 };
 
 static const char *category_of(const struct step *step)
 {
-    if (step->place > CONNECTION)
+    if (step->slot > CONNECTION)
         return "workerd.async";
     return step->name && strcmp(step->name, "RunMicrotasks") == 0 ? "v8.execute" : "workerd";
 }
 
 static void add_track(struct sequence *seq, struct request *request, const struct step *step)
 {
-    uint64_t track = request->tracks[step->place] = random_bits(seq->gen);
+    uint64_t track = request->tracks[step->slot] = random_bits(seq->gen);
     char context[40];
     snprintf(context, sizeof context, "storefront ctx %zu", request->number);
-    if (step->place == CONTEXT)
+    if (step->slot == CONTEXT)
         sequence_track(seq, track, 0, context);
     else
         sequence_track(seq, track, request->tracks[CONTEXT], step->name);
 }
 
-static void take_step(struct sequence *seq, struct request *request, const struct step *step,
-                      int64_t ts)
+static void run_step(struct sequence *seq, struct request *request, const struct step *step,
+                     int64_t ts)
 {
     if (step->habits & FIRST_ON_TRACK)
         add_track(seq, request, step);
@@ -129,11 +129,11 @@ static void take_step(struct sequence *seq, struct request *request, const struc
                             category_of(step),
                             step->name,
                             step->args,
-                            .track = request->tracks[step->place],
+                            .track = request->tracks[step->slot],
                             .flow = step->habits & OPENS_FLOW ? flow : 0,
                             .ended_flow = step->habits & ENDS_FLOW ? flow : 0,
                             .names_inline = step->habits & DYNAMIC,
-                            .is_absolute = step->place == CONTEXT,
+                            .is_absolute = step->slot == CONTEXT,
                         });
 }
 
@@ -157,7 +157,7 @@ void write_workerd(struct generator *gen, size_t requests)
         do {
             step = &script[request->next_step++];
             now += 200 + random_skewed(gen, 400000);
-            take_step(&seq, request, step, now);
+            run_step(&seq, request, step, now);
         } while (!(step->habits & THEN_WAITS));
         request->next_step %= TT_COUNT(script);
         ended += !request->next_step;

@@ -21,7 +21,7 @@ static struct {
     char folder[PATH_MAX / 2], file[PATH_MAX], copy[PATH_MAX], companion[PATH_MAX];
     FILE *output, *log;
     size_t chunk;
-    bool has_scouts;
+    bool has_preparsers;
 } fuzzer;
 
 static _Noreturn void give_up(const char *subject, const char *problem)
@@ -56,14 +56,14 @@ const struct tt_reader *detect_for_target(struct tt_input *in)
 }
 
 /* Small blocks make items straddle them. With no blocks, the sanitizers see the window's end. */
-bool read_in_chunks(struct tt_input *in, struct tt_ahead_options options, tt_scout_fn *scout)
+bool read_in_chunks(struct tt_input *in, struct tt_ahead_options options, tt_preparse_fn *preparse)
 {
     options.jobs = 1;
     if (strcmp(in->name, fuzzer.file) != 0)
-        return real_read_ahead(in, options, scout);
+        return real_read_ahead(in, options, preparse);
     options.block_bytes = fuzzer.chunk;
-    return fuzzer.has_scouts ? real_read_ahead(in, options, scout)
-                             : tt_test_read_in_chunks(in, fuzzer.chunk);
+    return fuzzer.has_preparsers ? real_read_ahead(in, options, preparse)
+                                 : tt_test_read_in_chunks(in, fuzzer.chunk);
 }
 
 /* A trace names the scripts to look beside, and no run may depend on what else the machine has. */
@@ -184,7 +184,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     /* Fast paths want room, so most inputs get a window that they fill exactly. */
     const size_t chunks[] = {size, 1, size, 61, size, 509, size, size / 2, size, size, size};
     fuzzer.chunk = TT_MAX(chunks[size % TT_COUNT(chunks)], 1);
-    fuzzer.has_scouts = size / TT_COUNT(chunks) % 4 != 0;
+    fuzzer.has_preparsers = size / TT_COUNT(chunks) % 4 != 0;
     if (target->check) {
         target->check(bytes, fuzzer.chunk);
         return 0;

@@ -29,9 +29,9 @@ static void write_tokens(struct tt_output *out, struct tt_json *json, int levels
         }
         tt_write_char(out, ';');
     } else if (next == '-' || (next >= '0' && next <= '9')) {
-        tt_write_format(out, "%lld,", (long long)tt_json_take_micros(json));
+        tt_write_format(out, "%lld,", (long long)tt_json_parse_micros(json));
     } else {
-        write_text(out, tt_json_take(json).text);
+        write_text(out, tt_json_parse_value(json).text);
     }
 }
 

@@ -25,7 +25,7 @@ bool tt_json_sniff(struct tt_str head)
 }
 
 /* Keeps the plain values of DevTools' "metadata" and Chrome's "otherData". */
-static void take_settings(struct document *document)
+static void parse_settings(struct document *document)
 {
     enum { LONGEST_VALUE = 200 };
     struct tt_json *json = &document->json;
@@ -33,17 +33,17 @@ static void take_settings(struct document *document)
     struct tt_str key;
     for (bool object = tt_json_enter(json, '{'); object && tt_json_next_key(json, &key);) {
         if (tt_str_is(key, "sourceMaps")) {
-            tt_json_take_saved_maps(json, trace);
+            tt_json_parse_saved_maps(json, trace);
             continue;
         }
         uint32_t name = tt_trace_intern(trace, key);
-        struct tt_str value = tt_json_take(json).text;
+        struct tt_str value = tt_json_parse_value(json).text;
         if (value.len && value.len <= LONGEST_VALUE)
             tt_trace_set(trace, tt_trace_text(trace, name), value);
     }
 }
 
-static void take_list(struct document *document, tt_json_event_fn *add)
+static void parse_list(struct document *document, tt_json_event_fn *add)
 {
     struct tt_json *json = &document->json;
     if (tt_json_enter(json, '[') && !tt_json_event_list(&document->events, add) &&
@@ -52,7 +52,7 @@ static void take_list(struct document *document, tt_json_event_fn *add)
 }
 
 /* A profile's samples are numbers, and a trace's are objects. */
-static void take_samples(struct document *document)
+static void parse_samples(struct document *document)
 {
     struct tt_json *json = &document->json;
     json->pin = tt_json_offset(json);
@@ -62,39 +62,40 @@ static void take_samples(struct document *document)
     if (are_objects && document->profile.is_heap_profile)
         tt_json_skip(json);
     else if (are_objects)
-        take_list(document, tt_json_sample_add);
+        parse_list(document, tt_json_sample_add);
     else
-        tt_v8_profile_take(&document->profile, document->builder, json, tt_str_of("samples"));
+        tt_v8_profile_parse_member(&document->profile, document->builder, json,
+                                   tt_str_of("samples"));
 }
 
-static void take_members(struct document *document, int wrappers);
+static void parse_members(struct document *document, int wrappers);
 
 /* The pin stays on the object's start for as long as it may turn out to be an event. */
-static void take_member(struct document *document, struct tt_str key, int wrappers)
+static void parse_member(struct document *document, struct tt_str key, int wrappers)
 {
     struct tt_json *json = &document->json;
     int64_t pin = json->pin;
     json->pin = TT_NONE;
     if (tt_str_is(key, "traceEvents")) {
         document->has_event_list |= tt_json_peek(json) == '[';
-        take_list(document, tt_json_event_add);
+        parse_list(document, tt_json_event_add);
     } else if (tt_str_is(key, "stackFrames")) {
-        tt_json_take_stack_frames(&document->events);
+        tt_json_parse_stack_frames(&document->events);
     } else if (tt_str_is(key, "samples")) {
-        take_samples(document);
+        parse_samples(document);
     } else if (tt_str_is(key, "metadata") || tt_str_is(key, "otherData")) {
-        take_settings(document);
+        parse_settings(document);
     } else if (wrappers < MOST_WRAPPERS && (tt_str_is(key, "result") || tt_str_is(key, "params") ||
                                             tt_str_is(key, "profile"))) {
         if (tt_json_enter(json, '{'))
-            take_members(document, wrappers + 1);
-    } else if (!tt_v8_profile_take(&document->profile, document->builder, json, key)) {
+            parse_members(document, wrappers + 1);
+    } else if (!tt_v8_profile_parse_member(&document->profile, document->builder, json, key)) {
         json->pin = pin;
         tt_json_skip(json);
     }
 }
 
-static void take_members(struct document *document, int wrappers)
+static void parse_members(struct document *document, int wrappers)
 {
     struct tt_json *json = &document->json;
     for (struct tt_str key; tt_json_next_key(json, &key);) {
@@ -102,7 +103,7 @@ static void take_members(struct document *document, int wrappers)
             document->is_one_event_a_line = true;
             return;
         }
-        take_member(document, key, wrappers);
+        parse_member(document, key, wrappers);
     }
 }
 
@@ -144,7 +145,7 @@ static void attach_profile(struct document *document)
     tt_v8_profile_release(profile);
 }
 
-static void take_document(struct document *document)
+static void parse_document(struct document *document)
 {
     struct tt_json *json = &document->json;
     if (tt_json_peek(json) == '[') {
@@ -156,7 +157,7 @@ static void take_document(struct document *document)
     }
     int64_t start = json->pin = tt_json_offset(json);
     tt_json_enter(json, '{');
-    take_members(document, 0);
+    parse_members(document, 0);
     bool may_be_broken_event = json->status == TT_JSON_BROKEN && json->pin != TT_NONE;
     json->pin = TT_NONE;
     if (document->is_one_event_a_line || may_be_broken_event) {
@@ -178,7 +179,7 @@ static bool resume_events(struct document *document)
                              "the JSON makes no sense here") &&
         tt_json_event_list(&document->events, tt_json_event_add) &&
         tt_json_peek(json) != TT_JSON_END)
-        take_members(document, 0);
+        parse_members(document, 0);
     return true;
 }
 
@@ -227,7 +228,7 @@ const char *tt_json_read(struct tt_builder *builder, struct tt_input *in)
     do {
         for (int next; ((next = tt_json_peek(&document.json)) == '{' || next == '[') &&
                        !builder->trace->out_of_memory;)
-            take_document(&document);
+            parse_document(&document);
     } while (resume_events(&document));
     tt_json_samples_attach(events);
     tt_v8_collector_attach(&events->profiles);

@@ -7,7 +7,7 @@
 #include "model/builder.h"
 
 bool tt_json_sniff(struct tt_str head);
-void tt_json_scout(struct tt_scout_block *block);
+void tt_json_preparse(struct tt_preparse_block *block);
 const char *tt_json_read(struct tt_builder *builder, struct tt_input *in);
 
 #endif

@@ -39,7 +39,7 @@ static uint32_t parse_args(struct tt_json_events *events, const struct tt_json_e
         return 0;
     struct tt_json json = tt_json_from_memory(args_text(events, event));
     json.lenient = events->json->lenient;
-    struct tt_arg args = tt_json_take_arg(&json, trace, 0);
+    struct tt_arg args = tt_json_parse_arg(&json, trace, 0);
     if (json.status != TT_JSON_OK)
         tt_warn(&trace->warnings, TT_WARN_BROKEN_ARGS, 1, "%s: byte %" PRId64 ": %s",
                 events->builder->path, event->args_from + tt_json_offset(&json), json.problem);

@@ -71,7 +71,7 @@ static void give_up_on_event(struct tt_json_events *events, int64_t offset, cons
         json->status = TT_JSON_CUT;
 }
 
-/* Parsing an event's arguments may find more to mend. */
+/* Parsing an event's arguments may find more to repair. */
 static void pass_on(struct tt_json_events *events, const struct tt_json_event *event,
                     tt_json_event_fn *add)
 {
@@ -81,7 +81,7 @@ static void pass_on(struct tt_json_events *events, const struct tt_json_event *e
                 events->builder->path, event->offset);
 }
 
-static void take_event(struct tt_json_events *events, tt_json_event_fn *add)
+static void parse_event(struct tt_json_events *events, tt_json_event_fn *add)
 {
     struct tt_json *json = events->json;
     json->pin = tt_json_offset(json);
@@ -100,36 +100,39 @@ static void take_event(struct tt_json_events *events, tt_json_event_fn *add)
     json->pin = TT_NONE;
 }
 
-static void adopt_id(struct tt_trace *trace, struct tt_phrase *phrases, struct tt_json_id *id)
+static void adopt_id(struct tt_trace *trace, struct tt_preparsed_text *texts, struct tt_json_id *id)
 {
     if (id->is_text)
-        id->value = tt_trace_phrase(trace, &phrases[id->value]);
+        id->value = tt_trace_intern_preparsed(trace, &texts[id->value]);
 }
 
-static struct tt_json_event adopt_event(struct tt_trace *trace, const struct tt_scout_notes *notes,
-                                        const struct tt_json_event_note *note)
+static struct tt_json_event adopt_event(struct tt_trace *trace,
+                                        const struct tt_preparsed_list *preparsed,
+                                        const struct tt_json_preparsed_event *record)
 {
-    struct tt_json_event event = note->event;
+    struct tt_json_event event = record->event;
     uint32_t *strings[] = {&event.name, &event.category, &event.pid.label, &event.tid.label};
     for (size_t i = 0; i < TT_COUNT(strings); i++)
-        *strings[i] = tt_trace_phrase(trace, &notes->phrases[*strings[i]]);
-    adopt_id(trace, notes->phrases, &event.id);
-    adopt_id(trace, notes->phrases, &event.bind_id);
-    adopt_id(trace, notes->phrases, &event.stack_frame);
-    event.offset += notes->offset;
-    event.args_from += notes->offset;
-    event.args_to += notes->offset;
+        *strings[i] = tt_trace_intern_preparsed(trace, &preparsed->texts[*strings[i]]);
+    adopt_id(trace, preparsed->texts, &event.id);
+    adopt_id(trace, preparsed->texts, &event.bind_id);
+    adopt_id(trace, preparsed->texts, &event.stack_frame);
+    event.offset += preparsed->offset;
+    event.args_from += preparsed->offset;
+    event.args_to += preparsed->offset;
     return event;
 }
 
-/* Takes the events that come next, for as long as a scout has parsed them. */
-static bool take_noted_events(struct tt_json_events *events, tt_json_event_fn *add)
+/* Adds the events that come next, for as long as they are preparsed. */
+static bool apply_preparsed_events(struct tt_json_events *events, tt_json_event_fn *add)
 {
     struct tt_json *json = events->json;
     const char *start = json->at;
-    for (const struct tt_json_event_note *note; (note = tt_json_note(json, TT_JSON_EVENT_NOTE));) {
-        struct tt_json_event event = adopt_event(events->builder->trace, json->in->notes, note);
-        json->at += note->note.length;
+    for (const struct tt_json_preparsed_event *record;
+         (record = tt_json_preparsed(json, TT_JSON_PREPARSED_EVENT));) {
+        struct tt_json_event event =
+            adopt_event(events->builder->trace, json->in->preparsed, record);
+        json->at += record->header.length;
         json->repaired = false;
         pass_on(events, &event, add);
     }
@@ -143,8 +146,8 @@ bool tt_json_event_list(struct tt_json_events *events, tt_json_event_fn *add)
     for (int next;
          (next = tt_json_peek(json)) != TT_JSON_END && !events->builder->trace->out_of_memory;) {
         if (next == '{') {
-            if (!take_noted_events(events, add))
-                take_event(events, add);
+            if (!apply_preparsed_events(events, add))
+                parse_event(events, add);
         } else if (next == ',' || next == ']') {
             json->at++;
             if (next == ']')

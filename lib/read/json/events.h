@@ -28,11 +28,12 @@ struct tt_json_event {
 
 extern const struct tt_json_event tt_json_blank_event;
 
-/* What scout.c leaves: an event whose strings are phrases, and whose offsets are in its block. */
-enum { TT_JSON_EVENT_NOTE = 'e' };
+/* A preparsed event, whose strings are ids of the block's texts, and whose offsets are in its
+ * block. */
+enum { TT_JSON_PREPARSED_EVENT = 'e' };
 
-struct tt_json_event_note {
-    struct tt_scout_note note;
+struct tt_json_preparsed_event {
+    struct tt_preparsed header;
     struct tt_json_event event;
 };
 
@@ -63,11 +64,11 @@ void tt_json_event_parse(struct tt_json *json, struct tt_pool *strings,
 
 /* plain_event.c: the same for the object at `at` in a scout's block. Returns where it ends, or NULL
  * if it is one for the parser. */
-const char *tt_json_scout_plain_event(struct tt_scout_block *block, const char *at,
-                                      struct tt_json_event *event);
+const char *preparse_plain_event(struct tt_preparse_block *block, const char *at,
+                                 struct tt_json_event *event);
 
 /* Takes an id. A tool that went through floating point writes 7 as 7.0. */
-struct tt_json_value tt_json_take_id(struct tt_json *json);
+struct tt_json_value tt_json_parse_id(struct tt_json *json);
 
 /* event_add.c: hands a parsed event, which must still be pinned, to the builder. */
 void tt_json_event_add(struct tt_json_events *events, const struct tt_json_event *event);
@@ -82,10 +83,10 @@ bool tt_json_event_list(struct tt_json_events *events, tt_json_event_fn *add);
 bool tt_json_pass_garbage(struct tt_json_events *events, int64_t offset, const char *problem);
 
 /* saved_maps.c: takes the list of source maps that DevTools saves in a trace's metadata. */
-void tt_json_take_saved_maps(struct tt_json *json, struct tt_trace *trace);
+void tt_json_parse_saved_maps(struct tt_json *json, struct tt_trace *trace);
 
 /* stack_frames.c: the format's own samples, as Hermes writes them. */
-void tt_json_take_stack_frames(struct tt_json_events *events);
+void tt_json_parse_stack_frames(struct tt_json_events *events);
 void tt_json_sample_add(struct tt_json_events *events, const struct tt_json_event *event);
 void tt_json_samples_attach(struct tt_json_events *events);
 

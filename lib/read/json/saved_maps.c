@@ -1,7 +1,7 @@
 #include "read/json/events.h"
 
 /* The next value, as it is written. */
-static uint32_t take_source(struct tt_json *json, struct tt_trace *trace)
+static uint32_t parse_source(struct tt_json *json, struct tt_trace *trace)
 {
     int64_t pin = json->pin, start = tt_json_offset(json);
     json->pin = pin == TT_NONE ? start : pin;
@@ -13,18 +13,18 @@ static uint32_t take_source(struct tt_json *json, struct tt_trace *trace)
     return text;
 }
 
-void tt_json_take_saved_maps(struct tt_json *json, struct tt_trace *trace)
+void tt_json_parse_saved_maps(struct tt_json *json, struct tt_trace *trace)
 {
     for (bool listed = tt_json_enter(json, '['); listed && tt_json_next_item(json);) {
         struct tt_saved_map saved = {0};
         struct tt_str key;
         for (bool object = tt_json_enter(json, '{'); object && tt_json_next_key(json, &key);) {
             if (tt_str_is(key, "url"))
-                saved.script_url = tt_trace_intern(trace, tt_json_take(json).text);
+                saved.script_url = tt_trace_intern(trace, tt_json_parse_value(json).text);
             else if (tt_str_is(key, "sourceMapUrl"))
-                saved.url = tt_trace_intern(trace, tt_json_take(json).text);
+                saved.url = tt_trace_intern(trace, tt_json_parse_value(json).text);
             else if (tt_str_is(key, "sourceMap"))
-                saved.text = take_source(json, trace);
+                saved.text = parse_source(json, trace);
             else
                 tt_json_skip(json);
         }

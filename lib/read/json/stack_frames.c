@@ -3,12 +3,12 @@
 #include "model/samples.h"
 #include "read/json/events.h"
 
-static uint32_t take_text(struct tt_json_events *events)
+static uint32_t parse_text(struct tt_json_events *events)
 {
-    return tt_trace_intern(events->builder->trace, tt_json_take(events->json).text);
+    return tt_trace_intern(events->builder->trace, tt_json_parse_value(events->json).text);
 }
 
-static struct tt_graph_node take_stack_frame(struct tt_json_events *events)
+static struct tt_graph_node parse_stack_frame(struct tt_json_events *events)
 {
     struct tt_json *json = events->json;
     struct tt_graph_node node = {0};
@@ -16,11 +16,11 @@ static struct tt_graph_node take_stack_frame(struct tt_json_events *events)
     struct tt_str key;
     for (bool object = tt_json_enter(json, '{'); object && tt_json_next_key(json, &key);) {
         if (tt_str_is(key, "name")) {
-            frame.name = take_text(events);
+            frame.name = parse_text(events);
         } else if (tt_str_is(key, "category")) {
-            frame.category = take_text(events);
+            frame.category = parse_text(events);
         } else if (tt_str_is(key, "parent") && tt_json_peek(json) != 'n') {
-            node.parent_id = tt_trace_intern(events->builder->trace, tt_json_take_id(json).text);
+            node.parent_id = tt_trace_intern(events->builder->trace, tt_json_parse_id(json).text);
             node.has_parent = true;
         } else {
             tt_json_skip(json);
@@ -31,14 +31,14 @@ static struct tt_graph_node take_stack_frame(struct tt_json_events *events)
 }
 
 /* Frames are keyed by strings, and referred to by strings or numbers, so an id is a string's. */
-void tt_json_take_stack_frames(struct tt_json_events *events)
+void tt_json_parse_stack_frames(struct tt_json_events *events)
 {
     struct tt_json *json = events->json;
     struct tt_trace *trace = events->builder->trace;
     struct tt_str key;
     for (bool object = tt_json_enter(json, '{'); object && tt_json_next_key(json, &key);) {
         uint32_t id = tt_trace_intern(trace, key);
-        struct tt_graph_node node = take_stack_frame(events);
+        struct tt_graph_node node = parse_stack_frame(events);
         if (json->status == TT_JSON_OK)
             tt_call_graph_add(&events->stack_frames, trace, id, node);
     }

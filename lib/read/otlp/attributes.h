@@ -5,10 +5,10 @@
 #include "read/json_args.h"
 
 /* Takes the next value, and appends its attributes to `list`, which is `depth` levels down. */
-void tt_otlp_take_attributes(struct tt_json *json, struct tt_trace *trace, struct tt_arg_list *list,
-                             int depth);
+void tt_otlp_parse_attributes(struct tt_json *json, struct tt_trace *trace,
+                              struct tt_arg_list *list, int depth);
 
 /* Takes a resource, and gives the string that names its service, or 0. */
-uint32_t tt_otlp_take_service(struct tt_json *json, struct tt_trace *trace);
+uint32_t tt_otlp_parse_service(struct tt_json *json, struct tt_trace *trace);
 
 #endif

@@ -19,14 +19,14 @@ bool tt_otlp_sniff(struct tt_str head)
     return found;
 }
 
-static uint32_t take_scope_name(struct tt_otlp_reader *reader)
+static uint32_t parse_scope_name(struct tt_otlp_reader *reader)
 {
     struct tt_json *json = &reader->json;
     uint32_t name = 0;
     struct tt_str key;
     for (bool object = tt_json_enter(json, '{'); object && tt_json_next_key(json, &key);) {
         if (tt_str_is(key, "name"))
-            name = tt_trace_intern(reader->builder->trace, tt_json_take(json).text);
+            name = tt_trace_intern(reader->builder->trace, tt_json_parse_value(json).text);
         else
             tt_json_skip(json);
     }
@@ -50,7 +50,7 @@ static void name_scope(struct tt_otlp_reader *reader, size_t first_span, uint32_
     }
 }
 
-static void take_scope(struct tt_otlp_reader *reader)
+static void parse_scope(struct tt_otlp_reader *reader)
 {
     struct tt_json *json = &reader->json;
     size_t first_span = reader->held.count;
@@ -58,10 +58,10 @@ static void take_scope(struct tt_otlp_reader *reader)
     struct tt_str key;
     for (bool object = tt_json_enter(json, '{'); object && tt_json_next_key(json, &key);) {
         if (tt_str_is(key, "scope") || tt_str_is(key, "instrumentationLibrary"))
-            name = take_scope_name(reader);
+            name = parse_scope_name(reader);
         else if (tt_str_is(key, "spans"))
             for (bool array = tt_json_enter(json, '['); array && tt_json_next_item(json);)
-                tt_otlp_take_span(reader);
+                tt_otlp_parse_span(reader);
         else
             tt_json_skip(json);
     }
@@ -83,17 +83,17 @@ static void hand_over(struct tt_otlp_reader *reader, uint32_t service)
     reader->held.count = 0;
 }
 
-static void take_resource(struct tt_otlp_reader *reader)
+static void parse_resource(struct tt_otlp_reader *reader)
 {
     struct tt_json *json = &reader->json;
     uint32_t service = 0;
     struct tt_str key;
     for (bool object = tt_json_enter(json, '{'); object && tt_json_next_key(json, &key);) {
         if (tt_str_is(key, "resource"))
-            service = tt_otlp_take_service(json, reader->builder->trace);
+            service = tt_otlp_parse_service(json, reader->builder->trace);
         else if (tt_str_is(key, "scopeSpans") || tt_str_is(key, "instrumentationLibrarySpans"))
             for (bool array = tt_json_enter(json, '['); array && tt_json_next_item(json);)
-                take_scope(reader);
+                parse_scope(reader);
         else
             tt_json_skip(json);
     }
@@ -101,7 +101,7 @@ static void take_resource(struct tt_otlp_reader *reader)
         hand_over(reader, service);
 }
 
-static void take_request(struct tt_otlp_reader *reader)
+static void parse_request(struct tt_otlp_reader *reader)
 {
     struct tt_json *json = &reader->json;
     struct tt_str key;
@@ -109,7 +109,7 @@ static void take_request(struct tt_otlp_reader *reader)
         if (tt_str_is(key, "resourceSpans")) {
             reader->has_span_list = true;
             for (bool array = tt_json_enter(json, '['); array && tt_json_next_item(json);)
-                take_resource(reader);
+                parse_resource(reader);
         } else {
             tt_note(&reader->builder->trace->warnings, TT_NOTE_NOT_READ, 1);
             tt_json_skip(json);
@@ -135,14 +135,14 @@ struct fault {
 };
 
 /* Returns the first fault in the JSON itself. */
-static struct fault take_requests(struct tt_otlp_reader *reader)
+static struct fault parse_requests(struct tt_otlp_reader *reader)
 {
     struct tt_json *json = &reader->json;
     struct fault first = {0};
     for (int next;
          (next = tt_json_peek(json)) != TT_JSON_END && !reader->builder->trace->out_of_memory;) {
         if (next == '{')
-            take_request(reader);
+            parse_request(reader);
         if (next == '{' && json->status != TT_JSON_BROKEN)
             continue;
         struct fault fault = {tt_json_offset(json), next == '{' ? json->problem : "expected '{'"};
@@ -162,7 +162,7 @@ const char *tt_otlp_read(struct tt_builder *builder, struct tt_input *in)
                                     .json = tt_json_from_input(in),
                                     .keeps_args = builder->needs.args || builder->needs.requests};
     size_t earlier_spans = builder->trace->spans.count;
-    struct fault fault = take_requests(&reader);
+    struct fault fault = parse_requests(&reader);
     bool is_empty = builder->trace->spans.count == earlier_spans;
     bool is_cut = reader.json.status == TT_JSON_CUT || in->cut_short;
 

@@ -31,9 +31,9 @@ static bool is_enum(struct tt_str text, size_t number, const char *word)
     return text.len == 1 ? (size_t)(text.ptr[0] - '0') == number : tt_str_is(text, word);
 }
 
-static size_t take_kind(struct tt_json *json)
+static size_t parse_kind(struct tt_json *json)
 {
-    struct tt_str text = tt_json_take(json).text;
+    struct tt_str text = tt_json_parse_value(json).text;
     for (size_t i = 0; i < TT_COUNT(kinds); i++)
         if (is_enum(text, i, kinds[i].word))
             return i;
@@ -59,29 +59,29 @@ static uint64_t id_of(struct tt_trace *trace, struct tt_str text)
     return !text.len || tt_parse_hex(text, &id) ? id : ~(uint64_t)tt_trace_intern(trace, text);
 }
 
-static struct tt_str take_id(struct tt_otlp_reader *reader, struct draft *draft, const char *key)
+static struct tt_str parse_id(struct tt_otlp_reader *reader, struct draft *draft, const char *key)
 {
-    struct tt_json_value value = tt_json_take(&reader->json);
+    struct tt_json_value value = tt_json_parse_value(&reader->json);
     struct tt_str text = tt_str_is(value.text, "null") ? (struct tt_str){0} : value.text;
     keep_text(reader, draft, key, text);
     return text;
 }
 
-static void take_trace_id(struct tt_otlp_reader *reader, struct draft *draft)
+static void parse_trace_id(struct tt_otlp_reader *reader, struct draft *draft)
 {
-    struct tt_str text = take_id(reader, draft, "trace_id");
+    struct tt_str text = parse_id(reader, draft, "trace_id");
     struct tt_str high = {text.ptr, text.len / 2};
     draft->span.trace_id[0] = id_of(reader->builder->trace, high);
     draft->span.trace_id[1] = id_of(reader->builder->trace, tt_str_after(text, high.len));
 }
 
-static void take_status(struct tt_otlp_reader *reader, struct draft *draft)
+static void parse_status(struct tt_otlp_reader *reader, struct draft *draft)
 {
     struct tt_json *json = &reader->json;
     struct tt_str key;
     for (bool object = tt_json_enter(json, '{'); object && tt_json_next_key(json, &key);) {
         bool is_code = tt_str_is(key, "code"), is_message = tt_str_is(key, "message");
-        struct tt_str text = tt_json_take(json).text;
+        struct tt_str text = tt_json_parse_value(json).text;
         if (is_message) {
             keep_text(reader, draft, "otel.status_description", text);
         } else if (is_code && is_enum(text, STATUS_OK, "STATUS_CODE_OK")) {
@@ -102,19 +102,19 @@ static void finish_event(struct tt_builder *builder, struct draft *draft, const 
 }
 
 /* Spans and their events share these members. */
-static void take_common_member(struct tt_otlp_reader *reader, struct draft *draft,
-                               struct tt_str key)
+static void parse_common_member(struct tt_otlp_reader *reader, struct draft *draft,
+                                struct tt_str key)
 {
     struct tt_trace *trace = reader->builder->trace;
     if (tt_str_is(key, "name"))
-        draft->name = tt_trace_intern(trace, tt_json_take(&reader->json).text);
+        draft->name = tt_trace_intern(trace, tt_json_parse_value(&reader->json).text);
     else if (reader->keeps_args && tt_str_is(key, "attributes"))
-        tt_otlp_take_attributes(&reader->json, trace, &draft->args, 1);
+        tt_otlp_parse_attributes(&reader->json, trace, &draft->args, 1);
     else
         tt_json_skip(&reader->json);
 }
 
-static void take_event(struct tt_otlp_reader *reader)
+static void parse_event(struct tt_otlp_reader *reader)
 {
     struct tt_json *json = &reader->json;
     int64_t offset = tt_json_offset(json);
@@ -122,9 +122,9 @@ static void take_event(struct tt_otlp_reader *reader)
     struct tt_str key;
     for (bool object = tt_json_enter(json, '{'); object && tt_json_next_key(json, &key);) {
         if (tt_str_is(key, "timeUnixNano"))
-            draft.span.event.ts = tt_json_take_integer(json);
+            draft.span.event.ts = tt_json_parse_integer(json);
         else
-            take_common_member(reader, &draft, key);
+            parse_common_member(reader, &draft, key);
     }
     if (json->status != TT_JSON_OK)
         return;
@@ -137,29 +137,29 @@ static void take_event(struct tt_otlp_reader *reader)
     tt_trace_allocated(reader->builder->trace, TT_PUSH(&reader->held, draft.span));
 }
 
-static void take_member(struct tt_otlp_reader *reader, struct draft *draft, struct tt_str key)
+static void parse_member(struct tt_otlp_reader *reader, struct draft *draft, struct tt_str key)
 {
     struct tt_json *json = &reader->json;
     struct tt_trace *trace = reader->builder->trace;
     if (tt_str_is(key, "traceId"))
-        take_trace_id(reader, draft);
+        parse_trace_id(reader, draft);
     else if (tt_str_is(key, "spanId"))
-        draft->span.id = id_of(trace, take_id(reader, draft, "span_id"));
+        draft->span.id = id_of(trace, parse_id(reader, draft, "span_id"));
     else if (tt_str_is(key, "parentSpanId"))
-        draft->span.parent_id = id_of(trace, take_id(reader, draft, "parent_span_id"));
+        draft->span.parent_id = id_of(trace, parse_id(reader, draft, "parent_span_id"));
     else if (tt_str_is(key, "kind"))
-        draft->kind = take_kind(json);
+        draft->kind = parse_kind(json);
     else if (tt_str_is(key, "startTimeUnixNano"))
-        draft->span.event.ts = tt_json_take_integer(json);
+        draft->span.event.ts = tt_json_parse_integer(json);
     else if (tt_str_is(key, "endTimeUnixNano"))
-        draft->end = tt_json_take_integer(json);
+        draft->end = tt_json_parse_integer(json);
     else if (tt_str_is(key, "status"))
-        take_status(reader, draft);
+        parse_status(reader, draft);
     else if (tt_str_is(key, "events"))
         for (bool array = tt_json_enter(json, '['); array && tt_json_next_item(json);)
-            take_event(reader);
+            parse_event(reader);
     else
-        take_common_member(reader, draft, key);
+        parse_common_member(reader, draft, key);
 }
 
 /* In OTLP a time of 0 means that there is none. */
@@ -172,7 +172,7 @@ static const char *fault_of(const struct draft *draft)
     return draft->end < draft->span.event.ts ? "a span ends before it starts" : NULL;
 }
 
-void tt_otlp_take_span(struct tt_otlp_reader *reader)
+void tt_otlp_parse_span(struct tt_otlp_reader *reader)
 {
     struct tt_json *json = &reader->json;
     int64_t offset = tt_json_offset(json);
@@ -184,7 +184,7 @@ void tt_otlp_take_span(struct tt_otlp_reader *reader)
     struct draft draft = {.span.event.type = TT_SLICE};
     struct tt_str key;
     for (bool object = tt_json_enter(json, '{'); object && tt_json_next_key(json, &key);)
-        take_member(reader, &draft, key);
+        parse_member(reader, &draft, key);
 
     const char *fault = fault_of(&draft);
     if (fault && json->status == TT_JSON_OK)

@@ -14,6 +14,6 @@ struct tt_otlp_reader {
 };
 
 /* Takes the next value, and holds the span and then its events, unless it is broken. */
-void tt_otlp_take_span(struct tt_otlp_reader *reader);
+void tt_otlp_parse_span(struct tt_otlp_reader *reader);
 
 #endif

@@ -100,7 +100,7 @@ static struct tt_arg nested_value(const struct decoder *decoder, struct tt_str b
 static struct tt_arg json_value(const struct decoder *decoder, struct tt_str text, int depth)
 {
     struct tt_json json = tt_json_from_memory(text);
-    struct tt_arg value = tt_json_take_arg(&json, decoder->trace, depth);
+    struct tt_arg value = tt_json_parse_arg(&json, decoder->trace, depth);
     bool whole = tt_json_peek(&json) == TT_JSON_END && json.status == TT_JSON_OK;
     tt_json_finish(&json, decoder->trace);
     return whole ? value : text_arg(decoder, text);
@@ -207,10 +207,10 @@ static struct tt_arg location_arg(const struct decoder *decoder, struct pf_locat
 
 static struct tt_arg interned_location(const struct decoder *decoder, uint64_t iid)
 {
-    uint32_t place;
-    if (!pf_lookup(decoder->sequence, PF_LOCATIONS, iid, &place))
+    uint32_t index;
+    if (!pf_lookup(decoder->sequence, PF_LOCATIONS, iid, &index))
         return (struct tt_arg){.type = TT_ARG_NULL};
-    return location_arg(decoder, decoder->reader->locations.items[place]);
+    return location_arg(decoder, decoder->reader->locations.items[index]);
 }
 
 static struct tt_arg inline_location(const struct decoder *decoder, struct tt_str bytes)

@@ -4,11 +4,11 @@
 
 struct attacher {
     struct pf_reader *reader;
-    struct tt_profile_builder weigher;
-    uint32_t *stack_of_call;  /* by place */
-    struct tt_map threads;    /* by task, and whether the samples weigh anything */
-    struct tt_map names;      /* of described threads, by process and tid */
-    int64_t stranded, placed; /* samples on an unknown clock, and the others */
+    struct tt_profile_builder profile_builder;
+    uint32_t *stack_of_call;        /* by index */
+    struct tt_map threads;          /* by task, and whether the samples weigh anything */
+    struct tt_map names;            /* of described threads, by process and tid */
+    int64_t unconverted, converted; /* samples on an unknown clock, and the others */
 };
 
 static bool has_slices_or_profile(const struct pf_reader *reader)
@@ -51,7 +51,7 @@ static uint32_t offer_metrics(struct attacher *attacher)
             continue;
         offered[metric] = true;
         struct tt_str name = tt_trace_text(trace, stacks->metrics.items[metric - 1].name);
-        if (tt_profile_builder_offer(&attacher->weigher, name) && !asked)
+        if (tt_profile_builder_offer(&attacher->profile_builder, name) && !asked)
             asked = metric;
     }
     return asked;
@@ -65,7 +65,7 @@ static bool prepare(struct attacher *attacher)
     bool ok = (attacher->stack_of_call = of_call) != NULL;
     for (size_t i = 0; ok && i < stacks->calls.count; i++) {
         struct pf_call call = stacks->calls.items[i];
-        of_call[i + 1] = pf_stack_of_code(reader, &attacher->weigher, of_call[call.caller],
+        of_call[i + 1] = pf_stack_of_code(reader, &attacher->profile_builder, of_call[call.caller],
                                           &stacks->codes.items[call.code - 1]);
     }
     for (size_t id = reader->builder->file.first_thread; ok && id < reader->trace->threads.count;
@@ -102,14 +102,15 @@ static void attach(struct attacher *attacher, const struct pf_sample *sample, bo
                               .dur = is_chosen ? sample->weight : 0,
                               .stack = attacher->stack_of_call[sample->call],
                               .count = is_chosen ? sample->count : 0};
-    bool is_stranded =
+    bool is_unconverted =
         sample->pending_clock &&
         !tt_clocks_convert(&attacher->reader->clocks, sample->pending_clock, &added.ts);
-    attacher->stranded += is_stranded;
-    attacher->placed += !is_stranded;
+    attacher->unconverted += is_unconverted;
+    attacher->converted += !is_unconverted;
     if (!added.stack)
-        added.stack = tt_profile_builder_stack_from_leaf(&attacher->weigher, &(tt_ids){0});
-    tt_profile_builder_add(&attacher->weigher, thread_of(attacher, sample, is_chosen), added);
+        added.stack = tt_profile_builder_stack_from_leaf(&attacher->profile_builder, &(tt_ids){0});
+    tt_profile_builder_add(&attacher->profile_builder, thread_of(attacher, sample, is_chosen),
+                           added);
 }
 
 static void attach_metric(struct attacher *attacher, uint32_t metric, bool lists_others)
@@ -118,14 +119,14 @@ static void attach_metric(struct attacher *attacher, uint32_t metric, bool lists
     const struct pf_stacks *stacks = &attacher->reader->stacks;
     uint32_t unit = stacks->metrics.items[metric - 1].unit;
     if (unit)
-        tt_profile_builder_set_unit(&attacher->weigher, tt_trace_text(trace, unit));
+        tt_profile_builder_set_unit(&attacher->profile_builder, tt_trace_text(trace, unit));
     for (size_t i = 0; i < stacks->samples.count && !trace->out_of_memory; i++) {
         const struct pf_sample *sample = &stacks->samples.items[i];
         if (sample->metric == metric || (lists_others && sample->ts != TT_NONE))
             attach(attacher, sample, sample->metric == metric);
     }
-    if (attacher->stranded && attacher->placed)
-        tt_warn(&trace->warnings, TT_WARN_UNKNOWN_CLOCK, attacher->stranded, "%s: samples",
+    if (attacher->unconverted && attacher->converted)
+        tt_warn(&trace->warnings, TT_WARN_UNKNOWN_CLOCK, attacher->unconverted, "%s: samples",
                 attacher->reader->builder->path);
 }
 
@@ -134,7 +135,7 @@ void pf_attach_samples(struct pf_reader *reader)
     const struct pf_stacks *stacks = &reader->stacks;
     if (!stacks->samples.count || reader->trace->out_of_memory)
         return;
-    struct attacher attacher = {.reader = reader, .weigher.builder = reader->builder};
+    struct attacher attacher = {.reader = reader, .profile_builder.builder = reader->builder};
     uint32_t asked = offer_metrics(&attacher);
     if (!asked && has_slices_or_profile(reader)) {
         tt_note(&reader->trace->warnings, TT_NOTE_NOT_READ, (int64_t)stacks->samples.count);
@@ -144,7 +145,7 @@ void pf_attach_samples(struct pf_reader *reader)
         drop_events(reader);
     if (prepare(&attacher))
         attach_metric(&attacher, asked ? asked : stacks->samples.items[0].metric, !asked);
-    tt_profile_builder_end(&attacher.weigher);
+    tt_profile_builder_end(&attacher.profile_builder);
     tt_map_release(&attacher.threads);
     tt_map_release(&attacher.names);
     free(attacher.stack_of_call);
@@ -153,16 +154,16 @@ void pf_attach_samples(struct pf_reader *reader)
 void pf_release_stacks(struct pf_stacks *stacks)
 {
     free(stacks->codes.items);
-    tt_map_release(&stacks->code_places);
+    tt_map_release(&stacks->code_indexes);
     free(stacks->calls.items);
-    tt_map_release(&stacks->call_places);
+    tt_map_release(&stacks->call_indexes);
     free(stacks->symbols.items);
-    tt_map_release(&stacks->symbol_places);
+    tt_map_release(&stacks->symbol_indexes);
     free(stacks->metrics.items);
-    tt_map_release(&stacks->metric_places);
+    tt_map_release(&stacks->metric_indexes);
     free(stacks->tasks.items);
-    tt_map_release(&stacks->task_places);
+    tt_map_release(&stacks->task_indexes);
     free(stacks->heap_rows.items);
-    tt_map_release(&stacks->heap_places);
+    tt_map_release(&stacks->heap_indexes);
     free(stacks->samples.items);
 }

@@ -53,20 +53,20 @@ static bool find_module(struct pf_reader *reader, struct pf_sequence *sequence, 
     return true;
 }
 
-static uint32_t place_code(struct pf_reader *reader, struct pf_code code)
+static uint32_t intern_code(struct pf_reader *reader, struct pf_code code)
 {
     struct pf_stacks *stacks = &reader->stacks;
     struct tt_key key = {(uint64_t)code.name << 32 | code.source,
                          (uint64_t)code.module << 32 | code.build_id, code.address};
-    return PF_PLACE(reader->trace, &stacks->codes, &stacks->code_places, key, code);
+    return PF_FIND_OR_ADD(reader->trace, &stacks->codes, &stacks->code_indexes, key, code);
 }
 
-static uint32_t place_call(struct pf_reader *reader, uint32_t caller, uint32_t code)
+static uint32_t intern_call(struct pf_reader *reader, uint32_t caller, uint32_t code)
 {
     struct pf_stacks *stacks = &reader->stacks;
     struct tt_key key = {caller, code, 0};
-    return PF_PLACE(reader->trace, &stacks->calls, &stacks->call_places, key,
-                    (struct pf_call){caller, code});
+    return PF_FIND_OR_ADD(reader->trace, &stacks->calls, &stacks->call_indexes, key,
+                          (struct pf_call){caller, code});
 }
 
 static uint32_t find_code(struct pf_reader *reader, struct pf_sequence *sequence, uint64_t iid)
@@ -82,7 +82,7 @@ static uint32_t find_code(struct pf_reader *reader, struct pf_sequence *sequence
     find_text(sequence, PF_SOURCE_PATHS, frame[PF_FRAME_SOURCE], &source);
     code.name = tt_trace_intern(reader->trace, name);
     code.source = tt_trace_intern(reader->trace, source);
-    frame[PF_FRAME_CODE] = place_code(reader, code);
+    frame[PF_FRAME_CODE] = intern_code(reader, code);
     return (uint32_t)frame[PF_FRAME_CODE];
 }
 
@@ -93,7 +93,7 @@ uint32_t pf_interned_call(struct pf_reader *reader, struct pf_sequence *sequence
     if (callstack && !callstack[0]) {
         for (size_t i = 1; i < callstack[-1] && callstack[0] != broken; i++) {
             uint32_t code = find_code(reader, sequence, callstack[i]);
-            callstack[0] = code ? place_call(reader, (uint32_t)callstack[0], code) : broken;
+            callstack[0] = code ? intern_call(reader, (uint32_t)callstack[0], code) : broken;
         }
     }
     if (callstack && callstack[0] != broken)
@@ -112,12 +112,12 @@ uint32_t pf_inline_call(struct pf_reader *reader, const Pf__InlineCallstack *cal
         struct pf_code code = {
             .name = tt_trace_intern(reader->trace, pf_text(frame->function_name)),
             .source = tt_trace_intern(reader->trace, pf_text(frame->source_file))};
-        call = place_call(reader, call, place_code(reader, code));
+        call = intern_call(reader, call, intern_code(reader, code));
     }
     return call;
 }
 
-void pf_take_symbols(struct pf_reader *reader, struct tt_str bytes)
+void pf_handle_symbols(struct pf_reader *reader, struct tt_str bytes)
 {
     const Pf__ModuleSymbols *module = pf_unpack(reader, &pf__module_symbols__descriptor, bytes);
     if (!module)
@@ -133,7 +133,7 @@ void pf_take_symbols(struct pf_reader *reader, struct tt_str bytes)
         if (!address->n_lines)
             continue;
         ok = TT_PUSH(symbols, (uint32_t)address->n_lines) &&
-             tt_map_put(&reader->stacks.symbol_places, key, (uint32_t)symbols->count);
+             tt_map_put(&reader->stacks.symbol_indexes, key, (uint32_t)symbols->count);
         for (size_t j = address->n_lines; ok && j > 0; j--) {
             const Pf__SymbolLine *line = address->lines[j - 1];
             ok = TT_PUSH(symbols, tt_trace_intern(trace, pf_text(line->function_name))) &&
@@ -157,22 +157,23 @@ static uint32_t frame_of(struct tt_trace *trace, const struct pf_code *code, uin
                                                    .type = TT_FRAME_FUNCTION});
 }
 
-uint32_t pf_stack_of_code(const struct pf_reader *reader, struct tt_profile_builder *weigher,
-                          uint32_t parent, const struct pf_code *code)
+uint32_t pf_stack_of_code(const struct pf_reader *reader,
+                          struct tt_profile_builder *profile_builder, uint32_t parent,
+                          const struct pf_code *code)
 {
     const struct pf_stacks *stacks = &reader->stacks;
     struct tt_key exact = {code->module, code->build_id, code->address},
                   of_any_build = {code->module, 0, code->address};
-    uint32_t place = tt_map_get(&stacks->symbol_places, exact);
-    if (!place)
-        place = tt_map_get(&stacks->symbol_places, of_any_build);
-    if (!place)
-        return tt_profile_builder_stack(weigher, parent,
+    uint32_t index = tt_map_get(&stacks->symbol_indexes, exact);
+    if (!index)
+        index = tt_map_get(&stacks->symbol_indexes, of_any_build);
+    if (!index)
+        return tt_profile_builder_stack(profile_builder, parent,
                                         frame_of(reader->trace, code, code->name, code->source));
-    const uint32_t *symbols = &stacks->symbols.items[place];
+    const uint32_t *symbols = &stacks->symbols.items[index];
     for (size_t i = 0; i < symbols[-1]; i++) {
         uint32_t name = symbols[2 * i] ? symbols[2 * i] : code->name;
-        parent = tt_profile_builder_stack(weigher, parent,
+        parent = tt_profile_builder_stack(profile_builder, parent,
                                           frame_of(reader->trace, code, name, symbols[2 * i + 1]));
     }
     return parent;

@@ -24,14 +24,14 @@ uint32_t tt_clocks_find(struct tt_clocks *clocks, uint32_t machine, uint32_t seq
 {
     bool scoped = id >= TT_CLOCK_FIRST_SCOPED && id <= TT_CLOCK_LAST_SCOPED;
     struct tt_key key = {machine, scoped ? sequence : 0, id};
-    uint32_t place = tt_map_get(&clocks->clock_places, key);
-    if (place)
-        return place;
+    uint32_t index = tt_map_get(&clocks->clock_indexes, key);
+    if (index)
+        return index;
     bool arrived = clocks->routed && is_trace_clock(clocks, id);
     struct tt_clock clock = {
         .id = id, .unit_ns = 1, .snapshots = UINT64_MAX, .hops = arrived ? 0 : UNREACHABLE};
     bool ok = TT_EXTEND(&clocks->clocks, 1) && TT_PUSH(&clocks->clocks, clock) &&
-              tt_map_put(&clocks->clock_places, key, (uint32_t)clocks->clocks.count - 1);
+              tt_map_put(&clocks->clock_indexes, key, (uint32_t)clocks->clocks.count - 1);
     return tt_trace_allocated(clocks->trace, ok) ? (uint32_t)clocks->clocks.count - 1 : 0;
 }
 
@@ -61,16 +61,16 @@ static void spread_routes(struct tt_clocks *clocks, uint32_t start)
     free(queue.items);
 }
 
-/* The link from the lower of two places to the higher, or 0 when memory runs out. */
+/* The link from the lower of two indexes to the higher, or 0 when memory runs out. */
 static uint32_t find_link(struct tt_clocks *clocks, uint32_t low, uint32_t high)
 {
     struct tt_key key = {low, high, 0};
-    uint32_t link = tt_map_get(&clocks->link_places, key);
+    uint32_t link = tt_map_get(&clocks->link_indexes, key);
     if (link)
         return link;
     link = (uint32_t)TT_MAX(clocks->links.count, 2);
     if (!tt_trace_allocated(clocks->trace, TT_EXTEND(&clocks->links, link + 2) &&
-                                               tt_map_put(&clocks->link_places, key, link)))
+                                               tt_map_put(&clocks->link_indexes, key, link)))
         return 0;
     for (uint32_t way = link; way < link + 2; way++) {
         struct tt_clock *from = &clocks->clocks.items[way == link ? low : high];
@@ -128,10 +128,10 @@ static int64_t offset_at(const struct tt_clock_link *link, int64_t ns)
 static void settle_routes(struct tt_clocks *clocks)
 {
     clocks->routed = true;
-    for (uint32_t place = 1; place < clocks->clocks.count; place++) {
-        if (is_trace_clock(clocks, clocks->clocks.items[place].id)) {
-            clocks->clocks.items[place].hops = 0;
-            spread_routes(clocks, place);
+    for (uint32_t index = 1; index < clocks->clocks.count; index++) {
+        if (is_trace_clock(clocks, clocks->clocks.items[index].id)) {
+            clocks->clocks.items[index].hops = 0;
+            spread_routes(clocks, index);
         }
     }
 }
@@ -165,6 +165,6 @@ void tt_clocks_release(struct tt_clocks *clocks)
         free(clocks->links.items[i].offsets.items);
     free(clocks->links.items);
     free(clocks->clocks.items);
-    tt_map_release(&clocks->clock_places);
-    tt_map_release(&clocks->link_places);
+    tt_map_release(&clocks->clock_indexes);
+    tt_map_release(&clocks->link_indexes);
 }

@@ -1,5 +1,5 @@
-/* Perfetto's clocks. A snapshot reads several at one moment, which links them; a time reaches the
- * trace's clock along the shortest chain of links, each adding the offset last seen. */
+/* Perfetto's clocks. A snapshot reads several at the same time, which links them; a time reaches
+ * the trace's clock along the shortest chain of links, each adding the offset last seen. */
 #ifndef TT_READ_PERFETTO_CLOCKS_H
 #define TT_READ_PERFETTO_CLOCKS_H
 
@@ -28,7 +28,7 @@ struct tt_clock {
     int64_t since_ns, offset_ns;
 };
 
-/* Set `trace` and zero the rest. Clocks are referred to by their place, from 1. */
+/* Set `trace` and zero the rest. Clocks are referred to by their index, from 1. */
 struct tt_clocks {
     struct tt_trace *trace;
     uint32_t trace_clock_id; /* 0 means BOOTTIME */
@@ -36,7 +36,7 @@ struct tt_clocks {
     uint64_t snapshots;
     TT_VECTOR(struct tt_clock) clocks;
     TT_VECTOR(struct tt_clock_link) links;
-    struct tt_map clock_places, link_places;
+    struct tt_map clock_indexes, link_indexes;
 };
 
 struct tt_clock_reading {
@@ -47,7 +47,7 @@ struct tt_clock_reading {
 /* Finds or adds a clock. A scoped id is private to its sequence. 0 when memory runs out. */
 uint32_t tt_clocks_find(struct tt_clocks *clocks, uint32_t machine, uint32_t sequence, uint32_t id);
 
-/* Says that the readings were taken at one moment. */
+/* Says that the readings were taken at the same time. */
 void tt_clocks_link(struct tt_clocks *clocks, const struct tt_clock_reading *readings,
                     size_t count);
 

@@ -4,14 +4,15 @@
 static double add_to_sum(struct pf_reader *reader, struct pf_incremental *state, uint32_t track,
                          double delta)
 {
-    uint32_t place = tt_id_map_get(&state->sum_places, track);
-    if (!place) {
-        place = (uint32_t)state->sums.count + 1;
-        if (!tt_trace_allocated(reader->trace, TT_PUSH(&state->sums, 0) &&
-                                                   tt_id_map_put(&state->sum_places, track, place)))
+    uint32_t index = tt_id_map_get(&state->sum_indexes, track);
+    if (!index) {
+        index = (uint32_t)state->sums.count + 1;
+        if (!tt_trace_allocated(reader->trace,
+                                TT_PUSH(&state->sums, 0) &&
+                                    tt_id_map_put(&state->sum_indexes, track, index)))
             return 0;
     }
-    return state->sums.items[place - 1] += delta;
+    return state->sums.items[index - 1] += delta;
 }
 
 static double true_value(struct pf_reader *reader, struct pf_sequence *sequence, uint32_t track,
@@ -42,8 +43,8 @@ static int64_t nanoseconds(double value)
 }
 
 /* Values pair by position with the event's own uuids or, if it has none, with the defaults. */
-static void take_values(struct pf_reader *reader, const struct pf_event *event, bool doubles,
-                        int64_t *cpu_ts)
+static void read_counter_values(struct pf_reader *reader, const struct pf_event *event,
+                                bool doubles, int64_t *cpu_ts)
 {
     struct pf_sequence *sequence = event->sequence;
     struct tt_str bytes = doubles ? event->message.double_counters : event->message.counters;
@@ -73,7 +74,7 @@ static void take_values(struct pf_reader *reader, const struct pf_event *event, 
     }
 }
 
-int64_t pf_take_attached_counters(struct pf_reader *reader, const struct pf_event *event)
+int64_t read_attached_counters(struct pf_reader *reader, const struct pf_event *event)
 {
     struct pf_incremental *state = &event->sequence->state;
     int64_t us = event->message.thread_absolute_us;
@@ -82,8 +83,8 @@ int64_t pf_take_attached_counters(struct pf_reader *reader, const struct pf_even
             tt_add(state->legacy_thread_us, event->message.thread_delta_us);
     int64_t cpu_ts = us == TT_NONE ? TT_NONE : tt_multiply(us, 1000);
     if (event->message.counters.len)
-        take_values(reader, event, false, &cpu_ts);
+        read_counter_values(reader, event, false, &cpu_ts);
     if (event->message.double_counters.len)
-        take_values(reader, event, true, &cpu_ts);
+        read_counter_values(reader, event, true, &cpu_ts);
     return reader->builder->needs.cpu_time ? cpu_ts : TT_NONE;
 }

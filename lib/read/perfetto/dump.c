@@ -33,7 +33,7 @@ static bool is_printable(uint32_t character)
 static bool is_text(struct tt_str bytes)
 {
     while (bytes.len)
-        if (!is_printable(tt_utf8_take(&bytes)))
+        if (!is_printable(tt_utf8_next(&bytes)))
             return false;
     return true;
 }
@@ -43,7 +43,7 @@ static void write_bytes(struct tt_output *out, struct tt_str bytes)
     tt_write_char(out, '"');
     while (bytes.len) {
         struct tt_str rest = bytes;
-        uint32_t character = tt_utf8_take(&rest);
+        uint32_t character = tt_utf8_next(&rest);
         struct tt_str encoded = {bytes.ptr, bytes.len - rest.len};
         if (character == '"' || character == '\\')
             tt_write_char(out, '\\');

@@ -97,7 +97,7 @@ static uint32_t add_flow(struct pf_reader *reader, const struct pf_event *event,
                         (struct tt_flow){event->time.ns, id, next, terminates});
 }
 
-static uint32_t take_flows(struct pf_reader *reader, const struct pf_event *event,
+static uint32_t read_flows(struct pf_reader *reader, const struct pf_event *event,
                            enum tt_event_type type)
 {
     /* The old fields count only where the new ones are absent. */
@@ -132,7 +132,7 @@ static void add_timeline_event(struct pf_reader *reader, struct pf_event *event,
     if (tt_builder_needs_args(builder, event->frame))
         detail.args = pf_event_args(reader, event);
     if (tt_builder_needs_flows(builder, event->frame))
-        detail.flows = take_flows(reader, event, phase.type);
+        detail.flows = read_flows(reader, event, phase.type);
     if (builder->needs.cpu_time && phase.type == TT_SLICE && legacy->thread_duration_us >= 0)
         detail.cpu_dur = tt_multiply(legacy->thread_duration_us, 1000);
 
@@ -144,12 +144,12 @@ static void add_timeline_event(struct pf_reader *reader, struct pf_event *event,
     };
     pf_add_event(reader, event->track, &added, event->time);
     if (phase.type == TT_BEGIN)
-        pf_note_begin(reader, event->sequence, event->track);
+        pf_remember_begin(reader, event->sequence, event->track);
     if (phase.type != TT_END && event->message.annotations.len)
         pf_collect_sample_id(reader, event);
 }
 
-static void take_metadata(struct pf_reader *reader, const struct pf_event *event)
+static void handle_metadata(struct pf_reader *reader, const struct pf_event *event)
 {
     struct tt_trace *trace = reader->trace;
     struct tt_wire wire = tt_wire_of(event->message.annotations);
@@ -166,15 +166,15 @@ static void take_metadata(struct pf_reader *reader, const struct pf_event *event
         trace->processes.items[trace->threads.items[thread].process].name = value;
 }
 
-static void take_timed_event(struct pf_reader *reader, struct pf_event *event,
-                             struct tt_phase phase)
+static void handle_timed_event(struct pf_reader *reader, struct pf_event *event,
+                               struct tt_phase phase)
 {
     struct tt_builder *builder = reader->builder;
     struct pf_recovery *recovery = &event->sequence->recovery;
     recovery->last_ts = TT_MAX(recovery->last_ts, event->time.ns);
     tt_note(&reader->trace->warnings, TT_NOTE_SALVAGED, recovery->salvaged);
     bool wants_counters = builder->needs.cpu_time || builder->needs.attached_counters;
-    int64_t cpu_ts = wants_counters ? pf_take_attached_counters(reader, event) : TT_NONE;
+    int64_t cpu_ts = wants_counters ? read_attached_counters(reader, event) : TT_NONE;
 
     if (event->legacy.phase == 'P') {
         event->track = thread_track(reader, event);
@@ -193,8 +193,8 @@ static void take_timed_event(struct pf_reader *reader, struct pf_event *event,
     }
 }
 
-void pf_take_track_event(struct pf_reader *reader, struct pf_sequence *sequence,
-                         struct tt_str bytes, struct pf_time time)
+void pf_handle_track_event(struct pf_reader *reader, struct pf_sequence *sequence,
+                           struct tt_str bytes, struct pf_time time)
 {
     struct pf_event event;
     event.sequence = sequence;
@@ -207,9 +207,9 @@ void pf_take_track_event(struct pf_reader *reader, struct pf_sequence *sequence,
     event.time = pf_event_time(reader, &event, time);
     event.frame = pf_event_frame(reader, &event, phase.type == TT_END);
     if (event.legacy.phase == 'M')
-        take_metadata(reader, &event);
+        handle_metadata(reader, &event);
     else if (event.time.ns == TT_NONE)
         pf_warn_broken(reader, "a track event has no time");
     else
-        take_timed_event(reader, &event, phase);
+        handle_timed_event(reader, &event, phase);
 }

@@ -1,4 +1,4 @@
-/* heapprofd's dumps. Their figures count from the start, so a stack's latest stands for all. */
+/* heapprofd's dumps. Their values count from the start, so a stack's latest stands for all. */
 #include <inttypes.h>
 
 #include "read/perfetto/stacks.h"
@@ -43,11 +43,11 @@ static void update_row(struct pf_reader *reader, struct pf_heap_row row)
 {
     struct pf_stacks *stacks = &reader->stacks;
     struct tt_key key = {row.task, row.call, 0};
-    uint32_t place = PF_PLACE(reader->trace, &stacks->heap_rows, &stacks->heap_places, key,
-                              (struct pf_heap_row){0});
-    if (!place)
+    uint32_t index = PF_FIND_OR_ADD(reader->trace, &stacks->heap_rows, &stacks->heap_indexes, key,
+                                    (struct pf_heap_row){0});
+    if (!index)
         return;
-    struct pf_heap_row *known = &stacks->heap_rows.items[place - 1];
+    struct pf_heap_row *known = &stacks->heap_rows.items[index - 1];
     if (known->dump == row.dump && known->dumped_at == row.dumped_at) {
         row.live = tt_add(row.live, known->live);
         row.live_count = tt_add(row.live_count, known->live_count);
@@ -57,8 +57,8 @@ static void update_row(struct pf_reader *reader, struct pf_heap_row row)
     *known = row;
 }
 
-void pf_take_heap_packet(struct pf_reader *reader, struct pf_sequence *sequence,
-                         struct tt_str bytes)
+void pf_handle_heap_packet(struct pf_reader *reader, struct pf_sequence *sequence,
+                           struct tt_str bytes)
 {
     const Pf__ProfilePacket *packet = pf_unpack(reader, &pf__profile_packet__descriptor, bytes);
     if (!packet)

@@ -86,8 +86,8 @@ uint32_t pf_event_frame(struct pf_reader *reader, const struct pf_event *event, 
     return tt_builder_event_frame(reader->builder, name, category);
 }
 
-static void take_table(struct pf_reader *reader, struct tt_id_map *table,
-                       const Pf__NameTranslations *names)
+static void add_translations(struct pf_reader *reader, struct tt_id_map *table,
+                             const Pf__NameTranslations *names)
 {
     for (size_t i = 0; names && i < names->n_raw_to_deobfuscated_name; i++) {
         uint32_t raw =
@@ -99,13 +99,13 @@ static void take_table(struct pf_reader *reader, struct tt_id_map *table,
     }
 }
 
-void pf_take_translations(struct pf_reader *reader, struct tt_str bytes)
+void pf_handle_translations(struct pf_reader *reader, struct tt_str bytes)
 {
     const Pf__TranslationTable *table =
         pf_unpack(reader, &pf__translation_table__descriptor, bytes);
     if (table) {
-        take_table(reader, &reader->slice_translations, table->slice_name);
-        take_table(reader, &reader->track_translations, table->process_track_name);
+        add_translations(reader, &reader->slice_translations, table->slice_name);
+        add_translations(reader, &reader->track_translations, table->process_track_name);
     }
 }
 

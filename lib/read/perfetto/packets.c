@@ -77,19 +77,19 @@ static bool walk_compressed(struct walk *outer, struct tt_input *in,
     inner.guard = in->guard;
     inner.guard.unpacked_before = outer->unpacked;
     ok = ok && (is_zstd ? tt_decode_zstd(&inner) : tt_decode_gzip(&inner)) &&
-         (!walk.visitor.skim ||
-          tt_read_ahead(&inner, (struct tt_ahead_options){0}, tt_perfetto_scout)) &&
+         (!walk.visitor.apply_preparsed ||
+          tt_read_ahead(&inner, (struct tt_ahead_options){0}, tt_perfetto_preparse)) &&
          walk_packets(&walk, &inner);
     outer->unpacked += tt_input_offset(&inner, inner.end);
     tt_input_close(&inner);
     if (ok && walk.cut_at != TT_NONE && wrapper->payload.value)
         ok = tt_fail_input(in->err, in->name, 0, "compressed packets end early");
     if (in->err->code == TT_ERROR_INPUT)
-        in->err->offset = wrapper->offset; /* a place inside the compressed bytes helps no one */
+        in->err->offset = wrapper->offset; /* an offset into the compressed bytes helps no one */
     return ok;
 }
 
-static bool take_packet(struct walk *walk, struct tt_input *in, struct tt_str bytes, int64_t offset)
+static bool read_packet(struct walk *walk, struct tt_input *in, struct tt_str bytes, int64_t offset)
 {
     struct tt_packet packet;
     if (!tt_packet_decode(&packet, bytes))
@@ -120,10 +120,10 @@ static bool walk_packets(struct walk *walk, struct tt_input *in)
             break;
         }
         in->at += size;
-        if (field.tag == TRACE_PACKET && !take_packet(walk, in, tt_field_bytes(&field), offset))
+        if (field.tag == TRACE_PACKET && !read_packet(walk, in, tt_field_bytes(&field), offset))
             return false;
-        if (walk->visitor.skim)
-            walk->visitor.skim(walk->visitor.context, in, walk->wrapper_offset);
+        if (walk->visitor.apply_preparsed)
+            walk->visitor.apply_preparsed(walk->visitor.context, in, walk->wrapper_offset);
     }
     if (in->cut_short && walk->cut_at == TT_NONE)
         walk->cut_at = tt_input_offset(in, in->end);

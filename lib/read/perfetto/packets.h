@@ -10,9 +10,9 @@ struct tt_packet_visitor {
     bool (*visit)(void *context, const struct tt_packet *packet);
     void *context;
 
-    /* May be NULL. Moves past as many packets as it can take from the input's notes, in place of
+    /* May be NULL. Applies as many of the next packets as are preparsed, in place of
      * `visit`. `wrapper_offset` is that of the compressed packet that holds them, or TT_NONE. */
-    void (*skim)(void *context, struct tt_input *in, int64_t wrapper_offset);
+    void (*apply_preparsed)(void *context, struct tt_input *in, int64_t wrapper_offset);
 };
 
 /* Visits each packet. Sets `cut_at` to where the file is cut short, or to TT_NONE. Returns false if

@@ -7,7 +7,7 @@
 #include "model/builder.h"
 
 bool tt_perfetto_sniff(struct tt_str head);
-void tt_perfetto_scout(struct tt_scout_block *block);
+void tt_perfetto_preparse(struct tt_preparse_block *block);
 const char *tt_perfetto_read(struct tt_builder *builder, struct tt_input *in);
 
 /* Writes each packet in protobuf's text format, with fields that proto/ does not declare by number.

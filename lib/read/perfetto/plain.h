@@ -1,17 +1,17 @@
 /* The fast path. Nine packets in ten are a plain begin, end, instant or track descriptor, with
- * their fields in the SDK's order. scout.c decodes those on any thread, and skim.c takes them
- * straight to the builder, unless the command needs their details. */
+ * their fields in the SDK's order. preparse_packets.c decodes those on any thread, and
+ * apply_preparsed.c hands them straight to the builder, unless the command needs their details. */
 #ifndef TT_READ_PERFETTO_PLAIN_H
 #define TT_READ_PERFETTO_PLAIN_H
 
 #include "io/read_ahead.h"
 #include "model/trace.h"
 
-/* A note's kind is the event's enum tt_event_type, or this. */
+/* A record's kind is the event's enum tt_event_type, or this. */
 enum { PF_PLAIN_DESCRIPTOR = TT_GAP + 1 };
 
 struct pf_plain_packet {
-    struct tt_scout_note note;
+    struct tt_preparsed header;
     uint64_t timestamp;
     uint64_t track_uuid; /* 0 for the sequence's default */
     union {
@@ -19,7 +19,7 @@ struct pf_plain_packet {
         uint64_t parent_uuid; /* of a descriptor */
     };
     uint32_t sequence_id;
-    uint32_t name;   /* an iid, or a phrase if it is inline */
+    uint32_t name;   /* an iid, or the id of its text if it is inline */
     uint32_t traits; /* enum pf_plain_trait, and pf_annotation_bit() for each annotation's name */
     uint16_t payload_size;
     uint8_t after_payload; /* how many bytes the packet has there */

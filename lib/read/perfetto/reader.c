@@ -36,11 +36,11 @@ void pf_process_packet(struct pf_reader *reader, struct pf_sequence *sequence,
     if (packet->clears_state)
         pf_clear_sequence(sequence);
     if (packet->defaults.ptr)
-        pf_take_defaults(reader, sequence, packet->defaults);
+        pf_handle_defaults(reader, sequence, packet->defaults);
     if (packet->interned_data.ptr)
-        pf_take_interned_data(reader, sequence, packet->interned_data);
+        pf_handle_interned_data(reader, sequence, packet->interned_data);
     if (packet->clock_snapshot.ptr) {
-        pf_take_clock_snapshot(reader, sequence, packet->clock_snapshot);
+        pf_handle_clock_snapshot(reader, sequence, packet->clock_snapshot);
         return;
     }
     struct pf_time time = pf_packet_time(reader, sequence, packet);
@@ -48,33 +48,33 @@ void pf_process_packet(struct pf_reader *reader, struct pf_sequence *sequence,
     case 0:
         break;
     case PACKET_TRACK_EVENT:
-        pf_take_track_event(reader, sequence, tt_field_bytes(&packet->payload), time);
+        pf_handle_track_event(reader, sequence, tt_field_bytes(&packet->payload), time);
         break;
     case PACKET_TRACK_DESCRIPTOR:
     case PACKET_THREAD_DESCRIPTOR:
     case PACKET_PROCESS_DESCRIPTOR:
-        pf_take_descriptor(reader, sequence, &packet->payload);
+        pf_handle_descriptor(reader, sequence, &packet->payload);
         break;
     case PACKET_TRANSLATION_TABLE:
-        pf_take_translations(reader, tt_field_bytes(&packet->payload));
+        pf_handle_translations(reader, tt_field_bytes(&packet->payload));
         break;
     case PACKET_PERF_SAMPLE:
-        pf_take_perf_sample(reader, sequence, tt_field_bytes(&packet->payload), time);
+        pf_handle_perf_sample(reader, sequence, tt_field_bytes(&packet->payload), time);
         break;
     case PACKET_STACK_SAMPLE:
-        pf_take_stack_sample(reader, sequence, tt_field_bytes(&packet->payload), time);
+        pf_handle_stack_sample(reader, sequence, tt_field_bytes(&packet->payload), time);
         break;
     case PACKET_STREAMING_PROFILE_PACKET:
-        pf_take_streamed_samples(reader, sequence, tt_field_bytes(&packet->payload));
+        pf_handle_streamed_samples(reader, sequence, tt_field_bytes(&packet->payload));
         break;
     case PACKET_PROFILE_PACKET:
-        pf_take_heap_packet(reader, sequence, tt_field_bytes(&packet->payload));
+        pf_handle_heap_packet(reader, sequence, tt_field_bytes(&packet->payload));
         break;
     case PACKET_MODULE_SYMBOLS:
-        pf_take_symbols(reader, tt_field_bytes(&packet->payload));
+        pf_handle_symbols(reader, tt_field_bytes(&packet->payload));
         break;
     default:
-        pf_take_other_packet(reader, &packet->payload, time);
+        pf_handle_other_packet(reader, &packet->payload, time);
     }
 }
 
@@ -108,7 +108,7 @@ static void release(struct pf_reader *reader)
     for (size_t i = 0; i < reader->sequences.count; i++)
         pf_free_sequence(reader->sequences.items[i]);
     free(reader->sequences.items);
-    tt_map_release(&reader->sequence_places);
+    tt_map_release(&reader->sequence_indexes);
     tt_clocks_release(&reader->clocks);
     free(reader->pending.items);
     free(reader->tracks.items);
@@ -131,7 +131,7 @@ const char *tt_perfetto_read(struct tt_builder *builder, struct tt_input *in)
         .profiles.builder = builder,
         .started_at = TT_NONE,
     };
-    struct tt_packet_visitor visitor = {visit_packet, &reader, pf_skim};
+    struct tt_packet_visitor visitor = {visit_packet, &reader, pf_apply_preparsed};
     int64_t cut_at;
     if (tt_trace_allocated(reader.trace, TT_EXTEND(&reader.tracks, 1)) &&
         tt_packets_each(in, visitor, &cut_at))

@@ -46,7 +46,7 @@ START_TEST(incremental_clock_sums_scaled_deltas_from_each_snapshot)
 }
 END_TEST
 
-START_TEST(time_hops_through_clocks_with_the_offset_of_its_moment)
+START_TEST(time_hops_through_clocks_with_the_offset_of_its_snapshot)
 {
     assert_reads(SNAPSHOT("primary_trace_clock:6 " CLOCK(6, 1000) CLOCK(3, 100))
                      SNAPSHOT(CLOCK(6, 2050) CLOCK(3, 1100)) START("timestamp_clock_id:65")
@@ -322,7 +322,7 @@ END_TEST
 
 TT_RUN_TESTS(
     interned_names_last_until_a_clear, incremental_clock_sums_scaled_deltas_from_each_snapshot,
-    time_hops_through_clocks_with_the_offset_of_its_moment,
+    time_hops_through_clocks_with_the_offset_of_its_snapshot,
     snapshot_may_follow_the_events_that_need_it, unrelated_clock_warns_only_beside_another,
     legacy_deltas_build_on_the_thread_descriptor, legacy_async_events_pair_by_category_and_id,
     old_async_phases_pair_by_name_and_local_ids_by_process,

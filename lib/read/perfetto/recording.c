@@ -29,7 +29,7 @@ static void set_list(struct pf_reader *reader, const char *name, const ProtobufC
     free(list.items);
 }
 
-static void take_config(struct pf_reader *reader, const Pf__TraceConfig *config)
+static void handle_config(struct pf_reader *reader, const Pf__TraceConfig *config)
 {
     for (size_t i = 0; i < config->n_data_sources; i++) {
         const Pf__DataSourceConfig *source = config->data_sources[i]->config;
@@ -48,35 +48,35 @@ static void take_config(struct pf_reader *reader, const Pf__TraceConfig *config)
     reader->clears_periodically = state && state->clear_period_ms;
 }
 
-static void take_stats(struct pf_reader *reader, const Pf__TraceStats *stats)
+static void handle_stats(struct pf_reader *reader, const Pf__TraceStats *stats)
 {
     reader->chunks_discarded = 0; /* each packet counts from the start */
     for (size_t i = 0; i < stats->n_buffer_stats; i++)
         reader->chunks_discarded += stats->buffer_stats[i]->chunks_discarded;
 }
 
-static void take_service_event(struct pf_reader *reader, const Pf__TracingServiceEvent *event,
-                               struct pf_time time)
+static void handle_service_event(struct pf_reader *reader, const Pf__TracingServiceEvent *event,
+                                 struct pf_time time)
 {
     if (event->tracing_started && reader->started_at == TT_NONE)
         reader->started_at = TT_MAX(time.ns, 0);
     reader->stopped |= event->tracing_disabled != 0;
 }
 
-void pf_take_other_packet(struct pf_reader *reader, const struct tt_field *payload,
-                          struct pf_time time)
+void pf_handle_other_packet(struct pf_reader *reader, const struct tt_field *payload,
+                            struct pf_time time)
 {
     struct tt_str bytes = tt_field_bytes(payload);
     const void *message;
     if (payload->tag == PACKET_TRACE_CONFIG) {
         if ((message = pf_unpack(reader, &pf__trace_config__descriptor, bytes)))
-            take_config(reader, message);
+            handle_config(reader, message);
     } else if (payload->tag == PACKET_TRACE_STATS) {
         if ((message = pf_unpack(reader, &pf__trace_stats__descriptor, bytes)))
-            take_stats(reader, message);
+            handle_stats(reader, message);
     } else if (payload->tag == PACKET_SERVICE_EVENT) {
         if ((message = pf_unpack(reader, &pf__tracing_service_event__descriptor, bytes)))
-            take_service_event(reader, message, time);
+            handle_service_event(reader, message, time);
     } else if (payload->tag == PACKET_SYSTEM_INFO) {
         const Pf__SystemInfo *info = pf_unpack(reader, &pf__system_info__descriptor, bytes);
         if (info && info->tracing_service_version.len)

@@ -122,9 +122,9 @@ static void invent_defaults(struct pf_reader *reader, struct pf_sequence *sequen
     if (!timestamps_are_deltas(reader, &sequence->recovery))
         return;
     int64_t unit_ns = 1, start = TT_MAX(reader->started_at, 0);
-    for (size_t place = 1; place < clocks->clocks.count; place++)
-        if (clocks->clocks.items[place].is_incremental)
-            unit_ns = clocks->clocks.items[place].unit_ns;
+    for (size_t index = 1; index < clocks->clocks.count; index++)
+        if (clocks->clocks.items[index].is_incremental)
+            unit_ns = clocks->clocks.items[index].unit_ns;
     uint32_t target_id = clocks->trace_clock_id ? clocks->trace_clock_id : TT_CLOCK_BOOTTIME;
     struct tt_clock_reading readings[] = {
         {tt_clocks_find(clocks, sequence->machine, sequence->id, TT_CLOCK_FIRST_SCOPED), start},
@@ -156,14 +156,14 @@ static void anchor_clock(struct pf_reader *reader, struct pf_sequence *sequence)
         struct tt_packet packet = held_packet(&sequence->recovery, i);
         if (packet.clock_snapshot.ptr)
             break;
-        uint32_t place = packet.has_timestamp ? pf_packet_clock(reader, sequence, &packet) : 0;
-        if (!place || (place != own && clocks->clocks.items[place].is_incremental))
+        uint32_t index = packet.has_timestamp ? pf_packet_clock(reader, sequence, &packet) : 0;
+        if (!index || (index != own && clocks->clocks.items[index].is_incremental))
             continue;
-        int64_t ns = tt_clock_advance(place == own ? &replay : &clocks->clocks.items[place],
+        int64_t ns = tt_clock_advance(index == own ? &replay : &clocks->clocks.items[index],
                                       packet.timestamp);
-        if (!tt_clocks_convert(clocks, place, &ns))
+        if (!tt_clocks_convert(clocks, index, &ns))
             continue;
-        if (place != own)
+        if (index != own)
             latest_absolute = TT_MAX(latest_absolute, ns);
         else if (latest_absolute > ns)
             gap_ns = TT_MAX(gap_ns, tt_subtract(latest_absolute, ns));

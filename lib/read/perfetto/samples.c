@@ -9,7 +9,7 @@ uint32_t pf_metric(struct pf_reader *reader, struct tt_str name, struct tt_str u
     struct pf_metric metric = {.name = tt_trace_intern(reader->trace, name)};
     metric.unit = tt_trace_intern(reader->trace, unit);
     struct tt_key key = {metric.name, metric.unit, 0};
-    return PF_PLACE(reader->trace, &stacks->metrics, &stacks->metric_places, key, metric);
+    return PF_FIND_OR_ADD(reader->trace, &stacks->metrics, &stacks->metric_indexes, key, metric);
 }
 
 uint32_t pf_task(struct pf_reader *reader, struct pf_task task)
@@ -17,12 +17,12 @@ uint32_t pf_task(struct pf_reader *reader, struct pf_task task)
     struct pf_stacks *stacks = &reader->stacks;
     struct tt_key key = {(uint64_t)task.pid, (uint64_t)task.tid,
                          (uint64_t)task.machine << 32 | task.heap};
-    return PF_PLACE(reader->trace, &stacks->tasks, &stacks->task_places, key, task);
+    return PF_FIND_OR_ADD(reader->trace, &stacks->tasks, &stacks->task_indexes, key, task);
 }
 
-static struct pf_weighing by_count(struct pf_reader *reader, struct tt_str name)
+static struct pf_sample_weight by_count(struct pf_reader *reader, struct tt_str name)
 {
-    return (struct pf_weighing){pf_metric(reader, name, tt_str_of(TT_UNIT_SAMPLES)), 1};
+    return (struct pf_sample_weight){pf_metric(reader, name, tt_str_of(TT_UNIT_SAMPLES)), 1};
 }
 
 enum { NO_COUNTER, CPU_CLOCK, TASK_CLOCK = 3 };
@@ -60,7 +60,8 @@ static struct tt_str timebase_name(const Pf__Timebase *timebase)
 }
 
 /* A sample's counter reading is no guide to its weight: it also grows while other processes run. */
-static struct pf_weighing weigh_timebase(struct pf_reader *reader, const Pf__Timebase *timebase)
+static struct pf_sample_weight timebase_weight(struct pf_reader *reader,
+                                               const Pf__Timebase *timebase)
 {
     const uint64_t second_ns = 1000000000;
     struct tt_str name = timebase_name(timebase);
@@ -71,32 +72,34 @@ static struct pf_weighing weigh_timebase(struct pf_reader *reader, const Pf__Tim
         period = second_ns / timebase->frequency;
     if (!period)
         return by_count(reader, name);
-    return (struct pf_weighing){pf_metric(reader, name, is_clock ? tt_str_of("") : name),
-                                pf_amount(period)};
+    return (struct pf_sample_weight){pf_metric(reader, name, is_clock ? tt_str_of("") : name),
+                                     pf_amount(period)};
 }
 
-static struct pf_weighing weigh_counter(struct pf_reader *reader, const Pf__SampleCounter *counter)
+static struct pf_sample_weight counter_weight(struct pf_reader *reader,
+                                              const Pf__SampleCounter *counter)
 {
     enum { NANOSECONDS = 1, BYTES = 4 };
     struct tt_str name = counter->name.len ? pf_text(counter->name) : tt_str_of("weight");
     struct tt_str unit = counter->unit_str.len ? pf_text(counter->unit_str) : name;
     if (counter->unit == NANOSECONDS || counter->unit == BYTES)
         unit = tt_str_of(counter->unit == BYTES ? "bytes" : "");
-    return (struct pf_weighing){pf_metric(reader, name, unit),
-                                counter->unit_multiplier ? pf_amount(counter->unit_multiplier) : 1};
+    return (struct pf_sample_weight){pf_metric(reader, name, unit),
+                                     counter->unit_multiplier ? pf_amount(counter->unit_multiplier)
+                                                              : 1};
 }
 
-void pf_take_sample_defaults(struct pf_reader *reader, struct pf_sequence *sequence,
-                             const Pf__TracePacketDefaults *defaults)
+void pf_set_sample_defaults(struct pf_reader *reader, struct pf_sequence *sequence,
+                            const Pf__TracePacketDefaults *defaults)
 {
     const Pf__PerfSampleDefaults *perf = defaults->perf_sample_defaults;
     const Pf__StackSampleDefaults *stack = defaults->stack_sample_defaults;
     struct pf_incremental *state = &sequence->state;
-    state->perf_default = state->stack_default = (struct pf_weighing){0};
+    state->perf_default = state->stack_default = (struct pf_sample_weight){0};
     if (perf && perf->timebase)
-        state->perf_default = weigh_timebase(reader, perf->timebase);
+        state->perf_default = timebase_weight(reader, perf->timebase);
     if (stack && stack->primary_descriptor)
-        state->stack_default = weigh_counter(reader, stack->primary_descriptor);
+        state->stack_default = counter_weight(reader, stack->primary_descriptor);
 }
 
 static uint32_t task_of(struct pf_reader *reader, const struct pf_sequence *sequence,
@@ -119,20 +122,20 @@ void pf_define_sample_contexts(struct pf_reader *reader, struct pf_sequence *seq
     }
     for (size_t i = 0; i < data->n_stack_sample_counter_descriptors; i++) {
         const Pf__SampleCounter *counter = data->stack_sample_counter_descriptors[i];
-        struct pf_weighing weighing = weigh_counter(reader, counter);
+        struct pf_sample_weight weight = counter_weight(reader, counter);
         uint64_t *numbers = pf_define(reader, tables, PF_COUNTERS, counter->iid, 2);
         if (numbers) {
-            numbers[0] = weighing.metric;
-            numbers[1] = (uint64_t)weighing.factor;
+            numbers[0] = weight.metric;
+            numbers[1] = (uint64_t)weight.factor;
         }
     }
 }
 
-static void add(struct pf_reader *reader, struct pf_time time, struct pf_weighing weighing,
+static void add(struct pf_reader *reader, struct pf_time time, struct pf_sample_weight weight,
                 uint32_t task, uint32_t call)
 {
-    struct pf_sample sample = {
-        time.ns, weighing.factor, time.pending_clock, 1, task, weighing.metric, call};
+    struct pf_sample sample = {time.ns,       weight.factor, time.pending_clock, 1, task,
+                               weight.metric, call};
     if (time.ns == TT_NONE)
         pf_warn_broken(reader, "a sample has no time");
     else
@@ -140,8 +143,8 @@ static void add(struct pf_reader *reader, struct pf_time time, struct pf_weighin
             tt_trace_allocated(reader->trace, TT_PUSH(&reader->stacks.samples, sample));
 }
 
-void pf_take_perf_sample(struct pf_reader *reader, struct pf_sequence *sequence,
-                         struct tt_str bytes, struct pf_time time)
+void pf_handle_perf_sample(struct pf_reader *reader, struct pf_sequence *sequence,
+                           struct tt_str bytes, struct pf_time time)
 {
     enum { SKIPPED_AS_OUT_OF_SCOPE = 4 };
     const Pf__PerfSample *sample = pf_unpack(reader, &pf__perf_sample__descriptor, bytes);
@@ -159,14 +162,14 @@ void pf_take_perf_sample(struct pf_reader *reader, struct pf_sequence *sequence,
         tt_note(&reader->trace->warnings, TT_NOTE_NOT_READ, 1);
         return;
     }
-    struct pf_weighing weighing = sequence->state.perf_default;
+    struct pf_sample_weight weight = sequence->state.perf_default;
     uint32_t task = pf_task(reader, (struct pf_task){sample->pid, sample->tid, sequence->machine});
-    add(reader, time, weighing.metric ? weighing : by_count(reader, tt_str_of("perf-stacks")), task,
+    add(reader, time, weight.metric ? weight : by_count(reader, tt_str_of("perf-stacks")), task,
         sample->has_callstack_iid ? pf_interned_call(reader, sequence, sample->callstack_iid) : 0);
 }
 
-void pf_take_stack_sample(struct pf_reader *reader, struct pf_sequence *sequence,
-                          struct tt_str bytes, struct pf_time time)
+void pf_handle_stack_sample(struct pf_reader *reader, struct pf_sequence *sequence,
+                            struct tt_str bytes, struct pf_time time)
 {
     const Pf__StackSample *sample = pf_unpack(reader, &pf__stack_sample__descriptor, bytes);
     if (!sample)
@@ -181,28 +184,28 @@ void pf_take_stack_sample(struct pf_reader *reader, struct pf_sequence *sequence
         pf_warn_broken(reader, "a sample's task or counter is not defined");
         return;
     }
-    struct pf_weighing weighing = sequence->state.stack_default;
+    struct pf_sample_weight weight = sequence->state.stack_default;
     if (sample->primary_descriptor)
-        weighing = weigh_counter(reader, sample->primary_descriptor);
+        weight = counter_weight(reader, sample->primary_descriptor);
     else if (counter)
-        weighing = (struct pf_weighing){(uint32_t)counter[0], (int64_t)counter[1]};
-    if (weighing.metric && sample->has_primary_weight)
-        weighing.factor = tt_multiply(weighing.factor, pf_amount(sample->primary_weight));
+        weight = (struct pf_sample_weight){(uint32_t)counter[0], (int64_t)counter[1]};
+    if (weight.metric && sample->has_primary_weight)
+        weight.factor = tt_multiply(weight.factor, pf_amount(sample->primary_weight));
     else
-        weighing = by_count(reader, tt_str_of("unweighted-stacks"));
+        weight = by_count(reader, tt_str_of("unweighted-stacks"));
 
     uint32_t call = 0;
     if (sample->has_callstack_iid)
         call = pf_interned_call(reader, sequence, sample->callstack_iid);
     else if (sample->callstack)
         call = pf_inline_call(reader, sample->callstack);
-    add(reader, time, weighing,
+    add(reader, time, weight,
         task ? (uint32_t)task[0] : task_of(reader, sequence, sample->task_context), call);
 }
 
 /* These go by the sum of microseconds that legacy track events advance too. */
-void pf_take_streamed_samples(struct pf_reader *reader, struct pf_sequence *sequence,
-                              struct tt_str bytes)
+void pf_handle_streamed_samples(struct pf_reader *reader, struct pf_sequence *sequence,
+                                struct tt_str bytes)
 {
     const Pf__StreamingProfilePacket *packet =
         pf_unpack(reader, &pf__streaming_profile_packet__descriptor, bytes);
@@ -216,12 +219,12 @@ void pf_take_streamed_samples(struct pf_reader *reader, struct pf_sequence *sequ
     uint32_t task =
         pf_task(reader, (struct pf_task){reader->trace->processes.items[thread->process].pid,
                                          thread->tid, sequence->machine});
-    struct pf_weighing weighing = by_count(reader, tt_str_of("streamed-stacks"));
+    struct pf_sample_weight weight = by_count(reader, tt_str_of("streamed-stacks"));
     uint32_t clock = tt_clocks_find(&reader->clocks, sequence->machine, 0, TT_CLOCK_MONOTONIC);
     for (size_t i = 0; i < packet->n_callstack_iid; i++) {
         int64_t us = tt_add(sequence->state.legacy_us, packet->timestamp_delta_us[i]);
         sequence->state.legacy_us = us;
-        add(reader, (struct pf_time){tt_multiply(us, 1000), clock}, weighing, task,
+        add(reader, (struct pf_time){tt_multiply(us, 1000), clock}, weight, task,
             pf_interned_call(reader, sequence, packet->callstack_iid[i]));
     }
 }

@@ -4,9 +4,9 @@
 static struct pf_sequence *find_or_add(struct pf_reader *reader, uint32_t machine, uint32_t id)
 {
     struct tt_key key = {machine, id, 0};
-    uint32_t place = tt_map_get(&reader->sequence_places, key);
-    if (place)
-        return reader->sequences.items[place - 1];
+    uint32_t index = tt_map_get(&reader->sequence_indexes, key);
+    if (index)
+        return reader->sequences.items[index - 1];
     struct pf_sequence *sequence = tt_allocate(1, sizeof *sequence);
     if (!tt_trace_allocated(reader->trace, sequence && TT_PUSH(&reader->sequences, sequence))) {
         free(sequence);
@@ -16,7 +16,7 @@ static struct pf_sequence *find_or_add(struct pf_reader *reader, uint32_t machin
         (struct pf_sequence){.machine = machine,
                              .id = id,
                              .recovery = {.stretch = ++reader->stretches, .last_ts = TT_NONE}};
-    tt_trace_allocated(reader->trace, tt_map_put(&reader->sequence_places, key,
+    tt_trace_allocated(reader->trace, tt_map_put(&reader->sequence_indexes, key,
                                                  (uint32_t)reader->sequences.count));
     return sequence;
 }
@@ -37,7 +37,7 @@ void pf_clear_sequence(struct pf_sequence *sequence)
     tt_id_map_release(&state->awaited_names);
     free(state->counter_uuids.items);
     free(state->double_counter_uuids.items);
-    tt_id_map_release(&state->sum_places);
+    tt_id_map_release(&state->sum_indexes);
     free(state->sums.items);
     pf_release_stack_tables(&state->stack_tables);
     *state = (struct pf_incremental){0};
@@ -57,7 +57,7 @@ void pf_free_sequence(struct pf_sequence *sequence)
     free(sequence);
 }
 
-void pf_take_defaults(struct pf_reader *reader, struct pf_sequence *sequence, struct tt_str bytes)
+void pf_handle_defaults(struct pf_reader *reader, struct pf_sequence *sequence, struct tt_str bytes)
 {
     const Pf__TracePacketDefaults *defaults =
         pf_unpack(reader, &pf__trace_packet_defaults__descriptor, bytes);
@@ -70,7 +70,7 @@ void pf_take_defaults(struct pf_reader *reader, struct pf_sequence *sequence, st
         clock_id ? tt_clocks_find(&reader->clocks, sequence->machine, sequence->id, clock_id) : 0;
     state->default_track = 0;
     state->counter_uuids.count = state->double_counter_uuids.count = 0;
-    pf_take_sample_defaults(reader, sequence, defaults);
+    pf_set_sample_defaults(reader, sequence, defaults);
 
     const Pf__TrackEventDefaults *event = defaults->track_event_defaults;
     if (!event)
@@ -128,8 +128,8 @@ static void name_awaiting_frames(struct pf_reader *reader, struct pf_sequence *s
     }
 }
 
-void pf_take_interned_data(struct pf_reader *reader, struct pf_sequence *sequence,
-                           struct tt_str bytes)
+void pf_handle_interned_data(struct pf_reader *reader, struct pf_sequence *sequence,
+                             struct tt_str bytes)
 {
     const Pf__InternedData *data = pf_unpack(reader, &pf__interned_data__descriptor, bytes);
     if (!data)

@@ -4,7 +4,7 @@
 
 enum { LOOK_AHEAD = 16 }; /* packets */
 
-struct skimmer {
+struct applier {
     struct pf_reader *reader;
     struct pf_sequence *sequence;
     struct tt_input *in;
@@ -20,140 +20,141 @@ static bool is_healthy(const struct pf_sequence *sequence)
            !sequence->recovery.held.count;
 }
 
-static bool enter_sequence(struct skimmer *skimmer, uint32_t id)
+static bool enter_sequence(struct applier *applier, uint32_t id)
 {
-    struct pf_sequence *sequence = pf_find_sequence(skimmer->reader, 0, id);
+    struct pf_sequence *sequence = pf_find_sequence(applier->reader, 0, id);
     if (!is_healthy(sequence))
         return false;
     uint64_t iid = sequence->state.sample_id_iid;
-    skimmer->sequence = sequence;
-    skimmer->other_clock = (struct pf_recent){0};
-    const struct tt_needs *needs = &skimmer->reader->builder->needs;
+    applier->sequence = sequence;
+    applier->other_clock = (struct pf_recent){0};
+    const struct tt_needs *needs = &applier->reader->builder->needs;
     bool needs_details = needs->args || needs->flows || needs->cpu_time || needs->attached_counters;
-    skimmer->wanted_traits = PF_MAY_NAME_SAMPLE | (iid ? pf_annotation_bit(iid) : 0) |
+    applier->wanted_traits = PF_MAY_NAME_SAMPLE | (iid ? pf_annotation_bit(iid) : 0) |
                              (needs_details ? PF_HAS_DETAILS : 0);
     return true;
 }
 
-static inline uint32_t inline_name(const struct skimmer *skimmer,
+static inline uint32_t inline_name(const struct applier *applier,
                                    const struct pf_plain_packet *plain)
 {
-    return tt_trace_phrase(skimmer->reader->trace, &skimmer->in->notes->phrases[plain->name]);
+    return tt_trace_intern_preparsed(applier->reader->trace,
+                                     &applier->in->preparsed->texts[plain->name]);
 }
 
 /* False if the event must be decoded in full. */
-static inline bool find_frame(const struct skimmer *skimmer, const struct pf_plain_packet *plain,
+static inline bool find_frame(const struct applier *applier, const struct pf_plain_packet *plain,
                               uint32_t *frame)
 {
-    struct tt_builder *builder = skimmer->reader->builder;
-    if (plain->traits & skimmer->wanted_traits)
+    struct tt_builder *builder = applier->reader->builder;
+    if (plain->traits & applier->wanted_traits)
         return false;
     if (!plain->categories && !plain->name)
         return true;
-    const struct pf_recent *categories = pf_recent_categories(skimmer->sequence, plain->categories);
+    const struct pf_recent *categories = pf_recent_categories(applier->sequence, plain->categories);
     uint32_t name;
     if (!plain->categories || categories->key != plain->categories)
         return false;
     if (plain->traits & PF_NAME_IS_INLINE || !plain->name)
-        name = inline_name(skimmer, plain);
-    else if (!pf_lookup(skimmer->sequence, PF_NAMES, plain->name, &name))
+        name = inline_name(applier, plain);
+    else if (!pf_lookup(applier->sequence, PF_NAMES, plain->name, &name))
         return false;
     *frame = tt_builder_event_frame(builder, name, categories->id);
     return !(plain->traits & PF_HAS_DETAILS) ||
            (!tt_builder_needs_flows(builder, *frame) && !tt_builder_needs_args(builder, *frame));
 }
 
-static inline bool find_time(struct skimmer *skimmer, const struct pf_plain_packet *plain,
+static inline bool find_time(struct applier *applier, const struct pf_plain_packet *plain,
                              int64_t *ts)
 {
-    struct tt_clocks *clocks = &skimmer->reader->clocks;
-    struct pf_recent *other = &skimmer->other_clock;
+    struct tt_clocks *clocks = &applier->reader->clocks;
+    struct pf_recent *other = &applier->other_clock;
     if (plain->clock_id && plain->clock_id != other->key)
         *other = (struct pf_recent){plain->clock_id,
                                     tt_clocks_find(clocks, 0, plain->sequence_id, plain->clock_id)};
-    uint32_t place = plain->clock_id ? other->id : skimmer->sequence->state.default_clock;
-    struct tt_clock *clock = &clocks->clocks.items[place];
-    if (!place || clock->snapshots != clocks->snapshots) /* it may have no route yet */
+    uint32_t index = plain->clock_id ? other->id : applier->sequence->state.default_clock;
+    struct tt_clock *clock = &clocks->clocks.items[index];
+    if (!index || clock->snapshots != clocks->snapshots) /* it may have no route yet */
         return false;
     *ts = tt_clock_advance(clock, plain->timestamp);
-    return tt_clocks_convert(clocks, place, ts);
+    return tt_clocks_convert(clocks, index, ts);
 }
 
-static inline void add_event(const struct skimmer *skimmer, const struct pf_plain_packet *plain,
+static inline void add_event(const struct applier *applier, const struct pf_plain_packet *plain,
                              uint32_t frame, int64_t ts)
 {
-    struct pf_reader *reader = skimmer->reader;
-    struct pf_sequence *sequence = skimmer->sequence;
+    struct pf_reader *reader = applier->reader;
+    struct pf_sequence *sequence = applier->sequence;
     uint32_t track = plain->track_uuid ? pf_uuid_track(reader, sequence->machine, plain->track_uuid)
                                        : sequence->state.default_track;
-    pf_add_event(reader, track, &(struct tt_event){.frame = frame, .type = plain->note.kind},
+    pf_add_event(reader, track, &(struct tt_event){.frame = frame, .type = plain->header.kind},
                  (struct pf_time){ts, 0});
-    if (plain->note.kind == TT_BEGIN)
-        pf_note_begin(reader, sequence, track);
+    if (plain->header.kind == TT_BEGIN)
+        pf_remember_begin(reader, sequence, track);
     sequence->recovery.last_ts = TT_MAX(sequence->recovery.last_ts, ts);
     if (sequence->recovery.salvaged)
         tt_note(&reader->trace->warnings, TT_NOTE_SALVAGED, 1);
 }
 
-static void take_whole_event(const struct skimmer *skimmer, const struct pf_plain_packet *plain,
-                             int64_t ts)
+static void apply_whole_event(const struct applier *applier, const struct pf_plain_packet *plain,
+                              int64_t ts)
 {
-    const struct tt_input *in = skimmer->in;
-    const char *payload_end = in->at + plain->note.length - plain->after_payload;
-    skimmer->reader->offset =
-        skimmer->wrapper_offset == TT_NONE ? tt_input_offset(in, in->at) : skimmer->wrapper_offset;
-    pf_take_track_event(skimmer->reader, skimmer->sequence,
-                        (struct tt_str){payload_end - plain->payload_size, plain->payload_size},
-                        (struct pf_time){ts, 0});
+    const struct tt_input *in = applier->in;
+    const char *payload_end = in->at + plain->header.length - plain->after_payload;
+    applier->reader->offset =
+        applier->wrapper_offset == TT_NONE ? tt_input_offset(in, in->at) : applier->wrapper_offset;
+    pf_handle_track_event(applier->reader, applier->sequence,
+                          (struct tt_str){payload_end - plain->payload_size, plain->payload_size},
+                          (struct pf_time){ts, 0});
 }
 
 /* False, having changed nothing, if the packet is one for the general path after all. */
-static inline bool take_packet(struct skimmer *skimmer, const struct pf_plain_packet *plain)
+static inline bool apply_packet(struct applier *applier, const struct pf_plain_packet *plain)
 {
     uint32_t frame = 0;
     int64_t ts;
-    if (!skimmer->sequence || skimmer->sequence->id != plain->sequence_id)
-        if (!enter_sequence(skimmer, plain->sequence_id))
+    if (!applier->sequence || applier->sequence->id != plain->sequence_id)
+        if (!enter_sequence(applier, plain->sequence_id))
             return false;
-    if (!find_time(skimmer, plain, &ts))
+    if (!find_time(applier, plain, &ts))
         return false;
-    if (plain->note.kind == PF_PLAIN_DESCRIPTOR)
-        pf_describe_plain_track(skimmer->reader, skimmer->sequence, plain->track_uuid,
-                                plain->parent_uuid, inline_name(skimmer, plain));
-    else if (find_frame(skimmer, plain, &frame))
-        add_event(skimmer, plain, frame, ts);
+    if (plain->header.kind == PF_PLAIN_DESCRIPTOR)
+        pf_describe_plain_track(applier->reader, applier->sequence, plain->track_uuid,
+                                plain->parent_uuid, inline_name(applier, plain));
+    else if (find_frame(applier, plain, &frame))
+        add_event(applier, plain, frame, ts);
     else
-        take_whole_event(skimmer, plain, ts);
-    pf_remember_packet(skimmer->reader, &skimmer->sequence->recovery,
+        apply_whole_event(applier, plain, ts);
+    pf_remember_packet(applier->reader, &applier->sequence->recovery,
                        pf_fingerprint(plain->timestamp, plain->payload_size));
     return true;
 }
 
-/* Neither a new track's place in the map, nor a packet that another thread read and left no note
- * on, is in this processor's cache. */
+/* Neither a new track's slot in the map, nor a packet that another thread read and did not
+ * preparse, is in this processor's cache. */
 TT_INLINE void look_ahead(const struct pf_reader *reader, const struct pf_plain_packet *coming,
                           const char *block)
 {
-    if (coming->note.kind == PF_PLAIN_DESCRIPTOR)
+    if (coming->header.kind == PF_PLAIN_DESCRIPTOR)
         tt_builder_expect_track(
             reader->builder, (struct tt_track_key){.space = TT_KEY_UUID, .id = coming->track_uuid});
     __builtin_prefetch(coming + LOOK_AHEAD);
-    __builtin_prefetch(block + coming->note.at + coming->note.length);
+    __builtin_prefetch(block + coming->header.at + coming->header.length);
 }
 
-void pf_skim(void *context, struct tt_input *in, int64_t wrapper_offset)
+void pf_apply_preparsed(void *context, struct tt_input *in, int64_t wrapper_offset)
 {
-    const struct pf_plain_packet *plain = (const void *)tt_input_note(in, in->at);
+    const struct pf_plain_packet *plain = (const void *)tt_input_preparsed(in, in->at);
     if (!plain)
         return;
-    struct skimmer skimmer = {.reader = context, .in = in, .wrapper_offset = wrapper_offset};
-    const struct pf_plain_packet *end = (const void *)in->notes->end;
-    const char *block = in->at - plain->note.at;
-    for (; plain < end && block + plain->note.at == in->at && take_packet(&skimmer, plain);
+    struct applier applier = {.reader = context, .in = in, .wrapper_offset = wrapper_offset};
+    const struct pf_plain_packet *end = (const void *)in->preparsed->end;
+    const char *block = in->at - plain->header.at;
+    for (; plain < end && block + plain->header.at == in->at && apply_packet(&applier, plain);
          plain++) {
-        in->at += plain->note.length;
+        in->at += plain->header.length;
         if (end - plain > 2 * (ptrdiff_t)LOOK_AHEAD)
-            look_ahead(skimmer.reader, plain + LOOK_AHEAD, block);
+            look_ahead(applier.reader, plain + LOOK_AHEAD, block);
     }
-    in->notes->next = &plain->note;
+    in->preparsed->next = &plain->header;
 }

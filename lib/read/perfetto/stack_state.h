@@ -21,17 +21,17 @@ enum pf_stack_table {
 /* Definitions by iid. One may refer to another that comes later, so each is kept as it was written:
  * a run of numbers that starts with its length. */
 struct pf_stack_tables {
-    struct tt_id_map places[PF_STACK_TABLES]; /* of the number after the length */
+    struct tt_id_map indexes[PF_STACK_TABLES]; /* of the number after the length */
     TT_VECTOR(uint64_t) numbers;
 };
 
-/* A place in a program. All but the address are strings. */
+/* A location in a program. All but the address are strings. */
 struct pf_code {
     uint32_t name, source, module, build_id;
     uint64_t address;
 };
 
-/* A stack before symbols. Both are places, from 1. */
+/* A stack before symbols. Both are indexes, from 1. */
 struct pf_call {
     uint32_t caller, code;
 };
@@ -41,12 +41,12 @@ struct pf_metric {
     uint32_t name, unit;
 };
 
-struct pf_weighing {
-    uint32_t metric; /* its place, from 1; 0 if none was given */
+struct pf_sample_weight {
+    uint32_t metric; /* its index, from 1; 0 if none was given */
     int64_t factor;
 };
 
-/* Whom a sample was taken of. */
+/* The thread or heap that was sampled. */
 struct pf_task {
     int64_t pid, tid; /* or TT_NONE */
     uint32_t machine;
@@ -56,7 +56,7 @@ struct pf_task {
 struct pf_sample {
     int64_t ts, weight;
     uint32_t pending_clock, count;
-    uint32_t task, metric, call; /* places; no call means an unknown stack */
+    uint32_t task, metric, call; /* indexes; no call means an unknown stack */
 };
 
 /* What one stack has allocated since the recording began. */
@@ -74,20 +74,20 @@ struct pf_heap_dump {
     pf_heap_rows rows;
 };
 
-/* Each map gives places, from 1, in the list before it. */
+/* Each map gives indexes, from 1, in the list before it. */
 struct pf_stacks {
     TT_VECTOR(struct pf_code) codes;
-    struct tt_map code_places;
+    struct tt_map code_indexes;
     TT_VECTOR(struct pf_call) calls;
-    struct tt_map call_places;
+    struct tt_map call_indexes;
     tt_ids symbols; /* for each address a count, and that many pairs of name and file */
-    struct tt_map symbol_places;
+    struct tt_map symbol_indexes;
     TT_VECTOR(struct pf_metric) metrics;
-    struct tt_map metric_places;
+    struct tt_map metric_indexes;
     TT_VECTOR(struct pf_task) tasks;
-    struct tt_map task_places;
+    struct tt_map task_indexes;
     pf_heap_rows heap_rows;
-    struct tt_map heap_places;
+    struct tt_map heap_indexes;
     uint32_t heap_dumps;
     TT_VECTOR(struct pf_sample) samples;
 };

@@ -4,27 +4,27 @@
 uint64_t *pf_define(struct pf_reader *reader, struct pf_stack_tables *tables,
                     enum pf_stack_table table, uint64_t iid, size_t count)
 {
-    size_t place = tables->numbers.count + 1;
-    if (tt_id_map_get(&tables->places[table], iid) ||
+    size_t index = tables->numbers.count + 1;
+    if (tt_id_map_get(&tables->indexes[table], iid) ||
         !tt_trace_allocated(reader->trace,
-                            place < UINT32_MAX && TT_EXTEND(&tables->numbers, place + count) &&
-                                tt_id_map_put(&tables->places[table], iid, (uint32_t)place)))
+                            index < UINT32_MAX && TT_EXTEND(&tables->numbers, index + count) &&
+                                tt_id_map_put(&tables->indexes[table], iid, (uint32_t)index)))
         return NULL;
-    tables->numbers.items[place - 1] = count;
-    return &tables->numbers.items[place];
+    tables->numbers.items[index - 1] = count;
+    return &tables->numbers.items[index];
 }
 
 uint64_t *pf_definition(struct pf_sequence *sequence, enum pf_stack_table table, uint64_t iid)
 {
     struct pf_stack_tables *tables = &sequence->heap_dump.tables;
     /* A dump has one table for all its strings. */
-    uint32_t place =
-        tt_id_map_get(&tables->places[table < PF_MAPPINGS ? PF_FUNCTION_NAMES : table], iid);
-    if (!place) {
+    uint32_t index =
+        tt_id_map_get(&tables->indexes[table < PF_MAPPINGS ? PF_FUNCTION_NAMES : table], iid);
+    if (!index) {
         tables = &sequence->state.stack_tables;
-        place = tt_id_map_get(&tables->places[table], iid);
+        index = tt_id_map_get(&tables->indexes[table], iid);
     }
-    return place ? &tables->numbers.items[place] : NULL;
+    return index ? &tables->numbers.items[index] : NULL;
 }
 
 /* Text is kept as its bytes, after their count, since a build id is not UTF-8. */
@@ -111,7 +111,7 @@ void pf_define_dumped_stacks(struct pf_reader *reader, struct pf_sequence *seque
 void pf_release_stack_tables(struct pf_stack_tables *tables)
 {
     for (int table = 0; table < PF_STACK_TABLES; table++)
-        tt_id_map_release(&tables->places[table]);
+        tt_id_map_release(&tables->indexes[table]);
     free(tables->numbers.items);
     *tables = (struct pf_stack_tables){0};
 }

@@ -1,4 +1,4 @@
-/* What the files that read call stacks share. A place is 0 when memory has run out. */
+/* What the files that read call stacks share. An index is 0 when memory has run out. */
 #ifndef TT_READ_PERFETTO_STACKS_H
 #define TT_READ_PERFETTO_STACKS_H
 
@@ -6,13 +6,13 @@
 #include "perfetto.pb-c.h"
 #include "read/perfetto/state.h"
 
-/* Yields the place of the record with `key`, after adding it to `list` if there is none. */
-#define PF_PLACE(trace, list, places, key, ...)                                                   \
-    (tt_map_get((places), (key))                                                                  \
-         ? tt_map_get((places), (key))                                                            \
-         : (tt_trace_allocated((trace), TT_PUSH((list), __VA_ARGS__) &&                           \
-                                            tt_map_put((places), (key), (uint32_t)(list)->count)) \
-                ? (uint32_t)(list)->count                                                         \
+/* Yields the index of the record with `key`, after adding it to `list` if there is none. */
+#define PF_FIND_OR_ADD(trace, list, indexes, key, ...)                                             \
+    (tt_map_get((indexes), (key))                                                                  \
+         ? tt_map_get((indexes), (key))                                                            \
+         : (tt_trace_allocated((trace), TT_PUSH((list), __VA_ARGS__) &&                            \
+                                            tt_map_put((indexes), (key), (uint32_t)(list)->count)) \
+                ? (uint32_t)(list)->count                                                          \
                 : 0))
 
 static inline int64_t pf_amount(uint64_t value)
@@ -48,37 +48,38 @@ void pf_release_stack_tables(struct pf_stack_tables *tables);
 
 /* callstacks.c */
 
-/* Each gives the place of a call. It is 0 if the stack is empty, or broken, which is counted. */
+/* Each gives the index of a call. It is 0 if the stack is empty, or broken, which is counted. */
 uint32_t pf_interned_call(struct pf_reader *reader, struct pf_sequence *sequence, uint64_t iid);
 uint32_t pf_inline_call(struct pf_reader *reader, const Pf__InlineCallstack *callstack);
-void pf_take_symbols(struct pf_reader *reader, struct tt_str bytes);
+void pf_handle_symbols(struct pf_reader *reader, struct tt_str bytes);
 
 /* The model's stack for `code`, and any functions inlined there, called from `parent`. */
-uint32_t pf_stack_of_code(const struct pf_reader *reader, struct tt_profile_builder *weigher,
-                          uint32_t parent, const struct pf_code *code);
+uint32_t pf_stack_of_code(const struct pf_reader *reader,
+                          struct tt_profile_builder *profile_builder, uint32_t parent,
+                          const struct pf_code *code);
 
 /* samples.c */
 
 /* `unit` is empty for nanoseconds. */
 uint32_t pf_metric(struct pf_reader *reader, struct tt_str name, struct tt_str unit);
 uint32_t pf_task(struct pf_reader *reader, struct pf_task task);
-void pf_take_sample_defaults(struct pf_reader *reader, struct pf_sequence *sequence,
-                             const Pf__TracePacketDefaults *defaults);
+void pf_set_sample_defaults(struct pf_reader *reader, struct pf_sequence *sequence,
+                            const Pf__TracePacketDefaults *defaults);
 void pf_define_sample_contexts(struct pf_reader *reader, struct pf_sequence *sequence,
                                const Pf__InternedData *data);
-void pf_take_perf_sample(struct pf_reader *reader, struct pf_sequence *sequence,
-                         struct tt_str bytes, struct pf_time time);
-void pf_take_stack_sample(struct pf_reader *reader, struct pf_sequence *sequence,
-                          struct tt_str bytes, struct pf_time time);
-void pf_take_streamed_samples(struct pf_reader *reader, struct pf_sequence *sequence,
-                              struct tt_str bytes);
+void pf_handle_perf_sample(struct pf_reader *reader, struct pf_sequence *sequence,
+                           struct tt_str bytes, struct pf_time time);
+void pf_handle_stack_sample(struct pf_reader *reader, struct pf_sequence *sequence,
+                            struct tt_str bytes, struct pf_time time);
+void pf_handle_streamed_samples(struct pf_reader *reader, struct pf_sequence *sequence,
+                                struct tt_str bytes);
 
 /* heaps.c */
 
-void pf_take_heap_packet(struct pf_reader *reader, struct pf_sequence *sequence,
-                         struct tt_str bytes);
+void pf_handle_heap_packet(struct pf_reader *reader, struct pf_sequence *sequence,
+                           struct tt_str bytes);
 
-/* Turns the latest figures of each heap into samples without times. */
+/* Turns the latest values of each heap into samples without times. */
 void pf_finish_heaps(struct pf_reader *reader);
 
 /* attach.c */

@@ -35,7 +35,7 @@ enum { PF_RECENT_CATEGORIES = 64, PF_RECENT_TRACKS = 2048 };
 
 /* What a sequence forgets when its producer clears it. */
 struct pf_incremental {
-    struct tt_id_map interned[PF_TABLES]; /* string id + 1, or place in `locations` + 1 */
+    struct tt_id_map interned[PF_TABLES]; /* string id + 1, or index in `locations` + 1 */
     struct tt_id_map awaited_names;       /* the frame that stands in for each undefined name */
     struct pf_recent categories[PF_RECENT_CATEGORIES];
     uint64_t sample_id_iid; /* of the argument name TT_V8_SAMPLE_ID, or 0 */
@@ -46,11 +46,11 @@ struct pf_incremental {
 
     bool has_reference; /* for the legacy deltas below */
     int64_t legacy_us, legacy_thread_us;
-    struct tt_id_map sum_places; /* by track, from 1 */
-    TT_VECTOR(double) sums;      /* of incremental counters */
+    struct tt_id_map sum_indexes; /* by track, from 1 */
+    TT_VECTOR(double) sums;       /* of incremental counters */
 
     struct pf_stack_tables stack_tables;
-    struct pf_weighing perf_default, stack_default;
+    struct pf_sample_weight perf_default, stack_default;
 };
 
 /* Repeats come from one chunk of the buffer, whose 32 KiB hold fewer packets than this. */
@@ -111,7 +111,7 @@ struct pf_reader {
     int64_t offset;          /* of the current packet */
 
     TT_VECTOR(struct pf_sequence *) sequences;
-    struct tt_map sequence_places;
+    struct tt_map sequence_indexes;
     struct pf_sequence *last_sequence;
     uint32_t stretches;
     uint32_t first_nameless_sequence;
@@ -167,9 +167,10 @@ static inline void pf_warn_broken(struct pf_reader *reader, const char *cause)
 struct pf_sequence *pf_find_sequence(struct pf_reader *reader, uint32_t machine, uint32_t id);
 void pf_clear_sequence(struct pf_sequence *sequence);
 void pf_free_sequence(struct pf_sequence *sequence);
-void pf_take_defaults(struct pf_reader *reader, struct pf_sequence *sequence, struct tt_str bytes);
-void pf_take_interned_data(struct pf_reader *reader, struct pf_sequence *sequence,
-                           struct tt_str bytes);
+void pf_handle_defaults(struct pf_reader *reader, struct pf_sequence *sequence,
+                        struct tt_str bytes);
+void pf_handle_interned_data(struct pf_reader *reader, struct pf_sequence *sequence,
+                             struct tt_str bytes);
 
 static inline bool pf_lookup(const struct pf_sequence *sequence, enum pf_table table, uint64_t iid,
                              uint32_t *value)
@@ -186,8 +187,8 @@ static inline struct pf_recent *pf_recent_categories(struct pf_sequence *sequenc
 
 /* time.c */
 
-void pf_take_clock_snapshot(struct pf_reader *reader, struct pf_sequence *sequence,
-                            struct tt_str bytes);
+void pf_handle_clock_snapshot(struct pf_reader *reader, struct pf_sequence *sequence,
+                              struct tt_str bytes);
 
 /* The clock of a packet's timestamp, or 0 if the trace names none. */
 uint32_t pf_packet_clock(struct pf_reader *reader, const struct pf_sequence *sequence,
@@ -223,8 +224,8 @@ struct pf_track *pf_new_track_info(struct pf_reader *reader, uint32_t track);
 
 static inline struct pf_track *pf_track_info(struct pf_reader *reader, uint32_t track)
 {
-    uint32_t place = track - reader->builder->file.first_track + 1;
-    return place < reader->tracks.count ? &reader->tracks.items[place]
+    uint32_t index = track - reader->builder->file.first_track + 1;
+    return index < reader->tracks.count ? &reader->tracks.items[index]
                                         : pf_new_track_info(reader, track);
 }
 
@@ -247,8 +248,8 @@ uint32_t pf_thread(struct pf_reader *reader, const struct pf_sequence *sequence,
 
 /* The thread that writes `sequence`, or 0 if that is not known. */
 uint32_t pf_sequence_thread(struct pf_reader *reader, const struct pf_sequence *sequence);
-void pf_take_descriptor(struct pf_reader *reader, struct pf_sequence *sequence,
-                        const struct tt_field *payload);
+void pf_handle_descriptor(struct pf_reader *reader, struct pf_sequence *sequence,
+                          const struct tt_field *payload);
 
 /* For a descriptor that has nothing but these. */
 void pf_describe_plain_track(struct pf_reader *reader, const struct pf_sequence *sequence,
@@ -260,13 +261,13 @@ void pf_resolve_tracks(struct pf_reader *reader);
 /* names.c */
 
 uint32_t pf_event_frame(struct pf_reader *reader, const struct pf_event *event, bool is_end);
-void pf_take_translations(struct pf_reader *reader, struct tt_str bytes);
+void pf_handle_translations(struct pf_reader *reader, struct tt_str bytes);
 void pf_finish_names(struct pf_reader *reader);
 
 /* events.c */
 
-void pf_take_track_event(struct pf_reader *reader, struct pf_sequence *sequence,
-                         struct tt_str bytes, struct pf_time time);
+void pf_handle_track_event(struct pf_reader *reader, struct pf_sequence *sequence,
+                           struct tt_str bytes, struct pf_time time);
 
 /* counters.c */
 
@@ -274,7 +275,7 @@ void pf_add_counter(struct pf_reader *reader, const struct pf_event *event, uint
                     double value);
 
 /* Adds the counter values that ride on an event. Returns its thread's CPU time, or TT_NONE. */
-int64_t pf_take_attached_counters(struct pf_reader *reader, const struct pf_event *event);
+int64_t read_attached_counters(struct pf_reader *reader, const struct pf_event *event);
 
 /* args.c */
 
@@ -298,8 +299,8 @@ void pf_admit_packet(struct pf_reader *reader, struct pf_sequence *sequence,
 void pf_admit_held_packets(struct pf_reader *reader, struct pf_sequence *sequence,
                            bool before_clear);
 
-static inline void pf_note_begin(struct pf_reader *reader, struct pf_sequence *sequence,
-                                 uint32_t track)
+static inline void pf_remember_begin(struct pf_reader *reader, struct pf_sequence *sequence,
+                                     uint32_t track)
 {
     struct pf_track *info = pf_track_info(reader, track);
     if (info->stretch != sequence->recovery.stretch) {
@@ -327,13 +328,13 @@ static inline void pf_remember_packet(struct pf_reader *reader, struct pf_recove
 /* skim.c */
 
 /* A tt_packet_visitor's `skim`, given the reader. */
-void pf_skim(void *context, struct tt_input *in, int64_t wrapper_offset);
+void pf_apply_preparsed(void *context, struct tt_input *in, int64_t wrapper_offset);
 
 /* recording.c */
 
 /* Takes a packet about the recording itself, and counts one of a kind that is not read. */
-void pf_take_other_packet(struct pf_reader *reader, const struct tt_field *payload,
-                          struct pf_time time);
+void pf_handle_other_packet(struct pf_reader *reader, const struct tt_field *payload,
+                            struct pf_time time);
 void pf_check_recording(struct pf_reader *reader, int64_t cut_at);
 
 #endif

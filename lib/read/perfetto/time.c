@@ -25,8 +25,8 @@ static void choose_primary_clock(struct pf_reader *reader, const Pf__ClockSnapsh
         reader->clocks.trace_clock_id = primary;
 }
 
-void pf_take_clock_snapshot(struct pf_reader *reader, struct pf_sequence *sequence,
-                            struct tt_str bytes)
+void pf_handle_clock_snapshot(struct pf_reader *reader, struct pf_sequence *sequence,
+                              struct tt_str bytes)
 {
     const Pf__ClockSnapshot *snapshot = pf_unpack(reader, &pf__clock_snapshot__descriptor, bytes);
     if (!snapshot)
@@ -39,16 +39,16 @@ void pf_take_clock_snapshot(struct pf_reader *reader, struct pf_sequence *sequen
     struct tt_clock_reading readings[MOST_CLOCKS_A_SNAPSHOT];
     for (size_t i = 0; i < snapshot->n_clocks; i++) {
         const Pf__Clock *read = snapshot->clocks[i];
-        uint32_t place =
+        uint32_t index =
             tt_clocks_find(&reader->clocks, sequence->machine, sequence->id, read->clock_id);
-        if (!place)
+        if (!index)
             return;
-        struct tt_clock *clock = &reader->clocks.clocks.items[place];
+        struct tt_clock *clock = &reader->clocks.clocks.items[index];
         clock->is_incremental = read->is_incremental;
         clock->unit_ns =
             (int64_t)read->unit_multiplier_ns > 0 ? (int64_t)read->unit_multiplier_ns : 1;
         clock->now_ns = tt_multiply((int64_t)read->timestamp, clock->unit_ns);
-        readings[i] = (struct tt_clock_reading){place, clock->now_ns};
+        readings[i] = (struct tt_clock_reading){index, clock->now_ns};
     }
     tt_clocks_link(&reader->clocks, readings, snapshot->n_clocks);
 }
@@ -113,8 +113,8 @@ void pf_add_pending_event(struct pf_reader *reader, uint32_t track, struct tt_ev
 void pf_convert_pending_events(struct pf_reader *reader)
 {
     struct tt_trace *trace = reader->trace;
-    int64_t stranded = 0;
-    uint32_t stranded_clock = 0;
+    int64_t unconverted = 0;
+    uint32_t unconverted_clock = 0;
     bool mixed = reader->has_converted_event;
     for (size_t i = 0; i < reader->pending.count; i++) {
         struct pf_pending_event pending = reader->pending.items[i];
@@ -122,15 +122,15 @@ void pf_convert_pending_events(struct pf_reader *reader)
         if (tt_clocks_convert(&reader->clocks, pending.clock, &event->ts)) {
             mixed = true;
         } else {
-            mixed |= stranded++ && pending.clock != stranded_clock;
-            stranded_clock = pending.clock;
+            mixed |= unconverted++ && pending.clock != unconverted_clock;
+            unconverted_clock = pending.clock;
         }
         tt_builder_pass_time(reader->builder, event->ts, tt_event_end(event));
         for (uint32_t flow = trace->details.items[event->detail].flows; flow;
              flow = trace->flows.items[flow].next)
             trace->flows.items[flow].ts = event->ts;
     }
-    if (stranded && mixed)
-        tt_warn(&trace->warnings, TT_WARN_UNKNOWN_CLOCK, stranded, "%s: clock %" PRIu32,
-                reader->builder->path, reader->clocks.clocks.items[stranded_clock].id);
+    if (unconverted && mixed)
+        tt_warn(&trace->warnings, TT_WARN_UNKNOWN_CLOCK, unconverted, "%s: clock %" PRIu32,
+                reader->builder->path, reader->clocks.clocks.items[unconverted_clock].id);
 }

@@ -2,14 +2,14 @@
 #include "perfetto.pb-c.h"
 #include "read/perfetto/state.h"
 
-/* Place 0 of the reader's table is a blank, for when memory has run out. */
+/* Index 0 of the reader's table is a blank, for when memory has run out. */
 struct pf_track *pf_new_track_info(struct pf_reader *reader, uint32_t track)
 {
     uint32_t first = reader->builder->file.first_track;
-    size_t place = track >= first ? (size_t)(track - first) + 1 : 0;
-    if (!tt_trace_allocated(reader->trace, TT_EXTEND(&reader->tracks, place + 1)))
-        place = 0;
-    return &reader->tracks.items[place];
+    size_t index = track >= first ? (size_t)(track - first) + 1 : 0;
+    if (!tt_trace_allocated(reader->trace, TT_EXTEND(&reader->tracks, index + 1)))
+        index = 0;
+    return &reader->tracks.items[index];
 }
 
 uint32_t pf_find_uuid_track(struct pf_reader *reader, uint32_t machine, uint64_t uuid)
@@ -42,7 +42,7 @@ uint32_t pf_sequence_thread(struct pf_reader *reader, const struct pf_sequence *
     return thread ? thread : sequence->thread;
 }
 
-static void take_name(struct pf_reader *reader, uint32_t *name, ProtobufCBinaryData text)
+static void set_name(struct pf_reader *reader, uint32_t *name, ProtobufCBinaryData text)
 {
     if (text.len)
         *name = tt_trace_intern(reader->trace, pf_text(text));
@@ -53,14 +53,14 @@ static uint32_t describe_process(struct pf_reader *reader, const struct pf_seque
 {
     uint32_t process =
         find_process(reader, sequence, descriptor->has_pid ? descriptor->pid : TT_NONE);
-    take_name(reader, &reader->trace->processes.items[process].name, descriptor->process_name);
+    set_name(reader, &reader->trace->processes.items[process].name, descriptor->process_name);
     return process;
 }
 
 static void describe_thread(struct pf_reader *reader, struct pf_sequence *sequence, uint32_t thread,
                             const Pf__ThreadDescriptor *descriptor)
 {
-    take_name(reader, &reader->trace->threads.items[thread].name, descriptor->thread_name);
+    set_name(reader, &reader->trace->threads.items[thread].name, descriptor->thread_name);
     sequence->thread = thread;
     sequence->state.has_reference = true;
     sequence->state.legacy_us = descriptor->reference_timestamp_us;
@@ -129,7 +129,7 @@ static void describe_track(struct pf_reader *reader, struct pf_sequence *sequenc
     const ProtobufCBinaryData names[] = {descriptor->name, descriptor->static_name,
                                          descriptor->atrace_name};
     for (size_t i = 0; i < TT_COUNT(names) && !*name; i++)
-        take_name(reader, name, names[i]);
+        set_name(reader, name, names[i]);
     if (!*name && info.is_thread_time)
         *name = tt_trace_intern(reader->trace, tt_str_of("thread_time"));
 }
@@ -149,8 +149,8 @@ void pf_describe_plain_track(struct pf_reader *reader, const struct pf_sequence 
         reader->trace->tracks.items[track].name = name;
 }
 
-void pf_take_descriptor(struct pf_reader *reader, struct pf_sequence *sequence,
-                        const struct tt_field *payload)
+void pf_handle_descriptor(struct pf_reader *reader, struct pf_sequence *sequence,
+                          const struct tt_field *payload)
 {
     struct tt_str bytes = tt_field_bytes(payload);
     if (payload->tag == PACKET_TRACK_DESCRIPTOR) {
@@ -172,7 +172,7 @@ void pf_take_descriptor(struct pf_reader *reader, struct pf_sequence *sequence,
 }
 
 /* Lists in `path` the track and those of its ancestors that are not resolved yet. */
-static void climb(struct pf_reader *reader, uint32_t track, tt_ids *path)
+static void list_unresolved_ancestors(struct pf_reader *reader, uint32_t track, tt_ids *path)
 {
     for (struct pf_track *info; track && !(info = pf_track_info(reader, track))->resolved;) {
         info->resolved = true; /* which also ends a cycle */
@@ -187,7 +187,7 @@ static void climb(struct pf_reader *reader, uint32_t track, tt_ids *path)
     }
 }
 
-static void settle_owner(struct pf_reader *reader, uint32_t id)
+static void assign_owner(struct pf_reader *reader, uint32_t id)
 {
     struct tt_trace *trace = reader->trace;
     const struct pf_track *info = pf_track_info(reader, id);
@@ -213,7 +213,7 @@ void pf_resolve_tracks(struct pf_reader *reader)
     tt_ids path = {0};
     for (uint32_t id = reader->builder->file.first_track;
          id < reader->trace->tracks.count && !reader->trace->out_of_memory; id++)
-        for (climb(reader, id, &path); path.count; path.count--)
-            settle_owner(reader, TT_LAST(&path));
+        for (list_unresolved_ancestors(reader, id, &path); path.count; path.count--)
+            assign_owner(reader, TT_LAST(&path));
     free(path.items);
 }

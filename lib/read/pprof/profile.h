@@ -61,7 +61,7 @@ struct pprof_batch {
 struct pprof {
     struct tt_trace *trace;
     struct tt_input *in;
-    struct tt_profile_builder weigher;
+    struct tt_profile_builder profile_builder;
 
     struct tt_arena kept; /* the bytes of records, and the sums */
     TT_VECTOR(struct pprof_record) records[PPROF_STRING >> 3]; /* by the number of their field */
@@ -73,7 +73,7 @@ struct pprof {
     tt_ids strings;
     struct tt_id_map files;     /* the path of each mapping */
     struct tt_id_map functions; /* their frames */
-    struct tt_id_map locations; /* the place of each one's first line, from 1 */
+    struct tt_id_map locations; /* the index of each one's first line, from 1 */
     TT_VECTOR(struct pprof_line) lines;
     TT_VECTOR(struct pprof_type) types;
 

@@ -49,7 +49,7 @@ static void choose_unit(struct pprof *pprof, struct pprof_type type)
     }
     if (tt_str_matches(unit, ",count"))
         unit = tt_str_matches(name, ",sample") ? tt_str_of(TT_UNIT_SAMPLES) : name;
-    tt_profile_builder_set_unit(&pprof->weigher, unit);
+    tt_profile_builder_set_unit(&pprof->profile_builder, unit);
 }
 
 /* The type that was asked for, else the file's default, else the last. */
@@ -64,7 +64,7 @@ static void choose_columns(struct pprof *pprof)
             pprof->count_column = i;
         if (usual && pprof->types.items[i].name == usual)
             pprof->weight_column = i;
-        if (pprof->count_column != i && tt_profile_builder_offer(&pprof->weigher, name))
+        if (pprof->count_column != i && tt_profile_builder_offer(&pprof->profile_builder, name))
             asked = i;
     }
     if (asked != SIZE_MAX)
@@ -80,7 +80,7 @@ static bool keep_record(struct pprof *pprof, uint64_t tag, struct pprof_record r
     return copy && TT_PUSH(&pprof->records[tag >> 3], record);
 }
 
-static void take_field(struct pprof *pprof, const struct tt_field *field)
+static void parse_field(struct pprof *pprof, const struct tt_field *field)
 {
     struct tt_trace *trace = pprof->trace;
     if (field->tag == PPROF_DEFAULT_TYPE)
@@ -104,7 +104,7 @@ static bool read_profile(struct pprof *pprof)
         struct tt_wire wire = tt_wire_of(tt_input_unread(in));
         for (struct tt_field field = {0}; tt_wire_next(&wire, &field);
              in->at = (const char *)wire.at)
-            take_field(pprof, &field);
+            parse_field(pprof, &field);
     } while (!pprof->trace->out_of_memory && tt_input_more(in));
     pprof_sum_batch(pprof);
     pprof_read_tables(pprof);
@@ -123,7 +123,7 @@ const char *tt_pprof_read(struct tt_builder *builder, struct tt_input *in)
 {
     struct pprof pprof = {builder->trace, in, {builder}, .count_column = SIZE_MAX, .scale = 1};
     read_profile(&pprof);
-    tt_profile_builder_end(&pprof.weigher);
+    tt_profile_builder_end(&pprof.profile_builder);
     tt_arena_release(&pprof.kept);
     for (size_t i = 0; i < TT_COUNT(pprof.records); i++)
         free(pprof.records[i].items);

@@ -9,7 +9,7 @@ struct sample {
     size_t labels_length;
 };
 
-static bool take_location(struct pprof *pprof, struct sample *sample, uint64_t id)
+static bool parse_location(struct pprof *pprof, struct sample *sample, uint64_t id)
 {
     uint32_t first = tt_id_map_get(&pprof->locations, id);
     if (!first)
@@ -23,16 +23,16 @@ static bool take_location(struct pprof *pprof, struct sample *sample, uint64_t i
     return true;
 }
 
-static bool take_packed_locations(struct pprof *pprof, struct sample *sample, struct tt_str bytes)
+static bool parse_packed_locations(struct pprof *pprof, struct sample *sample, struct tt_str bytes)
 {
     struct tt_wire wire = tt_wire_of(bytes);
     for (uint64_t id; wire.at < wire.end;)
-        if (!tt_wire_varint(&wire, &id) || !take_location(pprof, sample, id))
+        if (!tt_wire_varint(&wire, &id) || !parse_location(pprof, sample, id))
             return false;
     return true;
 }
 
-static bool take_label(struct pprof *pprof, struct sample *sample, struct tt_str bytes)
+static bool parse_label(struct pprof *pprof, struct sample *sample, struct tt_str bytes)
 {
     struct tt_wire wire = tt_wire_of(bytes);
     uint32_t key = 0, text = 0;
@@ -59,11 +59,11 @@ static bool parse_sum(struct pprof *pprof, const struct pprof_sum *sum, struct s
     pprof->frames.count = 0;
     for (struct tt_field field = {0}; ok && tt_wire_next(&wire, &field);) {
         if (field.tag == PPROF_LOCATION_ID)
-            ok = take_location(pprof, sample, field.value);
+            ok = parse_location(pprof, sample, field.value);
         else if (field.tag == (PPROF_LOCATION_ID | TT_BYTES))
-            ok = take_packed_locations(pprof, sample, tt_field_bytes(&field));
+            ok = parse_packed_locations(pprof, sample, tt_field_bytes(&field));
         else if (field.tag == PPROF_LABEL)
-            ok = take_label(pprof, sample, tt_field_bytes(&field));
+            ok = parse_label(pprof, sample, tt_field_bytes(&field));
     }
     return ok;
 }
@@ -76,7 +76,7 @@ static uint32_t thread_of(struct pprof *pprof, const struct sample *sample)
     uint32_t thread = tt_id_map_get(&pprof->threads, labels);
     if (thread)
         return thread;
-    thread = tt_profile_builder_thread(&pprof->weigher, labels);
+    thread = tt_profile_builder_thread(&pprof->profile_builder, labels);
     tt_trace_allocated(pprof->trace, thread && tt_id_map_put(&pprof->threads, labels, thread));
     return thread;
 }
@@ -84,14 +84,14 @@ static uint32_t thread_of(struct pprof *pprof, const struct sample *sample)
 static void add_sample(struct pprof *pprof, const struct sample *sample, size_t records)
 {
     struct tt_line_hits hits = {sample->leaf.frame, sample->leaf.line, sample->weight};
-    if (hits.line && hits.hits && pprof->weigher.builder->needs.lines)
+    if (hits.line && hits.hits && pprof->profile_builder.builder->needs.lines)
         tt_trace_allocated(pprof->trace, TT_PUSH(&pprof->trace->line_hits, hits));
-    uint32_t stack = tt_profile_builder_stack_from_leaf(&pprof->weigher, &pprof->frames);
+    uint32_t stack = tt_profile_builder_stack_from_leaf(&pprof->profile_builder, &pprof->frames);
     struct tt_sample part = {TT_NONE, sample->weight, stack};
     int64_t left = sample->count;
     do { /* a sum may count more than one sample holds */
         part.count = (uint32_t)TT_MIN(left, UINT32_MAX);
-        tt_profile_builder_add(&pprof->weigher, thread_of(pprof, sample), part);
+        tt_profile_builder_add(&pprof->profile_builder, thread_of(pprof, sample), part);
         part.dur = 0;
     } while ((left -= part.count) && --records);
 }

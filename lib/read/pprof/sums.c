@@ -9,16 +9,16 @@ static bool append(struct pprof *pprof, const void *bytes, size_t count)
     return tt_trace_allocated(pprof->trace, TT_APPEND(&pprof->batch.keys, bytes, count));
 }
 
-static bool take_value(struct pprof *pprof, uint64_t value)
+static bool parse_value(struct pprof *pprof, uint64_t value)
 {
     return tt_trace_allocated(pprof->trace, TT_PUSH(&pprof->batch.values, (int64_t)value));
 }
 
-static bool take_packed_values(struct pprof *pprof, struct tt_str bytes)
+static bool parse_packed_values(struct pprof *pprof, struct tt_str bytes)
 {
     struct tt_wire wire = tt_wire_of(bytes);
     for (uint64_t value; wire.at < wire.end;)
-        if (!tt_wire_varint(&wire, &value) || !take_value(pprof, value))
+        if (!tt_wire_varint(&wire, &value) || !parse_value(pprof, value))
             return false;
     return true;
 }
@@ -43,9 +43,9 @@ static bool split_sample(struct pprof *pprof, struct tt_str bytes)
     bool ok = true;
     for (struct tt_field field = {0}; ok && tt_wire_next(&wire, &field); start = wire.at) {
         if (field.tag == PPROF_VALUE)
-            ok = take_value(pprof, field.value);
+            ok = parse_value(pprof, field.value);
         else if (field.tag == (PPROF_VALUE | TT_BYTES))
-            ok = take_packed_values(pprof, tt_field_bytes(&field));
+            ok = parse_packed_values(pprof, tt_field_bytes(&field));
         else if (!is_numeric_label(&field))
             ok = append(pprof, start, (size_t)(wire.at - start));
     }

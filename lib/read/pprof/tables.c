@@ -22,14 +22,14 @@ static void scratch_free(void *context, void *memory)
 
 void pprof_reject(struct pprof *pprof, int64_t offset)
 {
-    tt_builder_warn_broken(pprof->weigher.builder, offset,
+    tt_builder_warn_broken(pprof->profile_builder.builder, offset,
                            "a record is malformed, negative, or refers to one that is missing");
 }
 
 /* Decodes each record with this tag, and hands it over. */
 static void each_record(struct pprof *pprof, enum pprof_tag tag,
                         const ProtobufCMessageDescriptor *type,
-                        bool (*take)(struct pprof *pprof, const void *message))
+                        bool (*parse)(struct pprof *pprof, const void *message))
 {
     struct scratch scratch = {0};
     ProtobufCAllocator allocator = {scratch_allocate, scratch_free, &scratch};
@@ -38,7 +38,7 @@ static void each_record(struct pprof *pprof, enum pprof_tag tag,
         const ProtobufCMessage *message = protobuf_c_message_unpack(
             type, &allocator, record.bytes.len, (const uint8_t *)record.bytes.ptr);
         if (tt_trace_allocated(pprof->trace, !scratch.out_of_memory) &&
-            !(message && take(pprof, message)))
+            !(message && parse(pprof, message)))
             pprof_reject(pprof, record.offset);
         tt_arena_reset(&scratch.arena);
     }
@@ -55,14 +55,14 @@ static uint32_t line_number(int64_t line)
     return line > 0 && line <= INT32_MAX ? (uint32_t)line : 0;
 }
 
-static bool take_type(struct pprof *pprof, const void *message)
+static bool parse_type(struct pprof *pprof, const void *message)
 {
     const Pprof__ValueType *type = message;
     struct pprof_type named = {pprof_string(pprof, type->type), pprof_string(pprof, type->unit)};
     return tt_trace_allocated(pprof->trace, TT_PUSH(&pprof->types, named));
 }
 
-static bool take_mapping(struct pprof *pprof, const void *message)
+static bool parse_mapping(struct pprof *pprof, const void *message)
 {
     const Pprof__Mapping *mapping = message;
     uint32_t path = pprof_string(pprof, mapping->filename);
@@ -70,7 +70,7 @@ static bool take_mapping(struct pprof *pprof, const void *message)
            tt_trace_allocated(pprof->trace, tt_id_map_put(&pprof->files, mapping->id, path));
 }
 
-static bool take_function(struct pprof *pprof, const void *message)
+static bool parse_function(struct pprof *pprof, const void *message)
 {
     const Pprof__Function *function = message;
     int64_t name = function->name ? function->name : function->system_name;
@@ -94,7 +94,7 @@ static uint32_t unsymbolized_frame(struct pprof *pprof, const Pprof__Location *l
     return tt_trace_frame(trace, frame);
 }
 
-static bool take_location(struct pprof *pprof, const void *message)
+static bool parse_location(struct pprof *pprof, const void *message)
 {
     const Pprof__Location *location = message;
     uint32_t first = (uint32_t)pprof->lines.count + 1;
@@ -117,8 +117,8 @@ static bool take_location(struct pprof *pprof, const void *message)
 
 void pprof_read_tables(struct pprof *pprof)
 {
-    each_record(pprof, PPROF_SAMPLE_TYPE, &pprof__value_type__descriptor, take_type);
-    each_record(pprof, PPROF_MAPPING, &pprof__mapping__descriptor, take_mapping);
-    each_record(pprof, PPROF_FUNCTION, &pprof__function__descriptor, take_function);
-    each_record(pprof, PPROF_LOCATION, &pprof__location__descriptor, take_location);
+    each_record(pprof, PPROF_SAMPLE_TYPE, &pprof__value_type__descriptor, parse_type);
+    each_record(pprof, PPROF_MAPPING, &pprof__mapping__descriptor, parse_mapping);
+    each_record(pprof, PPROF_FUNCTION, &pprof__function__descriptor, parse_function);
+    each_record(pprof, PPROF_LOCATION, &pprof__location__descriptor, parse_location);
 }

@@ -8,7 +8,8 @@ static bool holds(const struct tt_code *code, uint64_t address)
     return address - code->start < code->size;
 }
 
-/* Gives the tree a new root: the code that starts at `address`, or else one next to that place. */
+/* Gives the tree a new root: the code that starts at `address`, or else one next to that address.
+ */
 static uint32_t splay(struct tt_code *codes, uint32_t root, uint64_t address)
 {
     if (!root)
@@ -49,7 +50,7 @@ static struct tt_code *find_through(struct tt_code_map *map, uint64_t address)
 }
 
 /* Gives the code that was there, whose size is 0 if there was none. */
-static struct tt_code take_out(struct tt_code_map *map, uint64_t start)
+static struct tt_code remove_code(struct tt_code_map *map, uint64_t start)
 {
     struct tt_code *codes = map->codes.items;
     map->root = splay(codes, map->root, start);
@@ -69,12 +70,12 @@ bool tt_code_map_add(struct tt_code_map *map, uint64_t start, uint64_t size, uin
     struct tt_code added = {start, TT_MIN(size, UINT64_MAX - start), frame};
     if (!added.size)
         return true;
-    size_t place = TT_MAX(map->codes.count, 1);
-    if (place == UINT32_MAX || !TT_EXTEND(&map->codes, place + 1))
+    size_t index = TT_MAX(map->codes.count, 1);
+    if (index == UINT32_MAX || !TT_EXTEND(&map->codes, index + 1))
         return false;
     for (const struct tt_code *old;
          (old = find_through(map, start + added.size - 1)) && old->start + old->size > start;)
-        take_out(map, old->start);
+        remove_code(map, old->start);
 
     struct tt_code *codes = map->codes.items;
     uint32_t neighbour = splay(codes, map->root, start);
@@ -82,20 +83,20 @@ bool tt_code_map_add(struct tt_code_map *map, uint64_t start, uint64_t size, uin
     added.children[!way] = neighbour;
     added.children[way] = codes[neighbour].children[way];
     codes[neighbour].children[way] = 0;
-    codes[place] = added;
-    map->root = (uint32_t)place;
+    codes[index] = added;
+    map->root = (uint32_t)index;
     return true;
 }
 
 bool tt_code_map_move(struct tt_code_map *map, uint64_t from, uint64_t to)
 {
-    struct tt_code code = take_out(map, from);
+    struct tt_code code = remove_code(map, from);
     return tt_code_map_add(map, to, code.size, code.frame);
 }
 
 void tt_code_map_remove(struct tt_code_map *map, uint64_t start)
 {
-    take_out(map, start);
+    remove_code(map, start);
 }
 
 /* Stacks hold the same few return addresses again and again. */

@@ -17,7 +17,7 @@ struct tt_code {
 struct tt_code_map {
     TT_VECTOR(struct tt_code) codes; /* from 1 */
     uint32_t root;
-    uint32_t recent[4096]; /* places in `codes`, by a hash of an address that was found there */
+    uint32_t recent[4096]; /* indexes into `codes`, by a hash of an address that was found there */
 };
 
 /* Removes any code that the new one overlaps. */

@@ -15,7 +15,7 @@ struct step {
 };
 
 struct folder {
-    struct tt_profile_builder weigher;
+    struct tt_profile_builder profile_builder;
     TT_VECTOR(struct step) path; /* of the line before, most of which a sorted file repeats */
 };
 
@@ -68,7 +68,7 @@ bool tt_folded_sniff(struct tt_str head)
 
 static uint32_t stack_of(struct folder *folder, struct tt_str text)
 {
-    struct tt_trace *trace = folder->weigher.builder->trace;
+    struct tt_trace *trace = folder->profile_builder.builder->trace;
     uint32_t stack = 0;
     size_t depth = 0;
     for (struct tt_str name; tt_str_split(&text, ';', &name); depth++) {
@@ -77,7 +77,8 @@ static uint32_t stack_of(struct folder *folder, struct tt_str text)
             continue;
         }
         struct tt_frame frame = {tt_trace_intern(trace, name), .type = TT_FRAME_FUNCTION};
-        stack = tt_profile_builder_stack(&folder->weigher, stack, tt_trace_frame(trace, frame));
+        stack =
+            tt_profile_builder_stack(&folder->profile_builder, stack, tt_trace_frame(trace, frame));
         folder->path.count = TT_MIN(folder->path.count, depth);
         struct step step = {tt_trace_text(trace, frame.name), stack};
         tt_trace_allocated(trace, TT_PUSH(&folder->path, step));
@@ -89,8 +90,8 @@ const char *tt_folded_read(struct tt_builder *builder, struct tt_input *in)
 {
     struct tt_lines lines = {builder, in};
     struct folder folder = {{builder}};
-    uint32_t thread = tt_profile_builder_thread(&folder.weigher, 0);
-    tt_profile_builder_set_unit(&folder.weigher, tt_str_of(TT_UNIT_SAMPLES));
+    uint32_t thread = tt_profile_builder_thread(&folder.profile_builder, 0);
+    tt_profile_builder_set_unit(&folder.profile_builder, tt_str_of(TT_UNIT_SAMPLES));
     for (struct tt_str line; tt_lines_next(&lines, &line);) {
         struct entry entry;
         if (is_remark(line))
@@ -99,18 +100,19 @@ const char *tt_folded_read(struct tt_builder *builder, struct tt_input *in)
             tt_lines_reject(&lines, "expected a stack, a space, and a count from 0 to 2^63");
             continue;
         }
-        uint32_t stack = entry.stack.len
-                             ? stack_of(&folder, entry.stack)
-                             : tt_profile_builder_stack_from_leaf(&folder.weigher, &(tt_ids){0});
+        uint32_t stack =
+            entry.stack.len
+                ? stack_of(&folder, entry.stack)
+                : tt_profile_builder_stack_from_leaf(&folder.profile_builder, &(tt_ids){0});
         int64_t whole = entry.in_millionths ? entry.count / TT_MILLION : entry.count;
         struct tt_sample sample = {TT_NONE, entry.count, stack,
                                    (uint32_t)TT_MIN(whole, UINT32_MAX)};
         if (entry.in_millionths)
-            tt_profile_builder_add_millionths(&folder.weigher, thread, sample);
+            tt_profile_builder_add_millionths(&folder.profile_builder, thread, sample);
         else
-            tt_profile_builder_add(&folder.weigher, thread, sample);
+            tt_profile_builder_add(&folder.profile_builder, thread, sample);
     }
     free(folder.path.items);
-    tt_profile_builder_end(&folder.weigher);
+    tt_profile_builder_end(&folder.profile_builder);
     return tt_lines_finish(&lines, "folded");
 }

@@ -7,7 +7,7 @@
 
 struct perf {
     struct tt_lines lines;
-    struct tt_profile_builder weigher;
+    struct tt_profile_builder profile_builder;
     struct tt_map threads;
     bool has_event;
     uint32_t event; /* the one that is read */
@@ -107,7 +107,8 @@ static bool is_chosen(struct perf *perf, const struct tt_perf_header *header)
         return true;
     const char *asked = builder->needs.metric;
     bool takes_first = !asked || tt_str_matches(tt_str_of(asked), "wall,samples");
-    bool is_asked = header->event.len && tt_profile_builder_offer(&perf->weigher, header->event);
+    bool is_asked =
+        header->event.len && tt_profile_builder_offer(&perf->profile_builder, header->event);
     if (perf->has_event || !(is_asked || takes_first)) {
         tt_warn(&builder->trace->warnings, TT_WARN_OTHER_EVENTS, 1, "first %.*s",
                 TT_STR_ARGS(header->event));
@@ -116,9 +117,9 @@ static bool is_chosen(struct perf *perf, const struct tt_perf_header *header)
     perf->has_event = true;
     perf->event = tt_trace_intern(builder->trace, header->event);
     if (header->period == TT_NONE)
-        tt_profile_builder_set_unit(&perf->weigher, tt_str_of(TT_UNIT_SAMPLES));
+        tt_profile_builder_set_unit(&perf->profile_builder, tt_str_of(TT_UNIT_SAMPLES));
     else if (!tt_str_matches(header->event, "cpu-clock*,task-clock*"))
-        tt_profile_builder_set_unit(&perf->weigher,
+        tt_profile_builder_set_unit(&perf->profile_builder,
                                     header->event.len ? header->event : tt_str_of("events"));
     return true;
 }
@@ -128,9 +129,9 @@ static void end_sample(struct perf *perf)
     if (perf->state == IN_SAMPLE) {
         perf->sample.stack =
             !perf->frames.count && perf->header_frame
-                ? tt_profile_builder_stack(&perf->weigher, 0, perf->header_frame)
-                : tt_profile_builder_stack_from_leaf(&perf->weigher, &perf->frames);
-        tt_profile_builder_add(&perf->weigher, perf->thread, perf->sample);
+                ? tt_profile_builder_stack(&perf->profile_builder, 0, perf->header_frame)
+                : tt_profile_builder_stack_from_leaf(&perf->profile_builder, &perf->frames);
+        tt_profile_builder_add(&perf->profile_builder, perf->thread, perf->sample);
     }
     perf->frames.count = 0;
     perf->state = BETWEEN_SAMPLES;
@@ -155,7 +156,7 @@ static void begin_sample(struct perf *perf, const struct tt_perf_header *header)
                              : 0;
 }
 
-static void take_line(struct perf *perf, struct tt_str line)
+static void parse_line(struct perf *perf, struct tt_str line)
 {
     struct tt_perf_header header;
     bool is_between = perf->state == BETWEEN_SAMPLES;
@@ -181,10 +182,10 @@ const char *tt_perf_read(struct tt_builder *builder, struct tt_input *in)
         if (!line.len)
             end_sample(&perf);
         else if (!is_remark(line))
-            take_line(&perf, line);
+            parse_line(&perf, line);
     }
     end_sample(&perf);
-    tt_profile_builder_end(&perf.weigher);
+    tt_profile_builder_end(&perf.profile_builder);
     tt_map_release(&perf.threads);
     tt_pool_release(&perf.frame_lines);
     free(perf.frame_of_line.items);

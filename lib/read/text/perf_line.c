@@ -1,6 +1,6 @@
 #include "read/text/perf_line.h"
 
-static struct tt_str take_first_word(struct tt_str *text)
+static struct tt_str parse_first_word(struct tt_str *text)
 {
     *text = tt_str_trim(*text);
     const char *space = tt_str_find(*text, " ");
@@ -45,7 +45,7 @@ static bool parse_thread(struct tt_str text, struct tt_perf_header *header)
 }
 
 /* With no time before it, a period is told from a thread's id by its column, which is ten wide. */
-static struct tt_str take_period_from_end(struct tt_str text, int64_t *period)
+static struct tt_str parse_period_from_end(struct tt_str text, int64_t *period)
 {
     enum { PERIOD_WIDTH = 10 };
     struct tt_str before = without_last_word(text);
@@ -56,11 +56,11 @@ static struct tt_str take_period_from_end(struct tt_str text, int64_t *period)
 
 static void parse_after_time(struct tt_str text, struct tt_perf_header *header)
 {
-    struct tt_str rest = text, word = take_first_word(&rest);
+    struct tt_str rest = text, word = parse_first_word(&rest);
     /* An address, which may come next instead, stands in a column that is sixteen wide. */
     if (text.len - rest.len < 16 && tt_parse_integer(word, &header->period)) {
         text = rest;
-        word = take_first_word(&rest);
+        word = parse_first_word(&rest);
     }
     bool is_event = tt_str_ends_with(word, ":");
     if (is_event)
@@ -73,7 +73,7 @@ bool tt_perf_parse_header(struct tt_str line, bool is_due, struct tt_perf_header
     const struct tt_perf_header blank = {
         .pid = TT_NONE, .tid = TT_NONE, .ts = TT_NONE, .period = TT_NONE};
     line = tt_str_trim(line);
-    for (struct tt_str rest = line, word; (word = take_first_word(&rest)).len;) {
+    for (struct tt_str rest = line, word; (word = parse_first_word(&rest)).len;) {
         if (!tt_str_ends_with(word, ":"))
             continue;
         *header = blank;
@@ -88,15 +88,15 @@ bool tt_perf_parse_header(struct tt_str line, bool is_due, struct tt_perf_header
         header->event = word;
         header->rest = rest;
         bool is_name = word.len && (word.ptr[0] < '0' || word.ptr[0] > '9');
-        if (is_name && parse_thread(take_period_from_end(before, &header->period), header))
+        if (is_name && parse_thread(parse_period_from_end(before, &header->period), header))
             return header->period == TT_NONE || header->period >= 0;
     }
     *header = blank;
-    return is_due && parse_thread(take_period_from_end(line, &header->period), header) &&
+    return is_due && parse_thread(parse_period_from_end(line, &header->period), header) &&
            (header->period == TT_NONE || header->period >= 0);
 }
 
-/* The place of the bracket that opens the last group, as in "f(int) (/lib/a.so (deleted))". */
+/* The index of the bracket that opens the last group, as in "f(int) (/lib/a.so (deleted))". */
 static size_t find_object(struct tt_str text)
 {
     size_t open = 0;
@@ -124,7 +124,7 @@ bool tt_perf_parse_frame(struct tt_str line, struct tt_perf_frame *frame)
 {
     uint64_t address;
     line = tt_str_after(line, tt_str_starts_with(line, "\t"));
-    if (!tt_parse_hex(take_first_word(&line), &address))
+    if (!tt_parse_hex(parse_first_word(&line), &address))
         return false;
     line = tt_str_trim(line);
     size_t open = find_object(line);

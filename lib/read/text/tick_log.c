@@ -12,7 +12,7 @@ enum { STATE_GC = 1 };
 
 struct tick_log {
     struct tt_trace *trace;
-    struct tt_profile_builder weigher;
+    struct tt_profile_builder profile_builder;
     struct tt_code_map code, libraries;
     TT_VECTOR(char) text;
     tt_ids frames;
@@ -24,7 +24,7 @@ bool tt_tick_log_sniff(struct tt_str head)
     return tt_str_starts_with(head, "v8-version,") || tt_str_starts_with(head, "shared-library,");
 }
 
-static struct tt_str take(struct tt_str *fields)
+static struct tt_str handle(struct tt_str *fields)
 {
     struct tt_str field = {0};
     tt_str_split(fields, ',', &field);
@@ -78,11 +78,12 @@ static uint32_t state_frame(struct tt_trace *trace, const char *name)
 }
 
 /* PATH,START,END. The log has no names for what is in it. */
-static bool take_library(struct tick_log *log, struct tt_str fields)
+static bool handle_library(struct tick_log *log, struct tt_str fields)
 {
-    uint32_t path = tt_trace_intern(log->trace, unescape(log, take(&fields)));
+    uint32_t path = tt_trace_intern(log->trace, unescape(log, handle(&fields)));
     uint64_t start, end;
-    if (!parse_address(take(&fields), &start) || !parse_address(take(&fields), &end) || end < start)
+    if (!parse_address(handle(&fields), &start) || !parse_address(handle(&fields), &end) ||
+        end < start)
         return false;
     const char *name = tt_base_name(tt_trace_text(log->trace, path).ptr);
     uint32_t frame =
@@ -92,15 +93,15 @@ static bool take_library(struct tick_log *log, struct tt_str fields)
 }
 
 /* TYPE,KIND,TIME,START,SIZE,NAME */
-static bool take_code(struct tick_log *log, struct tt_str fields)
+static bool handle_code(struct tick_log *log, struct tt_str fields)
 {
-    struct tt_str type = take(&fields);
-    take(&fields);
-    take(&fields);
+    struct tt_str type = handle(&fields);
+    handle(&fields);
+    handle(&fields);
     uint64_t start, size;
-    if (!parse_address(take(&fields), &start) || !tt_parse_unsigned(take(&fields), &size))
+    if (!parse_address(handle(&fields), &start) || !tt_parse_unsigned(handle(&fields), &size))
         return false;
-    struct tt_str name = unescape(log, take(&fields));
+    struct tt_str name = unescape(log, handle(&fields));
     uint32_t frame = tt_v8_code_frame(log->trace, type, name);
     if (!frame)
         frame = native_frame(
@@ -110,17 +111,17 @@ static bool take_code(struct tick_log *log, struct tt_str fields)
     return tt_trace_allocated(log->trace, tt_code_map_add(&log->code, start, size, frame));
 }
 
-static bool take_move(struct tick_log *log, struct tt_str fields)
+static bool handle_move(struct tick_log *log, struct tt_str fields)
 {
     uint64_t from, to;
-    return parse_address(take(&fields), &from) && parse_address(take(&fields), &to) &&
+    return parse_address(handle(&fields), &from) && parse_address(handle(&fields), &to) &&
            tt_trace_allocated(log->trace, tt_code_map_move(&log->code, from, to));
 }
 
-static bool take_deletion(struct tick_log *log, struct tt_str fields)
+static bool handle_deletion(struct tick_log *log, struct tt_str fields)
 {
     uint64_t start;
-    if (!parse_address(take(&fields), &start))
+    if (!parse_address(handle(&fields), &start))
         return false;
     tt_code_map_remove(&log->code, start);
     return true;
@@ -139,7 +140,7 @@ static void push_frame(struct tick_log *log, uint32_t frame)
 }
 
 /* An address may be given as a step from the one before. */
-static bool take_callers(struct tick_log *log, struct tt_str fields, uint64_t address)
+static bool handle_callers(struct tick_log *log, struct tt_str fields, uint64_t address)
 {
     for (struct tt_str field;
          tt_str_split(&fields, ',', &field) && !tt_str_is(field, "overflow");) {
@@ -155,13 +156,13 @@ static bool take_callers(struct tick_log *log, struct tt_str fields, uint64_t ad
 
 /* PC,TIME,IS_CALLBACK,TOP,STATE,CALLER... TOP is the native callback, or else the word on top of
  * the stack, which is the caller if the code has no frame of its own. */
-static bool take_tick(struct tick_log *log, struct tt_str fields)
+static bool handle_tick(struct tick_log *log, struct tt_str fields)
 {
     uint64_t pc, is_callback, top, state;
     struct tt_sample sample = {.count = 1};
-    if (!parse_address(take(&fields), &pc) || !tt_parse_scaled(take(&fields), 3, &sample.ts) ||
-        !tt_parse_unsigned(take(&fields), &is_callback) || !parse_address(take(&fields), &top) ||
-        !tt_parse_unsigned(take(&fields), &state))
+    if (!parse_address(handle(&fields), &pc) || !tt_parse_scaled(handle(&fields), 3, &sample.ts) ||
+        !tt_parse_unsigned(handle(&fields), &is_callback) ||
+        !parse_address(handle(&fields), &top) || !tt_parse_unsigned(handle(&fields), &state))
         return false;
     uint32_t leaf = state == STATE_GC ? state_frame(log->trace, "(garbage collector)")
                                       : frame_at(log, is_callback ? top : pc);
@@ -169,29 +170,29 @@ static bool take_tick(struct tick_log *log, struct tt_str fields)
     log->frames.count = 0;
     push_frame(log, leaf ? leaf : state_frame(log->trace, "(unknown)"));
     push_frame(log, log->trace->frames.items[caller].line ? caller : 0);
-    if (!take_callers(log, fields, pc))
+    if (!handle_callers(log, fields, pc))
         return false;
-    sample.stack = tt_profile_builder_stack_from_leaf(&log->weigher, &log->frames);
+    sample.stack = tt_profile_builder_stack_from_leaf(&log->profile_builder, &log->frames);
     return tt_trace_allocated(log->trace, TT_PUSH(&log->samples, sample));
 }
 
 /* Records of other kinds say nothing about where time went. */
-static bool take_record(struct tick_log *log, struct tt_str line)
+static bool handle_record(struct tick_log *log, struct tt_str line)
 {
     static const struct {
         const char *kind;
-        bool (*take)(struct tick_log *log, struct tt_str fields);
+        bool (*handle)(struct tick_log *log, struct tt_str fields);
     } records[] = {
-        {"tick", take_tick},
-        {"code-creation", take_code},
-        {"code-move", take_move},
-        {"code-delete", take_deletion},
-        {"shared-library", take_library},
+        {"tick", handle_tick},
+        {"code-creation", handle_code},
+        {"code-move", handle_move},
+        {"code-delete", handle_deletion},
+        {"shared-library", handle_library},
     };
-    struct tt_str kind = take(&line);
+    struct tt_str kind = handle(&line);
     for (size_t i = 0; i < TT_COUNT(records); i++)
         if (tt_str_is(kind, records[i].kind))
-            return records[i].take(log, line);
+            return records[i].handle(log, line);
     return !tt_str_find(kind, " ");
 }
 
@@ -200,13 +201,13 @@ const char *tt_tick_log_read(struct tt_builder *builder, struct tt_input *in)
     struct tt_lines lines = {builder, in};
     struct tick_log log = {builder->trace, {builder}};
     for (struct tt_str line; tt_lines_next(&lines, &line);)
-        if (!take_record(&log, line))
+        if (!handle_record(&log, line))
             tt_lines_reject(&lines, "not a record of V8's log");
 
-    uint32_t thread = tt_profile_builder_thread(&log.weigher, 0);
+    uint32_t thread = tt_profile_builder_thread(&log.profile_builder, 0);
     tt_samples_measure(log.trace, &log.samples, TT_NONE);
     tt_samples_give(log.trace, &log.samples, &log.trace->threads.items[thread].samples);
-    tt_profile_builder_end(&log.weigher);
+    tt_profile_builder_end(&log.profile_builder);
     tt_code_map_release(&log.code);
     tt_code_map_release(&log.libraries);
     free(log.text.items);

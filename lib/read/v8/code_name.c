@@ -11,7 +11,7 @@ static struct tt_str without_tier(struct tt_str name)
 }
 
 /* Takes ":12" off the end of `text`. 0 if it is not there. */
-static uint32_t take_position(struct tt_str *text)
+static uint32_t parse_position(struct tt_str *text)
 {
     size_t start = text->len;
     while (start && text->ptr[start - 1] != ':')
@@ -43,7 +43,7 @@ uint32_t tt_v8_code_frame(struct tt_trace *trace, struct tt_str type, struct tt_
     if (!tt_str_matches(type, "JS,LazyCompile,Function,InterpretedFunction,Eval,Script"))
         return 0;
     struct tt_str rest = name = without_tier(name);
-    uint32_t last = take_position(&rest), first = last ? take_position(&rest) : 0;
+    uint32_t last = parse_position(&rest), first = last ? parse_position(&rest) : 0;
     const char *space = last ? space_before_script(rest) : NULL;
     if (space) {
         name.len = (size_t)(space - name.ptr);

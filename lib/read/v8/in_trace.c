@@ -21,7 +21,7 @@ struct tt_v8_embedded {
     int64_t start;  /* of its Profile event, or TT_NONE */
     uint32_t track; /* 0 until that event is found */
     struct interval interval;
-    uint32_t previous; /* the place of the profile that its thread was given before it */
+    uint32_t previous; /* the index of the profile that its thread was given before it */
     uint32_t rank;     /* how many it has been given with this one */
 };
 
@@ -45,25 +45,25 @@ static struct tt_v8_embedded *find_profile(struct tt_v8_collector *collector,
 {
     struct tt_key key = {event->process, event->id,
                          event->part == TT_V8_WHOLE ? collector->profiles.count + 1 : 0};
-    uint32_t place = tt_map_get(&collector->places, key);
-    if (place)
-        return &collector->profiles.items[place - 1];
+    uint32_t index = tt_map_get(&collector->indexes, key);
+    if (index)
+        return &collector->profiles.items[index - 1];
     struct tt_v8_embedded added = {.start = TT_NONE};
     tt_v8_profile_init(&added.profile);
     bool ok = TT_PUSH(&collector->profiles, added) &&
-              tt_map_put(&collector->places, key, (uint32_t)collector->profiles.count);
+              tt_map_put(&collector->indexes, key, (uint32_t)collector->profiles.count);
     return tt_trace_allocated(collector->builder->trace, ok) ? &TT_LAST(&collector->profiles)
                                                              : NULL;
 }
 
-static void take_members(struct tt_v8_profile *profile, struct tt_builder *builder,
-                         struct tt_json *json, int wrappers_left)
+static void parse_members(struct tt_v8_profile *profile, struct tt_builder *builder,
+                          struct tt_json *json, int wrappers_left)
 {
     struct tt_str key;
     for (bool object = tt_json_enter(json, '{'); object && tt_json_next_key(json, &key);) {
         if (wrappers_left && (tt_str_is(key, "data") || tt_str_is(key, "cpuProfile")))
-            take_members(profile, builder, json, wrappers_left - 1);
-        else if (!tt_v8_profile_take(profile, builder, json, key))
+            parse_members(profile, builder, json, wrappers_left - 1);
+        else if (!tt_v8_profile_parse_member(profile, builder, json, key))
             tt_json_skip(json);
     }
 }
@@ -85,7 +85,7 @@ void tt_v8_collect(struct tt_v8_collector *collector, const struct tt_v8_event *
     struct tt_v8_profile *profile = &embedded->profile;
     struct chunk chunk = {event->ts, profile->samples.count, 0};
     struct tt_json parser = tt_json_from_memory(json);
-    take_members(profile, builder, &parser, 2);
+    parse_members(profile, builder, &parser, 2);
     if (parser.status != TT_JSON_OK)
         tt_warn(&builder->trace->warnings, TT_WARN_BROKEN_PROFILE, 1, "%s: %s", builder->path,
                 parser.problem);
@@ -123,7 +123,7 @@ uint64_t tt_v8_sample_id_in_json(struct tt_str args)
     if (tt_json_peek(&json) != ':')
         return 0;
     json.at++;
-    int64_t id = tt_json_take_integer(&json);
+    int64_t id = tt_json_parse_integer(&json);
     tt_json_release(&json);
     return id > 0 ? (uint64_t)id : 0;
 }
@@ -176,12 +176,12 @@ static struct interval span_of(const struct tt_v8_embedded *embedded)
     return interval;
 }
 
-/* `latest` holds the place, from 1, of the last profile that each thread was given. */
-static void attach_unless_covered(struct tt_v8_collector *collector, uint32_t place,
+/* `latest` holds the index, from 1, of the last profile that each thread was given. */
+static void attach_unless_covered(struct tt_v8_collector *collector, uint32_t index,
                                   uint32_t *latest)
 {
     struct tt_trace *trace = collector->builder->trace;
-    struct tt_v8_embedded *profiles = collector->profiles.items, *embedded = &profiles[place - 1];
+    struct tt_v8_embedded *profiles = collector->profiles.items, *embedded = &profiles[index - 1];
     uint32_t thread = trace->tracks.items[embedded->track].thread;
     if (!thread)
         warn_of_orphan(collector->builder, embedded);
@@ -202,7 +202,7 @@ static void attach_unless_covered(struct tt_v8_collector *collector, uint32_t pl
         }
     }
     embedded->previous = latest[thread];
-    latest[thread] = place;
+    latest[thread] = index;
     order_chunks(trace, embedded);
     tt_trace_allocated(trace, tt_sort_by_key(embedded->profile.trace_ids.items,
                                              embedded->profile.trace_ids.count,
@@ -231,9 +231,9 @@ static void give_hints(struct tt_v8_collector *collector, const uint32_t *latest
     for (size_t i = 0; i < collector->mentions.count; i++) {
         uint32_t thread = trace->tracks.items[mentions[i].track].thread;
         struct tt_stack_hint hint = {mentions[i].ts, 0};
-        for (uint32_t place = latest[thread]; place && !hint.stack;
-             place = profiles[place - 1].previous)
-            hint.stack = stack_named(&profiles[place - 1].profile, (int64_t)mentions[i].sample_id);
+        for (uint32_t index = latest[thread]; index && !hint.stack;
+             index = profiles[index - 1].previous)
+            hint.stack = stack_named(&profiles[index - 1].profile, (int64_t)mentions[i].sample_id);
         if (hint.stack)
             tt_trace_allocated(trace, TT_PUSH(&trace->threads.items[thread].hints, hint));
     }
@@ -247,9 +247,9 @@ void tt_v8_collector_attach(struct tt_v8_collector *collector)
         return;
     /* Where two cover the same time, the tracing's own wins over the inspector's. */
     for (int from_inspector = 0; from_inspector < 2; from_inspector++)
-        for (uint32_t place = 1; place <= collector->profiles.count; place++)
-            if (collector->profiles.items[place - 1].profile.from_inspector == from_inspector)
-                attach_unless_covered(collector, place, latest);
+        for (uint32_t index = 1; index <= collector->profiles.count; index++)
+            if (collector->profiles.items[index - 1].profile.from_inspector == from_inspector)
+                attach_unless_covered(collector, index, latest);
     give_hints(collector, latest);
     free(latest);
 }
@@ -262,5 +262,5 @@ void tt_v8_collector_release(struct tt_v8_collector *collector)
     }
     free(collector->profiles.items);
     free(collector->mentions.items);
-    tt_map_release(&collector->places);
+    tt_map_release(&collector->indexes);
 }

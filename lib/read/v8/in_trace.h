@@ -23,7 +23,7 @@ struct tt_v8_event {
 struct tt_v8_collector {
     struct tt_builder *builder;
     TT_VECTOR(struct tt_v8_embedded) profiles;
-    struct tt_map places; /* in `profiles`, from 1, by process and id */
+    struct tt_map indexes; /* in `profiles`, from 1, by process and id */
     TT_VECTOR(struct tt_v8_mention) mentions;
 };
 

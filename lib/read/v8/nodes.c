@@ -15,38 +15,38 @@ struct open_node {
 
 typedef TT_VECTOR(struct open_node) open_nodes;
 
-static uint32_t take_text(const struct v8_parser *parser)
+static uint32_t parse_text(const struct v8_parser *parser)
 {
-    struct tt_json_value value = tt_json_take(parser->json);
+    struct tt_json_value value = tt_json_parse_value(parser->json);
     return value.type == TT_JSON_STRING ? tt_trace_intern(parser->builder->trace, value.text) : 0;
 }
 
-static void take_frame_member(const struct v8_parser *parser, struct tt_frame *frame,
-                              struct tt_str key, int first_position)
+static void parse_frame_member(const struct v8_parser *parser, struct tt_frame *frame,
+                               struct tt_str key, int first_position)
 {
     if (tt_str_is(key, "functionName"))
-        frame->name = take_text(parser);
+        frame->name = parse_text(parser);
     else if (tt_str_is(key, "url"))
-        frame->url = take_text(parser);
+        frame->url = parse_text(parser);
     else if (tt_str_is(key, "lineNumber"))
-        frame->line = take_position(parser, first_position);
+        frame->line = parse_position(parser, first_position);
     else if (tt_str_is(key, "columnNumber"))
-        frame->column = take_position(parser, first_position);
+        frame->column = parse_position(parser, first_position);
     else if (!tt_str_is(key, "codeType"))
         tt_json_skip(parser->json);
-    else if (tt_str_is(tt_json_take(parser->json).text, "wasm"))
+    else if (tt_str_is(tt_json_parse_value(parser->json).text, "wasm"))
         frame->type = TT_FRAME_WASM;
 }
 
-static void take_call_frame(const struct v8_parser *parser, struct tt_frame *frame)
+static void parse_call_frame(const struct v8_parser *parser, struct tt_frame *frame)
 {
     struct tt_json *json = parser->json;
     struct tt_str key;
     for (bool object = tt_json_enter(json, '{'); object && tt_json_next_key(json, &key);)
-        take_frame_member(parser, frame, key, 0);
+        parse_frame_member(parser, frame, key, 0);
 }
 
-static void take_position_ticks(const struct v8_parser *parser, struct open_node *open)
+static void parse_position_ticks(const struct v8_parser *parser, struct open_node *open)
 {
     struct tt_json *json = parser->json;
     open->first_line_hits = parser->profile->hits.count;
@@ -55,9 +55,9 @@ static void take_position_ticks(const struct v8_parser *parser, struct open_node
         struct tt_str key;
         for (bool object = tt_json_enter(json, '{'); object && tt_json_next_key(json, &key);) {
             if (tt_str_is(key, "line"))
-                hits.line = take_position(parser, 1);
+                hits.line = parse_position(parser, 1);
             else if (tt_str_is(key, "ticks"))
-                hits.count = tt_json_take_integer(json);
+                hits.count = tt_json_parse_integer(json);
             else
                 tt_json_skip(json);
         }
@@ -67,27 +67,27 @@ static void take_position_ticks(const struct v8_parser *parser, struct open_node
     open->end_line_hits = parser->profile->hits.count;
 }
 
-static void take_node_member(const struct v8_parser *parser, struct open_node *open,
-                             struct tt_str key)
+static void parse_node_member(const struct v8_parser *parser, struct open_node *open,
+                              struct tt_str key)
 {
     struct tt_json *json = parser->json;
     if (tt_str_is(key, "id")) {
-        open->id = take_id(parser);
+        open->id = parse_id(parser);
     } else if (tt_str_is(key, "callFrame")) {
-        take_call_frame(parser, &open->frame);
+        parse_call_frame(parser, &open->frame);
     } else if (tt_str_is(key, "hitCount")) {
-        open->hit_count = tt_json_take_integer(json);
+        open->hit_count = tt_json_parse_integer(json);
     } else if (tt_str_is(key, "parent")) {
-        int64_t parent = tt_json_take_integer(json);
+        int64_t parent = tt_json_parse_integer(json);
         open->node.has_parent = parent > 0;
         open->node.parent_id = tt_call_graph_id(parent);
     } else if (parser->builder->needs.lines && tt_str_is(key, "positionTicks")) {
-        take_position_ticks(parser, open);
+        parse_position_ticks(parser, open);
     } else if (tt_str_is(key, "selfSize")) {
         parser->profile->is_heap_profile = true;
-        open->hit_count = tt_json_take_integer(json);
+        open->hit_count = tt_json_parse_integer(json);
     } else {
-        take_frame_member(parser, &open->frame, key, 1); /* the old form has no callFrame */
+        parse_frame_member(parser, &open->frame, key, 1); /* the old form has no callFrame */
     }
 }
 
@@ -140,7 +140,7 @@ static bool open_node(const struct v8_parser *parser, open_nodes *stack, size_t 
 }
 
 /* Takes one node. In the old form its children are nested in it, to any depth. */
-static void take_node(const struct v8_parser *parser, open_nodes *stack)
+static void parse_node(const struct v8_parser *parser, open_nodes *stack)
 {
     struct tt_json *json = parser->json;
     bool in_children = false;
@@ -151,7 +151,7 @@ static void take_node(const struct v8_parser *parser, open_nodes *stack)
         if (in_children) {
             in_children = tt_json_next_item(json);
             if (in_children && tt_json_peek(json) != '{') {
-                allocated(parser, TT_PUSH(&open->child_ids, take_id(parser)));
+                allocated(parser, TT_PUSH(&open->child_ids, parse_id(parser)));
             } else if (in_children && open_node(parser, stack, depth)) {
                 depth++;
                 in_children = false;
@@ -160,7 +160,7 @@ static void take_node(const struct v8_parser *parser, open_nodes *stack)
             if (tt_str_is(key, "children"))
                 in_children = tt_json_enter(json, '[');
             else
-                take_node_member(parser, open, key);
+                parse_node_member(parser, open, key);
         } else if (json->status == TT_JSON_OK) {
             uint32_t id = close_node(parser, open);
             in_children = --depth > 0;
@@ -173,47 +173,48 @@ static void take_node(const struct v8_parser *parser, open_nodes *stack)
 }
 
 /* 0 if the text is not one whole object. */
-static uint32_t frame_of_phrase(const struct v8_parser *parser, struct tt_phrase *phrase)
+static uint32_t frame_of_text(const struct v8_parser *parser, struct tt_preparsed_text *entry)
 {
-    if (!phrase->record) {
-        struct tt_json json = tt_json_from_memory(phrase->text);
+    if (!entry->record) {
+        struct tt_json json = tt_json_from_memory(entry->text);
         struct tt_frame frame = {.type = TT_FRAME_FUNCTION};
-        take_call_frame(&(struct v8_parser){parser->profile, parser->builder, &json}, &frame);
+        parse_call_frame(&(struct v8_parser){parser->profile, parser->builder, &json}, &frame);
         if (json.status == TT_JSON_OK && json.at == json.end)
-            phrase->record = add_frame(parser, frame);
+            entry->record = add_frame(parser, frame);
         tt_json_finish(&json, parser->builder->trace);
     }
-    return phrase->record;
+    return entry->record;
 }
 
-/* Takes the nodes that come next, for as long as a scout has parsed them. */
-static bool take_noted_nodes(const struct v8_parser *parser)
+/* Adds the nodes that come next, for as long as they are preparsed. */
+static bool apply_preparsed_nodes(const struct v8_parser *parser)
 {
     struct tt_json *json = parser->json;
     const char *start = json->at;
-    for (const struct tt_v8_plain_node *node; (node = tt_json_note(json, TT_V8_NODE_NOTE));) {
-        uint32_t frame = frame_of_phrase(parser, &json->in->notes->phrases[node->call_frame]);
+    for (const struct tt_v8_plain_node *node;
+         (node = tt_json_preparsed(json, TT_V8_PREPARSED_NODE));) {
+        uint32_t frame = frame_of_text(parser, &json->in->preparsed->texts[node->call_frame]);
         if (!frame)
             break;
         add_node(parser, node->id, (struct tt_graph_node){.frame = frame}, node->hit_count,
                  node->child_ids, node->child_count);
-        json->at += node->note.length;
+        json->at += node->header.length;
     }
     if (json->at == start)
         return false;
-    json->at--; /* each note takes in the comma after its node */
+    json->at--; /* each record covers the comma after its node */
     return true;
 }
 
-void v8_take_nodes(const struct v8_parser *parser)
+void parse_nodes(const struct v8_parser *parser)
 {
     open_nodes stack = {0};
     if (parser->profile->is_old_form)
-        take_node(parser, &stack);
+        parse_node(parser, &stack);
     else if (tt_json_enter(parser->json, '['))
         while (tt_json_next_item(parser->json))
-            if (parser->builder->needs.lines || !take_noted_nodes(parser))
-                take_node(parser, &stack);
+            if (parser->builder->needs.lines || !apply_preparsed_nodes(parser))
+                parse_node(parser, &stack);
     for (size_t i = 0; i < stack.count; i++)
         free(stack.items[i].child_ids.items);
     free(stack.items);

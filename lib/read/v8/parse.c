@@ -17,10 +17,10 @@ void tt_v8_profile_release(struct tt_v8_profile *profile)
     tt_v8_profile_init(profile);
 }
 
-static void take_head(const struct v8_parser *parser)
+static void parse_head(const struct v8_parser *parser)
 {
     parser->profile->is_old_form = true;
-    v8_take_nodes(parser);
+    parse_nodes(parser);
 }
 
 /* The `count` samples from `*done` on, which then counts them. NULL when memory runs out. */
@@ -40,32 +40,32 @@ static inline struct tt_sample *next_samples(const struct v8_parser *parser, siz
     return &samples->items[*done - count];
 }
 
-static const struct tt_v8_numbers *take_noted_numbers(struct tt_json *json)
+static const struct tt_v8_numbers *apply_preparsed_numbers(struct tt_json *json)
 {
-    const struct tt_v8_numbers *numbers = tt_json_note(json, TT_V8_NUMBERS_NOTE);
+    const struct tt_v8_numbers *numbers = tt_json_preparsed(json, TT_V8_PREPARSED_NUMBERS);
     if (numbers)
-        json->at += numbers->note.length - strlen(",");
+        json->at += numbers->header.length - strlen(",");
     return numbers;
 }
 
-static void take_samples(const struct v8_parser *parser)
+static void parse_samples(const struct v8_parser *parser)
 {
     struct tt_json *json = parser->json;
     for (bool listed = tt_json_enter(json, '['); listed && tt_json_next_item(json);) {
-        const struct tt_v8_numbers *ids = take_noted_numbers(json);
-        uint32_t id = ids ? 0 : take_id(parser), count = ids ? ids->count : 1;
+        const struct tt_v8_numbers *ids = apply_preparsed_numbers(json);
+        uint32_t id = ids ? 0 : parse_id(parser), count = ids ? ids->count : 1;
         struct tt_sample *samples = next_samples(parser, &parser->profile->id_count, count);
         for (size_t i = 0; samples && i < count; i++)
             samples[i].stack = ids ? ids->values[i] : id;
     }
 }
 
-static void take_times(const struct v8_parser *parser)
+static void parse_times(const struct v8_parser *parser)
 {
     struct tt_json *json = parser->json;
     for (bool listed = tt_json_enter(json, '['); listed && tt_json_next_item(json);) {
-        const struct tt_v8_numbers *micros = take_noted_numbers(json);
-        int64_t ns = micros ? 0 : tt_json_take_micros(json);
+        const struct tt_v8_numbers *micros = apply_preparsed_numbers(json);
+        int64_t ns = micros ? 0 : tt_json_parse_micros(json);
         size_t count = micros ? micros->count : 1;
         struct tt_sample *samples = next_samples(parser, &parser->profile->time_count, count);
         for (size_t i = 0; samples && i < count; i++)
@@ -73,78 +73,79 @@ static void take_times(const struct v8_parser *parser)
     }
 }
 
-static void take_timestamps(const struct v8_parser *parser)
+static void parse_timestamps(const struct v8_parser *parser)
 {
     parser->profile->times_are_absolute = true;
-    take_times(parser);
+    parse_times(parser);
 }
 
-static struct tt_v8_time take_time(const struct v8_parser *parser)
+static struct tt_v8_time parse_time(const struct v8_parser *parser)
 {
-    struct tt_str text = tt_json_take(parser->json).text;
+    struct tt_str text = tt_json_parse_value(parser->json).text;
     struct tt_v8_time time = {TT_NONE, TT_NONE};
     tt_parse_scaled(text, 3, &time.if_micros);
     tt_parse_scaled(text, 9, &time.if_seconds);
     return time;
 }
 
-static void take_start(const struct v8_parser *parser)
+static void parse_start(const struct v8_parser *parser)
 {
-    parser->profile->start = take_time(parser);
+    parser->profile->start = parse_time(parser);
 }
 
-static void take_end(const struct v8_parser *parser)
+static void parse_end(const struct v8_parser *parser)
 {
-    parser->profile->end = take_time(parser);
+    parser->profile->end = parse_time(parser);
 }
 
-static void take_source(const struct v8_parser *parser)
+static void parse_source(const struct v8_parser *parser)
 {
-    parser->profile->from_inspector = !tt_str_is(tt_json_take(parser->json).text, "Internal");
+    parser->profile->from_inspector =
+        !tt_str_is(tt_json_parse_value(parser->json).text, "Internal");
 }
 
-static void take_lines(const struct v8_parser *parser)
+static void parse_lines(const struct v8_parser *parser)
 {
     struct tt_json *json = parser->json;
     if (!parser->builder->needs.lines)
         tt_json_skip(json);
     else if (tt_json_enter(json, '['))
         while (tt_json_next_item(json)) {
-            uint32_t line = take_position(parser, 1);
+            uint32_t line = parse_position(parser, 1);
             allocated(parser, TT_PUSH(&parser->profile->lines, line));
         }
 }
 
-static void take_trace_ids(const struct v8_parser *parser)
+static void parse_trace_ids(const struct v8_parser *parser)
 {
     struct tt_json *json = parser->json;
     struct tt_str key;
     for (bool object = tt_json_enter(json, '{'); object && tt_json_next_key(json, &key);) {
         uint64_t trace_id;
         bool numeric = tt_parse_unsigned(key, &trace_id);
-        uint32_t id = take_id(parser);
+        uint32_t id = parse_id(parser);
         if (numeric && id != UINT32_MAX)
             allocated(parser, TT_PUSH(&parser->profile->trace_ids,
                                       (struct tt_v8_trace_id){(int64_t)trace_id, id}));
     }
 }
 
-bool tt_v8_profile_take(struct tt_v8_profile *profile, struct tt_builder *builder,
-                        struct tt_json *json, struct tt_str key)
+bool tt_v8_profile_parse_member(struct tt_v8_profile *profile, struct tt_builder *builder,
+                                struct tt_json *json, struct tt_str key)
 {
     static const struct {
         const char *key;
-        void (*take)(const struct v8_parser *parser);
+        void (*parse)(const struct v8_parser *parser);
     } members[] = {
-        {"nodes", v8_take_nodes},        {"head", take_head},
-        {"samples", take_samples},       {"timeDeltas", take_times},
-        {"timestamps", take_timestamps}, {"startTime", take_start},
-        {"endTime", take_end},           {"source", take_source},
-        {"lines", take_lines},           {"trace_ids", take_trace_ids},
+        {"nodes", parse_nodes},           {"head", parse_head},
+        {"samples", parse_samples},       {"timeDeltas", parse_times},
+        {"timestamps", parse_timestamps}, {"startTime", parse_start},
+        {"endTime", parse_end},           {"source", parse_source},
+        {"lines", parse_lines},           {"trace_ids", parse_trace_ids},
     };
     for (size_t i = 0; i < TT_COUNT(members); i++) {
         if (tt_str_is(key, members[i].key)) {
-            members[i].take(&(struct v8_parser){profile, builder, json});
+            members[i].parse(&(struct v8_parser){profile, builder, json});
             return true;
         }
     }

@@ -46,8 +46,8 @@ void tt_v8_profile_init(struct tt_v8_profile *profile);
 void tt_v8_profile_release(struct tt_v8_profile *profile);
 
 /* Takes the value of `key` if that is part of a profile or of a chunk, and says whether it was. */
-bool tt_v8_profile_take(struct tt_v8_profile *profile, struct tt_builder *builder,
-                        struct tt_json *json, struct tt_str key);
+bool tt_v8_profile_parse_member(struct tt_v8_profile *profile, struct tt_builder *builder,
+                                struct tt_json *json, struct tt_str key);
 
 /* Drops samples that lack an id or a time. To be called after each chunk. */
 void tt_v8_profile_even_out(struct tt_v8_profile *profile, struct tt_builder *builder);

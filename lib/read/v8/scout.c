@@ -2,10 +2,10 @@
 
 #include "json/compact.h"
 
-/* In one note. */
-enum { MOST_NUMBERS = (TT_LARGEST_NOTE - sizeof(struct tt_v8_plain_node)) / sizeof(uint32_t) };
+/* In one record. */
+enum { MOST_NUMBERS = (TT_LARGEST_PREPARSED - sizeof(struct tt_v8_plain_node)) / sizeof(uint32_t) };
 
-TT_INLINE bool take_number(const char **at, uint32_t *number)
+TT_INLINE bool parse_number(const char **at, uint32_t *number)
 {
     int64_t value;
     bool found = tt_compact_digits(at, &value);
@@ -14,69 +14,69 @@ TT_INLINE bool take_number(const char **at, uint32_t *number)
 }
 
 /* The reader checks the text. One with a brace inside it fails at what follows. */
-TT_INLINE bool take_call_frame(struct tt_scout_block *block, const char **at, uint32_t *phrase)
+TT_INLINE bool parse_call_frame(struct tt_preparse_block *block, const char **at, uint32_t *entry)
 {
     const char *start = *at, *end = block->bytes.ptr + block->bytes.len;
     const char *brace = memchr(start, '}', (size_t)(end - start));
     *at = brace ? brace + 1 : end;
     return *start == '{' && brace &&
-           tt_block_phrase(block, (struct tt_str){start, (size_t)(*at - start)}, phrase);
+           tt_block_intern(block, (struct tt_str){start, (size_t)(*at - start)}, entry);
 }
 
-TT_INLINE bool take_children(const char **at, struct tt_v8_plain_node *node)
+TT_INLINE bool parse_children(const char **at, struct tt_v8_plain_node *node)
 {
     do
         if (node->child_count == MOST_NUMBERS ||
-            !take_number(at, &node->child_ids[node->child_count++]))
+            !parse_number(at, &node->child_ids[node->child_count++]))
             return false;
-    while (tt_compact_take(at, ","));
-    return tt_compact_take(at, "]");
+    while (tt_compact_match(at, ","));
+    return tt_compact_match(at, "]");
 }
 
 TT_INLINE bool pass_position_ticks(const char **at)
 {
     uint32_t number;
     do
-        if (!tt_compact_take(at, "{\"line\":") || !take_number(at, &number) ||
-            !tt_compact_take(at, ",\"ticks\":") || !take_number(at, &number) ||
-            !tt_compact_take(at, "}"))
+        if (!tt_compact_match(at, "{\"line\":") || !parse_number(at, &number) ||
+            !tt_compact_match(at, ",\"ticks\":") || !parse_number(at, &number) ||
+            !tt_compact_match(at, "}"))
             return false;
-    while (tt_compact_take(at, ","));
-    return tt_compact_take(at, "]");
+    while (tt_compact_match(at, ","));
+    return tt_compact_match(at, "]");
 }
 
-const char *tt_v8_scout_node(struct tt_scout_block *block, const char *at)
+const char *tt_v8_preparse_node(struct tt_preparse_block *block, const char *at)
 {
-    struct tt_v8_plain_node *node = (void *)block->note;
+    struct tt_v8_plain_node *node = (void *)block->record;
     const char *start = at;
-    if (!tt_compact_take(&at, "{\"id\":") || !take_number(&at, &node->id) ||
-        !tt_compact_take(&at, ",\"callFrame\":"))
+    if (!tt_compact_match(&at, "{\"id\":") || !parse_number(&at, &node->id) ||
+        !tt_compact_match(&at, ",\"callFrame\":"))
         return start;
     node->hit_count = node->child_count = 0;
-    if (take_call_frame(block, &at, &node->call_frame) &&
-        (!tt_compact_take(&at, ",\"hitCount\":") || take_number(&at, &node->hit_count)) &&
-        (!tt_compact_take(&at, ",\"children\":[") || take_children(&at, node)) &&
-        (!tt_compact_take(&at, ",\"positionTicks\":[") || pass_position_ticks(&at)) &&
-        tt_compact_take(&at, "},"))
-        tt_block_keep(block, (struct tt_str){start, (size_t)(at - start)}, TT_V8_NODE_NOTE,
+    if (parse_call_frame(block, &at, &node->call_frame) &&
+        (!tt_compact_match(&at, ",\"hitCount\":") || parse_number(&at, &node->hit_count)) &&
+        (!tt_compact_match(&at, ",\"children\":[") || parse_children(&at, node)) &&
+        (!tt_compact_match(&at, ",\"positionTicks\":[") || pass_position_ticks(&at)) &&
+        tt_compact_match(&at, "},"))
+        tt_block_keep(block, (struct tt_str){start, (size_t)(at - start)}, TT_V8_PREPARSED_NODE,
                       sizeof *node + node->child_count * sizeof *node->child_ids);
     return at;
 }
 
-void tt_v8_scout_numbers(struct tt_scout_block *block, const char *at)
+void tt_v8_preparse_numbers(struct tt_preparse_block *block, const char *at)
 {
     const char *end = block->bytes.ptr + block->bytes.len;
     while (tt_block_has_room(block) && (at = memchr(at, ',', (size_t)(end - at)))) {
-        struct tt_v8_numbers *numbers = (void *)block->note;
+        struct tt_v8_numbers *numbers = (void *)block->record;
         const char *start = ++at, *next = at;
         uint32_t count = 0;
-        for (; count < MOST_NUMBERS && take_number(&next, &numbers->values[count]) && *next == ',';
+        for (; count < MOST_NUMBERS && parse_number(&next, &numbers->values[count]) && *next == ',';
              count++)
             at = ++next;
         if (!count)
             continue;
         numbers->count = count;
-        tt_block_keep(block, (struct tt_str){start, (size_t)(at - start)}, TT_V8_NUMBERS_NOTE,
+        tt_block_keep(block, (struct tt_str){start, (size_t)(at - start)}, TT_V8_PREPARSED_NUMBERS,
                       sizeof *numbers + count * sizeof *numbers->values);
         at--;
     }

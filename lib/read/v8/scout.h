@@ -5,28 +5,29 @@
 
 #include "io/read_ahead.h"
 
-enum { TT_V8_NODE_NOTE = 'n', TT_V8_NUMBERS_NOTE = '0' };
+enum { TT_V8_PREPARSED_NODE = 'n', TT_V8_PREPARSED_NUMBERS = '0' };
 
-/* Each note takes in the comma after its last item. */
+/* Each record covers the comma after its last item. */
 
 struct tt_v8_plain_node {
-    struct tt_scout_note note;
+    struct tt_preparsed header;
     uint32_t id, hit_count;
-    uint32_t call_frame; /* a phrase */
+    uint32_t call_frame; /* the id of its text */
     uint32_t child_count;
     uint32_t child_ids[];
 };
 
 struct tt_v8_numbers {
-    struct tt_scout_note note;
+    struct tt_preparsed header;
     uint32_t count;
     uint32_t values[];
 };
 
-/* Notes the node at `at`, if it is plain. Returns how far it got: `at` if no node starts there. */
-const char *tt_v8_scout_node(struct tt_scout_block *block, const char *at);
+/* Preparses the node at `at`, if it is plain. Returns how far it got: `at` if no node starts there.
+ */
+const char *tt_v8_preparse_node(struct tt_preparse_block *block, const char *at);
 
-/* Notes the runs of small whole numbers from `at` to the end of the block. */
-void tt_v8_scout_numbers(struct tt_scout_block *block, const char *at);
+/* Preparses the runs of small whole numbers from `at` to the end of the block. */
+void tt_v8_preparse_numbers(struct tt_preparse_block *block, const char *at);
 
 #endif
