@@ -20,6 +20,16 @@ bool tt_utf8_is_valid(struct tt_str text);
 /* The character that two UTF-16 units stand for, or 0 if they are no surrogate pair. */
 uint32_t tt_utf16_pair(uint32_t high, uint32_t low);
 
+/* Whether a character could control a terminal, break or reverse a line, or make XML invalid. */
+static inline bool tt_character_is_unsafe(uint32_t character)
+{
+    bool is_control = character < ' ' || (character >= 0x7F && character < 0xA0);
+    bool breaks_or_reverses_line = (character >= 0x2028 && character <= 0x202E) ||
+                                   (character >= 0x2066 && character <= 0x2069);
+    bool is_barred_from_xml = character == 0xFFFE || character == 0xFFFF;
+    return is_control || breaks_or_reverses_line || is_barred_from_xml;
+}
+
 /* Terminal columns: 0, 1 or 2. Beyond ASCII this needs a UTF-8 LC_CTYPE, and is 1 without. */
 size_t tt_character_width(uint32_t character);
 

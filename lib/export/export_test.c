@@ -5,9 +5,9 @@
 #include "base/sort.h"
 #include "model/args.h"
 #include "pprof.pb-c.h"
-#include "render/escape.h"
-#include "render/json_args.h"
+#include "render/args_to_json.h"
 #include "testing/reports.h"
+#include "json/writer.h"
 
 #define ZLIB_CONST
 #include <zlib.h>
@@ -119,9 +119,9 @@ static struct tt_str describe(const struct tt_trace *trace, const struct tt_trac
         tt_trace_text(trace, trace->frames.items[event->frame].category).ptr, event->type,
         event->ts, tt_event_end(event), event->unfinished,
         event->type == TT_COUNTER ? event->value : (double)(event->dur ? event->depth : 0));
-    struct tt_speller strings = {trace, tt_write_json_string};
+    struct tt_escape_cache strings = {trace, tt_write_json_string};
     tt_write_json_args(&line, &strings, tt_event_args(trace, event));
-    tt_speller_release(&strings);
+    tt_escape_cache_release(&strings);
     return tt_test_keep(&line);
 }
 

@@ -1,7 +1,7 @@
 /* Folded stacks: a line for each, root first, then its weight. */
-#include "export/numbers.h"
 #include "export/weighted_stacks.h"
 #include "render/escape.h"
+#include "render/units.h"
 
 /* The format has no escape for its separator. */
 static void write_name(struct tt_output *out, struct tt_str name)

@@ -1,41 +1,49 @@
 /* Trace Event JSON, an event a line. */
 #include <inttypes.h>
-#include <math.h>
+#include <stdio.h>
 
 #include "export/nested_events.h"
-#include "export/numbers.h"
 #include "export/v8_profile.h"
-#include "render/escape.h"
-#include "render/json_args.h"
+#include "render/args_to_json.h"
+#include "render/units.h"
+#include "json/writer.h"
 
 struct writer {
-    struct tt_output *out;
+    struct tt_json_writer json;
     struct tt_export_timeline *timeline;
     const struct tt_trace *trace;
     const struct tt_track *track;
     int64_t open_since; /* the start of its innermost slice that stays open, or TT_NONE */
-    struct tt_speller strings;
+    struct tt_escape_cache strings;
     bool *named_processes, *named_threads;
-    bool has_events, out_of_memory;
+    bool out_of_memory;
 };
+
+TT_INLINE void put_micros(struct writer *writer, const char *key, int64_t ns)
+{
+    tt_write_scaled(tt_json_put(&writer->json, key), ns, TT_MICROSECOND_DECIMALS);
+}
+
+static void put_id(struct writer *writer, const char *key, uint64_t id)
+{
+    struct tt_digits digits;
+    snprintf(digits.text, sizeof digits.text, "0x%" PRIx64, id);
+    tt_json_put_string(&writer->json, key, tt_str_of(digits.text));
+}
 
 static void open_event(struct writer *writer, char phase, struct tt_str name,
                        struct tt_str category, int64_t ts)
 {
-    struct tt_output *out = writer->out;
+    struct tt_json_writer *json = &writer->json;
     const struct tt_export_ids *ids = &writer->timeline->ids;
-    tt_write_text(out, writer->has_events ? ",\n{\"ph\":\"" : "\n{\"ph\":\"");
-    writer->has_events = true;
-    tt_write_char(out, phase);
-    tt_write_text(out, "\",\"name\":");
-    tt_write_json_string(out, name);
-    tt_write_text(out, ",\"cat\":");
-    tt_write_json_string(out, category);
-    tt_write_text(out, ",\"pid\":");
-    tt_write_integer(out, ids->pids.items[writer->track->process]);
-    tt_write_text(out, ",\"tid\":");
-    tt_write_integer(out, ids->tids.items[writer->track->thread]);
-    tt_write_micros(out, ",\"ts\":", ts);
+    tt_json_newline(json);
+    tt_json_open(json, NULL, '{');
+    tt_json_put_string(json, "ph", (struct tt_str){&phase, 1});
+    tt_json_put_string(json, "name", name);
+    tt_json_put_string(json, "cat", category);
+    tt_json_put_integer(json, "pid", ids->pids.items[writer->track->process]);
+    tt_json_put_integer(json, "tid", ids->tids.items[writer->track->thread]);
+    put_micros(writer, "ts", ts);
 }
 
 static struct tt_str category_of(const struct writer *writer, const struct tt_export_event *event)
@@ -48,16 +56,23 @@ static void open_named(struct writer *writer, char phase, const struct tt_export
 {
     open_event(writer, phase, tt_export_name(writer->trace, event->frame),
                category_of(writer, event), ts);
-    if (phase == 'b' || phase == 'e' || phase == 'n')
-        tt_write_format(writer->out, ",\"id2\":{\"local\":\"0x%" PRIx32 "\"}",
-                        writer->timeline->track);
+    if (phase == 'b' || phase == 'e' || phase == 'n') {
+        tt_json_open(&writer->json, "id2", '{');
+        put_id(writer, "local", writer->timeline->track);
+        tt_json_close(&writer->json, '}');
+    }
 }
 
 static void close_event(struct writer *writer, uint32_t args)
 {
-    tt_write_text(writer->out, ",\"args\":");
-    tt_write_json_args(writer->out, &writer->strings, args);
-    tt_write_char(writer->out, '}');
+    tt_write_json_args(tt_json_put(&writer->json, "args"), &writer->strings, args);
+    tt_json_close(&writer->json, '}');
+}
+
+static void close_args_and_event(struct writer *writer)
+{
+    tt_json_close(&writer->json, '}');
+    tt_json_close(&writer->json, '}');
 }
 
 static void write_name_once(struct writer *writer, const char *kind, uint32_t name, bool *is_named)
@@ -66,16 +81,16 @@ static void write_name_once(struct writer *writer, const char *kind, uint32_t na
         return;
     *is_named = true;
     open_event(writer, 'M', tt_str_of(kind), tt_str_of("__metadata"), 0);
-    tt_write_text(writer->out, ",\"args\":{\"name\":");
-    tt_write_json_string(writer->out, tt_trace_text(writer->trace, name));
-    tt_write_text(writer->out, "}}");
+    tt_json_open(&writer->json, "args", '{');
+    tt_json_put_string(&writer->json, "name", tt_trace_text(writer->trace, name));
+    close_args_and_event(writer);
 }
 
 static void open_profile_event(struct writer *writer, const char *name, int64_t ts)
 {
     open_event(writer, 'P', tt_str_of(name), tt_str_of("disabled-by-default-v8.cpu_profiler"), ts);
-    tt_write_format(writer->out,
-                    ",\"id\":\"0x%" PRIx32 "\",\"args\":{\"data\":", writer->timeline->track);
+    put_id(writer, "id", writer->timeline->track);
+    tt_json_open(&writer->json, "args", '{');
 }
 
 static void write_samples(struct writer *writer)
@@ -84,11 +99,14 @@ static void write_samples(struct writer *writer)
     if (start == TT_NONE)
         return;
     open_profile_event(writer, "Profile", start);
-    tt_write_micros(writer->out, "{\"startTime\":", start);
-    tt_write_text(writer->out, "}}}");
+    tt_json_open(&writer->json, "data", '{');
+    put_micros(writer, "startTime", start);
+    tt_json_close(&writer->json, '}');
+    close_args_and_event(writer);
     open_profile_event(writer, "ProfileChunk", start);
-    writer->out_of_memory |= !tt_write_v8_chunk(writer->out, writer->timeline);
-    tt_write_text(writer->out, "}}");
+    writer->out_of_memory |=
+        !tt_write_v8_chunk(tt_json_put(&writer->json, "data"), writer->timeline);
+    close_args_and_event(writer);
 }
 
 static void start_track(void *context)
@@ -136,17 +154,16 @@ static void open_slice(struct writer *writer, const struct tt_export_event *slic
     bool complete = is_complete(writer, slice);
     if (complete) {
         open_named(writer, 'X', slice, slice->interval.start);
-        tt_write_micros(writer->out,
-                        ",\"dur\":", tt_subtract(slice->interval.end, slice->interval.start));
+        put_micros(writer, "dur", tt_subtract(slice->interval.end, slice->interval.start));
     } else if (writer->track->type == TT_TRACK_THREAD) {
         open_named(writer, 'B', slice, slice->interval.start);
     } else {
         open_named(writer, 'b', slice, slice->interval.start);
     }
     if (cpu.cpu_ts != TT_NONE)
-        tt_write_micros(writer->out, ",\"tts\":", cpu.cpu_ts);
+        put_micros(writer, "tts", cpu.cpu_ts);
     if (complete && cpu.cpu_dur != TT_NONE)
-        tt_write_micros(writer->out, ",\"tdur\":", cpu.cpu_dur);
+        put_micros(writer, "tdur", cpu.cpu_dur);
     writer->timeline->losses.of[TT_LOSS_CPU_TIMES] +=
         writer->trace->details.items[slice->detail].cpu_dur != TT_NONE &&
         (slice->is_clipped || (!complete && cpu.cpu_ts == TT_NONE));
@@ -161,7 +178,7 @@ static void write_end(void *context, const struct tt_export_event *slice)
     open_named(writer, writer->track->type == TT_TRACK_THREAD ? 'E' : 'e', slice,
                slice->interval.end);
     if (cpu.cpu_ts != TT_NONE && cpu.cpu_dur != TT_NONE)
-        tt_write_micros(writer->out, ",\"tts\":", tt_add(cpu.cpu_ts, cpu.cpu_dur));
+        put_micros(writer, "tts", tt_add(cpu.cpu_ts, cpu.cpu_dur));
     close_event(writer, 0);
 }
 
@@ -174,9 +191,9 @@ static void open_instant(struct writer *writer, const struct tt_export_event *in
     }
     open_named(writer, 'I', instant, instant->interval.start);
     const char *wide_scope = track->process ? "p" : "g";
-    tt_write_format(writer->out, ",\"s\":\"%s\"", track->thread ? "t" : wide_scope);
+    tt_json_put_string(&writer->json, "s", tt_str_of(track->thread ? "t" : wide_scope));
     if (cpu_times_of(writer, instant).cpu_ts != TT_NONE)
-        tt_write_micros(writer->out, ",\"tts\":", cpu_times_of(writer, instant).cpu_ts);
+        put_micros(writer, "tts", cpu_times_of(writer, instant).cpu_ts);
 }
 
 /* Readers call a counter "NAME KEY", so the last word of its name becomes the key. */
@@ -195,11 +212,11 @@ static void write_counter(struct writer *writer, const struct tt_export_event *c
         name.len = last_word - 1;
     }
     open_event(writer, 'C', name, category_of(writer, counter), counter->interval.start);
-    tt_write_text(writer->out, ",\"args\":{");
-    tt_write_json_string(writer->out, key);
-    tt_write_char(writer->out, ':');
-    tt_write_json_double(writer->out, counter->value);
-    tt_write_text(writer->out, "}}");
+    tt_json_open(&writer->json, "args", '{');
+    tt_json_put_string(&writer->json, NULL, key);
+    tt_json_end_key(&writer->json);
+    tt_json_put_double(&writer->json, NULL, counter->value);
+    close_args_and_event(writer);
 }
 
 /* A point binds to the slice around it on a thread, and joins those of its name and category. */
@@ -219,7 +236,8 @@ static void write_flows(struct writer *writer, const struct tt_export_event *eve
             open_named(writer, phase, event, flows[id].ts);
         else
             open_event(writer, phase, tt_str_of("flow"), tt_str_of("flow"), flows[id].ts);
-        tt_write_format(writer->out, ",\"id\":\"0x%" PRIx64 "\",\"bp\":\"e\"", flows[id].id);
+        put_id(writer, "id", flows[id].id);
+        tt_json_put_string(&writer->json, "bp", tt_str_of("e"));
         close_event(writer, event->type == TT_FLOW ? detail->args : 0);
     }
 }
@@ -245,18 +263,22 @@ bool tt_write_trace_events(struct tt_output *out, struct tt_export_timeline *tim
     static const struct tt_export_visitor visitor = {start_track, write_event, write_end,
                                                      .writes_samples = true};
     struct writer writer = {
-        out,
+        {out},
         timeline,
         timeline->trace,
         .strings = {timeline->trace, tt_write_json_string},
         .named_processes = tt_allocate(timeline->trace->processes.count, sizeof(bool)),
         .named_threads = tt_allocate(timeline->trace->threads.count, sizeof(bool)),
     };
-    tt_write_text(out, "{\"traceEvents\":[");
+    tt_json_open(&writer.json, NULL, '{');
+    tt_json_open(&writer.json, "traceEvents", '[');
     bool ok = writer.named_processes && writer.named_threads &&
               tt_export_timeline_visit(timeline, &visitor, &writer) && !writer.out_of_memory;
-    tt_write_text(out, "\n]}\n");
-    tt_speller_release(&writer.strings);
+    tt_json_newline(&writer.json);
+    tt_json_close(&writer.json, ']');
+    tt_json_close(&writer.json, '}');
+    tt_write_char(out, '\n');
+    tt_escape_cache_release(&writer.strings);
     free(writer.named_processes);
     free(writer.named_threads);
     return ok;

@@ -1,100 +1,90 @@
-/* Written by hand, a subject a line and in order, so that a change to the file reads well in a
- * review. */
+/* Entities are written in order, one to a line, so that a change to the file is easy to review. */
 #include "base/sort.h"
 #include "gate/baseline.h"
-#include "render/escape.h"
+#include "json/writer.h"
 
-static void write_member(struct tt_output *out, const char *key, struct tt_str text)
+static void open_on_new_line(struct tt_json_writer *json, const char *key, char bracket)
 {
-    tt_write_format(out, "\"%s\": ", key);
-    tt_write_json_string(out, text);
-    tt_write_text(out, ", ");
+    tt_json_newline(json);
+    tt_json_open(json, key, bracket);
 }
 
-static void write_runs(struct tt_output *out, const struct tt_summary *summary)
+static void close_on_new_line(struct tt_json_writer *json, char bracket)
 {
-    tt_write_text(out, "  \"runs\": [");
+    tt_json_newline(json);
+    tt_json_close(json, bracket);
+}
+
+static void write_runs(struct tt_json_writer *json, const struct tt_summary *summary)
+{
+    open_on_new_line(json, "runs", '[');
     for (size_t i = 0; i < summary->runs.count; i++) {
         const struct tt_run *run = &summary->runs.items[i];
-        tt_write_text(out, i ? ",\n    {" : "\n    {");
-        write_member(out, "name", tt_summary_text(summary, run->name));
-        tt_write_format(out,
-                        "\"files\": %u, \"empty\": %s, \"cpu_throttling\": ", (unsigned)run->files,
-                        run->is_empty ? "true" : "false");
-        tt_write_double(out, run->throttling);
-        tt_write_char(out, '}');
+        open_on_new_line(json, NULL, '{');
+        tt_json_put_string(json, "name", tt_summary_text(summary, run->name));
+        tt_json_put_integer(json, "files", run->files);
+        tt_json_put_bool(json, "empty", run->is_empty);
+        tt_json_put_double(json, "cpu_throttling", run->throttling);
+        tt_json_close(json, '}');
     }
-    tt_write_text(out, "\n  ],\n");
+    close_on_new_line(json, ']');
 }
 
-static void write_damage(struct tt_output *out, const struct tt_warnings *warnings)
+static void write_damage(struct tt_json_writer *json, const struct tt_warnings *warnings)
 {
-    const char *separator = "";
-    tt_write_text(out, "  \"damage\": {");
-    for (enum tt_warning_code code = 0; code < TT_WARNING_KINDS; code++) {
-        if (!warnings->of[code].count || tt_warning_severity(code) != TT_DAMAGE)
-            continue;
-        tt_write_format(out, "%s\"%s\": ", separator, tt_warning_name(code));
-        tt_write_integer(out, warnings->of[code].count);
-        separator = ", ";
-    }
-    tt_write_text(out, "},\n");
+    open_on_new_line(json, "damage", '{');
+    for (enum tt_warning_code code = 0; code < TT_WARNING_KINDS; code++)
+        if (warnings->of[code].count && tt_warning_severity(code) == TT_DAMAGE)
+            tt_json_put_integer(json, tt_warning_name(code), warnings->of[code].count);
+    tt_json_close(json, '}');
 }
 
-static void write_values(struct tt_output *out, const struct tt_entity *entity, size_t runs,
+static void write_values(struct tt_json_writer *json, const struct tt_entity *entity, size_t runs,
                          enum tt_measure measure)
 {
-    tt_write_format(out, "\"%s\": [", tt_measure_name(measure));
+    tt_json_open(json, tt_measure_name(measure), '[');
     for (size_t run = 0; run < runs; run++) {
         int64_t value = tt_entity_value(entity, run, measure);
-        tt_write_text(out, run ? "," : "");
         if (value == TT_NONE || !tt_entity_is_present(entity, (struct tt_side){run, 1}))
-            tt_write_text(out, "null");
+            tt_json_put_null(json, NULL);
         else
-            tt_write_integer(out, value);
+            tt_json_put_integer(json, NULL, value);
     }
-    tt_write_char(out, ']');
+    tt_json_close(json, ']');
 }
 
-static void write_entity(struct tt_output *out, const struct tt_summary *summary,
+static void write_entity(struct tt_json_writer *json, const struct tt_summary *summary,
                          const struct tt_entity *entity)
 {
     const struct tt_entity_key *key = &entity->key;
+    open_on_new_line(json, NULL, '{');
     if (key->name)
-        write_member(out, "name", tt_summary_text(summary, key->name));
+        tt_json_put_string(json, "name", tt_summary_text(summary, key->name));
     if (key->script)
-        write_member(out, "script", tt_summary_text(summary, key->script));
+        tt_json_put_string(json, "script", tt_summary_text(summary, key->script));
     if (key->line)
-        tt_write_format(out, "\"line\": %u, ", (unsigned)key->line);
+        tt_json_put_integer(json, "line", key->line);
     if (key->caller)
-        write_member(out, "caller", tt_summary_text(summary, key->caller));
-    const char *separator = "";
-    for (enum tt_measure measure = 0; measure < TT_MEASURES; measure++) {
-        if (!tt_entity_kind_has(key->kind, measure))
-            continue;
-        tt_write_text(out, separator);
-        write_values(out, entity, summary->runs.count, measure);
-        separator = ", ";
-    }
+        tt_json_put_string(json, "caller", tt_summary_text(summary, key->caller));
+    for (enum tt_measure measure = 0; measure < TT_MEASURES; measure++)
+        if (tt_entity_kind_has(key->kind, measure))
+            write_values(json, entity, summary->runs.count, measure);
+    tt_json_close(json, '}');
 }
 
-static void write_view(struct tt_output *out, const struct tt_summary *summary,
+static void write_view(struct tt_json_writer *json, const struct tt_summary *summary,
                        const struct tt_entity *const *sorted, uint32_t view)
 {
-    tt_write_text(out, "\"unit\": ");
-    tt_write_json_string(out, tt_str_of(tt_summary_unit(summary, view, TT_MEASURE_TOTAL)));
+    tt_json_put_string(json, "unit", tt_str_of(tt_summary_unit(summary, view, TT_MEASURE_TOTAL)));
     for (uint32_t kind = 0; kind < TT_ENTITY_KINDS; kind++) {
-        const char *separator = "";
-        tt_write_format(out, ",\n      \"%s\": [", tt_entity_kind_name(kind));
+        open_on_new_line(json, tt_entity_kind_name(kind), '[');
         for (size_t i = 0; i < summary->entities.count; i++) {
-            if (sorted[i]->key.view != view || sorted[i]->key.kind != kind)
-                continue;
-            tt_write_format(out, "%s\n        {", separator);
-            write_entity(out, summary, sorted[i]);
-            tt_write_char(out, '}');
-            separator = ",";
+            if (sorted[i]->key.view == view && sorted[i]->key.kind == kind) {
+                write_entity(json, summary, sorted[i]);
+                tt_json_newline(json); /* before the bracket too, unless the list is empty */
+            }
         }
-        tt_write_text(out, *separator ? "\n      ]" : "]");
+        tt_json_close(json, ']');
     }
 }
 
@@ -112,18 +102,24 @@ bool tt_baseline_write(struct tt_output *out, const struct tt_summary *summary,
         sorted[i] = &summary->entities.items[i];
     bool ok = sorted && tt_sort(sorted, summary->entities.count, sizeof *sorted, by_name, summary);
     if (ok) {
-        tt_write_format(out, "{\n  \"format\": %s,\n  \"version\": %d,\n", TT_BASELINE_FORMAT,
-                        TT_BASELINE_VERSION);
-        write_runs(out, summary);
-        write_damage(out, &summary->warnings);
-        tt_write_text(out, "  \"views\": [");
+        struct tt_json_writer json = {out, .is_spaced = true};
+        tt_json_open(&json, NULL, '{');
+        tt_json_newline(&json);
+        tt_write_text(tt_json_put(&json, "format"), TT_BASELINE_FORMAT);
+        tt_json_newline(&json);
+        tt_json_put_integer(&json, "version", TT_BASELINE_VERSION);
+        write_runs(&json, summary);
+        write_damage(&json, &summary->warnings);
+        open_on_new_line(&json, "views", '[');
         for (uint32_t view = 0; view < views->count; view++) {
-            tt_write_text(out, view ? ",\n    {" : "\n    {");
-            write_member(out, "options", tt_str_of(views->items[view].options));
-            write_view(out, summary, sorted, view);
-            tt_write_text(out, "\n    }");
+            open_on_new_line(&json, NULL, '{');
+            tt_json_put_string(&json, "options", tt_str_of(views->items[view].options));
+            write_view(&json, summary, sorted, view);
+            close_on_new_line(&json, '}');
         }
-        tt_write_text(out, "\n  ]\n}\n");
+        close_on_new_line(&json, ']');
+        close_on_new_line(&json, '}');
+        tt_write_char(out, '\n');
     }
     free(sorted);
     return ok;

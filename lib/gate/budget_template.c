@@ -2,8 +2,8 @@
 
 #include "base/sort.h"
 #include "gate/budget.h"
-#include "render/escape.h"
 #include "render/units.h"
+#include "json/writer.h"
 
 enum { MOST_RULES = 5, LEAST_PERCENT = 5 };
 

@@ -5,6 +5,7 @@
 #include "render/dump_record.h"
 #include "render/escape.h"
 #include "render/units.h"
+#include "json/writer.h"
 
 enum {
     MOST_SHARES = 8,
@@ -173,8 +174,8 @@ static bool write_in_rounds(struct tt_output *out, const tt_entries *entries, st
 
 static void release_share(struct share *share)
 {
-    tt_speller_release(&share->dump.names);
-    tt_speller_release(&share->dump.values);
+    tt_escape_cache_release(&share->dump.names);
+    tt_escape_cache_release(&share->dump.values);
     tt_output_release(&share->dump.scratch);
     tt_output_release(&share->lines);
     free(share->frames.items);

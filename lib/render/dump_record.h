@@ -28,8 +28,8 @@ struct tt_dump {
     struct tt_style style;
     const struct tt_dump_title *titles; /* by track */
     size_t title_width, time_width;
-    struct tt_speller names;  /* of events, categories and tracks */
-    struct tt_speller values; /* in arguments */
+    struct tt_escape_cache names;  /* of events, categories and tracks */
+    struct tt_escape_cache values; /* in arguments */
     struct tt_output scratch;
 };
 

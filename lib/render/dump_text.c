@@ -2,6 +2,7 @@
 #include "render/dump_record.h"
 #include "render/escape.h"
 #include "render/units.h"
+#include "json/writer.h"
 
 enum { DURATION_WIDTH = 8 };
 
@@ -44,7 +45,7 @@ static void write_args(struct tt_output *out, struct tt_dump *dump, uint32_t fir
         if (id != first)
             tt_write_char(out, ' ');
         if (keyed) {
-            tt_spell(out, &dump->names, arg->key);
+            tt_write_cached(out, &dump->names, arg->key);
             tt_write_char(out, '=');
         }
         if (tt_arg_is_container(arg)) {
@@ -52,7 +53,7 @@ static void write_args(struct tt_output *out, struct tt_dump *dump, uint32_t fir
             write_args(out, dump, arg->first, arg->type == TT_ARG_OBJECT);
             tt_write_char(out, arg->type == TT_ARG_OBJECT ? '}' : ']');
         } else if (arg->type == TT_ARG_STRING) {
-            tt_spell(out, &dump->values, arg->string);
+            tt_write_cached(out, &dump->values, arg->string);
         } else if (arg->type == TT_ARG_INTEGER) {
             tt_write_integer(out, arg->integer);
         } else {
@@ -74,11 +75,11 @@ static void write_details(struct tt_output *out, struct tt_dump *dump,
     }
     for (size_t i = 1; record->stack && i < record->stack->count; i++) {
         tt_write_text(out, " < ");
-        tt_spell_frame(out, &dump->names, record->stack->items[i]);
+        tt_write_cached_frame(out, &dump->names, record->stack->items[i]);
     }
     if (category) {
         tt_write_text(out, " [");
-        tt_spell(out, &dump->names, category);
+        tt_write_cached(out, &dump->names, category);
         tt_write_char(out, ']');
     }
     if (record->detail->args) {
@@ -114,7 +115,7 @@ static void write_title(struct tt_dump *dump, struct tt_dump_title title)
         used = tt_write_fitted(out, tt_trace_text(dump->trace, title.string), dump->title_width,
                                false);
     else
-        tt_spell(out, &dump->names, title.string);
+        tt_write_cached(out, &dump->names, title.string);
     tt_write_color(out, dump->style, TT_RESET);
     tt_write_spaces(out, dump->title_width - TT_MIN(dump->title_width, used) + 2);
 }
@@ -146,7 +147,7 @@ void tt_dump_text(struct tt_dump *dump, const struct tt_record *record)
     if (dump->style.width) {
         write_fitted_rest(dump, record);
     } else {
-        tt_spell_frame(out, &dump->names, record->frame);
+        tt_write_cached_frame(out, &dump->names, record->frame);
         tt_write_color(out, dump->style, TT_DIM);
         write_details(out, dump, record);
     }

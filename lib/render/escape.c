@@ -5,15 +5,6 @@
 
 #include "base/utf8.h"
 
-static bool is_unsafe(uint32_t character)
-{
-    bool is_control = character < ' ' || (character >= 0x7F && character < 0xA0);
-    bool breaks_or_turns_line = (character >= 0x2028 && character <= 0x202E) ||
-                                (character >= 0x2066 && character <= 0x2069);
-    bool is_barred_from_xml = character == 0xFFFE || character == 0xFFFF;
-    return is_control || breaks_or_turns_line || is_barred_from_xml;
-}
-
 struct spelling {
     char text[16];
 };
@@ -21,7 +12,7 @@ struct spelling {
 /* How a character is shown, in `spelling`. */
 static struct tt_str spell(uint32_t character, struct spelling *spelling)
 {
-    if (!is_unsafe(character))
+    if (!tt_character_is_unsafe(character))
         return (struct tt_str){spelling->text, tt_utf8_encode(character, spelling->text)};
     if (character == '\n' || character == '\t' || character == '\r')
         return tt_str_of(character == '\n' ? "\\n" : character == '\t' ? "\\t" : "\\r");
@@ -33,7 +24,8 @@ static struct tt_str spell(uint32_t character, struct spelling *spelling)
 static size_t width_of(uint32_t character)
 {
     struct spelling spelling;
-    return is_unsafe(character) ? spell(character, &spelling).len : tt_character_width(character);
+    return tt_character_is_unsafe(character) ? spell(character, &spelling).len
+                                             : tt_character_width(character);
 }
 
 /* A large picture has megabytes of names, so they are looked at a word at a time. */
@@ -195,45 +187,4 @@ void tt_write_csv(struct tt_output *out, struct tt_str text)
     write_safely(out, text, write_doubling_quotes);
     if (quoted)
         tt_write_char(out, '"');
-}
-
-static void write_json_character(struct tt_output *out, uint32_t character, const char *quote)
-{
-    char bytes[TT_UTF8_MAX_BYTES];
-    if (character == '"' || character == '\\') {
-        tt_write_char(out, '\\');
-        tt_write_text(out, character == '"' ? quote : "\\");
-    } else if (character == '\n') {
-        tt_write_text(out, "\\n");
-    } else if (is_unsafe(character)) {
-        tt_write_format(out, "\\u%04" PRIx32, character);
-    } else {
-        tt_write(out, (struct tt_str){bytes, tt_utf8_encode(character, bytes)});
-    }
-}
-
-static inline void write_json_string(struct tt_output *out, struct tt_str text, const char *quote)
-{
-    tt_write_text(out, quote);
-    while (text.len) {
-        size_t plain = 0;
-        while (plain < text.len && text.ptr[plain] >= ' ' && text.ptr[plain] < 0x7F &&
-               text.ptr[plain] != '"' && text.ptr[plain] != '\\')
-            plain++;
-        tt_write(out, (struct tt_str){text.ptr, plain});
-        text = tt_str_after(text, plain);
-        if (text.len)
-            write_json_character(out, tt_utf8_next(&text), quote);
-    }
-    tt_write_text(out, quote);
-}
-
-void tt_write_json_string(struct tt_output *out, struct tt_str text)
-{
-    write_json_string(out, text, "\"");
-}
-
-void tt_write_json_string_in_csv(struct tt_output *out, struct tt_str text)
-{
-    write_json_string(out, text, "\"\"");
 }

@@ -25,10 +25,4 @@ void tt_write_markdown(struct tt_output *out, struct tt_str text);
  * run as a formula. */
 void tt_write_csv(struct tt_output *out, struct tt_str text);
 
-/* A JSON string, quotes included, with U+FFFD for what is not UTF-8. */
-void tt_write_json_string(struct tt_output *out, struct tt_str text);
-
-/* The same as part of a quoted CSV field, in which every quote is doubled. */
-void tt_write_json_string_in_csv(struct tt_output *out, struct tt_str text);
-
 #endif

@@ -2,6 +2,7 @@
 
 #include "render/escape.h"
 #include "testing/testing.h"
+#include "json/writer.h"
 
 /* Spells each string three times, and compares that with escaping it each time. */
 static void assert_same_as_escaping(tt_escape_fn *escape)
@@ -12,13 +13,13 @@ static void assert_same_as_escaping(tt_escape_fn *escape)
         tt_trace_intern(trace, tt_output_text(&text));
         tt_write_char(&text, "a\"\x1b,\\ "[length % 6]);
     }
-    struct tt_speller speller = {trace, escape};
+    struct tt_escape_cache cache = {trace, escape};
     for (uint32_t i = 0; i < 3 * 1100; i++) {
-        tt_spell(&spelled, &speller, i % 1100);
+        tt_write_cached(&spelled, &cache, i % 1100);
         escape(&escaped, tt_trace_text(trace, i % 1100));
     }
     ck_assert(tt_str_equal(tt_test_keep(&spelled), tt_test_keep(&escaped)));
-    tt_speller_release(&speller);
+    tt_escape_cache_release(&cache);
     tt_output_release(&text);
     tt_trace_free(trace);
 }

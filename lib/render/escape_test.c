@@ -1,8 +1,5 @@
 #include "render/escape.h"
 
-#include <jansson.h>
-
-#include "base/utf8.h"
 #include "render/units.h"
 #include "testing/testing.h"
 
@@ -42,23 +39,6 @@ START_TEST(spreadsheet_gets_no_formula)
     };
     for (size_t i = 0; i < TT_COUNT(cases); i++)
         ck_assert_str_eq(written(tt_write_csv, tt_str_of(cases[i][0])), cases[i][1]);
-}
-END_TEST
-
-START_TEST(jansson_reads_back_every_character)
-{
-    struct tt_output all = {.descriptor = TT_TO_MEMORY};
-    for (uint32_t character = 0; character <= 0x10FFFF;
-         character += character < 0x11000 ? 1 : 257) {
-        char bytes[TT_UTF8_MAX_BYTES];
-        tt_write(&all, (struct tt_str){bytes, tt_utf8_encode(character, bytes)});
-    }
-    struct tt_str text = tt_test_keep(&all);
-    json_t *string =
-        json_loads(written(tt_write_json_string, text), JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL);
-    ck_assert(
-        tt_str_equal(text, (struct tt_str){json_string_value(string), json_string_length(string)}));
-    json_decref(string);
 }
 END_TEST
 
@@ -112,7 +92,6 @@ START_TEST(every_byte_is_escaped_alike_at_every_place_in_a_word)
 END_TEST
 
 TT_RUN_TESTS(terminal_gets_no_control_characters, markup_stays_text, spreadsheet_gets_no_formula,
-             jansson_reads_back_every_character,
              wide_characters_take_two_columns_and_are_never_split,
              durations_have_four_digits_and_a_fitting_unit,
              every_byte_is_escaped_alike_at_every_place_in_a_word)

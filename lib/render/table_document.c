@@ -4,74 +4,67 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "render/escape.h"
 #include "render/table_formats.h"
+#include "json/writer.h"
 
 enum { SCHEMA = 1, INDENT = 2 };
 
 struct writer {
-    struct tt_output *out;
+    struct tt_json_writer json; /* YAML uses only its output */
     bool is_yaml;
-    size_t depth;
-    bool has_members;  /* the innermost object or list */
+    bool is_empty;     /* the innermost object or list */
+    size_t depth;      /* in YAML; a list is level with its key, so only objects count */
     bool is_line_open; /* in YAML: the next member goes on this line, after a dash or nothing */
 };
 
-static void break_line(const struct writer *writer, size_t depth)
+static void begin_line(struct writer *writer)
 {
-    tt_write_char(writer->out, '\n');
-    tt_write_spaces(writer->out, INDENT * depth);
-}
-
-static void separate(struct writer *writer)
-{
-    if (!writer->is_yaml && writer->has_members)
-        tt_write_char(writer->out, ',');
-    if (!writer->is_line_open)
-        break_line(writer, writer->depth - writer->is_yaml);
-    writer->has_members = true;
-    writer->is_line_open = false;
+    if (!writer->is_yaml) {
+        tt_json_newline(&writer->json);
+    } else if (!writer->is_line_open) {
+        tt_write_char(writer->json.out, '\n');
+        tt_write_spaces(writer->json.out, INDENT * (writer->depth - 1));
+    }
+    writer->is_empty = writer->is_line_open = false;
 }
 
 static void begin_item(struct writer *writer)
 {
-    separate(writer);
-    tt_write_text(writer->out, writer->is_yaml ? "- " : "");
+    begin_line(writer);
+    tt_write_text(writer->json.out, writer->is_yaml ? "- " : "");
     writer->is_line_open = writer->is_yaml;
 }
 
 static void begin_member(struct writer *writer, struct tt_str key)
 {
-    separate(writer);
-    tt_write_json_string(writer->out, key);
-    tt_write_text(writer->out, writer->is_yaml ? ":" : ": ");
+    begin_line(writer);
+    if (writer->is_yaml) {
+        tt_write_json_string(writer->json.out, key);
+        tt_write_char(writer->json.out, ':');
+    } else {
+        tt_json_put_string(&writer->json, NULL, key);
+        tt_json_end_key(&writer->json);
+    }
 }
 
-/* A list in YAML stands level with its key. */
-static size_t levels_of(const struct writer *writer, const char *brackets)
-{
-    return !writer->is_yaml || *brackets == '{';
-}
-
-static void open_bracket(struct writer *writer, const char *brackets)
+static void open_bracket(struct writer *writer, char bracket)
 {
     if (!writer->is_yaml)
-        tt_write_char(writer->out, brackets[0]);
-    writer->depth += levels_of(writer, brackets);
-    writer->has_members = false;
+        tt_json_open(&writer->json, NULL, bracket);
+    writer->depth += bracket == '{';
+    writer->is_empty = true;
 }
 
-static void close_bracket(struct writer *writer, const char *brackets)
+static void close_bracket(struct writer *writer, char bracket)
 {
-    writer->depth -= levels_of(writer, brackets);
-    if (!writer->is_yaml && writer->has_members)
-        break_line(writer, writer->depth);
+    if (!writer->is_yaml && !writer->is_empty)
+        tt_json_newline(&writer->json);
     if (!writer->is_yaml)
-        tt_write_char(writer->out, brackets[1]);
-    else if (!writer->has_members)
-        tt_write_format(writer->out, " %s", brackets);
-    writer->has_members = true;
-    writer->is_line_open = false;
+        tt_json_close(&writer->json, bracket);
+    else if (writer->is_empty)
+        tt_write_text(writer->json.out, bracket == '}' ? " {}" : " []");
+    writer->depth -= bracket == '}';
+    writer->is_empty = writer->is_line_open = false;
 }
 
 /* Always with a point, so that a column has one type. Nearly all are shares, in millionths. */
@@ -96,18 +89,19 @@ static void write_real(struct tt_output *out, double value)
 static void write_member(struct writer *writer, const char *key, struct tt_cell cell)
 {
     begin_member(writer, tt_str_of(key));
+    struct tt_output *out = writer->is_yaml ? writer->json.out : tt_json_put(&writer->json, NULL);
     if (writer->is_yaml)
-        tt_write_char(writer->out, ' ');
+        tt_write_char(out, ' ');
     if (cell.type == TT_CELL_TEXT)
-        tt_write_json_string(writer->out, cell.text);
+        tt_write_json_string(out, cell.text);
     else if (cell.type == TT_CELL_INTEGER)
-        tt_write_integer(writer->out, cell.integer);
+        tt_write_integer(out, cell.integer);
     else if (cell.type == TT_CELL_REAL)
-        write_real(writer->out, cell.real);
+        write_real(out, cell.real);
     else if (cell.type == TT_CELL_BOOL)
-        tt_write_text(writer->out, cell.integer ? "true" : "false");
+        tt_write_text(out, cell.integer ? "true" : "false");
     else
-        tt_write_text(writer->out, "null");
+        tt_write_text(out, "null");
 }
 
 static void write_cells(struct writer *writer, const struct tt_table *table, size_t row)
@@ -120,23 +114,23 @@ static void write_cells(struct writer *writer, const struct tt_table *table, siz
         const char *dot = strchr(key, '.');
         struct tt_str object = {key, dot ? (size_t)(dot - key) : 0};
         if (open.len && !tt_str_equal(object, open))
-            close_bracket(writer, "{}");
+            close_bracket(writer, '}');
         if (object.len && !tt_str_equal(object, open)) {
             begin_member(writer, object);
-            open_bracket(writer, "{}");
+            open_bracket(writer, '{');
         }
         open = object;
         write_member(writer, dot ? dot + 1 : key, *tt_table_cell(table, row, column));
     }
     if (open.len)
-        close_bracket(writer, "{}");
+        close_bracket(writer, '}');
 }
 
 static void write_record(struct writer *writer, const struct tt_table *table, size_t row)
 {
-    open_bracket(writer, "{}");
+    open_bracket(writer, '{');
     write_cells(writer, table, row);
-    close_bracket(writer, "{}");
+    close_bracket(writer, '}');
 }
 
 static void write_table(struct writer *writer, const struct tt_table *table)
@@ -150,40 +144,40 @@ static void write_table(struct writer *writer, const struct tt_table *table)
         write_record(writer, table, 0);
         return;
     }
-    open_bracket(writer, "[]");
+    open_bracket(writer, '[');
     for (size_t row = 0; row < table->row_count; row++) {
         begin_item(writer);
         write_record(writer, table, row);
     }
-    close_bracket(writer, "[]");
+    close_bracket(writer, ']');
 }
 
 static void write_warnings(struct writer *writer, const struct tt_warnings *warnings)
 {
     begin_member(writer, tt_str_of("warnings"));
-    open_bracket(writer, "[]");
+    open_bracket(writer, '[');
     for (enum tt_warning_code code = 0; code < TT_WARNING_KINDS; code++) {
         if (!warnings->of[code].count || tt_warning_severity(code) == TT_NOTE)
             continue;
         struct tt_warning_text message = tt_warning_message(warnings, code);
         begin_item(writer);
-        open_bracket(writer, "{}");
+        open_bracket(writer, '{');
         write_member(writer, "code", tt_text_cell(tt_str_of(tt_warning_name(code))));
         write_member(writer, "count", tt_integer_cell(warnings->of[code].count));
         write_member(writer, "message", tt_text_cell(tt_str_of(message.text)));
-        close_bracket(writer, "{}");
+        close_bracket(writer, '}');
     }
-    close_bracket(writer, "[]");
+    close_bracket(writer, ']');
 }
 
 void tt_result_write_document(struct tt_output *out, const struct tt_result *result, bool as_yaml)
 {
-    struct writer writer = {out, as_yaml, .is_line_open = as_yaml};
-    open_bracket(&writer, "{}");
+    struct writer writer = {{out, .is_spaced = true}, as_yaml, .is_line_open = as_yaml};
+    open_bracket(&writer, '{');
     write_member(&writer, "schema", tt_integer_cell(SCHEMA));
     for (size_t i = 0; i < result->table_count; i++)
         write_table(&writer, result->tables[i]);
     write_warnings(&writer, result->warnings);
-    close_bracket(&writer, "{}");
+    close_bracket(&writer, '}');
     tt_write_char(out, '\n');
 }

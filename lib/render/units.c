@@ -72,3 +72,13 @@ struct tt_str tt_hundredths_text(double value, struct tt_digits *digits)
 {
     return rounded_text(value, 2, "", digits);
 }
+
+void tt_write_scaled(struct tt_output *out, int64_t value, int decimals)
+{
+    struct tt_digits digits;
+    int64_t scale = (int64_t)tt_powers_of_ten[decimals];
+    if (value % scale)
+        tt_write(out, fixed_point(value < 0, magnitude(value), (size_t)decimals, "", &digits));
+    else
+        tt_write_integer(out, value / scale);
+}

@@ -3,6 +3,7 @@
 #define TT_RENDER_UNITS_H
 
 #include "base/number.h"
+#include "io/output.h"
 
 /* Each writes into `digits` and returns the text, which is ASCII. */
 
@@ -25,5 +26,11 @@ static inline double tt_share(int64_t part, int64_t whole)
 
 /* With two decimals. */
 struct tt_str tt_hundredths_text(double value, struct tt_digits *digits);
+
+enum { TT_MICROSECOND_DECIMALS = 3 }; /* to write nanoseconds as microseconds */
+
+/* Writes `value` divided by 10^`decimals` exactly, which a double could not. A whole number gets
+ * no point. */
+void tt_write_scaled(struct tt_output *out, int64_t value, int decimals);
 
 #endif

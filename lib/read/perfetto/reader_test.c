@@ -1,8 +1,8 @@
 #include "model/args.h"
-#include "render/escape.h"
-#include "render/json_args.h"
+#include "render/args_to_json.h"
 #include "testing/protobuf.h"
 #include "testing/traces.h"
+#include "json/writer.h"
 
 /* Sequence 1, whose default track is that of thread 7 in process 5. */
 #define START(clock)                                                \
@@ -171,12 +171,12 @@ static const char *first_args(const char *text)
 {
     struct tt_trace *trace = tt_test_load(tt_test_perfetto(text));
     struct tt_output out = {.descriptor = TT_TO_MEMORY};
-    struct tt_speller strings = {trace, tt_write_json_string};
+    struct tt_escape_cache strings = {trace, tt_write_json_string};
     tt_write_json_args(
         &out, &strings,
         tt_event_args(trace, trace->tracks.items[trace->threads.items[1].track].events.items));
     tt_write_text(&out, tt_test_warnings(trace));
-    tt_speller_release(&strings);
+    tt_escape_cache_release(&strings);
     tt_trace_free(trace);
     return tt_test_keep(&out).ptr;
 }
