@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "base/duration.h"
 #include "base/nearest.h"
 
 struct parser {
@@ -31,24 +30,6 @@ bool cli_choose(const char *label, const char *choices, const char *word, int *c
     }
     return tt_fail(err, TT_ERROR_USAGE, "%s: '%s' is not one of %s%s%s", label, word, choices,
                    nearest.count ? "; " : "", tt_nearest_hint(&nearest).text);
-}
-
-/* Any other name may be one of the file's own, which only reading it will tell. */
-static void set_metric(const char *name, struct tt_filters *filters)
-{
-    int choice;
-    bool is_known = cli_choose("", CLI_METRICS, name, &choice, &(struct tt_error){0});
-    filters->metric = is_known ? (enum tt_metric)choice : TT_METRIC_WALL;
-    filters->metric_name = name;
-}
-
-static struct tt_mistake parse_time_point(struct tt_str text, struct tt_time_point *point)
-{
-    point->base = tt_str_starts_with(text, "@") ? TT_TIME_ON_CLOCK : TT_TIME_FROM_START;
-    if (point->base == TT_TIME_FROM_START)
-        return tt_parse_duration(text, &point->ns);
-    bool ok = tt_parse_integer(tt_str_after(text, 1), &point->ns);
-    return (struct tt_mistake){ok ? NULL : "expected whole nanoseconds after the @", 1};
 }
 
 static struct tt_mistake parse_count(struct tt_str text, size_t *count)
@@ -82,11 +63,11 @@ static struct tt_mistake parse_value(struct found found, const char *text)
     case CLI_DURATION:
         return tt_parse_duration(value, found.member);
     case CLI_TIME_POINT:
-        return parse_time_point(value, found.member);
+        return tt_parse_time_point(value, found.member);
     case CLI_LIMITS:
         return tt_limits_parse(value, found.member);
     case CLI_METRIC:
-        set_metric(text, found.member);
+        tt_filters_set_metric(found.member, text);
         return (struct tt_mistake){0};
     default:
         *(const char **)found.member = text;
@@ -100,7 +81,7 @@ static bool set_value(struct parser *parser, struct found found, const char *tex
     struct tt_error *err = parser->err;
     if (option->value == CLI_TEXTS)
         return TT_PUSH((tt_texts *)found.member, text) || tt_fail_memory(err);
-    /* Letting the last one win would drop a filter without a word. */
+    /* Letting the last one win would silently drop a filter. */
     for (size_t i = 0; i < parser->given.count; i++)
         if (parser->given.items[i] == option->name)
             return tt_fail(err, TT_ERROR_USAGE,
@@ -117,7 +98,7 @@ static bool set_value(struct parser *parser, struct found found, const char *tex
     return !mistake.problem || tt_fail_pointing(err, label, mistake.problem, text, mistake.at);
 }
 
-/* By its name, or with `letter` by that. */
+/* Finds an option by `letter`, or by `name` if that is 0. */
 static struct found find_option(const struct parser *parser, struct tt_str name, char letter)
 {
     for (const struct cli_binding *binding = parser->bindings;
@@ -128,8 +109,8 @@ static struct found find_option(const struct parser *parser, struct tt_str name,
     return (struct found){0};
 }
 
-/* `word` is the option as typed, less any value, and `name` is that less its dashes. */
-static bool refuse_option(const struct parser *parser, struct tt_str word, struct tt_str name)
+/* `word` is the option as typed, without its value, and `name` is that without its dashes. */
+static bool fail_unknown_option(const struct parser *parser, struct tt_str word, struct tt_str name)
 {
     struct tt_nearest nearest = {.typed = name};
     for (size_t i = 0; i < parser->count && name.len > 1; i++)
@@ -144,9 +125,9 @@ static bool refuse_option(const struct parser *parser, struct tt_str word, struc
                    TT_STR_ARGS(word));
 }
 
-/* Takes `--name`, `--name VALUE`, `--name=VALUE`, `-x VALUE` or `-xVALUE`, and returns how many
+/* Parses `--name`, `--name VALUE`, `--name=VALUE`, `-x VALUE` or `-xVALUE`, and returns how many
  * words that was, or 0. */
-static size_t take_option(struct parser *parser, char *const *argv)
+static size_t parse_option(struct parser *parser, char *const *argv)
 {
     const char *word = argv[0];
     bool is_long = word[1] == '-';
@@ -156,7 +137,7 @@ static size_t take_option(struct parser *parser, char *const *argv)
     if (!is_long)
         found = found.option ? (struct found){0} : find_option(parser, name, word[1]);
     if (!found.option)
-        return refuse_option(parser, spelling, name);
+        return fail_unknown_option(parser, spelling, name);
 
     size_t length = is_long ? spelling.len : 2;
     const char *attached = word[length] ? word + length + is_long : NULL;
@@ -181,15 +162,15 @@ bool cli_parse(const struct cli_binding *bindings, size_t count, char *const *ar
 {
     struct parser parser = {bindings, count, err, operands, {0}};
     bool options_ended = false;
-    for (size_t taken = 1; taken && *argv; argv += taken) {
+    for (size_t used = 1; used && *argv; argv += used) {
         const char *word = *argv;
-        taken = 1;
+        used = 1;
         if (options_ended || word[0] != '-' || !word[1])
-            taken = TT_PUSH(operands, word) || tt_fail_memory(err);
+            used = TT_PUSH(operands, word) || tt_fail_memory(err);
         else if (strcmp(word, "--") == 0)
             options_ended = true;
         else
-            taken = take_option(&parser, argv);
+            used = parse_option(&parser, argv);
     }
     free(parser.given.items);
     return err->code == TT_OK;

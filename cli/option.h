@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-#include "select/selection.h"
+#include "select/filter_keys.h"
 
 /* Each names the type of the member that it fills. */
 enum cli_value {
@@ -19,11 +19,8 @@ enum cli_value {
     CLI_DIVIDER,    /* size_t: a flag among the operands; one more than the number before it */
     CLI_METRIC,     /* struct tt_filters, of which it fills the metric and its name */
     CLI_LIMITS,     /* struct tt_limits, of which it fills one; the option may repeat */
-    CLI_CHOICE,     /* an enum: the place of the word in `argument`, which reads "a|b|c" */
+    CLI_CHOICE,     /* an enum: the index of the word in `argument`, which reads "a|b|c" */
 };
-
-/* The metrics that need no file to name them, in the order of enum tt_metric. */
-#define CLI_METRICS "wall|cpu|samples"
 
 /* A table ends with a row that has no name. */
 struct cli_option {
@@ -45,7 +42,7 @@ struct cli_binding {
 bool cli_parse(const struct cli_binding *bindings, size_t count, char *const *argv,
                tt_texts *operands, struct tt_error *err);
 
-/* Finds the place of `word` in `choices`, which reads "a|b|c". If it has none, the usage error
+/* Finds the index of `word` in `choices`, which reads "a|b|c". If it has none, the usage error
  * starts with `label` and says what may have been meant. */
 bool cli_choose(const char *label, const char *choices, const char *word, int *choice,
                 struct tt_error *err);

@@ -14,7 +14,7 @@ struct cli_shared {
     tt_texts symbols;
     enum cli_color color;
     struct tt_limits limits;
-    size_t jobs; /* 0 for one a processor */
+    size_t jobs; /* 0 means one for each processor */
     bool as_recorded, strict, quiet, help;
 };
 
@@ -26,8 +26,6 @@ enum cli_group {
     CLI_GROUP_GENERAL, /* every command has these */
     CLI_GROUPS
 };
-
-#define CLI_GROUPINGS "function|line|file|package|kind|category|thread"
 
 #define CLI_WITH(group) (1U << CLI_GROUP_##group)
 

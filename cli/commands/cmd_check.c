@@ -1,14 +1,17 @@
-#include "budget.h"
 #include "command.h"
-#include "commands/outcomes.h"
 #include "gate/baseline.h"
-#include "gate/budget_template.h"
+#include "render/budget_template.h"
+#include "render/check_tables.h"
+#include "runs.h"
+
+/* Continues enum tt_format. */
+enum check_format { FORMAT_JUNIT = TT_FORMAT_YAML + 1, FORMAT_GITHUB };
 
 struct check_options {
     const char *budget;
     tt_texts baselines;
     bool allow_damage, init, summarize;
-    enum cli_check_format format;
+    enum check_format format;
 };
 
 static const struct check_options defaults = {0};
@@ -16,37 +19,41 @@ static const struct check_options defaults = {0};
 #define AT(member) offsetof(struct check_options, member)
 
 static const struct cli_option options[] = {
-    {"budget", 0, "FILE", CLI_TEXT, AT(budget), "the rules to hold the runs to"},
-    {"baseline", 0, "PATH", CLI_TEXTS, AT(baselines), "runs or a baseline file; may repeat"},
-    {"allow-damage", 0, NULL, CLI_FLAG, AT(allow_damage), "go on though data was lost or cut"},
-    {"init", 0, NULL, CLI_FLAG, AT(init), "write a budget to start from, for these runs"},
-    {"summarize", 0, NULL, CLI_FLAG, AT(summarize), "write a baseline file of these runs"},
+    {"budget", 0, "FILE", CLI_TEXT, AT(budget), "check the runs against the rules in FILE"},
+    {"baseline", 0, "PATH", CLI_TEXTS, AT(baselines),
+     "measure growth against these runs or this baseline file; may be repeated"},
+    {"allow-damage", 0, NULL, CLI_FLAG, AT(allow_damage),
+     "continue even if a run has lost data or is cut short"},
+    {"init", 0, NULL, CLI_FLAG, AT(init), "write a budget template based on these runs"},
+    {"summarize", 0, NULL, CLI_FLAG, AT(summarize),
+     "write a baseline file that summarizes these runs"},
     {"format", 0, "table|json|csv|markdown|yaml|junit|github", CLI_CHOICE, AT(format),
-     "how to write the result"},
+     "choose the output format (default: table)"},
     {0},
 };
 
-static const char *find_misuse(const struct cli_session *session, const struct check_options *own)
+static const char *find_usage_error(const struct cli_session *session,
+                                    const struct check_options *own)
 {
     if (own->init && (own->summarize || own->budget))
-        return "--init writes a new budget, and goes with neither --budget nor --summarize";
+        return "--init writes a new budget, so it cannot be used with --budget or --summarize";
     if ((own->init || own->summarize) && (own->baselines.count || own->format))
-        return "--init and --summarize take neither --baseline nor --format";
+        return "--init and --summarize cannot be used with --baseline or --format";
     if (!own->init && !own->summarize && !own->budget)
         return "check needs --budget FILE; `trace-tool check --init RUN...` writes one";
     if (!session->operands.count)
-        return "no runs: name files or directories, or - for standard input";
+        return "no runs were given; name files or directories, or - for standard input";
     return NULL;
 }
 
-/* A budget that cannot be read is a bad budget, and no bad trace. */
-static bool read_budget(struct cli_session *session, const char *path, struct cli_budget *file,
-                        struct cli_views *views)
+/* A budget that cannot be read is a usage error, unlike a trace that cannot be read. */
+static bool read_budget(struct cli_session *session, const char *path, struct tt_budget *budget,
+                        tt_views *views)
 {
     struct tt_error *err = &session->err;
+    struct tt_view view = cli_session_view(session);
     struct tt_input in;
-    bool ok =
-        tt_input_open(&in, path, NULL, err) && cli_budget_read(file, &in, &session->shared, views);
+    bool ok = tt_input_open(&in, path, NULL, err) && tt_budget_read(budget, &in, &view, views);
     tt_input_close(&in);
     if (err->code == TT_ERROR_INPUT)
         err->code = TT_ERROR_USAGE;
@@ -54,7 +61,7 @@ static bool read_budget(struct cli_session *session, const char *path, struct cl
 }
 
 static bool read_runs(struct cli_session *session, const struct check_options *own,
-                      struct cli_runs *runs)
+                      struct tt_run_set *runs)
 {
     if (!cli_runs_read(runs, session,
                        (struct cli_paths){own->baselines.items, own->baselines.count},
@@ -62,11 +69,11 @@ static bool read_runs(struct cli_session *session, const struct check_options *o
         return false;
     return own->allow_damage || !tt_warnings_show_damage(&runs->summary.warnings) ||
            tt_fail(&session->err, TT_ERROR_DAMAGE,
-                   "a run is damaged, and could pass by what it lost; --allow-damage goes on");
+                   "a run is damaged, and the lost data could hide a regression; use "
+                   "--allow-damage to check it anyway");
 }
 
-static bool refuse_empty_runs(const struct tt_summary *summary, bool needs_time,
-                              struct tt_error *err)
+static bool require_events(const struct tt_summary *summary, bool needs_time, struct tt_error *err)
 {
     for (size_t i = 0; i < summary->runs.count; i++) {
         const struct tt_run *run = &summary->runs.items[i];
@@ -79,23 +86,45 @@ static bool refuse_empty_runs(const struct tt_summary *summary, bool needs_time,
 }
 
 static bool write_file(struct cli_session *session, const struct check_options *own,
-                       const struct cli_runs *runs)
+                       const struct tt_run_set *runs)
 {
-    const tt_views *views = &runs->views.list;
-    return refuse_empty_runs(&runs->summary, own->init, &session->err) &&
+    const tt_views *views = &runs->views;
+    return require_events(&runs->summary, own->init, &session->err) &&
            ((own->init
                  ? tt_budget_template_write(session->out, &runs->summary, views->items[0].options)
                  : tt_baseline_write(session->out, &runs->summary, views)) ||
             tt_fail_memory(&session->err));
 }
 
+static bool write_results(struct cli_session *session, enum check_format format,
+                          const struct tt_run_set *runs, const struct tt_check *check,
+                          const tt_check_results *results)
+{
+    if (format >= FORMAT_JUNIT)
+        return tt_write_check_annotations(session->out,
+                                          format == FORMAT_JUNIT ? tt_write_junit : tt_write_github,
+                                          check, results) ||
+               tt_fail_memory(&session->err);
+    struct tt_check_tables all;
+    tt_check_tables(&all, runs, check, results);
+    session->shared.format = (enum tt_format)format;
+    session->style.width = 0; /* a log must show whole names */
+    if (session->shared.format == TT_FORMAT_TABLE || session->shared.format == TT_FORMAT_MARKDOWN)
+        return cli_session_write(
+            session,
+            (struct tt_table *[]){&all.facts, &all.rows, &all.notes, &all.callers, &all.runs}, 5);
+    tt_table_release(&all.notes);
+    return cli_session_write(
+        session, (struct tt_table *[]){&all.facts, &all.rows, &all.callers, &all.runs}, 4);
+}
+
 static bool evaluate(struct cli_session *session, const struct check_options *own,
-                     const struct cli_runs *runs, const struct tt_budget *budget)
+                     const struct tt_run_set *runs, const struct tt_budget *budget)
 {
     struct tt_check check = {budget, &runs->summary, runs->base, runs->new};
     tt_check_results results = {0};
     bool ok = tt_check_evaluate(&check, &results, &session->err) &&
-              cli_write_outcomes(session, own->format, runs, &check, &results);
+              write_results(session, own->format, runs, &check, &results);
     session->found_fault = tt_check_results_count(&results, TT_FAIL) > 0;
     free(results.items);
     return ok;
@@ -104,27 +133,27 @@ static bool evaluate(struct cli_session *session, const struct check_options *ow
 static bool run(struct cli_session *session, const void *own_options)
 {
     const struct check_options *own = own_options;
-    const char *misuse = find_misuse(session, own);
-    if (misuse)
-        return tt_fail(&session->err, TT_ERROR_USAGE, "%s", misuse);
+    const char *problem = find_usage_error(session, own);
+    if (problem)
+        return tt_fail(&session->err, TT_ERROR_USAGE, "%s", problem);
     bool writes_file = own->init || own->summarize;
-    struct cli_runs runs = {0};
-    struct cli_budget file = {0};
+    struct tt_run_set runs = {0};
+    struct tt_budget budget = {0};
     uint32_t view;
-    bool ok = (!writes_file || cli_views_add(&runs.views, &session->shared, NULL, &view) ||
-               tt_fail_memory(&session->err)) &&
-              (!own->budget || read_budget(session, own->budget, &file, &runs.views)) &&
-              read_runs(session, own, &runs) &&
-              (writes_file ? write_file(session, own, &runs)
-                           : evaluate(session, own, &runs, &file.budget));
-    cli_budget_release(&file);
-    cli_runs_release(&runs);
+    bool ok =
+        (!writes_file || tt_views_add(&runs.views, cli_session_view(session), &view) ||
+         tt_fail_memory(&session->err)) &&
+        (!own->budget || read_budget(session, own->budget, &budget, &runs.views)) &&
+        read_runs(session, own, &runs) &&
+        (writes_file ? write_file(session, own, &runs) : evaluate(session, own, &runs, &budget));
+    tt_budget_release(&budget);
+    tt_run_set_release(&runs);
     return ok;
 }
 
 const struct cli_command cli_check = {
     .name = "check",
-    .summary = "hold runs to a budget, and fail a build that breaks it",
+    .summary = "check runs against a budget, and fail if they exceed it",
     .operands = "RUN...",
     .examples = "  trace-tool check --init runs/ -o budget.yml\n"
                 "  trace-tool check --summarize --budget budget.yml runs/ -o baseline.json\n"

@@ -3,7 +3,7 @@
 const char *cli_option_choices(const struct cli_option *option)
 {
     if (option->value == CLI_METRIC)
-        return CLI_METRICS;
+        return TT_METRIC_NAMES;
     return option->value == CLI_CHOICE ? option->argument : NULL;
 }
 

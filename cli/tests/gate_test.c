@@ -25,7 +25,26 @@ START_TEST(version_1_gives_the_verdicts_of_its_traces)
 }
 END_TEST
 
-START_TEST(one_run_a_side_is_not_judged)
+START_TEST(budget_of_the_first_release_still_passes)
+{
+    tt_assert_holds(shell_output("trace-tool check --budget testdata/gate/budget-v1.yaml" BASE),
+                    "passed");
+}
+END_TEST
+
+START_TEST(baseline_keys_spell_each_filter_as_the_first_release_did)
+{
+    const char *command = "trace-tool check -q --as-recorded --arg z=. testdata/small.json "
+                          "--budget testdata/gate/filters.yaml";
+    const char *baseline = "testdata/gate/filters-baseline-v1.json";
+    const char *keys = "grep -o '\"options\": \".*\", '";
+    ck_assert_str_eq(shell_output("%s --summarize | %s", command, keys),
+                     shell_output("%s %s", keys, baseline));
+    tt_assert_holds(shell_output("%s --baseline %s", command, baseline), "passed");
+}
+END_TEST
+
+START_TEST(one_run_on_each_side_gives_no_verdict)
 {
     const char *runs = "testdata/gate/base/1.* testdata/gate/slower/1.*";
     tt_assert_holds(shell_output("trace-tool diff %s", runs), "noise cannot be judged");
@@ -71,7 +90,7 @@ START_TEST(files_of_one_process_make_one_run)
 }
 END_TEST
 
-START_TEST(starting_budget_passes_its_runs)
+START_TEST(budget_template_passes_its_runs)
 {
     shell_failure(3, "trace-tool check --init testdata/workerd-sleep.cpuprofile");
     tt_assert_holds(shell_output("trace-tool check --init" BASE "-o $TMP/b && "
@@ -80,7 +99,7 @@ START_TEST(starting_budget_passes_its_runs)
 }
 END_TEST
 
-START_TEST(names_stay_text)
+START_TEST(names_are_escaped_in_each_format)
 {
     const char *rule = "{slice: /x/, max: {max: 1ns}}";
     tt_test_write("t", tt_test_json("[{'ph':'X','name':'<x>|%\\n::a,','ts':0,'dur':1}]"));
@@ -138,7 +157,7 @@ START_TEST(routes_are_compared_by_their_p99)
 }
 END_TEST
 
-START_TEST(request_rules_hold_each_route)
+START_TEST(request_rules_apply_to_each_route)
 {
     write_service_runs("old", 142);
     write_service_runs("new", 91);
@@ -166,8 +185,10 @@ START_TEST(shares_ignore_a_slower_machine)
 }
 END_TEST
 
-TT_RUN_TESTS(version_1_gives_the_verdicts_of_its_traces, one_run_a_side_is_not_judged,
-             nothing_passes_by_accident, functions_match_in_another_checkout,
-             files_of_one_process_make_one_run, starting_budget_passes_its_runs, names_stay_text,
+TT_RUN_TESTS(version_1_gives_the_verdicts_of_its_traces, budget_of_the_first_release_still_passes,
+             baseline_keys_spell_each_filter_as_the_first_release_did,
+             one_run_on_each_side_gives_no_verdict, nothing_passes_by_accident,
+             functions_match_in_another_checkout, files_of_one_process_make_one_run,
+             budget_template_passes_its_runs, names_are_escaped_in_each_format,
              flamegraph_shows_growth_and_what_vanished, routes_are_compared_by_their_p99,
-             request_rules_hold_each_route, shares_ignore_a_slower_machine)
+             request_rules_apply_to_each_route, shares_ignore_a_slower_machine)

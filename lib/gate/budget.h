@@ -2,7 +2,9 @@
 #ifndef TT_GATE_BUDGET_H
 #define TT_GATE_BUDGET_H
 
+#include "base/arena.h"
 #include "gate/summary.h"
+#include "gate/yaml.h"
 
 struct tt_rule {
     const char *title; /* such as "function: computeTax" */
@@ -29,14 +31,22 @@ struct tt_threshold {
     uint32_t line, column;
 };
 
-/* A zeroed budget is empty. */
 struct tt_budget {
     const char *path;
     TT_VECTOR(struct tt_rule) rules;
     TT_VECTOR(struct tt_threshold) thresholds; /* in the order of the file */
+    struct tt_yaml yaml;                       /* this and `memory` hold the rules' text */
+    struct tt_arena memory;
 };
 
-/* Whether a name in a budget stands between slashes. */
+/* Fills a zeroed budget, and adds the view of each rule, which is `defaults` with the rule's own
+ * filters applied. The views borrow from the budget, and its patterns go on reporting to in->err.
+ * Release it even if this fails. */
+bool tt_budget_read(struct tt_budget *budget, struct tt_input *in, const struct tt_view *defaults,
+                    tt_views *views);
+void tt_budget_release(struct tt_budget *budget);
+
+/* Whether a name in a budget is written between slashes. */
 static inline bool tt_reads_as_pattern(struct tt_str name)
 {
     return name.len > 2 && name.ptr[0] == '/' && name.ptr[name.len - 1] == '/';

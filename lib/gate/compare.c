@@ -161,6 +161,24 @@ bool tt_compare(const struct tt_comparison *comparison, tt_changes *changes)
     return ok && sort_changes(summary, changes);
 }
 
+/* Shares are compared when the runs' times cannot be trusted, so then the total is not tested. */
+bool tt_compare_overall(struct tt_comparison comparison, struct tt_change *overall)
+{
+    bool is_tested = !comparison.query.as_share;
+    tt_changes changes = {0};
+    comparison.query = (struct tt_query){0, TT_ENTITY_TRACE, TT_MEASURE_TOTAL};
+    comparison.alpha = TT_ALPHA_OVERALL;
+    bool ok = tt_compare(&comparison, &changes);
+    if (ok)
+        *overall = changes.items[0];
+    if (!is_tested) {
+        overall->low = overall->high = NAN;
+        overall->verdict = TT_UNSURE;
+    }
+    free(changes.items);
+    return ok;
+}
+
 static bool is_caller_of(const struct tt_entity_key *caller, const struct tt_entity_key *function)
 {
     return caller->kind == TT_ENTITY_CALLER && function->kind == TT_ENTITY_FUNCTION &&

@@ -60,6 +60,9 @@ static inline double tt_change_growth(const struct tt_change *change)
  * change first. False when memory runs out. */
 bool tt_compare(const struct tt_comparison *comparison, tt_changes *changes);
 
+/* Compares the totals of the runs under the first view. False when memory runs out. */
+bool tt_compare_overall(struct tt_comparison comparison, struct tt_change *overall);
+
 /* Fills an empty list with the few callers through which a function grew most; none is tested. */
 bool tt_compare_callers(const struct tt_comparison *comparison, const struct tt_entity *function,
                         tt_changes *changes);

@@ -445,21 +445,13 @@ static bool measure_requests(const struct measurer *measurer)
 
 /* One run. */
 
-struct tt_needs tt_views_needs(const tt_views *views)
-{
-    struct tt_needs needs = {.requests = true};
-    for (size_t i = 0; i < views->count; i++)
-        needs = tt_filters_needs(views->items[i].filters, needs);
-    return needs;
-}
-
 static bool measure_view(struct tt_trace *trace, const struct tt_view *view, uint32_t index,
                          struct tt_summary *summary, struct tt_error *err)
 {
     struct tt_selection selection;
     struct tt_tree calls = {0};
     struct measurer measurer = {&selection, summary, index};
-    bool ok = tt_selection_init(&selection, trace, view->filters, err) &&
+    bool ok = tt_selection_init(&selection, trace, &view->filters, err) &&
               tt_call_tree(&selection, (struct tt_tree_shape){0}, &calls) &&
               tt_selection_succeeded(&selection, measure_trace(&measurer, &calls) &&
                                                      measure_functions(&measurer, &calls) &&

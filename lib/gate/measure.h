@@ -4,9 +4,6 @@
 
 #include "gate/summary.h"
 
-/* What a trace must be read with to be measured under these views. */
-struct tt_needs tt_views_needs(const tt_views *views);
-
 /* How many times the CPU was slowed down; 1 if the trace does not say. */
 double tt_trace_throttling(const struct tt_trace *trace);
 

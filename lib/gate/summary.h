@@ -7,7 +7,7 @@
 #define TT_GATE_SUMMARY_H
 
 #include "base/map.h"
-#include "select/selection.h"
+#include "gate/views.h"
 
 enum tt_entity_kind {
     TT_ENTITY_TRACE,    /* one subject, with no name: the run as a whole */
@@ -41,16 +41,6 @@ bool tt_measure_counts(enum tt_measure measure);
 
 /* Whether the figure is a part of the run's total, and so has a share. */
 bool tt_has_share(enum tt_entity_kind kind, enum tt_measure measure);
-
-/* One selection that runs are measured under. Summaries refer to a view by its place in a list. */
-struct tt_view {
-    const struct tt_filters *filters;
-    const char *options; /* that make the selection, in one fixed spelling; a baseline's key */
-    const char *origin;  /* where the user asked for it, for messages; or NULL */
-    bool is_compared;    /* the baseline must have it too */
-};
-
-typedef TT_VECTOR(struct tt_view) tt_views;
 
 struct tt_run {
     uint32_t name;

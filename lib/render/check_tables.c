@@ -1,10 +1,9 @@
-#include "commands/outcomes.h"
+#include "render/check_tables.h"
 
 #include <math.h>
 
 #include "base/nearest.h"
-#include "commands/changes.h"
-#include "render/ci_annotations.h"
+#include "render/diff_tables.h"
 
 static const struct tt_column columns[] = {
     {NULL, "status", TT_COLUMN_TEXT},
@@ -31,8 +30,8 @@ static const struct tt_column columns[] = {
     {"message"},
 };
 
-/* An outcome in words, whose text is in a table. */
-struct wording {
+/* A result as text, which a table owns. */
+struct result_text {
     const char *name, *unit;
     struct tt_cell what, value, threshold, message;
 };
@@ -40,7 +39,7 @@ struct wording {
 static const char *unit_of(const struct tt_check *check, const struct tt_threshold *threshold)
 {
     if (threshold->unit == TT_THRESHOLD_FRACTION)
-        return threshold->is_growth ? CLI_RATIO : CLI_SHARE;
+        return threshold->is_growth ? TT_UNIT_RATIO : TT_UNIT_SHARE;
     return tt_summary_unit(check->summary, threshold->rule->view, threshold->measure);
 }
 
@@ -48,7 +47,7 @@ static const char *unit_of_change(const struct tt_check *check,
                                   const struct tt_threshold *threshold)
 {
     struct tt_query query = tt_threshold_query(threshold);
-    return cli_query_unit(check->summary, &query);
+    return tt_query_unit(check->summary, &query);
 }
 
 static struct tt_cell explain_no_match(struct tt_table *table, const struct tt_check *check,
@@ -88,34 +87,34 @@ static struct tt_cell explain_missing(struct tt_table *table, const struct tt_ch
 
 static struct tt_cell explain_growth(struct tt_table *table, const struct tt_check *check,
                                      const struct tt_check_result *result,
-                                     const struct wording *words)
+                                     const struct result_text *words)
 {
     const struct tt_change *change = &result->change;
     const char *unit = unit_of_change(check, result->threshold);
-    const char *interval = cli_text_of(cli_interval_text(table, change, unit));
+    const char *interval = tt_cell_text(tt_interval_text(table, change, unit));
     return tt_format_cell(
         table, "%s: %s went from %s to %s (%s, limit %s): %s%s%s", words->name,
         tt_measure_name(result->threshold->measure),
-        cli_text_of(cli_value_text(table, change->base, unit)),
-        cli_text_of(cli_value_text(table, change->new, unit)), cli_text_of(words->value),
-        cli_text_of(words->threshold), tt_verdict_name(change->verdict),
+        tt_cell_text(tt_value_text(table, change->base, unit)),
+        tt_cell_text(tt_value_text(table, change->new, unit)), tt_cell_text(words->value),
+        tt_cell_text(words->threshold), tt_verdict_name(change->verdict),
         *interval ? ", with the interval " : ", and noise was not judged", interval);
 }
 
-static struct wording put_in_words(struct tt_table *table, const struct tt_check *check,
-                                   const struct tt_check_result *result)
+static struct result_text describe_result(struct tt_table *table, const struct tt_check *check,
+                                          const struct tt_check_result *result)
 {
     const struct tt_threshold *threshold = result->threshold;
     const struct tt_entity *entity = result->change.entity;
     if (!threshold)
-        return (struct wording){"trace", "", tt_text_cell(tt_str_of("events")),
-                                .message = explain_missing(table, check, result)};
+        return (struct result_text){"trace", "", tt_text_cell(tt_str_of("events")),
+                                    .message = explain_missing(table, check, result)};
     const char *measure = tt_measure_name(threshold->measure), *unit = unit_of(check, threshold);
     const char *name =
         entity ? tt_summary_text(check->summary, entity->key.name).ptr : threshold->rule->name;
     struct tt_cell (*text)(struct tt_table *, double, const char *) =
-        threshold->is_growth ? cli_delta_text : cli_value_text;
-    struct wording words = {
+        threshold->is_growth ? tt_delta_text : tt_value_text;
+    struct result_text words = {
         *name ? name : threshold->rule->title, unit,
         tt_format_cell(table, "%s%s", measure, threshold->is_growth ? " growth" : ""),
         isinf(result->value) ? tt_text_cell(tt_str_of("new")) : text(table, result->value, unit),
@@ -127,8 +126,8 @@ static struct wording put_in_words(struct tt_table *table, const struct tt_check
     else
         words.message =
             tt_format_cell(table, "%s: %s is %s, %s the limit of %s", words.name, measure,
-                           cli_text_of(words.value), result->status == TT_PASS ? "within" : "over",
-                           cli_text_of(words.threshold));
+                           tt_cell_text(words.value), result->status == TT_PASS ? "within" : "over",
+                           tt_cell_text(words.threshold));
     return words;
 }
 
@@ -138,7 +137,7 @@ static struct tt_cell word_cell(bool applies, const char *word)
 }
 
 static void add_row(struct tt_table *table, const struct tt_check *check,
-                    const struct tt_check_result *result, const struct wording *words)
+                    const struct tt_check_result *result, const struct result_text *words)
 {
     static const struct tt_rule no_rule = {"trace"};
     static const struct tt_threshold no_threshold = {&no_rule, .value = NAN};
@@ -152,13 +151,13 @@ static void add_row(struct tt_table *table, const struct tt_check *check,
     struct tt_cell name = word_cell(true, words->name);
     TT_ADD_ROW(table, status, words->value, words->threshold, words->what, name, line,
                word_cell(true, threshold->rule->title), line, name,
-               cli_entity_cells(table, check->summary, result->change.entity).url,
+               tt_entity_cells(table, check->summary, result->change.entity).url,
                word_cell(true, result->threshold ? tt_measure_name(threshold->measure) : "events"),
                word_cell(result->threshold, threshold->is_growth ? "max_growth" : "max"),
-               word_cell(true, words->unit), cli_value_cell(threshold->value, words->unit),
-               cli_value_cell(result->value, words->unit), status,
-               cli_value_cell(change->base, unit), cli_value_cell(change->new, unit),
-               cli_value_cell(change->low, unit), cli_value_cell(change->high, unit),
+               word_cell(true, words->unit), tt_value_cell(threshold->value, words->unit),
+               tt_value_cell(result->value, words->unit), status, tt_value_cell(change->base, unit),
+               tt_value_cell(change->new, unit), tt_value_cell(change->low, unit),
+               tt_value_cell(change->high, unit),
                word_cell(has_change, tt_verdict_name(change->verdict)), words->message);
 }
 
@@ -172,60 +171,53 @@ static struct tt_table tabulate_facts(const struct tt_check *check, const tt_che
     for (enum tt_status status = 0; status < TT_STATUSES; status++) {
         size_t count = tt_check_results_count(results, status);
         if (count)
-            verdict = cli_text_of(tt_format_cell(&table, "%s%s%zu %s", verdict, separator, count,
-                                                 tt_status_name(status)));
+            verdict = tt_cell_text(tt_format_cell(&table, "%s%s%zu %s", verdict, separator, count,
+                                                  tt_status_name(status)));
         separator = count ? ", " : separator;
     }
     TT_ADD_ROW(&table, tt_bool_cell(passed), word_cell(true, verdict),
                word_cell(true, check->budget->path),
-               cli_side_text(&table, check->summary, check->base),
-               cli_side_text(&table, check->summary, check->new));
+               tt_side_text(&table, check->summary, check->base),
+               tt_side_text(&table, check->summary, check->new));
     return table;
 }
 
-static bool is_breach(const struct tt_check_result *result)
+static bool exceeds_limit(const struct tt_check_result *result)
 {
     return result->status <= TT_WARN && !result->missing;
 }
 
-/* A limit on growth that passes for want of certainty says so too. */
-static bool needs_explaining(const struct tt_check_result *result)
+/* A limit on growth that passes only because the change is uncertain gets a note too. */
+static bool needs_note(const struct tt_check_result *result)
 {
     return result->missing || (result->threshold->is_growth &&
                                (result->status != TT_PASS || result->change.verdict == TT_UNSURE));
 }
 
-static bool write_tables(struct cli_session *session, const struct cli_runs *runs,
-                         const struct tt_check *check, const tt_check_results *results)
+void tt_check_tables(struct tt_check_tables *tables, const struct tt_run_set *runs,
+                     const struct tt_check *check, const tt_check_results *results)
 {
     static const struct tt_column note_columns[] = {{NULL, "notes", TT_COLUMN_TEXT}};
-    struct tt_table facts = tabulate_facts(check, results), grouping = cli_runs_table(runs);
-    struct tt_table rows = {.key = "rows", TT_COLUMNS(columns)}, callers = cli_callers_table();
-    struct tt_table notes = {.key = "notes", TT_COLUMNS(note_columns)};
+    *tables = (struct tt_check_tables){.facts = tabulate_facts(check, results),
+                                       .rows = {.key = "rows", TT_COLUMNS(columns)},
+                                       .callers = tt_callers_table(),
+                                       .runs = tt_runs_table(runs),
+                                       .notes = {.key = "notes", TT_COLUMNS(note_columns)}};
     for (size_t i = 0; i < results->count; i++) {
         const struct tt_check_result *result = &results->items[i];
-        struct wording words = put_in_words(&rows, check, result);
-        add_row(&rows, check, result, &words);
-        if (needs_explaining(result))
-            TT_ADD_ROW(&notes, words.message);
-        if (is_breach(result) && result->threshold->is_growth) {
+        struct result_text words = describe_result(&tables->rows, check, result);
+        add_row(&tables->rows, check, result, &words);
+        if (needs_note(result))
+            TT_ADD_ROW(&tables->notes, words.message);
+        if (exceeds_limit(result) && result->threshold->is_growth) {
             struct tt_comparison comparison = tt_check_comparison(check, result->threshold);
-            cli_add_callers(&callers, &comparison, result->change.entity);
+            tt_callers_table_add(&tables->callers, &comparison, result->change.entity);
         }
     }
-    /* Programs find the notes in the rows, as their messages. */
-    bool for_people =
-        session->shared.format == TT_FORMAT_TABLE || session->shared.format == TT_FORMAT_MARKDOWN;
-    session->style.width = 0; /* a log must show all of a name */
-    if (for_people)
-        return cli_session_write(
-            session, (struct tt_table *[]){&facts, &rows, &notes, &callers, &grouping}, 5);
-    tt_table_release(&notes);
-    return cli_session_write(session, (struct tt_table *[]){&facts, &rows, &callers, &grouping}, 4);
 }
 
-static bool write_annotations(struct cli_session *session, enum cli_check_format format,
-                              const struct tt_check *check, const tt_check_results *results)
+bool tt_write_check_annotations(struct tt_output *out, tt_annotation_writer *write,
+                                const struct tt_check *check, const tt_check_results *results)
 {
     static const enum tt_annotation_level levels[TT_STATUSES] = {[TT_FAIL] = TT_ANNOTATION_ERROR,
                                                                  [TT_WARN] = TT_ANNOTATION_WARNING,
@@ -238,27 +230,17 @@ static bool write_annotations(struct cli_session *session, enum cli_check_format
     for (size_t i = 0; list && i < results->count; i++) {
         const struct tt_check_result *result = &results->items[i];
         const struct tt_rule *rule = result->threshold ? result->threshold->rule : NULL;
-        struct wording words = put_in_words(&text, check, result);
+        struct result_text words = describe_result(&text, check, result);
         list[i] = (struct tt_annotation){
             levels[result->status], rule ? rule->line : 0, rule ? rule->title : "trace",
-            cli_text_of(tt_format_cell(&text, "%s %s", words.name, cli_text_of(words.what))),
-            cli_text_of(words.message)};
+            tt_cell_text(tt_format_cell(&text, "%s %s", words.name, tt_cell_text(words.what))),
+            tt_cell_text(words.message)};
     }
     bool ok = list && !text.out_of_memory;
     struct tt_annotations all = {check->budget->path, list, results->count};
     if (ok)
-        (format == CLI_FORMAT_JUNIT ? tt_write_junit : tt_write_github)(session->out, &all);
+        write(out, &all);
     free(list);
     tt_table_release(&text);
-    return ok || tt_fail_memory(&session->err);
-}
-
-bool cli_write_outcomes(struct cli_session *session, enum cli_check_format format,
-                        const struct cli_runs *runs, const struct tt_check *check,
-                        const tt_check_results *results)
-{
-    if (format >= CLI_FORMAT_JUNIT)
-        return write_annotations(session, format, check, results);
-    session->shared.format = (enum tt_format)format;
-    return write_tables(session, runs, check, results);
+    return ok;
 }

@@ -1,4 +1,4 @@
-#include "budget.h"
+#include "gate/budget.h"
 
 #include "gate/baseline.h"
 #include "gate/evaluate.h"
@@ -10,25 +10,31 @@ static const char *error_of(const char *text)
 {
     struct tt_error err = {0};
     struct tt_input in;
-    struct cli_budget file = {0};
-    struct cli_views views = {0};
+    struct tt_budget budget = {0};
+    tt_views views = {0};
     ck_assert(tt_input_open_memory(&in, "b", tt_str_of(text), &err));
-    cli_budget_read(&file, &in, &(struct cli_shared){0}, &views);
+    tt_budget_read(&budget, &in, &(struct tt_view){0}, &views);
     tt_input_close(&in);
-    cli_budget_release(&file);
-    cli_views_release(&views);
+    tt_budget_release(&budget);
+    tt_views_release(&views);
     return tt_test_format("%s", err.message);
 }
 
 #define RULE "rules:\n- function: f\n  "
 
-START_TEST(mistakes_are_placed_and_named)
+START_TEST(mistakes_are_named_with_their_position)
 {
     static const char *const cases[][2] = {
         {RULE "max: {slef: 1s}", "b:3:9: unknown key 'slef'; did you mean 'self'?"},
         {RULE "max: {self: 6.5}", "b:3:15: self: '6.5': expected a unit"},
         {RULE "max: {self: 1s, self: 2s}", "b:3:19: 'self' is given twice"},
         {RULE "min-dur: 1s", "b:3:3: unknown key 'min-dur'; did you mean 'min_dur'?"},
+        {RULE "min_dur: 5", "b:3:12: min_dur: '5': expected a unit"},
+        {RULE "since: '@x'", "b:3:10: since: '@x': expected whole nanoseconds"},
+        {RULE "by: thraed", "b:3:7: unknown value 'thraed'; did you mean 'thread'?"},
+        {RULE "idle: 1", "b:3:9: unknown value '1'; expected one of false|true"},
+        {RULE "focus: [a]", "'focus' needs a value"},
+        {RULE "arg: [a=b, []]", "'arg' needs a value"},
         {RULE "max: *nothing", "no anchor &nothing"},
         {RULE "max: {self: 1s", "bad YAML"},
         {RULE "level: warn", "b:2:3: a rule needs 'max' or 'max_growth'"},
@@ -75,24 +81,23 @@ static bool check_one_run(const void *path)
                                "thread, max_growth: {self: 1%}, single_run: true}]";
     struct tt_error err = {0};
     struct tt_input in = {0};
-    struct cli_budget file = {0};
-    struct cli_views views = {0};
+    struct tt_budget budget = {0};
+    tt_views views = {0};
     struct tt_summary run = {0}, both = {0};
     tt_check_results results = {0};
     struct tt_trace *trace = tt_test_try_load((const char *[]){path}, 1, false, &err);
-    bool ok =
-        trace && tt_input_open_memory(&in, "b", tt_str_of(text), &err) &&
-        cli_budget_read(&file, &in, &(struct cli_shared){0}, &views) &&
-        tt_measure_run(trace, "run", &views.list, &run, &err) &&
-        through_baseline(&run, &views.list, &both, &err) && tt_summary_merge(&both, &run, &err) &&
-        tt_check_evaluate(&(struct tt_check){&file.budget, &both, {0, 1}, {1, 1}}, &results, &err);
+    bool ok = trace && tt_input_open_memory(&in, "b", tt_str_of(text), &err) &&
+              tt_budget_read(&budget, &in, &(struct tt_view){0}, &views) &&
+              tt_measure_run(trace, "run", &views, &run, &err) &&
+              through_baseline(&run, &views, &both, &err) && tt_summary_merge(&both, &run, &err) &&
+              tt_check_evaluate(&(struct tt_check){&budget, &both, {0, 1}, {1, 1}}, &results, &err);
     ck_assert(!ok || (results.count == 2 && results.items[0].value == 9000 &&
                       results.items[1].status == TT_PASS));
     free(results.items);
     tt_summary_release(&run);
     tt_summary_release(&both);
-    cli_budget_release(&file);
-    cli_views_release(&views);
+    tt_budget_release(&budget);
+    tt_views_release(&views);
     tt_input_close(&in);
     tt_trace_free(trace);
     return ok;
@@ -107,5 +112,5 @@ START_TEST(whole_check_survives_each_failed_allocation)
 }
 END_TEST
 
-TT_RUN_TESTS(mistakes_are_placed_and_named, nested_aliases_are_cut_off,
+TT_RUN_TESTS(mistakes_are_named_with_their_position, nested_aliases_are_cut_off,
              whole_check_survives_each_failed_allocation)

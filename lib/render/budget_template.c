@@ -1,4 +1,4 @@
-#include "gate/budget_template.h"
+#include "render/budget_template.h"
 
 #include "base/sort.h"
 #include "gate/budget.h"

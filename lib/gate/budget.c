@@ -1,24 +1,46 @@
-#include "budget.h"
+#include "gate/budget.h"
 
 #include <math.h>
+#include <stdarg.h>
 #include <stdio.h>
 
-#include "base/duration.h"
 #include "base/nearest.h"
+#include "select/filter_keys.h"
 
 struct reader {
     struct tt_budget *budget;
     struct tt_yaml *yaml;
-    struct cli_views *views;
-    const struct cli_shared *defaults;
+    tt_views *views;
+    const struct tt_view *defaults;
     struct tt_error *err;
 };
 
 typedef struct tt_yaml_node node;
 
+/* Text that lasts as long as the budget. NULL when memory runs out. */
+TT_PRINTF(2) static char *format_text(const struct reader *reader, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, args) + 1;
+    va_end(args);
+    char *text = size ? tt_arena_allocate(&reader->budget->memory, size) : NULL;
+    va_start(args, format);
+    if (text)
+        vsnprintf(text, size, format, args);
+    va_end(args);
+    return text;
+}
+
+static const char *format_position(const struct reader *reader, const node *at)
+{
+    return format_text(reader, "%s:%u:%u", reader->budget->path, (unsigned)at->line,
+                       (unsigned)at->column);
+}
+
 /* Keys */
 
-/* The words that may stand somewhere, joined by ", ". */
+/* The words that are allowed somewhere, as "a|b|c". Keys have _ where options have -. */
 struct words {
     char text[640];
 };
@@ -26,27 +48,27 @@ struct words {
 static void add_word(struct words *words, const char *word)
 {
     size_t used = strlen(words->text);
-    snprintf(words->text + used, sizeof words->text - used, "%s%s", used ? ", " : "", word);
+    snprintf(words->text + used, sizeof words->text - used, "%s%s", used ? "|" : "", word);
     for (char *dash; (dash = strchr(words->text + used, '-'));)
         *dash = '_';
 }
 
-/* The place of a scalar among the words, or -1 after failing with the nearest of them. */
+/* The index of a scalar among the words, or -1 after an error that suggests the nearest one. */
 static int choose(const struct reader *reader, const node *scalar, const char *what,
                   const char *words)
 {
     struct tt_nearest nearest = {.typed = tt_str_of(scalar->text)};
     struct tt_str rest = tt_str_of(words), word;
-    for (int index = 0; tt_str_split(&rest, ',', &word); index++) {
-        if (tt_str_equal(tt_str_trim(word), nearest.typed))
+    for (int index = 0; tt_str_split(&rest, '|', &word); index++) {
+        if (tt_str_equal(word, nearest.typed))
             return index;
-        tt_nearest_consider(&nearest, tt_str_trim(word));
+        tt_nearest_consider(&nearest, word);
     }
     if (nearest.count)
         tt_yaml_fail(reader->yaml, scalar, "unknown %s '%s'; did you mean '%.*s'?", what,
                      scalar->text, TT_STR_ARGS(nearest.words[0]));
     else
-        tt_yaml_fail(reader->yaml, scalar, "unknown %s '%s'; expected one of: %s", what,
+        tt_yaml_fail(reader->yaml, scalar, "unknown %s '%s'; expected one of %s", what,
                      scalar->text, words);
     return -1;
 }
@@ -63,21 +85,22 @@ static bool has_text(const struct reader *reader, const node *key, const node *v
 {
     return *value->text ||
            tt_yaml_fail(reader->yaml, value,
-                        "'%s' needs a value; quote one that starts with [, { or #", key->text);
+                        "'%s' needs a value; put it in quotes if it starts with [, { or #",
+                        key->text);
 }
 
 static bool read_bool(const struct reader *reader, const node *value, bool *flag)
 {
-    int index = choose(reader, value, "value", "false, true, False, True, FALSE, TRUE");
+    int index = choose(reader, value, "value", "false|true|False|True|FALSE|TRUE");
     *flag = index % 2 == 1;
     return index >= 0;
 }
 
-/* Passes on an error of the option parser or of a pattern, with its place in the file. */
-static bool fail_as(const struct reader *reader, const node *at, const struct tt_error *cause)
+static bool fail_value(const struct reader *reader, struct tt_yaml_member member,
+                       const char *problem)
 {
-    return cause->code == TT_ERROR_MEMORY ? tt_fail_memory(reader->err)
-                                          : tt_yaml_fail(reader->yaml, at, "%s", cause->message);
+    return tt_yaml_fail(reader->yaml, member.value, "%s: '%s': %s", member.key->text,
+                        member.value->text, problem);
 }
 
 /* What a rule is about */
@@ -104,15 +127,14 @@ static bool read_names(const struct reader *reader, struct tt_yaml_member member
                                        : !has_text(reader, member.key, value))
         return false;
     bool is_pattern = value->type == TT_YAML_SCALAR && tt_reads_as_pattern(tt_str_of(rule->name));
-    const char *source = is_pattern ? cli_views_format(reader->views, "%.*s",
-                                                       (int)strlen(rule->name) - 2, rule->name + 1)
-                                    : rule->name;
-    const char *index = cli_views_format(reader->views, "%s:%u:%u", reader->budget->path,
-                                         (unsigned)value->line, (unsigned)value->column);
-    rule->title = cli_views_format(reader->views, "%s: %s", member.key->text, rule->name);
-    if (!source || !index || !rule->title)
+    const char *source =
+        is_pattern ? format_text(reader, "%.*s", (int)strlen(rule->name) - 2, rule->name + 1)
+                   : rule->name;
+    const char *position = format_position(reader, value);
+    rule->title = format_text(reader, "%s: %s", member.key->text, rule->name);
+    if (!source || !position || !rule->title)
         return tt_fail_memory(reader->err);
-    rule->names = tt_pattern_new(index, source, !is_pattern, reader->err);
+    rule->names = tt_pattern_new(position, source, !is_pattern, reader->err);
     return rule->names != NULL;
 }
 
@@ -121,7 +143,7 @@ static bool read_entity(const struct reader *reader, struct tt_yaml_member membe
 {
     if (rule->title)
         return tt_yaml_fail(reader->yaml, member.key,
-                            "this rule is about '%s' already; start another with a dash",
+                            "this rule already applies to '%s'; start a new rule with a dash",
                             rule->title);
     rule->kind = kind;
     if (kind != TT_ENTITY_TRACE)
@@ -130,46 +152,60 @@ static bool read_entity(const struct reader *reader, struct tt_yaml_member membe
     return (!member.value->children.count &&
             tt_str_matches(tt_str_of(member.value->text), ",~,null")) ||
            tt_yaml_fail(reader->yaml, member.value,
-                        "'trace' takes no value; indent the rule's other keys as far as it");
+                        "'trace' takes no value; indent the rule's other keys to the same level");
 }
 
-/* Selection */
+/* Filters */
 
-static const struct cli_option *selection_option(size_t index)
+/* Adds one text or a list of them. The old list is the command line's, so this makes a new one. */
+static bool read_texts(const struct reader *reader, struct tt_yaml_member member, tt_texts *texts)
 {
-    for (size_t i = 0; i < TT_COUNT(cli_view_groups); i++)
-        for (const struct cli_option *at = cli_group_options(cli_view_groups[i]); at->name; at++)
-            if (index-- == 0)
-                return at;
-    return NULL;
-}
-
-static bool set_option(const struct reader *reader, const struct cli_option *option,
-                       const node *key, const node *value, struct cli_shared *shared)
-{
-    if (!has_text(reader, key, value))
-        return false;
-    char *word = cli_views_format(reader->views, "--%s=%s", option->name, value->text);
-    struct cli_binding binding = {(const struct cli_option[]){*option, {0}}, shared};
-    struct tt_error cause = {0};
-    if (!word)
+    bool is_list = member.value->type == TT_YAML_LIST;
+    size_t added = is_list ? member.value->children.count : 1;
+    const char **items =
+        tt_arena_allocate(&reader->budget->memory, (texts->count + added) * sizeof *items);
+    if (!items)
         return tt_fail_memory(reader->err);
-    return cli_parse(&binding, 1, (char *[]){word, NULL}, &(tt_texts){0}, &cause) ||
-           fail_as(reader, value, &cause);
+    for (size_t i = 0; i < texts->count; i++)
+        items[i] = texts->items[i];
+    texts->items = items;
+    for (size_t i = 0; i < added; i++) {
+        const node *value = is_list ? tt_yaml_child(reader->yaml, member.value, i) : member.value;
+        if (!has_text(reader, member.key, value))
+            return false;
+        items[texts->count++] = value->text;
+    }
+    return true;
 }
 
-static bool read_option(const struct reader *reader, const struct cli_option *option,
-                        struct tt_yaml_member member, struct cli_shared *shared)
+static bool read_filter(const struct reader *reader, const struct tt_filter_key *key,
+                        struct tt_yaml_member member, struct tt_filters *filters)
 {
-    const node *value = member.value;
-    if (option->value == CLI_FLAG)
-        return read_bool(reader, value, (bool *)((char *)shared + option->offset));
-    if (option->value != CLI_TEXTS || value->type != TT_YAML_LIST)
-        return set_option(reader, option, member.key, value, shared);
-    for (size_t i = 0; i < value->children.count; i++)
-        if (!set_option(reader, option, member.key, tt_yaml_child(reader->yaml, value, i), shared))
-            return false;
-    return true;
+    void *target = (char *)filters + key->offset;
+    const char *text = member.value->text, *problem = NULL;
+    switch (key->type) {
+    case TT_FILTER_FLAG:
+        return read_bool(reader, member.value, target);
+    case TT_FILTER_TEXTS:
+        return read_texts(reader, member, target);
+    case TT_FILTER_CHOICE:
+        return has_text(reader, member.key, member.value) &&
+               (*(int *)target = choose(reader, member.value, "value", key->argument)) >= 0;
+    case TT_FILTER_TEXT:
+        *(const char **)target = text;
+        break;
+    case TT_FILTER_METRIC:
+        tt_filters_set_metric(filters, text);
+        break;
+    case TT_FILTER_DURATION:
+        problem = tt_parse_duration(tt_str_of(text), target).problem;
+        break;
+    case TT_FILTER_TIME_POINT:
+        problem = tt_parse_time_point(tt_str_of(text), target).problem;
+        break;
+    }
+    return has_text(reader, member.key, member.value) &&
+           (!problem || fail_value(reader, member, problem));
 }
 
 /* Limits */
@@ -194,7 +230,7 @@ static const char *parse_amount(struct tt_str text, bool is_time, struct tt_thre
     return problem;
 }
 
-/* A bare number may be of bytes or samples, which only the runs will tell. */
+/* A number with no unit may mean bytes or samples, which is not known until the runs are read. */
 static bool means_time(const struct tt_filters *filters, struct tt_str amount)
 {
     int64_t number;
@@ -208,11 +244,11 @@ static const char *find_share_problem(const struct tt_threshold *threshold)
     bool is_fraction = threshold->unit == TT_THRESHOLD_FRACTION;
     bool is_share = threshold->is_growth ? rule->compares_shares : is_fraction;
     if (is_share && !tt_has_share(rule->kind, threshold->measure))
-        return "only a function's self and total, and gc, are shares of a run";
+        return "only gc and a function's self and total time can be given as a share of the run";
     if (is_share && !is_fraction)
         return "the growth of a share must be a percentage";
     if (is_fraction && !threshold->is_growth && threshold->value > 1)
-        return "no share can pass 100%";
+        return "a share cannot be more than 100%";
     return NULL;
 }
 
@@ -234,14 +270,13 @@ static bool read_threshold(const struct reader *reader, struct tt_yaml_member me
     threshold.line = member.key->line;
     threshold.column = member.key->column;
 
-    const struct tt_filters *filters = reader->views->list.items[threshold.rule->view].filters;
+    const struct tt_filters *filters = &reader->views->items[threshold.rule->view].filters;
     struct tt_str text = tt_str_trim(tt_str_of(member.value->text));
     bool is_time = !tt_measure_counts(threshold.measure) && means_time(filters, text);
     const char *problem = parse_amount(text, is_time, &threshold);
     problem = problem ? problem : find_share_problem(&threshold);
     if (problem)
-        return tt_yaml_fail(reader->yaml, member.value, "%s: '%s': %s", member.key->text,
-                            member.value->text, problem);
+        return fail_value(reader, member, problem);
     return TT_PUSH(&reader->budget->thresholds, threshold) || tt_fail_memory(reader->err);
 }
 
@@ -258,43 +293,43 @@ static bool read_thresholds(const struct reader *reader, const node *mapping,
 
 /* Rules */
 
-/* The first keys are the families that a rule can be about; the selection options come last. */
-enum rule_key { MAX = TT_ENTITY_CALLER, MAX_GROWTH, LEVEL, OPTIONAL, SINGLE_RUN, SHARES, OPTIONS };
+/* The first keys are the entity kinds that a rule can be about, and the last are the filters. */
+enum rule_key { MAX = TT_ENTITY_CALLER, MAX_GROWTH, LEVEL, OPTIONAL, SINGLE_RUN, SHARES, FILTERS };
 
 static struct words rule_keys(void)
 {
     struct words words = {""};
     for (enum tt_entity_kind kind = 0; kind < TT_ENTITY_CALLER; kind++)
         add_word(&words, tt_entity_kind_name(kind));
-    add_word(&words, "max, max_growth, level, optional, single_run, shares");
-    for (size_t i = 0; selection_option(i); i++)
-        add_word(&words, selection_option(i)->name);
+    add_word(&words, "max|max_growth|level|optional|single_run|shares");
+    for (const struct tt_filter_key *key = tt_filter_keys; key->name; key++)
+        add_word(&words, key->name);
     return words;
 }
 
-struct draft {
+struct pending_rule {
     struct tt_rule *rule;
-    struct cli_shared shared;
+    struct tt_view view;
     const node *max, *max_growth;
 };
 
 static bool read_rule_member(const struct reader *reader, struct tt_yaml_member member,
-                             struct draft *draft)
+                             struct pending_rule *pending)
 {
     struct words keys = rule_keys();
-    struct tt_rule *rule = draft->rule;
+    struct tt_rule *rule = pending->rule;
     int key = choose(reader, member.key, "key", keys.text);
     switch (key) {
     case -1:
         return false;
     case MAX:
-        draft->max = member.value;
+        pending->max = member.value;
         return true;
     case MAX_GROWTH:
-        draft->max_growth = member.value;
+        pending->max_growth = member.value;
         return true;
     case LEVEL:
-        rule->only_warns = choose(reader, member.value, "level", "fail, warn") == 1;
+        rule->only_warns = choose(reader, member.value, "level", "fail|warn") == 1;
         return reader->err->code == TT_OK;
     case OPTIONAL:
         return read_bool(reader, member.value, &rule->is_optional);
@@ -304,45 +339,41 @@ static bool read_rule_member(const struct reader *reader, struct tt_yaml_member 
         return read_bool(reader, member.value, &rule->compares_shares);
     default:
         return key < MAX ? read_entity(reader, member, (enum tt_entity_kind)key, rule)
-                         : read_option(reader, selection_option((size_t)key - OPTIONS), member,
-                                       &draft->shared);
+                         : read_filter(reader, &tt_filter_keys[key - FILTERS], member,
+                                       &pending->view.filters);
     }
 }
 
-static bool finish_rule(const struct reader *reader, const node *at, const struct draft *draft)
+static bool finish_rule(const struct reader *reader, const node *at,
+                        const struct pending_rule *pending)
 {
-    struct tt_rule *rule = draft->rule;
+    struct tt_rule *rule = pending->rule;
     if (!rule->title)
         return tt_yaml_fail(reader->yaml, at,
                             "a rule needs 'function', 'slice', 'request' or 'trace'");
-    if (!draft->max && !draft->max_growth)
+    if (!pending->max && !pending->max_growth)
         return tt_yaml_fail(reader->yaml, at, "a rule needs 'max' or 'max_growth'");
-    const char *origin = cli_views_format(reader->views, "%s:%u:%u", reader->budget->path,
-                                          (unsigned)at->line, (unsigned)at->column);
-    if (!origin || !cli_views_add(reader->views, &draft->shared, origin, &rule->view))
+    struct tt_view view = pending->view;
+    view.origin = format_position(reader, at);
+    view.is_compared = pending->max_growth != NULL;
+    if (!view.origin || !tt_views_add(reader->views, view, &rule->view))
         return tt_fail_memory(reader->err);
-    reader->views->list.items[rule->view].is_compared |= draft->max_growth != NULL;
-    return read_thresholds(reader, draft->max, (struct tt_threshold){rule}) &&
-           read_thresholds(reader, draft->max_growth,
+    return read_thresholds(reader, pending->max, (struct tt_threshold){rule}) &&
+           read_thresholds(reader, pending->max_growth,
                            (struct tt_threshold){rule, .is_growth = true});
 }
 
 static bool read_rule(const struct reader *reader, const node *mapping, struct tt_rule *rule)
 {
-    const tt_texts *given = &reader->defaults->filters.args;
-    struct draft draft = {rule, *reader->defaults};
-    tt_texts *args = &draft.shared.filters.args;
+    struct pending_rule pending = {rule, *reader->defaults};
     tt_yaml_members members = {0};
-    *args = (tt_texts){0};
     *rule = (struct tt_rule){.name = "", .line = mapping->line};
-    bool ok = (TT_APPEND(args, given->items, given->count) || tt_fail_memory(reader->err)) &&
-              list_members(reader, mapping, "a rule such as {function: NAME, max: {self: 50ms}}",
+    bool ok = list_members(reader, mapping, "a rule such as {function: NAME, max: {self: 50ms}}",
                            &members);
     for (size_t i = 0; ok && i < members.count; i++)
-        ok = read_rule_member(reader, members.items[i], &draft);
-    ok = ok && finish_rule(reader, mapping, &draft);
+        ok = read_rule_member(reader, members.items[i], &pending);
+    ok = ok && finish_rule(reader, mapping, &pending);
     free(members.items);
-    free(args->items);
     return ok;
 }
 
@@ -350,7 +381,8 @@ static bool read_rules(const struct reader *reader, const node *list)
 {
     struct tt_budget *budget = reader->budget;
     if (list->type != TT_YAML_LIST || !list->children.count)
-        return tt_yaml_fail(reader->yaml, list, "expected a list of rules, each after a dash");
+        return tt_yaml_fail(reader->yaml, list,
+                            "expected a list of rules, each starting with a dash");
     if (!TT_EXTEND(&budget->rules, list->children.count)) /* at once, since limits point to them */
         return tt_fail_memory(reader->err);
     for (size_t i = 0; i < list->children.count; i++)
@@ -359,31 +391,33 @@ static bool read_rules(const struct reader *reader, const node *list)
     return true;
 }
 
-bool cli_budget_read(struct cli_budget *file, struct tt_input *in, const struct cli_shared *shared,
-                     struct cli_views *views)
+bool tt_budget_read(struct tt_budget *budget, struct tt_input *in, const struct tt_view *defaults,
+                    tt_views *views)
 {
-    static const char expected[] = "'rules:' and a list; `trace-tool check --init` writes one";
-    struct reader reader = {&file->budget, &file->yaml, views, shared, in->err};
+    static const char expected[] =
+        "'rules:' followed by a list; `trace-tool check --init` writes a budget template";
+    struct reader reader = {budget, &budget->yaml, views, defaults, in->err};
     tt_yaml_members members = {0};
-    file->budget.path = in->name;
-    bool ok = tt_yaml_read(&file->yaml, in) &&
-              list_members(&reader, file->yaml.nodes.items, expected, &members);
+    budget->path = in->name;
+    bool ok = tt_yaml_read(&budget->yaml, in) &&
+              list_members(&reader, budget->yaml.nodes.items, expected, &members);
     for (size_t i = 0; ok && i < members.count; i++) {
         const node *key = members.items[i].key;
         ok = tt_str_starts_with(tt_str_of(key->text), "x-") ||
-             (choose(&reader, key, "key", "rules, x-ANYTHING") == 0 &&
+             (choose(&reader, key, "key", "rules|x-ANYTHING") == 0 &&
               read_rules(&reader, members.items[i].value));
     }
     free(members.items);
-    return ok && (file->budget.rules.count ||
-                  tt_yaml_fail(&file->yaml, file->yaml.nodes.items, "expected %s", expected));
+    return ok && (budget->rules.count ||
+                  tt_yaml_fail(&budget->yaml, budget->yaml.nodes.items, "expected %s", expected));
 }
 
-void cli_budget_release(struct cli_budget *file)
+void tt_budget_release(struct tt_budget *budget)
 {
-    for (size_t i = 0; i < file->budget.rules.count; i++)
-        tt_pattern_free(file->budget.rules.items[i].names);
-    free(file->budget.rules.items);
-    free(file->budget.thresholds.items);
-    tt_yaml_release(&file->yaml);
+    for (size_t i = 0; i < budget->rules.count; i++)
+        tt_pattern_free(budget->rules.items[i].names);
+    free(budget->rules.items);
+    free(budget->thresholds.items);
+    tt_yaml_release(&budget->yaml);
+    tt_arena_release(&budget->memory);
 }

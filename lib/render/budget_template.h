@@ -1,6 +1,6 @@
 /* A commented budget to start from, which the runs it was made from pass. */
-#ifndef TT_GATE_BUDGET_TEMPLATE_H
-#define TT_GATE_BUDGET_TEMPLATE_H
+#ifndef TT_RENDER_BUDGET_TEMPLATE_H
+#define TT_RENDER_BUDGET_TEMPLATE_H
 
 #include "gate/summary.h"
 #include "io/output.h"

@@ -1,0 +1,124 @@
+#include "gate/run_set.h"
+
+#include "base/parallel.h"
+#include "gate/baseline.h"
+#include "gate/measure.h"
+#include "gate/merge.h"
+
+/* Reads one run or one baseline file, and changes nothing outside itself. */
+struct job {
+    const struct tt_run_loader *loader;
+    const tt_views *views;
+    const struct tt_run_files *files;
+    bool is_base;
+    size_t threads;
+
+    struct tt_summary summary;
+    struct tt_error err;
+};
+
+static bool claim_baseline(void *context, struct tt_input *in)
+{
+    struct job *job = context;
+    if (!tt_baseline_sniff(in))
+        return false;
+    tt_baseline_read(in, job->views, job->is_base, &job->summary);
+    return true;
+}
+
+static bool is_skipped(const struct job *job)
+{
+    return job->err.code == TT_ERROR_UNSUPPORTED && job->files->directory;
+}
+
+/* A baseline file is read only if it is named, so that one left in a directory is not a run. */
+static bool summarize(void *jobs, size_t index)
+{
+    struct job *job = (struct job *)jobs + index;
+    const struct tt_run_files *files = job->files;
+    struct tt_load_options options = {tt_views_needs(job->views), .context = job,
+                                      .claim = files->directory ? NULL : claim_baseline,
+                                      .ahead.jobs = job->threads};
+    struct tt_trace *trace =
+        job->loader->load(job->loader->context, &files->paths, options, &job->err);
+    if (trace && !job->summary.runs.count)
+        tt_measure_run(trace, files->name, job->views, &job->summary, &job->err);
+    tt_trace_free(trace);
+    return job->err.code == TT_OK || is_skipped(job);
+}
+
+static bool merge_job(struct tt_summary *summary, const struct job *job, struct tt_error *err)
+{
+    const struct tt_limits *limits = job->loader->limits;
+    if ((int64_t)(summary->runs.count + job->summary.runs.count) > tt_limit(limits, TT_LIMIT_RUNS))
+        return tt_fail_limit(err, job->files->name, TT_NO_OFFSET, limits, TT_LIMIT_RUNS);
+    if (job->err.code == TT_OK)
+        return tt_summary_merge(summary, &job->summary, err);
+    if (!is_skipped(job)) {
+        *err = job->err;
+        return false;
+    }
+    tt_warn(&summary->warnings, TT_WARN_FILES_SKIPPED, 1, "first %s", job->files->name);
+    return true;
+}
+
+static bool merge_side(struct tt_summary *summary, const struct job *jobs, size_t count,
+                       struct tt_side *side, struct tt_error *err)
+{
+    size_t runs_before = side->first = summary->runs.count;
+    for (size_t i = 0; i < count; i++) {
+        const char *directory = jobs[i].files->directory;
+        if (!merge_job(summary, &jobs[i], err))
+            return false;
+        if (i + 1 < count && directory && directory == jobs[i + 1].files->directory)
+            continue;
+        if (summary->runs.count == runs_before)
+            return tt_fail_no_traces(err, directory);
+        runs_before = summary->runs.count;
+    }
+    side->count = summary->runs.count - side->first;
+    return true;
+}
+
+/* Two runs must not read standard input at the same time. */
+static size_t count_parallel_jobs(const struct job *jobs, size_t count, size_t threads)
+{
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(jobs[i].files->name, "-") == 0)
+            return 1;
+    return TT_MAX(TT_MIN(threads, count), 1);
+}
+
+bool tt_run_set_read(struct tt_run_set *runs, const struct tt_run_list *base,
+                     const struct tt_run_list *new, const struct tt_run_loader *loader,
+                     struct tt_error *err)
+{
+    size_t base_count = base->runs.count, count = base_count + new->runs.count;
+    struct job *jobs = tt_allocate(count, sizeof *jobs);
+    if (!jobs)
+        return tt_fail_memory(err);
+    for (size_t i = 0; i < count; i++)
+        jobs[i] =
+            (struct job){loader, &runs->views,
+                         i < base_count ? &base->runs.items[i] : &new->runs.items[i - base_count],
+                         i < base_count};
+    size_t parallel = count_parallel_jobs(jobs, count, loader->threads);
+    for (size_t i = 0; i < count; i++)
+        jobs[i].threads = loader->threads / parallel;
+    tt_parallel_for(parallel, count, summarize, jobs);
+
+    struct tt_summary *summary = &runs->summary;
+    bool ok = merge_side(summary, jobs, base_count, &runs->base, err) &&
+              merge_side(summary, jobs + base_count, new->runs.count, &runs->new, err);
+    tt_note(&summary->warnings, TT_WARN_THROTTLING_DIFFERS, tt_summary_mixes_throttling(summary));
+    for (size_t i = 0; i < count; i++)
+        tt_summary_release(&jobs[i].summary);
+    free(jobs);
+    return ok;
+}
+
+void tt_run_set_release(struct tt_run_set *runs)
+{
+    tt_summary_release(&runs->summary);
+    tt_views_release(&runs->views);
+}

@@ -1,0 +1,33 @@
+/* The input of `diff` and `check`: the base runs and the new runs. They are read in parallel, and
+ * merged in order into one summary, so no result or error depends on timing. */
+#ifndef TT_GATE_RUN_SET_H
+#define TT_GATE_RUN_SET_H
+
+#include "gate/summary.h"
+#include "load/load.h"
+#include "load/run_files.h"
+
+/* Zero it, and add the views. */
+struct tt_run_set {
+    tt_views views;
+    struct tt_summary summary;
+    struct tt_side base, new;
+};
+
+struct tt_run_loader {
+    /* Calls tt_load() after adding its own options. Several threads may call it at once. */
+    struct tt_trace *(*load)(const void *context, const struct tt_paths *paths,
+                             struct tt_load_options options, struct tt_error *err);
+    const void *context;
+    const struct tt_limits *limits;
+    size_t threads;
+};
+
+/* Reads traces and baseline files into the summary. `base` may be empty. */
+bool tt_run_set_read(struct tt_run_set *runs, const struct tt_run_list *base,
+                     const struct tt_run_list *new, const struct tt_run_loader *loader,
+                     struct tt_error *err);
+
+void tt_run_set_release(struct tt_run_set *runs);
+
+#endif

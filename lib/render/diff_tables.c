@@ -1,0 +1,293 @@
+#include "render/diff_tables.h"
+
+#include <math.h>
+
+#include "render/units.h"
+
+const char *tt_query_unit(const struct tt_summary *summary, const struct tt_query *query)
+{
+    return query->as_share ? TT_UNIT_SHARE : tt_summary_unit(summary, query->view, query->measure);
+}
+
+static bool is_fraction(const char *unit)
+{
+    return strcmp(unit, TT_UNIT_SHARE) == 0 || strcmp(unit, TT_UNIT_RATIO) == 0;
+}
+
+/* The interval from two runs can be wider than any integer. */
+static int64_t whole_number(double value)
+{
+    return fabs(value) < 0x1p63 ? llround(value) : value < 0 ? -INT64_MAX : INT64_MAX;
+}
+
+struct tt_cell tt_value_cell(double value, const char *unit)
+{
+    if (is_fraction(unit) || !isfinite(value))
+        return tt_real_cell(round(value * 1e6) / 1e6 + 0.0); /* the sum turns -0 into 0 */
+    bool is_between = strcmp(unit, "ns") != 0 && value != round(value);
+    return is_between ? tt_real_cell(round(value * 1e3) / 1e3)
+                      : tt_integer_cell(whole_number(value));
+}
+
+static struct tt_cell write_value(struct tt_table *table, const char *sign, double value,
+                                  const char *unit)
+{
+    struct tt_digits digits;
+    struct tt_cell plain = tt_value_cell(value, unit);
+    if (plain.type == TT_CELL_NULL)
+        return plain;
+    struct tt_str text = is_fraction(unit) ? tt_share_text(value, &digits)
+                         : plain.type == TT_CELL_REAL
+                             ? tt_double_text(plain.real, &digits)
+                             : tt_amount_text(plain.integer, unit, &digits);
+    return tt_format_cell(table, "%s%.*s", sign, TT_STR_ARGS(text));
+}
+
+struct tt_cell tt_value_text(struct tt_table *table, double value, const char *unit)
+{
+    return write_value(table, "", value, unit);
+}
+
+struct tt_cell tt_delta_text(struct tt_table *table, double value, const char *unit)
+{
+    return write_value(table, value > 0 ? "+" : "", value, unit);
+}
+
+/* "+12.5%", "new" or "gone". */
+static struct tt_cell growth_text(struct tt_table *table, const struct tt_change *change)
+{
+    bool was = change->base > 0, is = change->new > 0;
+    if (was != is)
+        return tt_text_cell(tt_str_of(is ? "new" : "gone"));
+    return tt_delta_text(table, tt_change_growth(change), TT_UNIT_RATIO);
+}
+
+struct tt_cell tt_interval_text(struct tt_table *table, const struct tt_change *change,
+                                const char *unit)
+{
+    if (isnan(change->low))
+        return (struct tt_cell){TT_CELL_NULL};
+    return tt_format_cell(table, "%s to %s", tt_cell_text(tt_delta_text(table, change->low, unit)),
+                          tt_cell_text(tt_delta_text(table, change->high, unit)));
+}
+
+struct tt_frame_cells tt_entity_cells(struct tt_table *table, const struct tt_summary *summary,
+                                      const struct tt_entity *entity)
+{
+    if (!entity)
+        return (struct tt_frame_cells){0};
+    struct tt_str url = tt_summary_text(summary, entity->url);
+    return (struct tt_frame_cells){
+        .name = tt_text_cell(tt_summary_text(summary, entity->key.name)),
+        .url = tt_text_cell(url),
+        .line = tt_integer_cell(entity->line ? entity->line : TT_NONE),
+        .location = url.len && entity->line
+                        ? tt_format_cell(table, "%s:%u", url.ptr, (unsigned)entity->line)
+                        : tt_text_cell(url),
+    };
+}
+
+struct tt_cell tt_side_text(struct tt_table *table, const struct tt_summary *summary,
+                            struct tt_side side)
+{
+    if (!side.count)
+        return (struct tt_cell){TT_CELL_NULL};
+    const struct tt_run *runs = &summary->runs.items[side.first];
+    const char *first = tt_summary_text(summary, runs[0].name).ptr;
+    if (side.count == 1)
+        return tt_format_cell(table, "1 run: %s", first);
+    return tt_format_cell(table, "%zu runs: %s %s %s", side.count, first,
+                          side.count == 2 ? "and" : "to",
+                          tt_summary_text(summary, runs[side.count - 1].name).ptr);
+}
+
+struct tt_table tt_runs_table(const struct tt_run_set *runs)
+{
+    static const struct tt_column shown[] = {{"side", "side", TT_COLUMN_TEXT},
+                                             {"files", "files", TT_COLUMN_NUMBER},
+                                             {"name", "run", TT_COLUMN_LOCATION}};
+    static const struct tt_column hidden[] = {{"side"}, {"files"}, {"name"}};
+    const struct tt_summary *summary = &runs->summary;
+    struct tt_table table = {.key = "runs", .title = "How files were grouped", TT_COLUMNS(hidden)};
+    for (size_t i = 0; i < summary->runs.count; i++) {
+        const struct tt_run *run = &summary->runs.items[i];
+        if (run->files > 1)
+            table.columns = shown;
+        TT_ADD_ROW(&table, tt_text_cell(tt_str_of(i < runs->new.first ? "base" : "new")),
+                   tt_integer_cell(run->files), tt_text_cell(tt_summary_text(summary, run->name)));
+    }
+    return table;
+}
+
+struct tt_table tt_callers_table(void)
+{
+    static const struct tt_column columns[] = {
+        {NULL, "base", TT_COLUMN_NUMBER},
+        {NULL, "new", TT_COLUMN_NUMBER},
+        {NULL, "change", TT_COLUMN_NUMBER},
+        {"name", "function", TT_COLUMN_TEXT},
+        {"url"},
+        {"caller", "called from", TT_COLUMN_TEXT},
+        {"metric"},
+        {"unit"},
+        {"base"},
+        {"new"},
+        {"delta"},
+    };
+    return (struct tt_table){.key = "callers",
+                             .title = "The callers through which the growth came",
+                             TT_COLUMNS(columns)};
+}
+
+void tt_callers_table_add(struct tt_table *table, const struct tt_comparison *comparison,
+                          const struct tt_entity *function)
+{
+    const struct tt_summary *summary = comparison->summary;
+    const char *unit = tt_query_unit(summary, &comparison->query);
+    struct tt_frame_cells callee = tt_entity_cells(table, summary, function);
+    tt_changes callers = {0};
+    table->out_of_memory |= !tt_compare_callers(comparison, function, &callers);
+    for (size_t i = 0; i < callers.count; i++) {
+        const struct tt_change *change = &callers.items[i];
+        TT_ADD_ROW(table, tt_value_text(table, change->base, unit),
+                   tt_value_text(table, change->new, unit),
+                   tt_delta_text(table, change->delta, unit), callee.name, callee.url,
+                   tt_text_cell(tt_summary_text(summary, change->entity->key.caller)),
+                   tt_text_cell(tt_str_of(tt_measure_name(comparison->query.measure))),
+                   tt_text_cell(tt_str_of(unit)), tt_value_cell(change->base, unit),
+                   tt_value_cell(change->new, unit), tt_value_cell(change->delta, unit));
+    }
+    free(callers.items);
+}
+
+static void add_change(struct tt_table *table, const struct tt_summary *summary,
+                       const struct tt_change *change)
+{
+    const char *unit = table->unit;
+    struct tt_frame_cells entity = tt_entity_cells(table, summary, change->entity);
+    struct tt_cell verdict = tt_text_cell(tt_str_of(tt_verdict_name(change->verdict)));
+    TT_ADD_ROW(table, verdict, tt_value_text(table, change->base, unit),
+               tt_value_text(table, change->new, unit), tt_delta_text(table, change->delta, unit),
+               growth_text(table, change), tt_interval_text(table, change, unit), entity.name,
+               entity.location, entity.url, entity.line, tt_value_cell(change->base, unit),
+               tt_value_cell(change->new, unit), tt_value_cell(change->delta, unit),
+               tt_value_cell(change->low, unit), tt_value_cell(change->high, unit), verdict);
+}
+
+static struct tt_table tabulate_changes(const struct tt_comparison *comparison,
+                                        const tt_changes *changes, size_t limit)
+{
+    static const struct tt_column columns[] = {
+        {NULL, "verdict", TT_COLUMN_TEXT},
+        {NULL, "base", TT_COLUMN_NUMBER},
+        {NULL, "new", TT_COLUMN_NUMBER},
+        {NULL, "change", TT_COLUMN_NUMBER},
+        {NULL, "%", TT_COLUMN_NUMBER},
+        {NULL, "interval", TT_COLUMN_NUMBER},
+        {"name", "name", TT_COLUMN_TEXT},
+        {NULL, "location", TT_COLUMN_LOCATION},
+        {"url"},
+        {"line"},
+        {"base"},
+        {"new"},
+        {"delta"},
+        {"low"},
+        {"high"},
+        {"verdict"},
+    };
+    const struct tt_query *query = &comparison->query;
+    struct tt_table table = {
+        .key = "rows", .unit = tt_query_unit(comparison->summary, query), TT_COLUMNS(columns)};
+    size_t shown = tt_shown_rows(changes->count, limit);
+    for (size_t i = 0; i < shown; i++)
+        add_change(&table, comparison->summary, &changes->items[i]);
+    if (shown < changes->count)
+        table.title = tt_format_cell(&table, "The top %zu rows (-n 0 shows all)", shown).text.ptr;
+    return table;
+}
+
+static struct tt_table tabulate_overall(const struct tt_change *overall, const char *unit)
+{
+    static const struct tt_column columns[] = {{"unit"}, {"base"}, {"new"},    {"delta"},
+                                               {"low"},  {"high"}, {"verdict"}};
+    struct tt_table table = {.key = "overall", TT_COLUMNS(columns), .is_record = true};
+    TT_ADD_ROW(&table, tt_text_cell(tt_str_of(unit)), tt_value_cell(overall->base, unit),
+               tt_value_cell(overall->new, unit), tt_value_cell(overall->delta, unit),
+               tt_value_cell(overall->low, unit), tt_value_cell(overall->high, unit),
+               tt_text_cell(tt_str_of(tt_verdict_name(overall->verdict))));
+    return table;
+}
+
+static struct tt_cell overall_text(struct tt_table *table, const struct tt_change *overall,
+                                   const char *unit)
+{
+    const char *interval = tt_cell_text(tt_interval_text(table, overall, unit));
+    return tt_format_cell(table, "%s: %s to %s (%s%s%s)", tt_verdict_name(overall->verdict),
+                          tt_cell_text(tt_value_text(table, overall->base, unit)),
+                          tt_cell_text(tt_value_text(table, overall->new, unit)),
+                          tt_cell_text(growth_text(table, overall)), *interval ? "; interval " : "",
+                          interval);
+}
+
+static struct tt_cell verdict_text(struct tt_table *table, const struct tt_comparison *comparison,
+                                   const tt_changes *changes)
+{
+    size_t counts[TT_SAME + 1] = {0};
+    for (size_t i = 0; i < changes->count; i++)
+        counts[changes->items[i].verdict]++;
+    if (!changes->count)
+        return tt_format_cell(table, "none: the runs hold no %s to compare",
+                              tt_entity_kind_name(comparison->query.kind));
+    if (comparison->base.count < 2 || comparison->new.count < 2)
+        return tt_format_cell(table, "none: noise cannot be judged from one run; record 6 a side");
+    return tt_format_cell(table, "%zu slower, %zu faster", counts[TT_SLOWER], counts[TT_FASTER]);
+}
+
+static const char *row_noun(enum tt_entity_kind kind)
+{
+    return kind == TT_ENTITY_REQUEST ? "route" : kind == TT_ENTITY_SLICE ? "slice" : "row";
+}
+
+static struct tt_table tabulate_facts(const struct tt_run_set *runs,
+                                      const struct tt_comparison *comparison,
+                                      const tt_changes *changes, const struct tt_change *overall)
+{
+    static const struct tt_column columns[] = {
+        {"unit"},           {"metric"},          {"noise_judged"},  {NULL, "compared"},
+        {NULL, "baseline"}, {NULL, "candidate"}, {NULL, "overall"}, {NULL, "verdict"},
+    };
+    const struct tt_summary *summary = comparison->summary;
+    const struct tt_query *query = &comparison->query;
+    const char *measure = tt_measure_name(query->measure);
+    const char *selection = runs->views.items[query->view].options;
+    struct tt_table table = {TT_COLUMNS(columns)};
+    TT_ADD_ROW(&table, tt_text_cell(tt_str_of(tt_query_unit(summary, query))),
+               tt_text_cell(tt_str_of(measure)),
+               tt_bool_cell(runs->base.count > 1 && runs->new.count > 1),
+               tt_format_cell(&table, "the median %s%s of each %s%s%s", measure,
+                              query->as_share ? " share" : "", row_noun(query->kind),
+                              *selection ? ", with " : "", selection),
+               tt_side_text(&table, summary, runs->base), tt_side_text(&table, summary, runs->new),
+               overall_text(&table, overall, tt_summary_unit(summary, 0, TT_MEASURE_TOTAL)),
+               verdict_text(&table, comparison, changes));
+    return table;
+}
+
+bool tt_diff_tables(struct tt_diff_tables *tables, const struct tt_run_set *runs,
+                    const struct tt_comparison *comparison, size_t limit)
+{
+    tt_changes changes = {0};
+    struct tt_change overall;
+    bool ok = tt_compare(comparison, &changes) && tt_compare_overall(*comparison, &overall);
+    if (ok) {
+        *tables = (struct tt_diff_tables){
+            tabulate_facts(runs, comparison, &changes, &overall),
+            tabulate_changes(comparison, &changes, limit),
+            tabulate_overall(&overall, tt_summary_unit(&runs->summary, 0, TT_MEASURE_TOTAL)),
+            tt_callers_table(), tt_runs_table(runs)};
+        for (size_t i = 0; i < tables->rows.row_count && changes.items[i].verdict == TT_SLOWER; i++)
+            tt_callers_table_add(&tables->callers, comparison, changes.items[i].entity);
+    }
+    free(changes.items);
+    return ok;
+}
