@@ -17,8 +17,8 @@ bool tt_baseline_write(struct tt_output *out, const struct tt_summary *summary,
 /* Whether the input, once decoded, starts like a baseline. It stays unread. */
 bool tt_baseline_sniff(struct tt_input *in);
 
-/* Fills a zeroed summary with what the file has for `views`. To lack one is a usage error, unless
- * `is_base` and the view is not compared. Release the summary even if this fails. */
+/* Fills a zeroed summary with what the file has for `views`. A missing view is a usage error,
+ * unless `is_base` and the view is not compared. Release the summary even if this fails. */
 bool tt_baseline_read(struct tt_input *in, const tt_views *views, bool is_base,
                       struct tt_summary *summary);
 

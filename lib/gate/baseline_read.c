@@ -1,4 +1,4 @@
-/* Strict about everything it uses: a figure that went missing in a merge must not read as 0. */
+/* Strict about everything it uses: a value that went missing in a merge must not read as 0. */
 #include "gate/baseline.h"
 #include "io/decode.h"
 #include "json/dom.h"
@@ -23,7 +23,7 @@ bool tt_baseline_sniff(struct tt_input *in)
 static bool fail_damaged(const struct reader *reader, const char *key)
 {
     return tt_fail_input(reader->in->err, reader->in->name, TT_NO_OFFSET,
-                         "a damaged baseline: \"%s\" is missing or wrong; write it again with "
+                         "the baseline is damaged: \"%s\" is missing or wrong; write it again with "
                          "`trace-tool check --summarize`",
                          key);
 }
@@ -35,10 +35,10 @@ static struct tt_str text_of(const json_t *value)
                : tt_str_of("");
 }
 
-static bool is_count(const json_t *value, json_int_t most)
+static bool is_count(const json_t *value, json_int_t max)
 {
     return json_is_integer(value) && json_integer_value(value) >= 0 &&
-           json_integer_value(value) <= most;
+           json_integer_value(value) <= max;
 }
 
 static bool read_runs(const struct reader *reader, const json_t *runs)
@@ -59,8 +59,8 @@ static bool read_runs(const struct reader *reader, const json_t *runs)
     return json_array_size(runs) || fail_damaged(reader, "runs");
 }
 
-/* A kind that only a later release knows is damage all the same. */
-static enum tt_warning_code damage_called(const char *name)
+/* A kind that only a later release knows still counts as damage. */
+static enum tt_warning_code damage_code_of(const char *name)
 {
     for (enum tt_warning_code code = 0; code < TT_WARNING_KINDS; code++)
         if (tt_warning_severity(code) == TT_DAMAGE && strcmp(tt_warning_name(code), name) == 0)
@@ -74,13 +74,13 @@ static bool read_damage(const struct reader *reader, json_t *damage)
         const json_t *count = json_object_iter_value(at);
         if (!is_count(count, INT64_MAX / TT_WARNING_KINDS / UINT16_MAX))
             return fail_damaged(reader, "damage");
-        tt_warn(&reader->summary->warnings, damage_called(json_object_iter_key(at)),
-                json_integer_value(count), "in the runs behind %s", reader->in->name);
+        tt_warn(&reader->summary->warnings, damage_code_of(json_object_iter_key(at)),
+                json_integer_value(count), "in the runs summarized by %s", reader->in->name);
     }
     return json_is_object(damage) || fail_damaged(reader, "damage");
 }
 
-/* A subject is in a run if it has a total there. Only a trace can then lack another figure. */
+/* An entity is in a run if it has a total there. Then only the trace may have null values. */
 static bool read_values(const struct reader *reader, const json_t *row, struct tt_entity *entity,
                         enum tt_measure measure)
 {
@@ -181,7 +181,7 @@ static bool read_version(const struct reader *reader, const json_t *version)
 {
     if (json_integer_value(version) > TT_BASELINE_VERSION)
         return tt_fail_input(reader->in->err, reader->in->name, TT_NO_OFFSET,
-                             "a baseline of version %" JSON_INTEGER_FORMAT
+                             "this baseline has version %" JSON_INTEGER_FORMAT
                              ", which needs a later trace-tool",
                              json_integer_value(version));
     return json_integer_value(version) > 0 || fail_damaged(reader, "version");
@@ -198,7 +198,7 @@ bool tt_baseline_read(struct tt_input *in, const tt_views *views, bool is_base,
         return tt_fail_memory(in->err);
     if (!root)
         return tt_fail_input(in->err, in->name, TT_NO_OFFSET,
-                             "a damaged baseline: line %d, column %d: %s", tree.error.line,
+                             "the baseline is damaged: line %d, column %d: %s", tree.error.line,
                              tree.error.column, tree.error.text);
     struct reader reader = {in, summary};
     bool ok = in->err->code == TT_OK && read_version(&reader, json_object_get(root, "version")) &&

@@ -87,7 +87,7 @@ static const char *merged(const char *old, const char *new)
 
 #define TWO(first, second) BASELINE(FUNCTION(first, 1) "," FUNCTION(second, 2))
 
-START_TEST(scripts_that_moved_pair_by_the_longest_ends_of_their_paths)
+START_TEST(scripts_that_moved_pair_by_the_longest_path_suffix)
 {
     const char *old = TWO("/a/cart/i.js", "/a/search/i.js");
     ck_assert_str_eq(merged(old, TWO("/b/search/i.js", "/b/zoo/i.js")), "1>2 2>1 ");
@@ -107,5 +107,5 @@ START_TEST(runs_in_different_units_do_not_merge)
 END_TEST
 
 TT_RUN_TESTS(what_is_missing_or_wrong_is_named, damage_of_an_unknown_kind_is_still_damage,
-             scripts_that_moved_pair_by_the_longest_ends_of_their_paths,
+             scripts_that_moved_pair_by_the_longest_path_suffix,
              runs_in_different_units_do_not_merge)

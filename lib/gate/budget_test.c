@@ -30,7 +30,7 @@ START_TEST(mistakes_are_named_with_their_position)
         {RULE "max: {self: 1s, self: 2s}", "b:3:19: 'self' is given twice"},
         {RULE "min-dur: 1s", "b:3:3: unknown key 'min-dur'; did you mean 'min_dur'?"},
         {RULE "min_dur: 5", "b:3:12: min_dur: '5': expected a unit"},
-        {RULE "since: '@x'", "b:3:10: since: '@x': expected whole nanoseconds"},
+        {RULE "since: '@x'", "b:3:11: since: '@x': expected whole nanoseconds"},
         {RULE "by: thraed", "b:3:7: unknown value 'thraed'; did you mean 'thread'?"},
         {RULE "idle: 1", "b:3:9: unknown value '1'; expected one of false|true"},
         {RULE "focus: [a]", "'focus' needs a value"},

@@ -45,7 +45,7 @@ static bool comparer_init(struct comparer *comparer, const struct tt_comparison 
     return comparer->values != NULL;
 }
 
-/* Leaves the subject's values in `base` and `new`. */
+/* Leaves the entity's values in `base` and `new`. */
 static struct tt_change measure_change(struct comparer *comparer, const struct tt_entity *entity)
 {
     const struct tt_comparison *how = comparer->comparison;
@@ -75,7 +75,7 @@ static double size_of(const struct tt_change *change)
 
 /* Each function that is tested costs the others some power, so those under 1% of the run are not.
  * The largest always are, or a rule for one small function could never fail. */
-static double least_tested(const struct comparer *comparer, const tt_changes *changes)
+static double min_tested_size(const struct comparer *comparer, const tt_changes *changes)
 {
     const struct tt_comparison *how = comparer->comparison;
     double largest = 0, whole = 1;
@@ -91,14 +91,15 @@ static double least_tested(const struct comparer *comparer, const tt_changes *ch
 }
 
 /* Bonferroni's correction, weighted: a function gets a part of alpha in proportion to its time, so
- * the test is keenest where a change costs most. A short slice may matter as much as a long one. */
-static void weigh(const struct comparer *comparer, tt_changes *changes)
+ * the test is most sensitive where a change costs most. A short slice may matter as much as a long
+ * one. */
+static void assign_weights(const struct comparer *comparer, tt_changes *changes)
 {
     bool by_size = comparer->comparison->query.kind == TT_ENTITY_FUNCTION;
-    double least = by_size ? least_tested(comparer, changes) : 0, sum = 0;
+    double min_size = by_size ? min_tested_size(comparer, changes) : 0, sum = 0;
     for (size_t i = 0; i < changes->count; i++) {
         struct tt_change *change = &changes->items[i];
-        if (!isnan(change->delta) && size_of(change) >= least)
+        if (!isnan(change->delta) && size_of(change) >= min_size)
             change->weight = by_size ? change->base + change->new : 1;
         sum += change->weight;
     }
@@ -106,18 +107,19 @@ static void weigh(const struct comparer *comparer, tt_changes *changes)
         changes->items[i].weight /= sum;
 }
 
-static void test(struct comparer *comparer, struct tt_change *change)
+static void test_change(struct comparer *comparer, struct tt_change *change)
 {
     const struct tt_comparison *how = comparer->comparison;
     measure_change(comparer, change->entity);
-    bool shows_noise = comparer->base.count > 1 && comparer->new.count > 1;
-    if (shows_noise && change->weight > 0) {
+    bool has_variance = comparer->base.count > 1 && comparer->new.count > 1;
+    if (has_variance && change->weight > 0) {
         struct tt_welch welch = tt_welch(comparer->base, comparer->new);
         double margin = tt_welch_margin(welch, how->alpha * change->weight);
         change->low = welch.difference - margin;
         change->high = welch.difference + margin;
     }
-    if (change->delta == 0 || (shows_noise && fabs(change->delta) < how->min_change * change->base))
+    if (change->delta == 0 ||
+        (has_variance && fabs(change->delta) < how->min_change * change->base))
         change->verdict = TT_SAME;
     else if (change->delta > 0 && change->low > 0)
         change->verdict = TT_SLOWER;
@@ -125,7 +127,7 @@ static void test(struct comparer *comparer, struct tt_change *change)
         change->verdict = TT_FASTER;
 }
 
-static double extent_of(const struct tt_change *change)
+static double magnitude_of(const struct tt_change *change)
 {
     return isnan(change->delta) ? fmax(size_of(change), 0) : fabs(change->delta);
 }
@@ -135,7 +137,7 @@ static int most_significant_first(const void *a, const void *b, const void *summ
     const struct tt_change *x = a, *y = b;
     int order = TT_COMPARE(TT_MIN(x->verdict, TT_UNSURE), TT_MIN(y->verdict, TT_UNSURE));
     if (!order)
-        order = TT_COMPARE(extent_of(y), extent_of(x));
+        order = TT_COMPARE(magnitude_of(y), magnitude_of(x));
     return order ? order : tt_entity_compare(summary, x->entity, y->entity);
 }
 
@@ -154,9 +156,9 @@ bool tt_compare(const struct tt_comparison *comparison, tt_changes *changes)
         if (tt_query_covers(summary, &comparison->query, &summary->entities.items[i]))
             ok = TT_PUSH(changes, measure_change(&comparer, &summary->entities.items[i]));
     if (ok)
-        weigh(&comparer, changes);
+        assign_weights(&comparer, changes);
     for (size_t i = 0; ok && i < changes->count; i++)
-        test(&comparer, &changes->items[i]);
+        test_change(&comparer, &changes->items[i]);
     free(comparer.values);
     return ok && sort_changes(summary, changes);
 }
@@ -189,7 +191,7 @@ static bool is_caller_of(const struct tt_entity_key *caller, const struct tt_ent
 bool tt_compare_callers(const struct tt_comparison *comparison, const struct tt_entity *function,
                         tt_changes *changes)
 {
-    enum { MOST_CALLERS = 3 };
+    enum { MAX_CALLERS = 3 };
     const struct tt_summary *summary = comparison->summary;
     struct comparer comparer;
     bool ok = comparer_init(&comparer, comparison);
@@ -201,6 +203,6 @@ bool tt_compare_callers(const struct tt_comparison *comparison, const struct tt_
     }
     free(comparer.values);
     ok = ok && sort_changes(summary, changes);
-    changes->count = TT_MIN(changes->count, MOST_CALLERS);
+    changes->count = TT_MIN(changes->count, MAX_CALLERS);
     return ok;
 }

@@ -15,7 +15,7 @@ enum tt_verdict { TT_SLOWER, TT_FASTER, TT_UNSURE, TT_SAME };
 
 const char *tt_verdict_name(enum tt_verdict verdict);
 
-/* Which figure of which subjects. */
+/* Which value of which entities. */
 struct tt_query {
     uint32_t view;
     enum tt_entity_kind kind;
@@ -27,7 +27,7 @@ struct tt_query {
 bool tt_query_covers(const struct tt_summary *summary, const struct tt_query *query,
                      const struct tt_entity *entity);
 
-/* Fills `values` from those of a side's runs that have the figure, and returns how many. */
+/* Fills `values` from those of a side's runs that have the value, and returns how many. */
 size_t tt_query_values(const struct tt_summary *summary, const struct tt_query *query,
                        const struct tt_entity *entity, struct tt_side side, double *values);
 
@@ -36,7 +36,7 @@ struct tt_comparison {
     struct tt_side base, new;
     struct tt_query query;
     double alpha;
-    double min_change; /* as a fraction of the base: anything less is the same */
+    double min_change; /* as a fraction of the base: a smaller change is ignored */
 };
 
 /* What is not known is NAN. */

@@ -1,17 +1,17 @@
-/* The simulation whose figures trace-tool-diff(1) gives. */
+/* The simulation whose results trace-tool-diff(1) gives. */
 #include "gate/compare.h"
 
 #include <math.h>
 
 #include "testing/testing.h"
 
-enum { TRIALS = 1000, RUNS = 6, FUNCTIONS = 200, SLOWED = 2 };
+enum { SIMULATIONS = 1000, RUNS = 6, FUNCTIONS = 200, SLOWED = 2 };
 
-struct world {
+struct scenario {
     double noise, slowdown_of_one, slowdown_of_all;
 };
 
-struct tally {
+struct totals {
     int alarms, found_one, found_all;
 };
 
@@ -34,19 +34,19 @@ static int64_t *values(struct tt_summary *summary, uint32_t rank, size_t run)
     return tt_summary_values(summary, tt_summary_entity(summary, key), run)->of;
 }
 
-static void record(struct tt_summary *summary, struct world world, size_t run, uint64_t *seed)
+static void record(struct tt_summary *summary, struct scenario scenario, size_t run, uint64_t *seed)
 {
-    double pace = jitter(seed, world.noise) * (run < RUNS ? 1 : 1 + world.slowdown_of_all);
+    double pace = jitter(seed, scenario.noise) * (run < RUNS ? 1 : 1 + scenario.slowdown_of_all);
     int64_t whole = 0;
     for (uint32_t rank = 1; rank <= FUNCTIONS; rank++) {
-        double slowdown = run >= RUNS && rank == SLOWED ? world.slowdown_of_one : 0;
+        double slowdown = run >= RUNS && rank == SLOWED ? scenario.slowdown_of_one : 0;
         whole += values(summary, rank, run)[TT_MEASURE_SELF] =
-            llround(usual_time(rank) * pace * jitter(seed, world.noise) * (1 + slowdown));
+            llround(usual_time(rank) * pace * jitter(seed, scenario.noise) * (1 + slowdown));
     }
     values(summary, 0, run)[TT_MEASURE_TOTAL] = whole;
 }
 
-static void evaluate(const struct tt_summary *summary, struct tally *tally)
+static void evaluate(const struct tt_summary *summary, struct totals *totals)
 {
     struct tt_comparison how = {summary,          {0, RUNS},
                                 {RUNS, RUNS},     {0, TT_ENTITY_FUNCTION, TT_MEASURE_SELF},
@@ -56,40 +56,40 @@ static void evaluate(const struct tt_summary *summary, struct tally *tally)
     how.query = (struct tt_query){0, TT_ENTITY_TRACE, TT_MEASURE_TOTAL};
     how.alpha = TT_ALPHA_OVERALL;
     ck_assert(tt_compare(&how, &overall));
-    tally->alarms += rows.items[0].verdict <= TT_FASTER || overall.items[0].verdict <= TT_FASTER;
-    tally->found_all += overall.items[0].verdict == TT_SLOWER;
+    totals->alarms += rows.items[0].verdict <= TT_FASTER || overall.items[0].verdict <= TT_FASTER;
+    totals->found_all += overall.items[0].verdict == TT_SLOWER;
     for (size_t i = 0; i < rows.count; i++)
-        tally->found_one +=
+        totals->found_one +=
             rows.items[i].entity->key.line == SLOWED && rows.items[i].verdict == TT_SLOWER;
     free(rows.items);
     free(overall.items);
 }
 
-static struct tally simulate(struct world world)
+static struct totals simulate(struct scenario scenario)
 {
     struct tt_summary summary = {0};
-    struct tally tally = {0};
+    struct totals totals = {0};
     uint64_t seed = 1;
-    for (int trial = 0; trial < TRIALS; trial++) {
+    for (int i = 0; i < SIMULATIONS; i++) {
         for (size_t run = 0; run < RUNS + RUNS; run++)
-            record(&summary, world, run, &seed);
-        evaluate(&summary, &tally);
+            record(&summary, scenario, run, &seed);
+        evaluate(&summary, &totals);
     }
     tt_summary_release(&summary);
-    return tally;
+    return totals;
 }
 
 START_TEST(identical_code_seldom_raises_an_alarm)
 {
-    ck_assert_int_le(simulate((struct world){0.05}).alarms, TRIALS / 50);
-    ck_assert_int_le(simulate((struct world){0.15}).alarms, TRIALS / 50);
+    ck_assert_int_le(simulate((struct scenario){0.05}).alarms, SIMULATIONS / 50);
+    ck_assert_int_le(simulate((struct scenario){0.15}).alarms, SIMULATIONS / 50);
 }
 END_TEST
 
 START_TEST(slowdowns_are_found)
 {
-    ck_assert_int_ge(simulate((struct world){0.05, 0.3}).found_one, TRIALS * 9 / 10);
-    ck_assert_int_ge(simulate((struct world){0.05, 0, 0.3}).found_all, TRIALS * 9 / 10);
+    ck_assert_int_ge(simulate((struct scenario){0.05, 0.3}).found_one, SIMULATIONS * 9 / 10);
+    ck_assert_int_ge(simulate((struct scenario){0.05, 0, 0.3}).found_all, SIMULATIONS * 9 / 10);
 }
 END_TEST
 

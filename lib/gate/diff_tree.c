@@ -2,7 +2,7 @@
 
 #include "gate/script_path.h"
 
-static uint32_t intern_written(struct tt_trace *names, struct tt_output *out)
+static uint32_t intern_script_name(struct tt_trace *names, struct tt_output *out)
 {
     uint32_t id = tt_trace_intern(names, tt_script_name(tt_output_text(out)));
     tt_trace_allocated(names, !out->failure);
@@ -17,7 +17,7 @@ static uint32_t copy_frame(struct tt_trace *names, const struct tt_trace *trace,
     struct tt_str name = tt_frame_name(trace, id);
     struct tt_output out = {.descriptor = TT_TO_MEMORY};
     tt_write_script_path(&out, tt_trace_text(trace, frame->url));
-    copy.url = intern_written(names, &out);
+    copy.url = intern_script_name(names, &out);
     if (frame->type == TT_FRAME_GROUP)
         tt_write_group_name(&out, name);
     copy.name = tt_trace_intern(names, out.buffer.count ? tt_output_text(&out) : name);

@@ -1,4 +1,4 @@
-/* Two call trees laid over each other, for a flamegraph of what changed. */
+/* Two call trees merged into one, for a flamegraph of what changed. */
 #ifndef TT_GATE_DIFF_TREE_H
 #define TT_GATE_DIFF_TREE_H
 

@@ -6,7 +6,7 @@
 #include "base/sort.h"
 #include "gate/student.h"
 
-enum { FEWEST_RUNS = 3 };
+enum { MIN_RUNS = 3 };
 
 const char *tt_status_name(enum tt_status status)
 {
@@ -24,28 +24,29 @@ size_t tt_check_results_count(const tt_check_results *results, enum tt_status st
 
 static bool has_few_runs(const struct tt_check *check)
 {
-    return check->base.count < FEWEST_RUNS || check->new.count < FEWEST_RUNS;
+    return check->base.count < MIN_RUNS || check->new.count < MIN_RUNS;
 }
 
 static const char *find_problem(const struct tt_check *check, const struct tt_threshold *threshold)
 {
     const char *unit = tt_summary_unit(check->summary, threshold->rule->view, threshold->measure);
     if (threshold->unit == TT_THRESHOLD_NS && strcmp(unit, "ns") != 0)
-        return "the limit is a time, and these runs measure something else";
+        return "the limit is a time, but these runs do not measure time";
     if (threshold->unit == TT_THRESHOLD_NUMBER && threshold->value > 0 && strcmp(unit, "ns") == 0)
         return "these runs measure time, so the limit needs a unit: ns, us, ms or s";
     if (threshold->unit == TT_THRESHOLD_NUMBER && strcmp(unit, TT_UNIT_MICROSAMPLES) == 0)
-        return "these runs have counts with fractions, on which a limit must be a percentage";
+        return "these runs have fractional counts, so the limit must be a percentage";
     if (!threshold->is_growth)
         return NULL;
     if (!check->base.count)
         return "max_growth needs --baseline";
     if (has_few_runs(check) && !threshold->rule->allows_single_run)
-        return "max_growth needs 3 runs a side or more to tell growth from noise; record more, or "
+        return "max_growth needs at least 3 runs on each side to tell growth from noise; record "
+               "more, or "
                "accept false alarms with `single_run: true`";
     if (tt_summary_mixes_throttling(check->summary) && !threshold->rule->compares_shares)
         return "the runs differ in CPU throttling, so their times cannot be compared; record them "
-               "alike, or say `shares: true`";
+               "with the same throttling, or set `shares: true`";
     return NULL;
 }
 
@@ -74,13 +75,13 @@ struct tt_comparison tt_check_comparison(const struct tt_check *check,
         TT_ALPHA_OF_ROWS / peers, min_change};
 }
 
-static enum tt_status status_of_breach(const struct tt_threshold *threshold)
+static enum tt_status exceeded_status(const struct tt_threshold *threshold)
 {
     return threshold->rule->only_warns ? TT_WARN : TT_FAIL;
 }
 
-/* These two list an outcome for each subject that the limit can be applied to, and otherwise leave
- * the reason in `lack`. */
+/* The next functions add a result for each entity that the limit can be applied to. If there is
+ * none, `missing` says why. */
 
 static bool evaluate_medians(const struct tt_check *check, const struct tt_threshold *threshold,
                              tt_check_results *all, enum tt_missing *missing)
@@ -96,7 +97,7 @@ static bool evaluate_medians(const struct tt_check *check, const struct tt_thres
         double value =
             tt_median(values, tt_query_values(summary, &query, entity, check->new, values));
         struct tt_check_result result = {
-            threshold, value > threshold->value ? status_of_breach(threshold) : TT_PASS,
+            threshold, value > threshold->value ? exceeded_status(threshold) : TT_PASS,
             .value = value, .change.entity = entity};
         *missing = TT_MISSING_VALUE;
         ok = isnan(value) || TT_PUSH(all, result);
@@ -114,7 +115,7 @@ static struct tt_check_result evaluate_change(const struct tt_check *check,
         threshold->unit == TT_THRESHOLD_FRACTION ? tt_change_growth(change) : change->delta;
     if (result.value > threshold->value)
         result.status = change->verdict == TT_SLOWER || has_few_runs(check)
-                            ? status_of_breach(threshold)
+                            ? exceeded_status(threshold)
                             : TT_NOT_SURE;
     return result;
 }
@@ -143,9 +144,8 @@ static bool evaluate_growth(const struct tt_check *check, const struct tt_thresh
     return ok;
 }
 
-/* The first of the runs that a limit looks at in which its selection holds nothing, or SIZE_MAX.
- * Its zeros would pull the median down. What is counted needs no total: it may all be on async
- * tracks. */
+/* The first run in which a limit's filters select nothing, or SIZE_MAX. Its zeros would pull the
+ * median down. Slices and requests are exempt: they may all be on async tracks, with no total. */
 static size_t find_unselected_run(const struct tt_check *check,
                                   const struct tt_threshold *threshold)
 {
@@ -170,7 +170,7 @@ static bool evaluate_threshold(const struct tt_check *check, const struct tt_thr
                                tt_check_results *results)
 {
     struct tt_check_result unevaluated = {
-        threshold, threshold->rule->is_optional ? TT_SKIP : status_of_breach(threshold),
+        threshold, threshold->rule->is_optional ? TT_SKIP : exceeded_status(threshold),
         TT_MISSING_MATCH, find_unselected_run(check, threshold), NAN};
     tt_check_results all = {0};
     bool ok = true;

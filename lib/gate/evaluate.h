@@ -1,4 +1,4 @@
-/* Holds runs to a budget. */
+/* Checks runs against a budget. */
 #ifndef TT_GATE_EVALUATE_H
 #define TT_GATE_EVALUATE_H
 
@@ -12,7 +12,7 @@ const char *tt_status_name(enum tt_status status);
 /* Why a limit could not be applied. */
 enum tt_missing {
     TT_MISSING_NOTHING,
-    TT_MISSING_EVENTS,    /* a run is empty; this outcome has no limit */
+    TT_MISSING_EVENTS,    /* a run is empty; this result has no limit */
     TT_MISSING_SELECTION, /* in some run, nothing passes the rule's selection */
     TT_MISSING_MATCH,
     TT_MISSING_VALUE, /* the runs do not record it */
@@ -23,9 +23,9 @@ struct tt_check_result {
     const struct tt_threshold *threshold;
     enum tt_status status;
     enum tt_missing missing;
-    size_t run;              /* that lacks events or a selection */
-    double value;            /* in the limit's unit; NAN if anything is lacking */
-    struct tt_change change; /* only its subject, unless the limit is on growth */
+    size_t run;              /* the run that is empty, or in which nothing is selected */
+    double value;            /* in the limit's unit; NAN if anything is missing */
+    struct tt_change change; /* only its entity, unless the limit is on growth */
 };
 
 typedef TT_VECTOR(struct tt_check_result) tt_check_results;
@@ -38,9 +38,9 @@ struct tt_check {
     struct tt_side base, new;
 };
 
-/* Each limit gets an outcome for every subject that breaks it or may do so, or else for the one
- * that comes nearest. A budget that these runs cannot be held to is a usage error. `err` must be
- * the one that the rules' patterns report to. */
+/* Each limit gets a result for every entity that exceeds it or may do so, or else for the one
+ * that comes nearest. A budget that these runs cannot be checked against is a usage error. `err`
+ * must be the one that the rules' patterns report to. */
 bool tt_check_evaluate(const struct tt_check *check, tt_check_results *results,
                        struct tt_error *err);
 

@@ -60,7 +60,7 @@ struct suffix {
 struct suffixes {
     TT_VECTOR(struct suffix) list;
     struct tt_pool parts;
-    struct tt_map ids; /* by an ending's first part, and the id of the rest */
+    struct tt_map ids; /* by a suffix's first part, and the id of the rest */
 };
 
 static bool add_suffixes(struct suffixes *suffixes, struct tt_str path, struct suffix suffix)
@@ -95,7 +95,8 @@ static bool list_suffixes(const struct tt_summary *summary, tt_ids *scripts, boo
     return ok;
 }
 
-/* Among equal endings the old scripts come first, and each new one takes the first that is free. */
+/* Among equal suffixes the old scripts come first, and each new one takes the first that is free.
+ */
 static bool pair_suffixes(const struct suffixes *suffixes, struct tt_id_map *moves)
 {
     const struct suffix *list = suffixes->list.items;
@@ -113,8 +114,9 @@ static bool pair_suffixes(const struct suffixes *suffixes, struct tt_id_map *mov
     return true;
 }
 
-/* Another checkout changes the start of every path. Pairing scripts one to one, by the longest ends
- * of their paths, follows that and still keeps cart/index.js apart from search/index.js. */
+/* Another checkout changes the start of every path. Pairing scripts one to one, by the longest
+ * common suffix of their paths, follows that and still keeps cart/index.js apart from
+ * search/index.js. */
 static bool find_moves(struct merger *merger)
 {
     struct unmatched unmatched = {0};

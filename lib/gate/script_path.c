@@ -37,8 +37,8 @@ static size_t hash_length(struct tt_str text, char preceding)
     bool is_hex = count_of(word, DIGITS "abcdef") == word.len;
     if (is_hex && word.len >= (count_of(word, DIGITS) ? SHORTEST_HEX : BASE64_LENGTH))
         return word.len;
-    bool is_noise = word.len >= BASE64_LENGTH && count_of(word, DIGITS) > 1;
-    return preceding && is_noise ? word.len : 0;
+    bool looks_random = word.len >= BASE64_LENGTH && count_of(word, DIGITS) > 1;
+    return preceding && looks_random ? word.len : 0;
 }
 
 static void write_without_hashes(struct tt_output *out, struct tt_str name)

@@ -16,7 +16,7 @@ START_TEST(critical_values_match_the_printed_tables)
 }
 END_TEST
 
-/* The means' variances are 1/3 and 4/3, so the freedom is (25/9) / (17/18). */
+/* The means' variances are 1/3 and 4/3, so df is (25/9) / (17/18). */
 START_TEST(welch_matches_a_worked_case)
 {
     struct tt_welch welch = tt_welch((struct tt_sample_values){(const double[]){1, 2, 3}, 3},

@@ -1,5 +1,5 @@
-/* What `diff` and `check` keep of their runs once the traces are freed: a few figures for each
- * function, slice and route in each run. A baseline file is a summary, written down.
+/* What `diff` and `check` keep of their runs once the traces are freed: a few values for each
+ * function, slice and route in each run. A baseline file stores a summary.
  *
  * Text is held as ids in `strings`. When memory runs out, the functions that add set
  * `out_of_memory` and give id 0 or NULL. A zeroed summary is empty. */
@@ -9,8 +9,9 @@
 #include "base/map.h"
 #include "gate/views.h"
 
+/* An entity is anything that has values in a run. */
 enum tt_entity_kind {
-    TT_ENTITY_TRACE,    /* one subject, with no name: the run as a whole */
+    TT_ENTITY_TRACE,    /* one entity, with no name: the run as a whole */
     TT_ENTITY_FUNCTION, /* the rows of a ranking */
     TT_ENTITY_SLICE,    /* durations by name, on every track */
     TT_ENTITY_REQUEST,  /* latencies by route */
@@ -39,7 +40,7 @@ const char *tt_measure_name(enum tt_measure measure);
 bool tt_entity_kind_has(enum tt_entity_kind kind, enum tt_measure measure);
 bool tt_measure_counts(enum tt_measure measure);
 
-/* Whether the figure is a part of the run's total, and so has a share. */
+/* Whether the value is a part of the run's total, and so has a share. */
 bool tt_has_share(enum tt_entity_kind kind, enum tt_measure measure);
 
 struct tt_run {
@@ -49,11 +50,11 @@ struct tt_run {
     bool is_empty;
 };
 
-/* What makes a subject the same from run to run. */
+/* What identifies an entity across runs. */
 struct tt_entity_key {
     uint32_t view, kind;
-    uint32_t name, script; /* see script.h */
-    uint32_t caller;       /* its name */
+    uint32_t name, script; /* see script_path.h */
+    uint32_t caller;       /* the caller's name */
     uint32_t line;         /* only under --by line */
 };
 
@@ -65,7 +66,7 @@ struct tt_run_values {
 struct tt_entity {
     struct tt_entity_key key;
     uint32_t url, line; /* where it was last seen; no line if it stands for several functions */
-    TT_VECTOR(struct tt_run_values) runs; /* may end early */
+    TT_VECTOR(struct tt_run_values) runs; /* may be shorter than the list of runs */
 };
 
 struct tt_summary {
@@ -74,7 +75,7 @@ struct tt_summary {
     tt_ids units; /* by view; 0 if nothing was measured under it */
     struct tt_warnings warnings;
     struct tt_pool strings;
-    struct tt_map indexes; /* of subjects, from 1 */
+    struct tt_map indexes; /* of entities, from 1 */
     bool out_of_memory;
 };
 
@@ -99,14 +100,14 @@ const char *tt_summary_unit(const struct tt_summary *summary, uint32_t view,
 /* NULL if there is none. */
 const struct tt_entity *tt_summary_find(const struct tt_summary *summary, struct tt_entity_key key);
 
-/* Adds the subject if it is new. The pointer holds until another is added. */
+/* Adds the entity if it is new. The pointer is valid until another is added. */
 struct tt_entity *tt_summary_entity(struct tt_summary *summary, struct tt_entity_key key);
 
-/* A subject's figures in a run, to be filled in, which makes it present there. */
+/* An entity's values in a run, for the caller to fill in. Marks it as present in that run. */
 struct tt_run_values *tt_summary_values(struct tt_summary *summary, struct tt_entity *entity,
                                         size_t run);
 
-/* Orders by name, and then by the rest of the identity. */
+/* Orders by name, and then by the rest of the key. */
 int tt_entity_compare(const struct tt_summary *summary, const struct tt_entity *a,
                       const struct tt_entity *b);
 
@@ -120,7 +121,7 @@ bool tt_entity_is_present(const struct tt_entity *entity, struct tt_side side);
 /* What is absent from a run took no time and has a count of 0, but has no percentiles. */
 int64_t tt_entity_value(const struct tt_entity *entity, size_t run, enum tt_measure measure);
 
-/* The total of a view in a run, which shares are of. */
+/* The total of a view in a run, which is the denominator of shares. */
 int64_t tt_summary_total(const struct tt_summary *summary, uint32_t view, size_t run);
 
 /* Whether the runs were not all recorded at one CPU throttling. */

@@ -9,7 +9,7 @@
 #include "base/utf8.h"
 #include "io/decode.h"
 
-enum { MOST_BYTES = 4 << 20, MOST_DEPTH = 32, MOST_STEPS = 10000000 };
+enum { MAX_BYTES = 4 << 20, MAX_DEPTH = 32, MAX_STEPS = 10000000 };
 
 bool tt_yaml_fail(const struct tt_yaml *yaml, const struct tt_yaml_node *at, const char *format,
                   ...)
@@ -29,7 +29,7 @@ struct builder {
     struct tt_id_map anchors; /* nodes from 1, by name; only finished ones, so there is no cycle */
     struct {
         uint32_t node, anchor;
-    } open[MOST_DEPTH];
+    } open[MAX_DEPTH];
     size_t depth;
 };
 
@@ -47,7 +47,7 @@ static bool intern_token(struct builder *builder, struct fy_token *token, uint32
     if (!check_memory(builder))
         return false;
     if (text.len && memchr(text.ptr, '\0', text.len))
-        return tt_yaml_fail(builder->yaml, &builder->here, "text cannot hold a NUL");
+        return tt_yaml_fail(builder->yaml, &builder->here, "text cannot contain a NUL character");
     return tt_pool_intern(&builder->yaml->strings, text, id) || tt_fail_memory(builder->yaml->err);
 }
 
@@ -56,7 +56,7 @@ static bool attach(struct builder *builder, uint32_t node, uint32_t anchor)
     struct tt_yaml *yaml = builder->yaml;
     struct tt_yaml_node *parent =
         builder->depth ? &yaml->nodes.items[builder->open[builder->depth - 1].node] : NULL;
-    if (parent && (parent->bytes += yaml->nodes.items[node].bytes) > MOST_BYTES)
+    if (parent && (parent->bytes += yaml->nodes.items[node].bytes) > MAX_BYTES)
         return tt_yaml_fail(yaml, &builder->here, "the aliases expand too far");
     return ((!parent || TT_PUSH(&parent->children, node)) &&
             (!anchor || tt_id_map_put(&builder->anchors, anchor, node + 1))) ||
@@ -69,9 +69,10 @@ static bool add_node(struct builder *builder, enum tt_yaml_type type, struct fy_
     struct tt_yaml *yaml = builder->yaml;
     uint32_t id = (uint32_t)yaml->nodes.count, text = 0, anchor = 0;
     if (id && !builder->depth)
-        return tt_yaml_fail(yaml, &builder->here, "a second document; the file must hold one");
-    if (builder->depth == MOST_DEPTH)
-        return tt_yaml_fail(yaml, &builder->here, "nested too deeply");
+        return tt_yaml_fail(yaml, &builder->here,
+                            "a second document starts here, but the file must have only one");
+    if (builder->depth == MAX_DEPTH)
+        return tt_yaml_fail(yaml, &builder->here, "the document is nested too deeply");
     if (!intern_token(builder, value, &text) || !intern_token(builder, anchor_token, &anchor))
         return false;
     struct tt_yaml_node node = builder->here;
@@ -94,11 +95,12 @@ static bool add_alias(struct builder *builder, struct fy_token *token)
         return false;
     uint32_t node = tt_id_map_get(&builder->anchors, name);
     return node ? attach(builder, node - 1, 0)
-                : tt_yaml_fail(builder->yaml, &builder->here, "no anchor &%s stands before this",
+                : tt_yaml_fail(builder->yaml, &builder->here,
+                               "no anchor &%s is defined before this alias",
                                tt_pool_get(&builder->yaml->strings, name).ptr);
 }
 
-static bool take_event(struct builder *builder, struct fy_event *event)
+static bool handle_event(struct builder *builder, struct fy_event *event)
 {
     const struct fy_mark *mark = fy_event_start_mark(event);
     if (mark) /* libfyaml counts from 0 */
@@ -161,7 +163,7 @@ static bool parse(struct builder *builder, struct tt_str text)
     bool ok = (parser && fy_parser_set_string(parser, text.ptr, text.len) == 0) ||
               tt_fail_memory(builder->yaml->err);
     for (struct fy_event *event; ok && (event = fy_parser_parse(parser));) {
-        ok = take_event(builder, event);
+        ok = handle_event(builder, event);
         fy_parser_event_free(parser, event);
     }
     ok = ok && check_memory(builder);
@@ -172,8 +174,8 @@ static bool parse(struct builder *builder, struct tt_str text)
     return ok;
 }
 
-/* libfyaml takes a NUL, or a byte that is not UTF-8, for the end of the file: the rules after it
- * would be dropped without a word. */
+/* libfyaml treats a NUL, or a byte that is not UTF-8, as the end of the file: the rules after it
+ * would be silently dropped. */
 static bool check_characters(const struct tt_yaml *yaml, struct tt_str text)
 {
     struct tt_yaml_node at = {.line = 1, .column = 1};
@@ -192,7 +194,7 @@ bool tt_yaml_read(struct tt_yaml *yaml, struct tt_input *in)
 {
     *yaml = (struct tt_yaml){in->name, in->err};
     struct builder builder = {yaml, {.line = 1, .column = 1}};
-    if (tt_decode_detected(in) && tt_input_need(in, MOST_BYTES))
+    if (tt_decode_detected(in) && tt_input_need(in, MAX_BYTES))
         return tt_yaml_fail(yaml, &builder.here, "the file is too large; is it a trace?");
     struct tt_str text = tt_input_unread(in);
     bool ok = in->err->code == TT_OK && check_characters(yaml, text) &&
@@ -224,13 +226,13 @@ static bool add_member(struct tt_yaml *yaml, struct tt_yaml_member member, size_
     return TT_PUSH(members, member) || tt_fail_memory(yaml->err);
 }
 
-static bool take_step(struct tt_yaml *yaml, const struct tt_yaml_node *at, size_t depth)
+static bool count_step(struct tt_yaml *yaml, const struct tt_yaml_node *at, size_t depth)
 {
-    return (++yaml->steps < MOST_STEPS && depth < MOST_DEPTH) ||
-           tt_yaml_fail(yaml, at, "too many keys, or too long a chain of <<");
+    return (++yaml->steps < MAX_STEPS && depth < MAX_DEPTH) ||
+           tt_yaml_fail(yaml, at, "the document has too many keys, or too long a chain of <<");
 }
 
-/* Recurses at most MOST_DEPTH deep. */
+/* Recurses at most MAX_DEPTH deep. */
 static bool merge_in(struct tt_yaml *yaml, const struct tt_yaml_node *node, size_t depth,
                      tt_yaml_members *members)
 {
@@ -240,12 +242,12 @@ static bool merge_in(struct tt_yaml *yaml, const struct tt_yaml_node *node, size
     for (size_t i = 0; ok && !is_list && i + 1 < count; i += 2) {
         struct tt_yaml_member member = {tt_yaml_child(yaml, node, i),
                                         tt_yaml_child(yaml, node, i + 1)};
-        ok = take_step(yaml, node, depth) &&
+        ok = count_step(yaml, node, depth) &&
              (strcmp(member.key->text, "<<") == 0 || add_member(yaml, member, own, members));
     }
     for (size_t i = 0; ok && i < count; i++)
         if (is_list || (i % 2 && strcmp(tt_yaml_child(yaml, node, i - 1)->text, "<<") == 0))
-            ok = take_step(yaml, node, depth) &&
+            ok = count_step(yaml, node, depth) &&
                  merge_in(yaml, tt_yaml_child(yaml, node, i), depth + 1, members);
     return ok;
 }

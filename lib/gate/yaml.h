@@ -42,7 +42,7 @@ struct tt_yaml_member {
 typedef TT_VECTOR(struct tt_yaml_member) tt_yaml_members;
 
 /* Fills an empty list with a mapping's members and those that it merges in with `<<`. Fails if a
- * key is there twice or is no scalar, or once the document has cost too many steps. */
+ * key is there twice or is not a scalar, or once the document has cost too many steps. */
 bool tt_yaml_list_members(struct tt_yaml *yaml, const struct tt_yaml_node *mapping,
                           tt_yaml_members *members);
 

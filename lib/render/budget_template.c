@@ -5,29 +5,29 @@
 #include "render/units.h"
 #include "json/writer.h"
 
-enum { MOST_RULES = 5, LEAST_PERCENT = 5 };
+enum { MAX_RULES = 5, MIN_PERCENT = 5 };
 
 struct writer {
     struct tt_output *out;
     const struct tt_summary *summary;
 };
 
-/* The largest figure in any run. A rule holds for every subject of its name, so those count too. */
+/* The largest value in any run. A rule applies to every entity of its name, so those count too. */
 static int64_t worst(const struct tt_summary *summary, const struct tt_entity *entity,
                      enum tt_measure measure)
 {
-    int64_t most = TT_NONE;
+    int64_t largest = TT_NONE;
     for (size_t i = 0; i < summary->entities.count; i++) {
         const struct tt_entity *other = &summary->entities.items[i];
         if (other->key.kind != entity->key.kind || other->key.name != entity->key.name)
             continue;
         for (size_t run = 0; run < summary->runs.count; run++)
-            most = TT_MAX(most, tt_entity_value(other, run, measure));
+            largest = TT_MAX(largest, tt_entity_value(other, run, measure));
     }
-    return most;
+    return largest;
 }
 
-/* Half as much again, rounded up to two digits. */
+/* 1.5 times the value, rounded up to two significant digits. */
 static int64_t with_headroom(int64_t value)
 {
     int64_t limit = tt_add(value, value - value / 2), step = 1;
@@ -63,22 +63,24 @@ static void write_rule(const struct writer *writer, const struct tt_entity *enti
 }
 
 struct candidate {
-    int64_t key; /* its least time in a run, negated */
+    int64_t key; /* its smallest time in a run, negated */
     const struct tt_entity *entity;
 };
 
-/* The least time, since what is missing from a run, as an inlined function is, would flake. */
-static struct candidate rate(const struct tt_summary *summary, const struct tt_entity *entity)
+/* Ranks by the smallest time in any run. A rule for something that is missing from some runs, as an
+ * inlined function can be, would fail at random. */
+static struct candidate candidate_of(const struct tt_summary *summary,
+                                     const struct tt_entity *entity)
 {
     bool is_function = entity->key.kind == TT_ENTITY_FUNCTION;
-    int64_t least = INT64_MAX;
+    int64_t smallest = INT64_MAX;
     for (size_t run = 0; run < summary->runs.count; run++) {
         int64_t time =
             tt_entity_value(entity, run, is_function ? TT_MEASURE_SELF : TT_MEASURE_TOTAL);
-        bool matters = time >= tt_summary_total(summary, 0, run) / 100 * LEAST_PERCENT;
-        least = matters ? TT_MIN(least, time) : 0;
+        bool matters = time >= tt_summary_total(summary, 0, run) / 100 * MIN_PERCENT;
+        smallest = matters ? TT_MIN(smallest, time) : 0;
     }
-    return (struct candidate){-least, entity};
+    return (struct candidate){-smallest, entity};
 }
 
 static bool write_heaviest(const struct writer *writer, enum tt_entity_kind kind,
@@ -89,9 +91,9 @@ static bool write_heaviest(const struct writer *writer, enum tt_entity_kind kind
     bool ok = true;
     for (size_t i = 0; ok && i < summary->entities.count; i++)
         if (summary->entities.items[i].key.kind == kind)
-            ok = TT_PUSH(&list, rate(summary, &summary->entities.items[i]));
+            ok = TT_PUSH(&list, candidate_of(summary, &summary->entities.items[i]));
     ok = ok && tt_sort_by_key(list.items, list.count, sizeof *list.items);
-    for (size_t i = 0; ok && i < TT_MIN(list.count, MOST_RULES) && list.items[i].key; i++) {
+    for (size_t i = 0; ok && i < TT_MIN(list.count, MAX_RULES) && list.items[i].key; i++) {
         if (i == 0)
             tt_write_format(writer->out, "\n  # %s\n", comment);
         write_rule(writer, list.items[i].entity, measure);

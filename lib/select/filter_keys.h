@@ -26,9 +26,8 @@ enum tt_filter_type {
  * because not every command takes all of them. */
 
 #define TT_SELECT_KEYS(KEY)                                                                        \
-    KEY("process", "P", TEXT, process,                                                             \
-        "keep only processes whose pid is P or whose name matches P")                              \
-    KEY("thread", "T", TEXT, thread, "keep only threads whose tid is T or whose name matches T")   \
+    KEY("process", "P", TEXT, process, "keep only processes whose pid or name matches P")          \
+    KEY("thread", "T", TEXT, thread, "keep only threads whose tid or name matches T")              \
     KEY("since", "TIME", TIME_POINT, since,                                                        \
         "start at TIME, either an offset such as 1.5s or a timestamp written as @NS")              \
     KEY("until", "TIME", TIME_POINT, until, "stop at TIME")                                        \
