@@ -49,7 +49,7 @@ START_TEST(one_run_on_each_side_gives_no_verdict)
     const char *runs = "testdata/gate/base/1.* testdata/gate/slower/1.*";
     tt_assert_holds(shell_output("trace-tool diff %s", runs), "noise cannot be judged");
     runs = tt_test_format("--baseline %s", runs);
-    tt_assert_holds(check(2, GROWTH, runs), "3 runs a side");
+    tt_assert_holds(check(2, GROWTH, runs), "3 runs on each side");
     check(1, "{function: computeTax, max_growth: {self: 10%}, single_run: true}", runs);
 }
 END_TEST
