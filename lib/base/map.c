@@ -61,7 +61,7 @@ static bool put_id(struct tt_id_map *map, uint64_t key, uint32_t value)
 }
 
 /* Keys that came early move to the array once it may reach them, so that the hash empties. */
-static bool settle(struct tt_id_map *map)
+static bool move_to_array(struct tt_id_map *map)
 {
     struct tt_map early = map->sparse;
     map->sparse = (struct tt_map){0};
@@ -78,7 +78,7 @@ bool tt_id_map_put(struct tt_id_map *map, uint64_t key, uint32_t value)
 {
     bool has_doubled = (map->puts & (map->puts + 1)) == 0;
     map->puts++;
-    return put_id(map, key, value) && (!has_doubled || settle(map));
+    return put_id(map, key, value) && (!has_doubled || move_to_array(map));
 }
 
 void tt_id_map_release(struct tt_id_map *map)

@@ -17,7 +17,7 @@ static size_t round_up(size_t bytes)
     return (bytes + MALLOC_OVERHEAD + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE - MALLOC_OVERHEAD;
 }
 
-/* The advice takes in malloc()'s own header: a mapping that is split could not be moved. */
+/* The advice covers malloc()'s own header: a mapping that is split could not be moved. */
 static void *ask_for_huge_pages(char *block, size_t bytes)
 {
 #ifdef MADV_HUGEPAGE

@@ -15,7 +15,7 @@ typedef TT_VECTOR(struct tt_queue_item) tt_priority_queue; /* items[0] is the le
 /* False when memory runs out. */
 bool tt_priority_queue_push(tt_priority_queue *heap, int64_t key, size_t value);
 
-/* Takes the least item of a heap that has one, and returns its value. */
+/* Removes the least item of a queue that has one, and returns its value. */
 size_t tt_priority_queue_pop(tt_priority_queue *heap);
 
 #endif

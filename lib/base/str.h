@@ -59,7 +59,7 @@ static inline const char *tt_str_find(struct tt_str s, const char *needle)
     return NULL;
 }
 
-/* Takes the text before the next `separator` off `rest`. False once nothing is left. */
+/* Removes the text before the next `separator` from `rest`. False once nothing is left. */
 bool tt_str_split(struct tt_str *rest, char separator, struct tt_str *part);
 
 struct tt_str tt_str_trim(struct tt_str s);

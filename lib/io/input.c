@@ -36,8 +36,8 @@ void tt_input_abandon(struct tt_input *in)
 
 static bool wait_for_bytes(const struct tt_input *in, int descriptor)
 {
-    enum { PATIENCE_MS = 20 };
-    while (poll(&(struct pollfd){.fd = descriptor, .events = POLLIN}, 1, PATIENCE_MS) == 0)
+    enum { POLL_MS = 20 };
+    while (poll(&(struct pollfd){.fd = descriptor, .events = POLLIN}, 1, POLL_MS) == 0)
         if (__atomic_load_n(&in->is_abandoned, __ATOMIC_RELAXED))
             return false;
     return true;

@@ -13,7 +13,7 @@ TT_INLINE bool tt_compact_match(const char **at, const char *literal)
     return found;
 }
 
-/* Takes up to fifteen digits. The caller's next literal fails on anything more. */
+/* Parses up to fifteen digits. The caller's next literal fails on anything more. */
 TT_INLINE bool tt_compact_digits(const char **at, int64_t *value)
 {
     const char *start = *at;
@@ -21,7 +21,7 @@ TT_INLINE bool tt_compact_digits(const char **at, int64_t *value)
     return *at > start;
 }
 
-/* Takes a string that has no escape. */
+/* Parses a string that has no escape. */
 TT_INLINE bool tt_compact_string(const char **at, const char *end, struct tt_str *text)
 {
     if (**at != '"')

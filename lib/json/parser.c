@@ -117,7 +117,7 @@ static inline const char *find_quote(const char *at, const char *end, bool *esca
     return NULL;
 }
 
-/* Takes the string at `at`, as it is written. */
+/* Parses the string at `at`, as it is written. */
 static inline bool parse_quoted(struct tt_json *json, struct tt_str *text, bool *escaped)
 {
     const char *quote;

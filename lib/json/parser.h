@@ -106,7 +106,7 @@ TT_INLINE bool tt_json_next_item(struct tt_json *json)
 
 struct tt_json_value tt_json_parse_slowly(struct tt_json *json);
 
-/* Takes the next value. A container is skipped. */
+/* Parses the next value. A container is skipped. */
 TT_INLINE struct tt_json_value tt_json_parse_value(struct tt_json *json)
 {
     const char *at = json->at;
@@ -122,7 +122,7 @@ TT_INLINE struct tt_json_value tt_json_parse_value(struct tt_json *json)
 /* Skips the next value, checking only that its strings and brackets close. */
 void tt_json_skip(struct tt_json *json);
 
-/* Takes the next value if it is a whole number of at most fifteen digits, with no sign. */
+/* Parses the next value if it is a whole number of at most fifteen digits, with no sign. */
 TT_INLINE bool tt_json_parse_digits(struct tt_json *json, int64_t *value)
 {
     const char *end = tt_json_is_roomy(json) ? tt_json_scan_digits(json->at, value) : json->at;
@@ -132,7 +132,7 @@ TT_INLINE bool tt_json_parse_digits(struct tt_json *json, int64_t *value)
     return true;
 }
 
-/* Takes a number, or a string that holds one, times 10^`scale`. TT_NONE for anything else. */
+/* Parses a number, or a string that holds one, times 10^`scale`. TT_NONE for anything else. */
 int64_t tt_json_parse_scaled(struct tt_json *json, int scale);
 
 TT_INLINE int64_t tt_json_parse_integer(struct tt_json *json)
@@ -141,7 +141,7 @@ TT_INLINE int64_t tt_json_parse_integer(struct tt_json *json)
     return tt_json_parse_digits(json, &value) ? value : tt_json_parse_scaled(json, 0);
 }
 
-/* Takes microseconds, and gives nanoseconds. */
+/* Parses microseconds, and gives nanoseconds. */
 TT_INLINE int64_t tt_json_parse_micros(struct tt_json *json)
 {
     int64_t value;

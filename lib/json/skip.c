@@ -54,7 +54,7 @@ WIDE static inline uint64_t running_parity(uint64_t bits)
         _mm_clmulepi64_si128(_mm_cvtsi64_si128((int64_t)bits), _mm_set1_epi8(-1), 0));
 }
 
-/* Takes a block with no branch for each string. Returns how many bytes it took, which is 0 if the
+/* Parses a block with no branch for each string. Returns how many bytes it took, which is 0 if the
  * block holds an escape or anything else that needs a closer look. */
 WIDE static inline size_t skip_block(struct tt_json_skipper *skipper, const char *at)
 {

@@ -3,7 +3,7 @@
 #include "base/number.h"
 #include "base/utf8.h"
 
-/* Takes "\uXXXX". */
+/* Parses "\uXXXX". */
 static bool parse_unit(struct tt_str *text, uint32_t *unit)
 {
     uint64_t value;
@@ -52,7 +52,7 @@ bool tt_json_unescape(struct tt_str escaped, char *to, size_t *length)
     return true;
 }
 
-/* Takes white space, then one of `choices`. */
+/* Parses white space, then one of `choices`. */
 static bool parse_one_of(struct tt_str *text, const char *choices)
 {
     while (text->len && (unsigned char)text->ptr[0] <= ' ')

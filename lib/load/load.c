@@ -1,6 +1,6 @@
 #include "load/load.h"
 
-#include "load/depth.h"
+#include "model/builder.h"
 #include "read/reader.h"
 #include "runtime/clang.h"
 #include "runtime/classify.h"
@@ -9,6 +9,37 @@
 #include "runtime/sample_quality.h"
 #include "runtime/workerd.h"
 #include "symbols/symbols.h"
+
+static uint32_t *find_depths(const struct tt_trace *trace)
+{
+    uint32_t *depths = tt_allocate(trace->stacks.count, sizeof *depths);
+    for (size_t id = 1; depths && id < trace->stacks.count; id++)
+        depths[id] = depths[trace->stacks.items[id].parent] + 1;
+    return depths;
+}
+
+/* A profile names each stack once, however often it is sampled. Visiting every frame of every
+ * sample can therefore cost the square of the file's size, and has a limit. */
+static bool check_depth(const struct tt_trace *trace, struct tt_needs needs, struct tt_error *err)
+{
+    uint32_t *depths = NULL;
+    int64_t frames = 0, stacks = 0;
+    for (size_t id = 1; id < trace->threads.count; id++) {
+        const struct tt_thread *thread = &trace->threads.items[id];
+        if (!needs.stacks && !thread->sampled_in_trace) /* merging with slices takes each frame */
+            continue;
+        if (!depths && !(depths = find_depths(trace)))
+            return tt_fail_memory(err);
+        for (size_t i = 0; i < thread->samples.count; i++)
+            frames += depths[thread->samples.items[i].stack];
+        for (size_t i = 0; i < thread->hints.count; i++)
+            frames += depths[thread->hints.items[i].stack];
+        stacks += (int64_t)(thread->samples.count + thread->hints.count);
+    }
+    free(depths);
+    return !tt_stacks_are_too_deep(&trace->limits, frames, stacks) ||
+           tt_trace_fail_limit(trace, TT_LIMIT_DEPTH, err);
+}
 
 static void explain_empty_file(struct tt_trace *trace, const char *path)
 {
@@ -155,7 +186,7 @@ struct tt_trace *tt_load(const struct tt_paths *paths, const struct tt_load_opti
     for (size_t i = 0; ok && i < options->symbol_count; i++)
         ok = tt_symbol_path_add(&symbol_path, options->symbols[i], err);
     ok = ok && read_paths(&builder, paths, options, err) && finish(&builder, &symbol_path, err) &&
-         tt_check_depth(builder.trace, options->needs, err);
+         check_depth(builder.trace, options->needs, err);
     tt_symbol_path_release(&symbol_path);
     tt_builder_release(&builder);
     if (ok)

@@ -1,5 +1,5 @@
 #include "base/sort.h"
-#include "model/samples.h"
+#include "model/sample_times.h"
 #include "model/stages.h"
 
 /* One part of a rotated log starts about where the last one ends. Runs that merely share a pid, as
@@ -40,13 +40,13 @@ static void join_tracks(struct tt_builder *builder, uint32_t from_id, uint32_t t
 }
 
 static void join_file(struct tt_builder *builder, const struct tt_builder_file *file,
-                      bool is_sequel, struct tt_map *known)
+                      bool is_continuation, struct tt_map *known)
 {
     for (size_t i = 0; i < file->tracks.entries.count; i++) {
         struct tt_map_entry entry = file->tracks.entries.items[i];
         /* Each process of a Node cluster counts its "global" async ids from the same start. */
         entry.key.b |= (uint64_t)file->first_process << 32;
-        uint32_t earlier = is_sequel ? tt_map_get(known, entry.key) : 0;
+        uint32_t earlier = is_continuation ? tt_map_get(known, entry.key) : 0;
         if (earlier)
             join_tracks(builder, entry.value, earlier);
         else

@@ -70,7 +70,7 @@ static bool nest_event(struct nester *nester, struct tt_event *event)
     return true;
 }
 
-/* Leaves in `misfits` what it takes out of `events`. */
+/* Leaves in `overlapping` what it takes out of `events`. */
 static void nest(struct nester *nester, tt_events *events)
 {
     size_t kept = 0;

@@ -29,10 +29,10 @@ static void index_without_repeats(struct tt_trace *trace, struct tt_map *indexes
     for (size_t i = 0; i < trace->spans.count; i++) {
         struct tt_linked_span span = spans[i];
         if (span.event.type == TT_SLICE) {
-            uint32_t twin = span.id ? tt_map_get(indexes, key_of(&span, span.id)) : 0;
-            owner = twin && is_same_event(&spans[twin - 1].event, &span.event) ? 0 : kept + 1;
+            uint32_t same_id = span.id ? tt_map_get(indexes, key_of(&span, span.id)) : 0;
+            owner = same_id && is_same_event(&spans[same_id - 1].event, &span.event) ? 0 : kept + 1;
             tt_note(&trace->warnings, TT_NOTE_REPEATS, !owner);
-            if (span.id && !twin)
+            if (span.id && !same_id)
                 tt_trace_allocated(trace, tt_map_put(indexes, key_of(&span, span.id), owner));
         } else {
             span.parent = owner;

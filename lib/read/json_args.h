@@ -5,7 +5,7 @@
 #include "model/args.h"
 #include "json/parser.h"
 
-/* Takes the next value as an argument with no key, `depth` levels down. */
+/* Parses the next value as an argument with no key, `depth` levels down. */
 struct tt_arg tt_json_parse_arg(struct tt_json *json, struct tt_trace *trace, int depth);
 
 /* Releases a parser that read part of an event, and passes on if it ran out of memory. */

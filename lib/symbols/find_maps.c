@@ -1,8 +1,8 @@
 /* Where a script's source map comes from: the symbol path, the trace, or the disk beside the
  * script. The first that fits is used. */
 #include "base/sort.h"
+#include "symbols/code_units.h"
 #include "symbols/javascript.h"
-#include "symbols/units.h"
 #include "symbols/url.h"
 
 struct finder {
@@ -37,7 +37,7 @@ static bool parse(struct tt_trace *trace, struct tt_str text, const char *source
     return false;
 }
 
-/* The text that the trace has is what really ran, so it is the better judge of a map. */
+/* The text that the trace has is what really ran, so it is the better test of a map. */
 static void offer_map(struct tt_trace *trace, struct tt_unit *unit,
                       struct tt_map_candidate candidate)
 {
@@ -201,7 +201,7 @@ static void search_symbol_path(const struct finder *finder, struct tt_unit *unit
     free(found.items);
 }
 
-static void search_unasked(struct tt_trace *trace, struct tt_unit *unit)
+static void search_default_paths(struct tt_trace *trace, struct tt_unit *unit)
 {
     struct tt_str url = tt_trace_text(trace, unit->url);
     struct tt_map_candidate candidate = {.source = url.ptr,
@@ -234,6 +234,6 @@ bool tt_find_maps(struct tt_trace *trace, const struct tt_symbol_path *symbol_pa
     }
     for (size_t i = 0; search && i < units->count; i++)
         if (wants_map(&units->items[i]))
-            search_unasked(trace, &units->items[i]);
+            search_default_paths(trace, &units->items[i]);
     return used;
 }

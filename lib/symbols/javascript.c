@@ -104,7 +104,7 @@ bool tt_script_has_function(const struct tt_script *script, struct tt_position f
            (is_in_word(units[at]) && !(at && is_in_word(units[at - 1])));
 }
 
-/* Takes a word, or else one character, off the end of `text`. */
+/* Removes a word, or else one character, from the end of `text`. */
 static struct tt_str read_last_token(struct tt_str *text)
 {
     *text = without_end_space(*text);
@@ -116,7 +116,7 @@ static struct tt_str read_last_token(struct tt_str *text)
     return (struct tt_str){text->ptr + text->len, end - text->len};
 }
 
-/* Takes a word, or else one character, off the start of `text`. */
+/* Removes a word, or else one character, from the start of `text`. */
 static struct tt_str read_token(struct tt_str *text)
 {
     while (text->len && is_space(text->ptr[0]))

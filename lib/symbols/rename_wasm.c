@@ -1,7 +1,7 @@
 /* Stripping a module moves nothing, so the unstripped one has each function at the offset that the
  * profile gives as its column. That, and not the file's name, tells which module is which. */
 #include "runtime/topics.h"
-#include "symbols/units.h"
+#include "symbols/code_units.h"
 #include "symbols/url.h"
 #include "symbols/wasm.h"
 
@@ -10,8 +10,8 @@ enum grade { NO_FIT, UNCHECKED, BY_OFFSETS, BY_OFFSETS_AND_NAME };
 
 struct choice {
     enum grade grade;
-    tt_ids names;  /* for each of the unit's frames, or 0 */
-    bool disputed; /* another module suits it as well, and has other names */
+    tt_ids names;      /* for each of the unit's frames, or 0 */
+    bool is_ambiguous; /* another module suits it as well, and has other names */
 };
 
 static struct tt_str stem_of(struct tt_str path)
@@ -72,7 +72,7 @@ static void consider(struct tt_trace *trace, struct tt_unit *unit,
         differs |= name != choice->names.items[i];
         choice->names.items[i] = name;
     }
-    choice->disputed = grade == choice->grade && (differs || choice->disputed);
+    choice->is_ambiguous = grade == choice->grade && (differs || choice->is_ambiguous);
     choice->grade = grade;
 }
 
@@ -92,13 +92,13 @@ static void offer_module(struct tt_trace *trace, const struct tt_symbol_file *fi
     free(bytes.items);
 }
 
-static void settle(struct tt_trace *trace, struct tt_unit *unit, const struct choice *choice)
+static void apply_choice(struct tt_trace *trace, struct tt_unit *unit, const struct choice *choice)
 {
-    if (choice->disputed)
+    if (choice->is_ambiguous)
         unit->mismatch =
             tt_trace_intern_format(trace, "several modules fit %.400s, with different names",
                                    tt_trace_text(trace, unit->url).ptr);
-    unit->renamed = choice->grade != NO_FIT && !choice->disputed;
+    unit->renamed = choice->grade != NO_FIT && !choice->is_ambiguous;
     for (size_t i = 0; unit->renamed && i < unit->frames.count; i++)
         if (choice->names.items[i])
             trace->frames.items[unit->frames.items[i]].name = choice->names.items[i];
@@ -119,7 +119,7 @@ bool tt_rename_wasm(struct tt_trace *trace, const struct tt_symbol_path *symbol_
             offer_module(trace, file, units, choices);
     }
     for (size_t i = 0; i < units->count; i++) {
-        settle(trace, &units->items[i], &choices[i]);
+        apply_choice(trace, &units->items[i], &choices[i]);
         used |= units->items[i].renamed;
         free(choices[i].names.items);
     }

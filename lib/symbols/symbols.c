@@ -3,7 +3,7 @@
 #include "base/map.h"
 #include "runtime/event_args.h"
 #include "runtime/role_events.h"
-#include "symbols/units.h"
+#include "symbols/code_units.h"
 
 struct catalog {
     struct tt_trace *trace;
@@ -108,8 +108,8 @@ static bool collect_units(struct catalog *catalog)
     return !catalog->units.count || add_recorded_scripts(catalog);
 }
 
-static void judge(struct tt_trace *trace, const struct tt_symbol_path *symbol_path,
-                  const tt_units *units, bool used)
+static void warn_of_unused_symbols(struct tt_trace *trace, const struct tt_symbol_path *symbol_path,
+                                   const tt_units *units, bool used)
 {
     struct tt_warnings *warnings = &trace->warnings;
     for (size_t i = 0; i < units->count; i++)
@@ -127,7 +127,7 @@ void tt_apply_symbols(struct tt_trace *trace, const struct tt_symbol_path *symbo
     if (tt_trace_allocated(trace, collect_units(&catalog))) {
         bool used_modules = tt_rename_wasm(trace, symbol_path, &catalog.units);
         bool used_maps = tt_find_maps(trace, symbol_path, search, &catalog.units);
-        judge(trace, symbol_path, &catalog.units, used_modules || used_maps);
+        warn_of_unused_symbols(trace, symbol_path, &catalog.units, used_modules || used_maps);
     }
     for (size_t i = 0; i < catalog.units.count; i++) {
         free(catalog.units.items[i].frames.items);

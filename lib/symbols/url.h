@@ -1,4 +1,4 @@
-/* The little of URLs and paths that finding a source map takes. Nothing here fetches anything. */
+/* URLs and paths, as far as finding a source map needs them. Nothing here fetches anything. */
 #ifndef TT_SYMBOLS_URL_H
 #define TT_SYMBOLS_URL_H
 

@@ -153,7 +153,7 @@ static uint32_t intern(struct sequence *seq, enum interned kind, struct tt_str t
     return id;
 }
 
-/* These take a template's JSON off the front of `*at`. It has no spaces and no escapes. */
+/* These parse a template's JSON at `*at`. It has no spaces and no escapes. */
 static struct tt_str intern_string(const char **at)
 {
     struct tt_str text = {*at + 1, strcspn(*at + 1, "\"")};

@@ -20,10 +20,10 @@ enum { RSS_UNIT = 1 };
 enum { RSS_UNIT = 1024 };
 #endif
 
-enum { PATIENCE_S = 60, NOWHERE = -1 };
+enum { TIMEOUT_S = 60, NOWHERE = -1 };
 
 /* Starts a program that reads `in` and writes `out`, and closes both. */
-static pid_t start(const char *const *words, int in, int out, unsigned patience_s)
+static pid_t start(const char *const *words, int in, int out, unsigned timeout_s)
 {
     union {
         const char *const *given;
@@ -37,7 +37,7 @@ static pid_t start(const char *const *words, int in, int out, unsigned patience_
         dup2(in == NOWHERE ? null : in, STDIN_FILENO);
         dup2(out == NOWHERE ? null : out, STDOUT_FILENO);
         dup2(null, STDERR_FILENO);
-        alarm(patience_s);
+        alarm(timeout_s);
         execvp(words[0], argv.taken);
         _exit(127);
     }
@@ -61,7 +61,7 @@ static int start_piped(const char *const *words, pid_t *child)
     if (pipe(ends) != 0)
         err(1, "pipe");
     fcntl(ends[0], F_SETFD, FD_CLOEXEC);
-    *child = start(words, NOWHERE, ends[1], PATIENCE_S);
+    *child = start(words, NOWHERE, ends[1], TIMEOUT_S);
     return ends[0];
 }
 
@@ -89,7 +89,7 @@ static void run_once(struct job *job, size_t run)
     pid_t cat = 0;
     double began = now();
     int in = job->piped ? start_piped((const char *[]){"cat", job->piped, NULL}, &cat) : NOWHERE;
-    job->failed = !succeeds(start(job->words, in, NOWHERE, PATIENCE_S), &usage);
+    job->failed = !succeeds(start(job->words, in, NOWHERE, TIMEOUT_S), &usage);
     job->each_run[run] = now() - began;
     job->peak_mb = TT_MAX(job->peak_mb, (double)usage.ru_maxrss * RSS_UNIT / 1e6);
     if (cat)

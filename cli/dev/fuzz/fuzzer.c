@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "dev/fuzz/targets.h"
-#include "symbols/file.h"
+#include "symbols/symbol_file.h"
 #include "testing/chunks.h"
 #include "tool.h"
 

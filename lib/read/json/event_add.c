@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "base/hash.h"
-#include "read/json/events.h"
+#include "read/json/json_events.h"
 #include "read/json_args.h"
 #include "read/phase.h"
 
@@ -223,9 +223,9 @@ static void add_profile_part(struct tt_json_events *events, const struct tt_json
     const struct tt_trace *trace = events->builder->trace;
     uint32_t thread = tt_json_event_thread(events, event);
     const struct tt_thread *record = &trace->threads.items[thread];
-    struct tt_v8_event carrier = {part, event->ts, record->process, record->track,
-                                  id_as_number(trace, event->id)};
-    tt_v8_collect(&events->profiles, &carrier, args_text(events, event));
+    struct tt_v8_event source_event = {part, event->ts, record->process, record->track,
+                                       id_as_number(trace, event->id)};
+    tt_v8_collect(&events->profiles, &source_event, args_text(events, event));
 }
 
 void tt_json_event_add(struct tt_json_events *events, const struct tt_json_event *event)

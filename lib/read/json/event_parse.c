@@ -1,4 +1,4 @@
-#include "read/json/events.h"
+#include "read/json/json_events.h"
 
 const struct tt_json_event tt_json_blank_event = {
     .ts = TT_NONE,

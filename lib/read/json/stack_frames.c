@@ -1,7 +1,7 @@
 #include <inttypes.h>
 
-#include "model/samples.h"
-#include "read/json/events.h"
+#include "model/sample_times.h"
+#include "read/json/json_events.h"
 
 static uint32_t parse_text(struct tt_json_events *events)
 {

@@ -4,11 +4,11 @@
 
 #include "read/json_args.h"
 
-/* Takes the next value, and appends its attributes to `list`, which is `depth` levels down. */
+/* Parses the next value, and appends its attributes to `list`, which is `depth` levels down. */
 void tt_otlp_parse_attributes(struct tt_json *json, struct tt_trace *trace,
                               struct tt_arg_list *list, int depth);
 
-/* Takes a resource, and gives the string that names its service, or 0. */
+/* Parses a resource, and gives the string that names its service, or 0. */
 uint32_t tt_otlp_parse_service(struct tt_json *json, struct tt_trace *trace);
 
 #endif

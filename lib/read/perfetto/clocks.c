@@ -125,7 +125,7 @@ static int64_t offset_at(const struct tt_clock_link *link, int64_t ns)
     return offsets[low].add_ns;
 }
 
-static void settle_routes(struct tt_clocks *clocks)
+static void update_routes(struct tt_clocks *clocks)
 {
     clocks->routed = true;
     for (uint32_t index = 1; index < clocks->clocks.count; index++) {
@@ -139,7 +139,7 @@ static void settle_routes(struct tt_clocks *clocks)
 bool tt_clocks_convert_slowly(struct tt_clocks *clocks, uint32_t clock, int64_t *ns)
 {
     if (!clocks->routed)
-        settle_routes(clocks);
+        update_routes(clocks);
     struct tt_clock *from = &clocks->clocks.items[clock];
     if (from->hops == UNREACHABLE)
         return false;

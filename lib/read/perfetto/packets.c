@@ -32,7 +32,7 @@ static enum framing why_not_framed(struct tt_str bytes, size_t *size)
     return bytes.len < LONGEST_HEADER ? INCOMPLETE : MALFORMED;
 }
 
-/* Takes one top-level field from the front of `bytes`, and says how long it is, header included. */
+/* Reads one top-level field from the front of `bytes`, and says how long it is, header included. */
 TT_INLINE enum framing frame(struct tt_str bytes, struct tt_field *field, size_t *size)
 {
     struct tt_wire wire = tt_wire_of(bytes);

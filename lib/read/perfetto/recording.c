@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "perfetto.pb-c.h"
-#include "read/perfetto/state.h"
+#include "read/perfetto/dispatch.h"
 
 static void set(struct pf_reader *reader, const char *name, struct tt_str value)
 {

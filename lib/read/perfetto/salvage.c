@@ -1,10 +1,9 @@
-/* Getting a sequence across a gap. Perfetto drops what follows one until the producer sends its
- * state again, which workerd never does. But names interned earlier still hold, and so do the
- * deltas between packets: only the time at which the stretch starts is lost. So the packets after a
- * gap are held back until they show what happened, and when. */
+#include "read/perfetto/salvage.h"
+
 #include <inttypes.h>
 
-#include "read/perfetto/state.h"
+#include "read/perfetto/dispatch.h"
+#include "read/perfetto/timestamps.h"
 
 enum { MOST_HELD_BYTES = 2 << 20 };
 

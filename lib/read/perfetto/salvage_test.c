@@ -1,4 +1,4 @@
-/* Takes packets out of a whole recording, and compares what is salvaged with the original. */
+/* Removes packets from a whole recording, and compares what is salvaged with the original. */
 #include "read/perfetto/fields.h"
 #include "testing/protobuf.h"
 #include "testing/traces.h"

@@ -1,5 +1,4 @@
-/* A sequence's incremental state: its defaults and interned data. */
-#include "read/perfetto/stacks.h"
+#include "read/perfetto/sequence.h"
 
 static struct pf_sequence *find_or_add(struct pf_reader *reader, uint32_t machine, uint32_t id)
 {
@@ -57,34 +56,6 @@ void pf_free_sequence(struct pf_sequence *sequence)
     free(sequence);
 }
 
-void pf_handle_defaults(struct pf_reader *reader, struct pf_sequence *sequence, struct tt_str bytes)
-{
-    const Pf__TracePacketDefaults *defaults =
-        pf_unpack(reader, &pf__trace_packet_defaults__descriptor, bytes);
-    if (!defaults)
-        return;
-    struct pf_incremental *state = &sequence->state;
-    uint32_t clock_id = defaults->timestamp_clock_id;
-    state->has_defaults = true;
-    state->default_clock =
-        clock_id ? tt_clocks_find(&reader->clocks, sequence->machine, sequence->id, clock_id) : 0;
-    state->default_track = 0;
-    state->counter_uuids.count = state->double_counter_uuids.count = 0;
-    pf_set_sample_defaults(reader, sequence, defaults);
-
-    const Pf__TrackEventDefaults *event = defaults->track_event_defaults;
-    if (!event)
-        return;
-    if (event->track_uuid)
-        state->default_track = pf_uuid_track(reader, sequence->machine, event->track_uuid);
-    tt_trace_allocated(reader->trace,
-                       TT_APPEND(&state->counter_uuids, event->extra_counter_track_uuids,
-                                 event->n_extra_counter_track_uuids) &&
-                           TT_APPEND(&state->double_counter_uuids,
-                                     event->extra_double_counter_track_uuids,
-                                     event->n_extra_double_counter_track_uuids));
-}
-
 /* The first definition of an iid stands. */
 static void define(struct pf_reader *reader, struct tt_id_map *table, uint64_t iid, uint32_t value)
 {
@@ -128,12 +99,9 @@ static void name_awaiting_frames(struct pf_reader *reader, struct pf_sequence *s
     }
 }
 
-void pf_handle_interned_data(struct pf_reader *reader, struct pf_sequence *sequence,
-                             struct tt_str bytes)
+void pf_define_interned(struct pf_reader *reader, struct pf_sequence *sequence,
+                        const Pf__InternedData *data)
 {
-    const Pf__InternedData *data = pf_unpack(reader, &pf__interned_data__descriptor, bytes);
-    if (!data)
-        return;
     struct tt_id_map *tables = sequence->state.interned;
     define_strings(reader, &tables[PF_CATEGORIES], data->event_categories,
                    data->n_event_categories);
@@ -146,8 +114,6 @@ void pf_handle_interned_data(struct pf_reader *reader, struct pf_sequence *seque
             sequence->state.sample_id_iid = data->debug_annotation_names[i]->iid;
     define_strings(reader, &tables[PF_ARG_STRINGS], data->debug_annotation_string_values,
                    data->n_debug_annotation_string_values);
-    pf_define_interned_stacks(reader, sequence, data);
-    pf_define_sample_contexts(reader, sequence, data);
     if (!reader->builder->needs.args)
         return;
     define_strings(reader, &tables[PF_TYPE_NAMES], data->debug_annotation_value_type_names,

@@ -1,6 +1,6 @@
-/* Descriptors: what each track is, and which thread or process it belongs to. */
+#include "read/perfetto/tracks.h"
+
 #include "perfetto.pb-c.h"
-#include "read/perfetto/state.h"
 
 /* Index 0 of the reader's table is a blank, for when memory has run out. */
 struct pf_track *pf_new_track_info(struct pf_reader *reader, uint32_t track)

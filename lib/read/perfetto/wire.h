@@ -83,7 +83,7 @@ TT_INLINE bool tt_wire_varint(struct tt_wire *wire, uint64_t *value)
     return true;
 }
 
-/* Takes a value of the wire type in `field->tag`. */
+/* Reads a value of the wire type in `field->tag`. */
 TT_INLINE bool tt_wire_value(struct tt_wire *wire, struct tt_field *field)
 {
     uint64_t type = field->tag & 7;
@@ -104,7 +104,7 @@ TT_INLINE bool tt_wire_value(struct tt_wire *wire, struct tt_field *field)
     return true;
 }
 
-/* Takes the next field. False at the end, and at a fault, which sets `broken`. */
+/* Reads the next field. False at the end, and at a fault, which sets `broken`. */
 TT_INLINE bool tt_wire_next(struct tt_wire *wire, struct tt_field *field)
 {
     if (wire->at == wire->end)
@@ -117,7 +117,7 @@ TT_INLINE bool tt_wire_next(struct tt_wire *wire, struct tt_field *field)
     return false;
 }
 
-/* Takes the next field if it has this tag, a constant of one or two bytes. Writers put their fields
+/* Reads the next field if it has this tag, a constant of one or two bytes. Writers put their fields
  * in a fixed order, and trying each in turn is three times as fast as a switch on the tag. */
 TT_INLINE bool tt_wire_expect(struct tt_wire *wire, unsigned tag, struct tt_field *field)
 {
@@ -135,7 +135,7 @@ TT_INLINE bool tt_wire_expect(struct tt_wire *wire, unsigned tag, struct tt_fiel
     return false;
 }
 
-/* Takes the next field with this tag. */
+/* Reads the next field with this tag. */
 TT_INLINE bool tt_wire_find(struct tt_wire *wire, uint64_t tag, struct tt_field *field)
 {
     while (tt_wire_next(wire, field))

@@ -1,4 +1,4 @@
-#include "read/pprof/profile.h"
+#include "read/pprof/pprof_reader.h"
 
 /* With malloc(), decoding would take most of the time. */
 struct scratch {

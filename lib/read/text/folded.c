@@ -19,7 +19,7 @@ struct folder {
     TT_VECTOR(struct step) path; /* of the line before, most of which a sorted file repeats */
 };
 
-static bool is_remark(struct tt_str line)
+static bool is_comment(struct tt_str line)
 {
     return !line.len || tt_str_starts_with(line, "# ") || tt_str_is(line, "#") ||
            tt_str_starts_with(line, "// ");
@@ -51,7 +51,7 @@ bool tt_folded_sniff(struct tt_str head)
     struct tt_str rest = head, line;
     struct entry entry;
     while (tt_lines_peek(&rest, !entries, &line)) {
-        if (is_remark(line))
+        if (is_comment(line))
             continue;
         bool is_entry = parse_entry(line, &entry);
         entries += is_entry;
@@ -94,7 +94,7 @@ const char *tt_folded_read(struct tt_builder *builder, struct tt_input *in)
     tt_profile_builder_set_unit(&folder.profile_builder, tt_str_of(TT_UNIT_SAMPLES));
     for (struct tt_str line; tt_lines_next(&lines, &line);) {
         struct entry entry;
-        if (is_remark(line))
+        if (is_comment(line))
             continue;
         if (!parse_entry(line, &entry)) {
             tt_lines_reject(&lines, "expected a stack, a space, and a count from 0 to 2^63");

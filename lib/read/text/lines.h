@@ -9,18 +9,18 @@
 struct tt_lines {
     struct tt_builder *builder;
     struct tt_input *in;
-    int64_t number; /* of the line taken last, from 1 */
+    int64_t number; /* of the line read last, from 1 */
     char ending;
 };
 
-/* Takes the next line, without the white space at its end. It holds until the next call. */
+/* Reads the next line, without the white space at its end. It holds until the next call. */
 bool tt_lines_next(struct tt_lines *lines, struct tt_str *line);
 
 /* The same for a sniffer, from text in memory. An unfinished last line counts if it is the first.
  */
 bool tt_lines_peek(struct tt_str *rest, bool is_first, struct tt_str *line);
 
-/* Counts the line taken last as not understood. */
+/* Counts the line read last as not understood. */
 void tt_lines_reject(struct tt_lines *lines, const char *cause);
 
 /* What a reader returns at the end: `format`, or NULL after a failure. */

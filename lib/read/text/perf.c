@@ -1,9 +1,155 @@
 /* The output of `perf script`: for each sample a header, and then its stack from the leaf up. */
+#include "base/number.h"
 #include "model/profile_builder.h"
 #include "read/text/lines.h"
-#include "read/text/perf_line.h"
 #include "read/text/text.h"
 #include "read/v8/code_name.h"
+
+/* "COMM PID/TID [CPU] TIME: PERIOD EVENT: REST". What is absent is TT_NONE or empty. */
+struct perf_header {
+    struct tt_str comm, event, rest;
+    int64_t pid, tid, ts, period;
+};
+
+/* "ADDRESS SYMBOL+OFFSET (OBJECT)" */
+struct perf_frame {
+    struct tt_str symbol, object;
+};
+
+static struct tt_str parse_first_word(struct tt_str *text)
+{
+    *text = tt_str_trim(*text);
+    const char *space = tt_str_find(*text, " ");
+    struct tt_str word = {text->ptr, space ? (size_t)(space - text->ptr) : text->len};
+    *text = tt_str_after(*text, word.len);
+    return word;
+}
+
+static struct tt_str last_word(struct tt_str text)
+{
+    size_t start = text.len;
+    while (start && text.ptr[start - 1] != ' ')
+        start--;
+    return tt_str_after(text, start);
+}
+
+static struct tt_str without_last_word(struct tt_str text)
+{
+    return tt_str_trim((struct tt_str){text.ptr, text.len - last_word(text).len});
+}
+
+static bool parse_ids(struct tt_str word, struct perf_header *header)
+{
+    struct tt_str first = {0};
+    tt_str_split(&word, '/', &first);
+    if (!word.len)
+        return tt_parse_integer(first, &header->tid);
+    return tt_parse_integer(first, &header->pid) && tt_parse_integer(word, &header->tid);
+}
+
+/* From the right, since a thread's name may hold spaces, digits and brackets. */
+static bool parse_thread(struct tt_str text, struct perf_header *header)
+{
+    int64_t cpu;
+    struct tt_str word = last_word(text);
+    if (tt_str_matches(word, "[*]") &&
+        tt_parse_integer((struct tt_str){word.ptr + 1, word.len - 2}, &cpu))
+        text = without_last_word(text);
+    bool has_ids = parse_ids(last_word(text), header);
+    header->comm = has_ids ? without_last_word(text) : text;
+    return has_ids;
+}
+
+/* With no time before it, a period is told from a thread's id by its column, which is ten wide. */
+static struct tt_str parse_period_from_end(struct tt_str text, int64_t *period)
+{
+    enum { PERIOD_WIDTH = 10 };
+    struct tt_str before = without_last_word(text);
+    bool is_period =
+        text.len - before.len > PERIOD_WIDTH && tt_parse_integer(last_word(text), period);
+    return is_period ? before : text;
+}
+
+static void parse_after_time(struct tt_str text, struct perf_header *header)
+{
+    struct tt_str rest = text, word = parse_first_word(&rest);
+    /* An address, which may come next instead, stands in a column that is sixteen wide. */
+    if (text.len - rest.len < 16 && tt_parse_integer(word, &header->period)) {
+        text = rest;
+        word = parse_first_word(&rest);
+    }
+    bool is_event = tt_str_ends_with(word, ":");
+    if (is_event)
+        header->event = (struct tt_str){word.ptr, word.len - 1};
+    header->rest = is_event ? rest : text;
+}
+
+/* A header with neither a time nor an event looks like much else, so it counts only if `is_due`. */
+static bool parse_header(struct tt_str line, bool is_due, struct perf_header *header)
+{
+    const struct perf_header blank = {
+        .pid = TT_NONE, .tid = TT_NONE, .ts = TT_NONE, .period = TT_NONE};
+    line = tt_str_trim(line);
+    for (struct tt_str rest = line, word; (word = parse_first_word(&rest)).len;) {
+        if (!tt_str_ends_with(word, ":"))
+            continue;
+        *header = blank;
+        word.len--;
+        struct tt_str before =
+            tt_str_trim((struct tt_str){line.ptr, (size_t)(word.ptr - line.ptr)});
+        if (tt_str_find(word, ".") && tt_parse_scaled(word, 9, &header->ts)) {
+            parse_thread(before, header);
+            parse_after_time(rest, header);
+            return header->period == TT_NONE || header->period >= 0;
+        }
+        header->event = word;
+        header->rest = rest;
+        bool is_name = word.len && (word.ptr[0] < '0' || word.ptr[0] > '9');
+        if (is_name && parse_thread(parse_period_from_end(before, &header->period), header))
+            return header->period == TT_NONE || header->period >= 0;
+    }
+    *header = blank;
+    return is_due && parse_thread(parse_period_from_end(line, &header->period), header) &&
+           (header->period == TT_NONE || header->period >= 0);
+}
+
+/* The index of the bracket that opens the last group, as in "f(int) (/lib/a.so (deleted))". */
+static size_t find_object(struct tt_str text)
+{
+    size_t open = 0;
+    for (size_t at = text.len; tt_str_ends_with(text, ")") && at-- > 0;) {
+        open += text.ptr[at] == ')';
+        if (text.ptr[at] == '(' && --open == 0)
+            return !at || text.ptr[at - 1] == ' ' ? at : text.len;
+    }
+    return text.len;
+}
+
+static struct tt_str without_offset(struct tt_str symbol)
+{
+    size_t start = symbol.len;
+    while (start && symbol.ptr[start - 1] != '+')
+        start--;
+    uint64_t offset;
+    struct tt_str tail = tt_str_after(symbol, start);
+    if (start && tt_str_starts_with(tail, "0x") && tt_parse_hex(tt_str_after(tail, 2), &offset))
+        symbol.len = start - 1;
+    return symbol;
+}
+
+static bool parse_frame(struct tt_str line, struct perf_frame *frame)
+{
+    uint64_t address;
+    line = tt_str_after(line, tt_str_starts_with(line, "\t"));
+    if (!tt_parse_hex(parse_first_word(&line), &address))
+        return false;
+    line = tt_str_trim(line);
+    size_t open = find_object(line);
+    frame->symbol = without_offset(tt_str_trim((struct tt_str){line.ptr, open}));
+    frame->object = open < line.len ? (struct tt_str){line.ptr + open + 1, line.len - open - 2}
+                                    : (struct tt_str){0};
+    return true;
+}
 
 struct perf {
     struct tt_lines lines;
@@ -23,7 +169,7 @@ struct perf {
     tt_ids frames;
 };
 
-static bool is_remark(struct tt_str line)
+static bool is_comment(struct tt_str line)
 {
     return tt_str_starts_with(line, "#");
 }
@@ -31,19 +177,19 @@ static bool is_remark(struct tt_str line)
 bool tt_perf_sniff(struct tt_str head)
 {
     enum { MOST_STRAY_LINES = 20 };
-    struct tt_perf_header header;
-    struct tt_perf_frame frame;
+    struct perf_header header;
+    struct perf_frame frame;
     bool follows_header = false;
     struct tt_str line;
     for (int strays = 0; strays < MOST_STRAY_LINES && tt_lines_peek(&head, false, &line);) {
-        if (!line.len || is_remark(line))
+        if (!line.len || is_comment(line))
             continue;
-        if (follows_header && tt_perf_parse_frame(line, &frame) &&
+        if (follows_header && parse_frame(line, &frame) &&
             (line.ptr[0] == '\t' || frame.object.len))
             return true;
-        follows_header = tt_perf_parse_header(line, true, &header);
+        follows_header = parse_header(line, true, &header);
         if (follows_header && header.ts != TT_NONE && header.tid != TT_NONE &&
-            (header.event.len || tt_perf_parse_frame(header.rest, &frame)))
+            (header.event.len || parse_frame(header.rest, &frame)))
             return true;
         strays++;
     }
@@ -51,7 +197,7 @@ bool tt_perf_sniff(struct tt_str head)
 }
 
 /* The name of a JIT's map holds the process's id, which would keep two runs from matching. */
-static uint32_t make_frame(struct tt_trace *trace, struct tt_perf_frame parsed)
+static uint32_t make_frame(struct tt_trace *trace, struct perf_frame parsed)
 {
     struct tt_str name = parsed.symbol, type;
     uint32_t script = tt_str_split(&name, ':', &type) && name.len && name.ptr[0] != ':'
@@ -79,13 +225,13 @@ static uint32_t frame_of(struct perf *perf, struct tt_str line)
     if (!tt_trace_allocated(trace, tt_pool_intern(&perf->frame_lines, line, &id) &&
                                        TT_EXTEND(&perf->frame_of_line, (size_t)id + 1)))
         return 0;
-    struct tt_perf_frame parsed;
-    if (!perf->frame_of_line.items[id] && tt_perf_parse_frame(line, &parsed))
+    struct perf_frame parsed;
+    if (!perf->frame_of_line.items[id] && parse_frame(line, &parsed))
         perf->frame_of_line.items[id] = make_frame(trace, parsed);
     return perf->frame_of_line.items[id];
 }
 
-static uint32_t thread_of(struct perf *perf, const struct tt_perf_header *header)
+static uint32_t thread_of(struct perf *perf, const struct perf_header *header)
 {
     struct tt_builder *builder = perf->lines.builder;
     uint32_t comm = tt_trace_intern(builder->trace, header->comm);
@@ -100,7 +246,7 @@ static uint32_t thread_of(struct perf *perf, const struct tt_perf_header *header
 }
 
 /* The event that was asked for, or else the first. A clock's periods are nanoseconds. */
-static bool is_chosen(struct perf *perf, const struct tt_perf_header *header)
+static bool is_chosen(struct perf *perf, const struct perf_header *header)
 {
     struct tt_builder *builder = perf->lines.builder;
     if (perf->has_event && tt_str_equal(tt_trace_text(builder->trace, perf->event), header->event))
@@ -137,7 +283,7 @@ static void end_sample(struct perf *perf)
     perf->state = BETWEEN_SAMPLES;
 }
 
-static void begin_sample(struct perf *perf, const struct tt_perf_header *header)
+static void begin_sample(struct perf *perf, const struct perf_header *header)
 {
     end_sample(perf);
     perf->state = IN_OTHER_EVENT;
@@ -150,17 +296,16 @@ static void begin_sample(struct perf *perf, const struct tt_perf_header *header)
     perf->thread = thread_of(perf, header);
     perf->sample =
         (struct tt_sample){header->ts, header->period == TT_NONE ? 1 : header->period, .count = 1};
-    struct tt_perf_frame parsed;
-    perf->header_frame = tt_perf_parse_frame(header->rest, &parsed)
-                             ? make_frame(perf->lines.builder->trace, parsed)
-                             : 0;
+    struct perf_frame parsed;
+    perf->header_frame =
+        parse_frame(header->rest, &parsed) ? make_frame(perf->lines.builder->trace, parsed) : 0;
 }
 
 static void parse_line(struct perf *perf, struct tt_str line)
 {
-    struct tt_perf_header header;
+    struct perf_header header;
     bool is_between = perf->state == BETWEEN_SAMPLES;
-    if (line.ptr[0] != '\t' && tt_perf_parse_header(line, is_between, &header)) {
+    if (line.ptr[0] != '\t' && parse_header(line, is_between, &header)) {
         begin_sample(perf, &header);
         return;
     }
@@ -181,7 +326,7 @@ const char *tt_perf_read(struct tt_builder *builder, struct tt_input *in)
     for (struct tt_str line; tt_lines_next(&perf.lines, &line);) {
         if (!line.len)
             end_sample(&perf);
-        else if (!is_remark(line))
+        else if (!is_comment(line))
             parse_line(&perf, line);
     }
     end_sample(&perf);

@@ -2,7 +2,7 @@
 #include "base/path.h"
 #include "base/utf8.h"
 #include "model/profile_builder.h"
-#include "model/samples.h"
+#include "model/sample_times.h"
 #include "read/text/code_map.h"
 #include "read/text/lines.h"
 #include "read/text/text.h"
@@ -36,7 +36,7 @@ static bool parse_address(struct tt_str field, uint64_t *address)
     return tt_parse_hex(tt_str_after(field, tt_str_starts_with(field, "0x") ? 2 : 0), address);
 }
 
-/* Takes one character, which V8 may have written as \\, \n, \x2C or \u2028. */
+/* Reads one character, which V8 may have written as \\, \n, \x2C or \u2028. */
 static size_t unescape_one(struct tt_str *field, char *to)
 {
     size_t digits = tt_str_starts_with(*field, "\\x")   ? 2

@@ -10,7 +10,7 @@ static struct tt_str without_tier(struct tt_str name)
     return tt_str_after(name, tt_str_starts_with(name, "'"));
 }
 
-/* Takes ":12" off the end of `text`. 0 if it is not there. */
+/* Removes ":12" from the end of `text`. 0 if it is not there. */
 static uint32_t parse_position(struct tt_str *text)
 {
     size_t start = text->len;

@@ -92,7 +92,7 @@ void tt_v8_collect(struct tt_v8_collector *collector, const struct tt_v8_event *
     tt_json_finish(&parser, builder->trace);
     if (event->part == TT_V8_WHOLE)
         return;
-    tt_v8_profile_even_out(profile, builder);
+    tt_v8_profile_drop_incomplete(profile, builder);
     chunk.count = profile->samples.count - chunk.first;
     if (chunk.count)
         tt_trace_allocated(builder->trace, TT_PUSH(&embedded->chunks, chunk));

@@ -2,7 +2,7 @@
 #ifndef TT_READ_V8_IN_TRACE_H
 #define TT_READ_V8_IN_TRACE_H
 
-#include "read/v8/profile.h"
+#include "read/v8/cpu_profile.h"
 
 enum tt_v8_part {
     TT_V8_NO_PART,
@@ -30,7 +30,7 @@ struct tt_v8_collector {
 /* The part of a profile that an event called `name` carries. */
 enum tt_v8_part tt_v8_part_of(struct tt_str name);
 
-/* Takes an event's `args`, or their member `data`. */
+/* Collects an event's `args`, or their member `data`. */
 void tt_v8_collect(struct tt_v8_collector *collector, const struct tt_v8_event *event,
                    struct tt_str json);
 

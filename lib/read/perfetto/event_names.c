@@ -1,0 +1,158 @@
+/* What events and tracks are called. */
+#include <inttypes.h>
+
+#include "perfetto.pb-c.h"
+#include "read/perfetto/track_events.h"
+
+static uint32_t join_categories(struct pf_reader *reader, uint32_t first, uint32_t second)
+{
+    if (!first || !second)
+        return first ? first : second;
+    struct tt_trace *trace = reader->trace;
+    struct tt_key key = {first, second, 0};
+    uint32_t joined = tt_map_get(&reader->joined_categories, key);
+    if (!joined) {
+        joined = tt_trace_intern_format(trace, TT_NAME_PART "," TT_NAME_PART,
+                                        tt_trace_text(trace, first).ptr,
+                                        tt_trace_text(trace, second).ptr);
+        tt_trace_allocated(trace, tt_map_put(&reader->joined_categories, key, joined));
+    }
+    return joined;
+}
+
+/* Clears `all_known` if an id is not defined yet. */
+static uint32_t decode_categories(struct pf_reader *reader, const struct pf_event *event,
+                                  bool *all_known)
+{
+    enum { MOST_CATEGORIES = 16 }; /* each one makes a longer string */
+    uint32_t joined = 0, category, count = 0;
+    struct tt_wire_list iids = tt_wire_list_of(event->message.bytes, EVENT_CATEGORY_IIDS);
+    for (uint64_t iid; count < MOST_CATEGORIES && tt_wire_list_next(&iids, &iid); count++) {
+        *all_known &= pf_lookup(event->sequence, PF_CATEGORIES, iid, &category);
+        joined = join_categories(reader, joined, category);
+    }
+    struct tt_wire wire = tt_wire_of(event->message.bytes);
+    for (struct tt_field field = {0};
+         count < MOST_CATEGORIES && tt_wire_find(&wire, EVENT_CATEGORIES, &field); count++)
+        joined =
+            join_categories(reader, joined, tt_trace_intern(reader->trace, tt_field_bytes(&field)));
+    return joined;
+}
+
+static uint32_t find_categories(struct pf_reader *reader, const struct pf_event *event)
+{
+    uint64_t iids = event->message.categories;
+    struct pf_recent *recent = pf_recent_categories(event->sequence, iids);
+    if (!iids || recent->key == iids)
+        return iids ? recent->id : 0;
+    bool all_known = iids != TT_ODD_CATEGORIES;
+    uint32_t joined = decode_categories(reader, event, &all_known);
+    if (all_known)
+        *recent = (struct pf_recent){iids, joined};
+    return joined;
+}
+
+/* The id keeps events apart until the name turns up, if it ever does. Ids are a sequence's own. */
+static uint32_t await_name(struct pf_reader *reader, struct pf_sequence *sequence, uint64_t iid,
+                           uint32_t category)
+{
+    struct tt_trace *trace = reader->trace;
+    uint32_t frame = tt_id_map_get(&sequence->state.awaited_names, iid);
+    if (frame)
+        return frame;
+    if (!reader->first_nameless_sequence)
+        reader->first_nameless_sequence = sequence->id;
+    uint32_t name =
+        reader->first_nameless_sequence == sequence->id
+            ? tt_trace_intern_format(trace, TT_LOST_NAME "%" PRIu64 ")", iid)
+            : tt_trace_intern_format(trace, TT_LOST_NAME "%" PRIu64 " of sequence %" PRIu32 ")",
+                                     iid, sequence->id);
+    frame = tt_builder_private_frame(reader->builder, name, category);
+    tt_trace_allocated(trace, frame && tt_id_map_put(&sequence->state.awaited_names, iid, frame));
+    tt_warn(&trace->warnings, TT_WARN_NAMES_LOST, 1, "%s", reader->builder->path);
+    return frame;
+}
+
+uint32_t pf_event_frame(struct pf_reader *reader, const struct pf_event *event, bool is_end)
+{
+    uint64_t iid = event->message.name_iid ? event->message.name_iid : event->legacy.name_iid;
+    if (!iid && !event->message.name.len && !event->message.categories)
+        return 0;
+    uint32_t category = find_categories(reader, event), name;
+    if (!iid)
+        name = tt_trace_intern(reader->trace, event->message.name);
+    else if (!pf_lookup(event->sequence, PF_NAMES, iid, &name) && !is_end)
+        return await_name(reader, event->sequence, iid, category);
+    return tt_builder_event_frame(reader->builder, name, category);
+}
+
+static void add_translations(struct pf_reader *reader, struct tt_id_map *table,
+                             const Pf__NameTranslations *names)
+{
+    for (size_t i = 0; names && i < names->n_raw_to_deobfuscated_name; i++) {
+        uint32_t raw =
+            tt_trace_intern(reader->trace, pf_text(names->raw_to_deobfuscated_name[i]->key));
+        uint32_t real =
+            tt_trace_intern(reader->trace, pf_text(names->raw_to_deobfuscated_name[i]->value));
+        if (raw && real)
+            tt_trace_allocated(reader->trace, tt_id_map_put(table, raw, real));
+    }
+}
+
+void pf_handle_translations(struct pf_reader *reader, struct tt_str bytes)
+{
+    const Pf__TranslationTable *table =
+        pf_unpack(reader, &pf__translation_table__descriptor, bytes);
+    if (table) {
+        add_translations(reader, &reader->slice_translations, table->slice_name);
+        add_translations(reader, &reader->track_translations, table->process_track_name);
+    }
+}
+
+/* An event's frame may be shared with other files, so the event gets another. */
+static void translate_events(struct pf_reader *reader, tt_events *events)
+{
+    for (size_t i = 0; i < events->count; i++) {
+        struct tt_frame frame = reader->trace->frames.items[events->items[i].frame];
+        uint32_t real = tt_id_map_get(&reader->slice_translations, frame.name);
+        if (real)
+            events->items[i].frame = tt_builder_event_frame(reader->builder, real, frame.category);
+    }
+}
+
+/* A counter's values go by the name of their track. */
+static void name_values(struct pf_reader *reader, struct tt_track *track)
+{
+    bool has_others = false;
+    for (size_t i = 0; i < track->events.count; i++) {
+        struct tt_event *event = &track->events.items[i];
+        has_others |= event->type != TT_COUNTER;
+        if (event->type == TT_COUNTER)
+            event->frame = tt_builder_event_frame(
+                reader->builder, track->name, reader->trace->frames.items[event->frame].category);
+    }
+    if (!has_others)
+        track->type = TT_TRACK_COUNTER;
+}
+
+static void finish_track(struct pf_reader *reader, uint32_t id)
+{
+    const struct pf_track *info = pf_track_info(reader, id);
+    struct tt_track *track = &reader->trace->tracks.items[id];
+    uint32_t real = tt_id_map_get(&reader->track_translations, track->name);
+    track->name = real ? real : track->name;
+    if (reader->slice_translations.puts)
+        translate_events(reader, &track->events);
+    if (info->thread || track->type == TT_TRACK_THREAD)
+        return;
+    for (size_t i = 0; !track->name && i < track->events.count; i++)
+        track->name = reader->trace->frames.items[track->events.items[i].frame].name;
+    if (info->has_values)
+        name_values(reader, track);
+}
+
+void pf_finish_names(struct pf_reader *reader)
+{
+    for (uint32_t id = reader->builder->file.first_track; id < reader->trace->tracks.count; id++)
+        finish_track(reader, id);
+}

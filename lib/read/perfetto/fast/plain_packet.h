@@ -1,0 +1,44 @@
+/* The fast path. Nine packets in ten are a plain begin, end, instant or track descriptor, with
+ * their fields in the SDK's order. preparse_packets.c decodes those on any thread, and
+ * apply_preparsed.c hands them straight to the builder, unless the command needs their details. */
+#ifndef TT_READ_PERFETTO_FAST_PLAIN_PACKET_H
+#define TT_READ_PERFETTO_FAST_PLAIN_PACKET_H
+
+#include "io/read_ahead.h"
+#include "model/trace.h"
+
+/* A record's kind is the event's enum tt_event_type, or this. */
+enum { PF_PLAIN_DESCRIPTOR = TT_GAP + 1 };
+
+struct pf_plain_packet {
+    struct tt_preparsed header;
+    uint64_t timestamp;
+    uint64_t track_uuid; /* 0 for the sequence's default */
+    union {
+        uint64_t categories;  /* as in struct tt_track_event */
+        uint64_t parent_uuid; /* of a descriptor */
+    };
+    uint32_t sequence_id;
+    uint32_t name;   /* an iid, or the id of its text if it is inline */
+    uint32_t traits; /* enum pf_plain_trait, and pf_annotation_bit() for each annotation's name */
+    uint16_t payload_size;
+    uint8_t after_payload; /* how many bytes the packet has there */
+    uint8_t clock_id;
+};
+
+enum pf_plain_trait {
+    PF_NAME_IS_INLINE = 1 << 0,
+    PF_HAS_DETAILS = 1 << 1, /* arguments, flows or counters */
+    PF_MAY_NAME_SAMPLE = 1 << 2,
+};
+
+static inline uint32_t pf_annotation_bit(uint64_t name_iid)
+{
+    enum { TRAIT_BITS = 3 };
+    return UINT32_C(1) << (TRAIT_BITS + (uint32_t)name_iid % (32 - TRAIT_BITS));
+}
+
+/* A tt_packet_visitor's `apply_preparsed`, given the reader. */
+void pf_apply_preparsed(void *context, struct tt_input *in, int64_t wrapper_offset);
+
+#endif

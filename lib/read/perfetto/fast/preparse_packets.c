@@ -1,0 +1,185 @@
+/* The half of the fast path that needs no state. See plain_packet.h. */
+#include "perfetto.pb-c.h"
+#include "read/perfetto/fast/plain_packet.h"
+#include "read/perfetto/messages.h"
+#include "read/perfetto/perfetto.h"
+#include "read/v8/in_trace.h"
+
+/* A wrong guess at a longer packet would pass over many right ones. */
+enum { LONGEST_GUESS = 128 };
+
+/* The wire cursor's checks take a third of the time here. This one relies on the block's padding:
+ * a field that is malformed leaves `at` past `end`, where nothing more is taken. */
+struct cursor {
+    const uint8_t *at, *end;
+};
+
+TT_INLINE uint64_t read_long_varint(struct cursor *cursor)
+{
+    const uint8_t *at = cursor->at;
+    uint64_t bytes = tt_wire_load64(at), last = ~bytes & 0x8080808080808080;
+    uint64_t value = tt_wire_septets(bytes & (last ^ (last - 1)));
+    if (last) {
+        cursor->at += __builtin_ctzll(last) / 8 + 1;
+        return value;
+    }
+    uint64_t has_tenth = at[8] >> 7; /* as half of all uuids do */
+    cursor->at = at[8] & at[9] & 0x80 ? cursor->end + 1 : at + 9 + has_tenth;
+    return value | (uint64_t)(at[8] & 0x7F) << 56 | (at[9] & has_tenth) << 63;
+}
+
+TT_INLINE uint64_t read_varint(struct cursor *cursor)
+{
+    return __builtin_expect(*cursor->at < 0x80, 1) ? *cursor->at++ : read_long_varint(cursor);
+}
+
+TT_INLINE bool match_tag(struct cursor *cursor, unsigned tag)
+{
+    const uint8_t *at = cursor->at;
+    if (at >= cursor->end ||
+        (tag < 0x80 ? at[0] != tag : at[0] != (uint8_t)(tag | 0x80) || at[1] != tag >> 7))
+        return false;
+    cursor->at += tag < 0x80 ? 1 : 2;
+    return true;
+}
+
+/* The value of the next field if it has this tag, and otherwise 0. */
+TT_INLINE uint64_t read_number(struct cursor *cursor, unsigned tag)
+{
+    return match_tag(cursor, tag) ? read_varint(cursor) : 0;
+}
+
+TT_INLINE bool read_message(struct cursor *cursor, unsigned tag, struct cursor *message)
+{
+    if (!match_tag(cursor, tag))
+        return false;
+    uint64_t length = read_varint(cursor);
+    bool fits = cursor->at <= cursor->end && length <= (uint64_t)(cursor->end - cursor->at);
+    *message = (struct cursor){cursor->at, fits ? cursor->at + length : cursor->at};
+    cursor->at = fits ? message->end : cursor->end + 1;
+    return fits;
+}
+
+TT_INLINE struct tt_str rest_of(struct cursor cursor)
+{
+    return (struct tt_str){(const char *)cursor.at, (size_t)(cursor.end - cursor.at)};
+}
+
+TT_INLINE bool parse_inline_name(struct tt_preparse_block *block, struct cursor *cursor,
+                                 unsigned tag, struct pf_plain_packet *plain)
+{
+    struct cursor name;
+    if (!read_message(cursor, tag, &name))
+        return true;
+    plain->traits |= PF_NAME_IS_INLINE;
+    return !plain->name && tt_block_intern(block, rest_of(name), &plain->name);
+}
+
+TT_INLINE void parse_annotation(struct cursor annotation, struct pf_plain_packet *plain)
+{
+    struct tt_str bytes = rest_of(annotation);
+    uint64_t name_iid = read_number(&annotation, ANNOTATION_NAME_IID);
+    plain->traits |= pf_annotation_bit(name_iid);
+    if (!name_iid || (bytes.len > strlen(TT_V8_SAMPLE_ID) && tt_v8_find_sample_id(bytes)))
+        plain->traits |= PF_MAY_NAME_SAMPLE;
+}
+
+/* Only arguments, flows and counters come from the fields after `name`. */
+TT_INLINE bool parse_details(struct cursor event, struct pf_plain_packet *plain)
+{
+    for (struct cursor annotation; read_message(&event, EVENT_DEBUG_ANNOTATIONS, &annotation);)
+        parse_annotation(annotation, plain);
+    if (event.at >= event.end)
+        return event.at == event.end;
+    struct tt_wire wire = {event.at, event.end, false};
+    for (struct tt_field field = {0}; tt_wire_next(&wire, &field);) {
+        if (field.tag == EVENT_DEBUG_ANNOTATIONS)
+            parse_annotation((struct cursor){wire.at - field.value, wire.at}, plain);
+        else if (field.tag <= EVENT_NAME && field.tag != EVENT_TASK_EXECUTION)
+            return false;
+    }
+    return !wire.broken;
+}
+
+TT_INLINE bool parse_event(struct tt_preparse_block *block, struct cursor event,
+                           struct pf_plain_packet *plain, int *kind)
+{
+    static const uint8_t kinds[] = {
+        [PF__TRACK_EVENT__TYPE__TYPE_SLICE_BEGIN] = TT_BEGIN,
+        [PF__TRACK_EVENT__TYPE__TYPE_SLICE_END] = TT_END,
+        [PF__TRACK_EVENT__TYPE__TYPE_INSTANT] = TT_INSTANT,
+    };
+    uint64_t type = read_number(&event, EVENT_TYPE), categories = 0;
+    if (!type || type >= TT_COUNT(kinds))
+        return false;
+    *kind = kinds[type];
+    if (match_tag(&event, EVENT_EXTRA_COUNTER_VALUES)) {
+        read_long_varint(&event);
+        plain->traits = PF_HAS_DETAILS;
+    }
+    while (match_tag(&event, EVENT_CATEGORY_IIDS))
+        categories = tt_add_category(categories, read_varint(&event));
+    plain->categories = categories;
+    uint64_t name_iid = read_number(&event, EVENT_NAME_IID);
+    plain->name = (uint32_t)name_iid;
+    if (name_iid > UINT32_MAX || !parse_inline_name(block, &event, EVENT_NAME, plain))
+        return false;
+    bool names_track = match_tag(&event, EVENT_TRACK_UUID);
+    plain->track_uuid = names_track ? read_long_varint(&event) : 0;
+    plain->traits |= event.at < event.end ? PF_HAS_DETAILS : 0;
+    return (!names_track || plain->track_uuid) && parse_details(event, plain);
+}
+
+TT_INLINE bool parse_descriptor(struct tt_preparse_block *block, struct cursor track,
+                                struct pf_plain_packet *plain)
+{
+    plain->track_uuid = read_number(&track, TRACK_UUID);
+    plain->parent_uuid = read_number(&track, TRACK_PARENT_UUID);
+    plain->name = 0;
+    return parse_inline_name(block, &track, TRACK_NAME, plain) && track.at == track.end;
+}
+
+TT_INLINE bool parse_packet(struct tt_preparse_block *block, struct cursor packet, int *kind)
+{
+    struct pf_plain_packet *plain = (void *)block->record;
+    if (!match_tag(&packet, PACKET_TIMESTAMP))
+        return false;
+    plain->timestamp = read_long_varint(&packet);
+    uint64_t clock_id = read_number(&packet, PACKET_TIMESTAMP_CLOCK_ID);
+    if (read_number(&packet, PACKET_SEQUENCE_FLAGS) != SEQUENCE_NEEDS_STATE)
+        return false;
+    struct cursor payload;
+    bool is_event = read_message(&packet, PACKET_TRACK_EVENT, &payload);
+    if (!is_event && !read_message(&packet, PACKET_TRACK_DESCRIPTOR, &payload))
+        return false;
+    read_number(&packet, PACKET_TRUSTED_UID);
+    plain->sequence_id = (uint32_t)read_number(&packet, PACKET_TRUSTED_PACKET_SEQUENCE_ID);
+    read_number(&packet, PACKET_TRUSTED_PID);
+    plain->clock_id = (uint8_t)clock_id;
+    plain->traits = 0;
+    plain->after_payload = (uint8_t)(packet.end - payload.end);
+    plain->payload_size = (uint16_t)rest_of(payload).len;
+    *kind = PF_PLAIN_DESCRIPTOR;
+    return packet.at == packet.end && clock_id <= UINT8_MAX &&
+           (is_event ? parse_event(block, payload, plain, kind)
+                     : parse_descriptor(block, payload, plain));
+}
+
+/* A guess at where a packet starts is soon right, since a wrong one rarely leads to another. */
+void tt_perfetto_preparse(struct tt_preparse_block *block)
+{
+    const uint8_t *bytes = (const uint8_t *)block->bytes.ptr;
+    bool is_in_step = false;
+    for (struct cursor file = {bytes, bytes + block->bytes.len}, packet;
+         file.at < file.end && tt_block_has_room(block);) {
+        const uint8_t *start = file.at;
+        int kind;
+        is_in_step = read_message(&file, TRACE_PACKET, &packet) &&
+                     (is_in_step || rest_of(packet).len < LONGEST_GUESS);
+        if (!is_in_step)
+            file.at = start + 1;
+        else if (parse_packet(block, packet, &kind))
+            tt_block_keep(block, rest_of((struct cursor){start, file.at}), kind,
+                          sizeof(struct pf_plain_packet));
+    }
+}

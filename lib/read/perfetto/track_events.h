@@ -1,0 +1,37 @@
+/* Track events, typed and legacy: what each is called, which track it belongs on, and what it
+ * becomes. */
+#ifndef TT_READ_PERFETTO_TRACK_EVENTS_H
+#define TT_READ_PERFETTO_TRACK_EVENTS_H
+
+#include "read/perfetto/timestamps.h"
+#include "read/perfetto/tracks.h"
+
+/* One track event on its way to the builder. */
+struct pf_event {
+    struct pf_sequence *sequence;
+    struct tt_track_event message;
+    struct tt_legacy_event legacy;
+    struct pf_time time;
+    uint32_t track, frame;
+};
+
+void pf_handle_track_event(struct pf_reader *reader, struct pf_sequence *sequence,
+                           struct tt_str bytes, struct pf_time time);
+
+/* event_names.c */
+
+uint32_t pf_event_frame(struct pf_reader *reader, const struct pf_event *event, bool is_end);
+void pf_handle_translations(struct pf_reader *reader, struct tt_str bytes);
+void pf_finish_names(struct pf_reader *reader);
+
+/* annotations.c */
+
+uint32_t pf_event_args(struct pf_reader *reader, const struct pf_event *event);
+
+/* Reads the next annotation from a message, which `tag` says is an event or a dictionary. */
+bool pf_next_annotation(struct tt_wire *wire, uint64_t tag, struct tt_annotation *annotation);
+
+void pf_collect_profile_part(struct pf_reader *reader, const struct pf_event *event);
+void pf_collect_sample_id(struct pf_reader *reader, const struct pf_event *event);
+
+#endif
