@@ -170,7 +170,7 @@ bool tt_compare_overall(struct tt_comparison comparison, struct tt_change *overa
     tt_changes changes = {0};
     comparison.query = (struct tt_query){0, TT_ENTITY_TRACE, TT_MEASURE_TOTAL};
     comparison.alpha = TT_ALPHA_OVERALL;
-    bool ok = tt_compare(&comparison, &changes);
+    bool ok = tt_compare(&comparison, &changes) && changes.count; /* every run has a total */
     if (ok)
         *overall = changes.items[0];
     if (!is_tested) {

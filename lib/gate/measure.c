@@ -292,23 +292,16 @@ struct durations {
     tt_integers finished, unfinished;
 };
 
-/* The durations of the entities from `first_index` on. */
 struct duration_table {
     const struct measurer *measurer;
-    size_t first_index;
-    TT_VECTOR(struct durations) series;
+    TT_VECTOR(struct durations) series; /* by entity index */
 };
-
-static struct duration_table durations_begin(const struct measurer *measurer)
-{
-    return (struct duration_table){measurer, measurer->summary->entities.count + 1};
-}
 
 static bool durations_add(struct duration_table *table, uint32_t index, int64_t ns, bool unfinished)
 {
-    if (!index || !TT_EXTEND(&table->series, index - table->first_index + 1))
+    if (!index || !TT_EXTEND(&table->series, (size_t)index + 1))
         return false;
-    struct durations *series = &table->series.items[index - table->first_index];
+    struct durations *series = &table->series.items[index];
     tt_integers *list = unfinished ? &series->unfinished : &series->finished;
     return TT_PUSH(list, ns);
 }
@@ -352,10 +345,10 @@ static bool summarize_durations(struct durations *series, int64_t *values)
 /* Fills in the entities' values if `ok`, and releases the table either way. */
 static bool durations_end(struct duration_table *table, bool ok)
 {
-    for (size_t i = 0; i < table->series.count; i++) {
+    for (uint32_t i = 0; i < table->series.count; i++) {
         struct durations *series = &table->series.items[i];
-        uint32_t index = (uint32_t)(table->first_index + i);
-        ok = ok && summarize_durations(series, values_of(table->measurer, index));
+        if (series->finished.count || series->unfinished.count)
+            ok = ok && summarize_durations(series, values_of(table->measurer, i));
         free(series->finished.items);
         free(series->unfinished.items);
     }
@@ -404,8 +397,7 @@ static bool collect_slice(void *context, uint32_t track, const struct tt_event *
 static bool measure_slices(const struct measurer *measurer)
 {
     const struct tt_selection *selection = measurer->selection;
-    struct slice_collector slices = {durations_begin(measurer),
-                                     {selection->trace, selection->filters->by, {0}}};
+    struct slice_collector slices = {{measurer}, {selection->trace, selection->filters->by, {0}}};
     bool ok = tt_each_event(selection, collect_slice, &slices);
     free(slices.indexes.items);
     free(slices.labeller.labels.items);
@@ -428,7 +420,7 @@ static uint32_t route_index(const struct measurer *measurer, const struct tt_req
 static bool measure_requests(const struct measurer *measurer)
 {
     bool by_cpu = measurer->selection->filters->metric == TT_METRIC_CPU;
-    struct duration_table table = durations_begin(measurer);
+    struct duration_table table = {measurer};
     tt_requests requests = {0};
     bool ok = tt_list_requests(measurer->selection, &requests);
     for (size_t i = 0; ok && i < requests.count; i++) {
