@@ -150,7 +150,7 @@ check-browser: $(TOOL)
 
 # Needs tmux, bash, zsh and fish.
 check-completions: $(TOOL)
-	sh cli/completions/shells_test $(TOOL)
+	sh cli/tests/completions_test $(TOOL)
 
 # Rewrites testdata/golden from the tool's output. Review the diff.
 golden: $(BUILD)/cli/tests/golden_test $(TOOL)

@@ -8,9 +8,9 @@ const struct cli_command *const cli_commands[] = {
     &cli_info,     &cli_txt,    &cli_top,  &cli_tree,  &cli_flamegraph, &cli_chart, &cli_stats,
     &cli_requests, &cli_report, &cli_diff, &cli_check, &cli_convert,    NULL};
 
-static void refuse_command(const char *word, struct tt_nearest *nearest, struct tt_error *err)
+static void fail_unknown_command(const char *word, struct tt_nearest *nearest, struct tt_error *err)
 {
-    /* cli_main() answers these itself. */
+    /* cli_main() handles these itself. */
     static const char *const others[] = {"help", "help options", "--help", "--version",
                                          "completions"};
     for (size_t i = 0; i < TT_COUNT(others); i++)
@@ -40,11 +40,11 @@ const struct cli_command *cli_find_command(const char *word, struct tt_error *er
             tt_nearest_consider(&nearest, tt_str_of(names[i]));
         }
     }
-    refuse_command(word, &nearest, err);
+    fail_unknown_command(word, &nearest, err);
     return NULL;
 }
 
-static bool is_hidden(const struct cli_option *shared, const struct cli_command *command)
+static bool is_overridden(const struct cli_option *shared, const struct cli_command *command)
 {
     for (const struct cli_option *own = command->options; own && own->name; own++)
         if (strcmp(own->name, shared->name) == 0)
@@ -58,7 +58,7 @@ bool cli_next_option(struct cli_option_walk *walk)
     const struct cli_option *option = walk->option ? walk->option + 1 : command->options;
     for (;;) {
         for (; option && option->name; option++) {
-            if (!walk->groups_begun || !is_hidden(option, command)) {
+            if (!walk->groups_begun || !is_overridden(option, command)) {
                 walk->option = option;
                 return true;
             }

@@ -1,5 +1,4 @@
-/* The table of commands. A new command is a file in commands/, a row in command.c and a man page.
- */
+/* The table of commands. A new one needs a file in commands/, a row in command.c and a man page. */
 #ifndef CLI_COMMAND_H
 #define CLI_COMMAND_H
 
@@ -13,7 +12,7 @@ struct cli_command {
 
     unsigned groups;                  /* of shared options, as CLI_WITH() gives them */
     const struct cli_option *options; /* its own */
-    const void *defaults;             /* the struct that those fill, before they do */
+    const void *defaults;             /* the initial value of the struct that they fill */
     size_t size;                      /* of that struct */
 
     bool begins_itself; /* its operands are not one trace, so it finds them and opens the output */
@@ -25,11 +24,12 @@ struct cli_command {
 #define CLI_OWN_OPTIONS(table, struct_of_defaults) \
     .options = (table), .defaults = &(struct_of_defaults), .size = sizeof(struct_of_defaults)
 
-/* -n, as every table has it. */
+/* The -n option of a command that prints a table. */
 enum { CLI_DEFAULT_ROWS = 20 };
-#define CLI_LIMIT_OPTION(offset)                                                                  \
-    {                                                                                             \
-        "limit", 'n', "ROWS", CLI_COUNT, (offset), "print at most this many rows (20); 0 for all" \
+#define CLI_LIMIT_OPTION(offset)                                 \
+    {                                                            \
+        "limit", 'n', "ROWS", CLI_COUNT, (offset),               \
+            "print at most ROWS rows, or all if 0 (default: 20)" \
     }
 
 extern const struct cli_command cli_info, cli_txt, cli_top, cli_tree, cli_flamegraph, cli_chart,
@@ -38,7 +38,7 @@ extern const struct cli_command cli_info, cli_txt, cli_top, cli_tree, cli_flameg
 /* In the order that help lists them, ending with NULL. */
 extern const struct cli_command *const cli_commands[];
 
-/* NULL after filling `err` with what may have been meant. */
+/* Returns NULL if there is no such command, and suggests a similar one in `err`. */
 const struct cli_command *cli_find_command(const char *word, struct tt_error *err);
 
 static inline bool cli_command_takes(const struct cli_command *command, enum cli_group group)
@@ -53,8 +53,7 @@ struct cli_option_walk {
     unsigned groups_begun; /* so 0 while the options are the command's own */
 };
 
-/* Moves `option` on, past any shared option that one of the command's own hides. False at the end.
- */
+/* Moves to the next option, skipping shared ones that the command overrides. False at the end. */
 bool cli_next_option(struct cli_option_walk *walk);
 
 #endif

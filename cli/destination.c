@@ -35,7 +35,7 @@ static void clean_up_on_signals(void)
     signal(SIGXFSZ, SIG_IGN); /* so that write() reports it */
 }
 
-/* Signals wait until their handler knows of the file. No other thread runs yet to take one. */
+/* Signals are blocked until their handler knows of the file. No other thread runs yet. */
 static int create_temporary(void)
 {
     sigset_t all, before;
@@ -54,12 +54,12 @@ static size_t directory_length(const char *path)
     return slash ? (size_t)(slash - path) + 1 : 0;
 }
 
-/* Follows symbolic links, as realpath() would but for one whose target does not exist yet. Returns
+/* Follows symbolic links, like realpath(), but also if the target does not exist yet. Returns
  * an errno value. */
 static int follow_links(char path[PATH_MAX])
 {
-    enum { MOST_LINKS = 40 };
-    for (int links = 0; links < MOST_LINKS; links++) {
+    enum { MAX_LINKS = 40 };
+    for (int links = 0; links < MAX_LINKS; links++) {
         char link[PATH_MAX];
         ssize_t length = readlink(path, link, sizeof link);
         if (length <= 0)
@@ -141,7 +141,7 @@ void cli_destination_close(struct cli_destination *destination, struct tt_error 
     if (temporary_exists && err->code == TT_OK && !out->failure &&
         rename(temporary_path, destination->target) != 0)
         out->failure = errno;
-    /* A reader that has had enough, such as head(1), is no fault. */
+    /* A reader that closes the pipe early, as head(1) does, is not an error. */
     if (out->failure && out->failure != EPIPE)
         tt_fail_errno(err, TT_ERROR_OUTPUT, destination->name, out->failure);
     if (temporary_exists && err->code != TT_OK)

@@ -1,5 +1,5 @@
-/* Where a result goes. A regular file is written beside its place and renamed into it, so it is
- * either whole or untouched, even after Ctrl-C. A device or a FIFO is written in place. */
+/* Where a result goes. A regular file is written under a temporary name and then renamed, so it is
+ * either complete or untouched, even after Ctrl-C. A device or a FIFO is written directly. */
 #ifndef CLI_DESTINATION_H
 #define CLI_DESTINATION_H
 

@@ -2,14 +2,16 @@
 
 enum { HELP_COLUMN = 24, LINE_WIDTH = 80 };
 
-/* The groups that `help options` explains. A command's help only names them, to fit a screen. */
+/* The groups that `help options` explains. A command's help only lists their names. */
 static const struct {
     enum cli_group group;
     const char *title;
 } shared_topics[] = {
-    {CLI_GROUP_SELECT, "Selection. An RE is a whole name from the trace, or else a PCRE2 pattern."},
-    {CLI_GROUP_STACKS, "Stacks:"},
-    {CLI_GROUP_GENERAL, "General:"},
+    {CLI_GROUP_SELECT,
+     "These options choose the part of the trace to analyze. An RE is a PCRE2 regular\n"
+     "expression, unless it equals a whole name in the trace."},
+    {CLI_GROUP_STACKS, "\nThese options add frames to the stacks:"},
+    {CLI_GROUP_GENERAL, "\nEvery command takes these options:"},
 };
 
 void cli_write_overview(struct tt_output *out)
@@ -17,73 +19,72 @@ void cli_write_overview(struct tt_output *out)
     tt_write_text(
         out, "usage: trace-tool COMMAND [OPTIONS] FILE...\n"
              "Shows where the time went in a trace or profile from workerd, Chrome, Node, perf\n"
-             "or pprof. A FILE may be compressed, a directory, or - for standard input.\n\n");
+             "or pprof. A FILE may be compressed. It may also be a directory of traces, or -\n"
+             "for standard input.\n\n");
     for (const struct cli_command *const *command = cli_commands; *command; command++)
         tt_write_format(out, "  %-12s%s\n", (*command)->name, (*command)->summary);
     tt_write_text(
-        out, "\nSee also `trace-tool COMMAND --help`, `--version` and `completions --help`, and\n"
-             "for how to record a trace, `man trace-tool-formats`.\n\nExamples:\n"
+        out, "\nRun `trace-tool COMMAND --help` for a command's options, `trace-tool --version`\n"
+             "for the version, and `trace-tool completions --help` to set up shell completion.\n"
+             "`man trace-tool-formats` explains how to record a trace.\n\nExamples:\n"
              "  trace-tool trace.perfetto\n"
              "  trace-tool top trace.perfetto\n"
              "  trace-tool flamegraph trace.perfetto > flamegraph.svg\n");
 }
 
-/* Returns the column that it ends in. A long list of choices goes on under its start. */
-static size_t write_spelling(struct tt_output *out, const struct cli_option *option)
+/* Writes `word` after a space if it fits on this line, and otherwise on the next. Either way, it
+ * starts no further left than `indent`. `column` is the length of the line so far. */
+static void write_word(struct tt_output *out, const char *prefix, struct tt_str word, size_t indent,
+                       size_t *column)
 {
-    size_t used = strlen(option->letter ? "  -x, --" : "  --") + strlen(option->name);
+    size_t width = strlen(prefix) + word.len, gap = *column < indent ? indent - *column : 1;
+    if (*column + gap + width > LINE_WIDTH) {
+        tt_write_char(out, '\n');
+        *column = 0;
+        gap = indent;
+    }
+    tt_write_spaces(out, gap);
+    tt_write_format(out, "%s%.*s", prefix, TT_STR_ARGS(word));
+    *column += gap + width;
+}
+
+/* Writes "  -n, --limit ROWS", wrapping a long list of choices. Returns the column it ends in. */
+static size_t write_option_name(struct tt_output *out, const struct cli_option *option)
+{
+    size_t column = strlen(option->letter ? "  -x, --" : "  --") + strlen(option->name);
     tt_write_text(out, "  ");
     if (option->letter)
         tt_write_format(out, "-%c, ", option->letter);
     tt_write_format(out, "--%s", option->name);
     if (!option->argument)
-        return used;
+        return column;
 
-    size_t indent = used;
+    size_t indent = column;
     char separator = ' ';
     for (struct tt_str rest = tt_str_of(option->argument), word; tt_str_split(&rest, '|', &word);) {
-        if (used + 1 + word.len > LINE_WIDTH) {
+        if (column + 1 + word.len > LINE_WIDTH) {
             tt_write_char(out, '\n');
-            tt_write_spaces(out, used = indent);
+            tt_write_spaces(out, column = indent);
         }
         tt_write_format(out, "%c%.*s", separator, TT_STR_ARGS(word));
-        used += 1 + word.len;
+        column += 1 + word.len;
         separator = '|';
     }
-    return used;
+    return column;
 }
 
-/* Puts `word` on this line if it fits, and else on the next, after `indent` spaces. */
-static void write_wrapped(struct tt_output *out, const char *prefix, struct tt_str word,
-                          size_t indent, size_t *used)
-{
-    size_t width = strlen(prefix) + word.len, gap = *used < indent ? indent - *used : 1;
-    if (*used + gap + width > LINE_WIDTH) {
-        tt_write_char(out, '\n');
-        *used = 0;
-        gap = indent;
-    }
-    tt_write_spaces(out, gap);
-    tt_write_format(out, "%s%.*s", prefix, TT_STR_ARGS(word));
-    *used += gap + width;
-}
-
+/* All descriptions start in one column, so that of a long option starts on the next line. */
 static void write_option(struct tt_output *out, const struct cli_option *option)
 {
-    size_t used = write_spelling(out, option);
-    struct tt_str rest = tt_str_of(option->help), word;
-    if (used + 2 > HELP_COLUMN && used + 2 + rest.len > LINE_WIDTH) {
-        used = LINE_WIDTH;
-    } else {
-        tt_write_char(out, ' ');
-        used++;
-    }
-    while (tt_str_split(&rest, ' ', &word))
-        write_wrapped(out, "", word, HELP_COLUMN, &used);
+    size_t column = write_option_name(out, option);
+    if (column + 2 > HELP_COLUMN)
+        column = LINE_WIDTH;
+    for (struct tt_str rest = tt_str_of(option->help), word; tt_str_split(&rest, ' ', &word);)
+        write_word(out, "", word, HELP_COLUMN, &column);
     tt_write_char(out, '\n');
 }
 
-static bool is_only_named(const struct cli_option_walk *walk)
+static bool is_in_shared_topic(const struct cli_option_walk *walk)
 {
     for (size_t i = 0; i < TT_COUNT(shared_topics); i++)
         if (walk->groups_begun == shared_topics[i].group + 1U)
@@ -93,13 +94,14 @@ static bool is_only_named(const struct cli_option_walk *walk)
 
 static void write_shared_names(struct tt_output *out, const struct cli_command *command)
 {
-    size_t used = LINE_WIDTH;
-    tt_write_text(out, "\nShared options, which `trace-tool help options` explains:");
+    size_t column = LINE_WIDTH;
+    tt_write_text(
+        out, "\nIt also takes these shared options, which `trace-tool help options` explains:");
     for (struct cli_option_walk walk = {command}; cli_next_option(&walk);) {
         const char with_letter[] = {'-', walk.option->letter, '|', '-', '-', '\0'};
-        if (is_only_named(&walk))
-            write_wrapped(out, walk.option->letter ? with_letter : "--",
-                          tt_str_of(walk.option->name), 2, &used);
+        if (is_in_shared_topic(&walk))
+            write_word(out, walk.option->letter ? with_letter : "--", tt_str_of(walk.option->name),
+                       2, &column);
     }
     tt_write_char(out, '\n');
 }
@@ -110,7 +112,7 @@ void cli_write_command_help(struct tt_output *out, const struct cli_command *com
                     command->operands ? command->operands : "FILE...",
                     command->summary[0] - 'a' + 'A', command->summary + 1);
     for (struct cli_option_walk walk = {command}; cli_next_option(&walk);)
-        if (!is_only_named(&walk))
+        if (!is_in_shared_topic(&walk))
             write_option(out, walk.option);
 
     write_shared_names(out, command);
@@ -135,8 +137,8 @@ void cli_write_completions_help(struct tt_output *out)
 {
     tt_write_text(out,
                   "usage: trace-tool completions bash|zsh|fish\n"
-                  "Print the script with which a shell completes commands, options and choices.\n"
-                  "`make install` and the Debian package put these scripts in place.\n\n"
+                  "Print a script that lets a shell complete commands, options and their values.\n"
+                  "`make install` and the Debian package install these scripts for you.\n\n"
                   "Examples:\n"
                   "  eval \"$(trace-tool completions bash)\"   # in ~/.bashrc\n"
                   "  eval \"$(trace-tool completions zsh)\"    # in ~/.zshrc, after compinit\n"

@@ -7,7 +7,7 @@
 #include "base/parallel.h"
 #include "terminal.h"
 
-/* Left to itself, glibc learns to put large blocks in its heap, where growing one copies it. It
+/* By default, glibc comes to put large blocks in its heap, where growing one copies it. It
  * also reserves 64 MB for each thread, which counts against `ulimit -v`. */
 static void tune_heap(void)
 {
@@ -27,8 +27,9 @@ bool cli_session_begin(struct cli_session *session)
 {
     struct tt_error *err = &session->err;
     if (!session->operands.count)
-        return tt_fail(err, TT_ERROR_USAGE,
-                       "no input: name a file or a directory, or - for standard input");
+        return tt_fail(
+            err, TT_ERROR_USAGE,
+            "no input was given; name a file or a directory, or use - for standard input");
     for (size_t i = 0; i < session->operands.count; i++)
         if (!tt_paths_add(&session->paths, session->operands.items[i], err))
             return false;
@@ -53,7 +54,7 @@ bool cli_session_check_damage(struct cli_session *session)
 {
     if (session->shared.strict && tt_warnings_show_damage(&session->trace->warnings))
         return tt_fail(&session->err, TT_ERROR_DAMAGE,
-                       "the trace is damaged, and --strict is given");
+                       "the trace is damaged, and --strict makes that an error");
     return true;
 }
 
@@ -87,7 +88,7 @@ bool cli_session_require_time(struct cli_session *session, const char *command)
     const struct tt_trace *trace = session->trace;
     return !trace->weights.unit ||
            tt_fail(&session->err, TT_ERROR_USAGE,
-                   "%s is about time, and this profile measures %s; use top, tree or flamegraph",
+                   "%s needs times, but this profile measures %s; use top, tree or flamegraph",
                    command, tt_trace_text(trace, trace->weights.unit).ptr);
 }
 
@@ -111,7 +112,7 @@ void cli_session_end(struct cli_session *session)
     if (session->out)
         cli_destination_close(&session->destination, &session->err);
     /* Warnings come last, where a long result does not scroll them away. Damage that is an error
-     * is told even under --quiet. */
+     * is reported even with --quiet. */
     bool is_damage = session->err.code == TT_ERROR_DAMAGE;
     if (session->trace && (is_damage || (session->err.code == TT_OK && !session->shared.quiet)))
         cli_print_warnings(&session->trace->warnings, is_damage ? TT_DAMAGE : TT_ADVICE,

@@ -11,7 +11,7 @@ struct cli_session {
     struct cli_shared shared;
     tt_texts operands;
     struct tt_error err;
-    bool found_fault; /* the result is whole, and says that a budget failed */
+    bool found_fault; /* the result is complete, and says that a budget failed */
 
     struct tt_paths paths;
     struct cli_destination destination;
@@ -22,23 +22,23 @@ struct cli_session {
     struct tt_selection selection;
 };
 
-/* Finds the input files and opens the output, so that a wrong path is told before a long read. */
+/* Finds the input files and opens the output, so a wrong path is reported before a long read. */
 bool cli_session_begin(struct cli_session *session);
 
-/* The second half of that, for a command that has filled `paths` itself. */
+/* Only opens the output, for a command that has filled `paths` itself. */
 bool cli_session_open_output(struct cli_session *session);
 
-/* Reads `paths` as the shared options say, and otherwise as `options` do. The caller frees it. */
+/* Reads `paths` with `options` plus the shared options. The caller frees the trace. */
 struct tt_trace *cli_session_read(const struct cli_session *session, const struct tt_paths *paths,
                                   struct tt_load_options options, struct tt_error *err);
 
 /* Reads the files into `trace` and applies the filters, in `selection`. */
 bool cli_session_load(struct cli_session *session, struct tt_needs needs);
 
-/* A usage error if the loaded trace weighs something else, such as bytes. */
+/* Fails with a usage error if the loaded trace measures something else, such as bytes. */
 bool cli_session_require_time(struct cli_session *session, const char *command);
 
-/* For a command that shows when samples were taken and for how long. */
+/* Warns if the samples have no real times. For a command that shows them on a timeline. */
 void cli_session_warn_of_weights(struct cli_session *session);
 
 /* Fails if the trace is damaged and --strict is given. */

@@ -16,15 +16,15 @@ void cli_terminal_init(void)
 
 static size_t terminal_width(int descriptor)
 {
-    enum { USUAL_WIDTH = 80, NARROWEST = 20 };
+    enum { DEFAULT_WIDTH = 80, MIN_WIDTH = 20 };
     const char *columns = getenv("COLUMNS");
     uint64_t width;
-    if (columns && tt_parse_unsigned(tt_str_of(columns), &width) && width >= NARROWEST &&
+    if (columns && tt_parse_unsigned(tt_str_of(columns), &width) && width >= MIN_WIDTH &&
         width <= UINT16_MAX)
         return (size_t)width;
     struct winsize size;
-    return ioctl(descriptor, TIOCGWINSZ, &size) == 0 && size.ws_col >= NARROWEST ? size.ws_col
-                                                                                 : USUAL_WIDTH;
+    return ioctl(descriptor, TIOCGWINSZ, &size) == 0 && size.ws_col >= MIN_WIDTH ? size.ws_col
+                                                                                 : DEFAULT_WIDTH;
 }
 
 static bool is_capable_terminal(int descriptor)
@@ -51,15 +51,15 @@ struct message {
     char bytes[16 * 1024];
 };
 
-static struct tt_output begin(struct message *message)
+static struct tt_output begin_message(struct message *message)
 {
     return tt_output_through(STDERR_FILENO, message->bytes, sizeof message->bytes);
 }
 
 void cli_print_error(const struct tt_error *err, enum cli_color color)
 {
-    struct message room;
-    struct tt_output out = begin(&room);
+    struct message buffer;
+    struct tt_output out = begin_message(&buffer);
     struct tt_style style = cli_style_of(STDERR_FILENO, color);
     tt_write_color(&out, style, TT_RED);
     tt_write_text(&out, "trace-tool: ");
@@ -80,8 +80,8 @@ void cli_print_error(const struct tt_error *err, enum cli_color color)
 void cli_print_warnings(const struct tt_warnings *warnings, enum tt_severity least,
                         enum cli_color color)
 {
-    struct message room;
-    struct tt_output out = begin(&room);
+    struct message buffer;
+    struct tt_output out = begin_message(&buffer);
     struct tt_style style = cli_style_of(STDERR_FILENO, color);
     for (enum tt_warning_code code = 0; code < TT_WARNING_KINDS; code++) {
         if (!warnings->of[code].count || tt_warning_severity(code) < least)
@@ -107,18 +107,18 @@ static int64_t now_ns(void)
 
 static void draw_progress(void *context, const char *name, int64_t done, int64_t size)
 {
-    enum { REDRAW_NS = 100000000, BAR_WIDTH = 20, FIGURES_WIDTH = 20 };
+    enum { REDRAW_NS = 100000000, BAR_WIDTH = 20, NUMBERS_WIDTH = 20 };
     struct cli_progress *progress = context;
     int64_t now = now_ns();
     if (now < progress->next_ns)
         return;
     *progress = (struct cli_progress){now + REDRAW_NS, true};
 
-    struct message room;
-    struct tt_output out = begin(&room);
+    struct message buffer;
+    struct tt_output out = begin_message(&buffer);
     size_t width = terminal_width(STDERR_FILENO);
     tt_write_text(&out, ERASE_LINE);
-    tt_write_fitted(&out, tt_str_of(name), width - TT_MIN(width, BAR_WIDTH + FIGURES_WIDTH), true);
+    tt_write_fitted(&out, tt_str_of(name), width - TT_MIN(width, BAR_WIDTH + NUMBERS_WIDTH), true);
     if (size) {
         int filled = (int)tt_portion(BAR_WIDTH, done, size);
         tt_write_format(&out, " [%-*.*s] %3d%%", BAR_WIDTH, filled,
@@ -130,8 +130,8 @@ static void draw_progress(void *context, const char *name, int64_t done, int64_t
 
 struct tt_progress cli_progress_start(struct cli_progress *progress)
 {
-    enum { PATIENCE_NS = 500000000 };
-    *progress = (struct cli_progress){.next_ns = now_ns() + PATIENCE_NS};
+    enum { DELAY_NS = 500000000 };
+    *progress = (struct cli_progress){.next_ns = now_ns() + DELAY_NS};
     return (struct tt_progress){is_capable_terminal(STDERR_FILENO) ? draw_progress : NULL,
                                 progress};
 }
@@ -140,8 +140,8 @@ void cli_progress_end(struct cli_progress *progress)
 {
     if (!progress->drawn)
         return;
-    struct message room;
-    struct tt_output out = begin(&room);
+    struct message buffer;
+    struct tt_output out = begin_message(&buffer);
     tt_write_text(&out, ERASE_LINE);
     tt_output_flush(&out);
     progress->drawn = false;

@@ -2,11 +2,11 @@
 
 #include <signal.h>
 
-#include "completions/completions.h"
+#include "completions.h"
 #include "help.h"
 #include "terminal.h"
 
-enum { EXIT_FAULT_FOUND = 1, EXIT_USAGE = 2, EXIT_TROUBLE = 3 };
+enum { EXIT_CHECK_FAILED = 1, EXIT_USAGE = 2, EXIT_ERROR = 3 };
 
 static bool is_help(const char *word)
 {
@@ -69,7 +69,7 @@ static void dispatch(char *const *argv, struct cli_session *session)
     const struct cli_command *command;
     if (!argv[0])
         tt_fail(err, TT_ERROR_USAGE,
-                "no command; try `trace-tool top FILE`, or `trace-tool --help`");
+                "no command was given; try `trace-tool top FILE` or `trace-tool --help`");
     else if (is_help(argv[0]))
         print_topic(argv[1], "help", err);
     else if (tt_str_matches(tt_str_of(argv[0]), "--version,completions"))
@@ -87,7 +87,7 @@ int cli_main(int argc, char **argv)
     cli_terminal_init();
     dispatch(argv + (argc > 0), &session);
     if (session.err.code == TT_OK)
-        return session.found_fault ? EXIT_FAULT_FOUND : EXIT_SUCCESS;
+        return session.found_fault ? EXIT_CHECK_FAILED : EXIT_SUCCESS;
     cli_print_error(&session.err, session.shared.color);
-    return session.err.code == TT_ERROR_USAGE ? EXIT_USAGE : EXIT_TROUBLE;
+    return session.err.code == TT_ERROR_USAGE ? EXIT_USAGE : EXIT_ERROR;
 }

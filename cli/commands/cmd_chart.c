@@ -18,11 +18,11 @@ static const struct chart_options defaults = {.look = CLI_DEFAULT_LOOK,
 static const struct cli_option options[] = {
     CLI_LOOK_OPTIONS(AT(look)),
     {"max-frames", 0, "COUNT", CLI_COUNT, AT(limits.bars),
-     "merge the smallest frames beyond this many (15000)"},
+     "merge the shortest frames if there are more than COUNT (default: 15000)"},
     {"async-rows", 0, "ROWS", CLI_COUNT, AT(limits.async_rows),
-     "rows for a lane of async slices (24); 0 for all"},
+     "draw at most ROWS rows in each lane of async slices, or all if 0 (default: 24)"},
     {"all-tracks", 0, NULL, CLI_FLAG, AT(limits.all_tracks),
-     "include quiet threads, and every counter"},
+     "include nearly idle threads and all counters"},
     {0},
 };
 
@@ -60,7 +60,7 @@ static bool run(struct cli_session *session, const void *values)
 
 const struct cli_command cli_chart = {
     .name = "chart",
-    .summary = "draw threads and async work against time, as an SVG flame chart",
+    .summary = "draw threads and async work over time, as an SVG flame chart",
     .examples = "  trace-tool chart trace.json.gz > chart.svg\n"
                 "  trace-tool chart --since 1.2s --until 1.5s -o chart.svg trace.perfetto\n",
     .groups = CLI_WITH(SELECT) | CLI_WITH(STACKS),

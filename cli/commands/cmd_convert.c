@@ -12,7 +12,7 @@ static const struct convert_options defaults = {TT_EXPORT_FORMATS};
 
 static const struct cli_option options[] = {
     {"to", 0, TT_EXPORT_NAMES, CLI_CHOICE, offsetof(struct convert_options, format),
-     "the format to write"},
+     "choose the format to write (required)"},
     {0},
 };
 
@@ -24,10 +24,11 @@ static bool check_usage(struct cli_session *session, enum tt_export_format forma
     if (tt_export_is_timeline(format) &&
         (filters->by != TT_BY_FUNCTION || filters->metric == TT_METRIC_CPU))
         return tt_fail(&session->err, TT_ERROR_USAGE,
-                       "--by and --metric cpu shape stacks; use --to pprof, folded or speedscope");
+                       "--by and --metric cpu work only with --to pprof, folded or speedscope");
     if (tt_export_is_binary(format) && isatty(session->out->descriptor))
         return tt_fail(&session->err, TT_ERROR_USAGE,
-                       "this format is binary; give -o FILE, or redirect the output");
+                       "this format is binary, so it is not written to a terminal; use -o FILE or "
+                       "redirect the output");
     return true;
 }
 
@@ -37,7 +38,7 @@ static bool run(struct cli_session *session, const void *values)
     if (!check_usage(session, own->format))
         return false;
     struct tt_needs needs = tt_export_needs(own->format);
-    needs.lines = true; /* only to tell that they are lost */
+    needs.lines = true; /* only to report that they are lost */
     if (!cli_session_load(session, needs))
         return false;
     if (tt_export_is_timeline(own->format))
@@ -51,7 +52,7 @@ static bool run(struct cli_session *session, const void *values)
 
 const struct cli_command cli_convert = {
     .name = "convert",
-    .summary = "write the selection in a format that another viewer opens",
+    .summary = "write a trace in a format that another viewer opens",
     .examples = "  trace-tool convert --to perfetto --since 2s --until 3s -o cut.pftrace big.json\n"
                 "  trace-tool convert --to pprof -o app.pb.gz app.cpuprofile\n",
     .groups = CLI_WITH(SELECT) | CLI_WITH(ROWS) | CLI_WITH(STACKS),

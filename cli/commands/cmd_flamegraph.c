@@ -24,13 +24,16 @@ static const struct flamegraph_options defaults = {.look = CLI_DEFAULT_LOOK, .mi
 static const struct cli_option options[] = {
     CLI_LOOK_OPTIONS(AT(look)),
     {"minwidth", 0, "PIXELS", CLI_TEXT, AT(min_width),
-     "leave out narrower frames (0.1); 2% is a share"},
-    {"inverted", 0, NULL, CLI_FLAG, AT(inverted), "hang the frames from the top, as icicles"},
-    {"reverse", 0, NULL, CLI_FLAG, AT(reverse), "merge stacks from their leaves"},
-    {"countname", 0, "TEXT", CLI_TEXT, AT(count_name), "show plain numbers, in this unit"},
+     "leave out frames narrower than PIXELS, or than a percentage such as 2% (default: 0.1)"},
+    {"inverted", 0, NULL, CLI_FLAG, AT(inverted), "put the root at the top, as in an icicle graph"},
+    {"reverse", 0, NULL, CLI_FLAG, AT(reverse),
+     "merge stacks from their leaves instead of their roots"},
+    {"countname", 0, "TEXT", CLI_TEXT, AT(count_name),
+     "show weights as plain numbers, followed by TEXT"},
     {"fold-recursion", 0, NULL, CLI_FLAG, AT(fold_recursion),
-     "merge recursive calls into the first"},
-    {"diff", 0, "PATH", CLI_TEXT, AT(base), "colour frames by their change since this trace"},
+     "merge recursive calls into the outermost call"},
+    {"diff", 0, "PATH", CLI_TEXT, AT(base),
+     "colour frames by how they changed since the trace PATH"},
     {0},
 };
 
@@ -47,7 +50,7 @@ static bool parse_min_share(const struct flamegraph_options *own, double *share,
     return true;
 }
 
-static int64_t least_with_share(int64_t whole, double share)
+static int64_t min_total_for_share(int64_t whole, double share)
 {
     double least = ceil((double)whole * share);
     return least < (double)INT64_MAX ? (int64_t)least : INT64_MAX;
@@ -74,7 +77,7 @@ static bool show(struct cli_session *session, const struct flamegraph_options *o
                  const struct tt_tree *calls, double min_share)
 {
     const struct tt_node *root = calls->nodes.items;
-    int64_t min_total = least_with_share(own->reverse ? root->self : root->total, min_share);
+    int64_t min_total = min_total_for_share(own->reverse ? root->self : root->total, min_share);
     struct tt_tree reversed = {0};
     const struct tt_tree *tree = own->reverse ? &reversed : calls;
     struct tt_flame flame = {0};
@@ -103,7 +106,7 @@ static bool draw_diff_tree(struct cli_session *session, const struct flamegraph_
     struct tt_flame flame = {0};
     bool ok =
         tt_flame_lay_out(diff->names, &diff->tree,
-                         least_with_share(diff->tree.nodes.items[0].total, min_share), &flame);
+                         min_total_for_share(diff->tree.nodes.items[0].total, min_share), &flame);
     if (ok)
         tt_write_flamegraph(session->out, &look,
                             &(struct tt_flamegraph){diff->names, &diff->tree, &flame, unit,
@@ -136,7 +139,7 @@ static bool add_base(struct cli_session *session, const char *path, struct tt_tr
     bool ok = tt_paths_add(&session->paths, path, &session->err) &&
               (!output || !tt_paths_include(&session->paths, output) ||
                tt_fail(&session->err, TT_ERROR_USAGE,
-                       "%s is the base, and -o will not overwrite it", output)) &&
+                       "%s is the base for --diff, and -o will not overwrite it", output)) &&
               add_side(session, shape, diff, true);
     tt_paths_release(&session->paths);
     session->paths = operands;
@@ -147,7 +150,7 @@ static bool show_change(struct cli_session *session, const struct flamegraph_opt
                         struct tt_tree_shape shape, double min_share)
 {
     if (own->reverse)
-        return tt_fail(&session->err, TT_ERROR_USAGE, "--diff does not go with --reverse");
+        return tt_fail(&session->err, TT_ERROR_USAGE, "--diff cannot be used with --reverse");
     struct tt_diff_tree diff = {0};
     bool ok = add_base(session, own->base, shape, &diff);
     if (ok) {
@@ -180,7 +183,7 @@ static bool run(struct cli_session *session, const void *values)
               tt_call_tree(&session->selection, shape, &calls) &&
               show(session, own, &calls, min_share);
     if (ok)
-        cli_warn_if_weightless(session->trace);
+        cli_warn_if_all_zero(session->trace);
     tt_tree_release(&calls);
     return ok;
 }

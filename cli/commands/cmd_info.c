@@ -153,7 +153,7 @@ static bool run(struct cli_session *session, const void *own)
 
 const struct cli_command cli_info = {
     .name = "info",
-    .summary = "say what a trace holds: threads, categories, settings and damage",
+    .summary = "list a trace's threads, categories, settings and any damage",
     .examples = "  trace-tool info trace.perfetto\n"
                 "  trace-tool info --format json profiles/\n",
     .groups = CLI_WITH(TABLE) | CLI_WITH(SELECT),

@@ -12,9 +12,9 @@ static const struct report_options defaults = {TT_LONG_TASK_NS, .limit = 3};
 
 static const struct cli_option options[] = {
     {"long-task", 0, "TIME", CLI_DURATION, offsetof(struct report_options, long_task_ns),
-     "a task or a block is long beyond this (50ms)"},
+     "count tasks, event-loop blocks and requests longer than TIME as long (default: 50ms)"},
     {"limit", 'n', "ROWS", CLI_COUNT, offsetof(struct report_options, limit),
-     "at most this many rows in each section (3); 0 for all"},
+     "print at most ROWS rows in each section, or all if 0 (default: 3)"},
     {0},
 };
 
@@ -47,13 +47,13 @@ static const char *verdict_without_findings(const struct tt_trace *trace,
     const struct tt_warning *warnings = trace->warnings.of;
     if (!report->script_busy || warnings[TT_WARN_MOSTLY_IDLE].count ||
         warnings[TT_WARN_FEW_SAMPLES].count)
-        return "No findings, but there is too little here to judge by.";
+        return "No findings, but there is too little data to be sure.";
     if (tt_warnings_show_damage(&trace->warnings))
         return "No findings in what is left of this damaged trace.";
     if (report->long_tasks.count)
-        return "No findings: the long tasks have no cause that a rule knows.";
+        return "No findings: none of the known causes explains the long tasks.";
     if (report->requests.count && report->requests.items[0].dur > report->long_task_ns)
-        return "No findings: the slow requests have no cause that a rule knows.";
+        return "No findings: none of the known causes explains the slow requests.";
     return "No findings: what was recorded looks healthy.";
 }
 
@@ -115,7 +115,7 @@ static bool run(struct cli_session *session, const void *own_options)
 
 const struct cli_command cli_report = {
     .name = "report",
-    .summary = "say on one screen where the time went, and what is likely wrong",
+    .summary = "summarize where the time went and what is likely wrong",
     .examples = "  trace-tool trace.json.gz\n"
                 "  trace-tool report --long-task 16ms --during click trace.json.gz\n"
                 "  trace-tool report --symbols dist --format markdown app.cpuprofile\n",

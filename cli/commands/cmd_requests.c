@@ -10,12 +10,12 @@ static const struct requests_options defaults = {.limit = CLI_DEFAULT_ROWS};
 
 static const struct cli_option options[] = {
     {"routes", 0, NULL, CLI_FLAG, offsetof(struct requests_options, routes_only),
-     "give only the percentiles of each route"},
+     "print only the latency percentiles of each route"},
     CLI_LIMIT_OPTION(offsetof(struct requests_options, limit)),
     {0},
 };
 
-/* People see calls under their caller. Programs get the slowest first, and each one's `parent`. */
+/* A table nests calls under their caller. The data formats list the slowest first. */
 static struct tt_table list_requests(const struct cli_session *session, const tt_requests *requests,
                                      size_t limit)
 {
@@ -104,7 +104,7 @@ static bool run(struct cli_session *session, const void *own)
 
 const struct cli_command cli_requests = {
     .name = "requests",
-    .summary = "list requests' time running and waiting, and percentiles by route",
+    .summary = "show how long requests ran and waited, and each route's latency",
     .examples = "  trace-tool requests trace.perfetto\n"
                 "  trace-tool requests --arg url=/checkout --min-dur 100ms trace.perfetto\n"
                 "  trace-tool requests --routes --format markdown node_trace.1.log\n",

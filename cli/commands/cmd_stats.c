@@ -11,10 +11,12 @@ static const struct stats_options defaults = {.limit = CLI_DEFAULT_ROWS};
 #define AT(member) offsetof(struct stats_options, member)
 
 static const struct cli_option options[] = {
-    {"split", 0, "KEY", CLI_TEXT, AT(request.split), "give a row for each value of this argument"},
+    {"split", 0, "KEY", CLI_TEXT, AT(request.split),
+     "print a separate row for each value of the argument KEY"},
     {"counters", 0, NULL, CLI_FLAG, AT(request.counters),
-     "measure counters' values instead of slices"},
-    {"sort", 0, "total|count|p50|p95|p99|max", CLI_CHOICE, AT(request.order), "what to rank by"},
+     "measure counter values instead of slice durations"},
+    {"sort", 0, "total|count|p50|p95|p99|max", CLI_CHOICE, AT(request.order),
+     "choose the column to sort by (default: total)"},
     CLI_LIMIT_OPTION(AT(limit)),
     {0},
 };
@@ -56,7 +58,7 @@ static bool write_stats(struct cli_session *session, const struct stats_options 
     if (!stats->series.count && trace->start != TT_NONE &&
         !trace->warnings.of[TT_WARN_NO_MATCH].count)
         tt_warn(&trace->warnings, TT_WARN_NO_MATCH, 1,
-                "the trace has no %s; `trace-tool top` ranks samples",
+                "the trace has no %s; use `trace-tool top` to rank its samples",
                 own->request.counters ? "counters" : "slices");
     struct tt_table facts = {TT_COLUMNS(fact_columns)};
     struct tt_table table = {
@@ -96,7 +98,7 @@ static bool run(struct cli_session *session, const void *own_options)
 
 const struct cli_command cli_stats = {
     .name = "stats",
-    .summary = "give percentiles of slices' durations or counters' values",
+    .summary = "show percentiles of slice durations or counter values",
     .examples = "  trace-tool stats trace.perfetto\n"
                 "  trace-tool stats --name http.server.request --split url --sort p99 node.log\n",
     .groups = CLI_WITH(TABLE) | CLI_WITH(SELECT) | CLI_WITH(ROWS),

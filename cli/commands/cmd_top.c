@@ -12,7 +12,7 @@ static const struct top_options defaults = {.limit = CLI_DEFAULT_ROWS};
 
 static const struct cli_option options[] = {
     {"sort", 0, "self|total|count", CLI_CHOICE, offsetof(struct top_options, order),
-     "what to rank by"},
+     "choose the column to sort by (default: self)"},
     CLI_LIMIT_OPTION(offsetof(struct top_options, limit)),
     {0},
 };

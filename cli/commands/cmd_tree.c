@@ -15,12 +15,12 @@ static const struct tree_options defaults = {.limit = CLI_DEFAULT_ROWS};
 #define AT(member) offsetof(struct tree_options, member)
 
 static const struct cli_option options[] = {
-    {"reverse", 0, NULL, CLI_FLAG, AT(reverse),
-     "put each function first, and its callers under it"},
-    {"depth", 0, "LEVELS", CLI_COUNT, AT(max_depth), "show only this many levels"},
-    {"min-share", 0, "PERCENT", CLI_PERCENT, AT(min_share), "leave out rows with a smaller share"},
+    {"reverse", 0, NULL, CLI_FLAG, AT(reverse), "show each function with its callers under it"},
+    {"depth", 0, "LEVELS", CLI_COUNT, AT(max_depth), "show at most LEVELS levels of the tree"},
+    {"min-share", 0, "PERCENT", CLI_PERCENT, AT(min_share),
+     "leave out rows whose share is below PERCENT"},
     {"fold-recursion", 0, NULL, CLI_FLAG, AT(fold_recursion),
-     "merge recursive calls into the first"},
+     "merge recursive calls into the outermost call"},
     CLI_LIMIT_OPTION(AT(limit)),
     {0},
 };

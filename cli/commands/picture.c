@@ -12,10 +12,10 @@ static bool check_range(struct tt_error *err, const char *option, size_t pixels,
 bool cli_check_look(struct cli_session *session, const struct tt_look *look)
 {
     return check_range(&session->err, "--width", look->width_px, 100, 100000) &&
-           check_range(&session->err, "--height, which is a frame's,", look->row_px, 2, 200);
+           check_range(&session->err, "--height, the height of one frame,", look->row_px, 2, 200);
 }
 
-/* Without its directory, which is nobody's business once the picture is shared. */
+/* The directory is left out, since it may be private and pictures get shared. */
 static const char *input_name(struct tt_trace *trace)
 {
     if (!trace->files.count)

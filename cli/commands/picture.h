@@ -14,18 +14,18 @@
 /* clang-format off */
 #define CLI_LOOK_OPTIONS(look)                                                                     \
     {"title", 0, "TEXT", CLI_TEXT, (look) + offsetof(struct tt_look, title),                       \
-     "the heading, in place of the file's name"},                                                  \
+     "set the heading (default: the file's name)"},                                                  \
     {"subtitle", 0, "TEXT", CLI_TEXT, (look) + offsetof(struct tt_look, subtitle),                 \
-     "the line under it, in place of a summary"},                                                  \
+     "set the line under the heading (default: a summary)"},                                                  \
     {"width", 0, "PIXELS", CLI_COUNT, (look) + offsetof(struct tt_look, width_px),                 \
-     "the width of the picture (1200)"},                                                           \
+     "set the width of the picture (default: 1200)"},                                                           \
     {"height", 0, "PIXELS", CLI_COUNT, (look) + offsetof(struct tt_look, row_px),                  \
-     "the height of a frame (16)"},                                                                \
+     "set the height of one frame (default: 16)"},                                                                \
     {"palette", 0, TT_PALETTE_NAMES, CLI_CHOICE, (look) + offsetof(struct tt_look, palette),       \
-     "how to colour frames"}
+     "choose how frames are coloured (default: kind)"}
 /* clang-format on */
 
-/* A usage error if a size makes no sense. */
+/* Fails with a usage error if a size is out of range. */
 bool cli_check_look(struct cli_session *session, const struct tt_look *look);
 
 /* `look`, with the input's name and `summary` for the titles that the user did not give. */

@@ -13,7 +13,7 @@ static struct tt_cell weight_cell(const struct tt_trace *trace, int64_t weight)
 }
 
 void cli_weight_cells(struct tt_table *table, const struct tt_trace *trace,
-                      const struct tt_node *node, int64_t whole, int64_t barred,
+                      const struct tt_node *node, int64_t whole, int64_t bar_value,
                       struct tt_cell cells[CLI_WEIGHT_CELLS])
 {
     struct tt_frame_cells frame = tt_frame_cells(table, trace, node->frame);
@@ -22,7 +22,7 @@ void cli_weight_cells(struct tt_table *table, const struct tt_trace *trace,
         tt_share_cell(node->self, whole),
         weight_cell(trace, node->total),
         tt_share_cell(node->total, whole),
-        tt_share_cell(barred, whole),
+        tt_share_cell(bar_value, whole),
         tt_integer_cell(node->count),
         TT_FRAME_CELLS(frame),
         tt_text_cell(tt_str_of(tt_kind_name(trace->frames.items[node->frame].kind))),
@@ -30,7 +30,7 @@ void cli_weight_cells(struct tt_table *table, const struct tt_trace *trace,
     memcpy(cells, filled, sizeof filled);
 }
 
-void cli_warn_if_weightless(struct tt_trace *trace)
+void cli_warn_if_all_zero(struct tt_trace *trace)
 {
     if (!trace->weights.unit)
         return;
@@ -44,7 +44,7 @@ void cli_warn_if_weightless(struct tt_trace *trace)
         struct tt_setting setting = trace->settings.items[i];
         if (tt_str_is(tt_trace_text(trace, setting.name), TT_SETTING_METRIC))
             used += (size_t)snprintf(metrics + used, sizeof metrics - used, "%s%s",
-                                     used ? "|" : "; choose with --metric ",
+                                     used ? "|" : "; choose another with --metric ",
                                      tt_trace_text(trace, setting.value).ptr);
     }
     tt_warn(&trace->warnings, TT_WARN_NO_MATCH, 1, "this metric is 0 %s in every sample%s",
@@ -75,6 +75,6 @@ bool cli_write_weights(struct cli_session *session, struct tt_table *rows, int64
                              TT_STR_ARGS(amount), space, measure, shown)
             : tt_format_cell(rows, "%.*s%s%s in all", TT_STR_ARGS(amount), space, measure);
     rows->title = title.text.ptr;
-    cli_warn_if_weightless(session->trace);
+    cli_warn_if_all_zero(session->trace);
     return cli_session_write(session, (struct tt_table *[]){&facts, rows}, 2);
 }

@@ -1,4 +1,4 @@
-/* What the commands that weigh stacks share: the columns of `top` and `tree`, and a warning. */
+/* What `top`, `tree` and `flamegraph` share: the columns of a ranking, and a warning. */
 #ifndef CLI_COMMANDS_WEIGHTS_H
 #define CLI_COMMANDS_WEIGHTS_H
 
@@ -15,14 +15,14 @@
 
 enum { CLI_WEIGHT_CELLS = 12, CLI_NAME_CELL = 6 };
 
-/* Fills the cells of those columns. Shares are of `whole`; the bar shows `barred`. */
+/* Fills the cells of those columns. Shares are of `whole`; the bar shows `bar_value`. */
 void cli_weight_cells(struct tt_table *table, const struct tt_trace *trace,
-                      const struct tt_node *node, int64_t whole, int64_t barred,
+                      const struct tt_node *node, int64_t whole, int64_t bar_value,
                       struct tt_cell cells[CLI_WEIGHT_CELLS]);
 
-/* Points to the file's other metrics if every sample weighs nothing in this one, as in a heap
- * profile that was all freed. */
-void cli_warn_if_weightless(struct tt_trace *trace);
+/* Suggests the file's other metrics if this one is 0 in every sample, as in a heap profile in
+ * which everything was freed. */
+void cli_warn_if_all_zero(struct tt_trace *trace);
 
 /* Writes `rows` under their unit and total, and says so if more were `available`. */
 bool cli_write_weights(struct cli_session *session, struct tt_table *rows, int64_t whole,

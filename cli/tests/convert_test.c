@@ -36,7 +36,7 @@ START_TEST(what_stands_beside_the_events_is_told_too)
             "'traceEvents':[{'ph':'X','pid':1,'tid':1,'ts':0,'dur':1,'name':'a'}]}"));
     tt_assert_holds(
         shell("trace-tool convert --to json $TMP/saved.json").err,
-        "2 kinds of detail lost in conversion: 1 recording setting; 1 saved source map\n");
+        "2 kinds of detail were lost in conversion: 1 recording setting; 1 saved source map\n");
 #define TO_PPROF "trace-tool convert --to pprof testdata/node-server.cpuprofile"
     tt_assert_holds(shell(TO_PPROF).err, " samples; the samples by line of 1 trace\n");
     tt_assert_lacks(shell(TO_PPROF " --by line").err, "by line");

@@ -40,7 +40,7 @@ START_TEST(damage_is_a_warning_unless_strict)
     struct shell_result result =
         shell("head -c 200000" TRACE " >$TMP/cut; trace-tool top --format json $TMP/cut");
     ck_assert_int_eq(result.status, 0);
-    tt_assert_holds(result.err, "trace-tool: warning: 1 file cut short");
+    tt_assert_holds(result.err, "trace-tool: warning: 1 file was cut short");
     tt_assert_holds(result.out, "\"code\": \"cut-short\"");
     tt_assert_holds(shell_output("trace-tool top --quiet $TMP/cut"),
                     "ServiceWorkerGlobalScope::request()");
@@ -70,7 +70,7 @@ START_TEST(directory_is_its_traces_in_one_view)
               "trace-tool top --by thread --format csv $TMP/run");
     tt_assert_holds(result.out, ",0.5,1384,JavaScriptMainThread (42/0),");
     tt_assert_holds(result.out, ",0.5,1384,WorkerThread (42/1),");
-    tt_assert_holds(result.err, "1 file skipped in a directory");
+    tt_assert_holds(result.err, "1 file was skipped in a directory");
     tt_assert_holds(shell_failure(3, ": >$TMP/run/killed.cpuprofile; trace-tool top $TMP/run"),
                     "killed.cpuprofile: byte 0: the file is empty");
 }

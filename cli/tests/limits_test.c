@@ -206,7 +206,7 @@ START_TEST(a_thread_keeps_only_so_many_profiles)
                         id, id);
     tt_test_write("profiles", tt_test_keep(&out));
     const char *said = shell_failure(3, "trace-tool top --strict $TMP/profiles");
-    ck_assert_msg(strstr(said, "3 faults") && strstr(said, "a thread has over 500 profiles"), "%s",
+    ck_assert_msg(strstr(said, "3 errors") && strstr(said, "a thread has over 500 profiles"), "%s",
                   said);
 }
 END_TEST

@@ -78,7 +78,7 @@ START_TEST(sizes_that_make_no_sense_are_usage_errors)
                     "--width must be from 100");
     tt_assert_holds(
         shell_failure(2, "trace-tool flamegraph --height 900 testdata/workerd.perfetto"),
-        "which is a frame's");
+        "the height of one frame");
     tt_assert_holds(
         shell_failure(2, "trace-tool flamegraph --minwidth x testdata/workerd.perfetto"),
         "expected pixels or a percentage");

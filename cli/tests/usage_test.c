@@ -87,13 +87,27 @@ static void check_help(const char *topic, size_t most_lines)
     ck_assert_msg(count <= most_lines, "help %s has %zu lines", topic, count);
 }
 
-START_TEST(each_help_fits_a_screen_and_ends_with_examples)
+START_TEST(each_help_is_short_and_ends_with_examples)
 {
     check_help("", 28);
     check_help("completions", 24);
     check_help("options", 60);
     for (const struct cli_command *const *command = cli_commands; *command; command++)
         check_help((*command)->name, 36);
+}
+END_TEST
+
+START_TEST(descriptions_of_options_start_in_one_column)
+{
+    for (const struct cli_command *const *command = cli_commands; *command; command++) {
+        const char *help = shell_output("trace-tool help %s", (*command)->name);
+        for (const struct cli_option *own = (*command)->options; own && own->name; own++) {
+            const char *name = strstr(help, tt_test_format(" --%s ", own->name));
+            ck_assert_ptr_nonnull(name);
+            const char *text = strstr(name, tt_test_format("  %.20s", own->help));
+            ck_assert_msg(text && text[2 - 25] == '\n', "--%s is not aligned", own->name);
+        }
+    }
 }
 END_TEST
 
@@ -115,7 +129,8 @@ START_TEST(help_and_completions_name_every_option)
 }
 END_TEST
 
-TT_RUN_TESTS(each_help_fits_a_screen_and_ends_with_examples, help_and_completions_name_every_option,
+TT_RUN_TESTS(descriptions_of_options_start_in_one_column, each_help_is_short_and_ends_with_examples,
+             help_and_completions_name_every_option,
              options_stand_anywhere_and_take_values_in_either_way,
              bad_usage_is_exit_2_and_says_what_was_meant, bad_pattern_or_duration_is_pointed_at,
              pattern_that_backtracks_for_ever_is_an_error, help_and_version_go_to_standard_output)

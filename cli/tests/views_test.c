@@ -134,7 +134,7 @@ START_TEST(stats_says_why_it_has_nothing_to_show)
 {
     struct shell_result no_cpu = shell("trace-tool stats --metric cpu testdata/workerd.perfetto");
     ck_assert_str_eq(no_cpu.out, "");
-    tt_assert_holds(no_cpu.err, "without CPU time");
+    tt_assert_holds(no_cpu.err, "have no CPU time");
     tt_assert_holds(shell("trace-tool stats testdata/node-server.cpuprofile").err, "no slices");
 }
 END_TEST

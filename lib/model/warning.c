@@ -4,118 +4,140 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-/* A message reads "COUNT NOUN(s) WHAT (DETAIL); ADVICE". */
+/* A message reads "COUNT SUBJECT WHAT (DETAIL). ADVICE", or "COUNT SUBJECT WHAT: DETAIL" if there
+ * is no advice. The subject is `one` or `many`, to agree with the count. */
 static const struct {
     const char *name;
     enum tt_severity severity;
-    const char *noun, *what, *advice;
+    const char *one, *many, *what, *advice;
 } kinds[TT_WARNING_KINDS] = {
     [TT_WARN_CUT_SHORT] =
-        {"cut-short", TT_DAMAGE, "file", "cut short",
-         "what came before the cut is used; let the recording finish, and copy all of it"},
+        {"cut-short", TT_DAMAGE, "file was", "files were", "cut short",
+         "The part before the cut is used. Let the recording finish, and copy the whole file."},
     [TT_WARN_NOT_STOPPED] =
-        {"not-stopped", TT_DAMAGE, "recording", "never stopped",
-         "its last seconds are missing; end the process with SIGTERM, not SIGKILL"},
-    [TT_WARN_DATA_LOST] =
-        {"data-lost", TT_DAMAGE, "gap", "where events were lost to a buffer overflow",
-         "totals are too low, and times after a gap are approximate; record fewer categories or "
-         "a lighter load"},
-    [TT_WARN_NAMES_LOST] = {"names-lost", TT_DAMAGE, "event name", "missing from the file",
-                            "they are shown as (unnamed #ID); in workerd, send one request and "
-                            "wait 5 s before the load"},
-    [TT_WARN_BROKEN_EVENTS] = {"broken-events", TT_DAMAGE, "broken event", "left out",
-                               "the rest is used; check the program that wrote the file"},
-    [TT_WARN_BROKEN_LINES] = {"broken-lines", TT_DAMAGE, "line", "not understood and left out",
-                              "the rest is used"},
+        {"not-stopped", TT_DAMAGE, "recording was", "recordings were", "never stopped",
+         "The last seconds are missing. End the process with SIGTERM, not SIGKILL."},
+    [TT_WARN_DATA_LOST] = {"data-lost", TT_DAMAGE, "gap was", "gaps were",
+                           "left where events were lost to a buffer overflow",
+                           "Totals are too low, and times after a gap are approximate. Record "
+                           "fewer categories or a lighter load."},
+    [TT_WARN_NAMES_LOST] = {"names-lost", TT_DAMAGE, "event name is", "event names are",
+                            "missing from the file",
+                            "Such events are shown as (unnamed #ID). In workerd, send one request "
+                            "and wait 5 s before you start the load."},
+    [TT_WARN_BROKEN_EVENTS] = {"broken-events", TT_DAMAGE, "broken event was", "broken events were",
+                               "left out",
+                               "The rest is used. Check the program that wrote the file."},
+    [TT_WARN_BROKEN_LINES] = {"broken-lines", TT_DAMAGE, "line was", "lines were",
+                              "not understood and left out", "The rest is used."},
     [TT_WARN_REPAIRED_EVENTS] =
-        {"mended-events", TT_DAMAGE, "event", "with invalid JSON, read as it was likely meant",
-         "check how names are spelled; Node 20 does not escape quotes and backslashes in labels"},
-    [TT_WARN_BROKEN_ARGS] = {"broken-args", TT_DAMAGE, "argument", "left out",
-                             "times are not affected"},
-    [TT_WARN_BROKEN_PROFILE] =
-        {"broken-profile", TT_DAMAGE, "fault", "in a CPU profile",
-         "time that fits no function is shown as (unknown) or left out; record it again"},
-    [TT_WARN_UNKNOWN_CLOCK] = {"unknown-clock", TT_DAMAGE, "event",
-                               "on a clock that no snapshot relates to the trace's",
-                               "their durations are right, but not their place among other events"},
-    [TT_WARN_STRAY_ENDS] = {"stray-ends", TT_DAMAGE, "end event", "with no open slice of that name",
-                            "they are ignored; check that every end has its begin"},
+        {"mended-events", TT_DAMAGE, "event has", "events have",
+         "invalid JSON whose meaning was guessed",
+         "Check the names, because Node 20 does not escape quotes and backslashes in labels."},
+    [TT_WARN_BROKEN_ARGS] = {"broken-args", TT_DAMAGE, "argument was", "arguments were", "left out",
+                             "Times are not affected."},
+    [TT_WARN_BROKEN_PROFILE] = {"broken-profile", TT_DAMAGE, "error was", "errors were",
+                                "found in a CPU profile",
+                                "Time that belongs to no function is shown as (unknown) or left "
+                                "out. Record the profile again."},
+    [TT_WARN_UNKNOWN_CLOCK] =
+        {"unknown-clock", TT_DAMAGE, "event is", "events are",
+         "on a clock that cannot be converted to the trace's clock",
+         "Durations are right, but positions relative to other events are not."},
+    [TT_WARN_STRAY_ENDS] = {"stray-ends", TT_DAMAGE, "end event has", "end events have",
+                            "no open slice of that name",
+                            "Such ends are ignored. Check that every end has a begin."},
     [TT_WARN_OVERLAPS] =
-        {"overlaps", TT_DAMAGE, "slice", "overlapping another on the same thread without nesting",
-         "both are kept, so the overlap counts twice; record concurrent work as async events"},
-    [TT_WARN_SPAN_CYCLES] = {"span-cycles", TT_DAMAGE, "span", "among its own ancestors",
-                             "each is taken for a root; check how the program sets span ids"},
+        {"overlaps", TT_DAMAGE, "slice overlaps", "slices overlap",
+         "another on the same thread without nesting",
+         "Both are kept, so the overlap counts twice. Record concurrent work as async events."},
+    [TT_WARN_SPAN_CYCLES] =
+        {"span-cycles", TT_DAMAGE, "span is its", "spans are their", "own ancestor",
+         "Such a span is treated as a root. Check how the program sets span ids."},
     [TT_WARN_REPAIR_UNSURE] =
-        {"repair-unsure", TT_DAMAGE, "sign", "that workerd's awaited slices were paired wrongly",
-         "do not trust the durations of requests: some were cancelled, or this workerd release "
-         "is new to us; HttpConnection::request() is exact"},
+        {"repair-unsure", TT_DAMAGE, "sign suggests", "signs suggest",
+         "that workerd's awaited slices were paired wrongly",
+         "Do not trust the durations of requests. Either some were cancelled, or this release of "
+         "workerd traces them differently. HttpConnection::request() is still exact."},
 
-    [TT_WARN_FILES_SKIPPED] = {"files-skipped", TT_ADVICE, "file", "skipped in a directory",
-                               "name a file itself to see why it is no trace"},
-    [TT_WARN_INVALID_TEXT] = {"invalid-text", TT_ADVICE, "string", "with bytes that are not UTF-8",
-                              "each such byte is shown as U+FFFD; times are not affected"},
-    [TT_WARN_NO_EVENTS] = {"no-events", TT_ADVICE, "file", "with no events", NULL},
-    [TT_WARN_FEW_SAMPLES] =
-        {"few-samples", TT_ADVICE, "sample", "in all, too few to rank functions",
-         "record for longer or sample faster (node --cpu-prof-interval 100); a CPU profile cannot "
-         "show waiting, but a trace can"},
-    [TT_WARN_MOSTLY_IDLE] =
-        {"mostly-idle", TT_ADVICE, "sample",
-         "in (idle) or (program), with next to none in functions",
-         "the time went to waiting or to native code, which a CPU profile cannot show; record a "
-         "trace, or profile under load"},
+    [TT_WARN_FILES_SKIPPED] =
+        {"files-skipped", TT_ADVICE, "file was", "files were", "skipped in a directory",
+         "To see why a file is not read as a trace, name it on the command line."},
+    [TT_WARN_INVALID_TEXT] = {"invalid-text", TT_ADVICE, "string has", "strings have",
+                              "bytes that are not UTF-8",
+                              "Each such byte is shown as U+FFFD. Times are not affected."},
+    [TT_WARN_NO_EVENTS] = {"no-events", TT_ADVICE, "file has", "files have", "no events", NULL},
+    [TT_WARN_FEW_SAMPLES] = {"few-samples", TT_ADVICE, "sample is", "samples are",
+                             "too few to rank functions",
+                             "Record for longer, or sample faster (node --cpu-prof-interval 100). "
+                             "A CPU profile cannot show waiting, but a trace can."},
+    [TT_WARN_MOSTLY_IDLE] = {"mostly-idle", TT_ADVICE, "sample is", "samples are",
+                             "in (idle) or (program), and almost none are in functions",
+                             "The time went to waiting or to native code, which a CPU profile "
+                             "cannot show. Record a trace, or profile the program under load."},
     [TT_WARN_SPARSE_SAMPLES] =
-        {"sparse-samples", TT_ADVICE, "profile", "with samples over only a small part of its span",
-         "the rest was spent waiting, which a CPU profile cannot show; record a trace to see it"},
-    [TT_WARN_HIT_COUNTS_ONLY] =
-        {"hit-counts-only", TT_ADVICE, "profile", "with hit counts but no samples",
-         "its span is spread evenly over the hits, so their order and time windows mean nothing"},
-    [TT_WARN_NO_TIMES] =
-        {"no-times", TT_ADVICE, "profile", "of weights, not of moments and durations",
-         "the times shown stand for weights; top, tree and flamegraph show them as they are"},
-    [TT_WARN_OTHER_EVENTS] = {"other-events", TT_ADVICE, "sample", "of other perf events left out",
-                              "--metric chooses the event"},
-    [TT_WARN_NO_CPU_TIME] = {"no-cpu-time", TT_ADVICE, "slice", "without CPU time",
-                             "they count for nothing of their own; use --metric wall to see them"},
+        {"sparse-samples", TT_ADVICE, "profile has", "profiles have",
+         "samples for only a small part of the recording",
+         "The rest was spent waiting, which a CPU profile cannot show. Record a trace to see it."},
+    [TT_WARN_HIT_COUNTS_ONLY] = {"hit-counts-only", TT_ADVICE, "profile has", "profiles have",
+                                 "hit counts but no samples",
+                                 "The duration is divided evenly among the hits, so their order "
+                                 "and time windows mean nothing."},
+    [TT_WARN_NO_TIMES] = {"no-times", TT_ADVICE, "profile has", "profiles have",
+                          "weights instead of timestamps and durations",
+                          "The times shown stand for weights. Use top, tree or flamegraph to see "
+                          "the weights themselves."},
+    [TT_WARN_OTHER_EVENTS] = {"other-events", TT_ADVICE, "sample of another perf event was",
+                              "samples of other perf events were", "left out",
+                              "Use --metric to choose the event."},
+    [TT_WARN_NO_CPU_TIME] =
+        {"no-cpu-time", TT_ADVICE, "slice has", "slices have", "no CPU time",
+         "The self time of such slices counts as zero. Use --metric wall to see them."},
     [TT_WARN_NO_LINES] =
-        {"no-lines", TT_ADVICE, "trace", "without samples by line",
-         "rows stand at each function's first line; V8 writes lines to a .cpuprofile"},
-    [TT_WARN_FOLDED] = {"folded", TT_ADVICE, "chosen slice",
-                        "folded into the slices around them, as in DevTools",
-                        "--all-events shows them"},
-    [TT_WARN_NO_MATCH] = {"no-match", TT_ADVICE, "filter", "matched nothing", NULL},
-    [TT_WARN_THROTTLING_DIFFERS] =
-        {"throttling-differs", TT_ADVICE, "comparison", "of runs that differ in CPU throttling",
-         "their times differ for that reason alone; record them alike, or compare --shares"},
+        {"no-lines", TT_ADVICE, "trace has", "traces have", "no samples by line",
+         "Each function's time is shown at its first line. V8 records lines in a .cpuprofile."},
+    [TT_WARN_FOLDED] = {"folded", TT_ADVICE, "chosen slice is", "chosen slices are",
+                        "folded into the enclosing slices, as in DevTools",
+                        "Use --all-events to show such slices."},
+    [TT_WARN_NO_MATCH] = {"no-match", TT_ADVICE, "filter", "filters", "matched nothing", NULL},
+    [TT_WARN_THROTTLING_DIFFERS] = {"throttling-differs", TT_ADVICE, "comparison is",
+                                    "comparisons are", "between runs that differ in CPU throttling",
+                                    "That alone makes their times differ. Record them with the "
+                                    "same setting, or compare them with --shares."},
     [TT_WARN_NO_REQUESTS] =
-        {"no-requests", TT_ADVICE, "trace", "with no requests",
-         "record the category workerd in workerd, node.http in Node, or "
-         "devtools.timeline in Chrome, or server spans; a CPU profile has none"},
-    [TT_WARN_BROKEN_SYMBOLS] = {"broken-symbols", TT_ADVICE, "symbol file",
-                                "not readable as a source map or a Wasm module",
-                                "functions keep their recorded names; build the file again"},
+        {"no-requests", TT_ADVICE, "trace has", "traces have", "no requests",
+         "Record the category workerd in workerd, node.http in Node or devtools.timeline in "
+         "Chrome, or record OpenTelemetry server spans. A CPU profile never has requests."},
+    [TT_WARN_BROKEN_SYMBOLS] = {"broken-symbols", TT_ADVICE, "symbol file", "symbol files",
+                                "could not be read as a source map or a Wasm module",
+                                "Functions keep their recorded names. Build the file again."},
     [TT_WARN_WRONG_SYMBOLS] =
-        {"wrong-symbols", TT_ADVICE, "file", "of code whose symbols do not fit it",
-         "functions keep their recorded names; give --symbols the build that was recorded"},
-    [TT_WARN_UNUSED_SYMBOLS] = {"unused-symbols", TT_ADVICE, "trace",
-                                "in which --symbols named no function",
-                                "a map must be called after its script, as in app.js.map, and a "
-                                "module names only wasm-function[N]"},
-    [TT_WARN_NOT_CONVERTED] = {"not-converted", TT_ADVICE, "kind", "of detail lost in conversion",
-                               NULL},
+        {"wrong-symbols", TT_ADVICE, "script or module does", "scripts or modules do",
+         "not match the symbols that were found",
+         "Functions keep their recorded names. Point --symbols at the build that was recorded."},
+    [TT_WARN_UNUSED_SYMBOLS] =
+        {"unused-symbols", TT_ADVICE, "trace has", "traces have",
+         "no function that --symbols could name",
+         "A source map must be named after its script, as in app.js.map. A Wasm module only names "
+         "functions that are shown as wasm-function[N]."},
+    [TT_WARN_NOT_CONVERTED] = {"not-converted", TT_ADVICE, "kind of detail was",
+                               "kinds of detail were", "lost in conversion", NULL},
 
-    [TT_NOTE_UNFINISHED] = {"unfinished", TT_NOTE, "slice", "never ended",
-                            "each counts until its parent or the recording ends"},
-    [TT_NOTE_EARLY_ENDS] = {"early-ends", TT_NOTE, "end event", "whose begin was not recorded",
-                            NULL},
-    [TT_NOTE_REPAIRED] = {"repaired", TT_NOTE, "awaited workerd slice",
-                          "moved off the thread's stack",
-                          "see them with --async, or as Perfetto does with --as-recorded"},
-    [TT_NOTE_SALVAGED] = {"salvaged", TT_NOTE, "event", "salvaged after a gap", NULL},
-    [TT_NOTE_REPEATS] = {"repeats", TT_NOTE, "record", "written twice and counted once", NULL},
-    [TT_NOTE_OTHER_PROFILES] = {"other-profiles", TT_NOTE, "CPU profile",
-                                "left out in favour of another of the same thread", NULL},
-    [TT_NOTE_NOT_READ] = {"not-read", TT_NOTE, "record",
+    [TT_NOTE_UNFINISHED] = {"unfinished", TT_NOTE, "slice", "slices", "never ended",
+                            "Such a slice counts until its parent or the recording ends."},
+    [TT_NOTE_EARLY_ENDS] = {"early-ends", TT_NOTE, "end event has", "end events have",
+                            "no recorded begin", NULL},
+    [TT_NOTE_REPAIRED] =
+        {"repaired", TT_NOTE, "awaited workerd slice was", "awaited workerd slices were",
+         "moved off the thread's stack",
+         "Use --async to see such slices, or --as-recorded to see them as Perfetto does."},
+    [TT_NOTE_SALVAGED] = {"salvaged", TT_NOTE, "event was", "events were", "recovered after a gap",
+                          NULL},
+    [TT_NOTE_REPEATS] = {"repeats", TT_NOTE, "record was", "records were",
+                         "written twice and counted once", NULL},
+    [TT_NOTE_OTHER_PROFILES] = {"other-profiles", TT_NOTE, "CPU profile was", "CPU profiles were",
+                                "left out because another covers the same thread and time", NULL},
+    [TT_NOTE_NOT_READ] = {"not-read", TT_NOTE, "record is", "records are",
                           "of a kind that is not read, such as states, objects and system data",
                           NULL},
 };
@@ -146,16 +168,13 @@ struct tt_warning_text tt_warning_message(const struct tt_warnings *warnings,
                                           enum tt_warning_code code)
 {
     const struct tt_warning *warning = &warnings->of[code];
-    const char *advice = kinds[code].advice;
+    const char *subject = warning->count == 1 ? kinds[code].one : kinds[code].many;
+    const char *advice = kinds[code].advice, *before = advice ? " (" : ": ";
     bool detailed = warning->detail[0] != '\0';
     struct tt_warning_text message;
-    snprintf(message.text, sizeof message.text, "%" PRId64 " %s%s %s%s%s%s%s%s", warning->count,
-             kinds[code].noun, warning->count == 1 ? "" : "s", kinds[code].what,
-             !detailed ? ""
-             : advice  ? " ("
-                       : ": ",
-             warning->detail, detailed && advice ? ")" : "", advice ? "; " : "",
-             advice ? advice : "");
+    snprintf(message.text, sizeof message.text, "%" PRId64 " %s %s%s%s%s%s%s", warning->count,
+             subject, kinds[code].what, detailed ? before : "", warning->detail,
+             detailed && advice ? ")" : "", advice ? ". " : "", advice ? advice : "");
     return message;
 }
 

@@ -7,7 +7,7 @@
 struct test;
 
 /* What a test is given, and fills in. */
-struct inquiry {
+struct test_context {
     const struct tt_trace *trace;
     const struct tt_report *report;
     const struct test *test;
@@ -16,7 +16,7 @@ struct inquiry {
 
 /* It passes if it has evidence whose `time` reaches both thresholds. */
 struct test {
-    bool (*gather)(struct inquiry inquiry);
+    bool (*measure)(struct test_context inquiry);
     int subject; /* a topic or a part, for a function that serves several rules */
     int64_t least_ns;
     int least_percent; /* of the evidence's `whole` */
@@ -32,7 +32,7 @@ static struct tt_str name_of(const struct tt_trace *trace, uint32_t frame)
     return frame ? tt_frame_name(trace, frame) : tt_str_of("");
 }
 
-static bool topic(struct inquiry in)
+static bool topic(struct test_context in)
 {
     const struct tt_topic_time *time = &in.report->topics[in.test->subject];
     in.finding->time = time->total;
@@ -43,7 +43,7 @@ static bool topic(struct inquiry in)
     return time->total > 0;
 }
 
-static bool dominant_function(struct inquiry in)
+static bool dominant_function(struct test_context in)
 {
     for (size_t i = 0; i < in.report->threads.count; i++) {
         const struct tt_split *split = &in.report->threads.items[i].split;
@@ -62,7 +62,7 @@ static bool dominant_function(struct inquiry in)
     return in.finding->time > 0;
 }
 
-static bool wasm_boundary(struct inquiry in)
+static bool wasm_boundary(struct test_context in)
 {
     bool found = topic(in);
     in.finding->other = in.report->parts[TT_PART_WASM];
@@ -70,7 +70,7 @@ static bool wasm_boundary(struct inquiry in)
     return found;
 }
 
-static bool gc_churn(struct inquiry in)
+static bool gc_churn(struct test_context in)
 {
     enum { FEWEST_PAUSES = 10 };
     const struct tt_tally *pauses = &in.report->minor_gc;
@@ -81,7 +81,7 @@ static bool gc_churn(struct inquiry in)
     return pauses->count >= FEWEST_PAUSES;
 }
 
-static bool awaited_worker(struct inquiry in)
+static bool awaited_worker(struct test_context in)
 {
     const struct tt_thread_report *threads = in.report->threads.items, *worker = NULL;
     for (size_t i = 0; i < in.report->threads.count; i++)
@@ -99,7 +99,7 @@ static bool awaited_worker(struct inquiry in)
     return worker != NULL;
 }
 
-static bool slow_first_interaction(struct inquiry in)
+static bool slow_first_interaction(struct test_context in)
 {
     const struct tt_first_interaction *interaction = &in.report->interaction;
     in.finding->time = interaction->first - interaction->later_mean;
@@ -110,7 +110,7 @@ static bool slow_first_interaction(struct inquiry in)
     return interaction->type;
 }
 
-static bool blocked_loop(struct inquiry in)
+static bool blocked_loop(struct test_context in)
 {
     const tt_tasks *blocks = &in.report->blocks;
     if (!blocks->count)
@@ -126,7 +126,7 @@ static bool blocked_loop(struct inquiry in)
     return true;
 }
 
-static bool blocked_by_gc(struct inquiry in)
+static bool blocked_by_gc(struct test_context in)
 {
     for (size_t i = 0; i < in.report->blocks.count; i++) {
         const struct tt_split *split = &in.report->blocks.items[i].split;
@@ -140,7 +140,7 @@ static bool blocked_by_gc(struct inquiry in)
     return in.finding->time > 0;
 }
 
-static bool many_promises(struct inquiry in)
+static bool many_promises(struct test_context in)
 {
     enum { FEWEST = 10000, FEWEST_FOR_A_REQUEST = 100 };
     int64_t promises = in.report->promises;
@@ -149,7 +149,7 @@ static bool many_promises(struct inquiry in)
            promises / FEWEST_FOR_A_REQUEST >= (int64_t)in.report->requests.count;
 }
 
-static bool pool_queue(struct inquiry in)
+static bool pool_queue(struct test_context in)
 {
     const struct tt_pool_use *pool = &in.report->pool;
     in.finding->time = pool->queued;
@@ -161,7 +161,7 @@ static bool pool_queue(struct inquiry in)
     return pool->jobs > 0;
 }
 
-static bool slow_startup(struct inquiry in)
+static bool slow_startup(struct test_context in)
 {
     const struct tt_tally *startup = &in.report->startup;
     in.finding->time = startup->max;
@@ -177,9 +177,9 @@ static int64_t time_in(const struct tt_request *request, enum tt_request_part pa
     return ns;
 }
 
-/* The slowest 5% of the requests from outside, as far as they are long. Fetch stands for all
- * the waits. */
-static bool slow_requests(struct inquiry in)
+/* Measures the long requests among the slowest 5% of those from outside. TT_REQUEST_FETCH stands
+ * for every kind of waiting. */
+static bool slow_requests(struct test_context in)
 {
     const tt_requests *requests = &in.report->requests;
     struct tt_finding *finding = in.finding;
@@ -203,8 +203,8 @@ static bool slow_requests(struct inquiry in)
     return finding->time > 0;
 }
 
-/* And who was keeping the thread from them. */
-static bool queued_requests(struct inquiry in)
+/* Also names the route that used the most CPU time. */
+static bool queued_requests(struct test_context in)
 {
     for (size_t i = 0; i < in.report->requests.count; i++) {
         const struct tt_request *request = &in.report->requests.items[i];
@@ -216,13 +216,12 @@ static bool queued_requests(struct inquiry in)
     return slow_requests(in);
 }
 
-/* What would make the other findings misleading comes first. trace-tool-report(1) lists them all.
- */
+/* Problems that make the other findings misleading come first. trace-tool-report(1) lists all. */
 static const struct rule rules[] = {
     {{topic, TT_TOPIC_EXTENSION, MS(1), 0},
      {"browser-extension",
       "Browser extensions ran for {time} ({share} of busy time), and skew the other numbers.",
-      "Record again in a profile without extensions.", "top --by package"}},
+      "Record again in a browser profile without extensions.", "top --by package"}},
     {{topic, TT_TOPIC_UNNAMED_WASM, 0, 0},
      {"wasm-names-missing", "{time} is in Wasm functions without names, such as {name}.",
       "Give --symbols the unstripped module, or keep names: emcc --profiling-funcs; wasm-bindgen "
@@ -238,8 +237,8 @@ static const struct rule rules[] = {
       "tree --reverse --focus {name}"}},
     {{wasm_boundary, TT_TOPIC_BOUNDARY, MS(10), 10},
      {"wasm-boundary",
-      "{time} is in JavaScript at the edge of Wasm, likely copies, against {other} in Wasm; {name} "
-      "has {peak}.",
+      "The JavaScript around Wasm calls took {time}, likely to copy data, while Wasm took {other}; "
+      "{name} took {peak}.",
       "Keep the data in linear memory, and cross the boundary less often.", "tree --focus {name}"}},
     {{topic, TT_TOPIC_COMPILE, MS(50), 5},
      {"main-thread-compile",
@@ -272,7 +271,8 @@ static const struct rule rules[] = {
       "Other work waits meanwhile: split this up, or move it to a worker thread.",
       "top --since @{since} --until @{until}"}},
     {{blocked_by_gc, 0, MS(10), 25},
-     {"event-loop-gc", "Garbage collection took {time} ({share}) of a block of {other}.",
+     {"event-loop-gc",
+      "Garbage collection took {time} ({share}) of an event-loop block that lasted {other}.",
       "Allocate less for each request, or raise --max-semi-space-size.",
       "top --since @{since} --until @{until}"}},
     {{topic, TT_TOPIC_BACKTRACKING, MS(20), 5},
@@ -282,12 +282,12 @@ static const struct rule rules[] = {
       "tree --reverse --focus {name}"}},
     {{topic, TT_TOPIC_SYNC_CALL, MS(10), 2},
      {"sync-call",
-      "Synchronous calls after start-up took {time} ({share} of busy time); {name} has {peak}[ "
+      "Synchronous calls after start-up took {time} ({share} of busy time); {name} took {peak}[ "
       "under {caller}].",
       "Use the asynchronous form, or do it once at start-up.", "tree --reverse --focus {name}"}},
     {{topic, TT_TOPIC_JSON, MS(20), 3},
      {"json-serialization",
-      "{time} ({share} of busy time) is likely JSON, going by the name of {name}.",
+      "{time} ({share} of busy time) likely went to JSON, judging by the name of {name}.",
       "Send less, cache the text, or compile a serializer from a schema.",
       "tree --reverse --focus {name}"}},
     {{topic, TT_TOPIC_BUFFER_CONCAT, MS(20), 3},
@@ -296,7 +296,7 @@ static const struct rule rules[] = {
       "Collect the chunks and join them once, or stream them.", "tree --reverse --focus {name}"}},
     {{topic, TT_TOPIC_PROMISES, MS(20), 10},
      {"promise-churn",
-      "The machinery of promises took {time} ({share} of busy time), {peak} of it in {name}.",
+      "Promise handling took {time} ({share} of busy time), {peak} of it in {name}.",
       "Await in batches, not for each item, and turn async hooks off.",
       "tree --reverse --focus {name}"}},
     {{many_promises, 0, TT_NONE, 0},
@@ -349,7 +349,7 @@ void tt_find(const struct tt_trace *trace, const struct tt_report *report,
     for (const struct rule *rule = rules; rule < rules + TT_COUNT(rules); rule++) {
         const struct test *test = &rule->test;
         struct tt_finding found = {&rule->wording, TT_NONE, TT_NONE, TT_NONE, TT_NONE, TT_NONE};
-        if (test->gather((struct inquiry){trace, report, test, &found}) &&
+        if (test->measure((struct test_context){trace, report, test, &found}) &&
             found.time >= test->least_ns &&
             (!test->least_percent ||
              found.time >= tt_portion(found.whole, test->least_percent, 100)))
