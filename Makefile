@@ -91,7 +91,7 @@ $(BUILD)/generated/%.js.inc: lib/render/svg/%.js
 	@mkdir -p $(@D)
 	$(SHOWN) od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' >$@
 
-$(BUILD)/lib/render/svg/embedded_script.o: $(EMBEDDED)
+$(BUILD)/lib/render/svg/page.o: $(EMBEDDED)
 
 $(BUILD)/lib/%.o: lib/%.c $(GENERATED)
 	@mkdir -p $(@D)

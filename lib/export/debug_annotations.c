@@ -1,6 +1,6 @@
 #include "export/debug_annotations.h"
 
-#include "export/pack.h"
+#include "export/protobuf_output.h"
 
 static bool fill(Pf__DebugAnnotation *annotation, const struct tt_trace *trace, uint32_t id,
                  struct tt_arena *arena);

@@ -1,7 +1,7 @@
 /* Perfetto's protobuf: track events on one sequence, with interned names. */
 #include "export/debug_annotations.h"
 #include "export/nested_events.h"
-#include "export/pack.h"
+#include "export/protobuf_output.h"
 
 enum { STATE_CLEARED = 1, NEEDS_STATE = 2, COUNTER_THREAD_TIME = 1 };
 

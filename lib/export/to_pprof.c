@@ -2,7 +2,7 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
-#include "export/pack.h"
+#include "export/protobuf_output.h"
 #include "export/weighted_stacks.h"
 #include "pprof.pb-c.h"
 

@@ -7,7 +7,6 @@
 #include <stdio.h>
 
 #include "base/utf8.h"
-#include "render/table_formats.h"
 #include "render/units.h"
 
 void tt_table_add(struct tt_table *table, const struct tt_cell *cells, size_t count)
@@ -100,60 +99,6 @@ struct tt_frame_cells tt_frame_cells(struct tt_table *table, const struct tt_tra
     return cells;
 }
 
-struct tt_str tt_cell_text(const struct tt_table *table, size_t column, const struct tt_cell *cell,
-                           struct tt_digits *digits)
-{
-    enum tt_column_type type = table->columns[column].type;
-    switch (cell->type) {
-    case TT_CELL_TEXT:
-        return cell->text;
-    case TT_CELL_INTEGER:
-        return type == TT_COLUMN_AMOUNT ? tt_amount_text(cell->integer, table->unit, digits)
-                                        : tt_integer_text(cell->integer, digits);
-    case TT_CELL_REAL:
-        if (type == TT_COLUMN_SHARE)
-            return tt_share_text(cell->real, digits);
-        return tt_double_text(fabs(cell->real) < 1 ? cell->real : round(cell->real * 1e3) / 1e3,
-                              digits);
-    case TT_CELL_BOOL:
-        return tt_str_of(cell->integer ? "yes" : "no");
-    default:
-        return tt_str_of("");
-    }
-}
-
-bool tt_column_is_shown(const struct tt_table *table, size_t column, struct tt_style style)
-{
-    const struct tt_column *declared = &table->columns[column];
-    if (!declared->title || (declared->type >= TT_COLUMN_BAR && !style.graphics))
-        return false;
-    for (size_t row = 0; row < table->row_count; row++)
-        if (tt_table_cell(table, row, column)->type != TT_CELL_NULL)
-            return true;
-    return false;
-}
-
-static bool write_for_people(struct tt_output *out, const struct tt_result *result, bool markdown,
-                             struct tt_style style)
-{
-    bool ok = true, first = true;
-    for (size_t i = 0; ok && i < result->table_count; i++) {
-        const struct tt_table *table = result->tables[i];
-        bool shown = false;
-        for (size_t column = 0; column < table->column_count; column++)
-            shown = shown || tt_column_is_shown(table, column, style);
-        if (!shown)
-            continue;
-        tt_write_text(out, first ? "" : "\n");
-        first = false;
-        if (markdown)
-            tt_table_write_markdown(out, table);
-        else
-            ok = tt_table_write_text(out, table, style);
-    }
-    return ok;
-}
-
 bool tt_result_write(struct tt_output *out, const struct tt_result *result, enum tt_format format,
                      struct tt_style style)
 {
@@ -161,13 +106,7 @@ bool tt_result_write(struct tt_output *out, const struct tt_result *result, enum
         if (result->tables[i]->out_of_memory)
             return false;
     if (format == TT_FORMAT_TABLE || format == TT_FORMAT_MARKDOWN)
-        return write_for_people(out, result, format == TT_FORMAT_MARKDOWN, style);
-    size_t first = 0;
-    while (first + 1 < result->table_count && !result->tables[first]->key)
-        first++;
-    if (format == TT_FORMAT_CSV)
-        tt_table_write_csv(out, result->tables[first]);
-    else
-        tt_result_write_document(out, result, format == TT_FORMAT_YAML);
+        return tt_result_write_text(out, result, format == TT_FORMAT_MARKDOWN, style);
+    tt_result_write_data(out, result, format);
     return true;
 }

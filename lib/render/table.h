@@ -29,8 +29,8 @@ struct tt_column {
     /* In JSON, YAML and CSV; NULL to leave it out of them. Neighbours with keys such as "gc.max"
      * and "gc.total" make an object "gc". */
     const char *key;
-    const char
-        *title; /* in a table and in Markdown; likewise. A column of nulls is left out too. */
+    /* In a table and in Markdown; NULL to leave it out. A column of nulls is left out too. */
+    const char *title;
     enum tt_column_type type;
 };
 
@@ -123,5 +123,11 @@ struct tt_result {
 /* False when memory runs out, now or while the tables were filled. */
 bool tt_result_write(struct tt_output *out, const struct tt_result *result, enum tt_format format,
                      struct tt_style style);
+
+/* The two halves of tt_result_write(): table and Markdown, then JSON, YAML and CSV. */
+bool tt_result_write_text(struct tt_output *out, const struct tt_result *result, bool markdown,
+                          struct tt_style style);
+void tt_result_write_data(struct tt_output *out, const struct tt_result *result,
+                          enum tt_format format);
 
 #endif

@@ -1,6 +1,9 @@
-/* Tables as aligned text, fitted to a terminal's width. */
+/* Tables for people: aligned text that fits a terminal's width, and Markdown. */
+#include <math.h>
+
 #include "render/escape.h"
-#include "render/table_formats.h"
+#include "render/table.h"
+#include "render/units.h"
 
 enum { GAP = 2, BAR_WIDTH = 8, NARROWEST_LOCATION = 20, NARROWEST_TEXT = 12, ROOMY_TEXT = 40 };
 
@@ -11,6 +14,46 @@ struct layout {
     uint64_t cut;   /* a bit for each column that was narrowed */
 };
 
+/* The result may be stored in `digits`. */
+static struct tt_str cell_text(const struct tt_table *table, size_t column,
+                               const struct tt_cell *cell, struct tt_digits *digits)
+{
+    enum tt_column_type type = table->columns[column].type;
+    switch (cell->type) {
+    case TT_CELL_TEXT:
+        return cell->text;
+    case TT_CELL_INTEGER:
+        return type == TT_COLUMN_AMOUNT ? tt_amount_text(cell->integer, table->unit, digits)
+                                        : tt_integer_text(cell->integer, digits);
+    case TT_CELL_REAL:
+        if (type == TT_COLUMN_SHARE)
+            return tt_share_text(cell->real, digits);
+        return tt_double_text(fabs(cell->real) < 1 ? cell->real : round(cell->real * 1e3) / 1e3,
+                              digits);
+    case TT_CELL_BOOL:
+        return tt_str_of(cell->integer ? "yes" : "no");
+    default:
+        return tt_str_of("");
+    }
+}
+
+static bool is_shown(const struct tt_table *table, size_t column, struct tt_style style)
+{
+    const struct tt_column *declared = &table->columns[column];
+    if (!declared->title || (declared->type >= TT_COLUMN_BAR && !style.graphics))
+        return false;
+    for (size_t row = 0; row < table->row_count; row++)
+        if (tt_table_cell(table, row, column)->type != TT_CELL_NULL)
+            return true;
+    return false;
+}
+
+static bool is_numeric(const struct tt_column *column)
+{
+    return column->type == TT_COLUMN_NUMBER || column->type == TT_COLUMN_AMOUNT ||
+           column->type == TT_COLUMN_SHARE;
+}
+
 static size_t natural_width(const struct tt_table *table, size_t column)
 {
     if (table->columns[column].type == TT_COLUMN_BAR)
@@ -20,7 +63,7 @@ static size_t natural_width(const struct tt_table *table, size_t column)
         const struct tt_cell *cell = tt_table_cell(table, row, column);
         struct tt_digits digits;
         size_t needed = tt_indent_width(cell->indent, TT_DEEPEST_INDENT) +
-                        tt_plain_width(tt_cell_text(table, column, cell, &digits));
+                        tt_plain_width(cell_text(table, column, cell, &digits));
         width = TT_MAX(width, needed);
     }
     return width;
@@ -34,7 +77,7 @@ static size_t excess_width(const struct layout *layout)
     return total > layout->style.width + GAP ? total - GAP - layout->style.width : 0;
 }
 
-/* Numbers are never cut. What goes first is what is missed least. */
+/* Numbers are never cut. The least useful columns are narrowed first. */
 static void fit(struct layout *layout)
 {
     static const struct {
@@ -79,16 +122,16 @@ static const char *color_of(enum tt_column_type type)
     return type == TT_COLUMN_LOCATION || type == TT_COLUMN_SHARE ? TT_DIM : NULL;
 }
 
-/* `pending` holds the spaces owed so far, which are not written at the end of a line. */
+/* `pending` counts the spaces not yet written, so that no line ends with one. */
 static void write_cell(struct tt_output *out, const struct layout *layout, size_t column,
                        const struct tt_cell *cell, const char *color, size_t *pending)
 {
     const struct tt_column *declared = &layout->table->columns[column];
     size_t width = layout->widths[column], used = 0;
     struct tt_digits digits;
-    struct tt_str text = tt_cell_text(layout->table, column, cell, &digits);
+    struct tt_str text = cell_text(layout->table, column, cell, &digits);
     if (text.len) {
-        used = tt_column_is_numeric(declared) ? width - TT_MIN(width, tt_plain_width(text)) : 0;
+        used = is_numeric(declared) ? width - TT_MIN(width, tt_plain_width(text)) : 0;
         tt_write_spaces(out, *pending + used);
         *pending = 0;
         tt_write_color(out, layout->style, color);
@@ -126,7 +169,7 @@ static void write_rows(struct tt_output *out, const struct layout *layout)
     }
 }
 
-/* A table of one row of facts reads better turned on its side. */
+/* A table without a key has one row, which reads better with a line for each column. */
 static void write_facts(struct tt_output *out, const struct layout *layout)
 {
     const struct tt_table *table = layout->table;
@@ -141,19 +184,19 @@ static void write_facts(struct tt_output *out, const struct layout *layout)
         tt_write_color(out, layout->style, TT_BOLD);
         tt_write_format(out, "%-*s", (int)indent, table->columns[column].title);
         tt_write_color(out, layout->style, TT_RESET);
-        tt_write_plain(out, tt_cell_text(table, column, tt_table_cell(table, 0, column), &digits));
+        tt_write_plain(out, cell_text(table, column, tt_table_cell(table, 0, column), &digits));
         tt_write_char(out, '\n');
     }
 }
 
-bool tt_table_write_text(struct tt_output *out, const struct tt_table *table, struct tt_style style)
+static bool write_aligned(struct tt_output *out, const struct tt_table *table,
+                          struct tt_style style)
 {
     struct layout layout = {table, style, tt_allocate(table->column_count, sizeof *layout.widths)};
     if (!layout.widths)
         return false;
     for (size_t column = 0; column < table->column_count; column++)
-        layout.widths[column] =
-            tt_column_is_shown(table, column, style) ? natural_width(table, column) : 0;
+        layout.widths[column] = is_shown(table, column, style) ? natural_width(table, column) : 0;
     if (table->title) {
         tt_write_plain(out, tt_str_of(table->title));
         tt_write_char(out, '\n');
@@ -166,4 +209,90 @@ bool tt_table_write_text(struct tt_output *out, const struct tt_table *table, st
         write_facts(out, &layout);
     free(layout.widths);
     return true;
+}
+
+/* Markdown drops leading spaces. */
+static void write_markdown_indent(struct tt_output *out, size_t depth)
+{
+    for (size_t level = 0; level < TT_MIN(depth, TT_DEEPEST_INDENT); level++)
+        tt_write_text(out, "&emsp;");
+    if (depth > TT_DEEPEST_INDENT)
+        tt_write_format(out, "\\[%zu\\] ", depth);
+}
+
+static void write_markdown_cell(struct tt_output *out, const struct tt_table *table, size_t row,
+                                size_t column)
+{
+    const struct tt_cell *cell = tt_table_cell(table, row, column);
+    struct tt_digits digits;
+    write_markdown_indent(out, cell->indent);
+    tt_write_markdown(out, cell_text(table, column, cell, &digits));
+}
+
+static void write_markdown_facts(struct tt_output *out, const struct tt_table *table,
+                                 uint64_t shown)
+{
+    for (size_t column = 0; column < table->column_count; column++) {
+        if (shown >> column & 1) {
+            tt_write_format(out, "- **%s:** ", table->columns[column].title);
+            write_markdown_cell(out, table, 0, column);
+            tt_write_char(out, '\n');
+        }
+    }
+}
+
+static void write_markdown_rows(struct tt_output *out, const struct tt_table *table, uint64_t shown)
+{
+    enum { TITLES, RULE, FIRST_ROW };
+    for (size_t line = 0; line < FIRST_ROW + table->row_count; line++) {
+        for (size_t column = 0; column < table->column_count; column++) {
+            if (!(shown >> column & 1))
+                continue;
+            tt_write_text(out, "| ");
+            if (line == TITLES)
+                tt_write_text(out, table->columns[column].title);
+            else if (line == RULE)
+                tt_write_text(out, is_numeric(&table->columns[column]) ? "--:" : "---");
+            else
+                write_markdown_cell(out, table, line - FIRST_ROW, column);
+            tt_write_char(out, ' ');
+        }
+        tt_write_text(out, "|\n");
+    }
+}
+
+static void write_markdown(struct tt_output *out, const struct tt_table *table)
+{
+    uint64_t shown = 0;
+    for (size_t column = 0; column < table->column_count; column++)
+        shown |= (uint64_t)is_shown(table, column, (struct tt_style){0}) << column;
+    if (table->title) {
+        tt_write_markdown(out, tt_str_of(table->title));
+        tt_write_text(out, "\n\n");
+    }
+    if (table->key)
+        write_markdown_rows(out, table, shown);
+    else
+        write_markdown_facts(out, table, shown);
+}
+
+bool tt_result_write_text(struct tt_output *out, const struct tt_result *result, bool markdown,
+                          struct tt_style style)
+{
+    bool ok = true, first = true;
+    for (size_t i = 0; ok && i < result->table_count; i++) {
+        const struct tt_table *table = result->tables[i];
+        bool shown = false;
+        for (size_t column = 0; column < table->column_count; column++)
+            shown = shown || is_shown(table, column, style);
+        if (!shown)
+            continue;
+        tt_write_text(out, first ? "" : "\n");
+        first = false;
+        if (markdown)
+            write_markdown(out, table);
+        else
+            ok = write_aligned(out, table, style);
+    }
+    return ok;
 }

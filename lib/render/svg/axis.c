@@ -1,6 +1,7 @@
 #include "render/svg/axis.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 /* chart.js draws the axis again after a zoom, by the same rules. */
 enum { CLOSEST_TICKS_PX = 90, LABEL_ROOM_PX = 50 };
@@ -24,7 +25,7 @@ static void write_time(struct tt_output *out, int64_t ns, int64_t step, int64_t 
     for (; unit + 1 < TT_COUNT(units) && last / unit_ns >= 1000; unit++)
         unit_ns *= 1000;
     int decimals = 0;
-    for (int64_t place = unit_ns; place > step; place /= 10)
+    for (int64_t digit = unit_ns; digit > step; digit /= 10)
         decimals++;
     tt_write_format(out, "%.*f %s", decimals, (double)ns / (double)unit_ns, units[unit]);
 }
@@ -50,4 +51,32 @@ void tt_write_axis(const struct tt_page *page, int64_t origin, size_t bottom)
         tt_write_text(page->out, "</text>\n");
     }
     tt_write_text(page->out, "</g>\n");
+}
+
+/* Halved, so that no difference overflows. */
+static double y_of(const struct tt_plot *plot, double value)
+{
+    double low = fmin(plot->min, 0) / 2, high = fmax(plot->max, 0) / 2;
+    return high > low ? (high - value / 2) / (high - low) * TT_PLOT_PX : TT_PLOT_PX;
+}
+
+/* An inner <svg> clips the plot, and its viewBox is all that a zoom has to change. */
+void tt_write_plot(const struct tt_page *page, const struct tt_plot *plot, int64_t start,
+                   size_t top)
+{
+    double width = tt_look_inner_px(&page->look);
+    tt_write_format(page->out,
+                    "<svg class=\"plot\" x=\"%d\" y=\"%zu\" width=\"%.0f\" height=\"%d\" "
+                    "viewBox=\"0 0 %.0f %d\" preserveAspectRatio=\"none\"><path fill=\"#62a3e6\" "
+                    "fill-opacity=\".35\" stroke=\"#3b82cf\" "
+                    "vector-effect=\"non-scaling-stroke\" d=\"",
+                    TT_MARGIN_PX, top, width, TT_PLOT_PX, width, TT_PLOT_PX);
+    for (size_t i = 0; i < plot->points.count; i++) {
+        struct tt_plot_point point = plot->points.items[i];
+        double x = tt_page_x(page, tt_subtract(point.ts, start)) - TT_MARGIN_PX;
+        if (i == 0)
+            tt_write_format(page->out, "M%.2f %.1f", x, y_of(plot, 0));
+        tt_write_format(page->out, "H%.2fV%.1f", x, y_of(plot, point.value));
+    }
+    tt_write_format(page->out, "H%.0fV%.1f\"/></svg>\n", width + 1, y_of(plot, 0));
 }

@@ -3,7 +3,7 @@
 #include "render/escape.h"
 #include "render/units.h"
 
-/* viewer.js draws boxes again after a zoom, with the same measures. */
+/* viewer.js draws boxes again after a zoom, with the same sizes. */
 enum { LABEL_INSET_PX = 3, FEWEST_COLUMNS = 3, FEWEST_MERGED_COLUMNS = 16, LARGEST_FONT_PX = 11 };
 static const double gap_px = 0.5, thinnest_px = 0.5;
 
@@ -28,9 +28,7 @@ void tt_boxes_end(const struct tt_page *page)
     tt_write_text(page->out, "</g>\n");
 }
 
-/* A picture may have 100,000 boxes, and printf() would take longer over them than reading the
- * trace.
- */
+/* With 100,000 boxes in a picture, printf() would take longer than reading the trace. */
 static inline void write_integer(const struct tt_page *page, const char *before, int64_t value)
 {
     tt_write_text(page->out, before);

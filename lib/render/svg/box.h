@@ -14,18 +14,18 @@ struct tt_box {
     size_t y;
     struct tt_str name; /* the label, and the first line of the tooltip */
     struct tt_fill fill;
-    bool is_merged;  /* it stands for several frames, so a stump of one name would mislead */
+    bool is_merged;  /* it stands for several frames, so a very short label would mislead */
     double paleness; /* from 0, for a solid box, towards 1 */
 };
 
-/* Go around all the boxes of a page. */
+/* Call these before the first box of a page and after the last. */
 void tt_boxes_begin(const struct tt_page *page);
 void tt_boxes_end(const struct tt_page *page);
 
 void tt_box_begin(const struct tt_page *page, const struct tt_box *box);
 void tt_box_end(const struct tt_page *page, const struct tt_box *box);
 
-/* A line of a tooltip, such as "self 12.00 ms (3.1%)". A `unit` other than "ns" is spelled out. */
+/* A line of a tooltip, such as "self 12.00 ms (3.1%)". A `unit` other than "ns" is written out. */
 void tt_box_amount(const struct tt_page *page, const char *caption, int64_t amount,
                    const char *unit);
 

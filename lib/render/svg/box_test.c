@@ -42,7 +42,7 @@ START_TEST(name_cannot_add_markup_or_a_line)
 }
 END_TEST
 
-START_TEST(moment_is_still_visible)
+START_TEST(instant_is_still_visible)
 {
     tt_assert_holds(drawn("mark", 0), "width=\"0.50\"");
 }
@@ -76,5 +76,5 @@ START_TEST(labels_are_legible_on_every_fill)
 END_TEST
 
 TT_RUN_TESTS(box_is_a_group_with_a_title_and_a_rect, label_is_cut_to_fit_between_characters,
-             name_cannot_add_markup_or_a_line, moment_is_still_visible,
+             name_cannot_add_markup_or_a_line, instant_is_still_visible,
              labels_are_legible_on_every_fill)

@@ -7,12 +7,11 @@
 #include "render/escape.h"
 #include "render/svg/axis.h"
 #include "render/svg/box.h"
-#include "render/svg/plot.h"
 #include "render/units.h"
 
 enum { HEADING_PX = 22, LANE_GAP_PX = 6 };
 
-/* A merged bar is as pale as its stretch is empty, up to this. */
+/* A merged bar is paler the more of its interval is empty, up to this limit. */
 static const double palest = 0.6;
 static const double unfinished_paleness = 0.4;
 
@@ -28,7 +27,7 @@ struct drawing {
     const struct tt_chart *chart;
 };
 
-static void survey_row(const struct tt_trace *trace, const tt_bars *row, bool present[TT_KINDS])
+static void mark_kinds(const struct tt_trace *trace, const tt_bars *row, bool present[TT_KINDS])
 {
     for (size_t i = 0; i < row->count; i++)
         present[trace->frames.items[row->items[i].frame].kind] = true;
@@ -42,7 +41,7 @@ static struct tt_legend legend_of(const struct tt_look *look, const struct tt_tr
         const struct tt_lane *lane = &lanes->all.items[i];
         has_long_tasks |= lane->long_tasks > 0;
         for (size_t row = 0; row < lane->rows.count; row++)
-            survey_row(trace, &lane->rows.items[row], present);
+            mark_kinds(trace, &lane->rows.items[row], present);
     }
     struct tt_legend legend = tt_legend_of_kinds(look->palette, present);
     if (has_long_tasks)
@@ -154,7 +153,7 @@ static void write_lane_heading(const struct drawing *drawing, const struct tt_la
     tt_write_text(out, "</text>\n");
 }
 
-/* Of a counter that never changes, the heading says all. */
+/* A constant counter gets a heading and no plot. */
 static size_t counter_px(const struct tt_plot *plot)
 {
     return HEADING_PX + (plot->max > plot->min ? TT_PLOT_PX + LANE_GAP_PX : 0);
@@ -171,8 +170,9 @@ static void write_counter(const struct drawing *drawing, const struct tt_plot *p
         tt_write_plot(&drawing->page, plot, drawing->chart->interval.start, y + HEADING_PX);
 }
 
-/* Returns the height that it took. */
-static size_t write_left_out(const struct tt_page *page, size_t y, const char *what, size_t count)
+/* Returns the height used. */
+static size_t write_omitted_note(const struct tt_page *page, size_t y, const char *what,
+                                 size_t count)
 {
     if (!count)
         return 0;
@@ -204,8 +204,8 @@ static void write_body(const struct drawing *drawing)
         write_lane_heading(drawing, &chart->lanes.all.items[i], y);
     for (size_t i = 0; i < chart->plots.count; y += counter_px(&chart->plots.items[i++]))
         write_counter(drawing, &chart->plots.items[i], y);
-    y += write_left_out(page, y, "quiet thread", chart->quiet_threads);
-    write_left_out(page, y, "more counter", chart->surplus_plots);
+    y += write_omitted_note(page, y, "quiet thread", chart->quiet_threads);
+    write_omitted_note(page, y, "more counter", chart->surplus_plots);
     tt_page_end(page, TT_SCRIPT_CHART);
 }
 

@@ -6,7 +6,7 @@
 
 enum { TITLES_PX = 52, FOOTER_PX = 26, SWATCH_PX = 11 };
 
-/* The font is the reader's, so these are rough widths of a column. */
+/* The browser chooses the font, so these widths of a column are estimates. */
 enum { TITLE_COLUMN_PX = 10, TEXT_COLUMN_PX = 7, LEGEND_COLUMN_PX = 6 };
 
 static const char style_sheet[] =
@@ -21,11 +21,24 @@ static const char style_sheet[] =
     "}\n"
     "</style>\n";
 
+/* The build lists each file's bytes, since C promises only 4,095 characters in a literal. */
+static const unsigned char viewer_js[] = {
+#include "viewer.js.inc"
+};
+static const unsigned char flamegraph_js[] = {
+#include "flamegraph.js.inc"
+};
+static const unsigned char chart_js[] = {
+#include "chart.js.inc"
+};
+
+#define TEXT_OF(bytes) ((struct tt_str){(const char *)(bytes), sizeof(bytes)})
+
 struct tt_legend tt_legend_of_kinds(enum tt_palette palette, const bool present[TT_KINDS])
 {
     struct tt_legend legend = {0};
-    for (int place = 1; tt_palette_shows_kinds(palette) && place <= TT_KINDS; place++) {
-        enum tt_kind kind = (enum tt_kind)(place % TT_KINDS); /* "other" comes last */
+    for (int i = 1; tt_palette_shows_kinds(palette) && i <= TT_KINDS; i++) {
+        enum tt_kind kind = (enum tt_kind)(i % TT_KINDS); /* "other" comes last */
         if (present[kind])
             legend.entries[legend.count++] =
                 (struct tt_legend_entry){tt_kind_caption(kind), tt_kind_fill(palette, kind)};
@@ -49,8 +62,8 @@ static size_t entry_width(const struct tt_legend_entry *entry)
     return SWATCH_PX + (strlen(entry->caption) + 5) * LEGEND_COLUMN_PX;
 }
 
-/* Entries run on, and wrap at the margin. */
-static struct point place_entry(const struct tt_page *page, size_t index)
+/* Entries go from left to right, and wrap at the margin. */
+static struct point entry_position(const struct tt_page *page, size_t index)
 {
     struct point at = {TT_MARGIN_PX, TITLES_PX};
     for (size_t i = 0; i < index; i++) {
@@ -64,14 +77,14 @@ static struct point place_entry(const struct tt_page *page, size_t index)
 size_t tt_page_body_y(const struct tt_page *page)
 {
     size_t count = page->legend.count;
-    return (count ? place_entry(page, count - 1).y + TT_TEXT_LINE_PX : TITLES_PX) + 6;
+    return (count ? entry_position(page, count - 1).y + TT_TEXT_LINE_PX : TITLES_PX) + 6;
 }
 
 static void write_legend(const struct tt_page *page)
 {
     for (size_t i = 0; i < page->legend.count; i++) {
         const struct tt_legend_entry *entry = &page->legend.entries[i];
-        struct point at = place_entry(page, i);
+        struct point at = entry_position(page, i);
         tt_write_format(page->out,
                         "<rect x=\"%zu\" y=\"%zu\" width=\"%d\" height=\"%d\" rx=\"2\" "
                         "fill=\"%s\"/><text x=\"%zu\" y=\"%zu\" " TT_SVG_INK ">%s</text>\n",
@@ -93,7 +106,7 @@ void tt_page_note(const struct tt_page *page, size_t y, const char *attributes, 
     write_line(page, y + 14, attributes, text, TEXT_COLUMN_PX);
 }
 
-static void write_paper(const struct tt_page *page, size_t height_px)
+static void write_background(const struct tt_page *page, size_t height_px)
 {
     tt_write_format(page->out,
                     "<rect class=\"paper\" width=\"%zu\" height=\"%zu\" rx=\"6\" fill=\"#fff\"/>\n",
@@ -103,7 +116,7 @@ static void write_paper(const struct tt_page *page, size_t height_px)
 static void write_header(const struct tt_page *page)
 {
     tt_write_text(page->out, "<g id=\"header\">\n");
-    write_paper(page, tt_page_body_y(page));
+    write_background(page, tt_page_body_y(page));
     write_line(page, 27, TT_SVG_INK " font-size=\"17\" font-weight=\"bold\"",
                tt_str_of(page->look.title), TITLE_COLUMN_PX);
     tt_page_note(page, TITLES_PX - TT_TEXT_LINE_PX, TT_SVG_FAINT, tt_str_of(page->look.subtitle));
@@ -123,14 +136,16 @@ void tt_page_begin(const struct tt_page *page, size_t body_px)
     tt_write_xml(page->out, tt_str_of(page->look.title));
     tt_write_text(page->out, "</title>\n");
     tt_write_text(page->out, style_sheet);
-    write_paper(page, height);
+    write_background(page, height);
     write_header(page);
 }
 
 void tt_page_end(const struct tt_page *page, enum tt_script script)
 {
-    tt_write_script(page->out, script);
-    tt_write_text(page->out, "</svg>\n");
+    tt_write_text(page->out, "<script><![CDATA[\n");
+    tt_write(page->out, TEXT_OF(viewer_js));
+    tt_write(page->out, script == TT_SCRIPT_CHART ? TEXT_OF(chart_js) : TEXT_OF(flamegraph_js));
+    tt_write_text(page->out, "]]></script>\n</svg>\n");
 }
 
 void tt_page_empty(struct tt_output *out, const struct tt_look *look)

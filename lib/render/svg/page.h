@@ -4,7 +4,6 @@
 #define TT_RENDER_SVG_PAGE_H
 
 #include "io/output.h"
-#include "render/svg/embedded_script.h"
 #include "render/svg/palette.h"
 
 enum { TT_MARGIN_PX = 12, TT_TEXT_LINE_PX = 20 };
@@ -14,7 +13,11 @@ enum { TT_MARGIN_PX = 12, TT_TEXT_LINE_PX = 20 };
 #define TT_SVG_FAINT "class=\"faint\" fill=\"#59636e\""
 #define TT_SVG_RULE "class=\"rule\" stroke=\"#dcdfe3\""
 
-/* What the user may choose of any picture. */
+/* The scripts that make pictures interactive, from the .js files beside this one. They are
+ * constant, and read what they need of a trace from the picture. */
+enum tt_script { TT_SCRIPT_FLAMEGRAPH, TT_SCRIPT_CHART };
+
+/* The options that every picture has. */
 struct tt_look {
     const char *title, *subtitle;
     size_t width_px, row_px;

@@ -24,12 +24,12 @@ enum tt_palette {
     TT_PALETTE_ORANGE,
 };
 
-/* As SVG's `fill` takes it. */
+/* A value for SVG's `fill` attribute. */
 struct tt_fill {
     char text[24];
 };
 
-/* Whether colour tells kinds apart, and so wants a legend. */
+/* Whether colour tells kinds apart, and so needs a legend. */
 bool tt_palette_shows_kinds(enum tt_palette palette);
 
 /* The colour around which a kind's frames vary. */

@@ -1,10 +1,10 @@
-/* A result as one JSON object, or as the same object in YAML's block style with JSON's scalars. A
- * table may have a row for every function, and building it as a library's tree would take longer
- * than reading the trace. */
+/* Tables for programs: one JSON object, the same object in YAML's block style with JSON's scalars,
+ * or CSV. They are streamed because a table may have a row for every function. */
 #include <math.h>
 #include <stdio.h>
 
-#include "render/table_formats.h"
+#include "render/escape.h"
+#include "render/table.h"
 #include "json/writer.h"
 
 enum { SCHEMA = 1, INDENT = 2 };
@@ -67,7 +67,8 @@ static void close_bracket(struct writer *writer, char bracket)
     writer->is_empty = writer->is_line_open = false;
 }
 
-/* Always with a point, so that a column has one type. Nearly all are shares, in millionths. */
+/* Always with a point, so that a column has one type. Nearly all are shares in millionths, which
+ * get no exponent. printf() would add a fifth to the work of writing a whole call tree. */
 static void write_real(struct tt_output *out, double value)
 {
     struct tt_digits digits;
@@ -170,7 +171,7 @@ static void write_warnings(struct writer *writer, const struct tt_warnings *warn
     close_bracket(writer, ']');
 }
 
-void tt_result_write_document(struct tt_output *out, const struct tt_result *result, bool as_yaml)
+static void write_document(struct tt_output *out, const struct tt_result *result, bool as_yaml)
 {
     struct writer writer = {{out, .is_spaced = true}, as_yaml, .is_line_open = as_yaml};
     open_bracket(&writer, '{');
@@ -180,4 +181,46 @@ void tt_result_write_document(struct tt_output *out, const struct tt_result *res
     write_warnings(&writer, result->warnings);
     close_bracket(&writer, '}');
     tt_write_char(out, '\n');
+}
+
+static void write_csv_cell(struct tt_output *out, const struct tt_cell *cell)
+{
+    if (cell->type == TT_CELL_TEXT)
+        tt_write_csv(out, cell->text);
+    else if (cell->type == TT_CELL_INTEGER)
+        tt_write_integer(out, cell->integer);
+    else if (cell->type == TT_CELL_REAL)
+        tt_write_double(out, cell->real);
+    else if (cell->type == TT_CELL_BOOL)
+        tt_write_text(out, cell->integer ? "true" : "false");
+}
+
+static void write_csv(struct tt_output *out, const struct tt_table *table)
+{
+    for (size_t line = 0; line <= table->row_count; line++) {
+        const char *separator = "";
+        for (size_t column = 0; column < table->column_count; column++) {
+            if (!table->columns[column].key)
+                continue;
+            tt_write_text(out, separator);
+            separator = ",";
+            if (line)
+                write_csv_cell(out, tt_table_cell(table, line - 1, column));
+            else
+                tt_write_text(out, table->columns[column].key);
+        }
+        tt_write_char(out, '\n');
+    }
+}
+
+void tt_result_write_data(struct tt_output *out, const struct tt_result *result,
+                          enum tt_format format)
+{
+    size_t first = 0;
+    while (first + 1 < result->table_count && !result->tables[first]->key)
+        first++;
+    if (format == TT_FORMAT_CSV)
+        write_csv(out, result->tables[first]);
+    else
+        write_document(out, result, format == TT_FORMAT_YAML);
 }
