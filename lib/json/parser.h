@@ -56,8 +56,8 @@ void tt_json_release(struct tt_json *json);
 /* The functions that are inline here take compact JSON in a few instructions, and leave all else to
  * their slow twins. */
 
-/* Whether a short token can be read with no thought for the end of the window. */
-TT_INLINE bool tt_json_is_roomy(const struct tt_json *json)
+/* Whether a short token can be read without checking for the end of the window. */
+TT_INLINE bool tt_json_has_room(const struct tt_json *json)
 {
     return json->end - json->at >= (ptrdiff_t)2 * TT_JSON_SHORT_TOKEN && json->status == TT_JSON_OK;
 }
@@ -83,7 +83,7 @@ bool tt_json_next_item_slowly(struct tt_json *json);
 TT_INLINE bool tt_json_next_key(struct tt_json *json, struct tt_str *key)
 {
     const char *at = json->at + !json->first;
-    if (!tt_json_is_roomy(json) || (!json->first && at[-1] != ',') || *at != '"')
+    if (!tt_json_has_room(json) || (!json->first && at[-1] != ',') || *at != '"')
         return tt_json_next_key_slowly(json, key);
     const char *quote = tt_json_scan_short_string(at + 1);
     if (quote[0] != '"' || quote[1] != ':')
@@ -96,7 +96,7 @@ TT_INLINE bool tt_json_next_key(struct tt_json *json, struct tt_str *key)
 
 TT_INLINE bool tt_json_next_item(struct tt_json *json)
 {
-    if (!tt_json_is_roomy(json) || json->first || json->at[0] != ',' || json->at[1] == ']' ||
+    if (!tt_json_has_room(json) || json->first || json->at[0] != ',' || json->at[1] == ']' ||
         json->at[1] <= ' ')
         return tt_json_next_item_slowly(json);
     json->at++;
@@ -110,7 +110,7 @@ struct tt_json_value tt_json_parse_slowly(struct tt_json *json);
 TT_INLINE struct tt_json_value tt_json_parse_value(struct tt_json *json)
 {
     const char *at = json->at;
-    if (!tt_json_is_roomy(json) || *at != '"' || json->lenient)
+    if (!tt_json_has_room(json) || *at != '"' || json->lenient)
         return tt_json_parse_slowly(json);
     const char *quote = tt_json_scan_string(at + 1, json->end);
     if (quote == json->end || *quote != '"')
@@ -125,7 +125,7 @@ void tt_json_skip(struct tt_json *json);
 /* Parses the next value if it is a whole number of at most fifteen digits, with no sign. */
 TT_INLINE bool tt_json_parse_digits(struct tt_json *json, int64_t *value)
 {
-    const char *end = tt_json_is_roomy(json) ? tt_json_scan_digits(json->at, value) : json->at;
+    const char *end = tt_json_has_room(json) ? tt_json_scan_digits(json->at, value) : json->at;
     if (end == json->at || (*end != ',' && *end != '}' && *end != ']'))
         return false;
     json->at = end;

@@ -62,6 +62,12 @@ struct tt_json_events {
 void tt_json_event_parse(struct tt_json *json, struct tt_pool *strings,
                          struct tt_json_event *event);
 
+/* preparse_json.c: the same for the object at `at` in a block, if it is as Chrome writes
+ * most: no spaces, escapes or fractions, and only the common keys. This is three times as fast.
+ * Returns where the object ends, or NULL for any other. */
+const char *tt_json_preparse_plain_event(struct tt_preparse_block *block, const char *at,
+                                         struct tt_json_event *event);
+
 /* Parses an id. A tool that went through floating point writes 7 as 7.0. */
 struct tt_json_value tt_json_parse_id(struct tt_json *json);
 

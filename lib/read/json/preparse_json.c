@@ -96,11 +96,8 @@ TT_INLINE bool parse_member(struct cursor *cursor, struct tt_json_event *event)
     }
 }
 
-/* Parses an event as Chrome and Node write most: no spaces, escapes or fractions, and only the
- * common keys. This is three times as fast as the parser. Returns where it ends, or NULL for any
- * other. */
-static const char *preparse_plain_event(struct tt_preparse_block *block, const char *at,
-                                        struct tt_json_event *event)
+const char *tt_json_preparse_plain_event(struct tt_preparse_block *block, const char *at,
+                                         struct tt_json_event *event)
 {
     struct cursor cursor = {at + 1, block};
     *event = tt_json_blank_event;
@@ -125,7 +122,7 @@ static const char *preparse_event(struct tt_preparse_block *block, struct tt_jso
                                   const char *at)
 {
     struct tt_json_preparsed_event *record = (void *)block->record;
-    const char *end = preparse_plain_event(block, at, &record->event);
+    const char *end = tt_json_preparse_plain_event(block, at, &record->event);
     if (!end) {
         tt_json_seek(json, at - json->start);
         json->repaired = false;
