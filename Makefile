@@ -3,7 +3,7 @@
 # make check            runs the tests; also check-sanitized, -threads, -browser and -completions
 # make fuzz             also fuzz-replay and coverage: see cli/dev/fuzz/README.md
 # make bench            also bench-scale: see cli/dev/bench/README.md
-# make lint             also lint-scripts, and `make format` to mend the layout
+# make lint             also lint-scripts, and `make format` to fix the layout
 # make golden           rewrites expected outputs; readme-picture draws the README's again
 # make install          also uninstall, dist, deb and static: see cli/dev/package/rules.mk
 # make clean
@@ -19,17 +19,22 @@ ACROSS_FILES := $(shell $(CC) -flto=auto -dM -E - </dev/null 2>/dev/null | \
 CFLAGS ?= -O3 -g $(ACROSS_FILES)
 BUILD ?= build
 PKG_CONFIG ?= pkg-config
-PROTOC_C ?= protoc-c
+# protobuf-c 1.5.2 has only the plugin for protoc.
+PROTOC_C ?= $(if $(shell command -v protoc-c 2>/dev/null),protoc-c,protoc)
 
 # `make deps demo` must install before anything asks for a library, also under -j. So the other
-# goals wait for a second run of make.
+# goals wait for a second run of make. That one is quiet, and uses every processor unless -j is
+# given or a goal is `clean`.
 ifneq ($(filter deps,$(MAKECMDGOALS)),)
 
 LATER = $(filter-out deps,$(MAKECMDGOALS))
+JOBS = $(if $(filter -j% --jobserver% clean,$(MAKEFLAGS) $(LATER)),, \
+            -j$(shell getconf _NPROCESSORS_ONLN || echo 2))
 .PHONY: deps $(LATER)
 deps:
 	@CC="$(CC)" PKG_CONFIG="$(PKG_CONFIG)" PROTOC_C="$(PROTOC_C)" sh .ci/deps
-	$(if $(LATER),@$(MAKE) --no-print-directory $(LATER))
+	$(if $(LATER),@echo 'Making $(LATER)...')
+	$(if $(LATER),@$(MAKE) --no-print-directory $(if $(V),,-s) $(JOBS) $(LATER))
 $(LATER): deps
 	@:
 
@@ -37,9 +42,12 @@ else
 
 # ISA-L inflates faster than zlib, and is used if it is there. `make ISAL=` does without.
 ISAL := $(shell $(PKG_CONFIG) --exists libisal && echo libisal)
-PACKAGES = libprotobuf-c jansson libfyaml zlib libzstd libpcre2-8 $(ISAL)
-DEP_CFLAGS := $(shell $(PKG_CONFIG) --silence-errors --cflags $(PACKAGES) check)
-DEP_LIBS = $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lm -pthread
+PACKAGES = libprotobuf-c jansson libfyaml zlib libzstd libpcre2-8 libxxhash $(ISAL)
+# libunistring has no file for pkg-config, and Homebrew installs it where compilers do not look.
+BREW := $(if $(filter Darwin,$(shell uname)),$(shell brew --prefix libunistring 2>/dev/null))
+DEP_CFLAGS := $(shell $(PKG_CONFIG) --silence-errors --cflags $(PACKAGES) check) \
+              $(BREW:%=-I%/include)
+DEP_LIBS = $(shell $(PKG_CONFIG) --libs $(PACKAGES)) $(BREW:%=-L%/lib) -lunistring -lm -pthread
 TEST_LIBS = $(shell $(PKG_CONFIG) --libs check expat)
 
 WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wvla -Wcast-qual -Wundef \

@@ -4,6 +4,7 @@
 #define TT_BASE_HASH_H
 
 #include <stdint.h>
+#include <xxhash.h>
 
 #include "base/str.h"
 
@@ -41,22 +42,7 @@ static inline uint64_t tt_hash_word(uint64_t hash, uint64_t word)
 
 static inline uint64_t tt_hash_str(struct tt_str text)
 {
-    uint64_t hash = tt_hash_word(0, text.len), words[2] = {0};
-    const char *end = text.ptr + text.len;
-    if (text.len >= sizeof words) {
-        for (const char *at = text.ptr; at < end - sizeof words; at += sizeof words) {
-            memcpy(words, at, sizeof words);
-            hash = tt_hash_fold(words[0] ^ tt_hash_secret(), words[1] ^ hash);
-        }
-        memcpy(words, end - sizeof words, sizeof words); /* overlaps the ones before */
-    } else if (text.len >= sizeof *words) {
-        memcpy(&words[0], text.ptr, sizeof *words);
-        memcpy(&words[1], end - sizeof *words, sizeof *words);
-    } else {
-        for (size_t i = 0; i < text.len; i++)
-            words[0] = words[0] << 8 | (unsigned char)text.ptr[i];
-    }
-    return tt_hash_fold(words[0] ^ tt_hash_secret(), words[1] ^ hash);
+    return XXH3_64bits_withSeed(text.ptr, text.len, tt_hash_secret());
 }
 
 /* FNV-1a, which is the same in every run and on every machine, and so may be shown. */

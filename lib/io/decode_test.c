@@ -85,5 +85,28 @@ START_TEST(text_loses_its_mark_and_becomes_utf8)
 }
 END_TEST
 
-TT_RUN_TESTS(reads_several_members_of_either_compression, cut_stream_gives_its_start_and_says_so,
+/* The pairs fall at every position of the decoder's blocks. */
+START_TEST(utf16_becomes_utf8_and_lone_surrogates_are_replaced)
+{
+    static const uint16_t units[] = {'a', 0xE9, 0xD83D, 0xDE00, 0xDC00, 0xD800, 0x20AC};
+    for (unsigned big_endian = 0; big_endian < 2; big_endian++) {
+        struct tt_output file = {.descriptor = TT_TO_MEMORY}, want = file;
+        tt_write(&file, tt_str_of(big_endian ? "\xFE\xFF" : "\xFF\xFE"));
+        for (size_t i = 0; i < 20000 * TT_COUNT(units); i++) {
+            char bytes[2];
+            bytes[big_endian] = (char)units[i % TT_COUNT(units)];
+            bytes[!big_endian] = (char)(units[i % TT_COUNT(units)] >> 8);
+            tt_write(&file, (struct tt_str){bytes, 2});
+            if (i % TT_COUNT(units) == 0)
+                tt_write(&want, tt_str_of("a\u00E9\U0001F600\uFFFD\uFFFD\u20AC"));
+        }
+        tt_write(&file, tt_str_of("\xD8\xD8x")); /* half a pair, and half a unit */
+        tt_write(&want, tt_str_of("\uFFFD"));
+        ck_assert(tt_str_equal(decode(tt_test_keep(&file)).bytes, tt_test_keep(&want)));
+    }
+}
+END_TEST
+
+TT_RUN_TESTS(utf16_becomes_utf8_and_lone_surrogates_are_replaced,
+             reads_several_members_of_either_compression, cut_stream_gives_its_start_and_says_so,
              corrupt_stream_is_an_error_with_an_offset, text_loses_its_mark_and_becomes_utf8)

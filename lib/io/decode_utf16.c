@@ -1,40 +1,44 @@
 #include "io/decode.h"
 
+#include <unistr.h>
+
 #include "base/memory.h"
 #include "base/utf8.h"
 
+enum { BLOCK_UNITS = 4096 };
+
 struct utf16 {
     bool big_endian;
-    char bytes[TT_UTF8_MAX_BYTES]; /* the current character, which may straddle two reads */
-    size_t sent, length;
+    struct tt_str unread; /* the rest of `bytes` */
+    uint8_t bytes[BLOCK_UNITS * TT_UTF8_MAX_BYTES];
 };
 
-static uint32_t unit_at(const struct utf16 *utf16, const char *at)
+static void decode_block(struct utf16 *utf16, struct tt_input *in)
 {
-    uint32_t first = (unsigned char)at[0], second = (unsigned char)at[1];
-    return utf16->big_endian ? first << 8 | second : second << 8 | first;
-}
-
-static bool decode_character(struct utf16 *utf16, struct tt_input *units)
-{
-    bool has_two = tt_input_need(units, 4);
-    if (!has_two && !tt_input_need(units, 2))
-        return false;
-    uint32_t unit = unit_at(utf16, units->at);
-    uint32_t paired = has_two ? tt_utf16_pair(unit, unit_at(utf16, units->at + 2)) : 0;
-    units->at += paired ? 4 : 2;
-    utf16->length = tt_utf8_encode(paired ? paired : unit, utf16->bytes);
-    utf16->sent = 0;
-    return true;
+    uint16_t units[BLOCK_UNITS];
+    tt_input_need(in, 2 * sizeof *units);
+    size_t count = TT_MIN(tt_input_unread(in).len / 2, BLOCK_UNITS), length = sizeof utf16->bytes;
+    const uint8_t *at = (const uint8_t *)in->at;
+    for (size_t i = 0; i < count; i++, at += 2)
+        units[i] = (uint16_t)(at[!utf16->big_endian] << 8 | at[utf16->big_endian]);
+    if (count > 1 && (units[count - 1] & 0xFC00) == 0xD800) /* its pair is in the next block */
+        count--;
+    for (const uint16_t *bad = units; (bad = u16_check(bad, count - (size_t)(bad - units)));)
+        units[bad - units] = TT_REPLACEMENT_CHARACTER;
+    u16_to_u8(units, count, utf16->bytes, &length);
+    utf16->unread = (struct tt_str){(const char *)utf16->bytes, length};
+    in->at += 2 * count;
 }
 
 static size_t read_utf16(struct tt_input *in, char *to, size_t size)
 {
     struct utf16 *utf16 = in->state;
-    size_t count = 0;
-    while (count < size && (utf16->sent < utf16->length || decode_character(utf16, in->below)))
-        to[count++] = utf16->bytes[utf16->sent++];
-    return count;
+    if (!utf16->unread.len)
+        decode_block(utf16, in->below);
+    size = TT_MIN(size, utf16->unread.len);
+    memcpy(to, utf16->unread.ptr, size);
+    utf16->unread = tt_str_after(utf16->unread, size);
+    return size;
 }
 
 bool tt_decode_utf16(struct tt_input *in, bool big_endian)

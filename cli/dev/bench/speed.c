@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "base/path.h"
 #include "dev/bench/generator.h"
 #include "dev/bench/process_cost.h"
 
@@ -159,8 +160,8 @@ void report_speed(const struct bench *bench, char **names, size_t count)
     struct result *results = tt_allocate(rows, sizeof *results);
     need_memory(results);
     for (size_t i = 0; i < rows; i++) {
-        const char *name = count ? names[i] : kinds[i].name, *slash = strrchr(name, '/');
-        results[i].name = slash ? slash + 1 : name;
+        const char *name = count ? names[i] : kinds[i].name;
+        results[i].name = tt_base_name(name);
         fprintf(stderr, "Measuring %s\n", name);
         if (count) {
             measure_file(bench, name, &results[i]);
