@@ -12,7 +12,7 @@ static struct tt_trace *load(const void *session, const struct tt_paths *paths,
 }
 
 /* Also adds every file to the session's paths, so that -o cannot overwrite one. */
-static bool find_runs(struct cli_session *session, struct cli_paths paths, struct tt_run_list *list)
+static bool find_runs(struct cli_session *session, tt_texts paths, struct tt_run_list *list)
 {
     for (size_t i = 0; i < paths.count; i++)
         if (!tt_run_list_add(list, paths.items[i], &session->err))
@@ -34,8 +34,8 @@ static bool forward_warnings(const struct tt_run_set *runs, struct cli_session *
     return cli_session_check_damage(session);
 }
 
-bool cli_runs_read(struct tt_run_set *runs, struct cli_session *session, struct cli_paths base,
-                   struct cli_paths new)
+bool cli_runs_read(struct tt_run_set *runs, struct cli_session *session, tt_texts base,
+                   tt_texts new)
 {
     struct tt_run_list base_list = {0}, new_list = {0};
     struct tt_run_loader loader = {load, session, &session->shared.limits,

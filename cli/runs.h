@@ -5,17 +5,12 @@
 #include "gate/run_set.h"
 #include "session.h"
 
-struct cli_paths {
-    const char *const *items;
-    size_t count;
-};
-
 /* The view that the command line selects. */
 struct tt_view cli_session_view(const struct cli_session *session);
 
 /* Finds the runs, opens the session's output, and reads the runs in parallel; `base` may be empty.
  * The session gets a trace with no events, which holds the warnings of all runs. */
-bool cli_runs_read(struct tt_run_set *runs, struct cli_session *session, struct cli_paths base,
-                   struct cli_paths new);
+bool cli_runs_read(struct tt_run_set *runs, struct cli_session *session, tt_texts base,
+                   tt_texts new);
 
 #endif

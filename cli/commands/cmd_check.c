@@ -63,9 +63,7 @@ static bool read_budget(struct cli_session *session, const char *path, struct tt
 static bool read_runs(struct cli_session *session, const struct check_options *own,
                       struct tt_run_set *runs)
 {
-    if (!cli_runs_read(runs, session,
-                       (struct cli_paths){own->baselines.items, own->baselines.count},
-                       (struct cli_paths){session->operands.items, session->operands.count}))
+    if (!cli_runs_read(runs, session, own->baselines, session->operands))
         return false;
     return own->allow_damage || !tt_warnings_show_damage(&runs->summary.warnings) ||
            tt_fail(&session->err, TT_ERROR_DAMAGE,

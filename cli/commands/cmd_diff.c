@@ -79,11 +79,11 @@ static bool run(struct cli_session *session, const void *own_options)
     struct tt_run_set runs = {0};
     struct tt_view view = cli_session_view(session);
     view.is_compared = true;
-    bool ok = (tt_views_add(&runs.views, view, &query.view) || tt_fail_memory(&session->err)) &&
-              cli_runs_read(
-                  &runs, session, (struct cli_paths){operands->items, base_count},
-                  (struct cli_paths){operands->items + base_count, operands->count - base_count}) &&
-              write_diff(session, own, &runs, &query);
+    bool ok =
+        (tt_views_add(&runs.views, view, &query.view) || tt_fail_memory(&session->err)) &&
+        cli_runs_read(&runs, session, (tt_texts){operands->items, base_count},
+                      (tt_texts){operands->items + base_count, operands->count - base_count}) &&
+        write_diff(session, own, &runs, &query);
     tt_run_set_release(&runs);
     return ok;
 }

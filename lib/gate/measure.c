@@ -20,10 +20,12 @@ struct measurer {
     uint32_t view;
 };
 
-static uint32_t intern_group_name(struct tt_summary *summary, struct tt_str name)
+static uint32_t intern_normalized(struct tt_summary *summary,
+                                  void (*normalize)(struct tt_output *, struct tt_str),
+                                  struct tt_str text)
 {
     struct tt_output out = {.descriptor = TT_TO_MEMORY};
-    tt_write_group_name(&out, name);
+    normalize(&out, text);
     summary->out_of_memory |= out.failure != 0;
     uint32_t id = tt_summary_intern(summary, tt_output_text(&out));
     tt_output_release(&out);
@@ -41,13 +43,14 @@ static struct tt_entity entity_of_label(const struct measurer *measurer, enum tt
     bool is_file = by == TT_BY_FILE && !tt_str_starts_with(name, "(");
     struct tt_str url = is_file ? name : tt_trace_text(trace, frame->url);
 
-    struct tt_entity_key key = {measurer->view, kind, .script = tt_summary_script(summary, url),
+    struct tt_entity_key key = {measurer->view, kind,
+                                .script = intern_normalized(summary, tt_write_script_path, url),
                                 .line = by == TT_BY_LINE ? frame->line : 0};
     struct tt_str file_name = tt_script_name(tt_summary_text(summary, key.script));
     if (is_file)
         name = file_name.len ? file_name : tt_str_of("/");
     if (by == TT_BY_THREAD || by == TT_BY_PACKAGE)
-        key.name = intern_group_name(summary, name);
+        key.name = intern_normalized(summary, tt_write_group_name, name);
     else
         key.name = tt_summary_intern(summary, name);
     bool has_line = tt_frame_has_source_line(frame) || by == TT_BY_LINE;

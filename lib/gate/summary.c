@@ -1,7 +1,6 @@
 #include "gate/summary.h"
 
 #include "base/sort.h"
-#include "gate/script_path.h"
 
 #define HAS(measure) (1U << TT_MEASURE_##measure)
 #define OF_DURATIONS (HAS(TOTAL) | HAS(COUNT) | HAS(P50) | HAS(P95) | HAS(P99) | HAS(MAX))
@@ -62,16 +61,6 @@ uint32_t tt_summary_intern(struct tt_summary *summary, struct tt_str text)
         return id;
     summary->out_of_memory = true;
     return 0;
-}
-
-uint32_t tt_summary_script(struct tt_summary *summary, struct tt_str url)
-{
-    struct tt_output path = {.descriptor = TT_TO_MEMORY};
-    tt_write_script_path(&path, url);
-    summary->out_of_memory |= path.failure != 0;
-    uint32_t script = tt_summary_intern(summary, tt_output_text(&path));
-    tt_output_release(&path);
-    return script;
 }
 
 void tt_summary_set_unit(struct tt_summary *summary, uint32_t view, struct tt_str unit)

@@ -83,9 +83,6 @@ void tt_summary_release(struct tt_summary *summary);
 
 uint32_t tt_summary_intern(struct tt_summary *summary, struct tt_str text);
 
-/* The id of the script that `url` stands for. */
-uint32_t tt_summary_script(struct tt_summary *summary, struct tt_str url);
-
 static inline struct tt_str tt_summary_text(const struct tt_summary *summary, uint32_t string)
 {
     return tt_pool_get(&summary->strings, string);

@@ -38,33 +38,19 @@ static void spell_filter(struct tt_output *out, const struct tt_filter_key *key,
     const char *const *text = member;
     const tt_texts *texts = member;
     const struct tt_time_point *point = member;
-    switch (key->type) {
-    case TT_FILTER_FLAG:
-        if (*(const bool *)member)
-            spell_name(out, key->name);
-        break;
-    case TT_FILTER_TEXT:
-    case TT_FILTER_METRIC:
-        if (*text && (key->type == TT_FILTER_TEXT || strcmp(*text, "wall") != 0))
-            spell_text(out, key->name, tt_str_of(*text));
-        break;
-    case TT_FILTER_TEXTS:
-        for (size_t i = 0; i < texts->count; i++)
-            spell_text(out, key->name, tt_str_of(texts->items[i]));
-        break;
-    case TT_FILTER_DURATION:
-        if (*(const int64_t *)member)
-            spell_time(out, key->name, *(const int64_t *)member, false);
-        break;
-    case TT_FILTER_TIME_POINT:
-        if (point->base != TT_TIME_UNSET)
-            spell_time(out, key->name, point->ns, point->base == TT_TIME_ON_CLOCK);
-        break;
-    case TT_FILTER_CHOICE:
-        if (*(const int *)member)
-            spell_choice(out, key, *(const int *)member);
-        break;
-    }
+    bool is_text = key->type == TT_FILTER_TEXT, is_metric = key->type == TT_FILTER_METRIC;
+    if (key->type == TT_FILTER_FLAG && *(const bool *)member)
+        spell_name(out, key->name);
+    else if ((is_text && *text) || (is_metric && *text && strcmp(*text, "wall") != 0))
+        spell_text(out, key->name, tt_str_of(*text));
+    else if (key->type == TT_FILTER_CHOICE && *(const int *)member)
+        spell_choice(out, key, *(const int *)member);
+    else if (key->type == TT_FILTER_DURATION && *(const int64_t *)member)
+        spell_time(out, key->name, *(const int64_t *)member, false);
+    else if (key->type == TT_FILTER_TIME_POINT && point->base != TT_TIME_UNSET)
+        spell_time(out, key->name, point->ns, point->base == TT_TIME_ON_CLOCK);
+    for (size_t i = 0; key->type == TT_FILTER_TEXTS && i < texts->count; i++)
+        spell_text(out, key->name, tt_str_of(texts->items[i]));
 }
 
 /* The key that follows `name` in alphabetical order, or NULL. */
