@@ -1,4 +1,4 @@
-/* `txt`: events one a line, as text, JSON Lines or CSV. */
+/* The output of `txt`: one event to a line, as text, JSON Lines or CSV. */
 #ifndef TT_RENDER_DUMP_H
 #define TT_RENDER_DUMP_H
 

@@ -1,3 +1,5 @@
+/* The dump that people read: aligned columns, with names indented by depth. */
+#include "analyze/label.h"
 #include "model/args.h"
 #include "render/dump_record.h"
 #include "render/escape.h"
@@ -6,7 +8,26 @@
 
 enum { DURATION_WIDTH = 8 };
 
-static void write_right(struct tt_output *out, struct tt_str text, size_t width)
+void tt_dump_text_layout(struct tt_dump *dump, struct tt_trace *trace, const tt_entries *entries,
+                         struct tt_dump_title *titles)
+{
+    enum { WIDEST_TITLE = 36 };
+    for (size_t i = 0; i < entries->count; i++) {
+        uint32_t track = entries->items[i].track;
+        if (titles[track].string)
+            continue;
+        titles[track].string = tt_track_title(trace, track);
+        size_t width = tt_plain_width(tt_trace_text(trace, titles[track].string));
+        titles[track].width = (uint32_t)TT_MIN(width, UINT32_MAX);
+        dump->title_width = TT_MAX(dump->title_width, width);
+    }
+    size_t widest = dump->style.width ? TT_MIN(dump->style.width / 4, WIDEST_TITLE) : WIDEST_TITLE;
+    dump->title_width = TT_MAX(TT_MIN(dump->title_width, widest), strlen("track"));
+    struct tt_digits digits;
+    dump->time_width = tt_milliseconds_text(tt_subtract(trace->end, trace->start), &digits).len;
+}
+
+static void write_right_aligned(struct tt_output *out, struct tt_str text, size_t width)
 {
     tt_write_spaces(out, width - TT_MIN(width, text.len));
     tt_write(out, text);
@@ -16,8 +37,8 @@ static void write_right(struct tt_output *out, struct tt_str text, size_t width)
 void tt_dump_text_header(struct tt_dump *dump)
 {
     tt_write_color(dump->out, dump->style, TT_BOLD);
-    write_right(dump->out, tt_str_of("time"), dump->time_width);
-    write_right(dump->out, tt_str_of("duration"), DURATION_WIDTH);
+    write_right_aligned(dump->out, tt_str_of("time"), dump->time_width);
+    write_right_aligned(dump->out, tt_str_of("duration"), DURATION_WIDTH);
     tt_write_format(dump->out, "%-*s  name [category] arguments", (int)dump->title_width, "track");
     tt_write_color(dump->out, dump->style, TT_RESET);
     tt_write_char(dump->out, '\n');
@@ -139,9 +160,9 @@ void tt_dump_text(struct tt_dump *dump, const struct tt_record *record)
     struct tt_output *out = dump->out;
     const struct tt_trace *trace = dump->trace;
     struct tt_digits digits;
-    write_right(out, tt_milliseconds_text(tt_subtract(record->ts, trace->start), &digits),
-                dump->time_width);
-    write_right(out, duration_text(record, &digits), DURATION_WIDTH);
+    write_right_aligned(out, tt_milliseconds_text(tt_subtract(record->ts, trace->start), &digits),
+                        dump->time_width);
+    write_right_aligned(out, duration_text(record, &digits), DURATION_WIDTH);
     write_title(dump, dump->titles[record->track]);
     tt_write_indent(out, record->depth, TT_DEEPEST_INDENT);
     if (dump->style.width) {
