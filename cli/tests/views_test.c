@@ -139,7 +139,15 @@ START_TEST(stats_says_why_it_has_nothing_to_show)
 }
 END_TEST
 
-TT_RUN_TESTS(figures_are_those_of_perfetto_and_devtools,
+/* The general path for real numbers would write 8e-05. */
+START_TEST(shares_in_json_take_the_fixed_point_path)
+{
+    const char *json = shell_output("trace-tool top -n 0 --format json testdata/workerd.perfetto");
+    tt_assert_holds(json, "\"self_share\": 0.00008,");
+}
+END_TEST
+
+TT_RUN_TESTS(shares_in_json_take_the_fixed_point_path, figures_are_those_of_perfetto_and_devtools,
              wasm_page_ranks_functions_and_browser_work_together,
              every_line_of_a_dump_is_json_in_time_order, slowest_instances_come_first,
              focus_sees_the_functions_around_a_slice, stack_30000_deep_works_in_every_view,

@@ -5,57 +5,47 @@
 
 #include "base/utf8.h"
 
-struct spelling {
+struct escaped {
     char text[16];
 };
 
-/* How a character is shown, in `spelling`. */
-static struct tt_str spell(uint32_t character, struct spelling *spelling)
+/* How a character is shown. The result may be stored in `buffer`. */
+static struct tt_str escape_character(uint32_t character, struct escaped *buffer)
 {
     if (!tt_character_is_unsafe(character))
-        return (struct tt_str){spelling->text, tt_utf8_encode(character, spelling->text)};
+        return (struct tt_str){buffer->text, tt_utf8_encode(character, buffer->text)};
     if (character == '\n' || character == '\t' || character == '\r')
         return tt_str_of(character == '\n' ? "\\n" : character == '\t' ? "\\t" : "\\r");
-    snprintf(spelling->text, sizeof spelling->text,
+    snprintf(buffer->text, sizeof buffer->text,
              character <= 0xFF ? "\\x%02" PRIx32 : "\\u%04" PRIx32, character);
-    return tt_str_of(spelling->text);
+    return tt_str_of(buffer->text);
 }
 
 static size_t width_of(uint32_t character)
 {
-    struct spelling spelling;
-    return tt_character_is_unsafe(character) ? spell(character, &spelling).len
+    struct escaped buffer;
+    return tt_character_is_unsafe(character) ? escape_character(character, &buffer).len
                                              : tt_character_width(character);
 }
 
-/* A large picture has megabytes of names, so they are looked at a word at a time. */
-enum { WORD = sizeof(uint64_t) };
-#define ONES (UINT64_MAX / 0xFF)
-
-static uint64_t word_at(const char *at)
+/* Folded stacks repeat names by the hundred megabytes, and a byte at a time takes a sixth longer.
+ * The top bit of a byte is set by adding 1 to DEL, or by subtracting a space from a control. */
+size_t tt_printable_words(struct tt_str text)
 {
-    uint64_t word;
-    memcpy(&word, at, sizeof word);
-    return word;
+    const uint64_t ones = UINT64_MAX / 0xFF;
+    size_t length = 0;
+    for (uint64_t word; text.len - length >= sizeof word; length += sizeof word) {
+        memcpy(&word, text.ptr + length, sizeof word);
+        if ((word | (word + ones) | (word - ones * ' ')) & ones * 0x80)
+            break;
+    }
+    return length;
 }
 
-static bool has_byte(uint64_t word, char c)
+/* Removes and returns the printable ASCII at the start of `text`, which is nearly always all. */
+static struct tt_str split_ascii(struct tt_str *text)
 {
-    word ^= ONES * (unsigned char)c;
-    return (word - ONES) & ~word & ONES * 0x80;
-}
-
-static bool is_printable(uint64_t word)
-{
-    return !((word | (word + ONES) | (word - ONES * ' ')) & ONES * 0x80);
-}
-
-/* Takes the printable ASCII at the start of `text`, which is nearly always all of it. */
-static struct tt_str take_ascii(struct tt_str *text)
-{
-    struct tt_str ascii = {text->ptr, 0};
-    while (text->len - ascii.len >= WORD && is_printable(word_at(text->ptr + ascii.len)))
-        ascii.len += WORD;
+    struct tt_str ascii = {text->ptr, tt_printable_words(*text)};
     while (ascii.len < text->len && text->ptr[ascii.len] >= ' ' && text->ptr[ascii.len] < 0x7F)
         ascii.len++;
     *text = tt_str_after(*text, ascii.len);
@@ -66,9 +56,9 @@ typedef void write_fn(struct tt_output *out, struct tt_str safe);
 
 static inline void write_safely(struct tt_output *out, struct tt_str text, write_fn *write)
 {
-    struct spelling spelling;
-    for (write(out, take_ascii(&text)); text.len; write(out, take_ascii(&text)))
-        write(out, spell(tt_utf8_next(&text), &spelling));
+    struct escaped buffer;
+    for (write(out, split_ascii(&text)); text.len; write(out, split_ascii(&text)))
+        write(out, escape_character(tt_utf8_next(&text), &buffer));
 }
 
 void tt_write_plain(struct tt_output *out, struct tt_str text)
@@ -78,7 +68,7 @@ void tt_write_plain(struct tt_output *out, struct tt_str text)
 
 size_t tt_plain_width(struct tt_str text)
 {
-    size_t width = take_ascii(&text).len;
+    size_t width = split_ascii(&text).len;
     while (text.len)
         width += width_of(tt_utf8_next(&text));
     return width;
@@ -117,17 +107,9 @@ static const char *entity_for(char c)
     }
 }
 
-static bool needs_entity(uint64_t word)
-{
-    /* & and ' differ in one bit, and so do < and >. */
-    return has_byte(word, '"') || has_byte(word | ONES, '\'') || has_byte(word | 2 * ONES, '>');
-}
-
 static void write_entities(struct tt_output *out, struct tt_str safe)
 {
     size_t clean = 0;
-    while (safe.len - clean >= WORD && !needs_entity(word_at(safe.ptr + clean)))
-        clean += WORD;
     while (clean < safe.len && !entity_for(safe.ptr[clean]))
         clean++;
     tt_write(out, (struct tt_str){safe.ptr, clean});

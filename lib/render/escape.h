@@ -1,14 +1,14 @@
-/* Text from a trace, made harmless for each medium. */
+/* Text from a trace, escaped for each output format. */
 #ifndef TT_RENDER_ESCAPE_H
 #define TT_RENDER_ESCAPE_H
 
 #include "io/output.h"
 
-/* For a terminal: a character that could move the cursor, start an escape sequence or turn the line
- * around is spelled out, as \n, \x1b or \u202e. The result is valid UTF-8. */
+/* For a terminal: a character that could move the cursor, start an escape sequence or reverse the
+ * line is escaped, as \n, \x1b or \u202e. The result is valid UTF-8. */
 void tt_write_plain(struct tt_output *out, struct tt_str text);
 
-/* The columns that tt_write_plain() takes. */
+/* The number of columns that tt_write_plain() uses. */
 size_t tt_plain_width(struct tt_str text);
 
 /* The longest start, or end, of `text` that takes at most `width` columns. */
@@ -24,5 +24,9 @@ void tt_write_markdown(struct tt_output *out, struct tt_str text);
 /* As tt_write_plain(), as one CSV field. An apostrophe goes before text that a spreadsheet would
  * run as a formula. */
 void tt_write_csv(struct tt_output *out, struct tt_str text);
+
+/* The fast path of the functions above, for its test: the length of the printable ASCII at the
+ * start of `text`, rounded down to whole 8-byte words. */
+size_t tt_printable_words(struct tt_str text);
 
 #endif

@@ -1,7 +1,7 @@
 #include "render/escape.h"
 
 #include "render/units.h"
-#include "testing/testing.h"
+#include "testing/traces.h"
 
 static const char *written(void (*write)(struct tt_output *, struct tt_str), struct tt_str text)
 {
@@ -75,12 +75,12 @@ START_TEST(durations_have_four_digits_and_a_fitting_unit)
 }
 END_TEST
 
-START_TEST(every_byte_is_escaped_alike_at_every_place_in_a_word)
+START_TEST(every_byte_is_escaped_alike_within_a_word)
 {
     for (int byte = 0; byte <= 0xFF; byte++) {
         char text[] = "abcdefghijklmnopq";
-        size_t place = (size_t)byte % 16;
-        text[place] = (char)byte;
+        size_t index = (size_t)byte % 16;
+        text[index] = (char)byte;
         struct tt_output whole = {.descriptor = TT_TO_MEMORY}, bytewise = whole;
         tt_write_xml(&whole, (struct tt_str){text, sizeof text - 1});
         for (size_t i = 0; i < sizeof text - 1; i++)
@@ -91,7 +91,20 @@ START_TEST(every_byte_is_escaped_alike_at_every_place_in_a_word)
 }
 END_TEST
 
+START_TEST(recorded_names_are_scanned_a_word_at_a_time)
+{
+    struct tt_trace *trace = tt_test_load_path("testdata/node-server.cpuprofile");
+    size_t scanned = 0, total = 0;
+    for (uint32_t frame = 1; frame < trace->frames.count; frame++) {
+        scanned += tt_printable_words(tt_frame_name(trace, frame));
+        total += tt_frame_name(trace, frame).len;
+    }
+    ck_assert_uint_gt(scanned, total * 2 / 3);
+    tt_trace_free(trace);
+}
+END_TEST
+
 TT_RUN_TESTS(terminal_gets_no_control_characters, markup_stays_text, spreadsheet_gets_no_formula,
              wide_characters_take_two_columns_and_are_never_split,
              durations_have_four_digits_and_a_fitting_unit,
-             every_byte_is_escaped_alike_at_every_place_in_a_word)
+             every_byte_is_escaped_alike_within_a_word, recorded_names_are_scanned_a_word_at_a_time)

@@ -89,10 +89,14 @@ static void write_real(struct tt_output *out, double value)
 
 static void write_member(struct writer *writer, const char *key, struct tt_cell cell)
 {
-    begin_member(writer, tt_str_of(key));
-    struct tt_output *out = writer->is_yaml ? writer->json.out : tt_json_put(&writer->json, NULL);
-    if (writer->is_yaml)
+    struct tt_output *out = writer->json.out;
+    if (writer->is_yaml) {
+        begin_member(writer, tt_str_of(key));
         tt_write_char(out, ' ');
+    } else {
+        begin_line(writer);
+        tt_json_put(&writer->json, key);
+    }
     if (cell.type == TT_CELL_TEXT)
         tt_write_json_string(out, cell.text);
     else if (cell.type == TT_CELL_INTEGER)
