@@ -17,10 +17,12 @@ static const struct txt_options defaults = {TT_DUMP_TEXT, TT_ENTRIES_BY_TIME, 0,
 #define AT(member) offsetof(struct txt_options, member)
 
 static const struct cli_option options[] = {
-    {"format", 0, "text|jsonl|csv", CLI_CHOICE, AT(format), "how to write the events"},
-    {"sort", 0, "time|dur", CLI_CHOICE, AT(order), "earliest or longest first"},
-    {"limit", 'n', "EVENTS", CLI_COUNT, AT(limit), "print at most this many; all by default"},
-    {"raw", 0, NULL, CLI_FLAG, AT(raw), "dump the packets of a Perfetto file, as they are"},
+    {"format", 0, "text|jsonl|csv", CLI_CHOICE, AT(format),
+     "choose the output format (default: text)"},
+    {"sort", 0, "time|dur", CLI_CHOICE, AT(order),
+     "sort by start time (default), or put the longest first"},
+    {"limit", 'n', "EVENTS", CLI_COUNT, AT(limit), "print at most EVENTS events (default: all)"},
+    {"raw", 0, NULL, CLI_FLAG, AT(raw), "print the raw packets of a Perfetto file"},
     {0},
 };
 
@@ -33,7 +35,7 @@ static bool dump_packets_of(struct cli_session *session, const char *path)
     const struct tt_reader *reader = is_open ? tt_reader_detect(&in) : NULL;
     if (reader && reader->read != tt_perfetto_read)
         tt_fail_input(&session->err, in.name, 0,
-                      "--raw dumps Perfetto protobuf, which this file is not");
+                      "--raw needs a Perfetto protobuf trace, but this file has another format");
     else if (reader)
         tt_perfetto_dump(&in, session->out, &cut_at);
     if (cut_at != TT_NONE)
@@ -47,7 +49,8 @@ static bool dump_packets(struct cli_session *session, const struct txt_options *
 {
     if (txt->format || txt->order || txt->limit || tt_filters_narrow(&session->shared.filters))
         return tt_fail(&session->err, TT_ERROR_USAGE,
-                       "--raw dumps whole files, and takes no format, order, limit or selection");
+                       "--raw prints whole files, so it cannot be used with --format, --sort, "
+                       "--limit or a filter");
     session->trace = tt_trace_new(); /* for its warnings */
     bool ok = session->trace || tt_fail_memory(&session->err);
     for (size_t i = 0; ok && i < session->paths.list.count; i++)

@@ -21,7 +21,7 @@ START_TEST(unreadable_input_is_exit_3_and_one_line)
         {"trace-tool top - </dev/null", "trace-tool: standard input: byte 0: the file is empty;"},
         {"trace-tool top Makefile", "trace-tool: Makefile: byte 0: not a trace: expected Perfetto"},
         {"printf '\\n\\nSome text' | trace-tool top -", "byte 0: not a trace"},
-        {"trace-tool txt --raw testdata/small.json", "--raw dumps Perfetto protobuf"},
+        {"trace-tool txt --raw testdata/small.json", "--raw needs a Perfetto protobuf trace"},
         {"(head -c 2000" TRACE "; head -c 2000 /dev/zero) | trace-tool top -", ": corrupt "},
         {"mkdir $TMP/empty && trace-tool top $TMP/empty", "SIGTERM"},
         {"mkdir $TMP/other && cp Makefile $TMP/other && trace-tool top $TMP/other",

@@ -38,7 +38,7 @@ START_TEST(bad_usage_is_exit_2_and_says_what_was_meant)
         {"top --name a --name b" TRACE, "--name is given twice"},
         {"top --since 2ms --until 1ms" TRACE, "--since must come before --until"},
         {"top --arg url" TRACE, "expected KEY=PATTERN"},
-        {"txt --raw --name a" TRACE, "--raw dumps whole files"},
+        {"txt --raw --name a" TRACE, "--raw prints whole files"},
     };
     for (size_t i = 0; i < TT_COUNT(cases); i++)
         tt_assert_holds(shell_failure(2, tt_test_format("trace-tool %s", cases[i][0])),

@@ -2,8 +2,8 @@
 
 #include "export/protobuf_output.h"
 
-static bool fill(Pf__DebugAnnotation *annotation, const struct tt_trace *trace, uint32_t id,
-                 struct tt_arena *arena);
+static bool fill_annotation(Pf__DebugAnnotation *annotation, const struct tt_trace *trace,
+                            uint32_t id, struct tt_arena *arena);
 
 static size_t length_of(const struct tt_trace *trace, uint32_t first)
 {
@@ -21,7 +21,7 @@ static ProtobufCBinaryData *pack_members(const struct tt_trace *trace, uint32_t 
         tt_arena_allocate(arena, length_of(trace, first) * sizeof *members);
     for (size_t i = 0; members && first; first = trace->args.items[first].next, i++) {
         Pf__DebugAnnotation member;
-        if (!fill(&member, trace, first, arena))
+        if (!fill_annotation(&member, trace, first, arena))
             return NULL;
         members[i].len = pf__debug_annotation__get_packed_size(&member);
         members[i].data = tt_arena_allocate(arena, members[i].len);
@@ -56,8 +56,8 @@ static bool fill_container(Pf__DebugAnnotation *annotation, const struct tt_trac
     return members != NULL;
 }
 
-static bool fill(Pf__DebugAnnotation *annotation, const struct tt_trace *trace, uint32_t id,
-                 struct tt_arena *arena)
+static bool fill_annotation(Pf__DebugAnnotation *annotation, const struct tt_trace *trace,
+                            uint32_t id, struct tt_arena *arena)
 {
     const struct tt_arg *arg = &trace->args.items[id];
     pf__debug_annotation__init(annotation);
@@ -105,7 +105,7 @@ bool tt_annotate_event(Pf__TrackEvent *event, const struct tt_trace *trace, uint
         return false;
     for (size_t i = 0; i < count; first = trace->args.items[first].next, i++) {
         list[i] = &annotations[i];
-        if (!fill(list[i], trace, first, arena))
+        if (!fill_annotation(list[i], trace, first, arena))
             return false;
     }
     event->n_debug_annotations = count;

@@ -1,4 +1,4 @@
-/* What a conversion leaves out or changes, gathered into one warning. */
+/* What a conversion leaves out or changes, combined into one warning. */
 #ifndef TT_EXPORT_LOSS_H
 #define TT_EXPORT_LOSS_H
 
@@ -32,7 +32,7 @@ struct tt_losses {
     int64_t of[TT_LOSS_KINDS];
 };
 
-/* What a trace holds beside its events and samples, which no format takes. */
+/* What a trace holds beside its events and samples, which no format can store. */
 struct tt_losses tt_losses_beside_events(const struct tt_selection *selection);
 
 /* Adds to the one warning, if anything was lost. */

@@ -5,18 +5,18 @@
 enum { AMONG_PROCESSES = -1 };
 
 struct registry {
-    struct tt_map taken;
+    struct tt_map used;
     int64_t last_made;
     bool ok;
 };
 
 /* A tid need only differ from the others of its process, which is its `scope`. */
-static bool claim(struct registry *registry, int64_t scope, int64_t id)
+static bool reserve(struct registry *registry, int64_t scope, int64_t id)
 {
     struct tt_key key = {(uint64_t)scope, (uint64_t)id};
-    if (id < INT32_MIN || id > INT32_MAX || tt_map_get(&registry->taken, key))
+    if (id < INT32_MIN || id > INT32_MAX || tt_map_get(&registry->used, key))
         return false;
-    registry->ok &= tt_map_put(&registry->taken, key, 1);
+    registry->ok &= tt_map_put(&registry->used, key, 1);
     return true;
 }
 
@@ -24,14 +24,14 @@ static int64_t make_id(struct registry *registry, int64_t scope)
 {
     do
         registry->last_made++;
-    while (!claim(registry, scope, registry->last_made));
+    while (!reserve(registry, scope, registry->last_made));
     return registry->last_made;
 }
 
 static int64_t keep_id(struct tt_export_ids *ids, struct registry *registry, int64_t scope,
                        int64_t recorded)
 {
-    if (claim(registry, scope, recorded))
+    if (reserve(registry, scope, recorded))
         return recorded;
     ids->changed += recorded != TT_NONE;
     return TT_NONE;
@@ -56,7 +56,7 @@ bool tt_export_ids_init(struct tt_export_ids *ids, const struct tt_trace *trace)
     for (size_t id = 0; id < ids->tids.count; id++)
         if (tids[id] == TT_NONE)
             tids[id] = make_id(&registry, threads[id].process);
-    tt_map_release(&registry.taken);
+    tt_map_release(&registry.used);
     return registry.ok;
 }
 

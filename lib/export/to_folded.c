@@ -1,4 +1,4 @@
-/* Folded stacks: a line for each, root first, then its weight. */
+/* Folded stacks: each line has a stack, root first, and then its weight. */
 #include "export/weighted_stacks.h"
 #include "render/escape.h"
 #include "render/units.h"

@@ -8,15 +8,15 @@ enum { STATE_CLEARED = 1, NEEDS_STATE = 2, COUNTER_THREAD_TIME = 1 };
 /* A uuid is one of these, and the id of a track or a process. */
 enum role { OF_TRACK, OF_PROCESS, OF_CPU_CLOCK, ROLES };
 
-/* What has been written once already: a descriptor in each role, or an interned string. */
-enum { SAID_NAME = ROLES, SAID_CATEGORY };
+/* Keys of `written`, after the roles of descriptors. */
+enum { INTERNED_NAME = ROLES, INTERNED_CATEGORY };
 
 struct writer {
     struct tt_output *out;
     struct tt_export_timeline *timeline;
     const struct tt_trace *trace;
-    int64_t origin;     /* of the clock, which has no times below 0 */
-    struct tt_map said; /* each thing's place in the order of saying, from 1 */
+    int64_t origin;        /* of the clock, which has no times below 0 */
+    struct tt_map written; /* descriptors and strings, numbered from 1 as they are written */
     struct tt_arena scratch;
     TT_VECTOR(uint64_t) flows, ending_flows;
     tt_ids ancestors;
@@ -28,12 +28,12 @@ static uint64_t uuid_of(enum role role, uint32_t id)
     return (uint64_t)id * ROLES + role + 1;
 }
 
-static bool is_news(struct writer *writer, uint64_t kind, uint32_t id)
+static bool is_first_use(struct writer *writer, uint64_t kind, uint32_t id)
 {
-    if (tt_map_get(&writer->said, (struct tt_key){kind, id}))
+    if (tt_map_get(&writer->written, (struct tt_key){kind, id}))
         return false;
-    uint32_t place = (uint32_t)writer->said.entries.count + 1;
-    writer->ok &= tt_map_put(&writer->said, (struct tt_key){kind, id}, place);
+    uint32_t number = (uint32_t)writer->written.entries.count + 1;
+    writer->ok &= tt_map_put(&writer->written, (struct tt_key){kind, id}, number);
     return true;
 }
 
@@ -61,7 +61,7 @@ static void write_descriptor(struct writer *writer, Pf__TrackDescriptor *descrip
 
 static void describe_process(struct writer *writer, uint32_t id)
 {
-    if (!is_news(writer, OF_PROCESS, id))
+    if (!is_first_use(writer, OF_PROCESS, id))
         return;
     Pf__ProcessDescriptor process = PF__PROCESS_DESCRIPTOR__INIT;
     TT_SET_FIELD(&process, pid, (int32_t)writer->timeline->ids.pids.items[id]);
@@ -116,8 +116,8 @@ static void describe_track(struct writer *writer, uint32_t id)
 static void start_track(void *context)
 {
     struct writer *writer = context;
-    for (uint32_t id = writer->timeline->track; writer->ok && id && is_news(writer, OF_TRACK, id);
-         id = parent_of(writer->trace, id))
+    for (uint32_t id = writer->timeline->track;
+         writer->ok && id && is_first_use(writer, OF_TRACK, id); id = parent_of(writer->trace, id))
         writer->ok &= TT_PUSH(&writer->ancestors, id);
     for (; writer->ancestors.count; writer->ancestors.count--)
         describe_track(writer, TT_LAST(&writer->ancestors));
@@ -127,7 +127,7 @@ static void start_track(void *context)
 static uint64_t cpu_clock(struct writer *writer)
 {
     uint32_t track = writer->timeline->track;
-    if (is_news(writer, OF_CPU_CLOCK, track)) {
+    if (is_first_use(writer, OF_CPU_CLOCK, track)) {
         Pf__CounterDescriptor counter = PF__COUNTER_DESCRIPTOR__INIT;
         TT_SET_FIELD(&counter, type, COUNTER_THREAD_TIME);
         Pf__TrackDescriptor descriptor = PF__TRACK_DESCRIPTOR__INIT;
@@ -138,12 +138,11 @@ static uint64_t cpu_clock(struct writer *writer)
     return uuid_of(OF_CPU_CLOCK, track);
 }
 
-/* Gives a string's id in the file. Its id in the trace would differ with the threads that read it.
- */
+/* Returns a string's id in the file. Its id in the trace can differ from run to run. */
 static uint64_t intern(struct writer *writer, uint64_t kind, uint32_t id)
 {
-    bool is_new = is_news(writer, kind, id);
-    uint64_t iid = tt_map_get(&writer->said, (struct tt_key){kind, id});
+    bool is_new = is_first_use(writer, kind, id);
+    uint64_t iid = tt_map_get(&writer->written, (struct tt_key){kind, id});
     if (!is_new)
         return iid;
     Pf__InternedString string = PF__INTERNED_STRING__INIT, *strings = &string;
@@ -151,15 +150,15 @@ static uint64_t intern(struct writer *writer, uint64_t kind, uint32_t id)
     TT_SET_FIELD(&string, name, text_of(writer, id));
     Pf__InternedData data = PF__INTERNED_DATA__INIT;
     data.event_names = data.event_categories = &strings;
-    data.n_event_names = kind == SAID_NAME;
-    data.n_event_categories = kind == SAID_CATEGORY;
+    data.n_event_names = kind == INTERNED_NAME;
+    data.n_event_categories = kind == INTERNED_CATEGORY;
     Pf__TracePacket packet = PF__TRACE_PACKET__INIT;
     packet.interned_data = &data;
     write_packet(writer, &packet);
     return iid;
 }
 
-/* Takes a copy of the event, to which it adds the track and the CPU time, if there is one. */
+/* Adds the track and the CPU time, if there is one, to a copy of the event. */
 static void write_track_event(struct writer *writer, Pf__TrackEvent event, int64_t ts,
                               int64_t cpu_ts)
 {
@@ -197,7 +196,7 @@ static void attach_flows(struct writer *writer, Pf__TrackEvent *message, uint32_
 }
 
 /* Only a legacy event can be a point of a flow and nothing else. */
-static void write_lone_flow(struct writer *writer, Pf__TrackEvent message, uint32_t flow)
+static void write_standalone_flow(struct writer *writer, Pf__TrackEvent message, uint32_t flow)
 {
     const struct tt_flow *point = &writer->trace->flows.items[flow];
     Pf__LegacyEvent legacy = PF__LEGACY_EVENT__INIT;
@@ -227,11 +226,11 @@ static void write_event(void *context, const struct tt_export_event *event)
     const struct tt_detail *detail = &writer->trace->details.items[event->detail];
     Pf__TrackEvent message = PF__TRACK_EVENT__INIT;
     if (frame->name) {
-        TT_SET_FIELD(&message, name_iid, intern(writer, SAID_NAME, frame->name));
+        TT_SET_FIELD(&message, name_iid, intern(writer, INTERNED_NAME, frame->name));
     } else if (frame->type != TT_FRAME_EVENT) {
         TT_SET_FIELD(&message, name, tt_protobuf_bytes(tt_frame_name(writer->trace, event->frame)));
     }
-    uint64_t category = frame->category ? intern(writer, SAID_CATEGORY, frame->category) : 0;
+    uint64_t category = frame->category ? intern(writer, INTERNED_CATEGORY, frame->category) : 0;
     if (category) {
         message.n_category_iids = 1;
         message.category_iids = &category;
@@ -247,7 +246,7 @@ static void write_event(void *context, const struct tt_export_event *event)
         attach_flows(writer, &message, detail->flows);
         write_track_event(writer, message, event->interval.start, cpu_ts);
     } else if (detail->flows) {
-        write_lone_flow(writer, message, detail->flows);
+        write_standalone_flow(writer, message, detail->flows);
     }
 }
 
@@ -275,7 +274,7 @@ bool tt_write_perfetto(struct tt_output *out, struct tt_export_timeline *timelin
     TT_SET_FIELD(&first, first_packet_on_sequence, true);
     write_packet(&writer, &first);
     bool ok = tt_export_timeline_visit(timeline, &visitor, &writer) && writer.ok;
-    tt_map_release(&writer.said);
+    tt_map_release(&writer.written);
     tt_arena_release(&writer.scratch);
     free(writer.flows.items);
     free(writer.ending_flows.items);

@@ -11,7 +11,7 @@ enum { CHUNK_BYTES = 1 << 14, GZIP_WINDOW_BITS = 15 + 16, MEMORY_LEVEL = 8 };
 struct writer {
     struct tt_output *out;
     struct tt_export_profile *profile;
-    struct tt_pool strings; /* whose ids are places in the string table, where 0 is empty too */
+    struct tt_pool strings; /* its ids index the string table, where 0 is empty too */
     struct tt_output packed;
     z_stream gzip;
     TT_VECTOR(uint64_t) locations;
@@ -58,7 +58,7 @@ static void write_type(struct writer *writer, const char *name, const char *unit
     write_part(writer, &part);
 }
 
-/* Time comes with a count of samples or slices. It stands last, which makes it the default. */
+/* Time is written after a count of samples or slices, since the last value is the default. */
 static bool has_counts(const struct tt_export_profile *profile)
 {
     return strcmp(profile->unit, "ns") == 0;

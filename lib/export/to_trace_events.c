@@ -1,4 +1,4 @@
-/* Trace Event JSON, an event a line. */
+/* Trace Event JSON, with one event to a line. */
 #include <inttypes.h>
 #include <stdio.h>
 

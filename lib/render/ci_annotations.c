@@ -54,7 +54,7 @@ void tt_write_junit(struct tt_output *out, const struct tt_annotations *annotati
     tt_write_text(out, "  </testsuite>\n</testsuites>\n");
 }
 
-/* Line breaks are spelled out, so no text can start a command of its own. */
+/* Line breaks are escaped, so no text can start a command of its own. */
 static void write_percent_encoded(struct tt_output *out, const char *text, const char *special)
 {
     while (*text) {

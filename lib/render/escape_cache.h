@@ -1,4 +1,4 @@
-/* Writes a trace's strings, escaped for one medium. A dump repeats a few thousand strings millions
+/* Writes a trace's strings, escaped for one format. A dump repeats a few thousand strings millions
  * of times, so each is escaped once, and copied from then on. */
 #ifndef TT_RENDER_ESCAPE_CACHE_H
 #define TT_RENDER_ESCAPE_CACHE_H
@@ -10,10 +10,10 @@
 typedef void tt_escape_fn(struct tt_output *out, struct tt_str text);
 
 struct tt_escaped_text {
-    uint32_t at, length; /* in `text`; a length of 0 if it is not there */
+    uint32_t at, length; /* in `text`; a length of 0 if it is not cached */
 };
 
-/* Set the first two members and zero the rest. Short of memory, it is only slower. */
+/* Set the first two members and zero the rest. If memory runs out, it only gets slower. */
 struct tt_escape_cache {
     const struct tt_trace *trace;
     tt_escape_fn *escape;
@@ -24,6 +24,7 @@ struct tt_escape_cache {
 /* Text is copied in whole blocks, which needs no call. Both buffers have room for the excess. */
 enum { TT_ESCAPE_CACHE_BLOCK = 32 };
 
+/* The slow path of tt_write_cached(). */
 void tt_write_and_cache(struct tt_output *out, struct tt_escape_cache *cache, uint32_t string);
 
 static inline void tt_write_cached(struct tt_output *out, struct tt_escape_cache *cache,

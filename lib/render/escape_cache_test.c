@@ -4,27 +4,27 @@
 #include "testing/testing.h"
 #include "json/writer.h"
 
-/* Spells each string three times, and compares that with escaping it each time. */
+/* Writes each string through the cache three times, and compares with escaping it. */
 static void assert_same_as_escaping(tt_escape_fn *escape)
 {
     struct tt_trace *trace = tt_trace_new();
-    struct tt_output text = {TT_TO_MEMORY}, spelled = {TT_TO_MEMORY}, escaped = {TT_TO_MEMORY};
+    struct tt_output text = {TT_TO_MEMORY}, cached = {TT_TO_MEMORY}, escaped = {TT_TO_MEMORY};
     for (size_t length = 0; length < 1100; length++) {
         tt_trace_intern(trace, tt_output_text(&text));
         tt_write_char(&text, "a\"\x1b,\\ "[length % 6]);
     }
     struct tt_escape_cache cache = {trace, escape};
     for (uint32_t i = 0; i < 3 * 1100; i++) {
-        tt_write_cached(&spelled, &cache, i % 1100);
+        tt_write_cached(&cached, &cache, i % 1100);
         escape(&escaped, tt_trace_text(trace, i % 1100));
     }
-    ck_assert(tt_str_equal(tt_test_keep(&spelled), tt_test_keep(&escaped)));
+    ck_assert(tt_str_equal(tt_test_keep(&cached), tt_test_keep(&escaped)));
     tt_escape_cache_release(&cache);
     tt_output_release(&text);
     tt_trace_free(trace);
 }
 
-START_TEST(a_kept_spelling_is_the_escaped_text)
+START_TEST(cached_text_equals_escaped_text)
 {
     assert_same_as_escaping(tt_write_plain);
     assert_same_as_escaping(tt_write_csv);
@@ -32,7 +32,7 @@ START_TEST(a_kept_spelling_is_the_escaped_text)
 }
 END_TEST
 
-START_TEST(json_in_csv_is_json_made_a_field)
+START_TEST(json_in_csv_equals_json_escaped_as_a_field)
 {
     struct tt_str text = TT_BYTES_OF("a\"b\\\n\0\x7F,\xE2\x80\xA8\xC3\xA9");
     struct tt_output json = {TT_TO_MEMORY}, twice = {TT_TO_MEMORY}, once = {TT_TO_MEMORY};
@@ -43,4 +43,4 @@ START_TEST(json_in_csv_is_json_made_a_field)
 }
 END_TEST
 
-TT_RUN_TESTS(a_kept_spelling_is_the_escaped_text, json_in_csv_is_json_made_a_field)
+TT_RUN_TESTS(cached_text_equals_escaped_text, json_in_csv_equals_json_escaped_as_a_field)

@@ -49,12 +49,12 @@ static struct tt_str value_of(const struct tt_finding *finding, struct tt_str ke
     return ns == TT_NONE ? tt_str_of("") : tt_duration_text(ns, digits);
 }
 
-static void fill_in(struct tt_output *memory, const char *words, const struct tt_finding *finding,
-                    bool for_shell)
+static void expand_template(struct tt_output *memory, const char *template,
+                            const struct tt_finding *finding, bool for_shell)
 {
     size_t optional_start = 0;
     bool is_complete = true;
-    for (const char *at = words; *at; at++) {
+    for (const char *at = template; *at; at++) {
         if (*at == '[') {
             optional_start = memory->buffer.count;
             is_complete = true;
@@ -73,8 +73,8 @@ static void fill_in(struct tt_output *memory, const char *words, const struct tt
     }
 }
 
-/* Empties `memory` for the next. */
-static struct tt_cell take_cell(struct tt_table *table, struct tt_output *memory)
+/* Leaves `memory` empty for the next cell. */
+static struct tt_cell move_to_cell(struct tt_table *table, struct tt_output *memory)
 {
     struct tt_cell cell = tt_format_cell(table, "%.*s", TT_STR_ARGS(tt_output_text(memory)));
     table->out_of_memory |= memory->failure != 0;
@@ -89,12 +89,12 @@ struct tt_table tt_findings_table(const struct tt_findings *findings, struct tt_
     for (size_t i = 0; i < findings->count; i++) {
         const struct tt_finding *finding = &findings->items[i];
         const struct tt_wording *wording = finding->wording;
-        fill_in(&text, wording->message, finding, false);
-        struct tt_cell message = take_cell(&table, &text);
+        expand_template(&text, wording->message, finding, false);
+        struct tt_cell message = move_to_cell(&table, &text);
         tt_write_text(&text, "trace-tool ");
-        fill_in(&text, wording->command, finding, true);
+        expand_template(&text, wording->command, finding, true);
         tt_write(&text, inputs);
-        struct tt_cell command = take_cell(&table, &text);
+        struct tt_cell command = move_to_cell(&table, &text);
         TT_ADD_ROW(&table, tt_text_cell(tt_str_of(wording->code)), message,
                    tt_text_cell(tt_str_of(wording->advice)), command, tt_text_cell(finding->name),
                    tt_integer_cell(finding->time),

@@ -1,4 +1,4 @@
-/* Findings in words. */
+/* A report's findings as text. */
 #ifndef TT_RENDER_FINDINGS_TEXT_H
 #define TT_RENDER_FINDINGS_TEXT_H
 
@@ -8,7 +8,7 @@
 /* Writes `text` so that a shell reads it as one word. */
 void tt_write_shell_word(struct tt_output *out, struct tt_str text);
 
-/* For programs; people see none of it. `inputs` ends each command, and is quoted already. */
+/* The table has only columns for programs. `inputs` ends each command, and is quoted already. */
 struct tt_table tt_findings_table(const struct tt_findings *findings, struct tt_str inputs);
 
 /* Writes such a table for people, as wrapped text or as a Markdown list. */

@@ -53,12 +53,13 @@ static const char *plural(int64_t count)
     return count == 1 ? "" : "s";
 }
 
-static const char *titled(struct tt_table *table, const char *title, size_t shown, size_t count)
+static const char *title_with_limit(struct tt_table *table, const char *title, size_t shown,
+                                    size_t count)
 {
     return shown < count ? text_of(tt_format_cell(table, "%s; the top %zu:", title, shown)) : title;
 }
 
-/* The parts worth a mention, largest first. Returns how many. */
+/* Lists the parts that are large enough to show, largest first, and returns their number. */
 static size_t rank_parts(const struct tt_split *split, enum tt_part ranked[TT_PARTS])
 {
     enum { SMALLEST_PERCENT = 2 };
@@ -187,8 +188,8 @@ struct tt_table tt_report_table_threads(const struct tt_report_view *view)
                    split_cell(&table, &row->split, 5));
     }
     if (shown < count)
-        table.title =
-            titled(&table, text_of(tt_format_cell(&table, "%zu threads", count)), shown, count);
+        table.title = title_with_limit(
+            &table, text_of(tt_format_cell(&table, "%zu threads", count)), shown, count);
     table.out_of_memory |= trace->out_of_memory;
     return table;
 }
@@ -232,7 +233,7 @@ static struct tt_table list_tasks(const struct tt_report_view *view, const char 
     struct tt_cell title =
         tt_format_cell(&table, "%zu %s%s over %s", tasks->count, noun,
                        plural((int64_t)tasks->count), duration(&table, view->report->long_task_ns));
-    table.title = titled(&table, text_of(title), shown, tasks->count);
+    table.title = title_with_limit(&table, text_of(title), shown, tasks->count);
     return table;
 }
 
@@ -280,8 +281,8 @@ struct tt_table tt_report_table_timings(const struct tt_report_view *view)
                    tt_text_cell(tt_trace_text(view->trace, timing->name)));
     }
     if (shown < count)
-        table.title = titled(&table, text_of(tt_format_cell(&table, "%zu user timings", count)),
-                             shown, count);
+        table.title = title_with_limit(
+            &table, text_of(tt_format_cell(&table, "%zu user timings", count)), shown, count);
     return table;
 }
 
@@ -292,6 +293,7 @@ struct tt_table tt_report_table_requests(const struct tt_report_view *view)
     size_t shown = tt_shown_rows(requests->count, view->limit);
     for (size_t i = 0; i < shown; i++)
         tt_request_table_add(&table, view->trace, requests, i, 0);
-    table.title = titled(&table, tt_request_count_text(&table, requests), shown, requests->count);
+    table.title =
+        title_with_limit(&table, tt_request_count_text(&table, requests), shown, requests->count);
     return table;
 }

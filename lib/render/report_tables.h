@@ -16,8 +16,7 @@ struct tt_table tt_report_table_facts(const struct tt_report_view *view);
 struct tt_table tt_report_table_threads(const struct tt_report_view *view);
 struct tt_table tt_report_table_long_tasks(const struct tt_report_view *view);
 struct tt_table tt_report_table_blocks(const struct tt_report_view *view);
-struct tt_table
-tt_report_table_longest_task(const struct tt_report_view *view); /* for people only */
+struct tt_table tt_report_table_longest_task(const struct tt_report_view *view); /* text only */
 struct tt_table tt_report_table_timings(const struct tt_report_view *view);
 struct tt_table tt_report_table_requests(const struct tt_report_view *view);
 

@@ -45,7 +45,7 @@ void tt_request_table_add(struct tt_table *table, const struct tt_trace *trace,
         tt_text_cell(tt_trace_text(trace, request->route)), url);
 }
 
-static const char *tally(struct tt_table *table, size_t count, const char *what)
+static const char *count_text(struct tt_table *table, size_t count, const char *what)
 {
     const char *text = count ? tt_format_cell(table, ", %zu %s", count, what).text.ptr : NULL;
     return text ? text : "";
@@ -56,11 +56,12 @@ const char *tt_request_count_text(struct tt_table *table, const tt_requests *req
     size_t counts[TT_OUTCOME_CUT + 1] = {0};
     for (size_t i = 0; i < requests->count; i++)
         counts[requests->items[i].outcome]++;
-    const char *text = tt_format_cell(table, "%zu request%s%s%s%s", requests->count,
-                                      requests->count == 1 ? "" : "s",
-                                      tally(table, counts[TT_OUTCOME_FAILED], "failed"),
-                                      tally(table, counts[TT_OUTCOME_UNFINISHED], "unfinished"),
-                                      tally(table, counts[TT_OUTCOME_CUT], "cut by a gap"))
-                           .text.ptr;
+    const char *text =
+        tt_format_cell(table, "%zu request%s%s%s%s", requests->count,
+                       requests->count == 1 ? "" : "s",
+                       count_text(table, counts[TT_OUTCOME_FAILED], "failed"),
+                       count_text(table, counts[TT_OUTCOME_UNFINISHED], "unfinished"),
+                       count_text(table, counts[TT_OUTCOME_CUT], "cut by a gap"))
+            .text.ptr;
     return text ? text : "";
 }

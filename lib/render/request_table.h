@@ -5,17 +5,17 @@
 #include "analyze/requests.h"
 #include "render/table.h"
 
-/* With no rows yet. */
+/* Returns the table with no rows yet. */
 struct tt_table tt_request_table(const char *key);
 
-/* Adds the request at `index`. Its id is its place in the list, from 1. */
+/* Adds the request at `index`. Its id is `index` plus 1. */
 void tt_request_table_add(struct tt_table *table, const struct tt_trace *trace,
                           const tt_requests *requests, size_t index, uint32_t depth);
 
 /* A URL or a route, which may not have been recorded. */
 struct tt_cell tt_url_cell(const struct tt_trace *trace, uint32_t string);
 
-/* Such as "99 requests, 1 failed, 2 with no end recorded". It lasts as long as the table. */
+/* Such as "99 requests, 1 failed, 2 unfinished". It lasts as long as the table. */
 const char *tt_request_count_text(struct tt_table *table, const tt_requests *requests);
 
 #endif

@@ -1,4 +1,4 @@
-/* What the place that text goes to can show. Zeroed, it is a pipe: plain, and nothing is cut. */
+/* What the output device can show. A zeroed style suits a pipe: plain text, with nothing cut. */
 #ifndef TT_RENDER_STYLE_H
 #define TT_RENDER_STYLE_H
 
@@ -27,8 +27,7 @@ static inline void tt_write_color(struct tt_output *out, struct tt_style style, 
 /* Without a limit, a stack 30,000 deep would take a gigabyte. */
 enum { TT_DEEPEST_INDENT = 24 };
 
-/* Two spaces a level. Past `deepest`, or the limit above, the level is given as a number instead.
- */
+/* Two spaces a level. A level past `deepest`, or the limit above, is written as a number. */
 void tt_write_indent(struct tt_output *out, size_t depth, size_t deepest);
 size_t tt_indent_width(size_t depth, size_t deepest);
 

@@ -5,8 +5,8 @@
 #include "base/digits.h"
 #include "base/memory.h"
 
-/* `value` with a point before its last `decimals` digits, then `suffix`. By hand, since `txt` does
- * this twice a line and printf() would take most of its time. */
+/* `value` with a point before its last `decimals` digits, then `suffix`. `txt` does this twice a
+ * line, and printf() would take most of its time. */
 static inline struct tt_str fixed_point(bool negative, uint64_t value, size_t decimals,
                                         const char *suffix, struct tt_digits *digits)
 {
