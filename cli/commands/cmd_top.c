@@ -18,18 +18,18 @@ static const struct cli_option options[] = {
 };
 
 static bool write_ranking(struct cli_session *session, const struct top_options *top,
-                          const tt_rows *rows, int64_t whole)
+                          const tt_rows *rows, const struct tt_tree *calls)
 {
     static const struct tt_column columns[] = {CLI_WEIGHT_COLUMNS};
     struct tt_table table = {.key = "rows", TT_COLUMNS(columns)};
     for (size_t i = 0; i < tt_shown_rows(rows->count, top->limit); i++) {
         const struct tt_node *row = &rows->items[i];
         struct tt_cell cells[CLI_WEIGHT_CELLS];
-        cli_weight_cells(&table, session->trace, row, whole,
+        cli_weight_cells(&table, session->trace, row, calls->whole,
                          top->order == TT_ORDER_TOTAL ? row->total : row->self, cells);
         tt_table_add(&table, cells, CLI_WEIGHT_CELLS);
     }
-    return cli_write_weights(session, &table, whole, rows->count);
+    return cli_write_weights(session, &table, calls, rows->count);
 }
 
 static bool run(struct cli_session *session, const void *own)
@@ -41,7 +41,7 @@ static bool run(struct cli_session *session, const void *own)
         cli_session_load(session, (struct tt_needs){0}) &&
         tt_call_tree(&session->selection, (struct tt_tree_shape){0}, &calls) &&
         (tt_rank(session->trace, &calls, top->order, &rows) || tt_fail_memory(&session->err)) &&
-        write_ranking(session, top, &rows, calls.nodes.items[0].self);
+        write_ranking(session, top, &rows, &calls);
     free(rows.items);
     tt_tree_release(&calls);
     return ok;

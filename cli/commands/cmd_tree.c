@@ -36,7 +36,6 @@ static bool write_outline(struct cli_session *session, const struct tt_tree *tre
         CLI_WEIGHT_COLUMNS,
     };
     struct tt_table table = {.key = "rows", TT_COLUMNS(columns)};
-    int64_t whole = tree->nodes.items[0].self;
     for (size_t i = 0; i < outline->lines.count; i++) {
         struct tt_outline_line line = outline->lines.items[i];
         const struct tt_node *node = &tree->nodes.items[line.node];
@@ -45,12 +44,12 @@ static bool write_outline(struct cli_session *session, const struct tt_tree *tre
             tt_integer_cell(line.parent ? line.parent : TT_NONE),
             tt_integer_cell(line.depth),
         };
-        cli_weight_cells(&table, session->trace, node, whole, reversed ? node->self : node->total,
-                         cells + OWN_CELLS);
+        cli_weight_cells(&table, session->trace, node, tree->whole,
+                         reversed ? node->self : node->total, cells + OWN_CELLS);
         cells[OWN_CELLS + CLI_NAME_CELL].indent = line.depth;
         tt_table_add(&table, cells, TT_COUNT(cells));
     }
-    return cli_write_weights(session, &table, whole, outline->available);
+    return cli_write_weights(session, &table, tree, outline->available);
 }
 
 static bool show(struct cli_session *session, const struct tree_options *own,
@@ -58,8 +57,7 @@ static bool show(struct cli_session *session, const struct tree_options *own,
 {
     struct tt_outline_limits limits = {
         .order = own->reverse ? TT_ORDER_SELF : TT_ORDER_TOTAL,
-        .min_weight = tt_portion(calls->nodes.items[0].self, (int64_t)(own->min_share * 1e9 + 0.5),
-                                 1000000000),
+        .min_weight = tt_portion(calls->whole, (int64_t)(own->min_share * 1e9 + 0.5), 1000000000),
         .max_depth = own->max_depth,
         .max_lines = own->limit,
     };

@@ -12,6 +12,13 @@ static struct tt_cell weight_cell(const struct tt_trace *trace, int64_t weight)
                                         : tt_integer_cell(weight);
 }
 
+static struct tt_str weight_text(const struct tt_trace *trace, int64_t weight, const char *unit,
+                                 struct tt_digits *digits)
+{
+    return trace->weights.in_millionths ? tt_double_text((double)weight / TT_MILLION, digits)
+                                        : tt_amount_text(weight, unit, digits);
+}
+
 void cli_weight_cells(struct tt_table *table, const struct tt_trace *trace,
                       const struct tt_node *node, int64_t whole, int64_t bar_value,
                       struct tt_cell cells[CLI_WEIGHT_CELLS])
@@ -51,30 +58,32 @@ void cli_warn_if_all_zero(struct tt_trace *trace)
             tt_trace_text(trace, trace->weights.unit).ptr, metrics);
 }
 
-bool cli_write_weights(struct cli_session *session, struct tt_table *rows, int64_t whole,
-                       size_t available)
+bool cli_write_weights(struct cli_session *session, struct tt_table *rows,
+                       const struct tt_tree *tree, size_t available)
 {
     static const struct tt_column columns[] = {{"unit", NULL, TT_COLUMN_TEXT},
                                                {"total", NULL, TT_COLUMN_AMOUNT}};
     struct tt_table facts = {TT_COLUMNS(columns)};
-    bool has_fractions = session->trace->weights.in_millionths;
-    rows->unit = has_fractions ? TT_UNIT_SAMPLES : tt_selection_unit(&session->selection);
-    TT_ADD_ROW(&facts, tt_text_cell(tt_str_of(rows->unit)), weight_cell(session->trace, whole));
+    int64_t chosen = tree->nodes.items[0].self;
+    rows->unit = session->trace->weights.in_millionths ? TT_UNIT_SAMPLES
+                                                       : tt_selection_unit(&session->selection);
+    TT_ADD_ROW(&facts, tt_text_cell(tt_str_of(rows->unit)), weight_cell(session->trace, chosen));
 
-    struct tt_digits digits;
-    struct tt_str amount = has_fractions ? tt_double_text((double)whole / TT_MILLION, &digits)
-                                         : tt_amount_text(whole, rows->unit, &digits);
-    size_t shown = rows->row_count;
     const char *measure = session->shared.filters.metric == TT_METRIC_CPU ? "of CPU time" : "";
     if (strcmp(rows->unit, "ns") != 0)
         measure = rows->unit;
-    const char *space = *measure ? " " : "";
-    struct tt_cell title =
-        shown < available
-            ? tt_format_cell(rows, "%.*s%s%s in all; the top %zu rows (-n 0 shows all)",
-                             TT_STR_ARGS(amount), space, measure, shown)
-            : tt_format_cell(rows, "%.*s%s%s in all", TT_STR_ARGS(amount), space, measure);
-    rows->title = title.text.ptr;
+    struct tt_digits digits[2];
+    struct tt_str part = weight_text(session->trace, chosen, rows->unit, &digits[0]);
+    struct tt_str whole = weight_text(session->trace, tree->whole, rows->unit, &digits[1]);
+    bool is_part = chosen != tree->whole;
+    rows->title = tt_format_cell(rows, "%.*s%s%.*s%s%s in all", is_part ? (int)part.len : 0,
+                                 part.ptr, is_part ? " chosen, of " : "", TT_STR_ARGS(whole),
+                                 *measure ? " " : "", measure)
+                      .text.ptr;
+    if (rows->title && rows->row_count < available)
+        rows->title = tt_format_cell(rows, "%s; the top %zu rows (-n 0 shows all)", rows->title,
+                                     rows->row_count)
+                          .text.ptr;
     cli_warn_if_all_zero(session->trace);
     return cli_session_write(session, (struct tt_table *[]){&facts, rows}, 2);
 }

@@ -25,7 +25,7 @@ void cli_weight_cells(struct tt_table *table, const struct tt_trace *trace,
 void cli_warn_if_all_zero(struct tt_trace *trace);
 
 /* Writes `rows` under their unit and total, and says so if more were `available`. */
-bool cli_write_weights(struct cli_session *session, struct tt_table *rows, int64_t whole,
-                       size_t available);
+bool cli_write_weights(struct cli_session *session, struct tt_table *rows,
+                       const struct tt_tree *tree, size_t available);
 
 #endif

@@ -123,6 +123,7 @@ bool tt_reverse(const struct tt_trace *trace, const struct tt_tree *calls, struc
     }
     if (ok) {
         const struct tt_node *root = calls->nodes.items;
+        reversed->whole = calls->whole;
         reversed->nodes.items[0] =
             (struct tt_node){.self = root->self, .total = how.self_only ? root->self : root->total};
     }

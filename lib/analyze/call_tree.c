@@ -1,30 +1,28 @@
 #include "analyze/call_tree.h"
 
-#include "analyze/aggregate.h"
 #include "analyze/by_line.h"
-#include "analyze/gather_spans.h"
 #include "analyze/label.h"
+#include "analyze/self_time.h"
+#include "select/walk.h"
 
-/* Where a path's own time goes. A hidden frame's goes where its caller's does. */
-enum fate {
-    DROPPED,
-    INTO_TOTAL, /* its frame is not chosen, but an ancestor is */
-    INTO_SELF,
+/* The node of a stack. It holds only for the tracks with one label. */
+struct stack_node {
+    uint32_t node, track_label;
 };
 
-struct placement {
-    uint32_t node;
-    uint32_t track_label;
-    uint8_t fate;        /* enum fate */
-    uint8_t stack_marks; /* of all the path's frames */
-};
-
-struct shaper {
+struct tree_builder {
     const struct tt_selection *selection;
     struct tt_tree_shape shape;
     struct tt_tree *tree;
     struct tt_labeller labeller;
-    TT_VECTOR(bool) placed; /* by label, to spare a search for one that cannot be an ancestor */
+    TT_VECTOR(bool) seen;       /* by label, to spare a search for one that cannot be an ancestor */
+    uint32_t track_label, root; /* of the current track */
+
+    /* By stack, and made when a profile without slices first needs them. */
+    struct tt_stack_sum *sums;
+    struct tt_stack_state *states;
+    struct stack_node *nodes;
+    tt_ids sampled, pending;
 };
 
 const char *tt_selection_unit(const struct tt_selection *selection)
@@ -37,89 +35,228 @@ const char *tt_selection_unit(const struct tt_selection *selection)
     return trace->weights.unit ? tt_trace_text(trace, trace->weights.unit).ptr : "ns";
 }
 
-static uint32_t find_ancestor(struct shaper *shaper, uint32_t node, uint32_t label)
+static uint32_t find_ancestor(struct tree_builder *builder, uint32_t node, uint32_t label)
 {
-    if (!TT_EXTEND(&shaper->placed, (size_t)label + 1)) {
-        shaper->tree->out_of_memory = true;
+    if (!TT_EXTEND(&builder->seen, (size_t)label + 1)) {
+        builder->tree->out_of_memory = true;
         return 0;
     }
-    bool may_recur = shaper->placed.items[label];
-    shaper->placed.items[label] = true;
-    const struct tt_node *nodes = shaper->tree->nodes.items;
+    bool may_recur = builder->seen.items[label];
+    builder->seen.items[label] = true;
+    const struct tt_node *nodes = builder->tree->nodes.items;
     while (may_recur && node && nodes[node].frame != label)
         node = nodes[node].parent;
     return may_recur ? node : 0;
 }
 
-/* A call within one file, say, stays in that file's node. */
-static uint32_t place_label(struct shaper *shaper, uint32_t parent, uint32_t label)
+/* `caller` is 0 for an outermost call. A call within one file, say, stays in that file's node. */
+static uint32_t node_of_call(struct tree_builder *builder, uint32_t caller, uint32_t frame)
 {
-    bool is_group = shaper->labeller.by != TT_BY_FUNCTION && shaper->labeller.by != TT_BY_LINE;
-    if (is_group && shaper->tree->nodes.items[parent].frame == label)
+    uint32_t label = tt_label(&builder->labeller, frame, builder->track_label);
+    uint32_t parent = caller ? caller : builder->root;
+    bool is_group = builder->labeller.by != TT_BY_FUNCTION && builder->labeller.by != TT_BY_LINE;
+    if (is_group && builder->tree->nodes.items[parent].frame == label)
         return parent;
-    uint32_t ancestor = shaper->shape.fold_recursion ? find_ancestor(shaper, parent, label) : 0;
-    return ancestor ? ancestor : tt_tree_child(shaper->tree, parent, label);
+    uint32_t ancestor = builder->shape.fold_recursion ? find_ancestor(builder, parent, label) : 0;
+    return ancestor ? ancestor : tt_tree_child(builder->tree, parent, label);
 }
 
-static struct placement place_path(struct shaper *shaper, const struct tt_node *path,
-                                   struct placement at)
+static void enter_track(struct tree_builder *builder, uint32_t track)
 {
-    uint32_t frame = path->frame & ~TT_NOT_ADMITTED;
-    int marks = shaper->selection->marks[frame];
-    bool is_hidden = marks & TT_HIDDEN;
-    at.stack_marks |= (uint8_t)(marks & TT_STACK_MARKS);
-    if (!is_hidden && marks & TT_CHOSEN && frame == path->frame) {
-        at.node = place_label(shaper, at.node, tt_label(&shaper->labeller, frame, at.track_label));
-        at.fate = INTO_SELF;
-    } else if (!is_hidden && at.fate == INTO_SELF) {
-        at.fate = INTO_TOTAL;
-    }
-    if (at.fate == DROPPED || !tt_marks_keep_stack(at.stack_marks))
-        return at;
+    if (builder->shape.thread_roots || builder->labeller.by == TT_BY_THREAD)
+        builder->track_label = tt_track_label(builder->selection->trace, track);
+    else
+        builder->track_label = UINT32_MAX; /* all tracks share their nodes */
+    if (builder->shape.thread_roots)
+        builder->root = tt_tree_child(builder->tree, 0, builder->track_label);
+}
 
-    /* A hidden function's samples become its caller's, but a hidden slice is not counted. */
-    const struct tt_frame *frames = shaper->selection->trace->frames.items;
-    struct tt_node *node = &shaper->tree->nodes.items[at.node];
-    bool counts = !is_hidden || (frames[frame].type != TT_FRAME_EVENT &&
-                                 frames[node->frame].type != TT_FRAME_EVENT);
-    bool is_own = at.fate == INTO_SELF;
-    tt_node_add(node, is_own ? path->self : 0, path->self, is_own && counts ? path->count : 0);
+/* `node` is that of the innermost frame that is shown, or 0. */
+static void add_stack_time(struct tt_tree *tree, struct tt_stack_state state, uint32_t node,
+                           struct tt_stack_sum sum)
+{
+    if (!state.visible || !tt_stack_counts(state))
+        return;
+    tree->whole = tt_add(tree->whole, sum.self);
+    if (node)
+        tt_node_add(&tree->nodes.items[node], state.is_self ? sum.self : 0, sum.self,
+                    state.is_self ? sum.count : 0);
+}
+
+static uint32_t node_of_stack(struct tree_builder *builder, uint32_t stack)
+{
+    const struct tt_stack *stacks = builder->selection->trace->stacks.items;
+    for (; stack && builder->nodes[stack].track_label != builder->track_label;
+         stack = stacks[stack].parent)
+        builder->tree->out_of_memory |= !TT_PUSH(&builder->pending, stack);
+    uint32_t node = builder->nodes[stack].node;
+    for (; builder->pending.count; builder->pending.count--) {
+        stack = TT_LAST(&builder->pending);
+        if (builder->states[stack].shown)
+            node = node_of_call(builder, node, stacks[stack].frame);
+        builder->nodes[stack] = (struct stack_node){node, builder->track_label};
+    }
+    return node;
+}
+
+static bool add_samples(struct tree_builder *builder, const tt_samples *samples)
+{
+    size_t stacks = builder->selection->trace->stacks.count;
+    if (!builder->sums) {
+        builder->sums = tt_allocate(stacks, sizeof *builder->sums);
+        builder->nodes = tt_allocate(stacks, sizeof *builder->nodes);
+        builder->states = tt_stack_states(builder->selection);
+    }
+    if (!builder->sums || !builder->nodes || !builder->states ||
+        !tt_sum_samples(builder->selection, samples, builder->sums, &builder->sampled))
+        return false;
+    for (size_t i = 0; i < builder->sampled.count; i++) {
+        uint32_t stack = builder->sampled.items[i], node = node_of_stack(builder, stack);
+        add_stack_time(builder->tree, builder->states[stack], node, builder->sums[stack]);
+        builder->sums[stack] = (struct tt_stack_sum){0};
+    }
+    return true;
+}
+
+struct span_node {
+    struct tt_stack_state state;
+    uint32_t node;
+    uint32_t root_track; /* of its outermost selected ancestor, or 0 */
+};
+
+static struct span_node add_span(struct tree_builder *builder, struct span_node at,
+                                 const struct tt_linked_span *span, int64_t self)
+{
+    const struct tt_selection *selection = builder->selection;
+    /* --by thread names a stack after its root, so there a call to another service starts one. */
+    if (!at.root_track || (builder->labeller.by == TT_BY_THREAD &&
+                           span->process != selection->trace->tracks.items[at.root_track].process))
+        at = (struct span_node){.root_track = span->track};
+    enter_track(builder, at.root_track);
+    at.state = tt_stack_push(selection, at.state, span->event.frame, &span->event);
+    if (at.state.shown)
+        at.node = node_of_call(builder, at.node, span->event.frame);
+    bool counts =
+        at.state.shown && tt_window_touches(&selection->window, tt_event_interval(&span->event));
+    add_stack_time(builder->tree, at.state, at.node, (struct tt_stack_sum){self, counts});
     return at;
 }
 
-static bool shape_paths(struct shaper *shaper, const struct tt_tree *paths)
+/* Linked spans follow their parents, whatever tracks they lie on. */
+static bool add_spans(struct tree_builder *builder)
 {
-    struct placement *placements = tt_allocate(paths->nodes.count, sizeof *placements);
-    for (size_t id = 1; placements && id < paths->nodes.count; id++) {
-        const struct tt_node *path = &paths->nodes.items[id];
-        if (path->parent) {
-            placements[id] = place_path(shaper, path, placements[path->parent]);
-        } else {
-            placements[id].track_label = path->frame;
-            placements[id].node =
-                shaper->shape.thread_roots ? tt_tree_child(shaper->tree, 0, path->frame) : 0;
-        }
+    const struct tt_selection *selection = builder->selection;
+    const struct tt_trace *trace = selection->trace;
+    if (!trace->spans.count || !selection->timeline.events ||
+        selection->filters->metric != TT_METRIC_WALL)
+        return true;
+    int64_t *self = tt_span_self_times(selection);
+    struct span_node *nodes = tt_allocate(trace->spans.count + 1, sizeof *nodes); /* from 1 */
+    bool ok = self && nodes;
+    for (size_t i = 0; ok && i < trace->spans.count; i++) {
+        const struct tt_linked_span *span = &trace->spans.items[i];
+        nodes[i + 1] = nodes[span->parent];
+        if (span->event.type == TT_SLICE && selection->tracks[span->track])
+            nodes[i + 1] = add_span(builder, nodes[span->parent], span, self[i]);
     }
-    free(placements);
-    return placements != NULL;
+    free(self);
+    free(nodes);
+    return ok;
 }
 
+static bool begin_call(void *context, struct tt_call *call)
+{
+    call->id = node_of_call(context, call->parent, call->frame);
+    return true;
+}
+
+static bool end_call(void *context, const struct tt_call *call)
+{
+    struct tt_tree *tree = ((struct tree_builder *)context)->tree;
+    tt_node_add(&tree->nodes.items[call->id], call->self, call->exclusive, call->count);
+    return !tree->out_of_memory;
+}
+
+static void warn_of_folded_choices(const struct tt_selection *selection,
+                                   const struct tt_track *track)
+{
+    struct tt_trace *trace = selection->trace;
+    if (!selection->timeline.fold || !selection->timeline.events ||
+        track->type != TT_TRACK_THREAD ||
+        !(selection->filters->name || selection->filters->category))
+        return;
+    for (size_t i = 0; i < track->events.count; i++) {
+        const struct tt_event *event = &track->events.items[i];
+        if (event->type == TT_SLICE && event->depth && selection->marks[event->frame] & TT_CHOSEN &&
+            trace->frames.items[event->frame].traits & TT_TRAIT_INNER)
+            tt_note(&trace->warnings, TT_WARN_FOLDED, 1);
+    }
+}
+
+static bool add_tracks(struct tree_builder *builder, enum tt_track_type type)
+{
+    static const struct tt_call_visitor visitor = {begin_call, end_call};
+    const struct tt_selection *selection = builder->selection;
+    struct tt_trace *trace = selection->trace;
+    struct tt_walk walk = {selection, &visitor, builder, selection->timeline};
+    bool ok = true;
+    for (uint32_t id = 1; ok && id < trace->tracks.count; id++) {
+        const struct tt_track *track = &trace->tracks.items[id];
+        if (!selection->tracks[id] || track->type != type || track->holds_spans ||
+            (!track->events.count && !tt_track_samples(trace, id)))
+            continue;
+        warn_of_folded_choices(selection, track);
+        enter_track(builder, id);
+        ok = tt_timeline_is_plain_samples(trace, id, selection->timeline)
+                 ? add_samples(builder, tt_track_samples(trace, id))
+                 : tt_walk_track(&walk, id);
+    }
+    builder->tree->whole = tt_add(builder->tree->whole, walk.total);
+    if (walk.without_cpu_time > walk.with_cpu_time / 100)
+        tt_note(&trace->warnings, TT_WARN_NO_CPU_TIME, walk.without_cpu_time);
+    tt_walk_release(&walk);
+    return ok;
+}
+
+/* Replaces what `tree` held. */
 static bool build(const struct tt_selection *selection, struct tt_tree_shape shape, bool with_async,
                   struct tt_tree *tree)
 {
-    struct shaper shaper = {
-        selection, shape, tree, {selection->trace, selection->filters->by, {0}}, {0}};
-    struct tt_tree paths;
-    bool ok = tt_tree_init(&paths) && tt_tree_init(tree) &&
-              tt_gather_paths(selection, TT_TRACK_THREAD, &paths) &&
-              (!with_async || tt_gather_paths(selection, TT_TRACK_ASYNC, &paths)) &&
-              (!with_async || tt_gather_spans(selection, &paths)) && shape_paths(&shaper, &paths);
-    tt_tree_release(&paths);
-    free(shaper.labeller.labels.items);
-    free(shaper.placed.items);
+    struct tree_builder builder = {
+        selection, shape, tree, {selection->trace, selection->filters->by}};
+    tt_tree_release(tree);
+    bool ok = tt_tree_init(tree) && add_tracks(&builder, TT_TRACK_THREAD) &&
+              (!with_async || (add_tracks(&builder, TT_TRACK_ASYNC) && add_spans(&builder)));
+    tree->has_async = with_async;
+    free(builder.labeller.labels.items);
+    free(builder.seen.items);
+    free(builder.sums);
+    free(builder.states);
+    free(builder.nodes);
+    free(builder.sampled.items);
+    free(builder.pending.items);
     return ok &&
            (selection->filters->by != TT_BY_LINE || tt_split_by_line(selection->trace, tree)) &&
            tt_tree_finish(tree);
+}
+
+/* Async tracks stand in for an empty tree only if no thread has such work at any time. Otherwise
+ * windows and threads would add up to more than the whole. */
+static bool fall_back_to_async(const struct tt_selection *selection, struct tt_tree_shape shape,
+                               struct tt_tree *tree)
+{
+    size_t tracks = selection->trace->tracks.count;
+    struct tt_selection everywhere = *selection;
+    everywhere.window = (struct tt_window){0};
+    everywhere.tracks = tt_allocate(tracks, sizeof *everywhere.tracks);
+    for (size_t id = 1; everywhere.tracks && id < tracks; id++)
+        everywhere.tracks[id] = true;
+    struct tt_tree threads = {0};
+    bool ok = everywhere.tracks && build(&everywhere, shape, false, &threads) &&
+              (threads.nodes.count > 1 || build(selection, shape, true, tree));
+    tt_tree_release(&threads);
+    free(everywhere.tracks);
+    return ok;
 }
 
 /* A lone thread's node says nothing, so its children take its place. */
@@ -142,15 +279,12 @@ static void remove_lone_root(struct tt_tree *tree)
 bool tt_call_tree(const struct tt_selection *selection, struct tt_tree_shape shape,
                   struct tt_tree *tree)
 {
-    bool with_async = selection->filters->async;
+    const struct tt_filters *filters = selection->filters;
     *tree = (struct tt_tree){0};
-    bool ok = build(selection, shape, with_async, tree);
+    bool ok = build(selection, shape, filters->async, tree);
     /* Async tracks have only wall time. */
-    if (ok && tree->nodes.count == 1 && !with_async &&
-        selection->filters->metric == TT_METRIC_WALL) {
-        tt_tree_release(tree);
-        ok = build(selection, shape, true, tree);
-    }
+    if (ok && tree->nodes.count == 1 && !filters->async && filters->metric == TT_METRIC_WALL)
+        ok = fall_back_to_async(selection, shape, tree);
     if (ok && shape.thread_roots)
         remove_lone_root(tree);
     if (ok && tree->nodes.count == 1)

@@ -89,8 +89,16 @@ START_TEST(async_tracks_count_if_asked_for_or_alone)
 {
     assert_tree("wait 40/40, zip 40/40", .name = "zip|wait", .async = true);
     assert_tree("zip 40/40", .name = "zip|wait");
-    assert_tree("wait 40/40", .name = "zip|wait", .thread = "7|1");
     assert_tree("wait 40/40", .category = "net");
+    assert_tree("wait 25/25", .category = "net", .since = FROM_START(35));
+}
+END_TEST
+
+START_TEST(a_window_or_a_thread_with_no_work_does_not_switch_to_async_tracks)
+{
+    tt_assert_holds(tree_of((struct tt_filters){.name = "zip|wait", .thread = "7|1"}), "--async");
+    tt_assert_holds(tree_of((struct tt_filters){.name = "lex|wait", .since = FROM_START(50)}),
+                    "--async");
 }
 END_TEST
 
@@ -270,7 +278,8 @@ END_TEST
 TT_RUN_TESTS(self_is_duration_less_children, choosing_events_changes_no_self_or_total,
              whole_name_is_taken_literally, focus_and_ignore_keep_or_drop_whole_stacks,
              hidden_frames_give_their_time_to_the_caller, windows_clip_slices,
-             async_tracks_count_if_asked_for_or_alone, rows_may_be_groups,
+             async_tracks_count_if_asked_for_or_alone,
+             a_window_or_a_thread_with_no_work_does_not_switch_to_async_tracks, rows_may_be_groups,
              cpu_time_of_an_unmeasured_slice_stays_with_its_parent,
              filter_that_matches_nothing_says_what_is_near,
              lines_share_a_functions_self_time_by_their_ticks,

@@ -1,15 +1,8 @@
-/* The events of a selection one by one, for commands that list or measure them singly. These see
- * every track, and the engine's inner slices too. */
+/* The events and samples of a selection in one sorted list, for a dump. */
 #ifndef TT_ANALYZE_EVENT_LIST_H
 #define TT_ANALYZE_EVENT_LIST_H
 
-#include "select/selection.h"
-
-/* Returns false when memory runs out. */
-typedef bool tt_event_fn(void *context, uint32_t track, const struct tt_event *event);
-
-/* Visits each selected event that touches the window, track by track. False without memory. */
-bool tt_each_event(const struct tt_selection *selection, tt_event_fn *visit, void *context);
+#include "select/walk.h"
 
 struct tt_entry {
     int64_t key; /* that the list is sorted by */

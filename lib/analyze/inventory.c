@@ -1,7 +1,7 @@
 #include "analyze/inventory.h"
 
-#include "analyze/event_list.h"
 #include "base/sort.h"
+#include "select/walk.h"
 
 struct counter {
     const struct tt_selection *selection;
@@ -30,10 +30,8 @@ static bool count_event(void *context, uint32_t id, const struct tt_event *event
         struct tt_thread_count *thread = &inventory->threads.items[track->thread];
         thread->events++;
         if (event->depth == 0)
-            thread->busy_ns =
-                tt_add(thread->busy_ns,
-                       tt_window_overlap(&counter->selection->window,
-                                         (struct tt_interval){event->ts, tt_event_end(event)}));
+            thread->busy_ns = tt_add(thread->busy_ns, tt_window_overlap(&counter->selection->window,
+                                                                        tt_event_interval(event)));
     }
     return true;
 }
@@ -50,10 +48,8 @@ static void count_samples(const struct tt_selection *selection, struct tt_thread
         if (tt_window_touches(&selection->window, (struct tt_interval){sample->ts, sample->ts}))
             count->samples += sample->count;
         if (trace->frames.items[trace->stacks.items[sample->stack].frame].kind != TT_KIND_IDLE)
-            sampled_ns = tt_add(
-                sampled_ns, tt_window_overlap(
-                                &selection->window,
-                                (struct tt_interval){sample->ts, tt_add(sample->ts, sample->dur)}));
+            sampled_ns = tt_add(sampled_ns,
+                                tt_window_overlap(&selection->window, tt_sample_interval(sample)));
     }
     if (!count->busy_ns)
         count->busy_ns = sampled_ns;

@@ -2,6 +2,7 @@
 
 #include "base/sort.h"
 #include "runtime/roles.h"
+#include "select/walk.h"
 
 struct rank {
     int64_t key;
@@ -23,12 +24,11 @@ static bool is_selected(const struct tt_selection *selection, const struct tt_re
     struct tt_event whole = *request->event;
     whole.type = TT_SLICE;
     whole.dur = tt_subtract(request->seen_until, request->ts);
-    int marks = selection->marks[whole.frame];
     return selection->timeline.events && selection->tracks[request->track] &&
-           tt_marks_keep_stack(marks) && (marks & (TT_CHOSEN | TT_HIDDEN)) == TT_CHOSEN &&
+
            tt_window_touches(&selection->window,
                              (struct tt_interval){request->ts, request->seen_until}) &&
-           tt_selection_admits(selection, &whole);
+           tt_selection_shows(selection, &whole);
 }
 
 static bool choose_and_order(const struct tt_selection *selection, const tt_requests *all,

@@ -2,11 +2,11 @@
 
 #include <math.h>
 
-#include "analyze/event_list.h"
 #include "analyze/label.h"
 #include "base/sort.h"
 #include "model/args.h"
 #include "select/match.h"
+#include "select/walk.h"
 
 struct measurer {
     const struct tt_selection *selection;
@@ -85,8 +85,7 @@ static bool measure(void *context, uint32_t track, const struct tt_event *event)
         series->total.value += event->value;
         return TT_PUSH(&series->amounts, (union tt_amount){.value = event->value});
     }
-    int64_t ns =
-        tt_window_overlap(&selection->window, (struct tt_interval){event->ts, tt_event_end(event)});
+    int64_t ns = tt_window_overlap(&selection->window, tt_event_interval(event));
     if (by_cpu)
         ns = tt_portion(cpu, ns, event->dur);
     series->total.ns = tt_add(series->total.ns, ns);

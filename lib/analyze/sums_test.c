@@ -2,16 +2,17 @@
 #include <inttypes.h>
 
 #include "analyze/bottom_up.h"
+#include "testing/random.h"
 #include "testing/synthetic.h"
 #include "testing/traces.h"
 
 #define REQUIRE(condition)                                     \
     do {                                                       \
         if (!(condition))                                      \
-            ck_abort_msg("%s: not so: %s", place, #condition); \
+            ck_abort_msg("%s: not so: %s", label, #condition); \
     } while (0)
 
-static void check_nesting(const struct tt_track *track, const char *place)
+static void check_nesting(const struct tt_track *track, const char *label)
 {
     TT_VECTOR(const struct tt_event *) open = {0};
     for (size_t i = 0; i < track->events.count; i++) {
@@ -30,7 +31,7 @@ static void check_nesting(const struct tt_track *track, const char *place)
 }
 
 /* Going up the tree, a node has heard from all its children by its turn. */
-static void check_tree(const struct tt_tree *tree, const char *place)
+static void check_tree(const struct tt_tree *tree, const char *label)
 {
     const struct tt_node *nodes = tree->nodes.items;
     int64_t *below = tt_allocate(tree->nodes.count, sizeof *below), self = 0;
@@ -46,7 +47,7 @@ static void check_tree(const struct tt_tree *tree, const char *place)
 
 /* The caller frees the rows. */
 static tt_rows check_sums(struct tt_trace *trace, const struct tt_filters *filters,
-                          struct tt_tree_shape shape, const char *place)
+                          struct tt_tree_shape shape, const char *label)
 {
     struct tt_error err = {0};
     struct tt_selection selection;
@@ -57,10 +58,10 @@ static tt_rows check_sums(struct tt_trace *trace, const struct tt_filters *filte
               tt_rank(trace, &calls, TT_ORDER_SELF, &rows) &&
               tt_reverse(trace, &calls, (struct tt_reversal){.self_only = true}, &callers);
     if (!ok) {
-        ck_abort_msg("%s: %s", place, err.message);
+        ck_abort_msg("%s: %s", label, err.message);
         return rows;
     }
-    check_tree(&calls, place);
+    check_tree(&calls, label);
     int64_t whole = calls.nodes.items[0].self, self = 0, from_leaves = 0;
     for (size_t i = 0; i < rows.count; i++) {
         REQUIRE(rows.items[i].self <= rows.items[i].total && rows.items[i].total <= whole);
@@ -78,36 +79,14 @@ static tt_rows check_sums(struct tt_trace *trace, const struct tt_filters *filte
     return rows;
 }
 
-/* Any but those that choose events, which leave frames out of totals that still hold them. */
-static struct tt_filters random_filters(const struct tt_trace *trace, uint64_t *seed)
-{
-    uint64_t bits = tt_test_random(seed), span = (uint64_t)(trace->end - trace->start) / 2 + 1;
-    struct tt_filters filters = {
-        .async = bits & 1,
-        .idle = bits & 2,
-        .all_events = bits & 4,
-        .hide = bits & 24 ? NULL : "b",
-        .focus = bits & 96 ? NULL : "a",
-        .ignore = bits & 384 ? NULL : "p",
-        .during = bits & 1536 ? NULL : "a",
-        .by = (enum tt_grouping)((bits >> 16) % TT_GROUPINGS),
-        .source = (enum tt_source_choice)((bits >> 32) % 6 % 4 % 3),
-    };
-    if (bits & 2048) {
-        int64_t since = (int64_t)(tt_test_random(seed) % span);
-        filters.since = (struct tt_time_point){TT_TIME_FROM_START, since};
-        filters.until = (struct tt_time_point){TT_TIME_FROM_START, since + (int64_t)span};
-    }
-    return filters;
-}
-
 /* Frees the trace. */
 static void check_trace(struct tt_trace *trace, uint64_t seed, const char *name)
 {
     for (size_t id = 1; id < trace->tracks.count; id++)
         check_nesting(&trace->tracks.items[id], name);
     for (int round = 0; round < 12; round++) {
-        struct tt_filters filters = round ? random_filters(trace, &seed) : (struct tt_filters){0};
+        struct tt_filters filters =
+            round ? tt_random_filters(trace, &seed) : (struct tt_filters){0};
         struct tt_tree_shape shape = {round & 1, round & 2};
         free(check_sums(trace, &filters, shape, tt_test_format("%s, round %d", name, round)).items);
     }
@@ -129,15 +108,15 @@ static struct tt_node work_out_row(const struct tt_synthetic *synthetic, size_t 
     return row;
 }
 
-START_TEST(a_ranking_has_the_figures_that_were_written)
+START_TEST(a_ranking_has_the_values_that_were_written)
 {
     for (uint64_t seed = 0; seed < (uint64_t)4 * TT_DIALECTS; seed++) {
-        const char *place = tt_test_format("seed %" PRIu64, seed);
+        const char *label = tt_test_format("seed %" PRIu64, seed);
         struct tt_synthetic synthetic;
         tt_synthetic_init(&synthetic, seed);
         struct tt_trace *trace =
             tt_test_load(tt_synthetic_file(&synthetic, (enum tt_dialect)(seed / 4)));
-        tt_rows rows = check_sums(trace, &(struct tt_filters){0}, (struct tt_tree_shape){0}, place);
+        tt_rows rows = check_sums(trace, &(struct tt_filters){0}, (struct tt_tree_shape){0}, label);
         for (size_t name = 0; name < TT_SYNTHETIC_TEXTS; name++) {
             uint32_t string = tt_trace_intern(trace, tt_synthetic_text(name));
             struct tt_node expected = work_out_row(&synthetic, name), row = {0};
@@ -148,87 +127,24 @@ START_TEST(a_ranking_has_the_figures_that_were_written)
             REQUIRE(row.count == expected.count);
         }
         free(rows.items);
-        check_trace(trace, seed, place);
+        check_trace(trace, seed, label);
     }
 }
 END_TEST
 
-/* Samples of a small tree of calls, some of them out of order. */
-static void write_samples(struct tt_output *out, uint64_t *seed)
-{
-    static const char *const names[] = {
-        "(root)", "(idle)", "(program)", "(garbage collector)", "a", "b", "a", "parse", "b"};
-    enum { SAMPLES = 40, FIRST_FUNCTION = 4 };
-    tt_write_text(out, "{'ph':'P','name':'Profile','pid':1,'tid':0,'ts':0,'id':1,'args':{'data':{"
-                       "'startTime':0}}},{'ph':'P','name':'ProfileChunk','pid':1,'tid':0,'ts':1,"
-                       "'id':1,'args':{'data':{'cpuProfile':{'nodes':[");
-    for (size_t i = 0; i < TT_COUNT(names); i++) {
-        size_t parent = i > FIRST_FUNCTION ? i - tt_test_random(seed) % (i - FIRST_FUNCTION) : 1;
-        tt_write_format(out, "{'id':%zu,%s'callFrame':{'functionName':'%s'}},", i + 1,
-                        i ? tt_test_format("'parent':%zu,", parent) : "", names[i]);
-    }
-    tt_write_text(out, "],'samples':[");
-    for (int i = 0; i < SAMPLES; i++)
-        tt_write_format(out, "%d,", 2 + (int)(tt_test_random(seed) % (TT_COUNT(names) - 1)));
-    tt_write_text(out, "]},'timeDeltas':[");
-    for (int i = 0; i < SAMPLES; i++)
-        tt_write_format(out, "%d,", (int)(tt_test_random(seed) % 9) - (i > 0));
-    tt_write_text(out, "]}}},");
-}
-
-/* Slices that overlap, tie, never end or never began, among samples. */
-static struct tt_str tangled_events(uint64_t seed)
-{
-    static const char *const names[] = {"a", "b", "RunTask", "FunctionCall", "MinorGC", "Layout"};
-    static const char phases[] = "XXXXBBEEbei";
-    struct tt_output out = {.descriptor = TT_TO_MEMORY};
-    tt_write_char(&out, '[');
-    if (seed % 2)
-        write_samples(&out, &seed);
-    for (int i = 0; i < 50; i++) {
-        uint64_t bits = tt_test_random(&seed);
-        tt_write_format(&out,
-                        "{'ph':'%c','cat':'devtools.timeline','name':'%s','pid':1,'tid':%d,'id':1,"
-                        "'ts':%d,'dur':%d},",
-                        phases[bits % strlen(phases)], names[(bits >> 8) % TT_COUNT(names)],
-                        (bits >> 16) % 4 == 0, (int)((bits >> 24) % 150),
-                        (int)((bits >> 40) % 64 >> (bits >> 56) % 4));
-    }
-    tt_write_char(&out, ']');
-    return tt_test_json(tt_test_keep(&out).ptr);
-}
-
-/* Children that overlap, outlive their parent, or name one that is missing or is their own. */
-static struct tt_str tangled_spans(uint64_t seed)
-{
-    enum { SPANS = 30 };
-    struct tt_output out = {.descriptor = TT_TO_MEMORY};
-    tt_write_text(&out, "{'resourceSpans':[{'scopeSpans':[{'spans':[");
-    for (unsigned id = 1; id <= SPANS; id++) {
-        uint64_t bits = tt_test_random(&seed);
-        int start = 1 + (int)(bits % 100);
-        tt_write_format(&out,
-                        "{'traceId':'1','spanId':'%x','parentSpanId':'%x','name':'%c',"
-                        "'startTimeUnixNano':%d,'endTimeUnixNano':%d},",
-                        id, (unsigned)(bits >> 8) % (id + 3), "abp"[(bits >> 40) % 3], start,
-                        start + (int)((bits >> 48) % 60));
-    }
-    tt_write_text(&out, "]}]}]}");
-    return tt_test_json(tt_test_keep(&out).ptr);
-}
-
-START_TEST(tangled_events_still_nest_and_add_up)
+START_TEST(random_events_still_nest_and_add_up)
 {
     for (uint64_t seed = 0; seed < 200; seed++)
-        check_trace(tt_test_load(tangled_events(seed)), seed,
+        check_trace(tt_test_load(tt_random_events(seed)), seed,
                     tt_test_format("seed %" PRIu64, seed));
 }
 END_TEST
 
-START_TEST(tangled_spans_still_nest_and_add_up)
+START_TEST(random_spans_still_nest_and_add_up)
 {
     for (uint64_t seed = 0; seed < 100; seed++)
-        check_trace(tt_test_load(tangled_spans(seed)), seed, tt_test_format("seed %" PRIu64, seed));
+        check_trace(tt_test_load(tt_random_spans(seed)), seed,
+                    tt_test_format("seed %" PRIu64, seed));
 }
 END_TEST
 
@@ -242,5 +158,5 @@ START_TEST(recordings_nest_and_add_up)
 }
 END_TEST
 
-TT_RUN_TESTS(a_ranking_has_the_figures_that_were_written, tangled_events_still_nest_and_add_up,
-             tangled_spans_still_nest_and_add_up, recordings_nest_and_add_up)
+TT_RUN_TESTS(a_ranking_has_the_values_that_were_written, random_events_still_nest_and_add_up,
+             random_spans_still_nest_and_add_up, recordings_nest_and_add_up)

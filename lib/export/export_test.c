@@ -239,7 +239,7 @@ START_TEST(a_browsers_samples_stay_samples_in_json)
     struct tt_str trace = tt_test_read("testdata/chrome.json.gz");
     struct tt_filters all = {.thread = "CrRendererMain"};
     struct export export = convert(trace, all, TT_EXPORT_JSON);
-    ck_assert_str_eq(export.lost, "");
+    ck_assert_str_eq(export.lost, "that 2 slices never ended");
     ck_assert(strstr(export.bytes.ptr, "\"ProfileChunk\""));
     ck_assert(strcmp(folded_of(export.bytes, all), folded_of(trace, all)) == 0);
 }

@@ -17,7 +17,6 @@ static const struct {
     [TT_LOSS_SEMICOLONS] = {"the semicolons in ", "frame", ", written as colons"},
     [TT_LOSS_SAMPLES] = {"", "sample", ", joined into a slice for each call"},
     [TT_LOSS_OPEN_ENDS] = {"that ", "slice", " never ended"},
-    [TT_LOSS_WINDOW_GAPS] = {"the window's gaps inside ", "slice", ""},
     [TT_LOSS_CPU_TIMES] = {"the CPU time of ", "slice", ""},
     [TT_LOSS_IDS] = {"", "process or thread id", " too large or used twice"},
     [TT_LOSS_TRACK_NAMES] = {"the names of ", "track", ""},

@@ -2,123 +2,79 @@
 
 #include "base/sort.h"
 #include "model/args.h"
+#include "select/walk.h"
 
-/* A slice or function that the walk is in. */
-struct level {
-    uint32_t innermost; /* the place of it, or of the nearest one above that is kept */
-    uint8_t marks;
-    bool is_kept, is_unfinished;
-};
-
-struct collector {
-    struct tt_export_timeline *timeline;
-    TT_VECTOR(struct level) levels;
-    bool ok;
-};
-
-static struct level current_level(const struct collector *collector)
+static bool add_event(struct tt_export_timeline *timeline, struct tt_export_event event)
 {
-    return collector->levels.count ? TT_LAST(&collector->levels) : (struct level){0};
+    return timeline->events.count < UINT32_MAX && TT_PUSH(&timeline->events, event);
 }
 
-/* Adds an event, or with NULL a sampled function, if the filters may keep it. */
-static struct level add(struct collector *collector, uint32_t frame, int64_t ts,
-                        const struct tt_event *event)
+static bool add_point(void *context, const struct tt_event *event, const struct tt_call *caller)
 {
-    struct tt_export_timeline *timeline = collector->timeline;
-    const struct tt_selection *selection = timeline->selection;
-    struct level above = current_level(collector);
-    int marks = selection->marks[frame] | (above.marks & TT_STACK_MARKS);
-    struct level level = {above.innermost, (uint8_t)marks};
-    struct tt_interval interval = {ts, event ? tt_event_end(event) : INT64_MAX};
-    if (!collector->ok || !tt_marks_keep_stack(marks) ||
-        (marks & (TT_CHOSEN | TT_HIDDEN)) != TT_CHOSEN ||
-        !tt_window_touches(&selection->window, interval) || !tt_selection_admits(selection, event))
-        return level;
-    struct tt_export_event added = {interval, .frame = frame, .parent = above.innermost};
-    if (event) {
-        added.type = event->type;
-        added.detail = event->detail;
-        added.value = event->type == TT_COUNTER ? event->value : 0;
+    struct tt_export_event point = {.interval = tt_event_interval(event),
+                                    .value = event->type == TT_COUNTER ? event->value : 0,
+                                    .frame = event->frame,
+                                    .detail = event->detail,
+                                    .parent = caller ? caller->id : 0,
+                                    .type = event->type};
+    return event->type == TT_SLICE || add_event(context, point);
+}
+
+static bool begin_slice(void *context, struct tt_call *call)
+{
+    struct tt_export_timeline *timeline = context;
+    struct tt_export_event slice = {.frame = call->frame,
+                                    .detail = call->slice ? call->slice->detail : 0,
+                                    .parent = call->parent,
+                                    .type = TT_SLICE};
+    struct tt_detail detail = timeline->trace->details.items[slice.detail];
+    if (call->is_resumed && detail.flows) { /* the first piece has them */
+        detail.flows = 0;
+        slice.detail = TT_TRACE_ADD(timeline->trace, details, detail);
     }
-    collector->ok = timeline->events.count < UINT32_MAX && TT_PUSH(&timeline->events, added);
-    return (struct level){(uint32_t)timeline->events.count, level.marks, true,
-                          event && event->unfinished};
+    call->id = (uint32_t)timeline->events.count + 1;
+    return add_event(timeline, slice);
 }
 
-static void take_point(void *context, const struct tt_event *event)
+static bool end_slice(void *context, const struct tt_call *call)
 {
-    add(context, event->frame, event->ts, event);
+    struct tt_export_timeline *timeline = context;
+    struct tt_export_event *slice = &timeline->events.items[call->id - 1];
+    struct tt_interval whole = call->slice ? tt_event_interval(call->slice) : call->interval;
+    bool unfinished = call->slice && call->slice->unfinished;
+    slice->interval = call->interval;
+    slice->is_clipped = slice->interval.start != whole.start || slice->interval.end != whole.end;
+    /* An open slice lasts until the file's last event, which a filter may have taken away. */
+    slice->stays_open = unfinished && slice->interval.end == whole.end &&
+                        whole.end == timeline->last_ts &&
+                        whole.end >= timeline->trace->tracks.items[timeline->track].end_ts;
+    timeline->losses.of[TT_LOSS_OPEN_ENDS] += unfinished && !call->is_resumed;
+    timeline->losses.of[TT_LOSS_SAMPLES] += call->slice ? 0 : call->count;
+    return true;
 }
 
 /* An end closes the innermost slice, so one can be left out only if no other end follows it. */
-static bool can_stay_open(const struct tt_export_timeline *timeline,
-                          const struct tt_export_event *slice)
+static void close_inside_closed_slices(struct tt_export_timeline *timeline)
 {
-    return slice->interval.end >= timeline->trace->tracks.items[timeline->track].end_ts &&
-           tt_window_clip(&timeline->selection->window, slice->interval).end ==
-               slice->interval.end &&
-           (!slice->parent || timeline->events.items[slice->parent - 1].stays_open);
-}
-
-static void enter(void *context, uint32_t frame, int64_t ts, const struct tt_event *slice)
-{
-    struct collector *collector = context;
-    struct tt_export_timeline *timeline = collector->timeline;
-    struct level level = add(collector, frame, ts, slice);
-    collector->ok = collector->ok && TT_PUSH(&collector->levels, level);
-    if (collector->ok && level.is_unfinished) {
-        struct tt_export_event *added = &TT_LAST(&timeline->events);
-        added->stays_open = can_stay_open(timeline, added);
-        timeline->losses.of[TT_LOSS_OPEN_ENDS] += !added->stays_open;
+    struct tt_export_event *events = timeline->events.items;
+    for (size_t i = 0; i < timeline->events.count; i++) {
+        events[i].stays_open &= !events[i].parent || events[events[i].parent - 1].stays_open;
+        timeline->losses.of[TT_LOSS_OPEN_ENDS] -= events[i].stays_open;
     }
-}
-
-/* Only now is a function's end known, and so whether it touches the window. */
-static void leave(void *context, int64_t ts)
-{
-    struct collector *collector = context;
-    if (!collector->ok)
-        return;
-    struct tt_export_timeline *timeline = collector->timeline;
-    const struct tt_window *window = &timeline->selection->window;
-    struct level level = collector->levels.items[--collector->levels.count];
-    if (!level.is_kept)
-        return;
-    struct tt_export_event *slice = &timeline->events.items[level.innermost - 1];
-    struct tt_interval whole = {slice->interval.start, TT_MAX(ts, slice->interval.start)};
-    if (!tt_window_touches(window, whole) && level.innermost == timeline->events.count) {
-        timeline->events.count--;
-        return;
-    }
-    slice->interval = tt_window_touches(window, whole) ? tt_window_clip(window, whole)
-                                                       : (struct tt_interval){whole.end, whole.end};
-    slice->is_clipped = slice->interval.start != whole.start || slice->interval.end != whole.end;
-    timeline->losses.of[TT_LOSS_WINDOW_GAPS] +=
-        tt_window_overlap(window, whole) < tt_subtract(slice->interval.end, slice->interval.start);
-}
-
-static void count_sample(void *context, const struct tt_sample *sample)
-{
-    struct collector *collector = context;
-    struct tt_export_timeline *timeline = collector->timeline;
-    if (current_level(collector).is_kept &&
-        tt_window_touches(&timeline->selection->window,
-                          (struct tt_interval){sample->ts, sample->ts}))
-        timeline->losses.of[TT_LOSS_SAMPLES] += sample->count;
 }
 
 static bool collect_track(struct tt_export_timeline *timeline)
 {
-    static const struct tt_visitor visitor = {enter, leave, take_point, count_sample};
-    struct collector collector = {timeline, .ok = true};
-    struct tt_timeline_options options = timeline->selection->timeline;
-    options.fold = false;
-    options.samples &= !timeline->samples_apart;
+    static const struct tt_call_visitor visitor = {begin_slice, end_slice, add_point};
+    struct tt_walk walk = {timeline->selection, &visitor, timeline, timeline->selection->timeline,
+                           .cuts = true};
+    walk.options.fold = false;
+    walk.options.samples &= !timeline->samples_apart;
     timeline->events.count = 0;
-    bool ok = tt_timeline_walk(timeline->trace, timeline->track, options, &visitor, &collector);
-    free(collector.levels.items);
-    return ok && collector.ok;
+    bool ok = tt_walk_track(&walk, timeline->track);
+    close_inside_closed_slices(timeline);
+    tt_walk_release(&walk);
+    return ok;
 }
 
 static void visit_events(const struct tt_export_timeline *timeline,
@@ -208,8 +164,7 @@ struct tt_str tt_export_name(const struct tt_trace *trace, uint32_t frame)
 
 static bool is_in_window(const struct tt_export_timeline *timeline, const struct tt_flow *flow)
 {
-    return tt_window_touches(&timeline->selection->window,
-                             (struct tt_interval){flow->ts, flow->ts});
+    return tt_window_holds(&timeline->selection->window, flow->ts);
 }
 
 uint32_t tt_export_flow(const struct tt_export_timeline *timeline, uint32_t flow)
@@ -256,11 +211,34 @@ static bool find_flow_starts(struct tt_export_timeline *timeline)
     return ok;
 }
 
+static bool extend_last_ts(void *context, uint32_t track, const struct tt_event *event)
+{
+    struct tt_export_timeline *timeline = context;
+    struct tt_interval written =
+        tt_window_clip(&timeline->selection->window, tt_event_interval(event));
+    (void)track;
+    timeline->last_ts = TT_MAX(timeline->last_ts, event->unfinished ? written.start : written.end);
+    return true;
+}
+
+static bool find_last_ts(struct tt_export_timeline *timeline)
+{
+    const struct tt_filters *filters = timeline->selection->filters;
+    for (uint32_t id = 1; !tt_filters_narrow(filters) && id < timeline->trace->tracks.count; id++) {
+        const tt_samples *samples = tt_track_samples(timeline->trace, id);
+        if (samples)
+            timeline->last_ts =
+                TT_MAX(timeline->last_ts, tt_sample_interval(&TT_LAST(samples)).end);
+    }
+    return filters->ignore || tt_each_event(timeline->selection, extend_last_ts, timeline);
+}
+
 bool tt_export_timeline_init(struct tt_export_timeline *timeline,
                              const struct tt_selection *selection)
 {
-    *timeline = (struct tt_export_timeline){selection, selection->trace};
+    *timeline = (struct tt_export_timeline){selection, selection->trace, .last_ts = TT_NONE};
     bool ok = tt_export_ids_init(&timeline->ids, timeline->trace) && find_flow_starts(timeline) &&
+              find_last_ts(timeline) &&
               TT_EXTEND(&timeline->location_args, timeline->trace->frames.count);
     timeline->losses.of[TT_LOSS_IDS] = timeline->ids.changed;
     return ok;

@@ -27,6 +27,7 @@ struct tt_export_timeline {
     struct tt_export_ids ids;
     struct tt_map flow_starts; /* the set of points at which a flow starts */
     tt_ids location_args;      /* by frame */
+    int64_t last_ts;           /* the latest time that the file is sure to hold, or TT_NONE */
 
     uint32_t track; /* that is being written, and its events, each before its children */
     TT_VECTOR(struct tt_export_event) events;

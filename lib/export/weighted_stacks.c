@@ -1,6 +1,6 @@
 #include "export/weighted_stacks.h"
 
-#include "analyze/event_list.h"
+#include "select/walk.h"
 
 static bool is_thread(const struct tt_export_profile *profile, const struct tt_node *node)
 {
@@ -67,7 +67,7 @@ static int64_t count_samples(const struct tt_selection *selection)
         if (!samples)
             continue;
         for (const struct tt_sample *at = samples->items; at <= &TT_LAST(samples); at++)
-            count += tt_window_touches(&selection->window, (struct tt_interval){at->ts, at->ts});
+            count += tt_window_holds(&selection->window, at->ts);
     }
     return count;
 }
@@ -78,9 +78,7 @@ static bool count_losses(struct tt_export_profile *profile)
     bool ok = tt_each_event(profile->selection, count_event, profile);
     int64_t samples = count_samples(profile->selection);
     lost[TT_LOSS_SAMPLE_TIMES] = profile->trace->weights.are_untimed ? 0 : samples;
-    /* The call tree also takes async tracks when they are all there is. */
-    bool only_async = !lost[TT_LOSS_SLICE_TIMES] && !samples && profile->leaves.count;
-    if (profile->selection->filters->async || only_async) {
+    if (profile->tree.has_async) {
         lost[TT_LOSS_SLICE_TIMES] += lost[TT_LOSS_ASYNC_SLICES];
         lost[TT_LOSS_ASYNC_SLICES] = 0;
     }

@@ -339,9 +339,24 @@ static inline bool tt_trace_has_clock(const struct tt_trace *trace)
            !trace->warnings.of[TT_WARN_HIT_COUNTS_ONLY].count;
 }
 
+/* From `start` up to, but not including, `end`. */
+struct tt_interval {
+    int64_t start, end;
+};
+
 static inline int64_t tt_event_end(const struct tt_event *event)
 {
     return event->type == TT_SLICE ? tt_add(event->ts, event->dur) : event->ts;
+}
+
+static inline struct tt_interval tt_event_interval(const struct tt_event *event)
+{
+    return (struct tt_interval){event->ts, tt_event_end(event)};
+}
+
+static inline struct tt_interval tt_sample_interval(const struct tt_sample *sample)
+{
+    return (struct tt_interval){sample->ts, tt_add(sample->ts, sample->dur)};
 }
 
 #endif

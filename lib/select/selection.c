@@ -106,8 +106,7 @@ static bool add_matching_slices(struct tt_selection *selection, const bool *fram
         for (size_t i = 0; (any_track || selection->tracks[id]) && i < events->count; i++) {
             const struct tt_event *event = &events->items[i];
             if (frames[event->frame] && event->type == TT_SLICE &&
-                !tt_window_add(&selection->window,
-                               (struct tt_interval){event->ts, tt_event_end(event)}))
+                !tt_window_add(&selection->window, tt_event_interval(event)))
                 return tt_fail_memory(selection->err);
         }
     }
@@ -260,17 +259,12 @@ static bool arg_matches(const struct tt_selection *selection, const struct tt_ar
     return tt_pattern_matches(pattern, tt_arg_text(trace, arg, &digits));
 }
 
-bool tt_selection_admits(const struct tt_selection *selection, const struct tt_event *event)
+bool tt_selection_matches_args(const struct tt_selection *selection, const struct tt_event *event)
 {
-    int64_t min_dur = selection->filters->min_dur;
-    if (min_dur && (!event || event->type != TT_SLICE || event->dur < min_dur))
-        return false;
     for (size_t i = 0; i < selection->args.count; i++) {
         const struct tt_arg_filter *filter = &selection->args.items[i];
         const struct tt_arg *arg =
-            event ? tt_args_find(selection->trace, tt_event_args(selection->trace, event),
-                                 filter->key)
-                  : NULL;
+            tt_args_find(selection->trace, tt_event_args(selection->trace, event), filter->key);
         if (!arg || !arg_matches(selection, arg, filter->value))
             return false;
     }
@@ -298,5 +292,5 @@ void tt_selection_explain_nothing(const struct tt_selection *selection)
     else if (tt_filters_narrow(filters))
         tt_warn(warnings, TT_WARN_NO_MATCH, 1,
                 "nothing that this command counts passes all the filters; `trace-tool info` shows "
-                "what the trace holds");
+                "what the trace holds, and rankings count waits only with --async");
 }

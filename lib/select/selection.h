@@ -49,7 +49,6 @@ enum tt_mark {
     TT_HIDDEN = 1 << 1,  /* by --hide or --show */
     TT_FOCUSED = 1 << 2, /* a stack counts if one of its frames is focused, and none is ignored */
     TT_IGNORED = 1 << 3,
-    TT_STACK_MARKS = TT_FOCUSED | TT_IGNORED,
 };
 
 struct tt_arg_filter {
@@ -81,12 +80,15 @@ bool tt_selection_init(struct tt_selection *selection, struct tt_trace *trace,
                        const struct tt_filters *filters, struct tt_error *err);
 void tt_selection_release(struct tt_selection *selection);
 
-/* Whether an event, or with NULL a sampled function, passes --arg and --min-dur. */
-bool tt_selection_admits(const struct tt_selection *selection, const struct tt_event *event);
+bool tt_selection_matches_args(const struct tt_selection *selection, const struct tt_event *event);
 
-static inline bool tt_marks_keep_stack(int marks)
+/* Whether an event, or with NULL a sampled function, passes --arg and --min-dur. */
+static inline bool tt_selection_admits(const struct tt_selection *selection,
+                                       const struct tt_event *event)
 {
-    return (marks & TT_STACK_MARKS) == TT_FOCUSED;
+    int64_t min_dur = selection->filters->min_dur;
+    return (!min_dur || (event && event->type == TT_SLICE && event->dur >= min_dur)) &&
+           (!selection->args.count || (event && tt_selection_matches_args(selection, event)));
 }
 
 /* For an analysis that found nothing: warns that the filters are the cause, if they are. */

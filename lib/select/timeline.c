@@ -13,7 +13,7 @@ struct walk {
     const struct tt_trace *trace;
     struct tt_timeline_options options;
     bool plain; /* there are no events to merge with, so pseudo frames are frames too */
-    const struct tt_visitor *visitor;
+    const struct tt_timeline_visitor *visitor;
     void *context;
     bool ok;
 
@@ -258,7 +258,7 @@ static struct streams open_streams(const struct walk *walk, const struct tt_trac
 }
 
 bool tt_timeline_walk(const struct tt_trace *trace, uint32_t track,
-                      struct tt_timeline_options options, const struct tt_visitor *visitor,
+                      struct tt_timeline_options options, const struct tt_timeline_visitor *visitor,
                       void *context)
 {
     struct walk walk = {trace,

@@ -7,7 +7,7 @@
 #include "model/trace.h"
 
 /* Calls come in time order, and each `enter` has its `leave`. The last two may be NULL. */
-struct tt_visitor {
+struct tt_timeline_visitor {
     /* `slice` is NULL for a sampled function. */
     void (*enter)(void *context, uint32_t frame, int64_t ts, const struct tt_event *slice);
     void (*leave)(void *context, int64_t ts);
@@ -32,7 +32,7 @@ bool tt_timeline_is_plain_samples(const struct tt_trace *trace, uint32_t track,
 
 /* False when memory runs out. */
 bool tt_timeline_walk(const struct tt_trace *trace, uint32_t track,
-                      struct tt_timeline_options options, const struct tt_visitor *visitor,
+                      struct tt_timeline_options options, const struct tt_timeline_visitor *visitor,
                       void *context);
 
 #endif

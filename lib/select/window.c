@@ -56,6 +56,19 @@ int64_t tt_window_before(const struct tt_window *window, int64_t ts)
     return started ? length_through(&window->parts.items[started - 1], ts) : 0;
 }
 
+struct tt_interval tt_window_first_part(const struct tt_window *window, struct tt_interval interval)
+{
+    if (!window->is_set)
+        return interval;
+    const struct tt_window_part *parts = window->parts.items;
+    size_t next = count_started(window, interval.start);
+    next -= next && parts[next - 1].interval.end > interval.start;
+    if (next == window->parts.count || parts[next].interval.start >= interval.end)
+        return (struct tt_interval){interval.end, interval.end};
+    return (struct tt_interval){TT_MAX(interval.start, parts[next].interval.start),
+                                TT_MIN(interval.end, parts[next].interval.end)};
+}
+
 struct tt_interval tt_window_clip(const struct tt_window *window, struct tt_interval interval)
 {
     if (!window->is_set || interval.start == interval.end)

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "analyze/label.h"
+#include "select/walk.h"
 
 /* Values that lie close together. */
 struct cluster {
@@ -14,8 +15,7 @@ struct cluster {
 static bool is_selected(const struct tt_selection *selection, const struct tt_event *event)
 {
     return event->type == TT_COUNTER && isfinite(event->value) &&
-           selection->marks[event->frame] == (TT_CHOSEN | TT_FOCUSED) &&
-           tt_selection_admits(selection, event);
+           tt_selection_shows(selection, event);
 }
 
 static bool add_point(struct tt_plot *plot, struct tt_plot_point point)

@@ -4,6 +4,7 @@
 #include "analyze/label.h"
 #include "base/sort.h"
 #include "runtime/classify.h"
+#include "select/walk.h"
 
 enum {
     COARSEST_GRAINS = 64, /* across the whole span */
@@ -13,28 +14,22 @@ enum {
     HARMLESS_THREADS = 3,
 };
 
-struct charter {
+struct chart_builder {
     const struct tt_selection *selection;
     struct tt_chart *chart;
     struct tt_packing packing;
+    struct tt_walk walk;
 };
 
-static bool add_async_bar(void *context, const struct tt_bar *bar)
+static bool add_thread_bar(struct chart_builder *builder, const struct tt_bar *bar)
 {
-    struct charter *charter = context;
-    return tt_packing_add(&charter->packing, bar);
-}
-
-static bool add_thread_bar(void *context, const struct tt_bar *bar)
-{
-    struct charter *charter = context;
-    const struct tt_trace *trace = charter->selection->trace;
+    const struct tt_trace *trace = builder->selection->trace;
     if (bar->is_instant && tt_frame_has(trace, bar->frame, TT_TRAIT_USER_TIMING)) {
         struct tt_bar mark = *bar;
         mark.depth = 0;
-        return tt_packing_add(&charter->packing, &mark);
+        return tt_packing_add(&builder->packing, &mark);
     }
-    struct tt_lanes *lanes = &charter->chart->lanes;
+    struct tt_lanes *lanes = &builder->chart->lanes;
     struct tt_lane *lane = &TT_LAST(&lanes->all);
     if (!bar->depth && trace->frames.items[bar->frame].kind != TT_KIND_IDLE)
         lane->busy = tt_add(lane->busy, bar->total);
@@ -42,31 +37,61 @@ static bool add_thread_bar(void *context, const struct tt_bar *bar)
     return tt_lanes_add(lanes, lanes->all.count - 1, bar->depth, bar);
 }
 
-static bool add_thread(struct charter *charter, uint32_t track)
+static bool add_bar(struct chart_builder *builder, struct tt_bar bar, const struct tt_event *event)
 {
-    struct tt_trace *trace = charter->selection->trace;
-    struct tt_lanes *lanes = &charter->chart->lanes;
+    const struct tt_trace *trace = builder->selection->trace;
+    const struct tt_track *track = &trace->tracks.items[builder->walk.track];
+    bar.total = bar.longest = bar.lead = tt_subtract(bar.interval.end, bar.interval.start);
+    bar.count = 1;
+    bar.track = builder->walk.track;
+    bar.is_long_task = event && tt_is_long_task(trace, track, event, TT_LONG_TASK_NS);
+    bar.unfinished = event && event->unfinished;
+    return track->type == TT_TRACK_THREAD ? add_thread_bar(builder, &bar)
+                                          : tt_packing_add(&builder->packing, &bar);
+}
+
+static bool add_call(void *context, const struct tt_call *call)
+{
+    struct tt_bar bar = {call->interval, .self = call->self, .frame = call->frame,
+                         .depth = call->depth};
+    bool is_empty_function = !call->slice && call->interval.start == call->interval.end;
+    return is_empty_function || add_bar(context, bar, call->slice);
+}
+
+static bool add_instant(void *context, const struct tt_event *event, const struct tt_call *caller)
+{
+    const struct tt_selection *selection = ((struct chart_builder *)context)->selection;
+    struct tt_bar bar = {tt_event_interval(event), .frame = event->frame,
+                         .depth = caller ? caller->depth + 1 : 0, .is_instant = true};
+    bool is_folded =
+        selection->timeline.fold && tt_frame_has(selection->trace, event->frame, TT_TRAIT_INNER);
+    return event->type != TT_INSTANT || is_folded || add_bar(context, bar, event);
+}
+
+static bool add_thread(struct chart_builder *builder, uint32_t track)
+{
+    struct tt_trace *trace = builder->selection->trace;
+    struct tt_lanes *lanes = &builder->chart->lanes;
     struct tt_lane lane = {TT_LANE_THREAD, tt_track_title(trace, track),
                            .is_main =
                                trace->threads.items[trace->tracks.items[track].thread].is_main};
-    if (!TT_PUSH(&lanes->all, lane) ||
-        !tt_each_bar(charter->selection, track, add_thread_bar, charter))
+    if (!TT_PUSH(&lanes->all, lane) || !tt_walk_track(&builder->walk, track))
         return false;
     if (!TT_LAST(&lanes->all).rows.count)
         tt_lanes_remove(lanes, lanes->all.count - 1);
     return true;
 }
 
-static bool add_tracks(struct charter *charter)
+static bool add_tracks(struct chart_builder *builder)
 {
-    const struct tt_selection *selection = charter->selection;
+    const struct tt_selection *selection = builder->selection;
     bool ok = true;
     for (uint32_t id = 1; ok && id < selection->trace->tracks.count; id++) {
         enum tt_track_type type = selection->trace->tracks.items[id].type;
         if (selection->tracks[id] && type == TT_TRACK_THREAD)
-            ok = add_thread(charter, id);
+            ok = add_thread(builder, id);
         else if (selection->tracks[id] && type == TT_TRACK_ASYNC)
-            ok = tt_each_bar(selection, id, add_async_bar, charter);
+            ok = tt_walk_track(&builder->walk, id);
     }
     return ok;
 }
@@ -107,17 +132,22 @@ static bool sort_lanes(const struct tt_trace *trace, struct tt_lanes *lanes)
 static bool add_lanes(const struct tt_selection *selection, struct tt_chart_limits limits,
                       struct tt_chart *chart)
 {
-    struct charter charter = {
-        selection, chart, {selection->trace, limits.async_rows ? limits.async_rows : SIZE_MAX}};
+    static const struct tt_call_visitor visitor = {NULL, add_call, add_instant};
+    struct chart_builder builder = {
+        selection,
+        chart,
+        {selection->trace, limits.async_rows ? limits.async_rows : SIZE_MAX},
+        {selection, &visitor, &builder, selection->timeline, .cuts = true}};
     chart->lanes.budget = limits.bars;
     chart->lanes.coarsest =
         tt_subtract(chart->interval.end, chart->interval.start) / COARSEST_GRAINS;
-    bool ok = add_tracks(&charter) && sort_lanes(selection->trace, &chart->lanes);
+    bool ok = add_tracks(&builder) && sort_lanes(selection->trace, &chart->lanes);
     if (ok && !limits.all_tracks)
         remove_quiet_threads(chart);
-    ok = ok && tt_packing_finish(&charter.packing, &chart->lanes) &&
+    ok = ok && tt_packing_finish(&builder.packing, &chart->lanes) &&
          sort_lanes(selection->trace, &chart->lanes);
-    tt_packing_release(&charter.packing);
+    tt_packing_release(&builder.packing);
+    tt_walk_release(&builder.walk);
     return ok;
 }
 

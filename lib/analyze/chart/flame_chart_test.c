@@ -95,7 +95,8 @@ START_TEST(window_clips_bars)
 {
     assert_calls("main 25-50/10 | a 25-40/10 | leaf 25-30/5", .since = {TT_TIME_FROM_START, 25},
                  .until = {TT_TIME_FROM_START, 50});
-    assert_calls("main 10-70/0 | a 10-40/20, b 50-70/20 | leaf 20-30/10", .during = "^[ab]$");
+    assert_calls("main 10-40/0, main 50-70/0 | a 10-40/20, b 50-70/20 | leaf 20-30/10",
+                 .during = "^[ab]$");
     ck_assert_str_eq(charted(CALLS, (struct tt_filters){.during = "absent"}, roomy), "");
 }
 END_TEST

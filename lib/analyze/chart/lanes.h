@@ -2,7 +2,19 @@
 #ifndef TT_ANALYZE_CHART_LANES_H
 #define TT_ANALYZE_CHART_LANES_H
 
-#include "analyze/chart/bars.h"
+#include "model/trace.h"
+
+/* A selected slice, instant or sampled call. */
+struct tt_bar {
+    struct tt_interval interval; /* within the window */
+    int64_t total, self;
+    /* A bar may stand for several. If one frame has most of their time, that is `frame`, and
+     * `lead` is what it has left after each vote against it. */
+    int64_t count, longest, lead;
+    uint32_t frame, track;
+    uint32_t depth; /* among the frames that the selection leaves */
+    bool is_instant, is_long_task, unfinished;
+};
 
 typedef TT_VECTOR(struct tt_bar) tt_bars;
 

@@ -41,8 +41,6 @@ static struct tt_activity activity_of(const struct tt_selection *selection, uint
         .topic_frame = id,
         .part = (uint8_t)part,
         .topic = (uint8_t)topic,
-        .stack_marks = selection->marks[id] & TT_STACK_MARKS,
-        .chosen = selection->marks[id] & TT_CHOSEN,
         .in_script = part == TT_PART_JS && !(frame->traits & TT_TRAIT_NO_SCRIPT),
         .at_startup = topic == TT_TOPIC_MODULE_LOADING,
     };
@@ -82,7 +80,7 @@ static struct tt_activity descend(const struct tt_activities *activities, struct
     struct tt_activity inner = activities->of_frame[frame];
     if (folds(selection, &outer, frame))
         return outer;
-    inner.stack_marks = outer.stack_marks |= inner.stack_marks;
+    inner.filtered = outer.filtered = tt_stack_push(selection, outer.filtered, frame, slice);
     if (selection->marks[frame] & TT_HIDDEN && inner.part != TT_PART_IDLE) {
         outer.part = outer.part == TT_PART_IDLE ? TT_PART_OTHER : outer.part;
         return outer;
@@ -95,7 +93,6 @@ static struct tt_activity descend(const struct tt_activities *activities, struct
         inner.topic_frame = outer.topic_frame;
     }
     inner.caller = inner.caller ? inner.caller : outer.caller;
-    inner.chosen = inner.chosen && tt_selection_admits(selection, slice);
     inner.in_script |= outer.in_script;
     inner.at_startup |= outer.at_startup;
     return inner;
@@ -114,7 +111,7 @@ static void offer(const struct walker *walker, struct tt_interval interval,
                   const struct tt_activity *activity)
 {
     bool counts = activity->part == TT_PART_IDLE ||
-                  (activity->chosen && tt_marks_keep_stack(activity->stack_marks));
+                  (activity->filtered.is_self && tt_stack_counts(activity->filtered));
     if (counts && interval.start < interval.end)
         walker->visit(walker->context, interval, activity);
 }
@@ -164,8 +161,7 @@ static bool visit_samples(struct tt_activities *activities, const struct walker 
     }
     for (size_t i = 0; i < samples->count; i++) {
         const struct tt_sample *sample = &samples->items[i];
-        offer(walker, (struct tt_interval){sample->ts, tt_add(sample->ts, sample->dur)},
-              &of_stack[sample->stack]);
+        offer(walker, tt_sample_interval(sample), &of_stack[sample->stack]);
     }
     return true;
 }
@@ -173,7 +169,7 @@ static bool visit_samples(struct tt_activities *activities, const struct walker 
 bool tt_each_activity(struct tt_activities *activities, uint32_t track, tt_activity_fn *visit,
                       void *context)
 {
-    static const struct tt_visitor visitor = {enter, leave, NULL, NULL};
+    static const struct tt_timeline_visitor visitor = {enter, leave, NULL, NULL};
     const struct tt_trace *trace = activities->selection->trace;
     struct tt_timeline_options options = activities->selection->timeline;
     struct walker walker = {activities, visit, context, .since = TT_NONE, .ok = true};

@@ -3,7 +3,7 @@
 #define TT_ANALYZE_REPORT_ACTIVITY_H
 
 #include "runtime/topics.h"
-#include "select/selection.h"
+#include "select/walk.h"
 
 /* Every moment of a thread belongs to one of these. */
 enum tt_part {
@@ -26,8 +26,8 @@ struct tt_activity {
     uint32_t topic_frame; /* that gave it its topic */
     uint8_t part;         /* enum tt_part */
     uint8_t topic;        /* enum tt_topic */
-    uint8_t stack_marks;
-    bool chosen : 1, in_script : 1, at_startup : 1;
+    struct tt_stack_state filtered;
+    bool in_script : 1, at_startup : 1;
 };
 
 /* Holds what is worked out once for all threads. */

@@ -1,9 +1,9 @@
 /* What a report counts event by event. */
-#include "analyze/event_list.h"
 #include "analyze/report/sections.h"
 #include "runtime/classify.h"
 #include "runtime/event_args.h"
 #include "runtime/roles.h"
+#include "select/walk.h"
 
 struct interactions {
     int64_t first;
@@ -61,8 +61,7 @@ static bool count_event(void *context, uint32_t track, const struct tt_event *ev
     enum tt_role role = counter->roles[event->frame];
     if (event->type != TT_SLICE)
         return true;
-    int64_t ns = tt_window_overlap(&counter->selection->window,
-                                   (struct tt_interval){event->ts, tt_event_end(event)});
+    int64_t ns = tt_window_overlap(&counter->selection->window, tt_event_interval(event));
     if (tt_is_gc_pause(trace, event->frame))
         count(&report->gc, ns);
     if (role == TT_ROLE_MINOR_GC)

@@ -92,7 +92,7 @@ static bool has_wasm(const struct tt_trace *trace)
 
 static bool mark_edge(const struct tt_trace *trace, bool *edges)
 {
-    static const struct tt_visitor visitor = {enter, leave, NULL, NULL};
+    static const struct tt_timeline_visitor visitor = {enter, leave, NULL, NULL};
     const struct tt_timeline_options samples = {.samples = true};
     struct walk walk = {trace, .times = tt_allocate(trace->frames.count, sizeof *walk.times)};
     walk.ok = walk.times && TT_EXTEND(&walk.calls, 1);

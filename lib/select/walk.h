@@ -1,0 +1,99 @@
+/* The one place where filters are applied. Every analysis and export gets its events from here, so
+ * that a filter means the same in all of them. */
+#ifndef TT_SELECT_WALK_H
+#define TT_SELECT_WALK_H
+
+#include "select/selection.h"
+
+/* What the filters make of a stack. Zero is the empty stack. */
+struct tt_stack_state {
+    bool focused : 1, ignored : 1; /* some frame is */
+    bool visible : 1;              /* some frame is not hidden */
+    bool shown : 1;                /* the innermost frame is chosen, and is not hidden */
+    bool is_self : 1; /* the innermost frame that is not hidden is shown, so the time is its own */
+};
+
+/* The state of a stack once `frame` is on top of it. `event` is NULL for a sampled function. */
+static inline struct tt_stack_state tt_stack_push(const struct tt_selection *selection,
+                                                  struct tt_stack_state state, uint32_t frame,
+                                                  const struct tt_event *event)
+{
+    int marks = selection->marks[frame];
+    bool hidden = marks & TT_HIDDEN;
+    state.focused |= (marks & TT_FOCUSED) != 0;
+    state.ignored |= (marks & TT_IGNORED) != 0;
+    state.visible |= !hidden;
+    state.shown = !hidden && marks & TT_CHOSEN && tt_selection_admits(selection, event);
+    state.is_self = state.shown || (hidden && state.is_self);
+    return state;
+}
+
+/* Whether the time spent in a stack counts at all. */
+static inline bool tt_stack_counts(struct tt_stack_state state)
+{
+    return state.focused && !state.ignored;
+}
+
+/* The state of each of the trace's stacks, by id. The caller frees it. NULL without memory. */
+struct tt_stack_state *tt_stack_states(const struct tt_selection *selection);
+
+/* Whether an event that is nested in nothing passes the filters on frames and arguments. */
+bool tt_selection_shows(const struct tt_selection *selection, const struct tt_event *event);
+
+/* A slice or a sampled function that the filters show. Its times lie within the window. */
+struct tt_call {
+    const struct tt_event *slice; /* NULL for a sampled function */
+    uint32_t frame;
+    uint32_t depth;              /* among the calls that are shown */
+    uint32_t id, parent;         /* what `begin` returned for it, and for its caller */
+    struct tt_interval interval; /* of this piece, if the walk cuts calls */
+    bool is_resumed;             /* an earlier piece of it has ended already */
+
+    /* Known when it ends. */
+    int64_t self;
+    int64_t exclusive; /* its self time, and that of its callees that were not chosen */
+    int64_t count;     /* 1 for a slice that touches the window, or the samples with this leaf */
+};
+
+/* Any of these may be NULL. Each that returns a bool returns false when memory runs out. */
+struct tt_call_visitor {
+    bool (*begin)(void *context, struct tt_call *call); /* may set its `id` */
+    bool (*end)(void *context, const struct tt_call *call);
+    /* Each selected event that touches the window, whole. `caller` is the innermost call around
+     * it, or NULL. */
+    bool (*event)(void *context, const struct tt_event *event, const struct tt_call *caller);
+};
+
+/* Set the first five members and zero the rest. One walk can serve many tracks. */
+struct tt_walk {
+    const struct tt_selection *selection;
+    const struct tt_call_visitor *visitor;
+    void *context;
+    struct tt_timeline_options options;
+    /* For a picture or a file that holds time: calls end wherever the window or a filter drops
+     * time, and begin again after it. Without this, a call comes once and only its sums are cut. */
+    bool cuts;
+
+    uint32_t track;
+    int64_t total; /* all the time that counted, whether or not it was chosen */
+    int64_t with_cpu_time, without_cpu_time; /* slices, under --metric cpu */
+
+    TT_VECTOR(struct tt_walk_level) levels; /* every open frame */
+    TT_VECTOR(struct tt_call) calls;        /* those that are shown */
+    size_t begun;                           /* how many of those the visitor knows to be open */
+    int64_t now;
+    bool measures_cpu, out_of_memory;
+};
+
+/* Visits one track in order of time. False when memory runs out. */
+bool tt_walk_track(struct tt_walk *walk, uint32_t track);
+void tt_walk_release(struct tt_walk *walk);
+
+/* Returns false when memory runs out. */
+typedef bool tt_event_fn(void *context, uint32_t track, const struct tt_event *event);
+
+/* Visits each selected event that touches the window, track by track, and the engine's inner slices
+ * too. False when memory runs out. */
+bool tt_each_event(const struct tt_selection *selection, tt_event_fn *visit, void *context);
+
+#endif
