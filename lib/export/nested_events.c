@@ -223,14 +223,17 @@ static bool extend_last_ts(void *context, uint32_t track, const struct tt_event 
 
 static bool find_last_ts(struct tt_export_timeline *timeline)
 {
-    const struct tt_filters *filters = timeline->selection->filters;
-    for (uint32_t id = 1; !tt_filters_narrow(filters) && id < timeline->trace->tracks.count; id++) {
-        const tt_samples *samples = tt_track_samples(timeline->trace, id);
-        if (samples)
-            timeline->last_ts =
-                TT_MAX(timeline->last_ts, tt_sample_interval(&TT_LAST(samples)).end);
+    const struct tt_selection *selection = timeline->selection;
+    const struct tt_trace *trace = timeline->trace;
+    for (uint32_t id = 1; !tt_filters_narrow(selection->filters) && id < trace->tracks.count;
+         id++) {
+        if (!tt_timeline_is_plain_samples(trace, id, selection->timeline))
+            continue;
+        const struct tt_sample *last = &TT_LAST(tt_track_samples(trace, id));
+        if (!(selection->marks[trace->stacks.items[last->stack].frame] & TT_IGNORED))
+            timeline->last_ts = TT_MAX(timeline->last_ts, tt_sample_interval(last).end);
     }
-    return filters->ignore || tt_each_event(timeline->selection, extend_last_ts, timeline);
+    return selection->filters->ignore || tt_each_event(selection, extend_last_ts, timeline);
 }
 
 bool tt_export_timeline_init(struct tt_export_timeline *timeline,
