@@ -42,10 +42,10 @@ else
 
 # ISA-L inflates faster than zlib, and is used if it is there. `make ISAL=` does without.
 ISAL := $(shell $(PKG_CONFIG) --exists libisal && echo libisal)
-PACKAGES = libprotobuf-c jansson libfyaml zlib libzstd libpcre2-8 libxxhash $(ISAL)
+PACKAGES = libprotobuf-c jansson libfyaml zlib libzstd libpcre2-8 $(ISAL)
 # libunistring has no file for pkg-config, and Homebrew installs it where compilers do not look.
 BREW := $(if $(filter Darwin,$(shell uname)),$(shell brew --prefix libunistring 2>/dev/null))
-DEP_CFLAGS := $(shell $(PKG_CONFIG) --silence-errors --cflags $(PACKAGES) check) \
+DEP_CFLAGS := $(shell $(PKG_CONFIG) --silence-errors --cflags $(PACKAGES) libxxhash check) \
               $(BREW:%=-I%/include)
 DEP_LIBS = $(shell $(PKG_CONFIG) --libs $(PACKAGES)) $(BREW:%=-L%/lib) -lunistring -lm -pthread
 TEST_LIBS = $(shell $(PKG_CONFIG) --libs check expat)
@@ -85,7 +85,8 @@ all: $(TOOL)
 SHOWN = $(if $(V),,@$(if $(findstring s,$(firstword -$(MAKEFLAGS))),,echo 'Making $@';))
 
 libraries:
-	@$(PKG_CONFIG) --exists $(PACKAGES) || { echo 'A library is missing: run `make deps`.'; exit 1; }
+	@$(PKG_CONFIG) --exists $(PACKAGES) libxxhash || \
+	    { echo 'A library is missing: run `make deps`.'; exit 1; }
 
 $(BUILD)/generated/%.pb-c.c: proto/%.proto | libraries
 	@mkdir -p $(@D)

@@ -4,7 +4,6 @@
 #define TT_BASE_HASH_H
 
 #include <stdint.h>
-#include <xxhash.h>
 
 #include "base/str.h"
 
@@ -40,10 +39,7 @@ static inline uint64_t tt_hash_word(uint64_t hash, uint64_t word)
     return tt_hash_fold(hash ^ word ^ tt_hash_secret(), 0x9E3779B97F4A7C15U);
 }
 
-static inline uint64_t tt_hash_str(struct tt_str text)
-{
-    return XXH3_64bits_withSeed(text.ptr, text.len, tt_hash_secret());
-}
+uint64_t tt_hash_str(struct tt_str text);
 
 /* FNV-1a, which is the same in every run and on every machine, and so may be shown. */
 static inline uint64_t tt_digest(struct tt_str text)

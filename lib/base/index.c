@@ -3,7 +3,16 @@
 #include "base/hash.h"
 #include "base/memory.h"
 
+/* Compiled in, since a static libfyaml has its own copy of xxHash under the same names. */
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 const char tt_hash_anchor;
+
+uint64_t tt_hash_str(struct tt_str text)
+{
+    return XXH3_64bits_withSeed(text.ptr, text.len, tt_hash_secret());
+}
 
 static void slot_index(struct tt_index *index, struct tt_index_slot slot)
 {

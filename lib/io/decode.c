@@ -1,5 +1,56 @@
 #include "io/decode.h"
 
+#include <unistr.h>
+
+#include "base/memory.h"
+#include "base/utf8.h"
+
+enum { BLOCK_UNITS = 4096 };
+
+struct utf16 {
+    bool big_endian;
+    struct tt_str unread; /* the rest of `bytes` */
+    uint8_t bytes[BLOCK_UNITS * TT_UTF8_MAX_BYTES];
+};
+
+static void decode_block(struct utf16 *utf16, struct tt_input *in)
+{
+    uint16_t units[BLOCK_UNITS];
+    tt_input_need(in, 2 * sizeof *units);
+    size_t count = TT_MIN(tt_input_unread(in).len / 2, BLOCK_UNITS), length = sizeof utf16->bytes;
+    const uint8_t *at = (const uint8_t *)in->at;
+    for (size_t i = 0; i < count; i++, at += 2)
+        units[i] = (uint16_t)(at[!utf16->big_endian] << 8 | at[utf16->big_endian]);
+    if (count > 1 && (units[count - 1] & 0xFC00) == 0xD800) /* its pair is in the next block */
+        count--;
+    for (const uint16_t *bad = units; (bad = u16_check(bad, count - (size_t)(bad - units)));)
+        units[bad - units] = TT_REPLACEMENT_CHARACTER;
+    u16_to_u8(units, count, utf16->bytes, &length);
+    utf16->unread = (struct tt_str){(const char *)utf16->bytes, length};
+    in->at += 2 * count;
+}
+
+static size_t read_utf16(struct tt_input *in, char *to, size_t size)
+{
+    struct utf16 *utf16 = in->state;
+    if (!utf16->unread.len)
+        decode_block(utf16, in->below);
+    size = TT_MIN(size, utf16->unread.len);
+    memcpy(to, utf16->unread.ptr, size);
+    utf16->unread = tt_str_after(utf16->unread, size);
+    return size;
+}
+
+static bool stack_utf16(struct tt_input *in, bool big_endian)
+{
+    static const struct tt_source decoder = {read_utf16, free};
+    struct utf16 *utf16 = tt_allocate(1, sizeof *utf16);
+    if (!utf16)
+        return tt_fail_memory(in->err);
+    utf16->big_endian = big_endian;
+    return tt_input_stack(in, "UTF-16", &decoder, utf16);
+}
+
 enum { MAX_LAYERS = 4, PEEK_BYTES = 16 };
 
 static bool is_zstd(struct tt_str head)
@@ -29,9 +80,9 @@ static bool stack_decoder(struct tt_input *in, struct tt_str head)
     if (is_zstd(head))
         return tt_decode_zstd(in);
     if (tt_str_starts_with(head, "\xFF\xFE") || is_unmarked_utf16(head, 1))
-        return tt_decode_utf16(in, false);
+        return stack_utf16(in, false);
     if (tt_str_starts_with(head, "\xFE\xFF") || is_unmarked_utf16(head, 0))
-        return tt_decode_utf16(in, true);
+        return stack_utf16(in, true);
     return false;
 }
 

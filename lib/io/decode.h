@@ -11,10 +11,8 @@ bool tt_decode_gzip(struct tt_input *in);
 /* Any number of zstd frames. */
 bool tt_decode_zstd(struct tt_input *in);
 
-/* UTF-16 into UTF-8. */
-bool tt_decode_utf16(struct tt_input *in, bool big_endian);
-
-/* Stacks whichever decoders the first bytes call for, and drops a byte-order mark. */
+/* Stacks whichever decoders the first bytes call for, UTF-16 among them, and drops a byte-order
+ * mark. */
 bool tt_decode_detected(struct tt_input *in);
 
 #endif

@@ -28,7 +28,7 @@ enum {
 struct tt_preparse_block {
     struct tt_str bytes;         /* followed by TT_BLOCK_PADDING zeros */
     struct tt_pool *texts;       /* records refer to text by its id here */
-    struct tt_preparsed *record; /* room for the next, of up to TT_LARGEST_NOTE bytes */
+    struct tt_preparsed *record; /* room for the next, of up to TT_LARGEST_PREPARSED bytes */
     const struct tt_preparsed *room_end;
 };
 
@@ -80,7 +80,7 @@ bool tt_read_ahead(struct tt_input *in, struct tt_ahead_options options, tt_prep
  * has made of the text: a string, or the frame that the text describes. */
 struct tt_preparsed_text {
     struct tt_str text;
-    uint32_t string, record;
+    uint32_t string, frame;
 };
 
 /* What the reader is given with each block. */

@@ -147,8 +147,9 @@ static const char *rewritten(const char *text, bool lenient)
     json.lenient = lenient;
     json_t *value = parse_value(&json);
     char *dumped = json_dumps(value, JSON_COMPACT);
-    const char *result =
-        json.status ? json.problem : tt_test_format("%s%s", dumped, json.repaired ? " mended" : "");
+    const char *result = json.status
+                             ? json.problem
+                             : tt_test_format("%s%s", dumped, json.repaired ? " repaired" : "");
     free(dumped);
     json_decref(value);
     tt_json_release(&json);
@@ -166,11 +167,11 @@ END_TEST
 
 START_TEST(guesses_at_text_that_was_never_escaped)
 {
-    ck_assert_str_eq(rewritten("[\"lib\\util\\new\"]", false), "[\"lib\\\\util\\\\new\"] mended");
+    ck_assert_str_eq(rewritten("[\"lib\\util\\new\"]", false), "[\"lib\\\\util\\\\new\"] repaired");
     ck_assert_str_eq(rewritten("{\"n\":\"get \"a\", \"b\"\",\"k\":1}", true),
-                     "{\"n\":\"get \\\"a\\\", \\\"b\\\"\",\"k\":1} mended");
+                     "{\"n\":\"get \\\"a\\\", \\\"b\\\"\",\"k\":1} repaired");
     ck_assert_str_eq(rewritten("{\"n\":\"C:\\\",\"k\":1}", true),
-                     "{\"n\":\"C:\\\\\",\"k\":1} mended");
+                     "{\"n\":\"C:\\\\\",\"k\":1} repaired");
 }
 END_TEST
 

@@ -126,6 +126,11 @@ TT_INLINE void tt_builder_add(struct tt_builder *builder, uint32_t track,
     tt_track_add(builder->trace, track, event);
 }
 
+/* Adds a span that names its parent. tt_builder_finish() links such spans and copies each onto a
+ * track. Leave `parent`, `track` and the event's `depth` 0. An instant needs no ids: it belongs to
+ * the slice that was added last. */
+void tt_builder_add_span(struct tt_builder *builder, const struct tt_linked_span *span);
+
 /* The id for an event's `detail`, which is 0 if there is nothing in it. */
 TT_INLINE uint32_t tt_builder_detail(struct tt_builder *builder, struct tt_detail detail)
 {

@@ -196,7 +196,7 @@ enum { TT_SHORT_TRACK = 64 };
 enum tt_span_kind { TT_SPAN_INTERNAL, TT_SPAN_SERVER, TT_SPAN_CLIENT };
 
 /* A slice that names its parent, as in OpenTelemetry, or an instant that belongs to one. It may
- * overlap its siblings and outlive its parent. See model/spans.h. */
+ * overlap its siblings and outlive its parent. See tt_builder_add_span(). */
 struct tt_linked_span {
     struct tt_event event;               /* its `depth` counts ancestors */
     uint64_t trace_id[2], id, parent_id; /* 0 if there is none */

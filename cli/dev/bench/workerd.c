@@ -9,7 +9,7 @@ enum { IN_FLIGHT = 8 };
 
 enum slot { THREAD, CONNECTION, CONTEXT, FETCH, TIMER, AWAIT_JS, AWAIT_IO, SLOTS };
 
-enum pattern {
+enum step_flag {
     OPENS_FLOW = 1, /* the one that the next step with ENDS_FLOW ends */
     ENDS_FLOW = 2,
     OF_REQUEST = 4, /* the flow is the request's own */
@@ -21,7 +21,7 @@ enum pattern {
 struct step {
     enum event_type type;
     enum slot slot;
-    unsigned patterns;
+    unsigned flags;
     const char *name, *args;
 };
 
@@ -118,11 +118,11 @@ static void add_track(struct sequence *seq, struct request *request, const struc
 static void run_step(struct sequence *seq, struct request *request, const struct step *step,
                      int64_t ts)
 {
-    if (step->patterns & FIRST_ON_TRACK)
+    if (step->flags & FIRST_ON_TRACK)
         add_track(seq, request, step);
-    if (step->patterns & OPENS_FLOW)
+    if (step->flags & OPENS_FLOW)
         request->open_flow = random_bits(seq->gen);
-    uint64_t flow = step->patterns & OF_REQUEST ? request->own_flow : request->open_flow;
+    uint64_t flow = step->flags & OF_REQUEST ? request->own_flow : request->open_flow;
     sequence_event(seq, &(struct track_event){
                             ts,
                             step->type,
@@ -130,9 +130,9 @@ static void run_step(struct sequence *seq, struct request *request, const struct
                             step->name,
                             step->args,
                             .track = request->tracks[step->slot],
-                            .flow = step->patterns & OPENS_FLOW ? flow : 0,
-                            .ended_flow = step->patterns & ENDS_FLOW ? flow : 0,
-                            .names_inline = step->patterns & DYNAMIC,
+                            .flow = step->flags & OPENS_FLOW ? flow : 0,
+                            .ended_flow = step->flags & ENDS_FLOW ? flow : 0,
+                            .names_inline = step->flags & DYNAMIC,
                             .is_absolute = step->slot == CONTEXT,
                         });
 }
@@ -158,7 +158,7 @@ void write_workerd(struct generator *gen, size_t requests)
             step = &script[request->next_step++];
             now += 200 + random_skewed(gen, 400000);
             run_step(&seq, request, step, now);
-        } while (!(step->patterns & THEN_WAITS));
+        } while (!(step->flags & THEN_WAITS));
         request->next_step %= TT_COUNT(script);
         ended += !request->next_step;
     }

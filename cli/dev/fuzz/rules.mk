@@ -28,7 +28,7 @@ WORDS_folded = lib/runtime/classify.c
 WORDS_pprof = lib/read/pprof
 WORDS_otlp = lib/read/otlp lib/runtime/span_requests.c
 WORDS_source-map = lib/symbols
-WORDS_budget = cli/budget.c cli/shared_options.c lib/gate
+WORDS_budget = lib/gate lib/select/filter_keys.c
 WORDS_baseline = lib/gate lib/model/warning.c
 
 .PHONY: fuzz fuzz-replay fuzzer coverage $(FUZZ_TARGETS:%=fuzz-%) $(FUZZ_TARGETS:%=fuzz-replay-%)

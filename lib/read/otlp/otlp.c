@@ -4,7 +4,6 @@
 #include <inttypes.h>
 
 #include "model/builder.h"
-#include "model/spans.h"
 #include "read/otlp/attributes.h"
 #include "json/parser.h"
 

@@ -198,15 +198,15 @@ static void parse_node(const struct v8_parser *parser, open_nodes *stack)
 /* 0 if the text is not one whole object. */
 static uint32_t frame_of_text(const struct v8_parser *parser, struct tt_preparsed_text *entry)
 {
-    if (!entry->record) {
+    if (!entry->frame) {
         struct tt_json json = tt_json_from_memory(entry->text);
         struct tt_frame frame = {.type = TT_FRAME_FUNCTION};
         parse_call_frame(&(struct v8_parser){parser->profile, parser->builder, &json}, &frame);
         if (json.status == TT_JSON_OK && json.at == json.end)
-            entry->record = add_frame(parser, frame);
+            entry->frame = add_frame(parser, frame);
         tt_json_finish(&json, parser->builder->trace);
     }
-    return entry->record;
+    return entry->frame;
 }
 
 /* Adds the nodes that come next, for as long as they are preparsed. */
