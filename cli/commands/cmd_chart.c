@@ -29,14 +29,14 @@ static const struct cli_option options[] = {
 static bool draw(struct cli_session *session, const struct chart_options *own,
                  const struct tt_chart *chart)
 {
-    struct tt_digits span_digits, grain_digits;
+    struct tt_digits span_digits, resolution_digits;
     struct tt_str interval =
         tt_duration_text(tt_subtract(chart->interval.end, chart->interval.start), &span_digits);
-    struct tt_str grain = tt_duration_text(chart->lanes.grain, &grain_digits);
+    struct tt_str resolution = tt_duration_text(chart->lanes.resolution, &resolution_digits);
     char summary[128];
-    if (chart->lanes.grain)
+    if (chart->lanes.resolution)
         snprintf(summary, sizeof summary, "%.*s in time order; frames under %.*s are merged",
-                 TT_STR_ARGS(interval), TT_STR_ARGS(grain));
+                 TT_STR_ARGS(interval), TT_STR_ARGS(resolution));
     else
         snprintf(summary, sizeof summary, "%.*s in time order", TT_STR_ARGS(interval));
     struct tt_look look = cli_titled_look(session, own->look, summary);

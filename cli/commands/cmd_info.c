@@ -146,7 +146,7 @@ static bool run(struct cli_session *session, const void *own)
     struct tt_inventory inventory = {0};
     bool ok =
         cli_session_load(session, (struct tt_needs){.flows = true, .attached_counters = true}) &&
-        tt_inventory_take(&session->selection, &inventory) && write_info(session, &inventory);
+        tt_inventory_count(&session->selection, &inventory) && write_info(session, &inventory);
     tt_inventory_release(&inventory);
     return ok;
 }

@@ -39,35 +39,35 @@ bool tt_rank(const struct tt_trace *trace, const struct tt_tree *calls, enum tt_
              tt_rows *rows)
 {
     bool *outermost = find_outermost(trace, calls);
-    uint32_t *places = tt_allocate(trace->frames.count, sizeof *places); /* of rows, from 1 */
-    bool ok = outermost && places;
+    uint32_t *indexes = tt_allocate(trace->frames.count, sizeof *indexes); /* of rows, from 1 */
+    bool ok = outermost && indexes;
     for (size_t id = 1; ok && id < calls->nodes.count; id++) {
         const struct tt_node *node = &calls->nodes.items[id];
-        if (!places[node->frame] && (ok = TT_PUSH(rows, (struct tt_node){.frame = node->frame})))
-            places[node->frame] = (uint32_t)rows->count;
+        if (!indexes[node->frame] && (ok = TT_PUSH(rows, (struct tt_node){.frame = node->frame})))
+            indexes[node->frame] = (uint32_t)rows->count;
         if (ok)
-            tt_node_add(&rows->items[places[node->frame] - 1], node->self,
+            tt_node_add(&rows->items[indexes[node->frame] - 1], node->self,
                         outermost[id] ? node->total : 0, node->count);
     }
     free(outermost);
-    free(places);
+    free(indexes);
     return ok && tt_sort(rows->items, rows->count, sizeof *rows->items, compare_rows,
                          &(struct row_order){trace, order});
 }
 
 /* One node of the call tree, carrying its weights up through its callers. */
-struct climber {
+struct cursor {
     uint32_t at;       /* in the call tree */
     uint32_t reversed; /* where it has got to in the reversed one */
     int64_t self, total, count;
 };
 
-typedef TT_VECTOR(struct climber) climbers;
+typedef TT_VECTOR(struct cursor) cursors;
 
 /* The self time that a node must pass to be among the `wanted` heaviest. `heaviest` holds those so
  * far, negated and sorted; the nodes from `first` on are added to it. */
-static int64_t raise_bar(struct tt_tree *reversed, size_t first, size_t wanted,
-                         tt_integers *heaviest)
+static int64_t raise_threshold(struct tt_tree *reversed, size_t first, size_t wanted,
+                               tt_integers *heaviest)
 {
     bool ok = true;
     for (size_t id = first; wanted && ok && id < reversed->nodes.count; id++)
@@ -78,24 +78,24 @@ static int64_t raise_bar(struct tt_tree *reversed, size_t first, size_t wanted,
     return wanted && heaviest->count == wanted ? -TT_LAST(heaviest) : -1;
 }
 
-/* Adds one level to `reversed`, and keeps the climbers that have further to go. */
-static void climb(climbers *all, const struct tt_tree *calls, struct tt_reversal how,
-                  tt_integers *heaviest, struct tt_tree *reversed)
+/* Adds one level to `reversed`, and keeps the cursors that have further to go. */
+static void add_level(cursors *all, const struct tt_tree *calls, struct tt_reversal how,
+                      tt_integers *heaviest, struct tt_tree *reversed)
 {
     size_t first = reversed->nodes.count;
     for (size_t i = 0; i < all->count; i++) {
-        struct climber *climber = &all->items[i];
-        const struct tt_node *node = &calls->nodes.items[climber->at];
-        climber->reversed = tt_tree_child(reversed, climber->reversed, node->frame);
-        climber->at = node->parent;
-        tt_node_add(&reversed->nodes.items[climber->reversed], climber->self, climber->total,
-                    climber->count);
+        struct cursor *cursor = &all->items[i];
+        const struct tt_node *node = &calls->nodes.items[cursor->at];
+        cursor->reversed = tt_tree_child(reversed, cursor->reversed, node->frame);
+        cursor->at = node->parent;
+        tt_node_add(&reversed->nodes.items[cursor->reversed], cursor->self, cursor->total,
+                    cursor->count);
     }
-    int64_t bar = raise_bar(reversed, first, how.heaviest, heaviest);
+    int64_t threshold = raise_threshold(reversed, first, how.heaviest, heaviest);
     size_t kept = 0;
     for (size_t i = 0; i < all->count; i++) {
         const struct tt_node *reached = &reversed->nodes.items[all->items[i].reversed];
-        if (all->items[i].at && reached->self > bar &&
+        if (all->items[i].at && reached->self > threshold &&
             TT_MAX(reached->self, reached->total) >= how.min_total)
             all->items[kept++] = all->items[i];
     }
@@ -105,20 +105,19 @@ static void climb(climbers *all, const struct tt_tree *calls, struct tt_reversal
 bool tt_reverse(const struct tt_trace *trace, const struct tt_tree *calls, struct tt_reversal how,
                 struct tt_tree *reversed)
 {
-    climbers all = {0};
+    cursors all = {0};
     tt_integers heaviest = {0};
     bool *outermost = find_outermost(trace, calls);
     bool ok = tt_tree_init(reversed) && outermost;
     for (uint32_t id = 1; ok && id < calls->nodes.count; id++) {
         const struct tt_node *node = &calls->nodes.items[id];
         int64_t total = outermost[id] ? node->total : 0;
-        struct climber climber = {id, 0, node->self, how.self_only ? node->self : total,
-                                  node->count};
-        if (climber.self || climber.total || (climber.count && !how.self_only))
-            ok = TT_PUSH(&all, climber);
+        struct cursor cursor = {id, 0, node->self, how.self_only ? node->self : total, node->count};
+        if (cursor.self || cursor.total || (cursor.count && !how.self_only))
+            ok = TT_PUSH(&all, cursor);
     }
     for (size_t depth = 0; ok && all.count && (!how.max_depth || depth < how.max_depth); depth++) {
-        climb(&all, calls, how, &heaviest, reversed);
+        add_level(&all, calls, how, &heaviest, reversed);
         ok = !reversed->out_of_memory;
     }
     if (ok) {

@@ -259,7 +259,7 @@ static bool fall_back_to_async(const struct tt_selection *selection, struct tt_t
     return ok;
 }
 
-/* A lone thread's node says nothing, so its children take its place. */
+/* A lone thread's node says nothing, so its children replace it. */
 static void remove_lone_root(struct tt_tree *tree)
 {
     struct tt_node *nodes = tree->nodes.items;

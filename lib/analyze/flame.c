@@ -4,7 +4,7 @@
 
 enum { HARMLESS_FRAMES = 100000, MOST_REVERSED_NODES = 30000, MOST_REVERSED_LEVELS = 1000 };
 
-static bool place(struct tt_flame *flame, uint32_t node, size_t depth, int64_t start)
+static bool add_frame(struct tt_flame *flame, uint32_t node, size_t depth, int64_t start)
 {
     flame->levels = TT_MAX(flame->levels, depth + 1);
     return TT_PUSH(&flame->frames, (struct tt_flame_frame){node, (uint32_t)depth, start});
@@ -17,7 +17,7 @@ bool tt_flame_lay_out(const struct tt_trace *trace, const struct tt_tree *tree, 
     int64_t *next_start = tt_allocate(tree->nodes.count, sizeof *next_start); /* by parent */
     struct tt_tree_walk walk;
     bool ok = tt_tree_walk_init_above(&walk, tree, trace, TT_ORDER_NAME, min_total) && next_start &&
-              (!nodes[0].total || place(flame, 0, 0, 0));
+              (!nodes[0].total || add_frame(flame, 0, 0, 0));
     while (ok && tt_tree_step(&walk)) {
         if (!walk.entering)
             continue;
@@ -25,7 +25,7 @@ bool tt_flame_lay_out(const struct tt_trace *trace, const struct tt_tree *tree, 
         int64_t start = next_start[walk.node] = next_start[node->parent];
         next_start[node->parent] = tt_add(start, node->total);
         if (node->total >= TT_MAX(min_total, 1))
-            ok = place(flame, walk.node, walk.depth + 1, start);
+            ok = add_frame(flame, walk.node, walk.depth + 1, start);
         else
             walk.entering = false;
     }
@@ -35,7 +35,7 @@ bool tt_flame_lay_out(const struct tt_trace *trace, const struct tt_tree *tree, 
 }
 
 /* Whether the stacks, laid end to end, have more frames than `limit`. */
-static bool stacks_pass(const struct tt_tree *calls, size_t limit)
+static bool stacks_exceed(const struct tt_tree *calls, size_t limit)
 {
     const struct tt_node *nodes = calls->nodes.items;
     size_t frames = 0;
@@ -49,7 +49,7 @@ bool tt_flame_reverse(const struct tt_trace *trace, const struct tt_tree *calls,
                       struct tt_tree *reversed)
 {
     struct tt_reversal how = {.self_only = true, .min_total = min_total};
-    if (stacks_pass(calls, HARMLESS_FRAMES)) {
+    if (stacks_exceed(calls, HARMLESS_FRAMES)) {
         how.heaviest = MOST_REVERSED_NODES;
         how.max_depth = MOST_REVERSED_LEVELS;
     }

@@ -69,26 +69,27 @@ bool tt_tree_finish(struct tt_tree *tree)
     tt_index_release(&tree->children);
     free(tree->links.items);
     tree->links.items = NULL;
-    uint32_t *places = tt_allocate(tree->nodes.count, sizeof *places); /* at first: whether kept */
-    if (!places)
+    uint32_t *indexes =
+        tt_allocate(tree->nodes.count, sizeof *indexes); /* at first: whether kept */
+    if (!indexes)
         return false;
     for (size_t id = tree->nodes.count - 1; id > 0; id--) {
         tt_node_add(&nodes[nodes[id].parent], 0, nodes[id].total, 0);
         tt_node_add(&nodes[0], nodes[id].self, 0, 0);
-        if (places[id] || nodes[id].total || nodes[id].count)
-            places[id] = places[nodes[id].parent] = true;
+        if (indexes[id] || nodes[id].total || nodes[id].count)
+            indexes[id] = indexes[nodes[id].parent] = true;
     }
     uint32_t kept = 1;
-    places[0] = 0;
+    indexes[0] = 0;
     for (size_t id = 1; id < tree->nodes.count; id++) {
-        if (places[id]) {
-            places[id] = kept;
+        if (indexes[id]) {
+            indexes[id] = kept;
             nodes[kept] = nodes[id];
-            nodes[kept++].parent = places[nodes[id].parent];
+            nodes[kept++].parent = indexes[nodes[id].parent];
         }
     }
     tree->nodes.count = kept;
-    free(places);
+    free(indexes);
     return !tree->out_of_memory;
 }
 

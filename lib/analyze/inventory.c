@@ -89,7 +89,7 @@ static int commonest_first(const void *a, const void *b, const void *trace)
 static bool count_categories(struct tt_trace *trace, const int64_t *by_frame,
                              struct tt_inventory *inventory)
 {
-    struct tt_id_map places = {0};
+    struct tt_id_map indexes = {0};
     bool ok = true;
     for (size_t id = 0; ok && id < trace->frames.count; id++) {
         struct tt_str rest =
@@ -97,21 +97,21 @@ static bool count_categories(struct tt_trace *trace, const int64_t *by_frame,
                       category;
         while (ok && tt_str_split(&rest, ',', &category)) {
             uint32_t name = tt_trace_intern(trace, tt_str_trim(category));
-            uint32_t place = tt_id_map_get(&places, name);
-            if (place)
-                inventory->categories.items[place - 1].events += by_frame[id];
+            uint32_t index = tt_id_map_get(&indexes, name);
+            if (index)
+                inventory->categories.items[index - 1].events += by_frame[id];
             else
                 ok = TT_PUSH(&inventory->categories,
                              (struct tt_category_count){name, by_frame[id]}) &&
-                     tt_id_map_put(&places, name, (uint32_t)inventory->categories.count);
+                     tt_id_map_put(&indexes, name, (uint32_t)inventory->categories.count);
         }
     }
-    tt_id_map_release(&places);
+    tt_id_map_release(&indexes);
     return ok && tt_sort(inventory->categories.items, inventory->categories.count,
                          sizeof *inventory->categories.items, commonest_first, trace);
 }
 
-bool tt_inventory_take(const struct tt_selection *selection, struct tt_inventory *inventory)
+bool tt_inventory_count(const struct tt_selection *selection, struct tt_inventory *inventory)
 {
     struct tt_trace *trace = selection->trace;
     *inventory = (struct tt_inventory){0};

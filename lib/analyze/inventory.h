@@ -23,7 +23,7 @@ struct tt_inventory {
 };
 
 /* Release `inventory` even if this fails. */
-bool tt_inventory_take(const struct tt_selection *selection, struct tt_inventory *inventory);
+bool tt_inventory_count(const struct tt_selection *selection, struct tt_inventory *inventory);
 void tt_inventory_release(struct tt_inventory *inventory);
 
 #endif

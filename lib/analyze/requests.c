@@ -6,7 +6,7 @@
 
 struct rank {
     int64_t key;
-    uint32_t place; /* from 1 */
+    uint32_t index; /* from 1 */
 };
 
 static bool find_all(const struct tt_trace *trace, tt_requests *all)
@@ -36,25 +36,25 @@ static bool choose_and_order(const struct tt_selection *selection, const tt_requ
 {
     struct tt_trace *trace = selection->trace;
     struct rank *ranks = tt_allocate(all->count, sizeof *ranks);
-    uint32_t *new_places = tt_allocate(all->count + 1, sizeof *new_places);
+    uint32_t *new_indexes = tt_allocate(all->count + 1, sizeof *new_indexes);
     size_t count = 0;
     for (uint32_t i = 0; ranks && i < all->count; i++) {
         int64_t dur = all->items[i].dur;
         if (is_selected(selection, &all->items[i]))
             ranks[count++] = (struct rank){dur == TT_NONE ? INT64_MAX : -dur, i + 1};
     }
-    bool ok = ranks && new_places && tt_sort_by_key(ranks, count, sizeof *ranks);
+    bool ok = ranks && new_indexes && tt_sort_by_key(ranks, count, sizeof *ranks);
     for (uint32_t i = 0; ok && i < count; i++)
-        new_places[ranks[i].place] = i + 1;
+        new_indexes[ranks[i].index] = i + 1;
     for (size_t i = 0; ok && i < count; i++) {
-        struct tt_request request = all->items[ranks[i].place - 1];
-        request.caller = new_places[request.caller];
+        struct tt_request request = all->items[ranks[i].index - 1];
+        request.caller = new_indexes[request.caller];
         if (!request.route)
             request.route = tt_trace_intern(trace, tt_route_of(tt_trace_text(trace, request.url)));
         ok = TT_PUSH(chosen, request);
     }
     free(ranks);
-    free(new_places);
+    free(new_indexes);
     return ok;
 }
 
@@ -70,37 +70,38 @@ bool tt_nest_requests(const tt_requests *requests, tt_ids *order, tt_ids *depths
 {
     struct links {
         uint32_t first_call, next_sibling;
-    } *links = tt_allocate(requests->count + 1, sizeof *links); /* by place, from 1 */
+    } *links = tt_allocate(requests->count + 1, sizeof *links); /* by index, from 1 */
     bool ok = links && TT_EXTEND(depths, requests->count);
-    for (uint32_t place = (uint32_t)requests->count; ok && place; place--) {
-        struct links *caller = &links[requests->items[place - 1].caller];
-        links[place].next_sibling = caller->first_call;
-        caller->first_call = place;
+    for (uint32_t index = (uint32_t)requests->count; ok && index; index--) {
+        struct links *caller = &links[requests->items[index - 1].caller];
+        links[index].next_sibling = caller->first_call;
+        caller->first_call = index;
     }
-    for (uint32_t place = ok ? links[0].first_call : 0; ok && place;) {
-        uint32_t caller = requests->items[place - 1].caller;
-        depths->items[place - 1] = caller ? depths->items[caller - 1] + 1 : 0;
-        ok = TT_PUSH(order, place - 1);
-        uint32_t next = links[place].first_call;
-        for (; !next && place; place = requests->items[place - 1].caller)
-            next = links[place].next_sibling;
-        place = next;
+    for (uint32_t index = ok ? links[0].first_call : 0; ok && index;) {
+        uint32_t caller = requests->items[index - 1].caller;
+        depths->items[index - 1] = caller ? depths->items[caller - 1] + 1 : 0;
+        ok = TT_PUSH(order, index - 1);
+        uint32_t next = links[index].first_call;
+        for (; !next && index; index = requests->items[index - 1].caller)
+            next = links[index].next_sibling;
+        index = next;
     }
     free(links);
     return ok;
 }
 
-static bool add_to_route(struct tt_map *places, tt_routes *routes, const struct tt_request *request)
+static bool add_to_route(struct tt_map *indexes, tt_routes *routes,
+                         const struct tt_request *request)
 {
     struct tt_key key = {request->route, request->outgoing, 0};
-    uint32_t place = tt_map_get(places, key);
-    if (!place) {
-        place = (uint32_t)routes->count + 1;
+    uint32_t index = tt_map_get(indexes, key);
+    if (!index) {
+        index = (uint32_t)routes->count + 1;
         if (!TT_PUSH(routes, (struct tt_route){request->route, request->outgoing}) ||
-            !tt_map_put(places, key, place))
+            !tt_map_put(indexes, key, index))
             return false;
     }
-    struct tt_series *latency = &routes->items[place - 1].latency;
+    struct tt_series *latency = &routes->items[index - 1].latency;
     if (request->dur == TT_NONE) {
         latency->unfinished++;
         return true;
@@ -122,11 +123,11 @@ static int highest_p99_first(const void *a, const void *b, const void *context)
 
 bool tt_group_routes(const tt_requests *requests, tt_routes *routes)
 {
-    struct tt_map places = {0};
+    struct tt_map indexes = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < requests->count; i++)
-        ok = add_to_route(&places, routes, &requests->items[i]);
-    tt_map_release(&places);
+        ok = add_to_route(&indexes, routes, &requests->items[i]);
+    tt_map_release(&indexes);
     for (size_t i = 0; ok && i < routes->count; i++) {
         struct tt_series *latency = &routes->items[i].latency;
         ok =

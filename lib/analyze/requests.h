@@ -10,8 +10,8 @@
  * read with `requests` among its needs. free(requests->items) releases it, even if this fails. */
 bool tt_list_requests(const struct tt_selection *selection, tt_requests *requests);
 
-/* The places of a list's requests, from 0, with each call right after its caller or its elder
- * sibling's calls. `depths` is by place. The caller frees both, even when memory runs out. */
+/* The indexes of a list's requests, from 0, with each call right after its caller or its elder
+ * sibling's calls. `depths` is by index. The caller frees both, even when memory runs out. */
 bool tt_nest_requests(const tt_requests *requests, tt_ids *order, tt_ids *depths);
 
 struct tt_route {

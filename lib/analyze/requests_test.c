@@ -72,7 +72,7 @@ START_TEST(joins_the_stages_of_a_resource)
 }
 END_TEST
 
-/* The figures were added up from `trace-tool txt`. */
+/* The values were added up from `trace-tool txt`. */
 START_TEST(follows_workerd_requests_through_their_contexts)
 {
     struct tt_test_view view = {0};

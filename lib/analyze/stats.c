@@ -8,52 +8,52 @@
 #include "select/match.h"
 #include "select/walk.h"
 
-struct measurer {
+struct collector {
     const struct tt_selection *selection;
     struct tt_stats_request request;
     struct tt_stats *stats;
     struct tt_labeller labeller;
-    struct tt_map places;     /* of series, from 1 */
-    uint32_t *place_of_frame; /* which is all that decides it, as a rule */
+    struct tt_map indexes;    /* of series, from 1 */
+    uint32_t *index_of_frame; /* which is all that decides it, as a rule */
     uint32_t track, track_label;
     bool found_split;
 };
 
-static struct tt_series describe_series(struct measurer *measurer, const struct tt_event *event)
+static struct tt_series describe_series(struct collector *collector, const struct tt_event *event)
 {
-    struct tt_trace *trace = measurer->selection->trace;
+    struct tt_trace *trace = collector->selection->trace;
     struct tt_series series = {
-        .label = tt_label(&measurer->labeller, event->frame, measurer->track_label)};
-    const char *key = measurer->request.split;
+        .label = tt_label(&collector->labeller, event->frame, collector->track_label)};
+    const char *key = collector->request.split;
     const struct tt_arg *arg =
         key ? tt_args_find(trace, tt_event_args(trace, event), tt_str_of(key)) : NULL;
     if (arg && !tt_arg_is_container(arg)) {
         struct tt_digits digits;
         series.split = tt_trace_intern(trace, tt_arg_text(trace, arg, &digits));
-        series.has_split = measurer->found_split = true;
+        series.has_split = collector->found_split = true;
     }
     return series;
 }
 
 /* NULL when memory runs out. */
-static struct tt_series *find_series(struct measurer *measurer, uint32_t track,
+static struct tt_series *find_series(struct collector *collector, uint32_t track,
                                      const struct tt_event *event)
 {
-    struct tt_stats *stats = measurer->stats;
-    bool by_thread = measurer->labeller.by == TT_BY_THREAD;
-    uint32_t *known = &measurer->place_of_frame[event->frame];
-    if (*known && !by_thread && !measurer->request.split)
+    struct tt_stats *stats = collector->stats;
+    bool by_thread = collector->labeller.by == TT_BY_THREAD;
+    uint32_t *known = &collector->index_of_frame[event->frame];
+    if (*known && !by_thread && !collector->request.split)
         return &stats->series.items[*known - 1];
-    if (by_thread && track != measurer->track) {
-        measurer->track = track;
-        measurer->track_label = tt_track_label(measurer->selection->trace, track);
+    if (by_thread && track != collector->track) {
+        collector->track = track;
+        collector->track_label = tt_track_label(collector->selection->trace, track);
     }
-    struct tt_series fresh = describe_series(measurer, event);
+    struct tt_series fresh = describe_series(collector, event);
     struct tt_key key = {fresh.label, fresh.split, fresh.has_split};
-    *known = tt_map_get(&measurer->places, key);
+    *known = tt_map_get(&collector->indexes, key);
     if (!*known) {
         *known = (uint32_t)stats->series.count + 1;
-        if (!TT_PUSH(&stats->series, fresh) || !tt_map_put(&measurer->places, key, *known))
+        if (!TT_PUSH(&stats->series, fresh) || !tt_map_put(&collector->indexes, key, *known))
             return NULL;
     }
     return &stats->series.items[*known - 1];
@@ -61,9 +61,9 @@ static struct tt_series *find_series(struct measurer *measurer, uint32_t track,
 
 static bool measure(void *context, uint32_t track, const struct tt_event *event)
 {
-    struct measurer *measurer = context;
-    struct tt_stats *stats = measurer->stats;
-    const struct tt_selection *selection = measurer->selection;
+    struct collector *collector = context;
+    struct tt_stats *stats = collector->stats;
+    const struct tt_selection *selection = collector->selection;
     if (stats->of_counters ? event->type != TT_COUNTER || !isfinite(event->value)
                            : event->type != TT_SLICE)
         return true;
@@ -74,7 +74,7 @@ static bool measure(void *context, uint32_t track, const struct tt_event *event)
         return true;
     }
 
-    struct tt_series *series = find_series(measurer, track, event);
+    struct tt_series *series = find_series(collector, track, event);
     if (!series)
         return false;
     if (event->unfinished) {
@@ -116,14 +116,14 @@ static union tt_amount sort_key(const struct tt_series *series, enum tt_stats_or
 
 static int compare_series(const void *a, const void *b, const void *context)
 {
-    const struct measurer *measurer = context;
-    const struct tt_trace *trace = measurer->selection->trace;
+    const struct collector *collector = context;
+    const struct tt_trace *trace = collector->selection->trace;
     const struct tt_series *x = a, *y = b;
-    union tt_amount key_x = sort_key(x, measurer->request.order),
-                    key_y = sort_key(y, measurer->request.order);
-    int order = measurer->stats->of_counters ? TT_COMPARE(key_y.value, key_x.value)
-                                             : TT_COMPARE(key_y.ns, key_x.ns);
-    if (measurer->request.order == TT_STATS_BY_COUNT)
+    union tt_amount key_x = sort_key(x, collector->request.order),
+                    key_y = sort_key(y, collector->request.order);
+    int order = collector->stats->of_counters ? TT_COMPARE(key_y.value, key_x.value)
+                                              : TT_COMPARE(key_y.ns, key_x.ns);
+    if (collector->request.order == TT_STATS_BY_COUNT)
         order = TT_COMPARE(y->amounts.count, x->amounts.count);
     if (!order)
         order = tt_str_compare(tt_frame_name(trace, x->label), tt_frame_name(trace, y->label));
@@ -131,9 +131,9 @@ static int compare_series(const void *a, const void *b, const void *context)
                  : tt_str_compare(tt_trace_text(trace, x->split), tt_trace_text(trace, y->split));
 }
 
-static bool sort_all(const struct measurer *measurer)
+static bool sort_all(const struct collector *collector)
 {
-    struct tt_stats *stats = measurer->stats;
+    struct tt_stats *stats = collector->stats;
     for (size_t i = 0; i < stats->series.count; i++) {
         struct tt_series *series = &stats->series.items[i];
         union tt_amount *amounts = series->amounts.items;
@@ -143,32 +143,32 @@ static bool sort_all(const struct measurer *measurer)
             return false;
     }
     return tt_sort(stats->series.items, stats->series.count, sizeof *stats->series.items,
-                   compare_series, measurer);
+                   compare_series, collector);
 }
 
 bool tt_stats_measure(const struct tt_selection *selection, struct tt_stats_request request,
                       struct tt_stats *stats)
 {
     struct tt_trace *trace = selection->trace;
-    struct measurer measurer = {selection, request, stats,
-                                .labeller = {trace, selection->filters->by, {0}}};
+    struct collector collector = {selection, request, stats,
+                                  .labeller = {trace, selection->filters->by, {0}}};
     *stats = (struct tt_stats){.of_counters = request.counters};
-    measurer.place_of_frame = tt_allocate(trace->frames.count, sizeof *measurer.place_of_frame);
-    bool ok = measurer.place_of_frame && tt_each_event(selection, measure, &measurer);
+    collector.index_of_frame = tt_allocate(trace->frames.count, sizeof *collector.index_of_frame);
+    bool ok = collector.index_of_frame && tt_each_event(selection, measure, &collector);
     if (ok && !stats->series.count && !request.counters &&
         selection->filters->metric == TT_METRIC_WALL) {
         stats->of_counters = true;
-        ok = tt_each_event(selection, measure, &measurer);
+        ok = tt_each_event(selection, measure, &collector);
         stats->of_counters = stats->series.count > 0;
     }
-    ok = ok && sort_all(&measurer);
+    ok = ok && sort_all(&collector);
     if (ok && !stats->series.count)
         tt_selection_explain_nothing(selection);
-    else if (ok && request.split && !measurer.found_split)
+    else if (ok && request.split && !collector.found_split)
         tt_warn_of_unmatched_arg(trace, "--split", request.split, tt_str_of(request.split));
-    free(measurer.labeller.labels.items);
-    free(measurer.place_of_frame);
-    tt_map_release(&measurer.places);
+    free(collector.labeller.labels.items);
+    free(collector.index_of_frame);
+    tt_map_release(&collector.indexes);
     return tt_selection_succeeded(selection, ok);
 }
 

@@ -14,7 +14,7 @@ struct tt_export_event {
     double value;                /* of a counter */
     uint32_t frame;
     uint32_t detail;
-    uint32_t parent; /* the slice that holds it: its place among the track's events, from 1 */
+    uint32_t parent; /* the slice that holds it: its index among the track's events, from 1 */
     uint8_t type;    /* enum tt_event_type */
     bool stays_open; /* no end is to be written */
     bool is_clipped;

@@ -28,7 +28,8 @@ static void count_losses(struct tt_export_profile *profile)
 bool tt_write_folded(struct tt_output *out, struct tt_export_profile *profile)
 {
     for (size_t i = 0; i < profile->leaves.count && !out->failure; i++) {
-        const struct tt_node *leaf = tt_export_profile_climb(profile, profile->leaves.items[i]);
+        const struct tt_node *leaf =
+            tt_export_profile_read_stack(profile, profile->leaves.items[i]);
         if (!leaf->self)
             continue;
         if (profile->thread) {

@@ -81,10 +81,10 @@ static void write_types(struct writer *writer)
 static void write_sample(struct writer *writer, uint32_t node)
 {
     struct tt_export_profile *profile = writer->profile;
-    const struct tt_node *leaf = tt_export_profile_climb(profile, node);
+    const struct tt_node *leaf = tt_export_profile_read_stack(profile, node);
     writer->locations.count = 0;
     for (size_t i = 0; i < profile->stack.count; i++)
-        writer->ok &= TT_PUSH(&writer->locations, profile->places.items[profile->stack.items[i]]);
+        writer->ok &= TT_PUSH(&writer->locations, profile->indexes.items[profile->stack.items[i]]);
     int64_t values[] = {leaf->count, leaf->self};
 
     Pprof__Sample sample = PPROF__SAMPLE__INIT, *samples = &sample;
@@ -111,7 +111,7 @@ static void write_frame(struct writer *writer, uint32_t frame_id)
 {
     const struct tt_trace *trace = writer->profile->trace;
     const struct tt_frame *frame = &trace->frames.items[frame_id];
-    uint64_t id = writer->profile->places.items[frame_id];
+    uint64_t id = writer->profile->indexes.items[frame_id];
     Pprof__Function function = PPROF__FUNCTION__INIT, *functions = &function;
     TT_SET_FIELD(&function, id, id);
     TT_SET_FIELD(&function, name, string_of(writer, tt_frame_name(trace, frame_id)));

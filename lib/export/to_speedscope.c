@@ -25,7 +25,7 @@ static void write_stack(struct tt_output *out, const struct tt_export_profile *p
     tt_json_open(&json, NULL, '[');
     for (size_t level = profile->stack.count; level > 0; level--)
         tt_write_unsigned(tt_json_put(&json, NULL),
-                          profile->places.items[profile->stack.items[level - 1]] - 1);
+                          profile->indexes.items[profile->stack.items[level - 1]] - 1);
     tt_json_close(&json, ']');
 }
 
@@ -41,7 +41,7 @@ static size_t write_thread(struct tt_json_writer *json, struct tt_export_profile
                            size_t first)
 {
     const tt_ids *leaves = &profile->leaves;
-    tt_export_profile_climb(profile, leaves->items[first]);
+    tt_export_profile_read_stack(profile, leaves->items[first]);
     uint32_t thread = profile->thread;
     tt_json_newline(json);
     tt_json_open(json, NULL, '{');
@@ -52,7 +52,7 @@ static size_t write_thread(struct tt_json_writer *json, struct tt_export_profile
     tt_json_open(json, "samples", '[');
     size_t end = first;
     for (; end < leaves->count; end++) {
-        tt_export_profile_climb(profile, leaves->items[end]);
+        tt_export_profile_read_stack(profile, leaves->items[end]);
         if (profile->thread != thread)
             break;
         tt_json_newline(json);

@@ -12,12 +12,12 @@ static bool add_node(struct tt_export_profile *profile, const struct tt_tree_wal
     const struct tt_node *node = &profile->tree.nodes.items[walk->node];
     if (is_thread(profile, node))
         return true;
-    uint32_t *place = &profile->places.items[node->frame];
-    if (!*place && TT_PUSH(&profile->frames, node->frame))
-        *place = (uint32_t)profile->frames.count;
+    uint32_t *index = &profile->indexes.items[node->frame];
+    if (!*index && TT_PUSH(&profile->frames, node->frame))
+        *index = (uint32_t)profile->frames.count;
     bool is_leaf = node->self || node->count;
     profile->leaf_depths += is_leaf ? (int64_t)walk->depth + 1 : 0;
-    return *place && TT_RESERVE(&profile->stack, walk->depth + 1) &&
+    return *index && TT_RESERVE(&profile->stack, walk->depth + 1) &&
            (!is_leaf || TT_PUSH(&profile->leaves, walk->node));
 }
 
@@ -25,7 +25,7 @@ static bool list_nodes(struct tt_export_profile *profile)
 {
     struct tt_tree_walk walk;
     bool ok = tt_tree_walk_init(&walk, &profile->tree, profile->trace, TT_ORDER_NAME) &&
-              TT_EXTEND(&profile->places, profile->trace->frames.count);
+              TT_EXTEND(&profile->indexes, profile->trace->frames.count);
     while (ok && tt_tree_step(&walk))
         ok = !walk.entering || add_node(profile, &walk);
     tt_tree_walk_release(&walk);
@@ -101,7 +101,7 @@ bool tt_export_profile_init(struct tt_export_profile *profile, const struct tt_s
     return list_nodes(profile) && check_depth(profile) && count_losses(profile);
 }
 
-const struct tt_node *tt_export_profile_climb(struct tt_export_profile *profile, uint32_t leaf)
+const struct tt_node *tt_export_profile_read_stack(struct tt_export_profile *profile, uint32_t leaf)
 {
     const struct tt_node *nodes = profile->tree.nodes.items;
     profile->stack.count = 0;
@@ -119,6 +119,6 @@ void tt_export_profile_release(struct tt_export_profile *profile)
     tt_tree_release(&profile->tree);
     free(profile->leaves.items);
     free(profile->frames.items);
-    free(profile->places.items);
+    free(profile->indexes.items);
     free(profile->stack.items);
 }

@@ -18,9 +18,9 @@ struct tt_export_profile {
     tt_ids leaves;       /* the nodes with weight of their own, depth first and by name */
     int64_t leaf_depths; /* their sum */
     tt_ids frames;       /* each frame of the tree once, threads aside */
-    tt_ids places;       /* by frame: its place in `frames`, from 1 */
+    tt_ids indexes;      /* by frame: its index in `frames`, from 1 */
 
-    /* Of the leaf that was last given to tt_export_profile_climb(). */
+    /* Of the leaf that was last given to tt_export_profile_read_stack(). */
     tt_ids stack;    /* frames, the leaf's first */
     uint32_t thread; /* a frame, or 0 */
 };
@@ -31,7 +31,8 @@ bool tt_export_profile_init(struct tt_export_profile *profile,
 void tt_export_profile_release(struct tt_export_profile *profile);
 
 /* Fills `stack` and `thread`, and gives the leaf's node. */
-const struct tt_node *tt_export_profile_climb(struct tt_export_profile *profile, uint32_t leaf);
+const struct tt_node *tt_export_profile_read_stack(struct tt_export_profile *profile,
+                                                   uint32_t leaf);
 
 /* False when memory runs out. */
 bool tt_write_pprof(struct tt_output *out, struct tt_export_profile *profile);

@@ -2,9 +2,8 @@
 
 #include "model/builder.h"
 #include "read/reader.h"
-#include "runtime/clang.h"
 #include "runtime/classify.h"
-#include "runtime/node.h"
+#include "runtime/duplicate_threads.h"
 #include "runtime/roles.h"
 #include "runtime/sample_quality.h"
 #include "runtime/workerd.h"
@@ -156,7 +155,7 @@ static bool finish(struct tt_builder *builder, const struct tt_symbol_path *symb
     struct tt_trace *trace = builder->trace;
     if (tt_builder_finish(builder)) {
         tt_workerd_check_repair(trace);
-        tt_node_adopt_profiles(trace);
+        tt_node_join_profiles(trace);
         if (builder->salvage)
             tt_clang_set_totals_aside(trace);
         tt_classify_trace(trace);

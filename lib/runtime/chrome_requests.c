@@ -1,13 +1,13 @@
 /* Chrome writes an instant for each stage of loading a resource, and an id ties them together. */
 #include "runtime/event_args.h"
 #include "runtime/request.h"
-#include "runtime/role_events.h"
+#include "runtime/roles.h"
 
 struct loader {
     const struct tt_trace *trace;
     tt_requests *requests;
-    struct tt_map open;    /* places in `requests`, by id */
-    struct tt_map planned; /* places in `seen`, by id */
+    struct tt_map open;    /* indexes in `requests`, by id */
+    struct tt_map planned; /* indexes in `seen`, by id */
     tt_role_events seen;
 };
 
@@ -41,21 +41,21 @@ static void finish(const struct tt_trace *trace, struct tt_request *request,
     }
 }
 
-static bool take_stage(struct loader *loader, size_t index)
+static bool handle_stage(struct loader *loader, size_t index)
 {
     const struct tt_trace *trace = loader->trace;
     const struct tt_role_event *stage = &loader->seen.items[index];
     struct tt_key id = {.a = tt_event_string(trace, stage->event, "data.requestId")};
-    uint32_t place = tt_map_get(&loader->open, id);
+    uint32_t open = tt_map_get(&loader->open, id);
     if (!id.a)
         return true;
     if (stage->role == TT_ROLE_RESOURCE_PLANNED) /* it comes again with each redirect */
         return tt_map_get(&loader->planned, id) ||
                tt_map_put(&loader->planned, id, (uint32_t)index + 1);
-    if (!place)
+    if (!open)
         return stage->role != TT_ROLE_RESOURCE_SENT || begin(loader, id, stage);
 
-    struct tt_request *request = &loader->requests->items[place - 1];
+    struct tt_request *request = &loader->requests->items[open - 1];
     if (stage->role == TT_ROLE_RESOURCE_ANSWERED)
         request->status = tt_event_number(trace, stage->event, "data.statusCode", 0);
     if (stage->role != TT_ROLE_RESOURCE_FINISHED)
@@ -72,7 +72,7 @@ bool tt_chrome_requests(const struct tt_trace *trace, const uint8_t *roles, tt_r
                                       TT_ROLE(RESOURCE_ANSWERED) | TT_ROLE(RESOURCE_FINISHED),
                                   &loader.seen);
     for (size_t i = 0; ok && i < loader.seen.count; i++)
-        ok = take_stage(&loader, i);
+        ok = handle_stage(&loader, i);
     tt_map_release(&loader.open);
     tt_map_release(&loader.planned);
     free(loader.seen.items);

@@ -1,7 +1,7 @@
 /* Node writes one slice for each HTTP request, with the URL and the status on its end. */
 #include "runtime/event_args.h"
 #include "runtime/request.h"
-#include "runtime/role_events.h"
+#include "runtime/roles.h"
 
 bool tt_node_requests(const struct tt_trace *trace, const uint8_t *roles, tt_requests *requests)
 {

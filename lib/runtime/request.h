@@ -4,7 +4,7 @@
 
 #include "model/trace.h"
 
-/* What a request's latency is made of. A moment counts once, for the first that applies. */
+/* What a request's latency is made of. An instant counts once, for the first that applies. */
 enum tt_request_part {
     TT_REQUEST_CPU,   /* its JavaScript is running */
     TT_REQUEST_QUEUE, /* it could go on, but the thread is busy with something else */
@@ -29,7 +29,7 @@ struct tt_request {
     int64_t status;
     int64_t parts[TT_REQUEST_PARTS];
     uint32_t url, route; /* strings */
-    uint32_t caller;     /* its place in the list, from 1 */
+    uint32_t caller;     /* its index in the list, from 1 */
     uint32_t track;
     const struct tt_event *event; /* that names it */
     enum tt_request_outcome outcome;

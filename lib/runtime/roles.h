@@ -46,4 +46,20 @@ tt_keep_fn tt_role_keeps;
 /* The enum tt_role of each frame, by id, which the caller frees. NULL when memory runs out. */
 uint8_t *tt_roles_of(const struct tt_trace *trace);
 
+struct tt_role_event {
+    int64_t ts;
+    const struct tt_event *event;
+    uint32_t track;
+    enum tt_role role;
+};
+
+typedef TT_VECTOR(struct tt_role_event) tt_role_events;
+
+#define TT_ROLE(name) (UINT32_C(1) << TT_ROLE_##name)
+
+/* Lists the events that have certain roles, from all tracks, in order of time. `wanted` is a union
+ * of TT_ROLE(), and `roles` is from tt_roles_of(). False without memory. */
+bool tt_list_role_events(const struct tt_trace *trace, const uint8_t *roles, uint32_t wanted,
+                         tt_role_events *found);
+
 #endif

@@ -31,7 +31,7 @@ static struct tt_request request_of(const struct tt_trace *trace, const struct t
 
 bool tt_span_requests(const struct tt_trace *trace, tt_requests *requests)
 {
-    /* By a span's place: the place of the nearest request at or above it. */
+    /* By a span's index: the index of the nearest request at or above it. */
     uint32_t *nearest = tt_allocate(trace->spans.count + 1, sizeof *nearest);
     bool ok = nearest != NULL;
     for (size_t i = 0; ok && i < trace->spans.count; i++) {

@@ -45,7 +45,7 @@ struct repair {
     struct tt_map requests; /* the track of each open one, by flow */
     TT_VECTOR(struct stage) stages;
     tt_priority_queue streaming,
-        ready;            /* places of the open stages: by deadline, and by age once it is near */
+        ready;            /* indexes of the open stages: by deadline, and by age once it is near */
     struct stage closing; /* the request that the next end closes; track 0 if none */
     uint32_t first_track, first_open_track;
 
@@ -213,7 +213,7 @@ static void begin_awaited(struct repair *repair, const struct tt_event *begin, e
 }
 
 /* Takes the oldest stage whose request may be ending at `ts`, or else the one that ends first. */
-static struct stage take_stage(struct repair *repair, int64_t ts)
+static struct stage handle_stage(struct repair *repair, int64_t ts)
 {
     int64_t due = tt_add(ts, TT_WORKERD_CONNECTION_SLACK_NS);
     tt_priority_queue *streaming = &repair->streaming, *ready = &repair->ready;
@@ -235,7 +235,7 @@ static uint32_t end_awaited(struct repair *repair, int64_t ts)
         repair->open_requests--;
         repair->closing.track = 0;
     } else if (repair->streaming.count || repair->ready.count) {
-        closed = take_stage(repair, ts);
+        closed = handle_stage(repair, ts);
         if (closed.ends_request)
             repair->closing = closed;
     } else {
@@ -258,7 +258,7 @@ static void forget_open_slices(struct repair *repair, const struct tt_event *gap
 }
 
 /* Whether the event stays on the thread's track. */
-static bool sort_out(struct repair *repair, const struct tt_event *event)
+static bool stays_on_thread(struct repair *repair, const struct tt_event *event)
 {
     if (event->type == TT_BEGIN) {
         enum role role = role_of(repair, event);
@@ -280,7 +280,7 @@ static bool sort_out(struct repair *repair, const struct tt_event *event)
     return true;
 }
 
-static void judge(const struct repair *repair)
+static void warn_if_unsure(const struct repair *repair)
 {
     struct tt_warnings *warnings = &repair->trace->warnings;
     bool finished =
@@ -313,10 +313,10 @@ static void repair_track(struct tt_trace *trace, uint32_t track)
 
     size_t kept = 0;
     for (size_t i = 0; i < events.count && !trace->out_of_memory; i++)
-        if (sort_out(&repair, &events.items[i]))
+        if (stays_on_thread(&repair, &events.items[i]))
             events.items[kept++] = events.items[i];
     trace->tracks.items[track].events.count = kept;
-    judge(&repair);
+    warn_if_unsure(&repair);
     tt_map_release(&repair.requests);
     tt_map_release(&repair.flow_pairs);
     free(repair.stages.items);

@@ -4,9 +4,9 @@
 #include "base/sort.h"
 #include "runtime/event_args.h"
 #include "runtime/request.h"
-#include "runtime/role_events.h"
+#include "runtime/roles.h"
 
-/* Places in the list of requests count from 1. */
+/* Indexes in the list of requests count from 1. */
 enum link {
     OF_FLOW,
     OF_CALL, /* the flow from a caller to its callee */
@@ -18,7 +18,7 @@ enum link {
 /* Where a request starts (+1) or stops (-1) doing something. */
 struct edge {
     int64_t ts;
-    uint32_t place;
+    uint32_t index;
     uint8_t part;
     int8_t step;
 };
@@ -34,7 +34,7 @@ struct follower {
     const struct tt_trace *trace;
     const uint8_t *roles;
     tt_requests *requests;
-    struct progress *progress; /* by place */
+    struct progress *progress; /* by index */
     struct tt_map links;
     TT_VECTOR(struct edge) edges;
     bool ok;
@@ -45,14 +45,14 @@ static uint32_t linked(const struct follower *follower, enum link link, uint64_t
     return key ? tt_map_get(&follower->links, (struct tt_key){link, key, 0}) : 0;
 }
 
-static void link_to(struct follower *follower, enum link link, uint64_t key, uint32_t place)
+static void link_to(struct follower *follower, enum link link, uint64_t key, uint32_t index)
 {
-    follower->ok &= tt_map_put(&follower->links, (struct tt_key){link, key, 0}, place);
+    follower->ok &= tt_map_put(&follower->links, (struct tt_key){link, key, 0}, index);
 }
 
-static struct tt_request *request_at(const struct follower *follower, uint32_t place)
+static struct tt_request *request_at(const struct follower *follower, uint32_t index)
 {
-    return &follower->requests->items[place - 1];
+    return &follower->requests->items[index - 1];
 }
 
 static uint64_t flow_of(const struct follower *follower, const struct tt_role_event *seen)
@@ -72,21 +72,21 @@ static uint32_t context_above(const struct follower *follower, const struct tt_r
     return follower->trace->tracks.items[seen->track].parent;
 }
 
-static void spend(struct follower *follower, uint32_t place, enum tt_request_part part,
+static void spend(struct follower *follower, uint32_t index, enum tt_request_part part,
                   int64_t start, int64_t end)
 {
-    if (!place)
+    if (!index)
         return;
-    end = TT_MIN(end, request_at(follower, place)->seen_until);
+    end = TT_MIN(end, request_at(follower, index)->seen_until);
     if (start < end)
-        follower->ok &= TT_PUSH(&follower->edges, (struct edge){start, place, (uint8_t)part, 1}) &&
-                        TT_PUSH(&follower->edges, (struct edge){end, place, (uint8_t)part, -1});
+        follower->ok &= TT_PUSH(&follower->edges, (struct edge){start, index, (uint8_t)part, 1}) &&
+                        TT_PUSH(&follower->edges, (struct edge){end, index, (uint8_t)part, -1});
 }
 
-static void spend_slice(struct follower *follower, uint32_t place, enum tt_request_part part,
+static void spend_slice(struct follower *follower, uint32_t index, enum tt_request_part part,
                         const struct tt_event *slice)
 {
-    spend(follower, place, part, slice->ts, tt_event_end(slice));
+    spend(follower, index, part, slice->ts, tt_event_end(slice));
 }
 
 /* Where names were lost, so were keys. The repair has still given each request a track. */
@@ -116,72 +116,73 @@ static void begin_request(struct follower *follower, const struct tt_role_event 
 
 static void enter_context(struct follower *follower, const struct tt_role_event *seen)
 {
-    uint32_t place = linked(follower, WITHOUT_CONTEXT, process_of(follower, seen));
+    uint32_t index = linked(follower, WITHOUT_CONTEXT, process_of(follower, seen));
     uint32_t context = context_above(follower, seen),
              before = linked(follower, OF_CONTEXT, context);
     link_to(follower, WITHOUT_CONTEXT, process_of(follower, seen), 0);
-    link_to(follower, OF_CONTEXT, context, place);
-    if (!place || !context)
+    link_to(follower, OF_CONTEXT, context, index);
+    if (!index || !context)
         return;
     struct progress *progress = follower->progress;
-    progress[place].has_context = true;
+    progress[index].has_context = true;
     if (before && request_at(follower, before)->seen_until > seen->ts)
-        progress[place].shares_context = progress[before].shares_context = true;
+        progress[index].shares_context = progress[before].shares_context = true;
 }
 
-static void take_turn(struct follower *follower, const struct tt_role_event *seen)
+static void handle_turn(struct follower *follower, const struct tt_role_event *seen)
 {
-    uint32_t place = linked(follower, OF_CONTEXT, seen->track);
-    link_to(follower, LAST_TO_RUN, process_of(follower, seen), place);
-    spend_slice(follower, place, TT_REQUEST_CPU, seen->event);
-    if (place)
-        follower->progress[place].turn_end = tt_event_end(seen->event);
+    uint32_t index = linked(follower, OF_CONTEXT, seen->track);
+    link_to(follower, LAST_TO_RUN, process_of(follower, seen), index);
+    spend_slice(follower, index, TT_REQUEST_CPU, seen->event);
+    if (index)
+        follower->progress[index].turn_end = tt_event_end(seen->event);
 }
 
 /* A response has no flow. Only the turn that it is sent in says whose it is. */
-static void take_response(struct follower *follower, const struct tt_role_event *seen)
+static void handle_response(struct follower *follower, const struct tt_role_event *seen)
 {
-    uint32_t place = linked(follower, LAST_TO_RUN, process_of(follower, seen));
-    if (place && seen->ts <= follower->progress[place].turn_end &&
-        !follower->progress[place].shares_context)
-        request_at(follower, place)->status =
+    uint32_t index = linked(follower, LAST_TO_RUN, process_of(follower, seen));
+    if (index && seen->ts <= follower->progress[index].turn_end &&
+        !follower->progress[index].shares_context)
+        request_at(follower, index)->status =
             tt_event_number(follower->trace, seen->event, "statusCode", 0);
 }
 
 /* A timer that fires late was waiting for the thread. Its delay is the first event inside it. */
-static void take_timer(struct follower *follower, uint32_t place, const struct tt_role_event *seen)
+static void handle_timer(struct follower *follower, uint32_t index,
+                         const struct tt_role_event *seen)
 {
     const struct tt_event *timer = seen->event;
     const tt_events *events = &follower->trace->tracks.items[seen->track].events;
     bool has_delay = timer != &TT_LAST(events) && timer[1].depth > timer->depth &&
                      follower->roles[timer[1].frame] == TT_ROLE_TIMER_DELAY;
     int64_t delay = has_delay ? tt_event_number(follower->trace, timer + 1, "value", 6) : TT_NONE;
-    spend_slice(follower, place, TT_REQUEST_TIMER, timer);
+    spend_slice(follower, index, TT_REQUEST_TIMER, timer);
     if (delay >= 0)
-        spend(follower, place, TT_REQUEST_QUEUE, tt_add(timer->ts, delay), tt_event_end(timer));
+        spend(follower, index, TT_REQUEST_QUEUE, tt_add(timer->ts, delay), tt_event_end(timer));
 }
 
 /* An event on a child track of a context. */
-static void take_operation(struct follower *follower, const struct tt_role_event *seen)
+static void handle_operation(struct follower *follower, const struct tt_role_event *seen)
 {
     const struct tt_trace *trace = follower->trace;
-    uint32_t place = linked(follower, OF_CONTEXT, context_above(follower, seen));
+    uint32_t index = linked(follower, OF_CONTEXT, context_above(follower, seen));
     if (seen->role == TT_ROLE_FETCH) {
         if (tt_str_is(tt_trace_text(trace, tt_event_string(trace, seen->event, "kind")), "request"))
             enter_context(follower, seen);
         else
-            spend_slice(follower, place, TT_REQUEST_FETCH, seen->event);
+            spend_slice(follower, index, TT_REQUEST_FETCH, seen->event);
     } else if (seen->role == TT_ROLE_TIMER) {
-        take_timer(follower, place, seen);
+        handle_timer(follower, index, seen);
     } else if (seen->role == TT_ROLE_CALL_SENT) {
-        bool is_known = place && !follower->progress[place].shares_context;
-        link_to(follower, OF_CALL, flow_of(follower, seen), is_known ? place : 0);
+        bool is_known = index && !follower->progress[index].shares_context;
+        link_to(follower, OF_CALL, flow_of(follower, seen), is_known ? index : 0);
     } else if (seen->role == TT_ROLE_CALL_RECEIVED) {
         uint32_t caller = linked(follower, OF_CALL, flow_of(follower, seen));
-        if (caller < place)
-            request_at(follower, place)->caller = caller;
+        if (caller < index)
+            request_at(follower, index)->caller = caller;
     } else {
-        spend_slice(follower, place, TT_REQUEST_IO, seen->event);
+        spend_slice(follower, index, TT_REQUEST_IO, seen->event);
     }
 }
 
@@ -190,7 +191,7 @@ static bool may_be_request(enum tt_role role)
     return role == TT_ROLE_REQUEST || role == TT_ROLE_LOST;
 }
 
-static void take_event(struct follower *follower, const struct tt_role_event *seen)
+static void handle_event(struct follower *follower, const struct tt_role_event *seen)
 {
     if (may_be_request(seen->role)) {
         begin_request(follower, seen);
@@ -198,22 +199,22 @@ static void take_event(struct follower *follower, const struct tt_role_event *se
         spend_slice(follower, linked(follower, OF_FLOW, flow_of(follower, seen)), TT_REQUEST_QUEUE,
                     seen->event);
     } else if (seen->role == TT_ROLE_REQUEST_THREW) {
-        uint32_t place = linked(follower, OF_FLOW, flow_of(follower, seen));
-        if (place && request_at(follower, place)->outcome == TT_OUTCOME_DONE)
-            request_at(follower, place)->outcome = TT_OUTCOME_FAILED;
+        uint32_t index = linked(follower, OF_FLOW, flow_of(follower, seen));
+        if (index && request_at(follower, index)->outcome == TT_OUTCOME_DONE)
+            request_at(follower, index)->outcome = TT_OUTCOME_FAILED;
     } else if (seen->role == TT_ROLE_TURN) {
-        take_turn(follower, seen);
+        handle_turn(follower, seen);
     } else if (seen->role == TT_ROLE_RESPONSE) {
-        take_response(follower, seen);
+        handle_response(follower, seen);
     } else {
-        take_operation(follower, seen);
+        handle_operation(follower, seen);
     }
 }
 
 static void cross_edge(struct follower *follower, const struct edge *edge)
 {
-    struct progress *progress = &follower->progress[edge->place];
-    int64_t *parts = request_at(follower, edge->place)->parts;
+    struct progress *progress = &follower->progress[edge->index];
+    int64_t *parts = request_at(follower, edge->index)->parts;
     int part = 0;
     while (part < TT_REQUEST_PARTS && !progress->open[part])
         part++;
@@ -252,7 +253,7 @@ bool tt_workerd_requests(const struct tt_trace *trace, const uint8_t *roles, tt_
     }
     follower.ok = follower.progress != NULL;
     for (size_t i = 0; follower.ok && i < seen.count; i++)
-        take_event(&follower, &seen.items[i]);
+        handle_event(&follower, &seen.items[i]);
 
     bool ok = follower.ok && tt_sort_by_key(follower.edges.items, follower.edges.count,
                                             sizeof *follower.edges.items);

@@ -18,7 +18,7 @@ struct walk {
     bool ok;
 
     TT_VECTOR(struct entry) open;
-    size_t innermost_slice; /* its place in `open`, from 1 */
+    size_t innermost_slice; /* its index in `open`, from 1 */
     size_t enclosing;       /* how many open entries enclose */
 
     tt_ids functions; /* the open ones, outermost first */
@@ -143,7 +143,7 @@ static void open_slice(struct walk *walk, const struct tt_event *slice)
         walk->base = walk->locked;
 }
 
-static void take_event(struct walk *walk, const struct tt_event *event)
+static void handle_event(struct walk *walk, const struct tt_event *event)
 {
     while (walk->innermost_slice && innermost_slice(walk)->depth >= event->depth)
         close_slice(walk);
@@ -186,7 +186,7 @@ static bool in_script(const struct walk *walk)
     return slice && !(frame_of(walk, slice->frame)->traits & TT_TRAIT_NO_SCRIPT);
 }
 
-static void take_hint(struct walk *walk, const struct tt_stack_hint *hint)
+static void handle_hint(struct walk *walk, const struct tt_stack_hint *hint)
 {
     close_slices_before(walk, hint->ts);
     walk->stray = !in_script(walk);
@@ -195,7 +195,7 @@ static void take_hint(struct walk *walk, const struct tt_stack_hint *hint)
 }
 
 /* While a script waits in, say, Layout, samples still show the script. The slice knows better. */
-static void take_sample(struct walk *walk, const struct tt_sample *sample)
+static void handle_sample(struct walk *walk, const struct tt_sample *sample)
 {
     close_slices_before(walk, sample->ts);
     if (!in_script(walk) && !walk->stray && walk->functions.count > walk->base)
@@ -227,15 +227,15 @@ struct streams {
     const struct tt_stack_hint *hint, *hints_end;
 };
 
-/* At one moment a hint comes first, then the events, and a sample last. */
-static void take_through(struct walk *walk, struct streams *from, int64_t ts)
+/* At one instant a hint comes first, then the events, and a sample last. */
+static void advance_through(struct walk *walk, struct streams *from, int64_t ts)
 {
     while (walk->ok) {
         bool has_event = from->event != from->events_end && from->event->ts <= ts;
         if (from->hint != from->hints_end && from->hint->ts <= (has_event ? from->event->ts : ts))
-            take_hint(walk, from->hint++);
+            handle_hint(walk, from->hint++);
         else if (has_event)
-            take_event(walk, from->event++);
+            handle_event(walk, from->event++);
         else
             break;
     }
@@ -272,15 +272,15 @@ bool tt_timeline_walk(const struct tt_trace *trace, uint32_t track,
     struct streams from = open_streams(&walk, &trace->tracks.items[track], samples != NULL);
     for (size_t i = 0; samples && i < samples->count && walk.ok; i++) {
         const struct tt_sample *sample = &samples->items[i];
-        take_through(&walk, &from, sample->ts);
-        take_sample(&walk, sample);
+        advance_through(&walk, &from, sample->ts);
+        handle_sample(&walk, sample);
         int64_t end = tt_add(sample->ts, sample->dur);
         if (i + 1 == samples->count || sample[1].ts > end) {
-            take_through(&walk, &from, end);
+            advance_through(&walk, &from, end);
             end_samples(&walk, end);
         }
     }
-    take_through(&walk, &from, INT64_MAX);
+    advance_through(&walk, &from, INT64_MAX);
     while (walk.innermost_slice)
         close_slice(&walk);
     close_functions(&walk, 0, TT_MAX(walk.hinted_at, trace->tracks.items[track].end_ts));

@@ -1,6 +1,6 @@
-/* What a track was doing, moment by moment: its slices and its thread's sampled functions, merged
- * into one stack as DevTools' Performance panel merges them. Nothing is stored, since a long
- * profile makes far more calls than it has samples. */
+/* What a track was doing, from one instant to the next: its slices and its thread's sampled
+ * functions, merged into one stack as DevTools' Performance panel merges them. Nothing is stored,
+ * since a long profile makes far more calls than it has samples. */
 #ifndef TT_SELECT_TIMELINE_H
 #define TT_SELECT_TIMELINE_H
 

@@ -2,7 +2,7 @@
 
 #include "base/map.h"
 #include "runtime/event_args.h"
-#include "runtime/role_events.h"
+#include "runtime/roles.h"
 #include "symbols/code_units.h"
 
 struct catalog {

@@ -41,9 +41,9 @@ static void write_number(struct tt_output *out, uint64_t number, ProtobufCType t
         tt_write_char(out, (char)(bits >> 8 * byte));
 }
 
-static struct tt_str take_message(message_type type, const char **text);
+static struct tt_str read_message(message_type type, const char **text);
 
-static void take_field(struct tt_output *out, message_type type, const char **text)
+static void read_field(struct tt_output *out, message_type type, const char **text)
 {
     size_t length = strcspn(*text, ": {");
     const char *name = tt_test_string((struct tt_str){*text, length});
@@ -58,7 +58,7 @@ static void take_field(struct tt_output *out, message_type type, const char **te
         ++*text;
         bool is_message = field && field->type == PROTOBUF_C_TYPE_MESSAGE;
         tt_write(out,
-                 tt_test_field(number, take_message(is_message ? field->descriptor : type, text)));
+                 tt_test_field(number, read_message(is_message ? field->descriptor : type, text)));
         ++*text;
     } else if (**text == '\'') {
         struct tt_str value = {*text + 1, strcspn(*text + 1, "'")};
@@ -69,11 +69,11 @@ static void take_field(struct tt_output *out, message_type type, const char **te
     }
 }
 
-static struct tt_str take_message(message_type type, const char **text)
+static struct tt_str read_message(message_type type, const char **text)
 {
     struct tt_output out = {.descriptor = TT_TO_MEMORY};
     while (*(*text += strspn(*text, " \n")) && **text != '}')
-        take_field(&out, type, text);
+        read_field(&out, type, text);
     return tt_test_keep(&out);
 }
 
@@ -84,7 +84,7 @@ struct tt_str tt_test_perfetto(const char *text)
 
 struct tt_str tt_test_protobuf(const ProtobufCMessageDescriptor *type, const char *text)
 {
-    struct tt_str bytes = take_message(type, &text);
+    struct tt_str bytes = read_message(type, &text);
     if (*text) /* an assertion that holds is written down too, and that is slow */
         ck_abort_msg("a brace too many at: %.40s", text);
     return bytes;

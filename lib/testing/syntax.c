@@ -82,7 +82,7 @@ static struct tt_syntax_fault check_xml(struct tt_str text)
 }
 
 /* Takes a cell, without its outer quotes. False if a quote is out of place. */
-static bool take_cell(struct tt_str *rest, struct tt_str *cell)
+static bool read_cell(struct tt_str *rest, struct tt_str *cell)
 {
     bool is_quoted = tt_str_starts_with(*rest, "\"");
     size_t end = is_quoted;
@@ -121,7 +121,7 @@ static struct tt_syntax_fault check_csv(struct tt_str text)
             columns = 0;
             continue;
         }
-        if (!take_cell(&text, &cell))
+        if (!read_cell(&text, &cell))
             return fault_at(record, "a cell does not end");
         if (is_formula(cell))
             return fault_at(record, "a formula");

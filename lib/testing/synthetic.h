@@ -1,4 +1,4 @@
-/* Random, well-nested events whose every figure is known, and the files that each producer would
+/* Random, well-nested events whose every value is known, and the files that each producer would
  * write of them. */
 #ifndef TT_TESTING_SYNTHETIC_H
 #define TT_TESTING_SYNTHETIC_H
@@ -8,7 +8,7 @@
 
 enum { TT_SYNTHETIC_PID = 7, TT_SYNTHETIC_THREADS = 3, TT_SYNTHETIC_MARKS = 360 };
 
-/* A begin, an end or an instant. Names, categories and texts are places in tt_synthetic_text(). */
+/* A begin, an end or an instant. Names, categories and texts are indexes in tt_synthetic_text(). */
 struct tt_synthetic_mark {
     enum tt_event_type type;
     size_t thread; /* from 0; its tid is one more */

@@ -36,7 +36,7 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
     return remove(path);
 }
 
-static void release_belongings(void)
+static void release_test_memory(void)
 {
     if (belongings.directory)
         nftw(belongings.directory, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
@@ -56,7 +56,7 @@ int tt_test_run(const char *name, const TTest *const *tests, size_t count)
     check_set_max_msg_size(LONGEST_MESSAGE);
     TCase *cases = tcase_create("all");
     tcase_set_timeout(cases, HANG_SECONDS);
-    tcase_add_checked_fixture(cases, NULL, release_belongings);
+    tcase_add_checked_fixture(cases, NULL, release_test_memory);
     for (size_t i = 0; i < count; i++)
         tcase_add_test(cases, tests[i]);
     Suite *suite = suite_create(name);

@@ -49,7 +49,7 @@ static void join_cluster(struct cluster *cluster, struct tt_plot_point point)
 }
 
 bool tt_plot_track(const struct tt_selection *selection, uint32_t track,
-                   struct tt_interval interval, int64_t grain, struct tt_plot *plot)
+                   struct tt_interval interval, int64_t resolution, struct tt_plot *plot)
 {
     const tt_events *events = &selection->trace->tracks.items[track].events;
     struct cluster cluster = {0};
@@ -60,7 +60,8 @@ bool tt_plot_track(const struct tt_selection *selection, uint32_t track,
             continue;
         if (event->ts <= interval.start)
             cluster.is_open = false; /* the values so far were never in force within the span */
-        else if (tt_subtract(event->ts, cluster.start) >= grain && !close_cluster(plot, &cluster))
+        else if (tt_subtract(event->ts, cluster.start) >= resolution &&
+                 !close_cluster(plot, &cluster))
             return false;
         join_cluster(&cluster,
                      (struct tt_plot_point){TT_MAX(event->ts, interval.start), event->value});

@@ -21,6 +21,6 @@ struct tt_plot {
  * those that lie within `grain` of each other, only the least, the greatest and the last are kept.
  * False when memory runs out. */
 bool tt_plot_track(const struct tt_selection *selection, uint32_t track,
-                   struct tt_interval interval, int64_t grain, struct tt_plot *plot);
+                   struct tt_interval interval, int64_t resolution, struct tt_plot *plot);
 
 #endif

@@ -7,8 +7,8 @@
 #include "select/walk.h"
 
 enum {
-    COARSEST_GRAINS = 64, /* across the whole span */
-    PLOT_GRAINS = 2000,
+    FEWEST_STEPS = 64, /* across the whole span */
+    PLOT_STEPS = 2000,
     MOST_PLOTS = 16,
     QUIET_RATIO = 100,
     HARMLESS_THREADS = 3,
@@ -139,8 +139,8 @@ static bool add_lanes(const struct tt_selection *selection, struct tt_chart_limi
         {selection->trace, limits.async_rows ? limits.async_rows : SIZE_MAX},
         {selection, &visitor, &builder, selection->timeline, .cuts = true}};
     chart->lanes.budget = limits.bars;
-    chart->lanes.coarsest =
-        tt_subtract(chart->interval.end, chart->interval.start) / COARSEST_GRAINS;
+    chart->lanes.max_resolution =
+        tt_subtract(chart->interval.end, chart->interval.start) / FEWEST_STEPS;
     bool ok = add_tracks(&builder) && sort_lanes(selection->trace, &chart->lanes);
     if (ok && !limits.all_tracks)
         remove_quiet_threads(chart);
@@ -154,13 +154,13 @@ static bool add_lanes(const struct tt_selection *selection, struct tt_chart_limi
 static bool add_plots(const struct tt_selection *selection, struct tt_chart_limits limits,
                       struct tt_chart *chart)
 {
-    int64_t grain = tt_subtract(chart->interval.end, chart->interval.start) / PLOT_GRAINS;
+    int64_t resolution = tt_subtract(chart->interval.end, chart->interval.start) / PLOT_STEPS;
     bool ok = true;
     for (uint32_t id = 1; ok && id < selection->trace->tracks.count; id++) {
         if (!selection->tracks[id] || selection->trace->tracks.items[id].type != TT_TRACK_COUNTER)
             continue;
         struct tt_plot plot;
-        ok = tt_plot_track(selection, id, chart->interval, grain, &plot) &&
+        ok = tt_plot_track(selection, id, chart->interval, resolution, &plot) &&
              TT_RESERVE(&chart->plots, chart->plots.count + 1);
         if (ok && plot.points.count && (limits.all_tracks || chart->plots.count < MOST_PLOTS)) {
             chart->plots.items[chart->plots.count++] = plot;

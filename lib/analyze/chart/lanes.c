@@ -2,19 +2,21 @@
 
 #include <inttypes.h>
 
-/* A merged bar stops growing at this many grains, so that a busy stretch keeps some texture. */
+/* A merged bar stops growing at this many times the resolution, so that a busy stretch keeps some
+ * texture. */
 enum { LONGEST_RUN = 16 };
 
-static bool is_fine(const struct tt_bar *bar, int64_t grain)
+static bool is_fine(const struct tt_bar *bar, int64_t resolution)
 {
-    return bar->longest < grain && !bar->is_long_task;
+    return bar->longest < resolution && !bar->is_long_task;
 }
 
-static bool should_merge(const struct tt_bar *last, const struct tt_bar *bar, int64_t grain)
+static bool should_merge(const struct tt_bar *last, const struct tt_bar *bar, int64_t resolution)
 {
     int64_t gap = tt_subtract(bar->interval.start, last->interval.end);
-    return gap < 0 || (gap < grain && is_fine(last, grain) && is_fine(bar, grain) &&
-                       tt_subtract(bar->interval.end, last->interval.start) / LONGEST_RUN < grain);
+    return gap < 0 ||
+           (gap < resolution && is_fine(last, resolution) && is_fine(bar, resolution) &&
+            tt_subtract(bar->interval.end, last->interval.start) / LONGEST_RUN < resolution);
 }
 
 /* The frame is chosen by a majority vote, weighted by time. */
@@ -33,12 +35,12 @@ static void merge(struct tt_bar *into, const struct tt_bar *bar)
 }
 
 /* Returns how many bars that saves. */
-static size_t merge_row(tt_bars *row, int64_t grain)
+static size_t merge_row(tt_bars *row, int64_t resolution)
 {
     size_t before = row->count;
     row->count = TT_MIN(before, 1);
     for (size_t i = 1; i < before; i++) {
-        if (should_merge(&TT_LAST(row), &row->items[i], grain))
+        if (should_merge(&TT_LAST(row), &row->items[i], resolution))
             merge(&TT_LAST(row), &row->items[i]);
         else
             row->items[row->count++] = row->items[i];
@@ -48,10 +50,11 @@ static size_t merge_row(tt_bars *row, int64_t grain)
 
 static void coarsen(struct tt_lanes *lanes)
 {
-    lanes->grain = TT_MIN(tt_add(lanes->grain, lanes->grain / 2 + 1), lanes->coarsest);
+    lanes->resolution =
+        TT_MIN(tt_add(lanes->resolution, lanes->resolution / 2 + 1), lanes->max_resolution);
     for (size_t i = 0; i < lanes->all.count; i++)
         for (size_t row = 0; row < lanes->all.items[i].rows.count; row++)
-            lanes->spent -= merge_row(&lanes->all.items[i].rows.items[row], lanes->grain);
+            lanes->spent -= merge_row(&lanes->all.items[i].rows.items[row], lanes->resolution);
 }
 
 bool tt_lanes_add(struct tt_lanes *lanes, size_t lane, size_t row, const struct tt_bar *bar)
@@ -59,14 +62,14 @@ bool tt_lanes_add(struct tt_lanes *lanes, size_t lane, size_t row, const struct 
     if (!TT_EXTEND(&lanes->all.items[lane].rows, row + 1))
         return false;
     tt_bars *bars = &lanes->all.items[lane].rows.items[row];
-    if (bars->count && should_merge(&TT_LAST(bars), bar, lanes->grain)) {
+    if (bars->count && should_merge(&TT_LAST(bars), bar, lanes->resolution)) {
         merge(&TT_LAST(bars), bar);
         return true;
     }
     if (!TT_PUSH(bars, *bar))
         return false;
     lanes->spent += bars->count > 1;
-    while (lanes->spent > lanes->budget && lanes->grain < lanes->coarsest)
+    while (lanes->spent > lanes->budget && lanes->resolution < lanes->max_resolution)
         coarsen(lanes);
     return true;
 }

@@ -33,14 +33,14 @@ struct tt_lane {
     int64_t crowded;
 };
 
-/* Set `budget` and `coarsest`, and zero the rest. */
+/* Set `budget` and `max_resolution`, and zero the rest. */
 struct tt_lanes {
-    size_t budget;    /* of bars, not counting the first of each row */
-    int64_t coarsest; /* the grain grows no further, even if the budget is passed */
+    size_t budget;          /* of bars, not counting the first of each row */
+    int64_t max_resolution; /* the resolution grows no further, even if the budget is passed */
 
     TT_VECTOR(struct tt_lane) all;
     size_t spent;
-    int64_t grain; /* shorter bars merge, if they lie closer than this */
+    int64_t resolution; /* shorter bars merge, if they lie closer than this */
 };
 
 /* Appends `bar` to a row, in which no bar starts later. It merges with one that it overlaps. False

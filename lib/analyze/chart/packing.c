@@ -90,7 +90,7 @@ struct packer {
     TT_VECTOR(size_t) crowded;
 };
 
-static bool place_block(struct packer *packer, const struct tt_block *block)
+static bool add_block(struct packer *packer, const struct tt_block *block)
 {
     size_t height = height_of(packer->packing, block);
     size_t top =
@@ -136,8 +136,8 @@ bool tt_packing_finish(struct tt_packing *packing, struct tt_lanes *lanes)
     for (size_t i = 0; ok && i < count; i++) {
         bool is_first = i == 0 || blocks[i - 1].group != blocks[i].group;
         bool is_last = i + 1 == count || blocks[i + 1].group != blocks[i].group;
-        ok = (!is_first || open_lane(&packer, blocks[i].group)) &&
-             place_block(&packer, &blocks[i]) && (!is_last || close_lane(&packer));
+        ok = (!is_first || open_lane(&packer, blocks[i].group)) && add_block(&packer, &blocks[i]) &&
+             (!is_last || close_lane(&packer));
     }
     free(packer.taken_until.items);
     free(packer.crowded.items);

@@ -107,8 +107,8 @@ struct walker {
     bool ok;
 };
 
-static void offer(const struct walker *walker, struct tt_interval interval,
-                  const struct tt_activity *activity)
+static void emit(const struct walker *walker, struct tt_interval interval,
+                 const struct tt_activity *activity)
 {
     bool counts = activity->part == TT_PART_IDLE ||
                   (activity->filtered.is_self && tt_stack_counts(activity->filtered));
@@ -124,7 +124,7 @@ static const struct tt_activity *current(const struct walker *walker)
 static void pass_time(struct walker *walker, int64_t ts)
 {
     if (walker->since != TT_NONE)
-        offer(walker, (struct tt_interval){walker->since, ts}, current(walker));
+        emit(walker, (struct tt_interval){walker->since, ts}, current(walker));
     walker->since = ts;
 }
 
@@ -161,7 +161,7 @@ static bool visit_samples(struct tt_activities *activities, const struct walker 
     }
     for (size_t i = 0; i < samples->count; i++) {
         const struct tt_sample *sample = &samples->items[i];
-        offer(walker, tt_sample_interval(sample), &of_stack[sample->stack]);
+        emit(walker, tt_sample_interval(sample), &of_stack[sample->stack]);
     }
     return true;
 }

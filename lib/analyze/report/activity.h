@@ -1,11 +1,11 @@
-/* What a thread was doing at each moment, in the terms of a report. */
+/* What a thread was doing at each instant, in the terms of a report. */
 #ifndef TT_ANALYZE_REPORT_ACTIVITY_H
 #define TT_ANALYZE_REPORT_ACTIVITY_H
 
 #include "runtime/topics.h"
 #include "select/walk.h"
 
-/* Every moment of a thread belongs to one of these. */
+/* Every instant of a thread belongs to one of these. */
 enum tt_part {
     TT_PART_JS,
     TT_PART_WASM,

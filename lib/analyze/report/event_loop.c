@@ -3,7 +3,7 @@
 #include "analyze/report/sections.h"
 #include "base/sort.h"
 #include "runtime/classify.h"
-#include "runtime/role_events.h"
+#include "runtime/roles.h"
 
 /* On a crowded machine a busy thread may get only a part of a CPU. An idle one uses next to none.
  */
@@ -111,8 +111,8 @@ static bool index_routes(const struct loop *loop, struct tt_map *routes)
     return true;
 }
 
-static bool follow_clock(const struct loop *loop, const readings *clock, int64_t first_step,
-                         struct tt_window *busy)
+static bool find_clock_blocks(const struct loop *loop, const readings *clock, int64_t first_step,
+                              struct tt_window *busy)
 {
     struct tt_map routes = {0};
     uint32_t route = 0; /* of the last request to begin since the thread was idle */
@@ -149,7 +149,7 @@ bool tt_report_loop(const struct tt_selection *selection, const uint8_t *roles, 
     int64_t first_step;
     bool ok = collect_readings(&loop, &clock) &&
               (!clock.count || (find_first_step(&loop, roles, &first_step) &&
-                                follow_clock(&loop, &clock, first_step, busy)));
+                                find_clock_blocks(&loop, &clock, first_step, busy)));
     free(clock.items);
     return ok;
 }

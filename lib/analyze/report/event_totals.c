@@ -14,7 +14,7 @@ struct counter {
     const struct tt_selection *selection;
     const uint8_t *roles;
     struct tt_report *report;
-    struct tt_map timings, types; /* places, from 1 */
+    struct tt_map timings, types; /* indexes, from 1 */
     TT_VECTOR(struct interactions) interactions;
 };
 
@@ -28,14 +28,14 @@ static void count(struct tt_tally *tally, int64_t ns)
 static bool count_timing(struct counter *counter, uint32_t name, int64_t ns)
 {
     struct tt_report *report = counter->report;
-    uint32_t place = tt_map_get(&counter->timings, (struct tt_key){.a = name});
-    if (!place) {
-        place = (uint32_t)report->timings.count + 1;
+    uint32_t index = tt_map_get(&counter->timings, (struct tt_key){.a = name});
+    if (!index) {
+        index = (uint32_t)report->timings.count + 1;
         if (!TT_PUSH(&report->timings, (struct tt_tally){name}) ||
-            !tt_map_put(&counter->timings, (struct tt_key){.a = name}, place))
+            !tt_map_put(&counter->timings, (struct tt_key){.a = name}, index))
             return false;
     }
-    count(&report->timings.items[place - 1], ns);
+    count(&report->timings.items[index - 1], ns);
     return true;
 }
 
@@ -44,10 +44,10 @@ static bool count_dispatch(struct counter *counter, uint32_t track, const struct
     const struct tt_trace *trace = counter->selection->trace;
     uint32_t type = tt_event_string(trace, event, "data.type");
     struct tt_key key = {track, type, 0};
-    uint32_t place = tt_map_get(&counter->types, key);
-    if (place)
-        count(&counter->interactions.items[place - 1].later, event->dur);
-    return place || !tt_is_interaction(tt_trace_text(trace, type)) ||
+    uint32_t index = tt_map_get(&counter->types, key);
+    if (index)
+        count(&counter->interactions.items[index - 1].later, event->dur);
+    return index || !tt_is_interaction(tt_trace_text(trace, type)) ||
            (TT_PUSH(&counter->interactions, (struct interactions){event->dur, {type}}) &&
             tt_map_put(&counter->types, key, (uint32_t)counter->interactions.count));
 }

@@ -16,7 +16,7 @@ struct test_context {
 
 /* It passes if it has evidence whose `time` reaches both thresholds. */
 struct test {
-    bool (*measure)(struct test_context inquiry);
+    bool (*measure)(struct test_context in);
     int subject; /* a topic or a part, for a function that serves several rules */
     int64_t least_ns;
     int least_percent; /* of the evidence's `whole` */

@@ -5,11 +5,11 @@
 
 #include "analyze/report/report.h"
 
-/* events.c: GC pauses, user timings, start-up, promises and interactions. */
+/* event_totals.c: GC pauses, user timings, start-up, promises and interactions. */
 bool tt_report_events(const struct tt_selection *selection, const uint8_t *roles,
                       struct tt_report *report);
 
-/* pool.c */
+/* thread_pool.c */
 bool tt_report_pool(const struct tt_selection *selection, const uint8_t *roles,
                     struct tt_pool_use *pool);
 
@@ -17,7 +17,7 @@ bool tt_report_pool(const struct tt_selection *selection, const uint8_t *roles,
 bool tt_report_long_tasks(const struct tt_selection *selection, const uint8_t *roles,
                           uint32_t track, struct tt_report *report);
 
-/* loop.c: likewise its blocks. `busy` gets the time in which the thread's CPU clock shows
+/* event_loop.c: likewise its blocks. `busy` gets the time in which the thread's CPU clock shows
  * that it was at work, if it does. Needs the report's requests. */
 bool tt_report_loop(const struct tt_selection *selection, const uint8_t *roles, uint32_t track,
                     struct tt_report *report, struct tt_window *busy);

@@ -1,12 +1,12 @@
 /* Node's thread pool. A job's run has no id, but jobs of one name start in the order they came. */
 #include "analyze/report/sections.h"
-#include "runtime/role_events.h"
+#include "runtime/roles.h"
 
-/* Places in `seen` count from 1. */
+/* Indexes in `seen` count from 1. */
 struct queues {
     tt_role_events seen;
     struct tt_map oldest, newest; /* job that is waiting, by process and name */
-    uint32_t *next;               /* by place */
+    uint32_t *next;               /* by index */
 };
 
 static void count_job(const struct tt_selection *selection, const struct tt_role_event *job,
@@ -26,18 +26,18 @@ static void count_job(const struct tt_selection *selection, const struct tt_role
     }
 }
 
-static bool take(const struct tt_selection *selection, struct queues *queues, uint32_t place,
-                 struct tt_pool_use *pool)
+static bool handle_event(const struct tt_selection *selection, struct queues *queues,
+                         uint32_t index, struct tt_pool_use *pool)
 {
     const struct tt_trace *trace = selection->trace;
-    const struct tt_role_event *seen = &queues->seen.items[place - 1];
+    const struct tt_role_event *seen = &queues->seen.items[index - 1];
     struct tt_key key = {trace->tracks.items[seen->track].process,
                          trace->frames.items[seen->event->frame].name, 0};
     uint32_t oldest = tt_map_get(&queues->oldest, key);
     if (seen->role == TT_ROLE_POOL_JOB) {
-        queues->next[oldest ? tt_map_get(&queues->newest, key) : 0] = place;
-        return tt_map_put(&queues->newest, key, place) &&
-               (oldest || tt_map_put(&queues->oldest, key, place));
+        queues->next[oldest ? tt_map_get(&queues->newest, key) : 0] = index;
+        return tt_map_put(&queues->newest, key, index) &&
+               (oldest || tt_map_put(&queues->oldest, key, index));
     }
     /* A job that ended without a run was cancelled. */
     while (oldest && tt_event_end(queues->seen.items[oldest - 1].event) < seen->ts)
@@ -55,8 +55,8 @@ bool tt_report_pool(const struct tt_selection *selection, const uint8_t *roles,
                             &queues.seen))
         queues.next = tt_allocate(queues.seen.count + 1, sizeof *queues.next);
     bool ok = queues.next != NULL;
-    for (uint32_t place = 1; ok && place <= queues.seen.count; place++)
-        ok = take(selection, &queues, place, pool);
+    for (uint32_t index = 1; ok && index <= queues.seen.count; index++)
+        ok = handle_event(selection, &queues, index, pool);
     free(queues.seen.items);
     free(queues.next);
     tt_map_release(&queues.oldest);

@@ -3,7 +3,7 @@
 #include "runtime/classify.h"
 
 /* Self time by frame, to find the hottest of a split. */
-struct ledger {
+struct self_times {
     int64_t *self;
     tt_ids frames; /* that have any */
 };
@@ -12,209 +12,206 @@ struct ledger {
 struct task_cursor {
     tt_tasks *tasks;
     size_t next;
-    struct ledger ledger;
+    struct self_times self_times;
 };
 
-struct accountant {
+struct totals {
     const struct tt_selection *selection;
     struct tt_report *report;
     struct tt_activities activities;
     int64_t first_request;
-    struct tt_map pair_places; /* from 1, by topic, frame and caller */
+    struct tt_map pair_indexes; /* from 1, by topic, frame and caller */
     tt_integers pair_times;
     bool ok;
 
     /* Of the current thread. */
     bool is_main;
     struct tt_split split;
-    struct ledger ledger;
+    struct self_times self_times;
     struct task_cursor long_tasks, blocks;
-    struct tt_window clocked; /* when it was at work with no slice to show for it */
-    size_t next_clocked;
+    struct tt_window cpu_busy; /* when it was at work with no slice to show for it */
+    size_t next_cpu_busy;
     int64_t until, gc_pause;
 };
 
-static void book(struct accountant *accountant, struct ledger *ledger, struct tt_split *split,
-                 const struct tt_activity *activity, int64_t ns)
+static void add_to_split(struct totals *totals, struct self_times *self_times,
+                         struct tt_split *split, const struct tt_activity *activity, int64_t ns)
 {
     split->parts[activity->part] = tt_add(split->parts[activity->part], ns);
     if (!activity->frame || !ns)
         return;
-    int64_t *self = &ledger->self[activity->frame];
-    accountant->ok &= *self || TT_PUSH(&ledger->frames, activity->frame);
+    int64_t *self = &self_times->self[activity->frame];
+    totals->ok &= *self || TT_PUSH(&self_times->frames, activity->frame);
     *self = tt_add(*self, ns);
     if (*self > split->hottest[activity->part].self)
         split->hottest[activity->part] = (struct tt_hot_spot){activity->frame, *self};
 }
 
-static void clear(struct ledger *ledger)
+static void clear(struct self_times *self_times)
 {
-    for (; ledger->frames.count; ledger->frames.count--)
-        ledger->self[TT_LAST(&ledger->frames)] = 0;
+    for (; self_times->frames.count; self_times->frames.count--)
+        self_times->self[TT_LAST(&self_times->frames)] = 0;
 }
 
-static void book_in_tasks(struct accountant *accountant, struct task_cursor *cursor,
-                          struct tt_interval interval, const struct tt_activity *activity)
+static void add_to_tasks(struct totals *totals, struct task_cursor *cursor,
+                         struct tt_interval interval, const struct tt_activity *activity)
 {
     for (; cursor->next < cursor->tasks->count; cursor->next++) {
         struct tt_task *task = &cursor->tasks->items[cursor->next];
         struct tt_interval common = {TT_MAX(interval.start, task->interval.start),
                                      TT_MIN(interval.end, task->interval.end)};
         if (common.start < common.end)
-            book(accountant, &cursor->ledger, &task->split, activity,
-                 tt_window_overlap(&accountant->selection->window, common));
+            add_to_split(totals, &cursor->self_times, &task->split, activity,
+                         tt_window_overlap(&totals->selection->window, common));
         if (interval.end < task->interval.end)
             return;
-        clear(&cursor->ledger);
+        clear(&cursor->self_times);
     }
 }
 
-static void book_topic(struct accountant *accountant, enum tt_topic topic, uint32_t frame,
-                       uint32_t caller, int64_t ns)
+static void add_to_topic(struct totals *totals, enum tt_topic topic, uint32_t frame,
+                         uint32_t caller, int64_t ns)
 {
     struct tt_key key = {topic, frame, caller};
-    uint32_t place = tt_map_get(&accountant->pair_places, key);
-    if (!place) {
-        place = (uint32_t)accountant->pair_times.count + 1;
-        accountant->ok &=
-            TT_PUSH(&accountant->pair_times, 0) && tt_map_put(&accountant->pair_places, key, place);
+    uint32_t index = tt_map_get(&totals->pair_indexes, key);
+    if (!index) {
+        index = (uint32_t)totals->pair_times.count + 1;
+        totals->ok &=
+            TT_PUSH(&totals->pair_times, 0) && tt_map_put(&totals->pair_indexes, key, index);
     }
-    if (!accountant->ok)
+    if (!totals->ok)
         return;
-    struct tt_topic_time *time = &accountant->report->topics[topic];
-    int64_t *pair = &accountant->pair_times.items[place - 1];
+    struct tt_topic_time *time = &totals->report->topics[topic];
+    int64_t *pair = &totals->pair_times.items[index - 1];
     *pair = tt_add(*pair, ns);
     time->total = tt_add(time->total, ns);
     if (*pair > time->peak)
         *time = (struct tt_topic_time){time->total, *pair, frame, caller == frame ? 0 : caller};
 }
 
-static void book_topics(struct accountant *accountant, int64_t ts,
-                        const struct tt_activity *activity, int64_t ns)
+static void add_to_topics(struct totals *totals, int64_t ts, const struct tt_activity *activity,
+                          int64_t ns)
 {
     /* A slice has no stack to say that it is part of start-up. */
     bool is_early_io =
-        activity->topic == TT_TOPIC_SYNC_CALL && ts < accountant->first_request &&
-        accountant->selection->trace->frames.items[activity->topic_frame].type == TT_FRAME_EVENT;
+        activity->topic == TT_TOPIC_SYNC_CALL && ts < totals->first_request &&
+        totals->selection->trace->frames.items[activity->topic_frame].type == TT_FRAME_EVENT;
     if (activity->topic && activity->topic < TT_TOPIC_WASM_GLUE && !is_early_io)
-        book_topic(accountant, activity->topic, activity->topic_frame, activity->caller, ns);
+        add_to_topic(totals, activity->topic, activity->topic_frame, activity->caller, ns);
     if (activity->part == TT_PART_BOUNDARY)
-        book_topic(accountant, TT_TOPIC_BOUNDARY, activity->frame, 0, ns);
-    else if (activity->part == TT_PART_COMPILE && accountant->is_main)
-        book_topic(accountant, TT_TOPIC_COMPILE, activity->frame, 0, ns);
+        add_to_topic(totals, TT_TOPIC_BOUNDARY, activity->frame, 0, ns);
+    else if (activity->part == TT_PART_COMPILE && totals->is_main)
+        add_to_topic(totals, TT_TOPIC_COMPILE, activity->frame, 0, ns);
     else if (activity->part == TT_PART_GC && activity->caller)
-        book_topic(accountant, TT_TOPIC_GC, activity->caller, 0, ns);
+        add_to_topic(totals, TT_TOPIC_GC, activity->caller, 0, ns);
 }
 
 /* In a profile, a pause is a run of samples in the collector. */
-static void book_sampled_gc(struct accountant *accountant, const struct tt_activity *activity,
-                            int64_t ns)
+static void add_sampled_gc(struct totals *totals, const struct tt_activity *activity, int64_t ns)
 {
-    const struct tt_trace *trace = accountant->selection->trace;
-    struct tt_tally *const tallies[] = {&accountant->report->gc, &accountant->report->minor_gc};
+    const struct tt_trace *trace = totals->selection->trace;
+    struct tt_tally *const tallies[] = {&totals->report->gc, &totals->report->minor_gc};
     if (!ns || activity->part != TT_PART_GC || !tt_trace_has_clock(trace) ||
         !tt_is_gc_pause(trace, activity->frame) ||
         trace->frames.items[activity->frame].type == TT_FRAME_EVENT) {
-        accountant->gc_pause = 0;
+        totals->gc_pause = 0;
         return;
     }
-    bool begins = !accountant->gc_pause;
-    accountant->gc_pause = tt_add(accountant->gc_pause, ns);
+    bool begins = !totals->gc_pause;
+    totals->gc_pause = tt_add(totals->gc_pause, ns);
     for (size_t i = 0; i < TT_COUNT(tallies); i++) {
         tallies[i]->count += begins;
         tallies[i]->total = tt_add(tallies[i]->total, ns);
-        tallies[i]->max = TT_MAX(tallies[i]->max, accountant->gc_pause);
+        tallies[i]->max = TT_MAX(tallies[i]->max, totals->gc_pause);
     }
 }
 
-static void spend(struct accountant *accountant, struct tt_interval interval,
-                  const struct tt_activity *activity)
+static void add_time(struct totals *totals, struct tt_interval interval,
+                     const struct tt_activity *activity)
 {
-    int64_t ns = tt_window_overlap(&accountant->selection->window, interval);
-    book(accountant, &accountant->ledger, &accountant->split, activity, ns);
-    book_in_tasks(accountant, &accountant->long_tasks, interval, activity);
-    book_in_tasks(accountant, &accountant->blocks, interval, activity);
-    book_sampled_gc(accountant, activity, ns);
+    int64_t ns = tt_window_overlap(&totals->selection->window, interval);
+    add_to_split(totals, &totals->self_times, &totals->split, activity, ns);
+    add_to_tasks(totals, &totals->long_tasks, interval, activity);
+    add_to_tasks(totals, &totals->blocks, interval, activity);
+    add_sampled_gc(totals, activity, ns);
     if (ns)
-        book_topics(accountant, interval.start, activity, ns);
+        add_to_topics(totals, interval.start, activity, ns);
 }
 
 /* Where no slice is open, the CPU clock may still show work, though not what it was. */
-static void spend_outside_slices(struct accountant *accountant, struct tt_interval interval)
+static void add_time_outside_slices(struct totals *totals, struct tt_interval interval)
 {
     static const struct tt_activity idle = {.part = TT_PART_IDLE},
                                     unknown = {.part = TT_PART_OTHER};
-    const struct tt_window *clocked = &accountant->clocked;
-    for (; accountant->next_clocked < clocked->parts.count; accountant->next_clocked++) {
-        struct tt_interval work = clocked->parts.items[accountant->next_clocked].interval;
+    const struct tt_window *cpu_busy = &totals->cpu_busy;
+    for (; totals->next_cpu_busy < cpu_busy->parts.count; totals->next_cpu_busy++) {
+        struct tt_interval work = cpu_busy->parts.items[totals->next_cpu_busy].interval;
         struct tt_interval common = {TT_MAX(interval.start, work.start),
                                      TT_MIN(interval.end, work.end)};
         if (common.start < common.end) {
-            spend(accountant, (struct tt_interval){interval.start, common.start}, &idle);
-            spend(accountant, common, &unknown);
+            add_time(totals, (struct tt_interval){interval.start, common.start}, &idle);
+            add_time(totals, common, &unknown);
             interval.start = common.end;
         }
         if (interval.end < work.end)
             break;
     }
-    spend(accountant, interval, &idle);
+    add_time(totals, interval, &idle);
 }
 
 static void visit(void *context, struct tt_interval interval, const struct tt_activity *activity)
 {
-    struct accountant *accountant = context;
-    const struct tt_window *clocked = &accountant->clocked;
-    if (accountant->until == TT_NONE && clocked->parts.count &&
-        clocked->parts.items[0].interval.start < interval.start)
-        spend_outside_slices(
-            accountant,
-            (struct tt_interval){clocked->parts.items[0].interval.start, interval.start});
+    struct totals *totals = context;
+    const struct tt_window *cpu_busy = &totals->cpu_busy;
+    if (totals->until == TT_NONE && cpu_busy->parts.count &&
+        cpu_busy->parts.items[0].interval.start < interval.start)
+        add_time_outside_slices(
+            totals, (struct tt_interval){cpu_busy->parts.items[0].interval.start, interval.start});
     /* perf samples a thread only while it runs. */
-    if (accountant->until != TT_NONE && accountant->until < interval.start)
-        spend_outside_slices(accountant, (struct tt_interval){accountant->until, interval.start});
-    accountant->until = interval.end;
+    if (totals->until != TT_NONE && totals->until < interval.start)
+        add_time_outside_slices(totals, (struct tt_interval){totals->until, interval.start});
+    totals->until = interval.end;
     if (activity->part == TT_PART_IDLE)
-        spend_outside_slices(accountant, interval);
+        add_time_outside_slices(totals, interval);
     else
-        spend(accountant, interval, activity);
+        add_time(totals, interval, activity);
 }
 
-static bool account_for_track(struct accountant *accountant, const uint8_t *roles, uint32_t track)
+static bool measure_track(struct totals *totals, const uint8_t *roles, uint32_t track)
 {
-    struct tt_report *report = accountant->report;
-    struct tt_window *clocked = &accountant->clocked;
-    accountant->long_tasks.next = report->long_tasks.count;
-    accountant->blocks.next = report->blocks.count;
-    accountant->next_clocked = 0;
-    accountant->gc_pause = 0;
-    accountant->until = TT_NONE;
-    bool ok = tt_report_long_tasks(accountant->selection, roles, track, report) &&
-              tt_report_loop(accountant->selection, roles, track, report, clocked) &&
-              tt_each_activity(&accountant->activities, track, visit, accountant);
-    if (ok && clocked->parts.count) {
-        struct tt_interval rest = {accountant->until == TT_NONE
-                                       ? clocked->parts.items[0].interval.start
-                                       : accountant->until,
-                                   TT_LAST(&clocked->parts).interval.end};
+    struct tt_report *report = totals->report;
+    struct tt_window *cpu_busy = &totals->cpu_busy;
+    totals->long_tasks.next = report->long_tasks.count;
+    totals->blocks.next = report->blocks.count;
+    totals->next_cpu_busy = 0;
+    totals->gc_pause = 0;
+    totals->until = TT_NONE;
+    bool ok = tt_report_long_tasks(totals->selection, roles, track, report) &&
+              tt_report_loop(totals->selection, roles, track, report, cpu_busy) &&
+              tt_each_activity(&totals->activities, track, visit, totals);
+    if (ok && cpu_busy->parts.count) {
+        struct tt_interval rest = {
+            totals->until == TT_NONE ? cpu_busy->parts.items[0].interval.start : totals->until,
+            TT_LAST(&cpu_busy->parts).interval.end};
         if (rest.start < rest.end)
-            spend_outside_slices(accountant, rest);
+            add_time_outside_slices(totals, rest);
     }
-    clear(&accountant->long_tasks.ledger);
-    clear(&accountant->blocks.ledger);
-    tt_window_release(clocked);
-    return ok && accountant->ok;
+    clear(&totals->long_tasks.self_times);
+    clear(&totals->blocks.self_times);
+    tt_window_release(cpu_busy);
+    return ok && totals->ok;
 }
 
-static bool account_for_thread(struct accountant *accountant, const uint8_t *roles, uint32_t thread)
+static bool measure_thread(struct totals *totals, const uint8_t *roles, uint32_t thread)
 {
-    struct tt_report *report = accountant->report;
-    const struct tt_thread *record = &accountant->selection->trace->threads.items[thread];
-    struct tt_split *split = &accountant->split;
+    struct tt_report *report = totals->report;
+    const struct tt_thread *record = &totals->selection->trace->threads.items[thread];
+    struct tt_split *split = &totals->split;
     *split = (struct tt_split){0};
-    accountant->is_main = record->is_main;
-    if (!account_for_track(accountant, roles, record->track))
+    totals->is_main = record->is_main;
+    if (!measure_track(totals, roles, record->track))
         return false;
-    clear(&accountant->ledger);
+    clear(&totals->self_times);
     int64_t busy = tt_split_busy(split);
     if (!busy && !split->parts[TT_PART_IDLE])
         return true;
@@ -237,27 +234,27 @@ bool tt_report_threads(const struct tt_selection *selection, const uint8_t *role
                        struct tt_report *report)
 {
     const struct tt_trace *trace = selection->trace;
-    struct accountant accountant = {selection,
-                                    report,
-                                    .first_request = first_request_served(&report->requests),
-                                    .ok = true,
-                                    .long_tasks = {&report->long_tasks},
-                                    .blocks = {&report->blocks}};
-    struct ledger *ledgers[] = {&accountant.ledger, &accountant.long_tasks.ledger,
-                                &accountant.blocks.ledger};
-    bool ok = tt_activities_init(&accountant.activities, selection);
-    for (size_t i = 0; ok && i < TT_COUNT(ledgers); i++)
-        ok = (ledgers[i]->self = tt_allocate(trace->frames.count, sizeof(int64_t))) != NULL;
+    struct totals totals = {selection,
+                            report,
+                            .first_request = first_request_served(&report->requests),
+                            .ok = true,
+                            .long_tasks = {&report->long_tasks},
+                            .blocks = {&report->blocks}};
+    struct self_times *all_self_times[] = {&totals.self_times, &totals.long_tasks.self_times,
+                                           &totals.blocks.self_times};
+    bool ok = tt_activities_init(&totals.activities, selection);
+    for (size_t i = 0; ok && i < TT_COUNT(all_self_times); i++)
+        ok = (all_self_times[i]->self = tt_allocate(trace->frames.count, sizeof(int64_t))) != NULL;
     for (uint32_t thread = 1; ok && thread < trace->threads.count; thread++)
         if (selection->tracks[trace->threads.items[thread].track])
-            ok = account_for_thread(&accountant, roles, thread);
-    ok = ok && tt_report_workers(&accountant.activities, report);
-    for (size_t i = 0; i < TT_COUNT(ledgers); i++) {
-        free(ledgers[i]->self);
-        free(ledgers[i]->frames.items);
+            ok = measure_thread(&totals, roles, thread);
+    ok = ok && tt_report_workers(&totals.activities, report);
+    for (size_t i = 0; i < TT_COUNT(all_self_times); i++) {
+        free(all_self_times[i]->self);
+        free(all_self_times[i]->frames.items);
     }
-    tt_map_release(&accountant.pair_places);
-    free(accountant.pair_times.items);
-    tt_activities_release(&accountant.activities);
+    tt_map_release(&totals.pair_indexes);
+    free(totals.pair_times.items);
+    tt_activities_release(&totals.activities);
     return ok;
 }

@@ -8,8 +8,8 @@ struct comparison {
     bool ok;
 };
 
-static void note_idle(void *context, struct tt_interval interval,
-                      const struct tt_activity *activity)
+static void add_idle_time(void *context, struct tt_interval interval,
+                          const struct tt_activity *activity)
 {
     struct comparison *comparison = context;
     if (activity->part == TT_PART_IDLE && tt_window_touches(comparison->selected, interval))
@@ -17,8 +17,8 @@ static void note_idle(void *context, struct tt_interval interval,
             tt_window_add(&comparison->main_idle, tt_window_clip(comparison->selected, interval));
 }
 
-static void note_work(void *context, struct tt_interval interval,
-                      const struct tt_activity *activity)
+static void add_overlap(void *context, struct tt_interval interval,
+                        const struct tt_activity *activity)
 {
     struct comparison *comparison = context;
     if (activity->part != TT_PART_IDLE)
@@ -39,11 +39,11 @@ static bool compare_with(struct tt_activities *activities, const struct tt_threa
             continue;
         if (!comparison.main_idle.is_set)
             ok =
-                tt_each_activity(activities, main_thread->track, note_idle, &comparison) &&
+                tt_each_activity(activities, main_thread->track, add_idle_time, &comparison) &&
                 comparison.ok &&
                 tt_window_close(&comparison.main_idle, (struct tt_interval){-INT64_MAX, INT64_MAX});
         comparison.overlap = 0;
-        ok = ok && tt_each_activity(activities, thread->track, note_work, &comparison);
+        ok = ok && tt_each_activity(activities, thread->track, add_overlap, &comparison);
         worker->awaited = comparison.overlap;
     }
     tt_window_release(&comparison.main_idle);

@@ -1,4 +1,4 @@
-#include "runtime/node.h"
+#include "runtime/duplicate_threads.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -21,7 +21,7 @@ static bool is_same_thread(const struct tt_trace *trace, const struct tt_thread 
                               profiled->tid ? worker : "JavaScriptMainThread");
 }
 
-static void adopt(struct tt_trace *trace, struct tt_thread *profiled, const tt_ids *logs)
+static void join_profile(struct tt_trace *trace, struct tt_thread *profiled, const tt_ids *logs)
 {
     for (size_t i = 0; profiled->samples.count && i < logs->count; i++) {
         struct tt_thread *logged = &trace->threads.items[logs->items[i]];
@@ -32,7 +32,7 @@ static void adopt(struct tt_trace *trace, struct tt_thread *profiled, const tt_i
     }
 }
 
-void tt_node_adopt_profiles(struct tt_trace *trace)
+void tt_node_join_profiles(struct tt_trace *trace)
 {
     tt_ids logs = {0};
     for (uint32_t id = 1; id < trace->threads.count; id++) {
@@ -43,6 +43,21 @@ void tt_node_adopt_profiles(struct tt_trace *trace)
     }
     for (size_t id = 1; id < trace->threads.count; id++)
         if (!trace->threads.items[id].sampled_in_trace)
-            adopt(trace, &trace->threads.items[id], &logs);
+            join_profile(trace, &trace->threads.items[id], &logs);
     free(logs.items);
+}
+
+void tt_clang_set_totals_aside(struct tt_trace *trace)
+{
+    for (size_t id = 1; id < trace->threads.count; id++) {
+        struct tt_track *track = &trace->tracks.items[trace->threads.items[id].track];
+        const struct tt_event *only = track->events.count == 1 ? track->events.items : NULL;
+        if (only && only->ts == 0 &&
+            tt_str_starts_with(tt_frame_name(trace, only->frame), "Total ") &&
+            tt_str_matches(tt_trace_text(trace, trace->processes.items[track->process].name),
+                           "*clang*")) {
+            track->type = TT_TRACK_ASYNC;
+            track->name = trace->frames.items[only->frame].name;
+        }
+    }
 }
