@@ -42,8 +42,8 @@ TT_INLINE struct tt_output *tt_json_put(struct tt_json_writer *json, const char 
             tt_write_spaces(out, 2 * json->depth);
         json->needs_newline = needs_comma = false;
     }
-    size_t length = key ? strlen(key) : 0;
-    char *start = tt_output_room(out, length + strlen(", \"\": ")), *at = start;
+    struct tt_str name = tt_str_of(key ? key : "");
+    char *start = tt_output_room(out, name.len + strlen(", \"\": ")), *at = start;
     if (!start)
         return out;
     if (needs_comma)
@@ -52,8 +52,8 @@ TT_INLINE struct tt_output *tt_json_put(struct tt_json_writer *json, const char 
         if (needs_comma && is_spaced)
             *at++ = ' ';
         *at++ = '"';
-        memcpy(at, key, length);
-        at += length;
+        memcpy(at, name.ptr, name.len);
+        at += name.len;
         *at++ = '"';
         *at++ = ':';
         if (is_spaced)

@@ -89,32 +89,17 @@ struct tt_str tt_plain_tail(struct tt_str text, size_t width)
     return text;
 }
 
-static const char *entity_for(char c)
-{
-    switch (c) {
-    case '&':
-        return "&amp;";
-    case '<':
-        return "&lt;";
-    case '>':
-        return "&gt;";
-    case '"':
-        return "&quot;";
-    case '\'':
-        return "&#39;";
-    default:
-        return NULL;
-    }
-}
+static const char *const entities[UINT8_MAX + 1] = {
+    ['&'] = "&amp;", ['<'] = "&lt;", ['>'] = "&gt;", ['"'] = "&quot;", ['\''] = "&#39;"};
 
 static void write_entities(struct tt_output *out, struct tt_str safe)
 {
     size_t clean = 0;
-    while (clean < safe.len && !entity_for(safe.ptr[clean]))
+    while (clean < safe.len && !entities[(uint8_t)safe.ptr[clean]])
         clean++;
     tt_write(out, (struct tt_str){safe.ptr, clean});
     for (size_t i = clean; i < safe.len; i++) {
-        const char *entity = entity_for(safe.ptr[i]);
+        const char *entity = entities[(uint8_t)safe.ptr[i]];
         tt_write(out, entity ? tt_str_of(entity) : (struct tt_str){safe.ptr + i, 1});
     }
 }
@@ -130,8 +115,9 @@ static void write_backslashed(struct tt_output *out, struct tt_str safe)
         char c = safe.ptr[i];
         if (strchr("\\`*_[]|~$#!", c))
             tt_write_char(out, '\\');
-        if (strchr("&<>", c))
-            tt_write_text(out, entity_for(c));
+        const char *entity = entities[(uint8_t)c];
+        if (entity && strchr("&<>", c))
+            tt_write_text(out, entity);
         else if (c == '@') /* which would notify a user from a pull request */
             tt_write_text(out, "@&#8203;");
         else

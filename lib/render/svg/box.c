@@ -81,10 +81,8 @@ void tt_box_end(const struct tt_page *page, const struct tt_box *box)
     tt_write_text(page->out, "</g>\n");
 }
 
-static void write_amount(struct tt_output *out, int64_t amount, const char *unit)
+void tt_box_unit(struct tt_output *out, const char *unit)
 {
-    struct tt_digits digits;
-    tt_write(out, tt_amount_text(amount, unit, &digits));
     if (strcmp(unit, "ns") != 0) {
         tt_write_char(out, ' ');
         tt_write_xml(out, tt_str_of(unit));
@@ -98,7 +96,8 @@ void tt_box_amount(const struct tt_page *page, const char *caption, int64_t amou
     tt_write_char(page->out, '\n');
     tt_write_text(page->out, caption);
     tt_write_char(page->out, ' ');
-    write_amount(page->out, amount, unit);
+    tt_write(page->out, tt_amount_text(amount, unit, &digits));
+    tt_box_unit(page->out, unit);
     tt_write_text(page->out, " (");
     tt_write(page->out, tt_share_text(tt_share(amount, page->whole), &digits));
     tt_write_char(page->out, ')');

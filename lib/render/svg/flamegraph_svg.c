@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "render/escape.h"
 #include "render/svg/box.h"
 #include "render/units.h"
 
@@ -42,10 +41,7 @@ static void write_change(struct tt_output *out, const char *caption, int64_t bas
     struct tt_str before = tt_amount_text(base, unit, &base_digits);
     struct tt_str after = tt_amount_text(new, unit, &new_digits);
     tt_write_format(out, "\n%s %.*s to %.*s", caption, TT_STR_ARGS(before), TT_STR_ARGS(after));
-    if (strcmp(unit, "ns") != 0) {
-        tt_write_char(out, ' ');
-        tt_write_xml(out, tt_str_of(unit));
-    }
+    tt_box_unit(out, unit);
     if (base && new)
         tt_write_format(out, " (%+.1f%%)", 100 * tt_share(new - base, base));
     else if (base || new)
