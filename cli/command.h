@@ -56,4 +56,10 @@ struct cli_option_walk {
 /* Moves to the next option, skipping shared ones that the command overrides. False at the end. */
 bool cli_next_option(struct cli_option_walk *walk);
 
+/* --help, made from the tables of commands and options. */
+void cli_write_overview(struct tt_output *out);
+void cli_write_command_help(struct tt_output *out, const struct cli_command *command);
+void cli_write_shared_help(struct tt_output *out);
+void cli_write_completions_help(struct tt_output *out);
+
 #endif

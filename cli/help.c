@@ -1,4 +1,4 @@
-#include "help.h"
+#include "command.h"
 
 enum { HELP_COLUMN = 24, LINE_WIDTH = 80 };
 

@@ -6,7 +6,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "render/escape.h"
+#include "io/escape.h"
 
 void cli_terminal_init(void)
 {

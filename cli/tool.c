@@ -2,8 +2,8 @@
 
 #include <signal.h>
 
+#include "command.h"
 #include "completions.h"
-#include "help.h"
 #include "terminal.h"
 
 enum { EXIT_CHECK_FAILED = 1, EXIT_USAGE = 2, EXIT_ERROR = 3 };

@@ -7,7 +7,7 @@
 #include "commands/weights.h"
 #include "gate/diff_tree.h"
 #include "gate/measure.h"
-#include "gate/merge.h"
+#include "gate/summary.h"
 #include "render/svg/flamegraph_svg.h"
 #include "render/units.h"
 

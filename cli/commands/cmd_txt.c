@@ -1,7 +1,6 @@
 #include <inttypes.h>
 
 #include "command.h"
-#include "read/perfetto/perfetto.h"
 #include "read/reader.h"
 #include "render/dump.h"
 

@@ -2,7 +2,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "render/escape.h"
+#include "io/escape.h"
 #include "tests/shell.h"
 
 /* Runs a script in which $TTY is a new terminal, and gives what appeared there. The terminal's

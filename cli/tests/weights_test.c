@@ -92,8 +92,9 @@ START_TEST(a_heap_that_was_all_freed_points_to_the_other_metric)
                       "samples { callstack_id: 1 self_allocated: 9000 self_freed: 9000 } } } }"));
     static const char *const commands[] = {"top", "tree", "flamegraph"};
     for (size_t i = 0; i < TT_COUNT(commands); i++) {
-        tt_assert_holds(shell("trace-tool %s $TMP/heap", commands[i]).err,
-                        "0 bytes in every sample; choose another with --metric heap-live|heap-allocated\n");
+        tt_assert_holds(
+            shell("trace-tool %s $TMP/heap", commands[i]).err,
+            "0 bytes in every sample; choose another with --metric heap-live|heap-allocated\n");
         tt_assert_holds(
             shell_output("trace-tool %s --metric heap-allocated $TMP/heap", commands[i]), "grow");
     }

@@ -1,4 +1,4 @@
-#include "analyze/by_line.h"
+#include "analyze/call_tree.h"
 
 /* A tree of two levels, functions and their lines, in which `count` holds the hits. */
 static bool sum_hits(struct tt_trace *trace, struct tt_tree *hits)

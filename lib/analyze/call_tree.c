@@ -1,6 +1,5 @@
 #include "analyze/call_tree.h"
 
-#include "analyze/by_line.h"
 #include "analyze/label.h"
 #include "analyze/self_time.h"
 #include "select/walk.h"

@@ -21,4 +21,10 @@ bool tt_call_tree(const struct tt_selection *selection, struct tt_tree_shape sha
 /* What the weights of a selection's tree are: "ns", "samples", "bytes" or a file's own word. */
 const char *tt_selection_unit(const struct tt_selection *selection);
 
+/* Moves the self time of each function in an unfinished tree to a child for each of its lines, in
+ * proportion to their samples in the whole profile. Time on its first line stays where it is, and
+ * so does that of its callees, since V8 does not say which line made a call. False without memory.
+ */
+bool tt_split_by_line(struct tt_trace *trace, struct tt_tree *tree);
+
 #endif

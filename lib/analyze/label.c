@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "runtime/classify.h"
-#include "runtime/package.h"
 
 uint32_t tt_thread_title(struct tt_trace *trace, uint32_t thread)
 {
@@ -72,15 +71,11 @@ static uint32_t make_label(struct tt_trace *trace, enum tt_grouping by, struct t
     return tt_trace_frame(trace, frame);
 }
 
-uint32_t tt_label(struct tt_labeller *labeller, uint32_t frame, uint32_t of_track)
+uint32_t tt_label_new_frame(struct tt_labeller *labeller, uint32_t frame)
 {
     struct tt_trace *trace = labeller->trace;
-    if (labeller->by == TT_BY_THREAD)
-        return of_track;
     if (!tt_trace_allocated(trace, TT_EXTEND(&labeller->labels, (size_t)frame + 1)))
         return 0;
-    uint32_t *label = &labeller->labels.items[frame];
-    if (!*label)
-        *label = make_label(trace, labeller->by, trace->frames.items[frame]);
-    return *label;
+    return labeller->labels.items[frame] =
+               make_label(trace, labeller->by, trace->frames.items[frame]);
 }

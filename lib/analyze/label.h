@@ -21,7 +21,15 @@ struct tt_labeller {
     tt_ids labels; /* by frame */
 };
 
+uint32_t tt_label_new_frame(struct tt_labeller *labeller, uint32_t frame);
+
 /* The label of `frame`, seen on a track with the label `of_track`. 0 when memory runs out. */
-uint32_t tt_label(struct tt_labeller *labeller, uint32_t frame, uint32_t of_track);
+static inline uint32_t tt_label(struct tt_labeller *labeller, uint32_t frame, uint32_t of_track)
+{
+    if (labeller->by == TT_BY_THREAD)
+        return of_track;
+    uint32_t label = frame < labeller->labels.count ? labeller->labels.items[frame] : 0;
+    return label ? label : tt_label_new_frame(labeller, frame);
+}
 
 #endif

@@ -1,4 +1,3 @@
-#include "export/debug_annotations.h"
 
 #include "export/protobuf_output.h"
 

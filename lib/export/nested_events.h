@@ -5,9 +5,19 @@
 
 #include "base/map.h"
 #include "export/loss.h"
-#include "export/os_ids.h"
 #include "io/output.h"
 #include "select/selection.h"
+
+/* Pids and tids by process and by thread, the blank records included, each within 32 bits. Viewers
+ * tell threads apart by nothing else, but a trace may lack them, or hold files that share them. */
+struct tt_export_ids {
+    tt_integers pids, tids;
+    int64_t changed; /* how many recorded ids could not be kept */
+};
+
+/* False when memory runs out. Release them either way. */
+bool tt_export_ids_init(struct tt_export_ids *ids, const struct tt_trace *trace);
+void tt_export_ids_release(struct tt_export_ids *ids);
 
 struct tt_export_event {
     struct tt_interval interval; /* clipped to the window */

@@ -1,4 +1,4 @@
-#include "export/os_ids.h"
+#include "export/nested_events.h"
 
 #include "base/map.h"
 

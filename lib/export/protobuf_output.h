@@ -5,7 +5,10 @@
 
 #include <protobuf-c/protobuf-c.h>
 
+#include "base/arena.h"
 #include "io/output.h"
+#include "model/trace.h"
+#include "perfetto.pb-c.h"
 
 /* Sets an optional field that is not a message. */
 #define TT_SET_FIELD(message, field, value) ((message)->has_##field = 1, (message)->field = (value))
@@ -36,5 +39,9 @@ static inline void tt_write_message(struct tt_output *out, const ProtobufCMessag
     struct tt_protobuf_sink sink = {{tt_protobuf_append}, out};
     protobuf_c_message_pack_to_buffer(message, &sink.base);
 }
+
+/* Gives `event` the list that starts at `first`, built in `arena`. False when memory runs out. */
+bool tt_annotate_event(Pf__TrackEvent *event, const struct tt_trace *trace, uint32_t first,
+                       struct tt_arena *arena);
 
 #endif

@@ -1,6 +1,6 @@
 /* Folded stacks: each line has a stack, root first, and then its weight. */
 #include "export/weighted_stacks.h"
-#include "render/escape.h"
+#include "io/escape.h"
 #include "render/units.h"
 
 /* The format has no escape for its separator. */

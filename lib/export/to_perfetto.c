@@ -1,5 +1,4 @@
 /* Perfetto's protobuf: track events on one sequence, with interned names. */
-#include "export/debug_annotations.h"
 #include "export/nested_events.h"
 #include "export/protobuf_output.h"
 

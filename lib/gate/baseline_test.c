@@ -1,6 +1,6 @@
 #include "gate/baseline.h"
 
-#include "gate/merge.h"
+#include "gate/summary.h"
 #include "testing/testing.h"
 
 #define RUN "{'name':'r','files':1,'empty':false,'cpu_throttling':1}"

@@ -3,7 +3,7 @@
 #include "gate/baseline.h"
 #include "gate/evaluate.h"
 #include "gate/measure.h"
-#include "gate/merge.h"
+#include "gate/summary.h"
 #include "testing/traces.h"
 
 static const char *error_of(const char *text)

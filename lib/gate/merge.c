@@ -1,4 +1,4 @@
-#include "gate/merge.h"
+#include "gate/summary.h"
 
 #include "base/sort.h"
 #include "gate/script_path.h"

@@ -3,7 +3,7 @@
 #include "base/parallel.h"
 #include "gate/baseline.h"
 #include "gate/measure.h"
-#include "gate/merge.h"
+#include "gate/summary.h"
 
 /* Reads one run or one baseline file, and changes nothing outside itself. */
 struct job {

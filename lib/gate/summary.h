@@ -124,4 +124,11 @@ int64_t tt_summary_total(const struct tt_summary *summary, uint32_t view, size_t
 /* Whether the runs were not all recorded at one CPU throttling. */
 bool tt_summary_mixes_throttling(const struct tt_summary *summary);
 
+/* Appends the runs of `from`, which was made with the same list of views, and so decides which
+ * function of one run is which of another. Differing units are a usage error. */
+bool tt_summary_merge(struct tt_summary *into, const struct tt_summary *from, struct tt_error *err);
+
+/* Damage adds up. Advice, such as too few samples, is about one run, and is given for the first. */
+void tt_warnings_merge(struct tt_warnings *into, const struct tt_warnings *from);
+
 #endif

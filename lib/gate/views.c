@@ -1,6 +1,6 @@
 #include "gate/views.h"
 
-#include "render/escape.h"
+#include "io/escape.h"
 #include "select/filter_keys.h"
 
 static void spell_name(struct tt_output *out, const char *name)

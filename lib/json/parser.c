@@ -1,7 +1,7 @@
 #include "json/parser.h"
 
+#include "json/scan.h"
 #include "json/skip.h"
-#include "json/unescape.h"
 
 /* How far lenient parsing looks for the end of a string, and how deep it skips. */
 enum { GUESS_BYTES = 16 * 1024, GUESS_DEPTH = 64 };

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #ifdef __SSE2__
+#include "base/str.h"
 #include <emmintrin.h>
 #endif
 
@@ -63,5 +64,13 @@ static inline const char *tt_json_scan_digits(const char *at, int64_t *value)
     *value = (int64_t)result;
     return at;
 }
+
+/* Writes what `escaped` stands for, which is never longer, to `to`. False if an escape is invalid.
+ */
+bool tt_json_unescape(struct tt_str escaped, char *to, size_t *length);
+
+/* For a string whose quotes and backslashes were never escaped: the quote in `rest` that most
+ * likely ends it, going by what follows. NULL if none does. */
+const char *tt_json_guess_string_end(struct tt_str rest, bool in_array);
 
 #endif

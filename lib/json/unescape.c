@@ -1,4 +1,4 @@
-#include "json/unescape.h"
+#include "json/scan.h"
 
 #include "base/number.h"
 #include "base/utf8.h"

@@ -5,7 +5,6 @@
 #include "runtime/classify.h"
 #include "runtime/duplicate_threads.h"
 #include "runtime/roles.h"
-#include "runtime/sample_quality.h"
 #include "runtime/workerd.h"
 #include "symbols/symbols.h"
 

@@ -168,4 +168,11 @@ bool tt_builder_finish(struct tt_builder *builder);
 /* Does not free the trace. */
 void tt_builder_release(struct tt_builder *builder);
 
+/* Sorts the samples by time, and makes each last until the next. The last gets the mean interval,
+ * cut at `end` unless that is TT_NONE. */
+void tt_samples_measure(struct tt_trace *trace, tt_samples *samples, int64_t end);
+
+/* Moves measured samples into another list of them, which stays in order. */
+void tt_samples_give(struct tt_trace *trace, tt_samples *from, tt_samples *to);
+
 #endif

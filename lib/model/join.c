@@ -1,5 +1,5 @@
 #include "base/sort.h"
-#include "model/sample_times.h"
+#include "model/builder.h"
 #include "model/stages.h"
 
 /* One part of a rotated log starts about where the last one ends. Runs that merely share a pid, as

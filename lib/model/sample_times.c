@@ -1,4 +1,4 @@
-#include "model/sample_times.h"
+#include "model/builder.h"
 
 #include "base/sort.h"
 

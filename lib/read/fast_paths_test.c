@@ -1,9 +1,7 @@
 /* A fast path that stopped matching real recordings would still give the right results, only
  * slowly. So these tests mark each preparsed record, and count the marks that reach the trace. */
-#include "read/json/document.h"
 #include "read/json/json_events.h"
 #include "read/perfetto/fast/plain_packet.h"
-#include "read/perfetto/perfetto.h"
 #include "read/reader.h"
 #include "read/v8/preparse_profile.h"
 #include "testing/traces.h"

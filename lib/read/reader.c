@@ -1,12 +1,6 @@
 #include "read/reader.h"
 
 #include "io/decode.h"
-#include "read/json/document.h"
-#include "read/otlp/otlp.h"
-#include "read/perfetto/perfetto.h"
-#include "read/pprof/pprof.h"
-#include "read/text/text.h"
-#include "read/unsupported.h"
 
 /* Protobuf comes first: a packet of 91 or 123 bytes starts like JSON after a blank line. */
 static const struct tt_reader readers[] = {

@@ -2,6 +2,7 @@
 #ifndef TT_READ_READER_H
 #define TT_READ_READER_H
 
+#include "io/output.h"
 #include "io/read_ahead.h"
 #include "model/builder.h"
 
@@ -23,5 +24,41 @@ struct tt_reader {
 /* Stacks the decoders that `in` needs, and finds its reader. If there is none, fills in->err with
  * what the file is instead. */
 const struct tt_reader *tt_reader_detect(struct tt_input *in);
+
+/* The readers, each with the contract above. */
+
+bool tt_perfetto_sniff(struct tt_str head);
+void tt_perfetto_preparse(struct tt_preparse_block *block);
+const char *tt_perfetto_read(struct tt_builder *builder, struct tt_input *in);
+
+/* Writes each packet in protobuf's text format, with fields that proto/ does not declare by number.
+ * Sets `cut_at` to where the file is cut short, or to TT_NONE. False after filling in->err. */
+bool tt_perfetto_dump(struct tt_input *in, struct tt_output *out, int64_t *cut_at);
+
+/* Every kind of JSON but OTLP. Keys come in any order, so only the whole document tells Trace Event
+ * JSON from a .cpuprofile. */
+bool tt_json_sniff(struct tt_str head);
+void tt_json_preparse(struct tt_preparse_block *block);
+const char *tt_json_read(struct tt_builder *builder, struct tt_input *in);
+
+/* OpenTelemetry's OTLP/JSON: one export request, or several in a row. */
+bool tt_otlp_sniff(struct tt_str head);
+const char *tt_otlp_read(struct tt_builder *builder, struct tt_input *in);
+
+bool tt_pprof_sniff(struct tt_str head);
+const char *tt_pprof_read(struct tt_builder *builder, struct tt_input *in);
+
+bool tt_folded_sniff(struct tt_str head);
+const char *tt_folded_read(struct tt_builder *builder, struct tt_input *in);
+
+bool tt_perf_sniff(struct tt_str head);
+const char *tt_perf_read(struct tt_builder *builder, struct tt_input *in);
+
+bool tt_tick_log_sniff(struct tt_str head);
+const char *tt_tick_log_read(struct tt_builder *builder, struct tt_input *in);
+
+/* For a format that is recognised but not read, static text that names it and says how to convert
+ * it. Otherwise NULL. */
+const char *tt_unsupported_reason(struct tt_str head);
 
 #endif

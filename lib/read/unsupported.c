@@ -1,4 +1,4 @@
-#include "read/unsupported.h"
+#include "read/reader.h"
 
 #include "json/parser.h"
 

@@ -1,6 +1,6 @@
 #include "render/ci_annotations.h"
 
-#include "render/escape.h"
+#include "io/escape.h"
 
 static const char *const level_names[] = {"error", "warning", "notice"};
 

@@ -2,8 +2,8 @@
 #include "render/dump.h"
 
 #include "base/parallel.h"
+#include "io/escape.h"
 #include "render/dump_record.h"
-#include "render/escape.h"
 #include "json/writer.h"
 
 enum {

@@ -1,8 +1,8 @@
 /* The dump that people read: aligned columns, with names indented by depth. */
 #include "analyze/label.h"
+#include "io/escape.h"
 #include "model/args.h"
 #include "render/dump_record.h"
-#include "render/escape.h"
 #include "render/units.h"
 #include "json/writer.h"
 

@@ -1,6 +1,6 @@
 #include "render/escape_cache.h"
 
-#include "render/escape.h"
+#include "io/escape.h"
 #include "testing/testing.h"
 #include "json/writer.h"
 

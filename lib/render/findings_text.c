@@ -1,7 +1,7 @@
 #include "render/findings_text.h"
 
 #include "base/utf8.h"
-#include "render/escape.h"
+#include "io/escape.h"
 #include "render/units.h"
 
 enum { CODE, MESSAGE, ADVICE, COMMAND };

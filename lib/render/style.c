@@ -1,7 +1,7 @@
 #include "render/style.h"
 
 #include "base/number.h"
-#include "render/escape.h"
+#include "io/escape.h"
 
 void tt_write_indent(struct tt_output *out, size_t depth, size_t deepest)
 {

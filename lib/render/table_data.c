@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "render/escape.h"
+#include "io/escape.h"
 #include "render/table.h"
 #include "json/writer.h"
 

@@ -1,7 +1,7 @@
 /* Tables for people: aligned text that fits a terminal's width, and Markdown. */
 #include <math.h>
 
-#include "render/escape.h"
+#include "io/escape.h"
 #include "render/table.h"
 #include "render/units.h"
 

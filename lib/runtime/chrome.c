@@ -1,4 +1,5 @@
-#include "runtime/chrome.h"
+/* What we know of the events that Chrome and V8 write, the latter in Node and workerd too. */
+#include "runtime/classify.h"
 
 /* The events that DevTools' Performance panel shows. It counts GC and compilation as scripting. */
 static const struct {

@@ -1,8 +1,5 @@
 #include "runtime/classify.h"
 
-#include "runtime/chrome.h"
-#include "runtime/package.h"
-
 const char *tt_kind_name(enum tt_kind kind)
 {
     static const char *const names[TT_KINDS] = {

@@ -33,4 +33,18 @@ static inline bool tt_is_gc_pause(const struct tt_trace *trace, uint32_t frame)
     return tt_frame_has(trace, frame, TT_TRAIT_GC_PAUSE);
 }
 
+/* Warns of too few samples, and of too few in functions. For a classified trace. */
+void tt_check_sample_quality(struct tt_trace *trace);
+
+/* Classifies an event of Chrome or V8. False, leaving its frame alone, if it is not theirs. */
+bool tt_chrome_classify(const struct tt_trace *trace, struct tt_frame *frame);
+
+struct tt_package {
+    struct tt_str name; /* part of the URL, or static text */
+    enum tt_kind kind;  /* code, dependency or runtime */
+};
+
+/* An npm package ("@scope/name"), a built-in module ("node:fs"), an origin, or "(local)". */
+struct tt_package tt_package_of(struct tt_str url);
+
 #endif

@@ -1,6 +1,5 @@
 #include "runtime/classify.h"
 
-#include "runtime/package.h"
 #include "testing/traces.h"
 
 static struct tt_frame classified(enum tt_frame_type type, const char *name,

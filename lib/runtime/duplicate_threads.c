@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "model/sample_times.h"
+#include "model/builder.h"
 
 /* A profile's tid is its worker's number, or 0, and the log has that number in the thread's name.
  */

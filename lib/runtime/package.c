@@ -1,4 +1,4 @@
-#include "runtime/package.h"
+#include "runtime/classify.h"
 
 /* `path` up to its `count`th slash. */
 static struct tt_str first_parts(struct tt_str path, int count)

@@ -1,4 +1,4 @@
-#include "runtime/regex.h"
+#include "runtime/topics.h"
 
 #include <stdint.h>
 

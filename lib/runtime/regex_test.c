@@ -1,4 +1,4 @@
-#include "runtime/regex.h"
+#include "runtime/topics.h"
 #include "testing/testing.h"
 
 START_TEST(tells_patterns_that_can_backtrack)

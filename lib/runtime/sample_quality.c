@@ -1,4 +1,5 @@
-#include "runtime/sample_quality.h"
+/* Whether a trace's CPU samples can be trusted to say where the time went. */
+#include "runtime/classify.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,5 @@
 #include "runtime/topics.h"
 
-#include "runtime/regex.h"
-
 #define REGEX_PREFIX "RegExp: "
 
 /* The first row that matches decides. Names and URLs are globs; a URL of "" is none at all. */

@@ -53,4 +53,8 @@ double tt_cpu_throttling(const struct tt_trace *trace);
 /* Whether the recording would show a GC pause, had there been one. */
 bool tt_records_gc(const struct tt_trace *trace);
 
+/* Whether a regular expression has a repeated group that holds a repetition or an alternative, or
+ * more than one repeated dot. Such a pattern can take more than linear time; not all of them do. */
+bool tt_regex_may_backtrack(struct tt_str pattern);
+
 #endif

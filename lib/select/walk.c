@@ -1,7 +1,7 @@
 #include "select/walk.h"
 
 struct tt_walk_level {
-    struct tt_stack_state state;
+    struct tt_stack_state outer;
     int64_t cpu, callees_cpu; /* under --metric cpu */
 };
 
@@ -23,12 +23,7 @@ bool tt_selection_shows(const struct tt_selection *selection, const struct tt_ev
     return state.shown && tt_stack_counts(state);
 }
 
-static struct tt_stack_state current_state(const struct tt_walk *walk)
-{
-    return walk->levels.count ? TT_LAST(&walk->levels).state : (struct tt_stack_state){0};
-}
-
-static void begin_calls(struct tt_walk *walk, int64_t ts)
+TT_INLINE void begin_calls(struct tt_walk *walk, int64_t ts)
 {
     for (; walk->begun < walk->calls.count; walk->begun++) {
         struct tt_call *call = &walk->calls.items[walk->begun];
@@ -38,7 +33,7 @@ static void begin_calls(struct tt_walk *walk, int64_t ts)
     }
 }
 
-static void end_calls(struct tt_walk *walk, size_t keep, int64_t ts)
+TT_INLINE void end_calls(struct tt_walk *walk, size_t keep, int64_t ts)
 {
     while (walk->begun > keep) {
         struct tt_call *call = &walk->calls.items[--walk->begun];
@@ -50,8 +45,9 @@ static void end_calls(struct tt_walk *walk, size_t keep, int64_t ts)
     }
 }
 
-TT_INLINE void add_time(struct tt_walk *walk, struct tt_stack_state state, int64_t time)
+TT_INLINE void add_time(struct tt_walk *walk, int64_t time)
 {
+    struct tt_stack_state state = walk->state;
     if (!state.visible || !tt_stack_counts(state))
         return;
     walk->total = tt_add(walk->total, time);
@@ -62,17 +58,17 @@ TT_INLINE void add_time(struct tt_walk *walk, struct tt_stack_state state, int64
     }
 }
 
-static void cut_calls(struct tt_walk *walk, struct tt_stack_state state, struct tt_interval rest)
+static void cut_calls(struct tt_walk *walk, struct tt_interval rest)
 {
     while (rest.start < rest.end) {
         struct tt_interval part = tt_window_first_part(&walk->selection->window, rest);
-        if (!tt_stack_counts(state))
+        if (!tt_stack_counts(walk->state))
             part.start = part.end = rest.end;
         if (part.start > rest.start)
             end_calls(walk, 0, rest.start);
         if (part.start < part.end)
             begin_calls(walk, part.start);
-        add_time(walk, state, tt_subtract(part.end, part.start));
+        add_time(walk, tt_subtract(part.end, part.start));
         rest.start = part.end;
     }
 }
@@ -83,12 +79,12 @@ TT_INLINE void advance(struct tt_walk *walk, int64_t ts)
     if (ts <= walk->now)
         return;
     walk->now = ts;
-    if (!walk->levels.count || walk->measures_cpu)
+    if (!walk->state.visible || walk->measures_cpu)
         return;
     if (walk->cuts)
-        cut_calls(walk, current_state(walk), passed);
+        cut_calls(walk, passed);
     else
-        add_time(walk, current_state(walk), tt_window_overlap(&walk->selection->window, passed));
+        add_time(walk, tt_window_overlap(&walk->selection->window, passed));
 }
 
 /* A slice that the window cuts keeps that part of its CPU time. */
@@ -107,7 +103,7 @@ static int64_t cpu_time_of(struct tt_walk *walk, const struct tt_event *slice)
 static void add_cpu_time(struct tt_walk *walk, struct tt_walk_level *level)
 {
     int64_t total = TT_MAX(level->cpu, level->callees_cpu); /* the clock is coarse */
-    add_time(walk, level->state, total - level->callees_cpu);
+    add_time(walk, total - level->callees_cpu);
     if (level > walk->levels.items)
         level[-1].callees_cpu = tt_add(level[-1].callees_cpu, total);
 }
@@ -122,27 +118,29 @@ TT_INLINE bool is_selected(const struct tt_walk *walk, struct tt_stack_state sta
 static void visit_event(struct tt_walk *walk, const struct tt_event *event)
 {
     const struct tt_call *caller = walk->calls.count ? &TT_LAST(&walk->calls) : NULL;
-    walk->out_of_memory =
-        walk->out_of_memory ||
-        (walk->visitor->event && !walk->visitor->event(walk->context, event, caller));
+    walk->out_of_memory |= !walk->visitor->event(walk->context, event, caller);
 }
 
 static void enter(void *context, uint32_t frame, int64_t ts, const struct tt_event *slice)
 {
     struct tt_walk *walk = context;
-    if (walk->out_of_memory)
-        return;
     advance(walk, ts);
-    struct tt_walk_level level = {tt_stack_push(walk->selection, current_state(walk), frame, slice),
+    struct tt_stack_state state = tt_stack_push(walk->selection, walk->state, frame, slice);
+    struct tt_walk_level level = {walk->state,
                                   walk->measures_cpu && slice ? cpu_time_of(walk, slice) : 0};
-    bool counts = slice && is_selected(walk, level.state, tt_event_interval(slice));
-    if (counts)
+    walk->out_of_memory = walk->out_of_memory || !TT_PUSH(&walk->levels, level) ||
+                          !TT_RESERVE(&walk->calls, walk->calls.count + 1);
+    walk->state = state;
+    if (walk->out_of_memory || !state.shown)
+        return;
+    bool counts = slice && is_selected(walk, state, tt_event_interval(slice));
+    if (counts && walk->visitor->event)
         visit_event(walk, slice);
-    struct tt_call call = {slice, frame, (uint32_t)walk->calls.count,
-                           .interval = {walk->now, walk->now}, .count = counts};
-    if (!TT_PUSH(&walk->levels, level) || (level.state.shown && !TT_PUSH(&walk->calls, call)))
-        walk->out_of_memory = true;
-    else if (!walk->cuts)
+    walk->calls.items[walk->calls.count] =
+        (struct tt_call){slice, frame, (uint32_t)walk->calls.count,
+                         .interval = {walk->now, walk->now}, .count = counts};
+    walk->calls.count++;
+    if (!walk->cuts)
         begin_calls(walk, walk->now);
 }
 
@@ -155,20 +153,20 @@ static void leave(void *context, int64_t ts)
     struct tt_walk_level *level = &walk->levels.items[--walk->levels.count];
     if (walk->measures_cpu)
         add_cpu_time(walk, level);
-    if (!level->state.shown)
-        return;
-    struct tt_interval interval = TT_LAST(&walk->calls).interval;
-    if (interval.start == walk->now && is_selected(walk, level->state, interval))
-        begin_calls(walk, walk->now); /* it took no time, so it has not begun yet */
-    end_calls(walk, walk->calls.count - 1, walk->now);
-    walk->calls.count--;
+    if (walk->state.shown) {
+        struct tt_interval interval = TT_LAST(&walk->calls).interval;
+        if (walk->cuts && interval.start == walk->now && is_selected(walk, walk->state, interval))
+            begin_calls(walk, walk->now); /* it took no time, so it has not begun yet */
+        end_calls(walk, walk->calls.count - 1, walk->now);
+        walk->calls.count--;
+    }
+    walk->state = level->outer;
 }
 
 static void visit_point(void *context, const struct tt_event *event)
 {
     struct tt_walk *walk = context;
-    struct tt_stack_state state =
-        tt_stack_push(walk->selection, current_state(walk), event->frame, event);
+    struct tt_stack_state state = tt_stack_push(walk->selection, walk->state, event->frame, event);
     if (walk->out_of_memory || !is_selected(walk, state, tt_event_interval(event)))
         return;
     advance(walk, event->ts);
@@ -180,7 +178,7 @@ static void visit_point(void *context, const struct tt_event *event)
 static void count_sample(void *context, const struct tt_sample *sample)
 {
     struct tt_walk *walk = context;
-    struct tt_stack_state state = current_state(walk);
+    struct tt_stack_state state = walk->state;
     if (walk->out_of_memory || !state.is_self || !tt_stack_counts(state))
         return;
     struct tt_call *call = &TT_LAST(&walk->calls);

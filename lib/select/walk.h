@@ -81,6 +81,7 @@ struct tt_walk {
     TT_VECTOR(struct tt_walk_level) levels; /* every open frame */
     TT_VECTOR(struct tt_call) calls;        /* those that are shown */
     size_t begun;                           /* how many of those the visitor knows to be open */
+    struct tt_stack_state state;
     int64_t now;
     bool measures_cpu, out_of_memory;
 };

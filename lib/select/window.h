@@ -25,7 +25,7 @@ bool tt_window_close(struct tt_window *window, struct tt_interval bounds);
 int64_t tt_window_before(const struct tt_window *window, int64_t ts);
 
 /* How much of `interval` lies in the window. */
-static inline int64_t tt_window_overlap(const struct tt_window *window, struct tt_interval interval)
+TT_INLINE int64_t tt_window_overlap(const struct tt_window *window, struct tt_interval interval)
 {
     if (!window->is_set)
         return tt_subtract(interval.end, interval.start);
@@ -33,7 +33,7 @@ static inline int64_t tt_window_overlap(const struct tt_window *window, struct t
 }
 
 /* Whether any of `interval` does. An empty one stands for the time at its start. */
-static inline bool tt_window_touches(const struct tt_window *window, struct tt_interval interval)
+TT_INLINE bool tt_window_touches(const struct tt_window *window, struct tt_interval interval)
 {
     int64_t next = tt_add(interval.start, 1);
     return !window->is_set ||

@@ -1,5 +1,5 @@
 /* Checks a source map against a script's sampled functions, and applies it if it fits them. */
-#include "runtime/package.h"
+#include "runtime/classify.h"
 #include "symbols/code_units.h"
 #include "symbols/javascript.h"
 #include "symbols/url.h"

@@ -152,7 +152,7 @@ static bool load_and_analyze(const char *path, struct tt_error *err)
 static void expect_result_or_error(struct tt_str bytes)
 {
     struct tt_error err = {0};
-    if (!load_and_analyze(tt_test_write("tormented", bytes), &err) &&
+    if (!load_and_analyze(tt_test_write("corrupted", bytes), &err) &&
         (err.code == TT_ERROR_MEMORY || !err.file[0] || !err.message[0]))
         ck_abort_msg("no clear error for a file of %zu bytes: %s", bytes.len, err.message);
 }

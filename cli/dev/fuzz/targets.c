@@ -1,10 +1,6 @@
 #include "dev/fuzz/targets.h"
 
-#include "read/json/document.h"
-#include "read/otlp/otlp.h"
-#include "read/perfetto/perfetto.h"
-#include "read/pprof/pprof.h"
-#include "read/text/text.h"
+#include "read/reader.h"
 
 /* Commands differ in what they need of a reader, so they take it down different paths. */
 static const struct fuzz_command on_traces[] = {

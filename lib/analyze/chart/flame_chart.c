@@ -1,6 +1,6 @@
 #include "analyze/chart/flame_chart.h"
 
-#include "analyze/chart/packing.h"
+#include "analyze/chart/lanes.h"
 #include "analyze/label.h"
 #include "base/sort.h"
 #include "runtime/classify.h"

@@ -1,4 +1,4 @@
-#include "analyze/chart/packing.h"
+#include "analyze/chart/lanes.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,5 @@
 #include "analyze/report/activity.h"
 
-#include "analyze/report/wasm_edge.h"
-
 static const struct tt_activity nothing = {.part = TT_PART_IDLE};
 
 static enum tt_part part_of(const struct tt_frame *frame, enum tt_topic topic)

@@ -49,4 +49,9 @@ typedef void tt_activity_fn(void *context, struct tt_interval interval,
 bool tt_each_activity(struct tt_activities *activities, uint32_t track, tt_activity_fn *visit,
                       void *context);
 
+/* By frame, whether it is a toolchain's glue, or spends most of its self time so: calling Wasm,
+ * called from it, or as the call just before or after it. The caller frees this. NULL when memory
+ * runs out. */
+bool *tt_find_wasm_edge(const struct tt_trace *trace);
+
 #endif

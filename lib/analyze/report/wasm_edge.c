@@ -1,4 +1,6 @@
-#include "analyze/report/wasm_edge.h"
+/* The JavaScript at the edge of Wasm. A copy into or out of linear memory has no frame of its own:
+ * it is self time of a function that calls no other JavaScript, and runs next to a Wasm call. */
+#include "analyze/report/activity.h"
 
 #include "runtime/topics.h"
 #include "select/timeline.h"

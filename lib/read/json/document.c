@@ -1,4 +1,4 @@
-#include "read/json/document.h"
+#include "read/reader.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,7 @@
 /* Parsing is most of the work on JSON, and needs no state, so other threads do it ahead of the
  * reader. Any brace may be where an event or a profile's node starts. */
-#include "read/json/document.h"
 #include "read/json/json_events.h"
+#include "read/reader.h"
 #include "read/v8/preparse_profile.h"
 #include "json/compact.h"
 #include "json/skip.h"

@@ -1,6 +1,6 @@
 #include <inttypes.h>
 
-#include "model/sample_times.h"
+#include "model/builder.h"
 #include "read/json/json_events.h"
 
 static uint32_t parse_text(struct tt_json_events *events)

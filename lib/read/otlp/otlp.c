@@ -1,5 +1,5 @@
 /* Requests hold resources, which hold scopes, which hold spans with their events. */
-#include "read/otlp/otlp.h"
+#include "read/reader.h"
 
 #include <inttypes.h>
 

@@ -2,7 +2,7 @@
 
 #include "base/number.h"
 #include "io/decode.h"
-#include "read/perfetto/perfetto.h"
+#include "read/reader.h"
 
 enum { LONGEST_HEADER = 20 }; /* a tag and a length */
 

@@ -1,4 +1,4 @@
-#include "read/perfetto/perfetto.h"
+#include "read/reader.h"
 
 #include "read/perfetto/dispatch.h"
 #include "read/perfetto/fast/plain_packet.h"

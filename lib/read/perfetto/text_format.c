@@ -4,7 +4,7 @@
 #include "base/utf8.h"
 #include "perfetto.pb-c.h"
 #include "read/perfetto/packets.h"
-#include "read/perfetto/perfetto.h"
+#include "read/reader.h"
 
 /* Deeper messages are shown as bytes. */
 enum { MAX_DEPTH = 64 };

@@ -1,5 +1,5 @@
-#include "read/pprof/pprof.h"
 #include "read/pprof/pprof_reader.h"
+#include "read/reader.h"
 
 static bool is_value_type(struct tt_str bytes)
 {

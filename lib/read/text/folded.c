@@ -1,7 +1,7 @@
 /* Folded stacks: "main;parse;read 12", one to a line. */
 #include "model/profile_builder.h"
+#include "read/reader.h"
 #include "read/text/lines.h"
-#include "read/text/text.h"
 
 struct entry {
     struct tt_str stack;

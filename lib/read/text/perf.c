@@ -1,8 +1,8 @@
 /* The output of `perf script`: for each sample a header, and then its stack from the leaf up. */
 #include "base/number.h"
 #include "model/profile_builder.h"
+#include "read/reader.h"
 #include "read/text/lines.h"
-#include "read/text/text.h"
 #include "read/v8/code_name.h"
 
 /* "COMM PID/TID [CPU] TIME: PERIOD EVENT: REST". What is absent is TT_NONE or empty. */

@@ -1,11 +1,11 @@
 /* The log of `node --prof`: where V8 put its code, and ticks whose stacks are addresses. */
 #include "base/path.h"
 #include "base/utf8.h"
+#include "model/builder.h"
 #include "model/profile_builder.h"
-#include "model/sample_times.h"
+#include "read/reader.h"
 #include "read/text/code_map.h"
 #include "read/text/lines.h"
-#include "read/text/text.h"
 #include "read/v8/code_name.h"
 
 enum { STATE_GC = 1 };

@@ -1,6 +1,6 @@
 /* From a parsed profile to a thread's samples, by the rules of DevTools' Performance panel. */
+#include "model/builder.h"
 #include "model/profile_builder.h"
-#include "model/sample_times.h"
 #include "read/v8/cpu_profile.h"
 
 /* What the engine was doing, as a stack of one frame can say. */

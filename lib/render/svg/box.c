@@ -1,6 +1,6 @@
 #include "render/svg/box.h"
 
-#include "render/escape.h"
+#include "io/escape.h"
 #include "render/units.h"
 
 /* viewer.js draws boxes again after a zoom, with the same sizes. */

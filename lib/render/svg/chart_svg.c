@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "render/escape.h"
+#include "io/escape.h"
 #include "render/svg/axis.h"
 #include "render/svg/box.h"
 #include "render/units.h"

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "render/escape.h"
+#include "io/escape.h"
 
 enum { TITLES_PX = 52, FOOTER_PX = 26, SWATCH_PX = 11 };
 

@@ -2,7 +2,7 @@
 #include "perfetto.pb-c.h"
 #include "read/perfetto/fast/plain_packet.h"
 #include "read/perfetto/messages.h"
-#include "read/perfetto/perfetto.h"
+#include "read/reader.h"
 #include "read/v8/in_trace.h"
 
 /* A wrong guess at a longer packet would pass over many right ones. */

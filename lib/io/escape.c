@@ -1,4 +1,4 @@
-#include "render/escape.h"
+#include "io/escape.h"
 
 #include <inttypes.h>
 #include <stdio.h>

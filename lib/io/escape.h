@@ -1,6 +1,6 @@
 /* Text from a trace, escaped for each output format. */
-#ifndef TT_RENDER_ESCAPE_H
-#define TT_RENDER_ESCAPE_H
+#ifndef TT_IO_ESCAPE_H
+#define TT_IO_ESCAPE_H
 
 #include "io/output.h"
 

@@ -1,4 +1,4 @@
-#include "render/escape.h"
+#include "io/escape.h"
 
 #include "render/units.h"
 #include "testing/traces.h"
