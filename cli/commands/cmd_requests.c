@@ -1,3 +1,4 @@
+#include "analyze/routes.h"
 #include "command.h"
 #include "render/request_table.h"
 

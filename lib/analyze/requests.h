@@ -1,9 +1,9 @@
-/* The requests of a selection, and their latency by route. */
+/* The requests of a selection. */
 #ifndef TT_ANALYZE_REQUESTS_H
 #define TT_ANALYZE_REQUESTS_H
 
-#include "analyze/stats.h"
 #include "runtime/request.h"
+#include "select/selection.h"
 
 /* Fills a zeroed list with the requests that pass the filters and touch the window, each whole and
  * with its route. They come slowest first, and those with no end last. The trace must have been
@@ -13,17 +13,5 @@ bool tt_list_requests(const struct tt_selection *selection, tt_requests *request
 /* The indexes of a list's requests, from 0, with each call right after its caller or its elder
  * sibling's calls. `depths` is by index. The caller frees both, even when memory runs out. */
 bool tt_nest_requests(const tt_requests *requests, tt_ids *order, tt_ids *depths);
-
-struct tt_route {
-    uint32_t name; /* a string; 0 if the URLs were not recorded */
-    bool outgoing;
-    struct tt_series latency;
-};
-
-typedef TT_VECTOR(struct tt_route) tt_routes;
-
-/* Fills a zeroed list, highest p99 first. Release it even when memory runs out. */
-bool tt_group_routes(const tt_requests *requests, tt_routes *routes);
-void tt_routes_release(tt_routes *routes);
 
 #endif

@@ -1,4 +1,6 @@
 #include "analyze/requests.h"
+#include "analyze/routes.h"
+#include "runtime/route.h"
 #include "testing/reports.h"
 
 enum { MS = 1000000 };

@@ -42,6 +42,7 @@
 #define TT_LAST(v) ((v)->items[(v)->count - 1])
 
 typedef TT_VECTOR(char) tt_chars;
+typedef TT_VECTOR(const char *) tt_texts;
 typedef TT_VECTOR(uint32_t) tt_ids;
 typedef TT_VECTOR(int64_t) tt_integers;
 

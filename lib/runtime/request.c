@@ -1,5 +1,8 @@
 #include "runtime/request.h"
 
+#include "runtime/roles.h"
+#include "runtime/route.h"
+
 static enum tt_request_outcome outcome_of(const struct tt_track *track,
                                           const struct tt_event *event)
 {
@@ -16,6 +19,7 @@ struct tt_request tt_request_of(const struct tt_trace *trace, uint32_t track,
         .dur = event->unfinished ? TT_NONE : event->dur,
         .seen_until = tt_event_end(event),
         .status = TT_NONE,
+        .cpu_after = TT_NONE,
         .track = track,
         .event = event,
         .outcome = outcome_of(&trace->tracks.items[track], event),
@@ -25,23 +29,13 @@ struct tt_request tt_request_of(const struct tt_trace *trace, uint32_t track,
     return request;
 }
 
-static struct tt_str before_any_of(struct tt_str text, const char *stops)
+bool tt_find_requests(struct tt_trace *trace, const struct tt_route_rules *rules,
+                      tt_requests *requests)
 {
-    size_t length = 0;
-    while (length < text.len && !(text.ptr[length] && strchr(stops, text.ptr[length])))
-        length++;
-    return (struct tt_str){text.ptr, length};
-}
-
-struct tt_str tt_route_of(struct tt_str url)
-{
-    struct tt_str path = before_any_of(url, "?#"), scheme = before_any_of(path, ":/");
-    struct tt_str rest = tt_str_after(path, scheme.len);
-    if (tt_str_matches(path, "data:*,blob:*")) /* no two are alike */
-        return (struct tt_str){path.ptr, scheme.len + 1};
-    if (!tt_str_starts_with(rest, "://"))
-        return path;
-    rest = tt_str_after(rest, strlen("://"));
-    rest = tt_str_after(rest, before_any_of(rest, "/").len);
-    return rest.len ? rest : tt_str_of("/");
+    uint8_t *roles = tt_roles_of(trace);
+    bool ok = roles && tt_workerd_requests(trace, roles, requests) &&
+              tt_node_requests(trace, roles, requests) &&
+              tt_chrome_requests(trace, roles, requests) && tt_span_requests(trace, requests);
+    free(roles);
+    return ok && tt_assign_routes(trace, rules, requests);
 }

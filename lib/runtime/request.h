@@ -21,6 +21,15 @@ enum tt_request_outcome {
     TT_OUTCOME_CUT,        /* its end was lost in a gap */
 };
 
+enum tt_request_kind {
+    TT_REQUEST_HTTP,
+    TT_REQUEST_RPC,
+    TT_REQUEST_ALARM,
+    TT_REQUEST_SCHEDULED,
+    TT_REQUEST_WEBSOCKET,
+    TT_REQUEST_OTHER_EVENT, /* of a Worker, such as a queue's batch */
+};
+
 /* What was not recorded is TT_NONE, or for an id 0. */
 struct tt_request {
     int64_t ts;
@@ -28,8 +37,12 @@ struct tt_request {
     int64_t seen_until;
     int64_t status;
     int64_t parts[TT_REQUEST_PARTS];
-    uint32_t url, route; /* strings */
-    uint32_t caller;     /* its index in the list, from 1 */
+    int64_t cpu_after; /* how long it ran after its response, as in waitUntil() */
+    /* Strings. The path is its own, as in /users/12, and the route is what it shares with others.
+     * The method is HTTP's, or the name of the one that an RPC calls. */
+    uint32_t url, path, route, method, worker;
+    enum tt_request_kind kind;
+    uint32_t caller; /* its index in the list, from 1 */
     uint32_t track;
     const struct tt_event *event; /* that names it */
     enum tt_request_outcome outcome;
@@ -42,8 +55,16 @@ typedef TT_VECTOR(struct tt_request) tt_requests;
 struct tt_request tt_request_of(const struct tt_trace *trace, uint32_t track,
                                 const struct tt_event *event);
 
-/* The path of a URL, without its query. A part of `url`, or static text. */
-struct tt_str tt_route_of(struct tt_str url);
+/* How paths are grouped into routes. Zero guesses. */
+struct tt_route_rules {
+    tt_texts patterns;
+    bool exact;
+};
+
+/* Appends every request of a trace that was read with `requests` among its needs. A caller comes
+ * before its callees. False when memory runs out. */
+bool tt_find_requests(struct tt_trace *trace, const struct tt_route_rules *rules,
+                      tt_requests *requests);
 
 /* Each appends one producer's requests, without their routes, given tt_roles_of(). A caller began
  * no later than its callee, and comes before it. False when memory runs out. */

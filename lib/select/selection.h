@@ -4,6 +4,7 @@
 
 #include "base/pattern.h"
 #include "model/builder.h"
+#include "runtime/request.h"
 #include "select/timeline.h"
 #include "select/window.h"
 
@@ -26,8 +27,6 @@ struct tt_time_point {
     int64_t ns;
 };
 
-typedef TT_VECTOR(const char *) tt_texts;
-
 /* As the user gave them; trace-tool(1) says what each means. Zero selects everything. */
 struct tt_filters {
     const char *category, *process, *thread;
@@ -36,6 +35,7 @@ struct tt_filters {
     tt_texts args; /* each KEY=RE */
     int64_t min_dur;
     const char *focus, *ignore, *hide, *show;
+    struct tt_route_rules routes;
     enum tt_grouping by;
     enum tt_source_choice source;
     enum tt_metric metric;
