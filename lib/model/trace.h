@@ -213,6 +213,11 @@ struct tt_thread {
     bool is_main;          /* runs a page's or a server's event loop; lib/runtime decides */
     tt_samples samples;    /* by time */
     TT_VECTOR(struct tt_stack_hint) hints; /* by time */
+
+    /* Of a .cpuprofile, and 0 for other threads. The end is the start if it was not recorded. */
+    int64_t profile_start, profile_end;
+    uint32_t profile_path;   /* a string */
+    bool is_workerd_profile; /* workerd wrote it, so it has no samples while the Worker waits */
 };
 
 struct tt_process {

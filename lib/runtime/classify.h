@@ -33,7 +33,8 @@ static inline bool tt_is_gc_pause(const struct tt_trace *trace, uint32_t frame)
     return tt_frame_has(trace, frame, TT_TRAIT_GC_PAUSE);
 }
 
-/* Warns of too few samples, and of too few in functions. For a classified trace. */
+/* Warns of too few samples, of too few in functions, and of samples that cover little of their
+ * profile. For a classified trace. */
 void tt_check_sample_quality(struct tt_trace *trace);
 
 /* Classifies an event of Chrome or V8. False, leaving its frame alone, if it is not theirs. */

@@ -17,8 +17,23 @@ static int64_t enough_in_code(const struct tt_trace *trace)
     return (int64_t)records * FEWEST_PERCENT_IN_CODE / 100 + FEWEST_SAMPLES;
 }
 
+static void check_coverage(struct tt_trace *trace, const struct tt_thread *thread)
+{
+    const tt_samples *samples = &thread->samples;
+    if (!samples->count)
+        return;
+    int64_t recorded = tt_subtract(thread->profile_end, thread->profile_start);
+    int64_t covered = tt_subtract(tt_sample_interval(&TT_LAST(samples)).end, samples->items->ts);
+    if (covered < recorded / 4)
+        tt_warn(&trace->warnings, TT_WARN_SPARSE_SAMPLES, 1, "%s: %.1f ms of %.1f",
+                tt_trace_text(trace, thread->profile_path).ptr, (double)covered / 1e6,
+                (double)recorded / 1e6);
+}
+
 void tt_check_sample_quality(struct tt_trace *trace)
 {
+    for (size_t id = 1; id < trace->threads.count; id++)
+        check_coverage(trace, &trace->threads.items[id]);
     if (trace->weights.unit && trace->weights.are_untimed) /* sums, of who knows how many samples */
         return;
     int64_t count = 0, in_code = 0;

@@ -155,17 +155,6 @@ static void spread_hit_counts(struct tt_v8_profile *profile, struct tt_builder *
         tt_warn(&builder->trace->warnings, TT_WARN_HIT_COUNTS_ONLY, 1, "%s", builder->path);
 }
 
-static void check_coverage(const tt_samples *samples, struct tt_builder *builder, int64_t interval)
-{
-    if (!samples->count)
-        return;
-    int64_t covered =
-        tt_add(tt_subtract(TT_LAST(samples).ts, samples->items->ts), TT_LAST(samples).dur);
-    if (covered < interval / 4)
-        tt_warn(&builder->trace->warnings, TT_WARN_SPARSE_SAMPLES, 1, "%s: %.1f ms of %.1f",
-                builder->path, (double)covered / 1e6, (double)interval / 1e6);
-}
-
 static void keep_line_hits(const struct tt_v8_profile *profile, struct tt_trace *trace)
 {
     for (size_t i = 0; i < profile->hits.count; i++) {
@@ -179,6 +168,24 @@ static void keep_line_hits(const struct tt_v8_profile *profile, struct tt_trace 
     }
 }
 
+/* A profile does not name its producer, but workerd has its own writer with two habits. It writes
+ * the empty lists that V8's inspector leaves out, as some converters do too. And it follows each
+ * node with its last child, where the others follow it with its first. */
+static bool is_from_workerd(const struct tt_v8_profile *profile)
+{
+    const struct tt_call_graph *graph = &profile->graph;
+    if (!profile->root_has_empty_ticks || !profile->id_count || !profile->time_count)
+        return false;
+    for (size_t i = 0; i < graph->edges.count; i++) {
+        const struct tt_graph_edge *edge = &graph->edges.items[i];
+        bool is_last = i + 1 == graph->edges.count || edge[1].parent_id != edge->parent_id;
+        if (is_last && tt_id_map_get(&graph->indexes, edge->child_id) !=
+                           tt_id_map_get(&graph->indexes, edge->parent_id) + 1)
+            return false;
+    }
+    return graph->edges.count > 0;
+}
+
 static int64_t time_of(const struct tt_v8_profile *profile, struct tt_v8_time time)
 {
     return profile->is_old_form ? time.if_seconds : time.if_micros;
@@ -188,8 +195,9 @@ void tt_v8_profile_attach(struct tt_v8_profile *profile, struct tt_builder *buil
                           uint32_t thread, int64_t start)
 {
     struct tt_trace *trace = builder->trace;
-    int64_t end = start == TT_NONE ? time_of(profile, profile->end) : TT_NONE;
-    if (start == TT_NONE)
+    const bool is_whole = start == TT_NONE; /* and not made of chunks */
+    int64_t end = is_whole ? time_of(profile, profile->end) : TT_NONE;
+    if (is_whole)
         start = time_of(profile, profile->start);
     if (start == TT_NONE || end <= start)
         end = TT_NONE;
@@ -197,6 +205,7 @@ void tt_v8_profile_attach(struct tt_v8_profile *profile, struct tt_builder *buil
         start = 0;
     int64_t interval = end == TT_NONE ? 0 : tt_subtract(end, start);
 
+    const bool from_workerd = is_whole && is_from_workerd(profile);
     struct states states = {.first_stack = trace->stacks.count};
     tt_call_graph_resolve(&profile->graph, builder);
     if (interval && !profile->id_count) {
@@ -210,10 +219,16 @@ void tt_v8_profile_attach(struct tt_v8_profile *profile, struct tt_builder *buil
         free(states.of_stack);
         free(states.bottoms);
         free(states.collections);
-        check_coverage(&profile->samples, builder, interval);
     }
     keep_line_hits(profile, trace);
-    tt_samples_give(trace, &profile->samples, &trace->threads.items[thread].samples);
+    struct tt_thread *sampled = &trace->threads.items[thread];
+    tt_samples_give(trace, &profile->samples, &sampled->samples);
+    if (is_whole && thread) {
+        sampled->profile_start = start;
+        sampled->profile_end = tt_add(start, interval);
+        sampled->profile_path = tt_trace_intern(trace, tt_str_of(builder->path));
+        sampled->is_workerd_profile = from_workerd;
+    }
 }
 
 /* A sampling heap profile is the old form of a CPU profile, with bytes in place of hit counts. */

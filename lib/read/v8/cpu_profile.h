@@ -36,6 +36,7 @@ struct tt_v8_profile {
     bool is_old_form;
     bool is_heap_profile;
     bool from_inspector;
+    bool root_has_empty_ticks; /* its first node says "positionTicks":[] */
 
     TT_VECTOR(struct tt_v8_hits) hits;
     tt_ids lines; /* of the current chunk's samples */

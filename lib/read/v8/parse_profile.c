@@ -69,11 +69,19 @@ static void parse_call_frame(const struct v8_parser *parser, struct tt_frame *fr
         parse_frame_member(parser, frame, key, 0);
 }
 
+static inline bool is_first_node(const struct v8_parser *parser)
+{
+    return !parser->profile->graph.nodes.count;
+}
+
 static void parse_position_ticks(const struct v8_parser *parser, struct open_node *open)
 {
     struct tt_json *json = parser->json;
     open->first_line_hits = parser->profile->hits.count;
-    for (bool listed = tt_json_enter(json, '['); listed && tt_json_next_item(json);) {
+    bool listed = tt_json_enter(json, '[');
+    if (listed && is_first_node(parser) && tt_json_peek(json) == ']')
+        parser->profile->root_has_empty_ticks = true;
+    while (listed && tt_json_next_item(json)) {
         struct tt_v8_hits hits = {.node_id = UINT32_MAX};
         struct tt_str key;
         for (bool object = tt_json_enter(json, '{'); object && tt_json_next_key(json, &key);) {
@@ -84,7 +92,7 @@ static void parse_position_ticks(const struct v8_parser *parser, struct open_nod
             else
                 tt_json_skip(json);
         }
-        if (hits.line && hits.count > 0)
+        if (hits.line && hits.count > 0 && parser->builder->needs.lines)
             allocated(parser, TT_PUSH(&parser->profile->hits, hits));
     }
     open->end_line_hits = parser->profile->hits.count;
@@ -104,7 +112,8 @@ static void parse_node_member(const struct v8_parser *parser, struct open_node *
         int64_t parent = tt_json_parse_integer(json);
         open->node.has_parent = parent > 0;
         open->node.parent_id = tt_call_graph_id(parent);
-    } else if (parser->builder->needs.lines && tt_str_is(key, "positionTicks")) {
+    } else if ((parser->builder->needs.lines || is_first_node(parser)) &&
+               tt_str_is(key, "positionTicks")) {
         parse_position_ticks(parser, open);
     } else if (tt_str_is(key, "selfSize")) {
         parser->profile->is_heap_profile = true;
