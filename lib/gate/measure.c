@@ -413,7 +413,7 @@ static bool measure_slices(const struct measurer *measurer)
 static uint32_t route_index(const struct measurer *measurer, const struct tt_request *request)
 {
     struct tt_summary *summary = measurer->summary;
-    struct tt_str route = tt_trace_text(measurer->selection->trace, request->route);
+    struct tt_str route = tt_trace_text(measurer->selection->trace, request->exact_route);
     uint32_t name = tt_summary_intern(summary, route.len ? route : tt_str_of("(unknown)"));
     uint32_t direction = request->outgoing ? tt_summary_intern(summary, tt_str_of("outgoing")) : 0;
     struct tt_entity_key key = {measurer->view, TT_ENTITY_REQUEST, name, direction};

@@ -20,6 +20,7 @@ static bool begin(struct loader *loader, struct tt_key id, const struct tt_role_
     request.dur = TT_NONE;
     request.seen_until = loader->trace->tracks.items[sent->track].end_ts;
     request.url = tt_event_string(loader->trace, sent->event, "data.url");
+    request.method = tt_event_string(loader->trace, sent->event, "data.requestMethod");
     request.outcome = TT_OUTCOME_UNFINISHED;
     request.outgoing = true;
     return TT_PUSH(loader->requests, request) &&

@@ -12,6 +12,7 @@ bool tt_node_requests(const struct tt_trace *trace, const uint8_t *roles, tt_req
         struct tt_request request = tt_request_of(trace, seen.items[i].track, event);
         request.outgoing = seen.items[i].role == TT_ROLE_HTTP_SENT;
         request.url = tt_event_string(trace, event, request.outgoing ? "path" : "url");
+        request.method = tt_event_string(trace, event, "method");
         request.status = tt_event_number(trace, event, "statusCode", 0);
         ok = event->type != TT_SLICE || TT_PUSH(requests, request);
     }

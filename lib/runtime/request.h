@@ -41,6 +41,8 @@ struct tt_request {
     /* Strings. The path is its own, as in /users/12, and the route is what it shares with others.
      * The method is HTTP's, or the name of the one that an RPC calls. */
     uint32_t url, path, route, method, worker;
+    uint32_t
+        exact_route; /* with no pattern and no guess: the one that a span states, or the path */
     enum tt_request_kind kind;
     uint32_t caller; /* its index in the list, from 1 */
     uint32_t track;

@@ -21,6 +21,9 @@ static struct tt_request request_of(const struct tt_trace *trace, const struct t
     request.outgoing = span->kind == TT_SPAN_CLIENT;
     request.url = url_of(trace, event);
     request.route = tt_event_string(trace, event, "http.route");
+    request.method = tt_event_string(trace, event, "http.request.method");
+    if (!request.method)
+        request.method = tt_event_string(trace, event, "http.method");
     request.status = tt_event_number(trace, event, "http.response.status_code", 0);
     if (request.status == TT_NONE)
         request.status = tt_event_number(trace, event, "http.status_code", 0);

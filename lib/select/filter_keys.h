@@ -42,6 +42,9 @@ enum tt_filter_type {
     KEY("ignore", "RE", TEXT, ignore, "drop stacks that have a matching frame")                    \
     KEY("hide", "RE", TEXT, hide, "hide matching frames, and give their time to their callers")    \
     KEY("show", "RE", TEXT, show, "hide every frame that does not match")                          \
+    KEY("route-pattern", "PATTERN", TEXTS, routes.patterns,                                        \
+        "make one route of the paths that match, as in /posts/:slug; may be repeated")             \
+    KEY("exact-routes", NULL, FLAG, routes.exact, "do not fold the ids in paths to :id")           \
     KEY("source", "both|slices|samples", CHOICE, source,                                           \
         "use slices, samples or both (default: both)")                                             \
     KEY("idle", NULL, FLAG, idle, "include (idle) samples")

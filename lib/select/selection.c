@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "model/args.h"
+#include "runtime/route.h"
 #include "select/match.h"
 
 struct tt_needs tt_filters_needs(const struct tt_filters *filters, struct tt_needs of_command)
@@ -229,8 +230,9 @@ bool tt_selection_init(struct tt_selection *selection, struct tt_trace *trace,
         return tt_fail(err, TT_ERROR_USAGE,
                        "--metric cpu needs slices and --metric samples needs samples, which "
                        "--source rules out");
-    return check_metric(selection) && choose_tracks(selection) && mark_all_frames(selection) &&
-           choose_window(selection) && compile_args(selection);
+    return tt_route_rules_check(&filters->routes, err) && check_metric(selection) &&
+           choose_tracks(selection) && mark_all_frames(selection) && choose_window(selection) &&
+           compile_args(selection);
 }
 
 void tt_selection_release(struct tt_selection *selection)
