@@ -56,9 +56,10 @@ static bool is_token(struct tt_str text)
     struct shape shape = shape_of(text);
     if (shape.hex_digits == text.len && text.len >= (shape.numbers ? 7U : 8U))
         return true;
+    bool has_one_case = !shape.of[LOWER] || !shape.of[UPPER];
     return shape.longest_number >= 4 || (text.len >= 8 && shape.numbers >= 3) ||
-           (text.len >= 16 && shape.numbers >= 2 && shape.words * 4 >= text.len) ||
-           (text.len >= 20 && shape.numbers && !(shape.of[LOWER] && shape.of[UPPER]));
+           (has_one_case && text.len >= 12 && shape.numbers >= 2) ||
+           (has_one_case && text.len >= 20 && shape.numbers);
 }
 
 static bool holds_token(struct tt_str text)
