@@ -48,10 +48,11 @@ static struct tt_table list_threads(const struct tt_trace *trace,
                                     const struct tt_inventory *inventory)
 {
     static const struct tt_column columns[] = {
-        {"pid", "pid", TT_COLUMN_NUMBER},         {"tid", "tid", TT_COLUMN_NUMBER},
-        {"busy", "busy", TT_COLUMN_AMOUNT},       {"events", "events", TT_COLUMN_NUMBER},
-        {"samples", "samples", TT_COLUMN_NUMBER}, {"name", "thread", TT_COLUMN_TEXT},
-        {"process", "process", TT_COLUMN_TEXT},
+        {"pid", "pid", TT_COLUMN_NUMBER},       {"tid", "tid", TT_COLUMN_NUMBER},
+        {"busy", "busy", TT_COLUMN_AMOUNT},     {NULL, "unsampled", TT_COLUMN_AMOUNT},
+        {"events", "events", TT_COLUMN_NUMBER}, {"samples", "samples", TT_COLUMN_NUMBER},
+        {"name", "thread", TT_COLUMN_TEXT},     {"process", "process", TT_COLUMN_TEXT},
+        {"unsampled", NULL, TT_COLUMN_AMOUNT},
     };
     struct tt_table table = {.key = "threads", .unit = "ns", TT_COLUMNS(columns)};
     for (size_t i = 0; i < inventory->threads.count; i++) {
@@ -60,8 +61,9 @@ static struct tt_table list_threads(const struct tt_trace *trace,
         const struct tt_process *process = &trace->processes.items[thread->process];
         TT_ADD_ROW(&table, tt_integer_cell(process->pid), tt_integer_cell(thread->tid),
                    tt_integer_cell(trace->weights.unit ? TT_NONE : count.busy_ns),
-                   tt_integer_cell(count.events), tt_integer_cell(count.samples),
-                   string_cell(trace, thread->name), string_cell(trace, process->name));
+                   tt_integer_cell(count.unsampled_ns), tt_integer_cell(count.events),
+                   tt_integer_cell(count.samples), string_cell(trace, thread->name),
+                   string_cell(trace, process->name), tt_integer_cell(count.unsampled_ns));
     }
     return table;
 }

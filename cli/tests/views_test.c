@@ -68,6 +68,22 @@ START_TEST(every_line_of_a_dump_is_json_in_time_order)
 }
 END_TEST
 
+/* The functions measured themselves at 58 and 68 ms. */
+START_TEST(workerd_profile_alone_leaves_its_waits_out)
+{
+#define PROFILE " testdata/workers/catalog-alone.cpuprofile.gz"
+    ck_assert_int_eq(figure("top -q" PROFILE, "decodeRecord", "self") / 1000000, 59);
+    ck_assert_int_eq(figure("top -q" PROFILE, "scoreMatches", "self") / 1000000, 66);
+    ck_assert_int_eq(figure("top -q" PROFILE, "(unsampled)", "self"), -1);
+    ck_assert_int_eq(figure("top -q --idle" PROFILE, "(unsampled)", "self"), 1311496000);
+    ck_assert_int_gt(figure("top --as-recorded" PROFILE, "scoreMatches", "self"), 200000000);
+    tt_assert_holds(shell_output("trace-tool info -q" PROFILE), "130.0 ms    1.311 s");
+    tt_assert_holds(shell_output("trace-tool report -q" PROFILE), "1.311 s");
+    tt_assert_holds(shell("trace-tool top" PROFILE).err, "workerd.async");
+    ck_assert_str_eq(shell_output("trace-tool top" PROFILE " 2>&1 >/dev/null | wc -l"), "1\n");
+}
+END_TEST
+
 START_TEST(slowest_instances_come_first)
 {
     const char *slowest = shell_output("trace-tool txt --sort dur -n 1 --name "
@@ -149,6 +165,7 @@ END_TEST
 
 TT_RUN_TESTS(shares_in_json_take_the_fixed_point_path, figures_are_those_of_perfetto_and_devtools,
              wasm_page_ranks_functions_and_browser_work_together,
-             every_line_of_a_dump_is_json_in_time_order, slowest_instances_come_first,
-             focus_sees_the_functions_around_a_slice, stack_30000_deep_works_in_every_view,
-             escape_bytes_reach_no_output, stats_says_why_it_has_nothing_to_show)
+             every_line_of_a_dump_is_json_in_time_order, workerd_profile_alone_leaves_its_waits_out,
+             slowest_instances_come_first, focus_sees_the_functions_around_a_slice,
+             stack_30000_deep_works_in_every_view, escape_bytes_reach_no_output,
+             stats_says_why_it_has_nothing_to_show)

@@ -1,6 +1,7 @@
 #include "analyze/inventory.h"
 
 #include "base/sort.h"
+#include "runtime/sample_gaps.h"
 #include "select/walk.h"
 
 struct counter {
@@ -36,6 +37,21 @@ static bool count_event(void *context, uint32_t id, const struct tt_event *event
     return true;
 }
 
+int64_t tt_unsampled_time(const struct tt_selection *selection, uint32_t id)
+{
+    const struct tt_thread *thread = &selection->trace->threads.items[id];
+    if (!thread->is_workerd_profile || !selection->timeline.samples)
+        return TT_NONE;
+    int64_t sum = TT_NONE;
+    for (size_t i = 0; i < thread->samples.count; i++) {
+        const struct tt_sample *sample = &thread->samples.items[i];
+        if (tt_sample_is_gap(thread, sample))
+            sum = tt_add(TT_MAX(sum, 0),
+                         tt_window_overlap(&selection->window, tt_sample_interval(sample)));
+    }
+    return sum;
+}
+
 static void count_samples(const struct tt_selection *selection, struct tt_thread_count *count)
 {
     const struct tt_trace *trace = selection->trace;
@@ -53,6 +69,7 @@ static void count_samples(const struct tt_selection *selection, struct tt_thread
     }
     if (!count->busy_ns)
         count->busy_ns = sampled_ns;
+    count->unsampled_ns = tt_unsampled_time(selection, count->thread);
 }
 
 static int busiest_first(const void *a, const void *b, const void *context)

@@ -7,7 +7,8 @@
 struct tt_thread_count {
     uint32_t thread;
     int64_t events, samples; /* on its own track */
-    int64_t busy_ns; /* under its outermost slices or, if it has none, in samples not idle */
+    int64_t busy_ns;      /* under its outermost slices or, if it has none, in samples not idle */
+    int64_t unsampled_ns; /* or TT_NONE */
 };
 
 struct tt_category_count {
@@ -25,5 +26,8 @@ struct tt_inventory {
 /* Release `inventory` even if this fails. */
 bool tt_inventory_count(const struct tt_selection *selection, struct tt_inventory *inventory);
 void tt_inventory_release(struct tt_inventory *inventory);
+
+/* The time in the window that the gaps in a thread's workerd profile take. TT_NONE without gaps. */
+int64_t tt_unsampled_time(const struct tt_selection *selection, uint32_t thread);
 
 #endif

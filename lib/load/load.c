@@ -5,6 +5,7 @@
 #include "runtime/classify.h"
 #include "runtime/duplicate_threads.h"
 #include "runtime/roles.h"
+#include "runtime/sample_gaps.h"
 #include "runtime/workerd.h"
 #include "symbols/symbols.h"
 
@@ -158,6 +159,8 @@ static bool finish(struct tt_builder *builder, const struct tt_symbol_path *symb
         if (builder->salvage)
             tt_clang_set_totals_aside(trace);
         tt_classify_trace(trace);
+        if (builder->salvage)
+            tt_mark_sample_gaps(trace);
         tt_apply_symbols(trace, symbol_path, builder->salvage);
         tt_check_sample_quality(trace);
         tt_note(&trace->warnings, TT_WARN_INVALID_TEXT, (int64_t)trace->strings.repaired);

@@ -155,6 +155,11 @@ struct tt_stack_hint {
     uint32_t stack;
 };
 
+/* How many of a stack's samples were taken for another reason than that an interval had passed. */
+struct tt_extra_samples {
+    uint32_t stack, count;
+};
+
 /* How much CPU time a thread had used when it recorded an event. */
 struct tt_cpu_reading {
     int64_t ts, cpu_ts;
@@ -218,6 +223,7 @@ struct tt_thread {
     int64_t profile_start, profile_end;
     uint32_t profile_path;   /* a string */
     bool is_workerd_profile; /* workerd wrote it, so it has no samples while the Worker waits */
+    TT_VECTOR(struct tt_extra_samples) extra_samples; /* of a workerd profile */
 };
 
 struct tt_process {

@@ -79,6 +79,11 @@ static const struct {
         {"sparse-samples", TT_ADVICE, "profile has", "profiles have",
          "samples for only a small part of the recording",
          "The rest was spent waiting, which a CPU profile cannot show. Record a trace to see it."},
+    [TT_WARN_UNSAMPLED_TIME] =
+        {"unsampled-time", TT_ADVICE, "workerd profile has", "workerd profiles have",
+         "gaps without samples, in which the Worker is taken not to have run",
+         "That time is left out, and --idle shows it as (unsampled). For exact figures, record a "
+         "trace of the same run with the category workerd.async, and give it with the profile."},
     [TT_WARN_HIT_COUNTS_ONLY] = {"hit-counts-only", TT_ADVICE, "profile has", "profiles have",
                                  "hit counts but no samples",
                                  "The duration is divided evenly among the hits, so their order "

@@ -167,10 +167,15 @@ static size_t count_busy_threads(const struct tt_report_view *view)
 struct tt_table tt_report_table_threads(const struct tt_report_view *view)
 {
     static const struct tt_column columns[] = {
-        {"pid", NULL, TT_COLUMN_NUMBER},          {"tid", NULL, TT_COLUMN_NUMBER},
-        {"name", NULL, TT_COLUMN_TEXT},           {"busy", "busy", TT_COLUMN_AMOUNT},
-        {"utilization", "util", TT_COLUMN_SHARE}, SPLIT_COLUMNS,
-        {NULL, "thread", TT_COLUMN_LOCATION},     {NULL, "split", TT_COLUMN_TEXT},
+        {"pid", NULL, TT_COLUMN_NUMBER},
+        {"tid", NULL, TT_COLUMN_NUMBER},
+        {"name", NULL, TT_COLUMN_TEXT},
+        {"busy", "busy", TT_COLUMN_AMOUNT},
+        {"utilization", "util", TT_COLUMN_SHARE},
+        {"unsampled", "unsampled", TT_COLUMN_AMOUNT},
+        SPLIT_COLUMNS,
+        {NULL, "thread", TT_COLUMN_LOCATION},
+        {NULL, "split", TT_COLUMN_TEXT},
     };
     struct tt_table table = {.key = "threads", .unit = "ns", TT_COLUMNS(columns)};
     struct tt_trace *trace = view->trace;
@@ -184,8 +189,8 @@ struct tt_table tt_report_table_threads(const struct tt_report_view *view)
         TT_ADD_ROW(&table, pid_cell(trace, row->thread), tt_integer_cell(thread->tid),
                    tt_text_cell(tt_trace_text(trace, thread->name)), tt_integer_cell(busy),
                    tt_share_cell(busy, tt_add(busy, row->split.parts[TT_PART_IDLE])),
-                   SPLIT_CELLS(row->split.parts), tt_text_cell(tt_trace_text(trace, title)),
-                   split_cell(&table, &row->split, 5));
+                   tt_integer_cell(row->unsampled), SPLIT_CELLS(row->split.parts),
+                   tt_text_cell(tt_trace_text(trace, title)), split_cell(&table, &row->split, 5));
     }
     if (shown < count)
         table.title = title_with_limit(

@@ -47,7 +47,7 @@ enum tt_filter_type {
     KEY("exact-routes", NULL, FLAG, routes.exact, "do not fold the ids in paths to :id")           \
     KEY("source", "both|slices|samples", CHOICE, source,                                           \
         "use slices, samples or both (default: both)")                                             \
-    KEY("idle", NULL, FLAG, idle, "include (idle) samples")
+    KEY("idle", NULL, FLAG, idle, "include (idle) samples and (unsampled) time")
 
 #define TT_ROW_KEYS(KEY)                                                                    \
     KEY("by", TT_GROUPING_NAMES, CHOICE, by, "choose what to group by (default: function)") \

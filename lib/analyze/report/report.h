@@ -25,7 +25,8 @@ struct tt_hot_spot tt_split_hottest(const struct tt_trace *trace, const struct t
 struct tt_thread_report {
     uint32_t thread;
     struct tt_split split;
-    int64_t awaited; /* of a worker: how long it ran while its process's main thread was idle */
+    int64_t unsampled; /* the part of its idle time that is gaps in a profile, or TT_NONE */
+    int64_t awaited;   /* of a worker: how long it ran while its process's main thread was idle */
 };
 
 /* A long task, or a block of an event loop. */

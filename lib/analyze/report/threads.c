@@ -1,4 +1,5 @@
 /* One walk of each thread gives its split, those of its long tasks, and the time in each topic. */
+#include "analyze/inventory.h"
 #include "analyze/report/sections.h"
 #include "runtime/classify.h"
 
@@ -219,7 +220,9 @@ static bool measure_thread(struct totals *totals, const uint8_t *roles, uint32_t
         report->parts[part] = tt_add(report->parts[part], split->parts[part]);
     if (record->is_main || tt_split_runs_script(split))
         report->script_busy = tt_add(report->script_busy, busy);
-    return TT_PUSH(&report->threads, (struct tt_thread_report){thread, *split});
+    return TT_PUSH(
+        &report->threads,
+        (struct tt_thread_report){thread, *split, tt_unsampled_time(totals->selection, thread)});
 }
 
 static int64_t first_request_served(const tt_requests *requests)

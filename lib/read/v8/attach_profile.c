@@ -186,6 +186,33 @@ static bool is_from_workerd(const struct tt_v8_profile *profile)
     return graph->edges.count > 0;
 }
 
+/* `hitCount` counts only the samples that the timer asked for. Those of a deoptimization are in the
+ * list of samples too. The profile's stacks are those from `first_stack` on. */
+static void count_extra_samples(const struct tt_v8_profile *profile, struct tt_trace *trace,
+                                size_t first_stack, struct tt_thread *thread)
+{
+    if (trace->out_of_memory || !profile->hits.count)
+        return;
+    size_t count = trace->stacks.count - first_stack;
+    int64_t *extra = tt_allocate(count, sizeof *extra);
+    if (!tt_trace_allocated(trace, extra != NULL))
+        return;
+    for (size_t i = 0; i < profile->samples.count; i++)
+        extra[profile->samples.items[i].stack - first_stack]++;
+    for (size_t i = 0; i < profile->hits.count; i++) {
+        struct tt_v8_hits hits = profile->hits.items[i];
+        uint32_t stack = hits.line ? 0 : tt_call_graph_find(&profile->graph, hits.node_id);
+        if (stack)
+            extra[stack - first_stack] = tt_subtract(extra[stack - first_stack], hits.count);
+    }
+    for (size_t i = 0; i < count; i++) {
+        struct tt_extra_samples of_stack = {(uint32_t)(first_stack + i), (uint32_t)extra[i]};
+        if (extra[i] > 0)
+            tt_trace_allocated(trace, TT_PUSH(&thread->extra_samples, of_stack));
+    }
+    free(extra);
+}
+
 static int64_t time_of(const struct tt_v8_profile *profile, struct tt_v8_time time)
 {
     return profile->is_old_form ? time.if_seconds : time.if_micros;
@@ -214,6 +241,8 @@ void tt_v8_profile_attach(struct tt_v8_profile *profile, struct tt_builder *buil
         if (interval && !profile->time_count)
             space_evenly(profile, start, interval);
         time_samples(profile, builder, start, end);
+        if (from_workerd)
+            count_extra_samples(profile, trace, states.first_stack, &trace->threads.items[thread]);
         if (!trace->out_of_memory && tt_trace_allocated(trace, find_states(trace, &states)))
             repair_stacks(trace, states, &profile->samples);
         free(states.of_stack);

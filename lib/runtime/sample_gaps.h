@@ -1,0 +1,17 @@
+/* workerd takes no samples while a Worker is not running. If each sample lasted until the next, as
+ * in other profiles, the function that ran last would be charged for every wait. */
+#ifndef TT_RUNTIME_SAMPLE_GAPS_H
+#define TT_RUNTIME_SAMPLE_GAPS_H
+
+#include "model/trace.h"
+
+/* Shortens the samples of each workerd profile that stands alone to the time that they are evidence
+ * of, fills the gaps with the idle frame "(unsampled)", and warns. For a classified trace. */
+void tt_mark_sample_gaps(struct tt_trace *trace);
+
+static inline bool tt_sample_is_gap(const struct tt_thread *thread, const struct tt_sample *sample)
+{
+    return thread->is_workerd_profile && !sample->count;
+}
+
+#endif
