@@ -8,10 +8,10 @@ struct txt_options {
     enum tt_dump_format format;
     enum tt_entry_order order;
     size_t limit;
-    bool raw;
+    bool all_events, raw;
 };
 
-static const struct txt_options defaults = {TT_DUMP_TEXT, TT_ENTRIES_BY_TIME, 0, false};
+static const struct txt_options defaults = {TT_DUMP_TEXT, TT_ENTRIES_BY_TIME, 0, false, false};
 
 #define AT(member) offsetof(struct txt_options, member)
 
@@ -21,6 +21,8 @@ static const struct cli_option options[] = {
     {"sort", 0, "time|dur", CLI_CHOICE, AT(order),
      "sort by start time (default), or put the longest first"},
     {"limit", 'n', "EVENTS", CLI_COUNT, AT(limit), "print at most EVENTS events (default: all)"},
+    {"all-events", 0, NULL, CLI_FLAG, AT(all_events),
+     "print each of V8's repeated interrupts on a line of its own"},
     {"raw", 0, NULL, CLI_FLAG, AT(raw), "print the raw packets of a Perfetto file"},
     {0},
 };
@@ -68,9 +70,13 @@ static bool run(struct cli_session *session, const void *own)
                              .cpu_time = for_programs,
                              .attached_counters = true,
                              .stacks = true};
+    /* Whoever chooses events by name wants to see each of them. */
+    bool fold_runs = !for_programs && txt->order == TT_ENTRIES_BY_TIME && !txt->all_events &&
+                     !session->shared.filters.name;
+    struct tt_entry_options listing = {txt->order, for_programs, fold_runs};
     tt_entries entries = {0};
-    bool ok = cli_session_load(session, needs) &&
-              tt_list_entries(&session->selection, txt->order, for_programs, &entries);
+    bool ok =
+        cli_session_load(session, needs) && tt_list_entries(&session->selection, listing, &entries);
     if (ok)
         cli_session_warn_of_weights(session);
     entries.count = tt_shown_rows(entries.count, txt->limit);

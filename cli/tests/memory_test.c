@@ -166,6 +166,17 @@ START_TEST(views_of_a_page)
 }
 END_TEST
 
+START_TEST(txt_with_runs_and_long_track_names)
+{
+#define ASYNC(digit)                                                                               \
+    "{'ph':'b','name':'00000000000000000000000000000000000000000000000000" #digit "','id':" #digit \
+    ",'ts':0},"
+#define INTERRUPT(ts) "{'ph':'X','name':'V8.BytecodeBudgetInterrupt','ts':" #ts ",'dur':1},"
+    tt_test_write("long", tt_test_json("[" ASYNC(1) ASYNC(2) INTERRUPT(1) INTERRUPT(3) "]"));
+    fail_each_allocation((const char *[]){"txt"}, 1, " ~/long");
+}
+END_TEST
+
 START_TEST(every_format_and_option)
 {
     static const char *const lines[] = {
@@ -268,5 +279,6 @@ START_TEST(several_threads)
 END_TEST
 
 TT_RUN_TESTS(every_view_of_events, every_view_of_a_profile, views_of_spans, views_of_workerd,
-             views_of_a_page, every_format_and_option, every_reader_and_encoding, symbols,
-             comparisons_and_budgets, standard_output_and_help, several_threads)
+             views_of_a_page, txt_with_runs_and_long_track_names, every_format_and_option,
+             every_reader_and_encoding, symbols, comparisons_and_budgets, standard_output_and_help,
+             several_threads)

@@ -1,12 +1,14 @@
 #include "analyze/event_list.h"
 
 #include "base/sort.h"
+#include "runtime/classify.h"
 
 struct lister {
     const struct tt_selection *selection;
     enum tt_entry_order order;
     bool flows_apart;
     tt_entries *entries;
+    const char **run_names; /* by frame, or NULL if no run is to be folded */
 };
 
 static int64_t key_of(const struct lister *lister, struct tt_interval interval)
@@ -16,12 +18,46 @@ static int64_t key_of(const struct lister *lister, struct tt_interval interval)
                                                : -tt_window_overlap(window, interval);
 }
 
+/* What a run is called that the slice may be part of, or NULL. One with anything more to show than
+ * its time needs its own line. */
+static const char *run_name(const struct lister *lister, const tt_events *events, uint32_t index)
+{
+    const struct tt_event *event = &events->items[index];
+    if (!lister->run_names[event->frame])
+        return NULL;
+    const struct tt_detail *detail = &lister->selection->trace->details.items[event->detail];
+    bool has_children = index + 1 < events->count && event[1].depth > event->depth;
+    bool is_plain = event->type == TT_SLICE && !event->unfinished && !detail->args &&
+                    !detail->flows && !has_children;
+    return is_plain ? lister->run_names[event->frame] : NULL;
+}
+
+/* Adds an event to the last entry, if that is of the slices directly before it and like it. */
+static bool extend_run(const struct lister *lister, uint32_t track, uint32_t index)
+{
+    const tt_events *events = &lister->selection->trace->tracks.items[track].events;
+    const char *name = run_name(lister, events, index);
+    if (!name || !lister->entries->count)
+        return false;
+    struct tt_entry *last = &TT_LAST(lister->entries);
+    uint32_t length = last->is_run ? last->run_length : 1;
+    if (last->track != track || last->index + length != index ||
+        events->items[last->index].depth != events->items[index].depth ||
+        run_name(lister, events, last->index) != name)
+        return false;
+    last->is_run = true;
+    last->run_length = length + 1;
+    return true;
+}
+
 static bool list_event(void *context, uint32_t track, const struct tt_event *event)
 {
     struct lister *lister = context;
     const struct tt_trace *trace = lister->selection->trace;
-    struct tt_entry entry = {key_of(lister, tt_event_interval(event)), track,
-                             (uint32_t)(event - trace->tracks.items[track].events.items), 0, false};
+    uint32_t index = (uint32_t)(event - trace->tracks.items[track].events.items);
+    if (lister->run_names && extend_run(lister, track, index))
+        return true;
+    struct tt_entry entry = {key_of(lister, tt_event_interval(event)), track, index};
     bool ok = (lister->flows_apart && event->type == TT_FLOW) || TT_PUSH(lister->entries, entry);
     entry.flow = lister->flows_apart ? trace->details.items[event->detail].flows : 0;
     for (; ok && entry.flow; entry.flow = trace->flows.items[entry.flow].next) {
@@ -49,20 +85,38 @@ static bool list_samples(const struct lister *lister)
             struct tt_interval interval = tt_sample_interval(sample);
             if (states[sample->stack].is_self && tt_stack_counts(states[sample->stack]) &&
                 tt_window_touches(&selection->window, interval))
-                ok = TT_PUSH(lister->entries,
-                             (struct tt_entry){key_of(lister, interval), track, i, 0, true});
+                ok = TT_PUSH(lister->entries, (struct tt_entry){key_of(lister, interval), track, i,
+                                                                .is_sample = true});
         }
     }
     free(states);
     return ok;
 }
 
-bool tt_list_entries(const struct tt_selection *selection, enum tt_entry_order order,
-                     bool flows_apart, tt_entries *entries)
+static bool find_run_names(struct lister *lister)
 {
-    struct lister lister = {selection, order, flows_apart, entries};
-    bool ok = tt_each_event(selection, list_event, &lister) && list_samples(&lister) &&
+    const struct tt_trace *trace = lister->selection->trace;
+    for (uint32_t id = 1; id < trace->frames.count; id++) {
+        const char *glob = tt_repeated_event_glob(trace, id);
+        if (!glob)
+            continue;
+        if (!lister->run_names)
+            lister->run_names = tt_allocate(trace->frames.count, sizeof *lister->run_names);
+        if (!lister->run_names)
+            return false;
+        lister->run_names[id] = glob;
+    }
+    return true;
+}
+
+bool tt_list_entries(const struct tt_selection *selection, struct tt_entry_options options,
+                     tt_entries *entries)
+{
+    struct lister lister = {selection, options.order, options.flows_apart, entries};
+    bool ok = (!options.fold_runs || find_run_names(&lister)) &&
+              tt_each_event(selection, list_event, &lister) && list_samples(&lister) &&
               tt_sort_by_key(entries->items, entries->count, sizeof *entries->items);
+    free((void *)lister.run_names);
     if (ok && !entries->count)
         tt_selection_explain_nothing(selection);
     return tt_selection_succeeded(selection, ok);

@@ -8,6 +8,23 @@ static void set_times(struct tt_record *record, const struct tt_window *window,
     record->clipped = record->dur != tt_subtract(interval.end, interval.start);
 }
 
+static void sum_run(struct tt_record *record, const struct tt_selection *selection,
+                    const struct tt_event *first, uint32_t length)
+{
+    const struct tt_frame *frames = selection->trace->frames.items;
+    struct tt_interval whole = {first->ts, tt_event_end(first + length - 1)};
+    whole = tt_window_clip(&selection->window, whole);
+    record->ts = whole.start;
+    record->run.length = length;
+    record->run.span = tt_subtract(whole.end, whole.start);
+    for (const struct tt_event *event = first; event < first + length; event++) {
+        int64_t dur = tt_window_overlap(&selection->window, tt_event_interval(event));
+        record->dur = tt_add(record->dur, dur);
+        record->clipped |= dur != event->dur;
+        record->run.has_several_names |= frames[event->frame].name != frames[first->frame].name;
+    }
+}
+
 struct tt_record tt_record_of_event(const struct tt_selection *selection, struct tt_entry entry)
 {
     const struct tt_trace *trace = selection->trace;
@@ -17,6 +34,10 @@ struct tt_record tt_record_of_event(const struct tt_selection *selection, struct
                                .track = entry.track,
                                .depth = event->depth,
                                .detail = &trace->details.items[event->detail]};
+    if (entry.is_run) {
+        sum_run(&record, selection, event, entry.run_length);
+        return record;
+    }
     if (entry.flow) {
         record.flow = &trace->flows.items[entry.flow];
         record.ts = record.flow->ts;

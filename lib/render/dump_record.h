@@ -17,6 +17,13 @@ struct tt_record {
     double value;               /* of a counter */
     const struct tt_flow *flow; /* if the record is one */
     const tt_ids *stack;        /* a sample's frames, leaf first */
+
+    /* If it stands for a run of slices. `dur` is then their sum. */
+    struct {
+        uint32_t length;
+        bool has_several_names;
+        int64_t span; /* from the start of the first to the end of the last */
+    } run;
 };
 
 struct tt_record tt_record_of_event(const struct tt_selection *selection, struct tt_entry entry);
@@ -40,7 +47,11 @@ struct tt_dump {
     struct tt_output scratch;
 };
 
-/* Fills `titles`, which starts zeroed, and sets the widths of the columns. */
+/* Fills `titles`, which starts zeroed, for the tracks of `entries`. Returns the greatest width. */
+size_t tt_dump_titles(struct tt_trace *trace, const tt_entries *entries, struct tt_style style,
+                      struct tt_dump_title *titles);
+
+/* Fills `titles` in that way, and sets the widths of the columns. */
 void tt_dump_text_layout(struct tt_dump *dump, struct tt_trace *trace, const tt_entries *entries,
                          struct tt_dump_title *titles);
 void tt_dump_text_value(struct tt_output *out, struct tt_str text);

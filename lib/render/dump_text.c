@@ -1,9 +1,9 @@
 /* The dump that people read: aligned columns, with names indented by depth. */
-#include "analyze/label.h"
 #include "io/escape.h"
 #include "model/args.h"
 #include "render/dump_record.h"
 #include "render/units.h"
+#include "runtime/classify.h"
 #include "json/writer.h"
 
 enum { DURATION_WIDTH = 8 };
@@ -11,18 +11,8 @@ enum { DURATION_WIDTH = 8 };
 void tt_dump_text_layout(struct tt_dump *dump, struct tt_trace *trace, const tt_entries *entries,
                          struct tt_dump_title *titles)
 {
-    enum { WIDEST_TITLE = 36 };
-    for (size_t i = 0; i < entries->count; i++) {
-        uint32_t track = entries->items[i].track;
-        if (titles[track].string)
-            continue;
-        titles[track].string = tt_track_title(trace, track);
-        size_t width = tt_plain_width(tt_trace_text(trace, titles[track].string));
-        titles[track].width = (uint32_t)TT_MIN(width, UINT32_MAX);
-        dump->title_width = TT_MAX(dump->title_width, width);
-    }
-    size_t widest = dump->style.width ? TT_MIN(dump->style.width / 4, WIDEST_TITLE) : WIDEST_TITLE;
-    dump->title_width = TT_MAX(TT_MIN(dump->title_width, widest), strlen("track"));
+    size_t widest = tt_dump_titles(trace, entries, dump->style, titles);
+    dump->title_width = TT_MAX(widest, strlen("track"));
     struct tt_digits digits;
     dump->time_width = tt_milliseconds_text(tt_subtract(trace->end, trace->start), &digits).len;
 }
@@ -84,12 +74,24 @@ static void write_args(struct tt_output *out, struct tt_dump *dump, uint32_t fir
     }
 }
 
+static void write_run(struct tt_output *out, const struct tt_record *record)
+{
+    struct tt_digits digits;
+    tt_write_text(out, " (");
+    tt_write_unsigned(out, record->run.length);
+    tt_write_text(out, " slices within ");
+    tt_write(out, tt_duration_text(record->run.span, &digits));
+    tt_write_char(out, ')');
+}
+
 /* Everything after the name. */
 static void write_details(struct tt_output *out, struct tt_dump *dump,
                           const struct tt_record *record)
 {
     const struct tt_trace *trace = dump->trace;
     uint32_t category = trace->frames.items[record->frame].category;
+    if (record->run.length)
+        write_run(out, record);
     if (record->type == TT_COUNTER) {
         tt_write_text(out, " = ");
         tt_write_double(out, record->value);
@@ -130,15 +132,17 @@ static struct tt_str duration_text(const struct tt_record *record, struct tt_dig
 static void write_title(struct tt_dump *dump, struct tt_dump_title title)
 {
     struct tt_output *out = dump->out;
-    size_t used = title.width;
     tt_write_color(out, dump->style, TT_CYAN);
-    if (dump->style.width)
-        used = tt_write_fitted(out, tt_trace_text(dump->trace, title.string), dump->title_width,
-                               false);
-    else
-        tt_write_cached(out, &dump->names, title.string);
+    tt_write_cached(out, &dump->names, title.string);
     tt_write_color(out, dump->style, TT_RESET);
-    tt_write_spaces(out, dump->title_width - TT_MIN(dump->title_width, used) + 2);
+    tt_write_spaces(out, dump->title_width - title.width + 2);
+}
+
+static struct tt_str name_of(const struct tt_dump *dump, const struct tt_record *record)
+{
+    return record->run.has_several_names
+               ? tt_str_of(tt_repeated_event_glob(dump->trace, record->frame))
+               : tt_frame_name(dump->trace, record->frame);
 }
 
 /* In a terminal a line is cut at the edge, since wrapped lines would hide the nesting. */
@@ -148,7 +152,7 @@ static void write_fitted_rest(struct tt_dump *dump, const struct tt_record *reco
     size_t used = dump->time_width + DURATION_WIDTH + dump->title_width + 6 +
                   tt_indent_width(record->depth, TT_DEEPEST_INDENT);
     size_t room = dump->style.width - TT_MIN(dump->style.width, used);
-    room -= tt_write_fitted(out, tt_frame_name(dump->trace, record->frame), room, false);
+    room -= tt_write_fitted(out, name_of(dump, record), room, false);
     dump->scratch.buffer.count = 0;
     write_details(&dump->scratch, dump, record);
     tt_write_color(out, dump->style, TT_DIM);
@@ -168,7 +172,10 @@ void tt_dump_text(struct tt_dump *dump, const struct tt_record *record)
     if (dump->style.width) {
         write_fitted_rest(dump, record);
     } else {
-        tt_write_cached_frame(out, &dump->names, record->frame);
+        if (record->run.has_several_names)
+            tt_write_plain(out, name_of(dump, record));
+        else
+            tt_write_cached_frame(out, &dump->names, record->frame);
         tt_write_color(out, dump->style, TT_DIM);
         write_details(out, dump, record);
     }

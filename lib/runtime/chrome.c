@@ -94,3 +94,13 @@ bool tt_chrome_classify(const struct tt_trace *trace, struct tt_frame *frame)
         frame->traits |= TT_TRAIT_TASK;
     return true;
 }
+
+const char *tt_repeated_event_glob(const struct tt_trace *trace, uint32_t frame)
+{
+    /* A hot loop stops this often to ask whether it should be optimized. */
+    static const char interrupts[] = "V8.BytecodeBudgetInterrupt*";
+    const struct tt_frame *record = &trace->frames.items[frame];
+    bool matches = record->type == TT_FRAME_EVENT &&
+                   tt_str_matches(tt_trace_text(trace, record->name), interrupts);
+    return matches ? interrupts : NULL;
+}
