@@ -87,10 +87,10 @@ static bool write_file(struct cli_session *session, const struct check_options *
                        const struct tt_run_set *runs)
 {
     const tt_views *views = &runs->views;
-    return require_events(&runs->summary, own->init, &session->err) &&
-           ((own->init
-                 ? tt_budget_template_write(session->out, &runs->summary, views->items[0].options)
-                 : tt_baseline_write(session->out, &runs->summary, views)) ||
+    bool needs_time = own->init && !tt_budget_template_has_requests(&runs->summary);
+    return require_events(&runs->summary, needs_time, &session->err) &&
+           ((own->init ? tt_budget_template_write(session->out, &runs->summary, &views->items[0])
+                       : tt_baseline_write(session->out, &runs->summary, views)) ||
             tt_fail_memory(&session->err));
 }
 

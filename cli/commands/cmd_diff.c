@@ -37,6 +37,12 @@ static bool write_diff(struct cli_session *session, const struct diff_options *o
 {
     const struct tt_comparison comparison = {&runs->summary, runs->base,       runs->new,
                                              *query,         TT_ALPHA_OF_ROWS, own->min_change};
+    struct tt_side all = {0, runs->summary.runs.count};
+    if (query->kind == TT_ENTITY_REQUEST && session->shared.filters.routes.patterns.count &&
+        tt_summary_lacks(&runs->summary, query->view, all) & TT_LACKS_ROUTES)
+        return tt_fail(&session->err, TT_ERROR_USAGE,
+                       "the baseline file was not summarized with these route patterns; write it "
+                       "again, giving `trace-tool check --summarize` the same options");
     struct tt_diff_tables diff;
     if (!tt_diff_tables(&diff, runs, &comparison, own->limit))
         return tt_fail_memory(&session->err);

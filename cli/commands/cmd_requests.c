@@ -53,18 +53,21 @@ static void add_route(struct tt_table *table, const struct tt_trace *trace,
 {
     const struct tt_series *latency = &route->latency;
     bool is_http = route->kind == TT_REQUEST_HTTP;
+    bool is_named_by_method = !is_http && tt_str_find(tt_trace_text(trace, route->name),
+                                                      tt_trace_text(trace, route->method).ptr);
     struct tt_cell none = {TT_CELL_NULL};
     struct tt_cell method = tt_text_cell(tt_trace_text(trace, route->method));
     struct tt_cell worker = tt_text_cell(tt_trace_text(trace, route->worker));
     struct tt_cell kind = tt_text_cell(tt_str_of(tt_request_kind_name(route->kind)));
-    TT_ADD_ROW(
-        table, tt_integer_cell((int64_t)latency->amounts.count),
-        tt_integer_cell(latency->unfinished),
-        tt_integer_cell(latency->unfinished ? latency->unfinished : TT_NONE),
-        percentile_cell(latency, 50), percentile_cell(latency, 95), percentile_cell(latency, 99),
-        percentile_cell(latency, 100), tt_bool_cell(route->outgoing),
-        tt_text_cell(tt_str_of(route->outgoing ? "outgoing" : "")), worker, is_http ? method : none,
-        tt_url_cell(trace, route->name), method, worker, route->worker || !is_http ? kind : none);
+    TT_ADD_ROW(table, tt_integer_cell((int64_t)latency->amounts.count),
+               tt_integer_cell(latency->unfinished),
+               tt_integer_cell(latency->unfinished ? latency->unfinished : TT_NONE),
+               percentile_cell(latency, 50), percentile_cell(latency, 95),
+               percentile_cell(latency, 99), percentile_cell(latency, 100),
+               tt_bool_cell(route->outgoing),
+               tt_text_cell(tt_str_of(route->outgoing ? "outgoing" : "")), worker,
+               is_named_by_method ? none : method, tt_url_cell(trace, route->name), method, worker,
+               route->worker || !is_http ? kind : none);
 }
 
 static const char *suggest_pattern(struct tt_table *table, const struct tt_trace *trace,

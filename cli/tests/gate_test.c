@@ -146,7 +146,7 @@ START_TEST(routes_are_compared_by_their_p99)
     const char *out =
         shell_output("trace-tool diff --by route --format csv $TMP/old? --vs $TMP/new?");
     tt_assert_holds(out, "\n/api/items,,,142000000,91000000,-51000000,");
-    tt_assert_holds(out, ",faster\n/api/items,outgoing,,7000000,7000000,0,");
+    tt_assert_holds(out, ",faster,,\n/api/items,outgoing,,7000000,7000000,0,");
     shell_output("trace-tool check --summarize $TMP/old? -o $TMP/baseline");
     ck_assert_str_eq(
         shell_output("trace-tool diff --by route --format csv $TMP/baseline --vs $TMP/new?"), out);

@@ -111,7 +111,9 @@ static bool read_entity(const struct reader *reader, const json_t *row, struct t
     const json_t *line = json_object_get(row, "line");
     key.name = tt_summary_intern(summary, text_of(json_object_get(row, "name")));
     key.script = tt_summary_intern(summary, text_of(json_object_get(row, "script")));
-    key.caller = tt_summary_intern(summary, text_of(json_object_get(row, "caller")));
+    key.caller = tt_summary_intern(
+        summary, text_of(json_object_get(row, key.kind == TT_ENTITY_CALLER ? "caller" : "method")));
+    key.worker = tt_summary_intern(summary, text_of(json_object_get(row, "worker")));
     key.line = (uint32_t)json_integer_value(line);
     if (summary->out_of_memory)
         return tt_fail_memory(reader->in->err);
@@ -130,7 +132,18 @@ static bool read_entity(const struct reader *reader, const json_t *row, struct t
     return true;
 }
 
-static bool read_view(const struct reader *reader, const json_t *view, uint32_t index)
+/* The lists that need the same thing are all there, or none is. */
+static unsigned find_lacks(const json_t *view)
+{
+    unsigned lacks = TT_LACKS_CPU_AFTER | TT_LACKS_ROUTES;
+    for (uint32_t kind = 0; kind < TT_ENTITY_KINDS; kind++)
+        if (json_object_get(view, tt_entity_kind_name(kind)))
+            lacks &= ~tt_entity_kind_needs(kind);
+    return lacks;
+}
+
+static bool read_view(const struct reader *reader, const json_t *view, uint32_t index,
+                      unsigned lacks)
 {
     struct tt_str unit = text_of(json_object_get(view, "unit"));
     if (!unit.len)
@@ -138,23 +151,38 @@ static bool read_view(const struct reader *reader, const json_t *view, uint32_t 
     tt_summary_set_unit(reader->summary, index, unit);
     for (uint32_t kind = 0; kind < TT_ENTITY_KINDS; kind++) {
         const json_t *rows = json_object_get(view, tt_entity_kind_name(kind));
+        if (lacks & tt_entity_kind_needs(kind))
+            continue;
         if (!json_is_array(rows) || (kind == TT_ENTITY_TRACE && json_array_size(rows) != 1))
             return fail_damaged(reader, tt_entity_kind_name(kind));
         for (size_t i = 0; i < json_array_size(rows); i++)
             if (!read_entity(reader, json_array_get(rows, i), (struct tt_entity_key){index, kind}))
                 return false;
     }
+    struct tt_entity_key whole = {index, TT_ENTITY_TRACE};
+    struct tt_entity *trace = tt_summary_entity(reader->summary, whole);
+    for (size_t run = 0; trace && run < trace->runs.count; run++)
+        trace->runs.items[run].lacks = (uint8_t)lacks;
     return true;
 }
 
-static const json_t *find_view(const json_t *stored, const char *options)
+static const json_t *find_view(const json_t *stored, const char *member, const char *options)
 {
     for (size_t i = 0; i < json_array_size(stored); i++) {
-        const json_t *key = json_object_get(json_array_get(stored, i), "options");
+        const json_t *key = json_object_get(json_array_get(stored, i), member);
         if (json_is_string(key) && tt_str_is(text_of(key), options))
             return json_array_get(stored, i);
     }
     return NULL;
+}
+
+/* Adding a route pattern to a budget must not cost its other rules their baseline. */
+static const json_t *find_view_with_other_routes(const json_t *stored, const struct tt_view *wanted)
+{
+    const char *options =
+        wanted->options_without_routes ? wanted->options_without_routes : wanted->options;
+    const json_t *view = find_view(stored, "options", options);
+    return view ? view : find_view(stored, "options_without_routes", options);
 }
 
 static bool read_views(const struct reader *reader, const json_t *stored, const tt_views *views,
@@ -164,8 +192,10 @@ static bool read_views(const struct reader *reader, const json_t *stored, const 
         return fail_damaged(reader, "views");
     for (uint32_t index = 0; index < views->count; index++) {
         const struct tt_view *wanted = &views->items[index];
-        const json_t *view = find_view(stored, wanted->options);
-        if (view && !read_view(reader, view, index))
+        const json_t *same = find_view(stored, "options", wanted->options);
+        const json_t *view = same ? same : find_view_with_other_routes(stored, wanted);
+        if (view &&
+            !read_view(reader, view, index, find_lacks(view) | (same ? 0 : TT_LACKS_ROUTES)))
             return false;
         if (!view && (wanted->is_compared || !is_base))
             return tt_fail(reader->in->err, TT_ERROR_USAGE,

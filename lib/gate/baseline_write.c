@@ -65,7 +65,10 @@ static void write_entity(struct tt_json_writer *json, const struct tt_summary *s
     if (key->line)
         tt_json_put_integer(json, "line", key->line);
     if (key->caller)
-        tt_json_put_string(json, "caller", tt_summary_text(summary, key->caller));
+        tt_json_put_string(json, key->kind == TT_ENTITY_CALLER ? "caller" : "method",
+                           tt_summary_text(summary, key->caller));
+    if (key->worker)
+        tt_json_put_string(json, "worker", tt_summary_text(summary, key->worker));
     for (enum tt_measure measure = 0; measure < TT_MEASURES; measure++)
         if (tt_entity_kind_has(key->kind, measure))
             write_values(json, entity, summary->runs.count, measure);
@@ -76,7 +79,10 @@ static void write_view(struct tt_json_writer *json, const struct tt_summary *sum
                        const struct tt_entity *const *sorted, uint32_t view)
 {
     tt_json_put_string(json, "unit", tt_str_of(tt_summary_unit(summary, view, TT_MEASURE_TOTAL)));
+    unsigned lacks = tt_summary_lacks(summary, view, (struct tt_side){0, summary->runs.count});
     for (uint32_t kind = 0; kind < TT_ENTITY_KINDS; kind++) {
+        if (lacks & tt_entity_kind_needs(kind))
+            continue;
         open_on_new_line(json, tt_entity_kind_name(kind), '[');
         for (size_t i = 0; i < summary->entities.count; i++) {
             if (sorted[i]->key.view == view && sorted[i]->key.kind == kind) {
@@ -114,6 +120,9 @@ bool tt_baseline_write(struct tt_output *out, const struct tt_summary *summary,
         for (uint32_t view = 0; view < views->count; view++) {
             open_on_new_line(&json, NULL, '{');
             tt_json_put_string(&json, "options", tt_str_of(views->items[view].options));
+            if (views->items[view].options_without_routes)
+                tt_json_put_string(&json, "options_without_routes",
+                                   tt_str_of(views->items[view].options_without_routes));
             write_view(&json, summary, sorted, view);
             close_on_new_line(&json, '}');
         }

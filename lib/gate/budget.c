@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "base/nearest.h"
+#include "runtime/route_pattern.h"
 #include "select/filter_keys.h"
 
 struct reader {
@@ -131,6 +132,7 @@ static bool read_names(const struct reader *reader, struct tt_yaml_member member
         is_pattern ? format_text(reader, "%.*s", (int)strlen(rule->name) - 2, rule->name + 1)
                    : rule->name;
     const char *position = format_position(reader, value);
+    rule->is_pattern = is_pattern;
     rule->title = format_text(reader, "%s: %s", member.key->text, rule->name);
     if (!source || !position || !rule->title)
         return tt_fail_memory(reader->err);
@@ -173,6 +175,11 @@ static bool read_texts(const struct reader *reader, struct tt_yaml_member member
         const node *value = is_list ? tt_yaml_child(reader->yaml, member.value, i) : member.value;
         if (!has_text(reader, member.key, value))
             return false;
+        const char *problem = tt_str_is(tt_str_of(member.key->text), "route_pattern")
+                                  ? tt_route_pattern_check(tt_str_of(value->text)).problem
+                                  : NULL;
+        if (problem)
+            return fail_value(reader, (struct tt_yaml_member){member.key, value}, problem);
         items[texts->count++] = value->text;
     }
     return true;
@@ -294,14 +301,23 @@ static bool read_thresholds(const struct reader *reader, const node *mapping,
 /* Rules */
 
 /* The first keys are the entity kinds that a rule can be about, and the last are the filters. */
-enum rule_key { MAX = TT_ENTITY_CALLER, MAX_GROWTH, LEVEL, OPTIONAL, SINGLE_RUN, SHARES, FILTERS };
+enum rule_key {
+    MAX = TT_ENTITY_CALLER,
+    MAX_GROWTH,
+    LEVEL,
+    OPTIONAL,
+    SINGLE_RUN,
+    SHARES,
+    PER,
+    FILTERS
+};
 
 static struct words rule_keys(void)
 {
     struct words words = {""};
     for (enum tt_entity_kind kind = 0; kind < TT_ENTITY_CALLER; kind++)
         add_word(&words, tt_entity_kind_name(kind));
-    add_word(&words, "max|max_growth|level|optional|single_run|shares");
+    add_word(&words, "max|max_growth|level|optional|single_run|shares|per");
     for (const struct tt_filter_key *key = tt_filter_keys; key->name; key++)
         add_word(&words, key->name);
     return words;
@@ -337,6 +353,10 @@ static bool read_rule_member(const struct reader *reader, struct tt_yaml_member 
         return read_bool(reader, member.value, &rule->allows_single_run);
     case SHARES:
         return read_bool(reader, member.value, &rule->compares_shares);
+    case PER:
+        rule->per =
+            choose(reader, member.value, "value", "path|route") ? TT_PER_ROUTE : TT_PER_PATH;
+        return reader->err->code == TT_OK;
     default:
         return key < MAX ? read_entity(reader, member, (enum tt_entity_kind)key, rule)
                          : read_filter(reader, &tt_filter_keys[key - FILTERS], member,
@@ -353,7 +373,10 @@ static bool finish_rule(const struct reader *reader, const node *at,
                             "a rule needs 'function', 'slice', 'request' or 'trace'");
     if (!pending->max && !pending->max_growth)
         return tt_yaml_fail(reader->yaml, at, "a rule needs 'max' or 'max_growth'");
+    if (rule->per && rule->kind != TT_ENTITY_REQUEST)
+        return tt_yaml_fail(reader->yaml, at, "only a 'request' rule can have 'per'");
     struct tt_view view = pending->view;
+    rule->has_route_patterns = view.filters.routes.patterns.count > 0;
     view.origin = format_position(reader, at);
     view.is_compared = pending->max_growth != NULL;
     if (!view.origin || !tt_views_add(reader->views, view, &rule->view))
@@ -391,22 +414,39 @@ static bool read_rules(const struct reader *reader, const node *list)
     return true;
 }
 
+static bool read_top_member(const struct reader *reader, struct tt_yaml_member member,
+                            struct tt_route_rules *routes, const node **rules)
+{
+    if (tt_str_starts_with(tt_str_of(member.key->text), "x-"))
+        return true;
+    switch (choose(reader, member.key, "key", "rules|route_pattern|exact_routes|x-ANYTHING")) {
+    case 0:
+        *rules = member.value;
+        return true;
+    case 1:
+        return read_texts(reader, member, &routes->patterns);
+    case 2:
+        return read_bool(reader, member.value, &routes->exact);
+    default:
+        return false;
+    }
+}
+
 bool tt_budget_read(struct tt_budget *budget, struct tt_input *in, const struct tt_view *defaults,
                     tt_views *views)
 {
     static const char expected[] =
         "'rules:' followed by a list; `trace-tool check --init` writes a budget template";
-    struct reader reader = {budget, &budget->yaml, views, defaults, in->err};
+    struct tt_view view = *defaults;
+    struct reader reader = {budget, &budget->yaml, views, &view, in->err};
+    const node *rules = NULL;
     tt_yaml_members members = {0};
     budget->path = in->name;
     bool ok = tt_yaml_read(&budget->yaml, in) &&
               list_members(&reader, budget->yaml.nodes.items, expected, &members);
-    for (size_t i = 0; ok && i < members.count; i++) {
-        const node *key = members.items[i].key;
-        ok = tt_str_starts_with(tt_str_of(key->text), "x-") ||
-             (choose(&reader, key, "key", "rules|x-ANYTHING") == 0 &&
-              read_rules(&reader, members.items[i].value));
-    }
+    for (size_t i = 0; ok && i < members.count; i++)
+        ok = read_top_member(&reader, members.items[i], &view.filters.routes, &rules);
+    ok = ok && (!rules || read_rules(&reader, rules));
     free(members.items);
     return ok && (budget->rules.count ||
                   tt_yaml_fail(&budget->yaml, budget->yaml.nodes.items, "expected %s", expected));

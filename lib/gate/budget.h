@@ -6,6 +6,8 @@
 #include "gate/summary.h"
 #include "gate/yaml.h"
 
+enum tt_request_grouping { TT_PER_NAME, TT_PER_PATH, TT_PER_ROUTE }; /* the first is the default */
+
 struct tt_rule {
     const char *title; /* such as "function: computeTax" */
     enum tt_entity_kind kind;
@@ -14,6 +16,8 @@ struct tt_rule {
     uint32_t view;
     uint32_t line;
     bool only_warns, is_optional, allows_single_run, compares_shares;
+    bool is_pattern, has_route_patterns;
+    enum tt_request_grouping per;
 };
 
 enum tt_threshold_unit {

@@ -20,6 +20,8 @@ const char *tt_verdict_name(enum tt_verdict verdict)
 bool tt_query_covers(const struct tt_summary *summary, const struct tt_query *query,
                      const struct tt_entity *entity)
 {
+    if (query->chosen)
+        return query->chosen[entity - summary->entities.items];
     return entity->key.view == query->view && entity->key.kind == query->kind &&
            (!query->names ||
             tt_pattern_matches(query->names, tt_summary_text(summary, entity->key.name)));

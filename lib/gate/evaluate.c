@@ -4,6 +4,7 @@
 
 #include "analyze/call_tree.h"
 #include "base/sort.h"
+#include "gate/request_rows.h"
 #include "gate/student.h"
 
 enum { MIN_RUNS = 3 };
@@ -84,10 +85,11 @@ static enum tt_status exceeded_status(const struct tt_threshold *threshold)
  * none, `missing` says why. */
 
 static bool evaluate_medians(const struct tt_check *check, const struct tt_threshold *threshold,
-                             tt_check_results *all, enum tt_missing *missing)
+                             const bool *chosen, tt_check_results *all, enum tt_missing *missing)
 {
     const struct tt_summary *summary = check->summary;
     struct tt_query query = tt_threshold_query(threshold);
+    query.chosen = chosen;
     double *values = tt_allocate(check->new.count, sizeof *values);
     bool ok = values != NULL;
     for (size_t i = 0; ok && i < summary->entities.count; i++) {
@@ -121,9 +123,10 @@ static struct tt_check_result evaluate_change(const struct tt_check *check,
 }
 
 static bool evaluate_growth(const struct tt_check *check, const struct tt_threshold *threshold,
-                            tt_check_results *all, enum tt_missing *missing)
+                            const bool *chosen, tt_check_results *all, enum tt_missing *missing)
 {
     struct tt_comparison comparison = tt_check_comparison(check, threshold);
+    comparison.query.chosen = chosen;
     tt_changes changes = {0};
     const struct tt_change *untested = NULL; /* which shows that the rule does match */
     bool ok = tt_compare(&comparison, &changes);
@@ -144,13 +147,19 @@ static bool evaluate_growth(const struct tt_check *check, const struct tt_thresh
     return ok;
 }
 
+static struct tt_side runs_of(const struct tt_check *check, const struct tt_threshold *threshold)
+{
+    size_t first = threshold->is_growth ? check->base.first : check->new.first;
+    return (struct tt_side){first, check->new.first + check->new.count - first};
+}
+
 /* The first run in which a limit's filters select nothing, or SIZE_MAX. Its zeros would pull the
  * median down. Slices and requests are exempt: they may all be on async tracks, with no total. */
 static size_t find_unselected_run(const struct tt_check *check,
                                   const struct tt_threshold *threshold)
 {
-    size_t first = threshold->is_growth ? check->base.first : check->new.first;
-    for (size_t run = first; run < check->new.first + check->new.count; run++)
+    struct tt_side runs = runs_of(check, threshold);
+    for (size_t run = runs.first; run < runs.first + runs.count; run++)
         if (!tt_entity_kind_has(threshold->rule->kind, TT_MEASURE_COUNT) &&
             !tt_summary_total(check->summary, threshold->rule->view, run))
             return run;
@@ -167,7 +176,7 @@ static int worst_first(const void *a, const void *b, const void *summary)
 }
 
 static bool evaluate_threshold(const struct tt_check *check, const struct tt_threshold *threshold,
-                               tt_check_results *results)
+                               const bool *chosen, tt_check_results *results)
 {
     struct tt_check_result unevaluated = {
         threshold, threshold->rule->is_optional ? TT_SKIP : exceeded_status(threshold),
@@ -177,14 +186,33 @@ static bool evaluate_threshold(const struct tt_check *check, const struct tt_thr
     if (unevaluated.run != SIZE_MAX)
         unevaluated.missing = TT_MISSING_SELECTION;
     else
-        ok = (threshold->is_growth ? evaluate_growth : evaluate_medians)(check, threshold, &all,
-                                                                         &unevaluated.missing) &&
+        ok = (threshold->is_growth ? evaluate_growth : evaluate_medians)(
+                 check, threshold, chosen, &all, &unevaluated.missing) &&
              tt_sort(all.items, all.count, sizeof *all.items, worst_first, check->summary);
     for (size_t i = 0; ok && i < all.count && (i == 0 || all.items[i].status != TT_PASS); i++)
         ok = TT_PUSH(results, all.items[i]);
     ok = ok && (all.count || TT_PUSH(results, unevaluated));
     free(all.items);
     return ok;
+}
+
+static bool check_threshold(const struct tt_check *check, const struct tt_threshold *threshold,
+                            tt_check_results *results, struct tt_error *err)
+{
+    struct tt_request_rows rows = {0};
+    const char *problem = find_problem(check, threshold);
+    bool ok = threshold->rule->kind != TT_ENTITY_REQUEST ||
+              tt_choose_rows_to_check(check->summary, threshold, runs_of(check, threshold), &rows);
+    if (!problem && rows.lacks_routes)
+        problem = "this rule is about routes, and the baseline file has only paths or was written "
+                  "with other route options; write it again with `trace-tool check --summarize` "
+                  "and this budget, or give the rule `per: path`";
+    ok = ok && (problem || evaluate_threshold(check, threshold, rows.chosen, results));
+    free(rows.chosen);
+    if (!ok)
+        return tt_fail_memory(err);
+    return !problem || tt_fail(err, TT_ERROR_USAGE, "%s:%u:%u: %s", check->budget->path,
+                               (unsigned)threshold->line, (unsigned)threshold->column, problem);
 }
 
 bool tt_check_evaluate(const struct tt_check *check, tt_check_results *results,
@@ -195,14 +223,8 @@ bool tt_check_evaluate(const struct tt_check *check, tt_check_results *results,
         if (check->summary->runs.items[run].is_empty &&
             !TT_PUSH(results, (struct tt_check_result){NULL, TT_FAIL, TT_MISSING_EVENTS, run, NAN}))
             return tt_fail_memory(err);
-    for (size_t i = 0; i < budget->thresholds.count; i++) {
-        const struct tt_threshold *threshold = &budget->thresholds.items[i];
-        const char *problem = find_problem(check, threshold);
-        if (problem)
-            return tt_fail(err, TT_ERROR_USAGE, "%s:%u:%u: %s", budget->path,
-                           (unsigned)threshold->line, (unsigned)threshold->column, problem);
-        if (!evaluate_threshold(check, threshold, results))
-            return tt_fail_memory(err);
-    }
+    for (size_t i = 0; i < budget->thresholds.count; i++)
+        if (!check_threshold(check, &budget->thresholds.items[i], results, err))
+            return false;
     return err->code == TT_OK;
 }

@@ -11,6 +11,7 @@
 #include "base/sort.h"
 #include "gate/script_path.h"
 #include "runtime/classify.h"
+#include "runtime/route.h"
 
 /* Measures one run under one view. An entity's index counts from 1, and 0 means that memory ran
  * out. */
@@ -407,33 +408,66 @@ static bool measure_slices(const struct measurer *measurer)
     return durations_end(&slices.table, ok);
 }
 
-/* Requests by route. */
+/* Requests. */
+
+static uint32_t copy_text(const struct measurer *measurer, uint32_t string)
+{
+    return tt_summary_intern(measurer->summary, tt_trace_text(measurer->selection->trace, string));
+}
 
 /* A service may call a path that it also serves, so the direction is part of the key. */
-static uint32_t route_index(const struct measurer *measurer, const struct tt_request *request)
+static struct tt_entity_key request_key(const struct measurer *measurer,
+                                        const struct tt_request *request, enum tt_entity_kind kind)
 {
     struct tt_summary *summary = measurer->summary;
-    struct tt_str route = tt_trace_text(measurer->selection->trace, request->exact_route);
-    uint32_t name = tt_summary_intern(summary, route.len ? route : tt_str_of("(unknown)"));
-    uint32_t direction = request->outgoing ? tt_summary_intern(summary, tt_str_of("outgoing")) : 0;
-    struct tt_entity_key key = {measurer->view, TT_ENTITY_REQUEST, name, direction};
-    return add_entity(measurer, (struct tt_entity){key, direction});
+    uint32_t name = kind < TT_ENTITY_ROUTE ? request->exact_route : request->route;
+    const char *script = kind == TT_ENTITY_WORKER_EVENT ? tt_request_kind_name(request->kind)
+                         : request->outgoing            ? "outgoing"
+                                                        : "";
+    struct tt_entity_key key = {measurer->view, kind,
+                                name ? copy_text(measurer, name)
+                                     : tt_summary_intern(summary, tt_str_of(TT_UNKNOWN_ROUTE)),
+                                tt_summary_intern(summary, tt_str_of(script))};
+    if (kind >= TT_ENTITY_METHOD) {
+        key.method = copy_text(measurer, request->method);
+        key.worker = copy_text(measurer, request->worker);
+    }
+    return key;
+}
+
+static bool add_request_as(struct duration_table *table, const struct tt_request *request,
+                           enum tt_entity_kind kind, int64_t ns)
+{
+    struct tt_entity_key key = request_key(table->measurer, request, kind);
+    return durations_add(table, add_entity(table->measurer, (struct tt_entity){key, key.script}),
+                         ns, request->dur == TT_NONE);
+}
+
+/* TT_ENTITY_REQUEST must measure what it does in every stored baseline, so it has no cpu_after. */
+static bool add_request(struct duration_table *table, const struct tt_request *request)
+{
+    bool by_cpu = table->measurer->selection->filters->metric == TT_METRIC_CPU;
+    int64_t latency =
+        request->dur == TT_NONE ? tt_subtract(request->seen_until, request->ts) : request->dur;
+    int64_t ns = by_cpu ? request->parts[TT_REQUEST_CPU] : latency;
+    if (ns == TT_NONE)
+        return true;
+    int64_t whole = by_cpu && request->cpu_after != TT_NONE ? tt_add(ns, request->cpu_after) : ns;
+    if (request->kind != TT_REQUEST_HTTP)
+        return add_request_as(table, request, TT_ENTITY_WORKER_EVENT, whole);
+    return add_request_as(table, request, TT_ENTITY_REQUEST, ns) &&
+           (!by_cpu || add_request_as(table, request, TT_ENTITY_PATH_CPU, whole)) &&
+           add_request_as(table, request, TT_ENTITY_ROUTE, whole) &&
+           add_request_as(table, request, TT_ENTITY_METHOD, whole);
 }
 
 static bool measure_requests(const struct measurer *measurer)
 {
-    bool by_cpu = measurer->selection->filters->metric == TT_METRIC_CPU;
     struct duration_table table = {measurer};
     tt_requests requests = {0};
     bool ok = tt_list_requests(measurer->selection, &requests);
-    for (size_t i = 0; ok && i < requests.count; i++) {
-        const struct tt_request *request = &requests.items[i];
-        bool unfinished = request->dur == TT_NONE;
-        int64_t latency = unfinished ? tt_subtract(request->seen_until, request->ts) : request->dur;
-        int64_t ns = by_cpu ? request->parts[TT_REQUEST_CPU] : latency;
-        if (ns != TT_NONE)
-            ok = durations_add(&table, route_index(measurer, request), ns, unfinished);
-    }
+    for (size_t i = 0; ok && i < requests.count; i++)
+        ok = add_request(&table, &requests.items[i]);
     free(requests.items);
     return durations_end(&table, ok);
 }

@@ -140,6 +140,7 @@ static void merge_entity(struct merger *merger, const struct tt_entity *from)
     struct tt_entity_key key = from->key;
     key.name = copy_string(merger, key.name);
     key.caller = copy_string(merger, key.caller);
+    key.worker = copy_string(merger, key.worker);
     key.script = copy_string(merger, key.script);
     uint32_t moved = tt_id_map_get(&merger->moves, key.script);
     key.script = moved ? moved : key.script;

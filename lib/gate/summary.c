@@ -14,6 +14,10 @@ static const struct {
     [TT_ENTITY_SLICE] = {"slice", OF_DURATIONS, 0},
     [TT_ENTITY_REQUEST] = {"request", OF_DURATIONS, 0},
     [TT_ENTITY_CALLER] = {"caller", HAS(SELF) | HAS(TOTAL), HAS(SELF) | HAS(TOTAL)},
+    [TT_ENTITY_PATH_CPU] = {"request_with_cpu_after", OF_DURATIONS, 0},
+    [TT_ENTITY_ROUTE] = {"route", OF_DURATIONS, 0},
+    [TT_ENTITY_METHOD] = {"route_by_method", OF_DURATIONS, 0},
+    [TT_ENTITY_WORKER_EVENT] = {"worker_event", OF_DURATIONS, 0},
 };
 
 const char *tt_entity_kind_name(enum tt_entity_kind kind)
@@ -82,7 +86,7 @@ const char *tt_summary_unit(const struct tt_summary *summary, uint32_t view,
 
 static struct tt_key key_of(struct tt_entity_key key)
 {
-    return (struct tt_key){(uint64_t)key.view << 32 | key.kind,
+    return (struct tt_key){((uint64_t)key.view * TT_ENTITY_KINDS + key.kind) << 32 | key.worker,
                            (uint64_t)key.name << 32 | key.script,
                            (uint64_t)key.caller << 32 | key.line};
 }
@@ -119,8 +123,10 @@ struct tt_run_values *tt_summary_values(struct tt_summary *summary, struct tt_en
 int tt_entity_compare(const struct tt_summary *summary, const struct tt_entity *a,
                       const struct tt_entity *b)
 {
-    const uint32_t texts[][2] = {
-        {a->key.name, b->key.name}, {a->key.script, b->key.script}, {a->key.caller, b->key.caller}};
+    const uint32_t texts[][2] = {{a->key.name, b->key.name},
+                                 {a->key.script, b->key.script},
+                                 {a->key.caller, b->key.caller},
+                                 {a->key.worker, b->key.worker}};
     for (size_t i = 0; i < TT_COUNT(texts); i++)
         if (texts[i][0] != texts[i][1])
             return tt_str_compare(tt_summary_text(summary, texts[i][0]),
@@ -148,6 +154,17 @@ int64_t tt_summary_total(const struct tt_summary *summary, uint32_t view, size_t
     const struct tt_entity *trace =
         tt_summary_find(summary, (struct tt_entity_key){view, TT_ENTITY_TRACE});
     return trace ? tt_entity_value(trace, run, TT_MEASURE_TOTAL) : 0;
+}
+
+unsigned tt_summary_lacks(const struct tt_summary *summary, uint32_t view, struct tt_side runs)
+{
+    const struct tt_entity *trace =
+        tt_summary_find(summary, (struct tt_entity_key){view, TT_ENTITY_TRACE});
+    size_t end = trace ? TT_MIN(runs.first + runs.count, trace->runs.count) : 0;
+    unsigned lacks = 0;
+    for (size_t run = runs.first; run < end; run++)
+        lacks |= trace->runs.items[run].lacks;
+    return lacks;
 }
 
 bool tt_summary_mixes_throttling(const struct tt_summary *summary)

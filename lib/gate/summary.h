@@ -9,13 +9,20 @@
 #include "base/map.h"
 #include "gate/views.h"
 
+#define TT_UNKNOWN_ROUTE "(unknown)"
+
 /* An entity is anything that has values in a run. */
 enum tt_entity_kind {
     TT_ENTITY_TRACE,    /* one entity, with no name: the run as a whole */
     TT_ENTITY_FUNCTION, /* the rows of a ranking */
     TT_ENTITY_SLICE,    /* durations by name, on every track */
-    TT_ENTITY_REQUEST,  /* latencies by route */
+    TT_ENTITY_REQUEST,  /* latencies by path, or by the route that a span states */
     TT_ENTITY_CALLER,   /* the part of a function's time that came through one caller */
+    /* A baseline file may lack the rest. */
+    TT_ENTITY_PATH_CPU, /* only under --metric cpu: like a request, but with cpu_after */
+    TT_ENTITY_ROUTE,    /* with all its methods and Workers */
+    TT_ENTITY_METHOD,   /* the part of a route with one method and one Worker; either may be 0 */
+    TT_ENTITY_WORKER_EVENT, /* an RPC, an alarm or the like; its script is its kind */
     TT_ENTITY_KINDS
 };
 
@@ -54,12 +61,33 @@ struct tt_run {
 struct tt_entity_key {
     uint32_t view, kind;
     uint32_t name, script; /* see script_path.h */
-    uint32_t caller;       /* the caller's name */
-    uint32_t line;         /* only under --by line */
+    union {
+        uint32_t caller; /* the caller's name */
+        uint32_t method; /* of a request */
+    };
+    uint32_t line; /* only under --by line */
+    uint32_t worker;
 };
+
+/* What a run from a baseline file may not have under a view. */
+enum { TT_LACKS_CPU_AFTER = 1, TT_LACKS_ROUTES = 2 };
+
+/* Which of those a run must have to have entities of this kind. */
+static inline unsigned tt_entity_kind_needs(enum tt_entity_kind kind)
+{
+    return kind == TT_ENTITY_PATH_CPU ? TT_LACKS_CPU_AFTER
+           : kind >= TT_ENTITY_ROUTE  ? TT_LACKS_ROUTES
+                                      : 0;
+}
+
+static inline bool tt_entity_kind_is_request(enum tt_entity_kind kind)
+{
+    return kind == TT_ENTITY_REQUEST || kind >= TT_ENTITY_PATH_CPU;
+}
 
 struct tt_run_values {
     bool is_present;
+    uint8_t lacks;           /* only for the trace */
     int64_t of[TT_MEASURES]; /* TT_NONE for what the run did not record */
 };
 
@@ -120,6 +148,9 @@ int64_t tt_entity_value(const struct tt_entity *entity, size_t run, enum tt_meas
 
 /* The total of a view in a run, which is the denominator of shares. */
 int64_t tt_summary_total(const struct tt_summary *summary, uint32_t view, size_t run);
+
+/* What any of the runs lacks under a view. */
+unsigned tt_summary_lacks(const struct tt_summary *summary, uint32_t view, struct tt_side runs);
 
 /* Whether the runs were not all recorded at one CPU throttling. */
 bool tt_summary_mixes_throttling(const struct tt_summary *summary);

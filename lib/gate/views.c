@@ -79,10 +79,29 @@ static char *spell_view(const struct tt_view *view)
     return NULL;
 }
 
+static bool selects_by_route(const struct tt_view *view)
+{
+    return strstr(view->options, "--route '") || strstr(view->options, "--by 'route'");
+}
+
+static bool spell_keys(struct tt_view *view)
+{
+    struct tt_view plain = *view;
+    const struct tt_route_rules *rules = &view->filters.routes;
+    plain.filters.routes = (struct tt_route_rules){0};
+    view->options_without_routes = NULL;
+    view->options = spell_view(view);
+    if (!view->options || !(rules->exact || rules->patterns.count) || selects_by_route(view))
+        return view->options != NULL;
+    view->options_without_routes = spell_view(&plain);
+    if (!view->options_without_routes)
+        free(view->options);
+    return view->options_without_routes != NULL;
+}
+
 bool tt_views_add(tt_views *views, struct tt_view view, uint32_t *index)
 {
-    view.options = spell_view(&view);
-    if (!view.options)
+    if (!spell_keys(&view))
         return false;
     *index = 0;
     while (*index < views->count && strcmp(views->items[*index].options, view.options) != 0)
@@ -93,6 +112,7 @@ bool tt_views_add(tt_views *views, struct tt_view view, uint32_t *index)
     else if (TT_PUSH(views, view))
         return true;
     free(view.options);
+    free(view.options_without_routes);
     return is_known;
 }
 
@@ -106,7 +126,9 @@ struct tt_needs tt_views_needs(const tt_views *views)
 
 void tt_views_release(tt_views *views)
 {
-    for (size_t i = 0; i < views->count; i++)
+    for (size_t i = 0; i < views->count; i++) {
         free(views->items[i].options);
+        free(views->items[i].options_without_routes);
+    }
     free(views->items);
 }

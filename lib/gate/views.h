@@ -11,6 +11,9 @@ struct tt_view {
     bool is_compared;   /* the baseline must have this view too */
     const char *origin; /* where the user asked for it, for messages; borrowed, or NULL */
     char *options;      /* the view spelled as options, which is its key in a baseline file */
+    /* The same without the route rules, or NULL if that is no different or the selection depends on
+     * them. A stored view with this key has everything but the routes. */
+    char *options_without_routes;
 };
 
 typedef TT_VECTOR(struct tt_view) tt_views;

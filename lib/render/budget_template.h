@@ -5,8 +5,11 @@
 #include "gate/summary.h"
 #include "io/output.h"
 
-/* The summary has one view, made by `options`. False when memory runs out. */
+/* `view` is the only one of the summary. False when memory runs out. */
 bool tt_budget_template_write(struct tt_output *out, const struct tt_summary *summary,
-                              const char *options);
+                              const struct tt_view *view);
+
+/* Whether it would have rules for requests, which runs with no time on any thread can have too. */
+bool tt_budget_template_has_requests(const struct tt_summary *summary);
 
 #endif

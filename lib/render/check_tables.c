@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/nearest.h"
+#include "gate/request_rows.h"
 #include "render/diff_tables.h"
 
 static const struct tt_column columns[] = {
@@ -11,6 +12,8 @@ static const struct tt_column columns[] = {
     {NULL, "limit", TT_COLUMN_NUMBER},
     {NULL, "of", TT_COLUMN_TEXT},
     {NULL, "name", TT_COLUMN_TEXT},
+    {NULL, "location", TT_COLUMN_TEXT},
+    {NULL, "worker", TT_COLUMN_TEXT},
     {NULL, "line", TT_COLUMN_NUMBER},
     {"rule"},
     {"line"},
@@ -28,6 +31,7 @@ static const struct tt_column columns[] = {
     {"high"},
     {"verdict"},
     {"message"},
+    {"worker"},
 };
 
 /* A result as text, which a table owns. */
@@ -50,6 +54,19 @@ static const char *unit_of_change(const struct tt_check *check,
     return tt_query_unit(check->summary, &query);
 }
 
+static const char *name_of(struct tt_table *table, const struct tt_summary *summary,
+                           const struct tt_entity *entity)
+{
+    if (entity->key.kind != TT_ENTITY_METHOD)
+        return tt_summary_text(summary, entity->key.name).ptr;
+    struct tt_output name = {TT_TO_MEMORY};
+    tt_write_rule_name(&name, summary, entity);
+    struct tt_cell cell = tt_format_cell(table, "%.*s", TT_STR_ARGS(tt_output_text(&name)));
+    table->out_of_memory |= name.failure != 0;
+    tt_output_release(&name);
+    return tt_cell_text(cell);
+}
+
 static struct tt_cell explain_no_match(struct tt_table *table, const struct tt_check *check,
                                        const struct tt_rule *rule)
 {
@@ -57,11 +74,16 @@ static struct tt_cell explain_no_match(struct tt_table *table, const struct tt_c
     struct tt_nearest nearest = {.typed = tt_str_of(rule->name)};
     for (size_t i = 0; i < summary->entities.count; i++) {
         const struct tt_entity *entity = &summary->entities.items[i];
-        if (entity->key.view == rule->view && entity->key.kind == rule->kind &&
-            tt_entity_is_present(entity, check->new))
-            tt_nearest_consider(&nearest, tt_summary_text(summary, entity->key.name));
+        bool has_kind = rule->kind == TT_ENTITY_REQUEST
+                            ? tt_entity_kind_is_request(entity->key.kind)
+                            : entity->key.kind == rule->kind;
+        if (entity->key.view == rule->view && has_kind && tt_entity_is_present(entity, check->new))
+            tt_nearest_consider(&nearest, tt_str_of(name_of(table, summary, entity)));
     }
     const char *kind = tt_entity_kind_name(rule->kind);
+    if (rule->per && nearest.count && tt_str_is(nearest.words[0], rule->name))
+        return tt_format_cell(table, "no %s matches %s; remove `per` from the rule",
+                              rule->per == TT_PER_PATH ? "path" : "route", rule->name);
     if (nearest.count)
         return tt_format_cell(table, "no %s matches %s; did you mean '%.*s'?", kind, rule->name,
                               TT_STR_ARGS(nearest.words[0]));
@@ -110,8 +132,7 @@ static struct result_text describe_result(struct tt_table *table, const struct t
         return (struct result_text){"trace", "", tt_text_cell(tt_str_of("events")),
                                     .message = explain_missing(table, check, result)};
     const char *measure = tt_measure_name(threshold->measure), *unit = unit_of(check, threshold);
-    const char *name =
-        entity ? tt_summary_text(check->summary, entity->key.name).ptr : threshold->rule->name;
+    const char *name = entity ? name_of(table, check->summary, entity) : threshold->rule->name;
     struct tt_cell (*text)(struct tt_table *, double, const char *) =
         threshold->is_growth ? tt_delta_text : tt_value_text;
     struct result_text words = {
@@ -149,16 +170,21 @@ static void add_row(struct tt_table *table, const struct tt_check *check,
     struct tt_cell status = word_cell(true, tt_status_name(result->status));
     struct tt_cell line = tt_integer_cell(result->threshold ? threshold->rule->line : TT_NONE);
     struct tt_cell name = word_cell(true, words->name);
-    TT_ADD_ROW(table, status, words->value, words->threshold, words->what, name, line,
-               word_cell(true, threshold->rule->title), line, name,
-               tt_entity_cells(table, check->summary, result->change.entity).url,
+    const struct tt_entity *entity = result->change.entity;
+    bool is_request = threshold->rule->kind == TT_ENTITY_REQUEST;
+    struct tt_cell url = tt_entity_cells(table, check->summary, entity).url;
+    struct tt_cell worker =
+        tt_text_cell(tt_summary_text(check->summary, entity ? entity->key.worker : 0));
+    TT_ADD_ROW(table, status, words->value, words->threshold, words->what, name,
+               is_request ? url : (struct tt_cell){TT_CELL_NULL}, worker, line,
+               word_cell(true, threshold->rule->title), line, name, url,
                word_cell(true, result->threshold ? tt_measure_name(threshold->measure) : "events"),
                word_cell(result->threshold, threshold->is_growth ? "max_growth" : "max"),
                word_cell(true, words->unit), tt_value_cell(threshold->value, words->unit),
                tt_value_cell(result->value, words->unit), status, tt_value_cell(change->base, unit),
                tt_value_cell(change->new, unit), tt_value_cell(change->low, unit),
                tt_value_cell(change->high, unit),
-               word_cell(has_change, tt_verdict_name(change->verdict)), words->message);
+               word_cell(has_change, tt_verdict_name(change->verdict)), words->message, worker);
 }
 
 static struct tt_table tabulate_facts(const struct tt_check *check, const tt_check_results *results)

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "gate/request_rows.h"
 #include "render/units.h"
 
 const char *tt_query_unit(const struct tt_summary *summary, const struct tt_query *query)
@@ -165,13 +166,32 @@ static void add_change(struct tt_table *table, const struct tt_summary *summary,
 {
     const char *unit = table->unit;
     struct tt_frame_cells entity = tt_entity_cells(table, summary, change->entity);
+    const struct tt_entity_key *key = &change->entity->key;
+    struct tt_cell method = tt_text_cell(tt_summary_text(summary, key->method));
+    struct tt_cell worker = tt_text_cell(tt_summary_text(summary, key->worker));
     struct tt_cell verdict = tt_text_cell(tt_str_of(tt_verdict_name(change->verdict)));
-    TT_ADD_ROW(table, verdict, tt_value_text(table, change->base, unit),
-               tt_value_text(table, change->new, unit), tt_delta_text(table, change->delta, unit),
-               growth_text(table, change), tt_interval_text(table, change, unit), entity.name,
-               entity.location, entity.url, entity.line, tt_value_cell(change->base, unit),
-               tt_value_cell(change->new, unit), tt_value_cell(change->delta, unit),
-               tt_value_cell(change->low, unit), tt_value_cell(change->high, unit), verdict);
+    const struct tt_cell row[] = {verdict,
+                                  tt_value_text(table, change->base, unit),
+                                  tt_value_text(table, change->new, unit),
+                                  tt_delta_text(table, change->delta, unit),
+                                  growth_text(table, change),
+                                  tt_interval_text(table, change, unit),
+                                  worker,
+                                  key->kind == TT_ENTITY_METHOD ? method
+                                                                : (struct tt_cell){TT_CELL_NULL},
+                                  entity.name,
+                                  entity.location,
+                                  entity.url,
+                                  entity.line,
+                                  tt_value_cell(change->base, unit),
+                                  tt_value_cell(change->new, unit),
+                                  tt_value_cell(change->delta, unit),
+                                  tt_value_cell(change->low, unit),
+                                  tt_value_cell(change->high, unit),
+                                  verdict,
+                                  method,
+                                  worker};
+    tt_table_add(table, row, table->column_count);
 }
 
 static struct tt_table tabulate_changes(const struct tt_comparison *comparison,
@@ -184,6 +204,8 @@ static struct tt_table tabulate_changes(const struct tt_comparison *comparison,
         {NULL, "change", TT_COLUMN_NUMBER},
         {NULL, "%", TT_COLUMN_NUMBER},
         {NULL, "interval", TT_COLUMN_NUMBER},
+        {NULL, "worker", TT_COLUMN_TEXT},
+        {NULL, "method", TT_COLUMN_TEXT},
         {"name", "name", TT_COLUMN_TEXT},
         {NULL, "location", TT_COLUMN_LOCATION},
         {"url"},
@@ -194,10 +216,14 @@ static struct tt_table tabulate_changes(const struct tt_comparison *comparison,
         {"low"},
         {"high"},
         {"verdict"},
+        {"method"},
+        {"worker"},
     };
     const struct tt_query *query = &comparison->query;
     struct tt_table table = {
         .key = "rows", .unit = tt_query_unit(comparison->summary, query), TT_COLUMNS(columns)};
+    if (query->kind != TT_ENTITY_REQUEST)
+        table.column_count -= 2; /* only requests have a method and a Worker */
     size_t shown = tt_shown_rows(changes->count, limit);
     for (size_t i = 0; i < shown; i++)
         add_change(&table, comparison->summary, &changes->items[i]);
@@ -250,7 +276,8 @@ static const char *row_noun(enum tt_entity_kind kind)
 
 static struct tt_table tabulate_facts(const struct tt_run_set *runs,
                                       const struct tt_comparison *comparison,
-                                      const tt_changes *changes, const struct tt_change *overall)
+                                      const tt_changes *changes, const struct tt_change *overall,
+                                      bool lacks_routes)
 {
     static const struct tt_column columns[] = {
         {"unit"},           {"metric"},          {"noise_judged"},  {NULL, "compared"},
@@ -261,27 +288,35 @@ static struct tt_table tabulate_facts(const struct tt_run_set *runs,
     const char *measure = tt_measure_name(query->measure);
     const char *selection = runs->views.items[query->view].options;
     struct tt_table table = {TT_COLUMNS(columns)};
-    TT_ADD_ROW(&table, tt_text_cell(tt_str_of(tt_query_unit(summary, query))),
-               tt_text_cell(tt_str_of(measure)),
-               tt_bool_cell(runs->base.count > 1 && runs->new.count > 1),
-               tt_format_cell(&table, "the median %s%s of each %s%s%s", measure,
-                              query->as_share ? " share" : "", row_noun(query->kind),
-                              *selection ? ", with " : "", selection),
-               tt_side_text(&table, summary, runs->base), tt_side_text(&table, summary, runs->new),
-               overall_text(&table, overall, tt_summary_unit(summary, 0, TT_MEASURE_TOTAL)),
-               verdict_text(&table, comparison, changes));
+    TT_ADD_ROW(
+        &table, tt_text_cell(tt_str_of(tt_query_unit(summary, query))),
+        tt_text_cell(tt_str_of(measure)), tt_bool_cell(runs->base.count > 1 && runs->new.count > 1),
+        tt_format_cell(&table, "the median %s%s of each %s%s%s", measure,
+                       query->as_share ? " share" : "",
+                       lacks_routes ? "path, since the baseline file does not have these routes"
+                                    : row_noun(query->kind),
+                       *selection ? ", with " : "", selection),
+        tt_side_text(&table, summary, runs->base), tt_side_text(&table, summary, runs->new),
+        overall_text(&table, overall, tt_summary_unit(summary, 0, TT_MEASURE_TOTAL)),
+        verdict_text(&table, comparison, changes));
     return table;
 }
 
 bool tt_diff_tables(struct tt_diff_tables *tables, const struct tt_run_set *runs,
                     const struct tt_comparison *comparison, size_t limit)
 {
+    struct tt_comparison of_rows = *comparison;
+    struct tt_request_rows rows = {0};
     tt_changes changes = {0};
     struct tt_change overall;
-    bool ok = tt_compare(comparison, &changes) && tt_compare_overall(*comparison, &overall);
+    bool ok = comparison->query.kind != TT_ENTITY_REQUEST ||
+              tt_choose_rows_to_compare(comparison->summary, comparison->query.view,
+                                        comparison->base, &rows);
+    of_rows.query.chosen = rows.chosen;
+    ok = ok && tt_compare(&of_rows, &changes) && tt_compare_overall(*comparison, &overall);
     if (ok) {
         *tables = (struct tt_diff_tables){
-            tabulate_facts(runs, comparison, &changes, &overall),
+            tabulate_facts(runs, comparison, &changes, &overall, rows.lacks_routes),
             tabulate_changes(comparison, &changes, limit),
             tabulate_overall(&overall, tt_summary_unit(&runs->summary, 0, TT_MEASURE_TOTAL)),
             tt_callers_table(), tt_runs_table(runs)};
@@ -289,5 +324,6 @@ bool tt_diff_tables(struct tt_diff_tables *tables, const struct tt_run_set *runs
             tt_callers_table_add(&tables->callers, comparison, changes.items[i].entity);
     }
     free(changes.items);
+    free(rows.chosen);
     return ok;
 }
