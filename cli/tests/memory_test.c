@@ -238,6 +238,7 @@ START_TEST(comparisons_and_budgets)
     static const char *const lines[] = {
         "diff ~/runs --vs" STRIPPED SMALL,
         "diff --format json --by route --measure p99" SPANS SPANS,
+        "check --init --route-pattern /posts/:slug testdata/gate/routes/1.json",
         "diff --shares testdata/fuzz/baseline/three-runs.json" SMALL,
         CHECK "budget/every-key.yaml --baseline" SMALL SMALL,
         CHECK "any.yaml --format junit --baseline testdata/fuzz/baseline/one-run.json" STRIPPED,

@@ -6,6 +6,9 @@
 #define ONE_RUN " testdata/gate/routes/2.json "
 #define PATHS_ONLY " testdata/gate/routes-baseline-v1.json "
 #define DIFF "trace-tool diff --by route --format csv"
+#define ROW(name, script, ns)                                                            \
+    "{'name':'" name "','script':'" script "','count':[1],'total':[" #ns "],'p50':[" #ns \
+    "],'p95':[" #ns "],'p99':[" #ns "],'max':[" #ns "]}"
 
 /* Writes the runs to $TMP/new, changed by a script for sed. */
 static void write_new_runs(const char *script)
@@ -144,6 +147,58 @@ START_TEST(a_baseline_of_paths_keeps_its_meaning)
 }
 END_TEST
 
+/* A baseline of one run in which /bg runs for 1 ns before its response. */
+static void write_cpu_baseline(const char *name, const char *lists)
+{
+    tt_test_write(
+        name,
+        tt_test_json(tt_test_format(
+            "{'format':'trace-tool baseline','version':1,'damage':{},'runs':[{'name':'r','files':1,"
+            "'empty':false,'cpu_throttling':1}],'views':[{'options':'--metric \\u0027cpu\\u0027',"
+            "'unit':'ns','trace':[{'total':[9],'long_tasks':[0],'gc':[0],'gc_pause':[0]}],"
+            "'function':[],'slice':[],'caller':[],'request':[" ROW("/bg", "", 1) "]%s}]}",
+            lists)));
+}
+
+#define WITH_WORK_AFTER_AND_AN_RPC                                                        \
+    ",'request_with_cpu_after':[" ROW("/bg", "", 60) "],'route':[" ROW(                   \
+        "/bg", "", 60) "],"                                                               \
+                       "'route_by_method':[" ROW("/bg", "", 60) "],'worker_event':[" ROW( \
+                           "db.bg()", "rpc", 99) "]"
+
+START_TEST(cpu_after_counts_unless_the_baseline_has_none)
+{
+    const char *growth = "rules: [{request: /bg, max_growth: {max: 0}, single_run: true}]";
+    write_cpu_baseline("old", "");
+    write_cpu_baseline("new", WITH_WORK_AFTER_AND_AN_RPC);
+    check(1, "rules: [{request: /bg, max: {max: 59ns}}]", "--metric cpu $TMP/new");
+    check(0, growth, "--metric cpu --baseline $TMP/old $TMP/new");
+    tt_assert_lacks(shell_output(DIFF " --metric cpu $TMP/old $TMP/new"), "db.bg()");
+    tt_assert_holds(shell_output(DIFF " --metric cpu $TMP/new $TMP/new"), "\ndb.bg(),rpc,,99,99,");
+}
+END_TEST
+
+START_TEST(a_rule_applies_to_an_rpc_only_if_it_asks)
+{
+    static const struct {
+        const char *name;
+        bool applies;
+    } cases[] = {{"/.*/", false},
+                 {"/bg/", false},
+                 {"db.bg()", true},
+                 {"/^db/", true},
+                 {"/^rpc |^.bg/", true}};
+    write_cpu_baseline("new", WITH_WORK_AFTER_AND_AN_RPC);
+    for (size_t i = 0; i < TT_COUNT(cases); i++) {
+        const char *out =
+            check(cases[i].applies,
+                  tt_test_format("rules: [{request: '%s', max: {max: 60ns}}]", cases[i].name),
+                  "--metric cpu $TMP/new");
+        tt_assert_holds(out, cases[i].applies ? "99 ns" : "60 ns");
+    }
+}
+END_TEST
+
 START_TEST(template_has_a_rule_for_each_route)
 {
     const char *budget = shell_output("trace-tool check --init --route-pattern /posts/:slug" RUNS);
@@ -159,4 +214,5 @@ TT_RUN_TESTS(methods_of_a_route_have_their_own_rows,
              a_regex_applies_to_paths_unless_it_asks_for_more, a_budget_has_route_patterns,
              runs_with_other_ids_are_compared_by_route,
              a_route_is_compared_whole_if_one_side_has_no_methods,
-             a_baseline_of_paths_keeps_its_meaning, template_has_a_rule_for_each_route)
+             a_baseline_of_paths_keeps_its_meaning, cpu_after_counts_unless_the_baseline_has_none,
+             a_rule_applies_to_an_rpc_only_if_it_asks, template_has_a_rule_for_each_route)
