@@ -28,6 +28,6 @@ bool tt_inventory_count(const struct tt_selection *selection, struct tt_inventor
 void tt_inventory_release(struct tt_inventory *inventory);
 
 /* The time in the window that the gaps in a thread's workerd profile take. TT_NONE without gaps. */
-int64_t tt_unsampled_time(const struct tt_selection *selection, uint32_t thread);
+int64_t tt_unsampled_time(const struct tt_selection *selection, uint32_t id);
 
 #endif
