@@ -17,6 +17,8 @@ static bool find_runs(struct cli_session *session, tt_texts paths, struct tt_run
     for (size_t i = 0; i < paths.count; i++)
         if (!tt_run_list_add(list, paths.items[i], &session->err))
             return false;
+    if (!tt_run_list_join_profiles(list, &session->err))
+        return false;
     for (size_t i = 0; i < list->runs.count; i++) {
         const struct tt_paths *files = &list->runs.items[i].paths;
         if (!TT_APPEND(&session->paths.list, files->list.items, files->list.count))

@@ -2,11 +2,9 @@
 #include "render/diff_tables.h"
 #include "runs.h"
 
-enum { BY_ROUTE = TT_GROUPINGS };
-
 struct diff_options {
     size_t divider;
-    int by;                  /* a grouping, or BY_ROUTE */
+    enum tt_grouping by;
     enum tt_measure measure; /* TT_MEASURES until it is given */
     bool shares;
     double min_change;
@@ -20,7 +18,7 @@ static const struct diff_options defaults = {
 
 static const struct cli_option options[] = {
     {"vs", 0, NULL, CLI_DIVIDER, AT(divider), "separate the base runs from the new runs"},
-    {"by", 0, TT_GROUPING_NAMES "|route", CLI_CHOICE, AT(by),
+    {"by", 0, TT_GROUPING_NAMES, CLI_CHOICE, AT(by),
      "choose what to group by; route compares requests (default: function)"},
     {"measure", 0, "self|total|count|p50|p95|p99|max", CLI_CHOICE, AT(measure),
      "choose the value to compare (default: self, or p99 for routes)"},
@@ -53,7 +51,7 @@ static bool write_diff(struct cli_session *session, const struct diff_options *o
 static bool build_query(const struct diff_options *own, struct tt_query *query,
                         struct tt_error *err)
 {
-    bool by_route = own->by == BY_ROUTE;
+    bool by_route = own->by == TT_BY_ROUTE;
     enum tt_measure default_measure = by_route ? TT_MEASURE_P99 : TT_MEASURE_SELF;
     query->measure = own->measure == TT_MEASURES ? default_measure : own->measure;
     query->kind = query->measure <= TT_MEASURE_TOTAL ? TT_ENTITY_FUNCTION : TT_ENTITY_SLICE;
@@ -79,8 +77,8 @@ static bool run(struct cli_session *session, const void *own_options)
     struct tt_query query = {0};
     if (!build_query(own, &query, &session->err))
         return false;
-    if (own->by != BY_ROUTE)
-        session->shared.filters.by = (enum tt_grouping)own->by;
+    if (own->by != TT_BY_ROUTE)
+        session->shared.filters.by = own->by;
 
     struct tt_run_set runs = {0};
     struct tt_view view = cli_session_view(session);

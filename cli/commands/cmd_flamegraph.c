@@ -172,7 +172,8 @@ static bool show_change(struct cli_session *session, const struct flamegraph_opt
 static bool run(struct cli_session *session, const void *values)
 {
     const struct flamegraph_options *own = values;
-    struct tt_tree_shape shape = {.thread_roots = true, .fold_recursion = own->fold_recursion};
+    struct tt_tree_shape shape = {
+        .thread_roots = true, .expands_routes = true, .fold_recursion = own->fold_recursion};
     struct tt_tree calls = {0};
     double min_share = 0;
     if (!cli_check_look(session, &own->look) || !parse_min_share(own, &min_share, &session->err))

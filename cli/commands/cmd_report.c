@@ -52,8 +52,11 @@ static const char *verdict_without_findings(const struct tt_trace *trace,
         return "No findings in what is left of this damaged trace.";
     if (report->long_tasks.count)
         return "No findings: none of the known causes explains the long tasks.";
-    if (report->requests.count && report->requests.items[0].dur > report->long_task_ns)
-        return "No findings: none of the known causes explains the slow requests.";
+    for (size_t i = 0; i < report->requests.count; i++) {
+        const struct tt_request *request = &report->requests.items[i];
+        if (request->dur > report->long_task_ns && !tt_request_is_timed_job(request))
+            return "No findings: none of the known causes explains the slow requests.";
+    }
     return "No findings: what was recorded looks healthy.";
 }
 
@@ -64,9 +67,10 @@ static bool write_for_people(struct cli_session *session, const struct tt_report
     struct tt_table tasks = tt_report_table_long_tasks(view),
                     longest = tt_report_table_longest_task(view);
     struct tt_table blocks = tt_report_table_blocks(view), timings = tt_report_table_timings(view),
-                    requests = tt_report_table_requests(view);
-    struct tt_table *const tables[] = {&facts,  &threads, &tasks,   &longest,
-                                       &blocks, &timings, &requests};
+                    requests = tt_report_table_requests(view),
+                    routes = tt_report_table_routes(view);
+    struct tt_table *const tables[] = {&facts,  &threads, &tasks,    &longest,
+                                       &blocks, &timings, &requests, &routes};
     bool ok = cli_session_write(session, tables, TT_COUNT(tables)) &&
               (!findings->out_of_memory || tt_fail_memory(&session->err));
     if (ok && !findings->row_count)
@@ -88,9 +92,10 @@ static bool write_for_programs(struct cli_session *session, const struct tt_repo
     struct tt_table facts = tt_report_table_facts(view), threads = tt_report_table_threads(view);
     struct tt_table tasks = tt_report_table_long_tasks(view), blocks = tt_report_table_blocks(view);
     struct tt_table timings = tt_report_table_timings(view),
-                    requests = tt_report_table_requests(view);
-    struct tt_table *const tables[] = {&facts,  findings, &threads, &tasks,
-                                       &blocks, &timings, &requests};
+                    requests = tt_report_table_requests(view),
+                    routes = tt_report_table_routes(view);
+    struct tt_table *const tables[] = {&facts,  findings, &threads,  &tasks,
+                                       &blocks, &timings, &requests, &routes};
     return cli_session_write(session, tables, TT_COUNT(tables));
 }
 

@@ -79,11 +79,12 @@ static bool run(struct cli_session *session, const void *own)
 {
     const struct tree_options *tree = own;
     struct tt_tree calls = {0};
-    bool ok =
-        cli_session_load(session, (struct tt_needs){0}) &&
-        tt_call_tree(&session->selection,
-                     (struct tt_tree_shape){.fold_recursion = tree->fold_recursion}, &calls) &&
-        show(session, tree, &calls);
+    bool ok = cli_session_load(session, (struct tt_needs){0}) &&
+              tt_call_tree(&session->selection,
+                           (struct tt_tree_shape){.expands_routes = true,
+                                                  .fold_recursion = tree->fold_recursion},
+                           &calls) &&
+              show(session, tree, &calls);
     tt_tree_release(&calls);
     return ok;
 }

@@ -153,7 +153,7 @@ START_TEST(routes_are_compared_by_their_p99)
     tt_assert_holds(shell_output("trace-tool diff --measure p99 $TMP/old? --vs $TMP/new?"),
                     "faster   142.0 ms  91.00 ms");
     shell_failure(2, "trace-tool diff --by route --measure self $TMP/old0 $TMP/new0");
-    shell_failure(2, "trace-tool top --by route $TMP/old0");
+    shell_failure(2, "trace-tool stats --by route $TMP/old0");
 }
 END_TEST
 

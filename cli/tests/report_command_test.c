@@ -85,7 +85,8 @@ START_TEST(requests_stand_under_their_callers)
     tt_assert_holds(
         shell_output(
             "trace-tool requests --routes --format csv testdata/node-trace-events.json.gz"),
-        "count,unfinished,p50,p95,p99,max,outgoing,name,method,worker,kind\n8,0,");
+        "count,unfinished,p50,p95,p99,max,outgoing,name,method,worker,kind,hottest.name,hottest."
+        "self\n8,0,");
     tt_assert_holds(shell("trace-tool requests testdata/node-server.cpuprofile").err,
                     "no requests");
 }

@@ -38,11 +38,11 @@ START_TEST(methods_of_a_route_have_their_own_rows)
 {
     const char *command = "trace-tool requests --routes --format csv" ONE_RUN;
     tt_assert_holds(shell_output("%s", command),
-                    "\n2,0,10000000,50000000,50000000,50000000,false,/users/:id,GET,,\n"
-                    "1,0,30000000,30000000,30000000,30000000,false,/users/:id,PUT,,\n");
+                    "\n2,0,10000000,50000000,50000000,50000000,false,/users/:id,GET,,,,\n"
+                    "1,0,30000000,30000000,30000000,30000000,false,/users/:id,PUT,,,,\n");
     tt_assert_holds(shell_output("%s --exact-routes", command), ",/users/2,GET,");
     tt_assert_holds(shell_output("%s --route-pattern /posts/:slug", command),
-                    "\n2,0,4000000,6000000,6000000,6000000,false,/posts/:slug,GET,,\n");
+                    "\n2,0,4000000,6000000,6000000,6000000,false,/posts/:slug,GET,,,,\n");
     tt_assert_holds(shell("%s --route-pattern /post/:slug", command).err, "matches no path");
     tt_assert_holds(shell_failure(2, tt_test_format("%s --route-pattern posts", command)),
                     "starts with a slash");

@@ -4,9 +4,9 @@
 #include "analyze/self_time.h"
 #include "select/walk.h"
 
-/* The node of a stack. It holds only for the tracks with one label. */
+/* The node of a stack. It holds only under the root with one label. */
 struct stack_node {
-    uint32_t node, track_label;
+    uint32_t node, root_label;
 };
 
 struct tree_builder {
@@ -14,8 +14,8 @@ struct tree_builder {
     struct tt_tree_shape shape;
     struct tt_tree *tree;
     struct tt_labeller labeller;
-    TT_VECTOR(bool) seen;       /* by label, to spare a search for one that cannot be an ancestor */
-    uint32_t track_label, root; /* of the current track */
+    TT_VECTOR(bool) seen;      /* by label, to spare a search for one that cannot be an ancestor */
+    uint32_t root_label, root; /* of the current track */
 
     /* By stack, and made when a profile without slices first needs them. */
     struct tt_stack_sum *sums;
@@ -49,25 +49,32 @@ static uint32_t find_ancestor(struct tree_builder *builder, uint32_t node, uint3
 }
 
 /* `caller` is 0 for an outermost call. A call within one file, say, stays in that file's node. */
-static uint32_t node_of_call(struct tree_builder *builder, uint32_t caller, uint32_t frame)
+TT_INLINE uint32_t node_of_call(struct tree_builder *builder, uint32_t caller, uint32_t frame)
 {
-    uint32_t label = tt_label(&builder->labeller, frame, builder->track_label);
     uint32_t parent = caller ? caller : builder->root;
-    bool is_group = builder->labeller.by != TT_BY_FUNCTION && builder->labeller.by != TT_BY_LINE;
+    if (builder->labeller.by == TT_BY_ROUTE && !builder->shape.expands_routes)
+        return parent;
+    uint32_t label = tt_label(&builder->labeller, frame, builder->root_label);
+    bool is_group = builder->labeller.by > TT_BY_LINE && builder->labeller.by != TT_BY_ROUTE;
     if (is_group && builder->tree->nodes.items[parent].frame == label)
         return parent;
     uint32_t ancestor = builder->shape.fold_recursion ? find_ancestor(builder, parent, label) : 0;
     return ancestor ? ancestor : tt_tree_child(builder->tree, parent, label);
 }
 
-static void enter_track(struct tree_builder *builder, uint32_t track)
+/* Chooses the node under which the outermost calls of a track go. */
+static void choose_root(struct tree_builder *builder, uint32_t track, uint32_t route)
 {
-    if (builder->shape.thread_roots || builder->labeller.by == TT_BY_THREAD)
-        builder->track_label = tt_track_label(builder->selection->trace, track);
+    struct tt_trace *trace = builder->selection->trace;
+    enum tt_grouping by = builder->labeller.by;
+    if (by == TT_BY_ROUTE)
+        builder->root_label = tt_route_label(trace, route);
+    else if (builder->shape.thread_roots || by == TT_BY_THREAD)
+        builder->root_label = tt_track_label(trace, track);
     else
-        builder->track_label = UINT32_MAX; /* all tracks share their nodes */
-    if (builder->shape.thread_roots)
-        builder->root = tt_tree_child(builder->tree, 0, builder->track_label);
+        builder->root_label = UINT32_MAX; /* all tracks share their nodes */
+    if (builder->shape.thread_roots || by == TT_BY_ROUTE)
+        builder->root = tt_tree_child(builder->tree, 0, builder->root_label);
 }
 
 /* `node` is that of the innermost frame that is shown, or 0. */
@@ -85,7 +92,7 @@ static void add_stack_time(struct tt_tree *tree, struct tt_stack_state state, ui
 static uint32_t node_of_stack(struct tree_builder *builder, uint32_t stack)
 {
     const struct tt_stack *stacks = builder->selection->trace->stacks.items;
-    for (; stack && builder->nodes[stack].track_label != builder->track_label;
+    for (; stack && builder->nodes[stack].root_label != builder->root_label;
          stack = stacks[stack].parent)
         builder->tree->out_of_memory |= !TT_PUSH(&builder->pending, stack);
     uint32_t node = builder->nodes[stack].node;
@@ -93,12 +100,12 @@ static uint32_t node_of_stack(struct tree_builder *builder, uint32_t stack)
         stack = TT_LAST(&builder->pending);
         if (builder->states[stack].shown)
             node = node_of_call(builder, node, stacks[stack].frame);
-        builder->nodes[stack] = (struct stack_node){node, builder->track_label};
+        builder->nodes[stack] = (struct stack_node){node, builder->root_label};
     }
     return node;
 }
 
-static bool add_samples(struct tree_builder *builder, const tt_samples *samples)
+static bool prepare_stacks(struct tree_builder *builder)
 {
     size_t stacks = builder->selection->trace->stacks.count;
     if (!builder->sums) {
@@ -106,7 +113,12 @@ static bool add_samples(struct tree_builder *builder, const tt_samples *samples)
         builder->nodes = tt_allocate(stacks, sizeof *builder->nodes);
         builder->states = tt_stack_states(builder->selection);
     }
-    if (!builder->sums || !builder->nodes || !builder->states ||
+    return builder->sums && builder->nodes && builder->states;
+}
+
+static bool add_samples(struct tree_builder *builder, const tt_samples *samples)
+{
+    if (!prepare_stacks(builder) ||
         !tt_sum_samples(builder->selection, samples, builder->sums, &builder->sampled))
         return false;
     for (size_t i = 0; i < builder->sampled.count; i++) {
@@ -117,9 +129,41 @@ static bool add_samples(struct tree_builder *builder, const tt_samples *samples)
     return true;
 }
 
+static bool shows_waits(const struct tt_selection *selection)
+{
+    return selection->trace->waits.count && !selection->filters->all_events &&
+           selection->timeline.events;
+}
+
+static bool add_waits(struct tree_builder *builder)
+{
+    const struct tt_selection *selection = builder->selection;
+    if (!shows_waits(selection) || selection->filters->metric != TT_METRIC_WALL)
+        return true;
+    if (!prepare_stacks(builder))
+        return false;
+    for (size_t i = 0; i < selection->trace->waits.count; i++) {
+        const struct tt_wait *wait = &selection->trace->waits.items[i];
+        struct tt_interval interval = tt_event_interval(&wait->event);
+        if (!selection->tracks[wait->track] || !tt_window_touches(&selection->window, interval))
+            continue;
+        uint32_t caller = selection->trace->stacks.items[wait->stack].parent;
+        struct tt_stack_state state = builder->states[caller];
+        state.out_of_scope = tt_empty_stack(selection, wait->track).out_of_scope;
+        state = tt_stack_push(selection, state, wait->event.frame, &wait->event);
+        choose_root(builder, wait->track, tt_route_of_event(selection, &wait->event, 0));
+        uint32_t node = node_of_stack(builder, caller);
+        if (state.shown)
+            node = node_of_call(builder, node, wait->event.frame);
+        add_stack_time(builder->tree, state, node,
+                       (struct tt_stack_sum){tt_window_overlap(&selection->window, interval), 1});
+    }
+    return true;
+}
+
 struct span_node {
     struct tt_stack_state state;
-    uint32_t node;
+    uint32_t node, route;
     uint32_t root_track; /* of its outermost selected ancestor, or 0 */
 };
 
@@ -130,8 +174,11 @@ static struct span_node add_span(struct tree_builder *builder, struct span_node 
     /* --by thread names a stack after its root, so there a call to another service starts one. */
     if (!at.root_track || (builder->labeller.by == TT_BY_THREAD &&
                            span->process != selection->trace->tracks.items[at.root_track].process))
-        at = (struct span_node){.root_track = span->track};
-    enter_track(builder, at.root_track);
+        at = (struct span_node){tt_empty_stack(selection, 0), .root_track = span->track};
+    uint32_t route = tt_route_of_event(selection, &span->event, at.route);
+    at.node = route == at.route ? at.node : 0;
+    at.route = route;
+    choose_root(builder, at.root_track, route);
     at.state = tt_stack_push(selection, at.state, span->event.frame, &span->event);
     if (at.state.shown)
         at.node = node_of_call(builder, at.node, span->event.frame);
@@ -165,14 +212,21 @@ static bool add_spans(struct tree_builder *builder)
 
 static bool begin_call(void *context, struct tt_call *call)
 {
-    call->id = node_of_call(context, call->parent, call->frame);
+    struct tree_builder *builder = context;
+    uint32_t caller = call->parent;
+    if (builder->labeller.by == TT_BY_ROUTE && (!call->depth || call[-1].route != call->route)) {
+        choose_root(builder, 0, call->route);
+        caller = 0;
+    }
+    call->id = node_of_call(builder, caller, call->frame);
     return true;
 }
 
 static bool end_call(void *context, const struct tt_call *call)
 {
     struct tt_tree *tree = ((struct tree_builder *)context)->tree;
-    tt_node_add(&tree->nodes.items[call->id], call->self, call->exclusive, call->count);
+    tt_node_add(&tree->nodes.items[call->id], call->self, tt_add(call->self, call->unchosen),
+                call->count);
     return !tree->out_of_memory;
 }
 
@@ -186,7 +240,7 @@ static void warn_of_folded_choices(const struct tt_selection *selection,
         return;
     for (size_t i = 0; i < track->events.count; i++) {
         const struct tt_event *event = &track->events.items[i];
-        if (event->type == TT_SLICE && event->depth && selection->marks[event->frame] & TT_CHOSEN &&
+        if (event->type == TT_SLICE && event->depth && selection->frames[event->frame].shown &&
             trace->frames.items[event->frame].traits & TT_TRAIT_INNER)
             tt_note(&trace->warnings, TT_WARN_FOLDED, 1);
     }
@@ -204,8 +258,12 @@ static bool add_tracks(struct tree_builder *builder, enum tt_track_type type)
         if (!selection->tracks[id] || track->type != type || track->holds_spans ||
             (!track->events.count && !tt_track_samples(trace, id)))
             continue;
+        /* Requests, turns and the like would count the time of the waits again. */
+        if (type == TT_TRACK_ASYNC && shows_waits(selection) &&
+            track->process == trace->tracks.items[trace->waits.items->track].process)
+            continue;
         warn_of_folded_choices(selection, track);
-        enter_track(builder, id);
+        choose_root(builder, id, 0);
         ok = tt_timeline_is_plain_samples(trace, id, selection->timeline)
                  ? add_samples(builder, tt_track_samples(trace, id))
                  : tt_walk_track(&walk, id);
@@ -217,6 +275,25 @@ static bool add_tracks(struct tree_builder *builder, enum tt_track_type type)
     return ok;
 }
 
+/* The count of a route is that of its requests, not of their slices and samples. */
+static void count_requests(struct tree_builder *builder)
+{
+    const struct tt_selection *selection = builder->selection;
+    const struct tt_scope *scope = &selection->scope;
+    struct tt_tree *tree = builder->tree;
+    for (size_t id = 1; id < tree->nodes.count; id++)
+        tree->nodes.items[id].count = 0;
+    for (size_t i = 0; i < scope->requests.count; i++) {
+        const struct tt_request *request = &scope->requests.items[i];
+        bool is_call = request->caller && scope->routes[request->caller] == scope->routes[i + 1] &&
+                       selection->tracks[scope->requests.items[request->caller - 1].track];
+        if (is_call || !tt_selection_has_request(selection, request))
+            continue;
+        choose_root(builder, 0, scope->routes[i + 1]);
+        tree->nodes.items[builder->root].count += tree->nodes.items[builder->root].total > 0;
+    }
+}
+
 /* Replaces what `tree` held. */
 static bool build(const struct tt_selection *selection, struct tt_tree_shape shape, bool with_async,
                   struct tt_tree *tree)
@@ -225,7 +302,10 @@ static bool build(const struct tt_selection *selection, struct tt_tree_shape sha
         selection, shape, tree, {selection->trace, selection->filters->by}};
     tt_tree_release(tree);
     bool ok = tt_tree_init(tree) && add_tracks(&builder, TT_TRACK_THREAD) &&
-              (!with_async || (add_tracks(&builder, TT_TRACK_ASYNC) && add_spans(&builder)));
+              (!with_async || (add_tracks(&builder, TT_TRACK_ASYNC) && add_spans(&builder) &&
+                               add_waits(&builder)));
+    if (ok && selection->filters->by == TT_BY_ROUTE && !shape.expands_routes)
+        count_requests(&builder);
     tree->has_async = with_async;
     free(builder.labeller.labels.items);
     free(builder.seen.items);
@@ -284,7 +364,7 @@ bool tt_call_tree(const struct tt_selection *selection, struct tt_tree_shape sha
     /* Async tracks have only wall time. */
     if (ok && tree->nodes.count == 1 && !filters->async && filters->metric == TT_METRIC_WALL)
         ok = fall_back_to_async(selection, shape, tree);
-    if (ok && shape.thread_roots)
+    if (ok && shape.thread_roots && filters->by != TT_BY_ROUTE)
         remove_lone_root(tree);
     if (ok && tree->nodes.count == 1)
         tt_selection_explain_nothing(selection);

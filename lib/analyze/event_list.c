@@ -9,6 +9,7 @@ struct lister {
     bool flows_apart;
     tt_entries *entries;
     const char **run_names; /* by frame, or NULL if no run is to be folded */
+    uint32_t track; /* whose samples are being listed */
 };
 
 static int64_t key_of(const struct lister *lister, struct tt_interval interval)
@@ -70,25 +71,41 @@ static bool list_event(void *context, uint32_t track, const struct tt_event *eve
     return ok;
 }
 
-static bool list_samples(const struct lister *lister)
+static bool list_sample(void *context, const struct tt_sample *sample)
 {
+    const struct lister *lister = context;
+    struct tt_interval interval = tt_sample_interval(sample);
+    const tt_samples *all = tt_track_samples(lister->selection->trace, lister->track);
+    return !tt_window_touches(&lister->selection->window, interval) ||
+           TT_PUSH(lister->entries, (struct tt_entry){key_of(lister, interval), lister->track,
+                                                      (uint32_t)(sample - all->items), .is_sample = true});
+}
+
+/* A sample belongs to whoever owns the slices around it, which only the walk knows. */
+static bool list_samples(struct lister *lister)
+{
+    static const struct tt_call_visitor visitor = {.sample = list_sample};
     const struct tt_selection *selection = lister->selection;
     if (!selection->timeline.samples)
         return true;
+    struct tt_walk walk = {selection, &visitor, lister, {.events = true, .samples = true}};
     struct tt_stack_state *states = tt_stack_states(selection);
     bool ok = states != NULL;
     for (uint32_t track = 1; ok && track < selection->trace->tracks.count; track++) {
         const tt_samples *samples =
             selection->tracks[track] ? tt_track_samples(selection->trace, track) : NULL;
-        for (uint32_t i = 0; ok && samples && i < samples->count; i++) {
-            const struct tt_sample *sample = &samples->items[i];
-            struct tt_interval interval = tt_sample_interval(sample);
-            if (states[sample->stack].is_self && tt_stack_counts(states[sample->stack]) &&
-                tt_window_touches(&selection->window, interval))
-                ok = TT_PUSH(lister->entries, (struct tt_entry){key_of(lister, interval), track, i,
-                                                                .is_sample = true});
+        lister->track = track;
+        if (samples && selection->scope.marks.count) {
+            ok = tt_walk_track(&walk, track);
+            continue;
+        }
+        for (size_t i = 0; ok && samples && i < samples->count; i++) {
+            struct tt_stack_state state = states[samples->items[i].stack];
+            ok = !state.is_self || !tt_stack_counts(state) ||
+                 list_sample(lister, &samples->items[i]);
         }
     }
+    tt_walk_release(&walk);
     free(states);
     return ok;
 }

@@ -48,6 +48,12 @@ uint32_t tt_track_label(struct tt_trace *trace, uint32_t track)
     return group(trace, title, TT_KIND_OTHER);
 }
 
+uint32_t tt_route_label(struct tt_trace *trace, uint32_t route)
+{
+    return group(trace, route ? route : tt_trace_intern(trace, tt_str_of("(no route)")),
+                 TT_KIND_OTHER);
+}
+
 static uint32_t make_label(struct tt_trace *trace, enum tt_grouping by, struct tt_frame frame)
 {
     const char *kind = tt_kind_name(frame.kind);

@@ -14,6 +14,9 @@ uint32_t tt_track_title(struct tt_trace *trace, uint32_t track);
 /* The label for all of a track's time: its thread's title, which says if the track is async. */
 uint32_t tt_track_label(struct tt_trace *trace, uint32_t track);
 
+/* `route` is a string, or 0 for the time that belongs to none. */
+uint32_t tt_route_label(struct tt_trace *trace, uint32_t route);
+
 /* Set `trace` and `by`, and zero the rest; free(labels.items) releases it. */
 struct tt_labeller {
     struct tt_trace *trace;

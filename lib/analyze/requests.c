@@ -1,5 +1,6 @@
 #include "analyze/requests.h"
 
+#include "analyze/hot_functions.h"
 #include "base/sort.h"
 #include "select/walk.h"
 
@@ -8,27 +9,14 @@ struct rank {
     uint32_t index; /* from 1 */
 };
 
-static bool is_selected(const struct tt_selection *selection, const struct tt_request *request)
-{
-    struct tt_event whole = *request->event;
-    whole.type = TT_SLICE;
-    whole.dur = tt_subtract(request->seen_until, request->ts);
-    return selection->timeline.events && selection->tracks[request->track] &&
-
-           tt_window_touches(&selection->window,
-                             (struct tt_interval){request->ts, request->seen_until}) &&
-           tt_selection_shows(selection, &whole);
-}
-
-static bool choose_and_order(const struct tt_selection *selection, const tt_requests *all,
-                             tt_requests *chosen)
+static bool choose_and_order(const tt_requests *all, const bool *selected, tt_requests *chosen)
 {
     struct rank *ranks = tt_allocate(all->count, sizeof *ranks);
     uint32_t *new_indexes = tt_allocate(all->count + 1, sizeof *new_indexes);
     size_t count = 0;
     for (uint32_t i = 0; ranks && i < all->count; i++) {
         int64_t dur = all->items[i].dur;
-        if (is_selected(selection, &all->items[i]))
+        if (selected[i])
             ranks[count++] = (struct rank){dur == TT_NONE ? INT64_MAX : -dur, i + 1};
     }
     bool ok = ranks && new_indexes && tt_sort_by_key(ranks, count, sizeof *ranks);
@@ -47,8 +35,13 @@ static bool choose_and_order(const struct tt_selection *selection, const tt_requ
 bool tt_list_requests(const struct tt_selection *selection, tt_requests *requests)
 {
     tt_requests all = {0};
-    bool ok = tt_find_requests(selection->trace, &selection->filters->routes, &all) &&
-              choose_and_order(selection, &all, requests);
+    bool ok = tt_find_requests(selection->trace, &selection->filters->routes, &all);
+    bool *selected = ok ? tt_allocate(all.count, sizeof *selected) : NULL;
+    for (size_t i = 0; selected && i < all.count; i++)
+        selected[i] = tt_selection_has_request(selection, &all.items[i]);
+    ok = selected && tt_find_hot_functions(selection->trace, &all, selected) &&
+         choose_and_order(&all, selected, requests);
+    free(selected);
     free(all.items);
     return tt_selection_succeeded(selection, ok);
 }

@@ -74,7 +74,7 @@ START_TEST(joins_the_stages_of_a_resource)
 }
 END_TEST
 
-/* The values were added up from `trace-tool txt`. */
+/* The values were added up from `trace-tool txt`. A turn counts from the end of its lock. */
 START_TEST(follows_workerd_requests_through_their_contexts)
 {
     struct tt_test_view view = {0};
@@ -83,7 +83,7 @@ START_TEST(follows_workerd_requests_through_their_contexts)
     ck_assert(tt_list_requests(&view.selection, &requests) && requests.count == 99);
     const struct tt_request *checkout = requests.items;
     tt_assert_text(tt_trace_text(view.trace, checkout->route), "/checkout");
-    ck_assert_int_eq(checkout->parts[TT_REQUEST_CPU] / 1000, 5625);
+    ck_assert_int_eq(checkout->parts[TT_REQUEST_CPU] / 1000, 5600);
     ck_assert_int_eq(checkout->parts[TT_REQUEST_TIMER] / MS, 249);
     size_t calls = 0;
     for (const struct tt_request *at = requests.items; at < requests.items + requests.count; at++) {

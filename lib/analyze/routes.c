@@ -1,17 +1,17 @@
 #include "analyze/routes.h"
 
 #include "base/sort.h"
+#include "runtime/route.h"
 
 static bool add_to_route(struct tt_map *indexes, tt_routes *routes,
                          const struct tt_request *request)
 {
-    struct tt_key key = {(uint64_t)request->route << 32 | request->method, request->worker,
-                         (uint64_t)request->kind << 1 | request->outgoing};
+    struct tt_key key = tt_route_key(request);
     uint32_t index = tt_map_get(indexes, key);
     if (!index) {
         index = (uint32_t)routes->count + 1;
-        struct tt_route route = {request->route, request->method, request->worker, request->kind,
-                                 request->outgoing};
+        struct tt_route route = {request->route, request->method,   request->worker,
+                                 request->kind,  request->outgoing, request->hottest_of_route};
         if (!TT_PUSH(routes, route) || !tt_map_put(indexes, key, index))
             return false;
     }

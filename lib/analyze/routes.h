@@ -11,6 +11,7 @@ struct tt_route {
     uint32_t method, worker; /* strings, or 0 */
     enum tt_request_kind kind;
     bool outgoing;
+    struct tt_hot_spot hottest;
     struct tt_series latency;
 };
 

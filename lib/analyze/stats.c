@@ -153,6 +153,10 @@ bool tt_stats_measure(const struct tt_selection *selection, struct tt_stats_requ
     struct collector collector = {selection, request, stats,
                                   .labeller = {trace, selection->filters->by, {0}}};
     *stats = (struct tt_stats){.of_counters = request.counters};
+    if (selection->filters->by == TT_BY_ROUTE)
+        return tt_fail(selection->err, TT_ERROR_USAGE,
+                       "stats cannot group slices by route; `requests --routes` gives the "
+                       "percentiles of each route");
     collector.index_of_frame = tt_allocate(trace->frames.count, sizeof *collector.index_of_frame);
     bool ok = collector.index_of_frame && tt_each_event(selection, measure, &collector);
     if (ok && !stats->series.count && !request.counters &&

@@ -102,7 +102,10 @@ static bool samples_can_stay_apart(const struct tt_export_timeline *timeline)
     bool chooses_frames = filters->category || filters->name || filters->args.count ||
                           filters->min_dur || filters->focus || filters->ignore || filters->hide ||
                           filters->show;
-    return !chooses_frames && options.samples &&
+    const struct tt_trace *trace = timeline->trace;
+    bool are_bounded =
+        trace->threads.items[trace->tracks.items[timeline->track].thread].has_bounded_samples;
+    return !chooses_frames && !are_bounded && options.samples &&
            tt_track_samples(timeline->trace, timeline->track) &&
            !tt_timeline_is_plain_samples(timeline->trace, timeline->track, options);
 }
@@ -230,7 +233,7 @@ static bool find_last_ts(struct tt_export_timeline *timeline)
         if (!tt_timeline_is_plain_samples(trace, id, selection->timeline))
             continue;
         const struct tt_sample *last = &TT_LAST(tt_track_samples(trace, id));
-        if (!(selection->marks[trace->stacks.items[last->stack].frame] & TT_IGNORED))
+        if (!selection->frames[trace->stacks.items[last->stack].frame].ignored)
             timeline->last_ts = TT_MAX(timeline->last_ts, tt_sample_interval(last).end);
     }
     return selection->filters->ignore || tt_each_event(selection, extend_last_ts, timeline);

@@ -92,7 +92,8 @@ bool tt_export_profile_init(struct tt_export_profile *profile, const struct tt_s
     profile->decimal_places = strcmp(profile->unit, TT_UNIT_MICROSAMPLES) == 0 ? 6 : 0;
     /* Under any other grouping, a thread's node could not be told from a file's, say. */
     enum tt_grouping by = selection->filters->by;
-    struct tt_tree_shape shape = {.thread_roots = by == TT_BY_FUNCTION || by == TT_BY_LINE};
+    struct tt_tree_shape shape = {.thread_roots = by == TT_BY_FUNCTION || by == TT_BY_LINE,
+                                  .expands_routes = true};
     if (!tt_call_tree(selection, shape, &profile->tree))
         return false;
     profile->has_threads =

@@ -6,7 +6,7 @@
 #include "runtime/duplicate_threads.h"
 #include "runtime/roles.h"
 #include "runtime/sample_gaps.h"
-#include "runtime/workerd.h"
+#include "runtime/workerd/workerd.h"
 #include "symbols/symbols.h"
 
 static uint32_t *find_depths(const struct tt_trace *trace)
@@ -154,13 +154,16 @@ static bool finish(struct tt_builder *builder, const struct tt_symbol_path *symb
 {
     struct tt_trace *trace = builder->trace;
     if (tt_builder_finish(builder)) {
-        tt_workerd_check_repair(trace);
         tt_node_join_profiles(trace);
         if (builder->salvage)
             tt_clang_set_totals_aside(trace);
+        if (builder->needs.waits && builder->salvage)
+            tt_workerd_list_waits(trace);
         tt_classify_trace(trace);
-        if (builder->salvage)
+        if (builder->salvage) {
+            tt_workerd_merge_profiles(trace);
             tt_mark_sample_gaps(trace);
+        }
         tt_apply_symbols(trace, symbol_path, builder->salvage);
         tt_check_sample_quality(trace);
         tt_note(&trace->warnings, TT_WARN_INVALID_TEXT, (int64_t)trace->strings.repaired);

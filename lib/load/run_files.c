@@ -118,6 +118,56 @@ bool tt_run_list_add(struct tt_run_list *list, const char *path, struct tt_error
            refuse_repeats(list, first, err);
 }
 
+static bool is_file_like(const struct tt_run_files *run, const char *globs)
+{
+    const struct tt_path *first = run->paths.list.items;
+    return first && !first->directory &&
+           tt_str_matches(tt_str_of(tt_base_name(first->text)), globs);
+}
+
+/* The trace whose path starts most like the profile's. Of equals, that is the last one before it.
+ */
+static struct tt_run_files *find_trace_of(struct tt_run_list *list,
+                                          const struct tt_run_files *profile)
+{
+    struct tt_run_files *best = NULL;
+    size_t longest = 0;
+    for (struct tt_run_files *run = list->runs.items; run <= &TT_LAST(&list->runs); run++) {
+        size_t common = 0;
+        while (run->name[common] && run->name[common] == profile->name[common])
+            common++;
+        if (is_file_like(run, "*.perfetto*,*.pftrace*") &&
+            (!best || common > longest || (common == longest && run < profile))) {
+            best = run;
+            longest = common;
+        }
+    }
+    return best;
+}
+
+bool tt_run_list_join_profiles(struct tt_run_list *list, struct tt_error *err)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < list->runs.count; i++) {
+        struct tt_run_files *run = &list->runs.items[i];
+        struct tt_run_files *trace =
+            is_file_like(run, "*.cpuprofile*") && !writer_of(run->name).id.len
+                ? find_trace_of(list, run)
+                : NULL;
+        if (trace && !tt_paths_add(&trace->paths, run->name, err))
+            return false;
+        if (trace) {
+            tt_paths_release(&run->paths);
+            *run = (struct tt_run_files){""};
+        }
+    }
+    for (size_t i = 0; i < list->runs.count; i++)
+        if (*list->runs.items[i].name)
+            list->runs.items[kept++] = list->runs.items[i];
+    list->runs.count = kept;
+    return true;
+}
+
 void tt_run_list_release(struct tt_run_list *list)
 {
     for (size_t i = 0; i < list->runs.count; i++)

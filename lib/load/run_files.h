@@ -21,6 +21,10 @@ struct tt_run_list {
  * would pass for runs without noise. */
 bool tt_run_list_add(struct tt_run_list *list, const char *path, struct tt_error *err);
 
+/* Makes each CPU profile that is a run of its own part of the Perfetto trace that it belongs with,
+ * if the list has one. Node's profiles are left alone. */
+bool tt_run_list_join_profiles(struct tt_run_list *list, struct tt_error *err);
+
 void tt_run_list_release(struct tt_run_list *list);
 
 #endif

@@ -156,16 +156,13 @@ void tt_builder_warn_broken(struct tt_builder *builder, int64_t offset, const ch
             builder->path, offset, cause);
 }
 
-static void sort_and_repair(struct tt_builder *builder)
+static void sort_tracks(struct tt_trace *trace)
 {
-    struct tt_trace *trace = builder->trace;
     for (uint32_t id = 1; id < trace->tracks.count && !trace->out_of_memory; id++) {
         struct tt_track *track = &trace->tracks.items[id];
         if (track->state == TT_TRACK_UNSORTED)
             tt_trace_allocated(trace, tt_sort_by_key(track->events.items, track->events.count,
                                                      sizeof(struct tt_event)));
-        if (builder->policy && track->type == TT_TRACK_THREAD)
-            builder->policy->repair(trace, id);
     }
 }
 
@@ -179,9 +176,13 @@ bool tt_builder_finish(struct tt_builder *builder)
         tt_link_spans(trace);
     if (trace->spans.count && !trace->out_of_memory)
         tt_lay_out_spans(trace);
-    sort_and_repair(builder);
+    sort_tracks(trace);
     if (!trace->out_of_memory)
-        tt_pair_tracks(trace);
+        tt_pair_tracks(trace, false);
+    if (!trace->out_of_memory && builder->policy)
+        builder->policy->repair(trace);
+    if (!trace->out_of_memory)
+        tt_pair_tracks(trace, true);
     if (!trace->out_of_memory)
         tt_nest_tracks(trace);
     return !trace->out_of_memory;
@@ -195,6 +196,8 @@ void tt_builder_release(struct tt_builder *builder)
     tt_map_release(&builder->file.tracks);
     tt_map_release(&builder->processes);
     free(builder->frame_of_name.items);
-    *builder = (struct tt_builder){
-        .trace = builder->trace, .salvage = builder->salvage, .policy = builder->policy};
+    *builder = (struct tt_builder){.trace = builder->trace,
+                                   .needs = builder->needs,
+                                   .salvage = builder->salvage,
+                                   .policy = builder->policy};
 }

@@ -14,6 +14,7 @@ struct tt_needs {
     bool attached_counters;  /* values that ride on other events */
     bool requests, findings; /* the details of the few events that these are made from */
     const char *metric;      /* which value to read, of a file that has several; or NULL */
+    bool waits;              /* under their JavaScript stacks */
     bool stacks;             /* every frame of every sample, one by one */
 };
 
@@ -24,8 +25,8 @@ typedef uint8_t tt_keep_fn(struct tt_needs needs, struct tt_str name, struct tt_
 struct tt_pairing_policy {
     /* Whether `repair` needs the flows of slices called `name`. */
     bool (*needs_flows)(struct tt_str name);
-    /* Called for each thread's track, which is sorted. May move events to new tracks. */
-    void (*repair)(struct tt_trace *trace, uint32_t track);
+    /* Called once the other tracks are paired, and threads' tracks sorted. May add tracks. */
+    void (*repair)(struct tt_trace *trace);
 };
 
 /* How a file names a process or a thread. */

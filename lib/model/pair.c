@@ -130,17 +130,20 @@ static void pair_track(struct pairer *pairer, struct tt_track *track)
     track->may_overlap |= pairer->has_crossed;
 }
 
-void tt_pair_tracks(struct tt_trace *trace)
+void tt_pair_tracks(struct tt_trace *trace, bool threads_too)
 {
     struct pairer pairer = {.trace = trace};
     pairer.innermost = tt_allocate(trace->strings.strings.count + 1, sizeof *pairer.innermost);
     tt_trace_allocated(trace, pairer.innermost != NULL);
     for (size_t id = 1; pairer.innermost && id < trace->tracks.count; id++) {
         struct tt_track *track = &trace->tracks.items[id];
+        if (track->state == TT_TRACK_DONE || (track->type == TT_TRACK_THREAD && !threads_too))
+            continue;
         if (tt_track_is_paired(track))
             finish_paired_track(trace, track);
         else
             pair_track(&pairer, track);
+        track->state = TT_TRACK_DONE;
     }
     free(pairer.innermost);
     free(pairer.stack.items);

@@ -14,8 +14,8 @@ void tt_link_spans(struct tt_trace *trace);
 void tt_lay_out_spans(struct tt_trace *trace);
 
 /* Turns the begins of sorted tracks into slices, and removes their ends and gaps. Leaves in each
- * event's `depth` how many begins were open when it was recorded. */
-void tt_pair_tracks(struct tt_trace *trace);
+ * event's `depth` how many begins were open when it was recorded. Skips those that are done. */
+void tt_pair_tracks(struct tt_trace *trace, bool threads_too);
 
 /* Gives each event its depth, and moves a slice that cannot nest to a track of its own. Begins
  * and ends that close in order need neither. */

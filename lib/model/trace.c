@@ -43,6 +43,8 @@ void tt_trace_free(struct tt_trace *trace)
     free(trace->flows.items);
     free(trace->args.items);
     free(trace->line_hits.items);
+    free(trace->waits.items);
+    free(trace->owners.items);
     free(trace->cpu_readings.items);
     free(trace->saved_maps.items);
     free(trace->files.items);
@@ -104,6 +106,12 @@ uint32_t tt_trace_frame(struct tt_trace *trace, struct tt_frame frame)
     if (id)
         tt_trace_allocated(trace, tt_index_add(&trace->frame_index, hash, id));
     return id;
+}
+
+void tt_trace_set_owner(struct tt_trace *trace, uint32_t detail, struct tt_owner owner)
+{
+    if (detail && tt_trace_allocated(trace, TT_EXTEND(&trace->owners, (size_t)detail + 1)))
+        trace->owners.items[detail] = owner;
 }
 
 void tt_trace_set(struct tt_trace *trace, struct tt_str name, struct tt_str value)

@@ -172,6 +172,18 @@ struct tt_line_hits {
     int64_t hits;
 };
 
+/* Whose work an event is, and with it all that is nested in it. 0 where that is not known. */
+struct tt_owner {
+    uint32_t worker;  /* a string */
+    uint32_t request; /* its index in the list of tt_find_requests(), from 1 */
+};
+
+/* A time in which JavaScript waited, under the stack that started the operation. */
+struct tt_wait {
+    struct tt_event event; /* a copy of the operation's slice, which is the leaf of the stack */
+    uint32_t track, stack;
+};
+
 typedef TT_VECTOR(struct tt_event) tt_events;
 typedef TT_VECTOR(struct tt_sample) tt_samples;
 
@@ -186,6 +198,7 @@ struct tt_track {
     int64_t end_ts;   /* when the recording that holds it ends */
     uint32_t name, parent;
     uint32_t process, thread;
+    uint32_t worker;  /* a string: the Worker whose work its events are, if that is known */
     uint8_t type;     /* enum tt_track_type */
     bool holds_spans; /* its slices are linked spans, whose children may be on other tracks */
 
@@ -218,6 +231,11 @@ struct tt_thread {
     bool is_main;          /* runs a page's or a server's event loop; lib/runtime decides */
     tt_samples samples;    /* by time */
     TT_VECTOR(struct tt_stack_hint) hints; /* by time */
+
+    bool runs_workers;
+    /* Each sample is known to hold for just as long as it lasts, so no slice overrules it. */
+    bool has_bounded_samples;
+    int64_t monotonic_offset; /* from CLOCK_MONOTONIC to the trace's clock */
 
     /* Of a .cpuprofile, and 0 for other threads. The end is the start if it was not recorded. */
     int64_t profile_start, profile_end;
@@ -280,6 +298,8 @@ struct tt_trace {
     TT_VECTOR(struct tt_linked_span) spans; /* by depth, then by time */
     TT_VECTOR(struct tt_setting) settings;
     TT_VECTOR(struct tt_saved_map) saved_maps;
+    TT_VECTOR(struct tt_wait) waits;
+    TT_VECTOR(struct tt_owner) owners; /* by detail, as far as any has one */
 
     struct tt_limits limits;
     int64_t events_read, symbol_bytes_read; /* for their limits; samples count as events */
@@ -327,6 +347,16 @@ static inline struct tt_str tt_trace_text(const struct tt_trace *trace, uint32_t
 
 /* The id of the frame like `frame`, added if it is new. Its kind and traits do not count. */
 uint32_t tt_trace_frame(struct tt_trace *trace, struct tt_frame frame);
+
+/* For the events with `detail`, unless that is 0. */
+void tt_trace_set_owner(struct tt_trace *trace, uint32_t detail, struct tt_owner owner);
+
+static inline struct tt_owner tt_owner_of(const struct tt_trace *trace,
+                                          const struct tt_event *event)
+{
+    return event->detail < trace->owners.count ? trace->owners.items[event->detail]
+                                               : (struct tt_owner){0};
+}
 
 /* Records a fact about the recording, unless the same one is there already. */
 void tt_trace_set(struct tt_trace *trace, struct tt_str name, struct tt_str value);

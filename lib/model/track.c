@@ -70,10 +70,8 @@ static void append_ends(struct tt_trace *trace, tt_events *events, tt_integers *
 }
 
 /* Where a slice ended among the other events shows in their depths. */
-void tt_track_unpair(struct tt_trace *trace, struct tt_track *track)
+static tt_events list_begins_and_ends(struct tt_trace *trace, const struct tt_track *track)
 {
-    if (!tt_track_is_paired(track))
-        return;
     tt_events events = {0};
     tt_integers ends = {0}; /* by depth; TT_NONE for a begin that is still open */
     for (size_t i = 0; i < track->events.count; i++) {
@@ -91,10 +89,32 @@ void tt_track_unpair(struct tt_trace *trace, struct tt_track *track)
     if (track->state == TT_TRACK_PAIRED_TO_GAP)
         tt_events_append(trace, &events, &(struct tt_event){track->end_ts, .type = TT_GAP});
     free(ends.items);
+    return events;
+}
+
+void tt_track_unpair(struct tt_trace *trace, struct tt_track *track)
+{
+    if (!tt_track_is_paired(track))
+        return;
+    tt_events events = list_begins_and_ends(trace, track);
     tt_events_release(trace, &track->events);
     track->events = events;
     track->state = TT_TRACK_SORTED;
     track->innermost = 0;
+}
+
+/* A paired track keeps its memory, since fresh pages would cost more than filling them does. */
+tt_events tt_track_remove_events(struct tt_trace *trace, struct tt_track *track)
+{
+    tt_events events = track->events;
+    if (tt_track_is_paired(track))
+        events = list_begins_and_ends(trace, track);
+    else
+        track->events = (tt_events){0};
+    track->events.count = track->innermost = 0;
+    track->state = TT_TRACK_PAIRED;
+    track->end_ts = TT_NONE;
+    return events;
 }
 
 void tt_track_move_events(struct tt_trace *trace, uint32_t from, uint32_t to)

@@ -22,6 +22,7 @@ enum tt_track_state {
     TT_TRACK_PAIRED_TO_GAP, /* nothing is open, and a gap at `end_ts` takes no room either */
     TT_TRACK_SORTED,        /* it holds begins and ends as they came */
     TT_TRACK_UNSORTED,
+    TT_TRACK_DONE, /* it holds slices, and takes no more events */
 };
 
 static inline bool tt_track_is_paired(const struct tt_track *track)
@@ -31,6 +32,10 @@ static inline bool tt_track_is_paired(const struct tt_track *track)
 
 /* Turns the slices of a paired track back into begins and ends. */
 void tt_track_unpair(struct tt_trace *trace, struct tt_track *track);
+
+/* Empties a sorted track, and returns its begins, ends and other events for tt_events_release().
+ * Set its `end_ts` again once it has been refilled. */
+tt_events tt_track_remove_events(struct tt_trace *trace, struct tt_track *track);
 
 /* Ends the innermost open begin of a paired track. */
 static inline struct tt_event *tt_track_close(struct tt_track *track, int64_t ts)

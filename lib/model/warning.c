@@ -54,11 +54,10 @@ static const struct {
     [TT_WARN_SPAN_CYCLES] =
         {"span-cycles", TT_DAMAGE, "span is its", "spans are their", "own ancestor",
          "Such a span is treated as a root. Check how the program sets span ids."},
-    [TT_WARN_REPAIR_UNSURE] =
-        {"repair-unsure", TT_DAMAGE, "sign suggests", "signs suggest",
-         "that workerd's awaited slices were paired wrongly",
-         "Do not trust the durations of requests. Either some were cancelled, or this release of "
-         "workerd traces them differently. HttpConnection::request() is still exact."},
+    [TT_WARN_REPAIR_UNSURE] = {"repair-unsure", TT_DAMAGE, "sign suggests", "signs suggest",
+                               "that workerd's awaited slices were paired wrongly",
+                               "This release of workerd may trace requests differently, so do not "
+                               "trust their durations. HttpConnection::request() is still exact."},
 
     [TT_WARN_FILES_SKIPPED] =
         {"files-skipped", TT_ADVICE, "file was", "files were", "skipped in a directory",
@@ -113,6 +112,24 @@ static const struct {
         {"no-requests", TT_ADVICE, "trace has", "traces have", "no requests",
          "Record the category workerd in workerd, node.http in Node or devtools.timeline in "
          "Chrome, or record OpenTelemetry server spans. A CPU profile never has requests."},
+    [TT_WARN_UNKNOWN_DURATIONS] =
+        {"unknown-durations", TT_ADVICE, "request has", "requests have",
+         "no duration, because the trace does not say which end is whose",
+         "That happens when a streamed body, a WebSocket or an alarm overlaps another. A workerd "
+         "release from December 2026 or later records each request's end."},
+    [TT_WARN_OTHER_RUN] =
+        {"other-run", TT_ADVICE, "CPU profile was", "CPU profiles were",
+         "not recorded in the same run as the trace",
+         "Such a profile is not merged, and counts as a thread of its own. To see functions under "
+         "requests, take the profile while the trace is being recorded."},
+    [TT_WARN_OUTSIDE_TURNS] = {"outside-turns", TT_ADVICE, "sample falls", "samples fall",
+                               "where the trace has no turn of the profile's Worker",
+                               "Such samples are left out. The trace may have overflowed, or ended "
+                               "before the profile did."},
+    [TT_WARN_NO_TURNS] = {"no-turns", TT_ADVICE, "CPU profile was", "CPU profiles were",
+                          "merged into a trace that has no turns",
+                          "Function times are estimates, and are not tied to requests. Record the "
+                          "category workerd.async, which releases from November 2026 on have."},
     [TT_WARN_BROKEN_SYMBOLS] = {"broken-symbols", TT_ADVICE, "symbol file", "symbol files",
                                 "could not be read as a source map or a Wasm module",
                                 "Functions keep their recorded names. Build the file again."},
@@ -136,6 +153,13 @@ static const struct {
         {"repaired", TT_NOTE, "awaited workerd slice was", "awaited workerd slices were",
          "moved off the thread's stack",
          "Use --async to see such slices, or --as-recorded to see them as Perfetto does."},
+    [TT_NOTE_AMBIGUOUS_ENDS] = {"ambiguous-ends", TT_NOTE, "awaited workerd slice has",
+                                "awaited workerd slices have", "an end that could be another's",
+                                NULL},
+    [TT_NOTE_MERGED] = {"merged", TT_NOTE, "CPU profile was", "CPU profiles were",
+                        "merged into the trace of the same run", NULL},
+    [TT_NOTE_MINIFLARE] = {"miniflare", TT_NOTE, "Worker is", "Workers are",
+                           "Miniflare's own, and left out", "Use --worker . to see them."},
     [TT_NOTE_SALVAGED] = {"salvaged", TT_NOTE, "event was", "events were", "recovered after a gap",
                           NULL},
     [TT_NOTE_REPEATS] = {"repeats", TT_NOTE, "record was", "records were",

@@ -61,7 +61,7 @@ bool tt_record_of_sample(const struct tt_selection *selection, struct tt_entry e
     frames->count = 0;
     for (uint32_t id = sample->stack; id; id = trace->stacks.items[id].parent) {
         uint32_t frame = trace->stacks.items[id].frame;
-        if (!(selection->marks[frame] & TT_HIDDEN) && !TT_PUSH(frames, frame))
+        if (selection->frames[frame].visible && !TT_PUSH(frames, frame))
             return false;
     }
     *record = (struct tt_record){.type = TT_RECORD_SAMPLE,

@@ -296,9 +296,28 @@ struct tt_table tt_report_table_requests(const struct tt_report_view *view)
     const tt_requests *requests = &view->report->requests;
     struct tt_table table = tt_request_table("requests");
     size_t shown = tt_shown_rows(requests->count, view->limit);
-    for (size_t i = 0; i < shown; i++)
-        tt_request_table_add(&table, view->trace, requests, i, 0);
+    for (size_t i = 0; i < requests->count && table.row_count < shown; i++)
+        if (!tt_request_is_timed_job(&requests->items[i]))
+            tt_request_table_add(&table, view->trace, requests, i, 0);
+    shown = table.row_count;
     table.title =
         title_with_limit(&table, tt_request_count_text(&table, requests), shown, requests->count);
+    return table;
+}
+
+/* For people, only routes whose functions are known earn the room. */
+struct tt_table tt_report_table_routes(const struct tt_report_view *view)
+{
+    const tt_requests *requests = &view->report->requests;
+    bool is_shown = !view->for_people;
+    for (size_t i = 0; i < requests->count; i++)
+        is_shown |= requests->items[i].hottest.frame != 0;
+    tt_requests awaited = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && is_shown && i < requests->count; i++)
+        ok = tt_request_is_timed_job(&requests->items[i]) || TT_PUSH(&awaited, requests->items[i]);
+    struct tt_table table = tt_route_table(view->trace, &awaited, view->limit, false);
+    table.out_of_memory |= !ok;
+    free(awaited.items);
     return table;
 }

@@ -19,5 +19,6 @@ struct tt_table tt_report_table_blocks(const struct tt_report_view *view);
 struct tt_table tt_report_table_longest_task(const struct tt_report_view *view); /* text only */
 struct tt_table tt_report_table_timings(const struct tt_report_view *view);
 struct tt_table tt_report_table_requests(const struct tt_report_view *view);
+struct tt_table tt_report_table_routes(const struct tt_report_view *view);
 
 #endif

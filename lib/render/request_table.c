@@ -1,24 +1,45 @@
 #include "render/request_table.h"
 
-static const struct tt_column columns[] = {
-    {"id", NULL, TT_COLUMN_NUMBER},       {"parent", NULL, TT_COLUMN_NUMBER},
-    {"ts", NULL, TT_COLUMN_NUMBER},       {"offset", "start", TT_COLUMN_AMOUNT},
-    {"dur", "latency", TT_COLUMN_AMOUNT}, {"cpu", "cpu", TT_COLUMN_AMOUNT},
-    {"queue", "queue", TT_COLUMN_AMOUNT}, {"fetch", "fetch", TT_COLUMN_AMOUNT},
-    {"timer", "timer", TT_COLUMN_AMOUNT}, {"io", "io", TT_COLUMN_AMOUNT},
-    {"status", NULL, TT_COLUMN_NUMBER},   {"outcome", NULL, TT_COLUMN_TEXT},
-    {NULL, "status", TT_COLUMN_NUMBER},   {"outgoing", NULL, TT_COLUMN_TEXT},
-    {"route", NULL, TT_COLUMN_TEXT},      {"name", "url", TT_COLUMN_LOCATION},
+#include "analyze/routes.h"
+#include "runtime/route.h"
+
+/* Every request runs a little after its response. People are shown that only where it matters. */
+enum { NOTICEABLE_NS = 500000 };
+
+static const struct tt_column request_columns[] = {
+    {"id", NULL, TT_COLUMN_NUMBER},         {"parent", NULL, TT_COLUMN_NUMBER},
+    {"ts", NULL, TT_COLUMN_NUMBER},         {"offset", "start", TT_COLUMN_AMOUNT},
+    {"dur", "latency", TT_COLUMN_AMOUNT},   {"cpu", "cpu", TT_COLUMN_AMOUNT},
+    {NULL, "after", TT_COLUMN_AMOUNT},      {"queue", "queue", TT_COLUMN_AMOUNT},
+    {"fetch", "fetch", TT_COLUMN_AMOUNT},   {"timer", "timer", TT_COLUMN_AMOUNT},
+    {"io", "io", TT_COLUMN_AMOUNT},         {"status", NULL, TT_COLUMN_NUMBER},
+    {"outcome", NULL, TT_COLUMN_TEXT},      {NULL, "status", TT_COLUMN_NUMBER},
+    {"outgoing", NULL, TT_COLUMN_TEXT},     {NULL, "hottest", TT_COLUMN_TEXT},
+    {"route", NULL, TT_COLUMN_TEXT},        {"name", "url", TT_COLUMN_LOCATION},
+    {"kind", NULL, TT_COLUMN_TEXT},         {"worker", NULL, TT_COLUMN_TEXT},
+    {"method", NULL, TT_COLUMN_TEXT},       {"cpu_after", NULL, TT_COLUMN_AMOUNT},
+    {"hottest.name", NULL, TT_COLUMN_TEXT}, {"hottest.self", NULL, TT_COLUMN_AMOUNT},
 };
 
 struct tt_table tt_request_table(const char *key)
 {
-    return (struct tt_table){.key = key, .unit = "ns", TT_COLUMNS(columns)};
+    return (struct tt_table){.key = key, .unit = "ns", TT_COLUMNS(request_columns)};
 }
 
 struct tt_cell tt_url_cell(const struct tt_trace *trace, uint32_t string)
 {
     return tt_text_cell(string ? tt_trace_text(trace, string) : tt_str_of("(unknown)"));
+}
+
+static struct tt_cell string_cell(const struct tt_trace *trace, uint32_t string)
+{
+    return string ? tt_text_cell(tt_trace_text(trace, string)) : (struct tt_cell){TT_CELL_NULL};
+}
+
+static struct tt_cell function_cell(const struct tt_trace *trace, struct tt_hot_spot spot)
+{
+    return spot.frame ? tt_text_cell(tt_frame_name(trace, spot.frame))
+                      : (struct tt_cell){TT_CELL_NULL};
 }
 
 void tt_request_table_add(struct tt_table *table, const struct tt_trace *trace,
@@ -34,15 +55,21 @@ void tt_request_table_add(struct tt_table *table, const struct tt_trace *trace,
     struct tt_cell outcome = tt_text_cell(tt_str_of(outcomes[request->outcome]));
     struct tt_cell url = tt_url_cell(trace, request->url);
     url.indent = depth;
-    TT_ADD_ROW(
-        table, tt_integer_cell((int64_t)index + 1),
-        tt_integer_cell(request->caller ? request->caller : TT_NONE), tt_integer_cell(request->ts),
-        tt_integer_cell(tt_subtract(request->ts, trace->start)), tt_integer_cell(request->dur),
-        tt_integer_cell(parts[TT_REQUEST_CPU]), tt_integer_cell(parts[TT_REQUEST_QUEUE]),
-        tt_integer_cell(parts[TT_REQUEST_FETCH]), tt_integer_cell(parts[TT_REQUEST_TIMER]),
-        tt_integer_cell(parts[TT_REQUEST_IO]), status, outcome,
-        request->outcome == TT_OUTCOME_DONE ? status : outcome, tt_bool_cell(request->outgoing),
-        tt_text_cell(tt_trace_text(trace, request->route)), url);
+    TT_ADD_ROW(table, tt_integer_cell((int64_t)index + 1),
+               tt_integer_cell(request->caller ? request->caller : TT_NONE),
+               tt_integer_cell(request->ts),
+               tt_integer_cell(tt_subtract(request->ts, trace->start)),
+               tt_integer_cell(request->dur), tt_integer_cell(parts[TT_REQUEST_CPU]),
+               tt_integer_cell(request->cpu_after >= NOTICEABLE_NS ? request->cpu_after : TT_NONE),
+               tt_integer_cell(parts[TT_REQUEST_QUEUE]), tt_integer_cell(parts[TT_REQUEST_FETCH]),
+               tt_integer_cell(parts[TT_REQUEST_TIMER]), tt_integer_cell(parts[TT_REQUEST_IO]),
+               status, outcome, request->outcome == TT_OUTCOME_DONE ? status : outcome,
+               tt_bool_cell(request->outgoing), function_cell(trace, request->hottest),
+               tt_text_cell(tt_trace_text(trace, request->route)), url,
+               tt_text_cell(tt_str_of(tt_request_kind_name(request->kind))),
+               string_cell(trace, request->worker), string_cell(trace, request->method),
+               tt_integer_cell(request->cpu_after), function_cell(trace, request->hottest),
+               tt_integer_cell(request->hottest.frame ? request->hottest.self : TT_NONE));
 }
 
 static const char *count_text(struct tt_table *table, size_t count, const char *what)
@@ -61,7 +88,88 @@ const char *tt_request_count_text(struct tt_table *table, const tt_requests *req
                        requests->count == 1 ? "" : "s",
                        count_text(table, counts[TT_OUTCOME_FAILED], "failed"),
                        count_text(table, counts[TT_OUTCOME_UNFINISHED], "unfinished"),
-                       count_text(table, counts[TT_OUTCOME_CUT], "cut by a gap"))
+                       count_text(table, counts[TT_OUTCOME_CUT], "with no known end"))
             .text.ptr;
     return text ? text : "";
+}
+
+static struct tt_cell percentile_cell(const struct tt_series *latency, size_t percent)
+{
+    return tt_integer_cell(latency->amounts.count ? tt_series_percentile(latency, percent).ns
+                                                  : TT_NONE);
+}
+
+static void add_route(struct tt_table *table, const struct tt_trace *trace,
+                      const struct tt_route *route)
+{
+    const struct tt_series *latency = &route->latency;
+    bool is_http = route->kind == TT_REQUEST_HTTP;
+    bool is_named_by_method = !is_http && tt_str_find(tt_trace_text(trace, route->name),
+                                                      tt_trace_text(trace, route->method).ptr);
+    struct tt_cell none = {TT_CELL_NULL};
+    struct tt_cell method = tt_text_cell(tt_trace_text(trace, route->method));
+    struct tt_cell worker = tt_text_cell(tt_trace_text(trace, route->worker));
+    struct tt_cell kind = tt_text_cell(tt_str_of(tt_request_kind_name(route->kind)));
+    struct tt_cell hottest = function_cell(trace, route->hottest);
+    TT_ADD_ROW(table, tt_integer_cell((int64_t)latency->amounts.count),
+               tt_integer_cell(latency->unfinished),
+               tt_integer_cell(latency->unfinished ? latency->unfinished : TT_NONE),
+               percentile_cell(latency, 50), percentile_cell(latency, 95),
+               percentile_cell(latency, 99), percentile_cell(latency, 100),
+               tt_bool_cell(route->outgoing),
+               tt_text_cell(tt_str_of(route->outgoing ? "outgoing" : "")), hottest, worker,
+               is_named_by_method ? none : method, tt_url_cell(trace, route->name), method, worker,
+               route->worker || !is_http ? kind : none, hottest,
+               tt_integer_cell(route->hottest.frame ? route->hottest.self : TT_NONE));
+}
+
+static const char *suggest_pattern(struct tt_table *table, const struct tt_trace *trace,
+                                   const tt_routes *routes)
+{
+    struct tt_route_suggestion found;
+    table->out_of_memory |= !tt_suggest_route_pattern(trace, routes, &found);
+    if (!found.count)
+        return NULL;
+    return tt_format_cell(table, "To make one route of %zu, use --route-pattern %.*s:name%.*s",
+                          found.count, TT_STR_ARGS(found.before), TT_STR_ARGS(found.after))
+        .text.ptr;
+}
+
+struct tt_table tt_route_table(const struct tt_trace *trace, const tt_requests *requests,
+                               size_t limit, bool suggests_pattern)
+{
+    static const struct tt_column columns[] = {
+        {"count", "count", TT_COLUMN_NUMBER},
+        {"unfinished", NULL, TT_COLUMN_NUMBER},
+        {NULL, "no end", TT_COLUMN_NUMBER},
+        {"p50", "p50", TT_COLUMN_AMOUNT},
+        {"p95", "p95", TT_COLUMN_AMOUNT},
+        {"p99", "p99", TT_COLUMN_AMOUNT},
+        {"max", "max", TT_COLUMN_AMOUNT},
+        {"outgoing", NULL, TT_COLUMN_TEXT},
+        {NULL, "direction", TT_COLUMN_TEXT},
+        {NULL, "hottest", TT_COLUMN_TEXT},
+        {NULL, "worker", TT_COLUMN_TEXT},
+        {NULL, "method", TT_COLUMN_TEXT},
+        {"name", "route", TT_COLUMN_LOCATION},
+        {"method"},
+        {"worker"},
+        {"kind"},
+        {"hottest.name"},
+        {"hottest.self", NULL, TT_COLUMN_AMOUNT},
+    };
+    struct tt_table table = {.key = "routes", .unit = "ns", TT_COLUMNS(columns)};
+    tt_routes routes = {0};
+    table.out_of_memory = !tt_group_routes(requests, &routes);
+    size_t shown = table.out_of_memory ? 0 : tt_shown_rows(routes.count, limit);
+    for (size_t i = 0; i < shown; i++)
+        add_route(&table, trace, &routes.items[i]);
+    if (suggests_pattern)
+        table.title = suggest_pattern(&table, trace, &routes);
+    if (shown < routes.count)
+        table.title = tt_format_cell(&table, "The top %zu routes (-n 0 shows all)%s%s", shown,
+                                     table.title ? ". " : "", table.title ? table.title : "")
+                          .text.ptr;
+    tt_routes_release(&routes);
+    return table;
 }

@@ -1,4 +1,4 @@
-/* The table of requests, which `requests` and `report` share. */
+/* The tables of requests and of routes, which `requests` and `report` share. */
 #ifndef TT_RENDER_REQUEST_TABLE_H
 #define TT_RENDER_REQUEST_TABLE_H
 
@@ -17,5 +17,9 @@ struct tt_cell tt_url_cell(const struct tt_trace *trace, uint32_t string);
 
 /* Such as "99 requests, 1 failed, 2 unfinished". It lasts as long as the table. */
 const char *tt_request_count_text(struct tt_table *table, const tt_requests *requests);
+
+/* The latency of the `limit` slowest routes, or of all with 0. */
+struct tt_table tt_route_table(const struct tt_trace *trace, const tt_requests *requests,
+                               size_t limit, bool suggests_pattern);
 
 #endif

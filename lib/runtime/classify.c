@@ -63,9 +63,9 @@ static void classify_event(const struct tt_trace *trace, struct tt_frame *frame)
         frame->kind = TT_KIND_CODE;
         frame->traits |= TT_TRAIT_USER_TIMING;
     } else if (tt_list_matches(categories, "node,node.*,workerd,workerd.*")) {
-        /* These two enclose a Worker's own handlers, and have no samples to tell them apart. */
-        bool runs_worker =
-            tt_str_matches(tt_trace_text(trace, frame->name), "ServiceWorkerGlobalScope::*,turn");
+        /* These enclose a Worker's own handlers, and have no samples to tell them apart. */
+        bool runs_worker = tt_str_matches(tt_trace_text(trace, frame->name),
+                                          "ServiceWorkerGlobalScope::*,turn,(Worker *)");
         frame->kind = runs_worker ? TT_KIND_CODE : TT_KIND_NATIVE;
     } else {
         frame->kind = tt_str_starts_with(tt_trace_text(trace, frame->name), TT_LOST_NAME)

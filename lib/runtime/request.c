@@ -37,5 +37,8 @@ bool tt_find_requests(struct tt_trace *trace, const struct tt_route_rules *rules
               tt_node_requests(trace, roles, requests) &&
               tt_chrome_requests(trace, roles, requests) && tt_span_requests(trace, requests);
     free(roles);
+    for (uint32_t i = 0; ok && i < requests->count; i++)
+        tt_trace_set_owner(trace, requests->items[i].event->detail,
+                           (struct tt_owner){requests->items[i].worker, i + 1});
     return ok && tt_assign_routes(trace, rules, requests);
 }

@@ -18,7 +18,7 @@ enum tt_request_outcome {
     TT_OUTCOME_DONE,
     TT_OUTCOME_FAILED,     /* it threw, or the network failed */
     TT_OUTCOME_UNFINISHED, /* when the recording ended */
-    TT_OUTCOME_CUT,        /* its end was lost in a gap */
+    TT_OUTCOME_CUT,        /* its end was lost in a gap, or cannot be told from another's */
 };
 
 enum tt_request_kind {
@@ -30,6 +30,11 @@ enum tt_request_kind {
     TT_REQUEST_OTHER_EVENT, /* of a Worker, such as a queue's batch */
 };
 
+struct tt_hot_spot {
+    uint32_t frame; /* or 0 */
+    int64_t self;
+};
+
 /* What was not recorded is TT_NONE, or for an id 0. */
 struct tt_request {
     int64_t ts;
@@ -37,7 +42,9 @@ struct tt_request {
     int64_t seen_until;
     int64_t status;
     int64_t parts[TT_REQUEST_PARTS];
-    int64_t cpu_after; /* how long it ran after its response, as in waitUntil() */
+    int64_t cpu_after;  /* how long it ran after its response, as in waitUntil() */
+    int64_t callee_cpu; /* how long the requests that it made to other Workers ran */
+    struct tt_hot_spot hottest, hottest_of_route; /* see analyze/hot_functions.h */
     /* Strings. The path is its own, as in /users/12, and the route is what it shares with others.
      * The method is HTTP's, or the name of the one that an RPC calls. */
     uint32_t url, path, route, method, worker;
@@ -53,6 +60,12 @@ struct tt_request {
 
 typedef TT_VECTOR(struct tt_request) tt_requests;
 
+/* Nobody waits for an alarm or a cron, however long it takes. */
+static inline bool tt_request_is_timed_job(const struct tt_request *request)
+{
+    return request->kind == TT_REQUEST_ALARM || request->kind == TT_REQUEST_SCHEDULED;
+}
+
 /* A request that lasts as long as `event`, of which nothing else is known yet. */
 struct tt_request tt_request_of(const struct tt_trace *trace, uint32_t track,
                                 const struct tt_event *event);
@@ -64,13 +77,13 @@ struct tt_route_rules {
 };
 
 /* Appends every request of a trace that was read with `requests` among its needs. A caller comes
- * before its callees. False when memory runs out. */
+ * before its callees. Each request becomes the owner of its events. False when memory runs out. */
 bool tt_find_requests(struct tt_trace *trace, const struct tt_route_rules *rules,
                       tt_requests *requests);
 
 /* Each appends one producer's requests, without their routes, given tt_roles_of(). A caller began
  * no later than its callee, and comes before it. False when memory runs out. */
-bool tt_workerd_requests(const struct tt_trace *trace, const uint8_t *roles, tt_requests *requests);
+bool tt_workerd_requests(struct tt_trace *trace, const uint8_t *roles, tt_requests *requests);
 bool tt_node_requests(const struct tt_trace *trace, const uint8_t *roles, tt_requests *requests);
 bool tt_chrome_requests(const struct tt_trace *trace, const uint8_t *roles, tt_requests *requests);
 

@@ -1,7 +1,7 @@
 #include "runtime/roles.h"
 
 #include "base/sort.h"
-#include "runtime/workerd.h"
+#include "runtime/workerd/workerd.h"
 
 enum purpose { ALWAYS, REQUESTS, FINDINGS };
 
@@ -17,21 +17,28 @@ static const struct row rows[] = {
     {"ScriptCatchup", NULL, TT_ROLE_SCRIPT, ALWAYS, TT_KEEP_ARGS},
     {TT_LOST_NAME "*", NULL, TT_ROLE_LOST, REQUESTS, TT_KEEP_ARGS},
 
-    {"factory_new_worker()", NULL, TT_ROLE_WORKER_START, FINDINGS, TT_KEEP_ARGS},
+    {TT_WORKERD_START_UP, NULL, TT_ROLE_WORKER_START, ALWAYS, TT_KEEP_ARGS},
     {TT_WORKERD_REQUEST, NULL, TT_ROLE_REQUEST, REQUESTS, TT_KEEP_ARGS | TT_KEEP_FLOWS},
     {TT_WORKERD_REQUEST " waiting on context", NULL, TT_ROLE_REQUEST_QUEUED, REQUESTS,
      TT_KEEP_FLOWS},
     {TT_WORKERD_REQUEST " exception", NULL, TT_ROLE_REQUEST_THREW, REQUESTS, TT_KEEP_FLOWS},
     {"*ResponseSentTracker::send()", NULL, TT_ROLE_RESPONSE, REQUESTS, TT_KEEP_ARGS},
-    {"turn", "workerd.async", TT_ROLE_TURN},
-    {"fetch", "workerd.async", TT_ROLE_FETCH, REQUESTS, TT_KEEP_ARGS},
-    {"setTimeout,setInterval,scheduler.wait", "workerd.async", TT_ROLE_TIMER},
-    {"delayMs", "workerd.async", TT_ROLE_TIMER_DELAY, REQUESTS, TT_KEEP_ARGS},
-    {"deliver", "workerd.async", TT_ROLE_CALL_SENT, REQUESTS, TT_KEEP_FLOWS},
-    {"delivered", "workerd.async", TT_ROLE_CALL_RECEIVED, REQUESTS, TT_KEEP_FLOWS},
-    /* awaitJs is the runtime waiting for the handler, so it covers all the other waits. */
-    {"run,lock,awaitJs", "workerd.async", TT_ROLE_NONE},
-    {"*", "workerd.async", TT_ROLE_OTHER_WAIT},
+    {"*ResponseSentTracker::acceptWebSocket()", NULL, TT_ROLE_UPGRADE},
+    {"worker_start_request()", NULL, TT_ROLE_DISPATCH_REQUEST},
+    {TT_WORKERD_ALARM, NULL, TT_ROLE_ALARM},
+    {"turn", TT_WORKERD_ASYNC, TT_ROLE_TURN, REQUESTS, TT_KEEP_ARGS},
+    {"deliver", TT_WORKERD_ASYNC, TT_ROLE_CALL_SENT, REQUESTS, TT_KEEP_FLOWS},
+    {"delivered", TT_WORKERD_ASYNC, TT_ROLE_CALL_RECEIVED, REQUESTS, TT_KEEP_FLOWS},
+    {"fetch", TT_WORKERD_ASYNC, TT_ROLE_FETCH, REQUESTS, TT_KEEP_ARGS},
+    {"setTimeout,setInterval,scheduler.wait", TT_WORKERD_ASYNC, TT_ROLE_TIMER, REQUESTS,
+     TT_KEEP_ARGS},
+    {"durable_object_subrequest", TT_WORKERD_ASYNC, TT_ROLE_OBJECT_CALL, REQUESTS, TT_KEEP_ARGS},
+    {"jsRpcCall,jsRpcSession", TT_WORKERD_ASYNC, TT_ROLE_RPC_CALL, REQUESTS, TT_KEEP_ARGS},
+    {"awaitJs", TT_WORKERD_ASYNC, TT_ROLE_AWAIT_SCRIPT, REQUESTS, TT_KEEP_ARGS},
+    {"delayMs,url.full,http.request.method,objectId,jsrpc.method", TT_WORKERD_ASYNC, TT_ROLE_NONE,
+     REQUESTS, TT_KEEP_ARGS},
+    {"run,lock,create,ctx_end,stats,http.*,network.*,jsrpc.*", TT_WORKERD_ASYNC, TT_ROLE_NONE},
+    {"*", TT_WORKERD_ASYNC, TT_ROLE_OTHER_WAIT, REQUESTS, TT_KEEP_ARGS},
 
     {"http.server.request", "node.http", TT_ROLE_HTTP_SERVED, REQUESTS, TT_KEEP_ARGS},
     {"http.client.request", "node.http", TT_ROLE_HTTP_SENT, REQUESTS, TT_KEEP_ARGS},
@@ -60,7 +67,7 @@ static struct row row_of(struct tt_str name, struct tt_str categories)
 uint8_t tt_role_keeps(struct tt_needs needs, struct tt_str name, struct tt_str categories)
 {
     const bool wanted[] = {
-        [ALWAYS] = true, [REQUESTS] = needs.requests, [FINDINGS] = needs.findings};
+        [ALWAYS] = true, [REQUESTS] = needs.requests || needs.waits, [FINDINGS] = needs.findings};
     struct row row = row_of(name, categories);
     uint8_t keeps = wanted[row.purpose] ? row.keeps : 0;
     /* Node has no event for a turn of its loop. The CPU clock tells busy gaps from idle ones. */
@@ -82,7 +89,7 @@ uint8_t *tt_roles_of(const struct tt_trace *trace)
     return roles;
 }
 
-static bool has_any(const struct tt_trace *trace, const uint8_t *roles, uint32_t wanted)
+static bool has_any(const struct tt_trace *trace, const uint8_t *roles, uint64_t wanted)
 {
     for (size_t id = 1; id < trace->frames.count; id++)
         if (wanted >> roles[id] & 1)
@@ -90,7 +97,7 @@ static bool has_any(const struct tt_trace *trace, const uint8_t *roles, uint32_t
     return false;
 }
 
-bool tt_list_role_events(const struct tt_trace *trace, const uint8_t *roles, uint32_t wanted,
+bool tt_list_role_events(const struct tt_trace *trace, const uint8_t *roles, uint64_t wanted,
                          tt_role_events *found)
 {
     if (!has_any(trace, roles, wanted))

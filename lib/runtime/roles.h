@@ -14,13 +14,19 @@ enum tt_role {
     TT_ROLE_REQUEST,
     TT_ROLE_REQUEST_QUEUED,
     TT_ROLE_REQUEST_THREW,
+    TT_ROLE_DISPATCH_REQUEST,
+    TT_ROLE_ALARM,
     TT_ROLE_RESPONSE,
+    TT_ROLE_UPGRADE,
     TT_ROLE_TURN,
-    TT_ROLE_FETCH, /* a request as its own context sees it, or a call that it makes */
-    TT_ROLE_TIMER,
-    TT_ROLE_TIMER_DELAY,
     TT_ROLE_CALL_SENT,
     TT_ROLE_CALL_RECEIVED,
+    /* The rest are on a context's child tracks: operations, or with `kind: request` its request. */
+    TT_ROLE_FETCH,
+    TT_ROLE_TIMER,
+    TT_ROLE_OBJECT_CALL,
+    TT_ROLE_RPC_CALL,     /* on either side, so it may be no wait */
+    TT_ROLE_AWAIT_SCRIPT, /* the runtime waits for the handler, which covers all its other waits */
     TT_ROLE_OTHER_WAIT,
 
     /* Node */
@@ -55,11 +61,12 @@ struct tt_role_event {
 
 typedef TT_VECTOR(struct tt_role_event) tt_role_events;
 
-#define TT_ROLE(name) (UINT32_C(1) << TT_ROLE_##name)
+#define TT_ROLE(name) (UINT64_C(1) << TT_ROLE_##name)
+#define TT_WORKERD_REQUEST_ROLES (TT_ROLE(OTHER_WAIT) * 2 - TT_ROLE(REQUEST))
 
 /* Lists the events that have certain roles, from all tracks, in order of time. `wanted` is a union
  * of TT_ROLE(), and `roles` is from tt_roles_of(). False without memory. */
-bool tt_list_role_events(const struct tt_trace *trace, const uint8_t *roles, uint32_t wanted,
+bool tt_list_role_events(const struct tt_trace *trace, const uint8_t *roles, uint64_t wanted,
                          tt_role_events *found);
 
 #endif

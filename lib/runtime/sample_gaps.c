@@ -227,6 +227,14 @@ static int64_t fill_gaps(struct tt_trace *trace, struct tt_thread *thread,
     return unsampled;
 }
 
+void tt_shorten_samples_before_gaps(struct tt_trace *trace, const tt_samples *samples)
+{
+    int64_t interval = find_interval(samples);
+    if (tt_trace_allocated(trace, interval))
+        shorten_before_waits(trace, samples, interval,
+                             find_longest_stall(trace, samples, interval));
+}
+
 static void mark_gaps(struct tt_trace *trace, struct tt_thread *thread)
 {
     tt_samples shortened = {0};

@@ -9,6 +9,9 @@
  * of, fills the gaps with the idle frame "(unsampled)", and warns. For a classified trace. */
 void tt_mark_sample_gaps(struct tt_trace *trace);
 
+/* Only the first of those steps, for the samples of one profile, which must have some. */
+void tt_shorten_samples_before_gaps(struct tt_trace *trace, const tt_samples *samples);
+
 static inline bool tt_sample_is_gap(const struct tt_thread *thread, const struct tt_sample *sample)
 {
     return thread->is_workerd_profile && !sample->count;

@@ -1,5 +1,7 @@
 #include "runtime/topics.h"
 
+#include "runtime/workerd/workerd.h"
+
 #define REGEX_PREFIX "RegExp: "
 
 /* The first row that matches decides. Names and URLs are globs; a URL of "" is none at all. */
@@ -39,6 +41,7 @@ static const struct {
     {"fs.sync.*", "node.fs.sync", TT_TOPIC_SYNC_CALL},
     {"Layout,UpdateLayoutTree", "devtools.timeline", TT_TOPIC_LAYOUT},
     {"ServiceWorkerGlobalScope::*", "workerd", TT_TOPIC_HANDLER},
+    {"*", TT_WORKERD_TURNS, TT_TOPIC_HANDLER},
     {"RunLoop::Run", "*", TT_TOPIC_WAITING},
 };
 

@@ -19,7 +19,7 @@ enum tt_filter_type {
 };
 
 /* In the order of enum tt_grouping and enum tt_metric. */
-#define TT_GROUPING_NAMES "function|line|file|package|kind|category|thread"
+#define TT_GROUPING_NAMES "function|line|file|package|kind|category|thread|route"
 #define TT_METRIC_NAMES "wall|cpu|samples"
 
 /* A row is KEY(name, argument, type, member of struct tt_filters, help). There are three lists
@@ -28,6 +28,9 @@ enum tt_filter_type {
 #define TT_SELECT_KEYS(KEY)                                                                        \
     KEY("process", "P", TEXT, process, "keep only processes whose pid or name matches P")          \
     KEY("thread", "T", TEXT, thread, "keep only threads whose tid or name matches T")              \
+    KEY("worker", "RE", TEXT, worker, "keep only the work of matching Workers")                    \
+    KEY("route", "RE", TEXT, route,                                                                \
+        "keep only the work of requests with a matching route, and of their calls")                \
     KEY("since", "TIME", TIME_POINT, since,                                                        \
         "start at TIME, either an offset such as 1.5s or a timestamp written as @NS")              \
     KEY("until", "TIME", TIME_POINT, until, "stop at TIME")                                        \

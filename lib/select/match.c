@@ -5,6 +5,8 @@
 
 static size_t count_subjects(const struct tt_trace *trace, struct tt_matcher matcher)
 {
+    if (matcher.subject == TT_MATCH_STRING)
+        return matcher.strings->count;
     if (matcher.subject == TT_MATCH_THREAD)
         return trace->threads.count;
     return matcher.subject == TT_MATCH_PROCESS ? trace->processes.count : trace->frames.count;
@@ -13,6 +15,8 @@ static size_t count_subjects(const struct tt_trace *trace, struct tt_matcher mat
 /* Empty for a subject that this matcher is not about. */
 static struct tt_str text_of(const struct tt_trace *trace, struct tt_matcher matcher, uint32_t id)
 {
+    if (matcher.subject == TT_MATCH_STRING)
+        return tt_trace_text(trace, matcher.strings->items[id]);
     if (matcher.subject == TT_MATCH_THREAD)
         return tt_trace_text(trace, trace->threads.items[id].name);
     if (matcher.subject == TT_MATCH_PROCESS)
@@ -73,7 +77,8 @@ static void warn_with_nearest(struct tt_trace *trace, const char *option, const 
 static void warn_of_no_match(struct tt_trace *trace, struct tt_matcher matcher)
 {
     struct tt_nearest nearest = {.typed = tt_str_of(matcher.text)};
-    for (uint32_t id = 1; id < count_subjects(trace, matcher); id++) {
+    for (uint32_t id = matcher.subject != TT_MATCH_STRING; id < count_subjects(trace, matcher);
+         id++) {
         struct tt_str text = text_of(trace, matcher, id), category;
         if (matcher.subject != TT_MATCH_CATEGORY)
             tt_nearest_consider(&nearest, text);
@@ -81,11 +86,12 @@ static void warn_of_no_match(struct tt_trace *trace, struct tt_matcher matcher)
             while (tt_str_split(&text, ',', &category))
                 tt_nearest_consider(&nearest, category);
     }
-    bool is_listed_by_info =
-        matcher.subject == TT_MATCH_CATEGORY || matcher.subject >= TT_MATCH_THREAD;
-    warn_with_nearest(trace, matcher.option, matcher.text, &nearest,
-                      is_listed_by_info ? "`trace-tool info` lists what there is"
-                                        : "`trace-tool top -n 0 --async` lists the names");
+    const char *advice = "`trace-tool top -n 0 --async` lists the names";
+    if (matcher.subject == TT_MATCH_STRING)
+        advice = "`trace-tool requests --routes` lists the routes and their Workers";
+    else if (matcher.subject == TT_MATCH_CATEGORY || matcher.subject >= TT_MATCH_THREAD)
+        advice = "`trace-tool info` lists what there is";
+    warn_with_nearest(trace, matcher.option, matcher.text, &nearest, advice);
 }
 
 bool *tt_match(struct tt_trace *trace, struct tt_matcher matcher, struct tt_error *err)

@@ -5,10 +5,13 @@
 #include "model/args.h"
 #include "runtime/route.h"
 #include "select/match.h"
+#include "select/scope.h"
 
 struct tt_needs tt_filters_needs(const struct tt_filters *filters, struct tt_needs of_command)
 {
     of_command.args |= filters->args.count > 0;
+    of_command.requests |= filters->route || filters->by == TT_BY_ROUTE;
+    of_command.waits |= filters->async && !filters->all_events;
     of_command.cpu_time |= filters->metric == TT_METRIC_CPU;
     of_command.lines |= filters->by == TT_BY_LINE;
     if (filters->metric_name)
@@ -18,10 +21,10 @@ struct tt_needs tt_filters_needs(const struct tt_filters *filters, struct tt_nee
 
 bool tt_filters_narrow(const struct tt_filters *filters)
 {
-    return filters->category || filters->process || filters->thread || filters->since.base ||
-           filters->until.base || filters->during || filters->name || filters->args.count ||
-           filters->min_dur || filters->focus || filters->ignore || filters->hide ||
-           filters->show || filters->source || filters->metric;
+    return filters->route || filters->worker || filters->category || filters->process ||
+           filters->thread || filters->since.base || filters->until.base || filters->during ||
+           filters->name || filters->args.count || filters->min_dur || filters->focus ||
+           filters->ignore || filters->hide || filters->show || filters->source || filters->metric;
 }
 
 bool tt_selection_succeeded(const struct tt_selection *selection, bool allocated)
@@ -31,46 +34,47 @@ bool tt_selection_succeeded(const struct tt_selection *selection, bool allocated
     return selection->err->code == TT_OK;
 }
 
-/* Sets `mark` on the frames that match, or with `on_match` false on the others. */
-static bool mark_frames(struct tt_selection *selection, struct tt_matcher matcher,
-                        enum tt_mark mark, bool on_match)
+struct frame_rule {
+    struct tt_matcher matcher;
+    bool on_match; /* whether it applies to the frames that match, or to the others */
+    uint8_t clears, sets;
+};
+
+static bool apply_rule(struct tt_selection *selection, const struct frame_rule *rule)
 {
-    bool *matches = tt_match(selection->trace, matcher, selection->err);
+    bool *matches = tt_match(selection->trace, rule->matcher, selection->err);
     for (size_t id = 0; matches && id < selection->trace->frames.count; id++)
-        if (matches[id] == on_match)
-            selection->marks[id] |= (uint8_t)mark;
+        if (matches[id] == rule->on_match)
+            selection->frames[id].bits =
+                (uint8_t)((selection->frames[id].bits & ~rule->clears) | rule->sets);
     free(matches);
     return matches != NULL;
 }
 
-static bool mark_all_frames(struct tt_selection *selection)
+static bool choose_frames(struct tt_selection *selection)
 {
     const struct tt_filters *filters = selection->filters;
     const struct tt_trace *trace = selection->trace;
-    const struct {
-        struct tt_matcher matcher;
-        enum tt_mark mark;
-        bool on_match;
-    } rules[] = {
-        /* TT_CHOSEN is set on the frames that fail, and turned over below. */
-        {{"--category", filters->category, TT_MATCH_CATEGORY}, TT_CHOSEN, false},
-        {{"--name", filters->name, TT_MATCH_NAME}, TT_CHOSEN, false},
-        {{"--focus", filters->focus, TT_MATCH_NAME_OR_URL}, TT_FOCUSED, true},
-        {{"--ignore", filters->ignore, TT_MATCH_NAME_OR_URL}, TT_IGNORED, true},
-        {{"--hide", filters->hide, TT_MATCH_NAME_OR_URL}, TT_HIDDEN, true},
-        {{"--show", filters->show, TT_MATCH_NAME_OR_URL}, TT_HIDDEN, false},
+    const uint8_t chosen = TT_STATE_BITS(.shown = true, .is_self = true);
+    const uint8_t visible = chosen | TT_STATE_BITS(.visible = true);
+    const struct frame_rule rules[] = {
+        {{"--category", filters->category, TT_MATCH_CATEGORY}, false, chosen},
+        {{"--name", filters->name, TT_MATCH_NAME}, false, chosen},
+        {{"--focus", filters->focus, TT_MATCH_NAME_OR_URL}, false, TT_STATE_BITS(.focused = true)},
+        {{"--ignore", filters->ignore, TT_MATCH_NAME_OR_URL},
+         true,
+         0,
+         TT_STATE_BITS(.ignored = true)},
+        {{"--hide", filters->hide, TT_MATCH_NAME_OR_URL}, true, visible},
+        {{"--show", filters->show, TT_MATCH_NAME_OR_URL}, false, visible},
     };
-    for (size_t i = 0; i < TT_COUNT(rules); i++)
-        if (rules[i].matcher.text &&
-            !mark_frames(selection, rules[i].matcher, rules[i].mark, rules[i].on_match))
-            return false;
     for (size_t id = 0; id < trace->frames.count; id++) {
-        selection->marks[id] ^= TT_CHOSEN;
-        if (!filters->focus)
-            selection->marks[id] |= TT_FOCUSED;
-        if (!filters->idle && trace->frames.items[id].kind == TT_KIND_IDLE)
-            selection->marks[id] |= TT_IGNORED;
+        bool is_idle = !filters->idle && trace->frames.items[id].kind == TT_KIND_IDLE;
+        selection->frames[id].bits = visible | TT_STATE_BITS(.focused = true, .ignored = is_idle);
     }
+    for (size_t i = 0; i < TT_COUNT(rules); i++)
+        if (rules[i].matcher.text && !apply_rule(selection, &rules[i]))
+            return false;
     return true;
 }
 
@@ -220,19 +224,20 @@ bool tt_selection_init(struct tt_selection *selection, struct tt_trace *trace,
         .trace = trace,
         .filters = filters,
         .err = err,
-        .marks = tt_allocate(trace->frames.count, sizeof *selection->marks),
+        .frames = tt_allocate(trace->frames.count, sizeof *selection->frames),
+        .looks_at_events = filters->min_dur || filters->args.count,
         .tracks = tt_allocate(trace->tracks.count, sizeof *selection->tracks),
         .timeline = choose_timeline(trace, filters),
     };
-    if (!selection->marks || !selection->tracks)
+    if (!selection->frames || !selection->tracks)
         return tt_fail_memory(err);
     if (!selection->timeline.events && !selection->timeline.samples)
         return tt_fail(err, TT_ERROR_USAGE,
                        "--metric cpu needs slices and --metric samples needs samples, which "
                        "--source rules out");
     return tt_route_rules_check(&filters->routes, err) && check_metric(selection) &&
-           choose_tracks(selection) && mark_all_frames(selection) && choose_window(selection) &&
-           compile_args(selection);
+           choose_tracks(selection) && tt_choose_scope(selection) && choose_frames(selection) &&
+           choose_window(selection) && compile_args(selection);
 }
 
 void tt_selection_release(struct tt_selection *selection)
@@ -240,8 +245,11 @@ void tt_selection_release(struct tt_selection *selection)
     for (size_t i = 0; i < selection->args.count; i++)
         tt_pattern_free(selection->args.items[i].value);
     free(selection->args.items);
-    free(selection->marks);
+    free(selection->frames);
     free(selection->tracks);
+    free(selection->scope.marks.items);
+    free(selection->scope.requests.items);
+    free(selection->scope.routes);
     tt_window_release(&selection->window);
     *selection = (struct tt_selection){0};
 }
@@ -261,8 +269,13 @@ static bool arg_matches(const struct tt_selection *selection, const struct tt_ar
     return tt_pattern_matches(pattern, tt_arg_text(trace, arg, &digits));
 }
 
-bool tt_selection_matches_args(const struct tt_selection *selection, const struct tt_event *event)
+bool tt_selection_admits(const struct tt_selection *selection, const struct tt_event *event)
 {
+    int64_t min_dur = selection->filters->min_dur;
+    if (!event)
+        return !min_dur && !selection->args.count;
+    if (min_dur && (event->type != TT_SLICE || event->dur < min_dur))
+        return false;
     for (size_t i = 0; i < selection->args.count; i++) {
         const struct tt_arg_filter *filter = &selection->args.items[i];
         const struct tt_arg *arg =
@@ -278,7 +291,8 @@ void tt_selection_explain_nothing(const struct tt_selection *selection)
     const struct tt_filters *filters = selection->filters;
     struct tt_trace *trace = selection->trace;
     struct tt_warnings *warnings = &trace->warnings;
-    if (trace->start == TT_NONE || warnings->of[TT_WARN_NO_MATCH].count)
+    if (trace->start == TT_NONE || warnings->of[TT_WARN_NO_MATCH].count ||
+        tt_explain_empty_scope(selection))
         return;
     bool names_frames = filters->name || filters->category || filters->focus || filters->show;
     if (selection->window.is_set && !selection->window.parts.count)

@@ -17,6 +17,7 @@ enum tt_grouping {
     TT_BY_KIND,
     TT_BY_CATEGORY,
     TT_BY_THREAD,
+    TT_BY_ROUTE,
     TT_GROUPINGS
 };
 enum tt_source_choice { TT_SOURCE_BOTH, TT_SOURCE_SLICES, TT_SOURCE_SAMPLES };
@@ -30,6 +31,7 @@ struct tt_time_point {
 /* As the user gave them; trace-tool(1) says what each means. Zero selects everything. */
 struct tt_filters {
     const char *category, *process, *thread;
+    const char *route, *worker;
     struct tt_time_point since, until;
     const char *during, *name;
     tt_texts args; /* each KEY=RE */
@@ -43,17 +45,37 @@ struct tt_filters {
     bool async, idle, all_events;
 };
 
-/* What the filters say of a frame. */
-enum tt_mark {
-    TT_CHOSEN = 1 << 0,  /* it passes --category and --name */
-    TT_HIDDEN = 1 << 1,  /* by --hide or --show */
-    TT_FOCUSED = 1 << 2, /* a stack counts if one of its frames is focused, and none is ignored */
-    TT_IGNORED = 1 << 3,
+/* What the filters make of a stack. A stack counts if it is focused, and neither ignored nor out of
+ * scope. */
+struct tt_stack_state {
+    union {
+        struct {
+            bool focused : 1, ignored : 1; /* some frame is */
+            bool out_of_scope : 1;         /* by the innermost event that has an owner */
+            bool visible : 1;              /* some frame is not hidden by --hide or --show */
+            bool shown : 1;                /* the innermost frame is chosen, and is not hidden */
+            bool is_self : 1; /* so is the innermost that is not hidden, so the time is its own */
+        };
+        uint8_t bits;
+    };
 };
+
+#define TT_STATE_BITS(...) ((struct tt_stack_state){__VA_ARGS__}.bits)
 
 struct tt_arg_filter {
     struct tt_str key;
     struct tt_pattern *value;
+};
+
+enum tt_scope_mark { TT_UNOWNED, TT_IN_SCOPE, TT_OUT_OF_SCOPE };
+
+/* What --route and --worker make of the events that have an owner. */
+struct tt_scope {
+    TT_VECTOR(uint8_t) marks; /* enum tt_scope_mark, by detail; empty if all is kept */
+    bool drops_unowned;
+    /* Under --by route: all requests, and for each from 1 the route of its outermost caller. */
+    tt_requests requests;
+    uint32_t *routes;
 };
 
 /* Analyses add frames and strings to the trace, to label their rows, and warnings. */
@@ -62,10 +84,12 @@ struct tt_selection {
     const struct tt_filters *filters;
     struct tt_error *err; /* where every analysis on this selection reports its failure */
 
-    uint8_t *marks; /* enum tt_mark, by frame as read */
-    bool *tracks;   /* whether --process and --thread keep each */
+    struct tt_stack_state *frames; /* by frame as read: the state of a stack of it alone */
+    bool *tracks;                  /* whether --process and --thread keep each */
     struct tt_window window;
+    struct tt_scope scope;
     TT_VECTOR(struct tt_arg_filter) args;
+    bool looks_at_events;                /* and not only at their frames */
     struct tt_timeline_options timeline; /* for rankings and pictures */
 };
 
@@ -80,16 +104,8 @@ bool tt_selection_init(struct tt_selection *selection, struct tt_trace *trace,
                        const struct tt_filters *filters, struct tt_error *err);
 void tt_selection_release(struct tt_selection *selection);
 
-bool tt_selection_matches_args(const struct tt_selection *selection, const struct tt_event *event);
-
 /* Whether an event, or with NULL a sampled function, passes --arg and --min-dur. */
-static inline bool tt_selection_admits(const struct tt_selection *selection,
-                                       const struct tt_event *event)
-{
-    int64_t min_dur = selection->filters->min_dur;
-    return (!min_dur || (event && event->type == TT_SLICE && event->dur >= min_dur)) &&
-           (!selection->args.count || (event && tt_selection_matches_args(selection, event)));
-}
+bool tt_selection_admits(const struct tt_selection *selection, const struct tt_event *event);
 
 /* For an analysis that found nothing: warns that the filters are the cause, if they are. */
 void tt_selection_explain_nothing(const struct tt_selection *selection);

@@ -27,6 +27,12 @@ struct walk {
     bool stray;       /* the others were opened where no script is known to run */
     int64_t hinted_at;
 
+    /* If samples are bounded: the one that holds, and how many GC pauses and owned slices are open.
+     */
+    bool is_bounded;
+    const struct tt_sample *sample;
+    size_t pauses, owned;
+
     uint32_t path_stack; /* the stack that `path` lists, leaf first */
     tt_ids path;
 };
@@ -97,7 +103,22 @@ static const struct tt_event *innermost_slice(const struct walk *walk)
     return walk->innermost_slice ? walk->open.items[walk->innermost_slice - 1].slice : NULL;
 }
 
-static void close_slice(struct walk *walk)
+static void follow_stack(struct walk *walk, uint32_t stack, int64_t ts);
+
+/* Bounded samples go on under whichever slice is innermost, except that a pause interrupts them. */
+static void resume_sample(struct walk *walk, int64_t ts)
+{
+    if (walk->sample && !walk->pauses && ts < tt_sample_interval(walk->sample).end)
+        follow_stack(walk, walk->sample->stack, ts);
+}
+
+static void count_slice(struct walk *walk, const struct tt_event *slice, size_t step)
+{
+    walk->pauses += frame_of(walk, slice->frame)->traits & TT_TRAIT_GC_PAUSE ? step : 0;
+    walk->owned += tt_owner_of(walk->trace, slice).worker ? step : 0;
+}
+
+TT_INLINE void close_slice(struct walk *walk)
 {
     int64_t end = tt_event_end(innermost_slice(walk));
     close_functions(walk, walk->locked, end);
@@ -106,6 +127,10 @@ static void close_slice(struct walk *walk)
     walk->base = entry->outer_base;
     walk->locked = entry->outer_locked;
     walk->stray = entry->outer_stray;
+    if (walk->is_bounded) {
+        count_slice(walk, entry->slice, SIZE_MAX);
+        resume_sample(walk, end);
+    }
 }
 
 static void close_slices_before(struct walk *walk, int64_t ts)
@@ -117,7 +142,8 @@ static void close_slices_before(struct walk *walk, int64_t ts)
 static void open_slice(struct walk *walk, const struct tt_event *slice)
 {
     int traits = frame_of(walk, slice->frame)->traits;
-    bool fresh = traits & TT_TRAIT_FRESH_STACK;
+    bool fresh = walk->is_bounded ? !walk->pauses && !(traits & TT_TRAIT_GC_PAUSE)
+                                  : traits & TT_TRAIT_FRESH_STACK;
     bool is_idle = walk->functions.count &&
                    frame_of(walk, TT_LAST(&walk->functions))->traits & TT_TRAIT_PSEUDO;
     /* Chrome has a slice around all script, but in Node a pause comes in the midst of bare samples.
@@ -141,15 +167,26 @@ static void open_slice(struct walk *walk, const struct tt_event *slice)
     walk->locked = walk->functions.count;
     if (fresh)
         walk->base = walk->locked;
+    if (walk->is_bounded) {
+        count_slice(walk, slice, 1);
+        resume_sample(walk, slice->ts);
+    }
+}
+
+/* Inside a turn, the runtime's slices would only stand between a Worker and its functions. */
+static bool is_skipped(const struct walk *walk, const struct tt_event *slice)
+{
+    return walk->is_bounded && walk->options.fold && walk->owned &&
+           !(frame_of(walk, slice->frame)->traits & TT_TRAIT_GC_PAUSE);
 }
 
 static void handle_event(struct walk *walk, const struct tt_event *event)
 {
     while (walk->innermost_slice && innermost_slice(walk)->depth >= event->depth)
         close_slice(walk);
-    if (event->type == TT_SLICE)
+    if (event->type == TT_SLICE && !is_skipped(walk, event))
         open_slice(walk, event);
-    else if (walk->visitor->point)
+    else if (event->type != TT_SLICE && walk->visitor->point)
         walk->visitor->point(walk->context, event);
 }
 
@@ -161,7 +198,8 @@ static void list_path(struct walk *walk, uint32_t stack)
     walk->path.count = 0;
     for (; stack && walk->ok; stack = walk->trace->stacks.items[stack].parent) {
         uint32_t frame = walk->trace->stacks.items[stack].frame;
-        if (walk->plain || !(frame_of(walk, frame)->traits & TT_TRAIT_PSEUDO))
+        bool is_pause = walk->is_bounded && frame_of(walk, frame)->kind == TT_KIND_GC;
+        if (walk->plain || is_pause || !(frame_of(walk, frame)->traits & TT_TRAIT_PSEUDO))
             walk->ok = TT_PUSH(&walk->path, frame);
     }
 }
@@ -214,12 +252,25 @@ static void handle_sample(struct walk *walk, const struct tt_sample *sample)
         walk->visitor->sample(walk->context, sample);
 }
 
+/* The slice of a pause knows its length better than the samples in it, so those are passed over. */
+static void handle_bounded_sample(struct walk *walk, const struct tt_sample *sample)
+{
+    close_slices_before(walk, sample->ts);
+    if (walk->pauses)
+        return;
+    walk->sample = sample;
+    follow_stack(walk, sample->stack, sample->ts);
+    if (walk->visitor->sample && walk->path.count)
+        walk->visitor->sample(walk->context, sample);
+}
+
 /* Where the profile stops or has a hole, functions that no slice bounds end with their sample. */
 static void end_samples(struct walk *walk, int64_t ts)
 {
     close_slices_before(walk, ts);
-    if (walk->stray)
+    if (walk->stray || walk->is_bounded)
         close_functions(walk, walk->locked, ts);
+    walk->sample = NULL;
 }
 
 struct streams {
@@ -269,11 +320,16 @@ bool tt_timeline_walk(const struct tt_trace *trace, uint32_t track,
                         .ok = true,
                         .hinted_at = TT_NONE};
     const tt_samples *samples = options.samples ? tt_track_samples(trace, track) : NULL;
+    walk.is_bounded = samples && !walk.plain &&
+                      trace->threads.items[trace->tracks.items[track].thread].has_bounded_samples;
     struct streams from = open_streams(&walk, &trace->tracks.items[track], samples != NULL);
     for (size_t i = 0; samples && i < samples->count && walk.ok; i++) {
         const struct tt_sample *sample = &samples->items[i];
         advance_through(&walk, &from, sample->ts);
-        handle_sample(&walk, sample);
+        if (walk.is_bounded)
+            handle_bounded_sample(&walk, sample);
+        else
+            handle_sample(&walk, sample);
         int64_t end = tt_add(sample->ts, sample->dur);
         if (i + 1 == samples->count || sample[1].ts > end) {
             advance_through(&walk, &from, end);

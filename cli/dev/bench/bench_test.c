@@ -35,9 +35,11 @@ START_TEST(the_tool_reads_all_that_was_written_and_does_not_warn)
         const char *written = shell_output("trace-bench generate %s 0.01 2>$TMP/counts | "
                                            "trace-tool info - >$TMP/info && cat $TMP/counts",
                                            kinds[i].kind);
-        const char *read = shell_output(
-            "awk '/^(slices|instants|samples) /{printf \"%%s%%s %%s\", gap, $2, $1; gap=\", \"}"
-            " END{print \"\"}' $TMP/info");
+        /* The tool adds a slice for each of workerd's turns. */
+        const char *read = shell_output("awk '/^(slices|instants|samples) /{n[$1] += $2} / "
+                                        "workerd.turn$/{n[\"slices\"] -= $1} END{"
+                                        "print n[\"slices\"], \"slices,\", n[\"instants\"], "
+                                        "\"instants,\", n[\"samples\"], \"samples\"}' $TMP/info");
         ck_assert_str_eq(read, written);
         ck_assert_msg(shell("grep -Ew '%s' $TMP/info", kinds[i].line_of_info).status == 0, "%s",
                       kinds[i].kind);

@@ -49,6 +49,7 @@ static inline void need_memory(bool allocated)
 }
 
 void write_workerd(struct generator *gen, size_t requests);
+void write_workerd_profile(struct generator *gen, size_t requests);
 void write_chrome_perfetto(struct generator *gen, size_t frames);
 void write_chrome_json(struct generator *gen, size_t frames);
 void write_many_nodes(struct generator *gen, size_t nodes);

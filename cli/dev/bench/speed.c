@@ -154,6 +154,25 @@ static void report_latency(const struct bench *bench)
     unlink(small.text);
 }
 
+static void report_merging(const struct bench *bench)
+{
+    struct path trace = make_trace(bench, "workerd", "1"),
+                profile = make_trace(bench, "workerd-profile", "1");
+    struct job jobs[] = {{{bench->tool, "top", trace.text}},
+                         {{bench->tool, "top", profile.text}},
+                         {{bench->tool, "top", trace.text, profile.text}},
+                         {{bench->tool, "top", "--by", "route", trace.text, profile.text}}};
+    measure(jobs, TT_COUNT(jobs), TT_MIN(bench->runs * 5, MAX_RUNS));
+    double apart = jobs[0].seconds + jobs[1].seconds;
+    if (!jobs[0].failed && !jobs[1].failed && !jobs[2].failed && !jobs[3].failed)
+        printf("\n`top` on the workerd trace with its profile of %.1f MB takes %.2f times as long "
+               "as on the two\n"
+               "apart, and %.2f times with `--by route`.\n",
+               file_mb(profile.text), jobs[2].seconds / apart, jobs[3].seconds / apart);
+    unlink(trace.text);
+    unlink(profile.text);
+}
+
 void report_speed(const struct bench *bench, char **names, size_t count)
 {
     size_t rows = count ? count : RECORDED_KINDS;
@@ -174,5 +193,7 @@ void report_speed(const struct bench *bench, char **names, size_t count)
     for (size_t i = 0; i < TT_COUNT(tables); i++)
         print_table(&tables[i], results, rows);
     report_latency(bench);
+    if (!count)
+        report_merging(bench);
     free(results);
 }

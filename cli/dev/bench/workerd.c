@@ -1,11 +1,13 @@
 /* workerd under load. Requests take turns on one thread, each with a context and a track for every
  * wait, and leave their slices open on the thread's track while the others run. */
+#include <inttypes.h>
 #include <stdio.h>
 
 #include "dev/bench/packet_writer.h"
-#include "runtime/workerd.h"
+#include "runtime/workerd/workerd.h"
 
-enum { IN_FLIGHT = 8 };
+enum { IN_FLIGHT = 8, SAMPLE_INTERVAL_US = 100 };
+#define START_NS INT64_C(1973460965223)
 
 enum slot { THREAD, CONNECTION, CONTEXT, FETCH, TIMER, AWAIT_JS, AWAIT_IO, SLOTS };
 
@@ -137,11 +139,13 @@ static void run_step(struct sequence *seq, struct request *request, const struct
                         });
 }
 
-void write_workerd(struct generator *gen, size_t requests)
+/* Also appends to `samples` the times, in microseconds, at which a profile would sample the turns.
+ */
+static void serve(struct generator *gen, size_t requests, tt_integers *samples)
 {
     struct sequence seq = {gen, 957, 957, "workerd"};
     struct request in_flight[IN_FLIGHT] = {0};
-    int64_t now = 1973460965223;
+    int64_t now = START_NS;
     sequence_start(&seq, now);
     for (size_t i = 0; i < IN_FLIGHT; i++) { /* these ids are addresses, and are used again */
         in_flight[i].tracks[CONNECTION] = random_bits(gen);
@@ -154,13 +158,66 @@ void write_workerd(struct generator *gen, size_t requests)
         if (!request->next_step)
             request->number = ++begun;
         const struct step *step;
+        bool is_running = false;
         do {
             step = &script[request->next_step++];
+            int64_t before = now / 1000 / SAMPLE_INTERVAL_US;
             now += 200 + random_skewed(gen, 400000);
+            for (; samples && is_running && before < now / 1000 / SAMPLE_INTERVAL_US; before++)
+                need_memory(TT_PUSH(samples, (before + 1) * SAMPLE_INTERVAL_US));
+            is_running ^=
+                step->slot == CONTEXT && step->type == END; /* of a lock, or of its turn */
             run_step(&seq, request, step, now);
         } while (!(step->flags & THEN_WAITS));
         request->next_step %= TT_COUNT(script);
         ended += !request->next_step;
     }
     sequence_release(&seq);
+}
+
+void write_workerd(struct generator *gen, size_t requests)
+{
+    serve(gen, requests, NULL);
+}
+
+/* As workerd writes them: each node before its last child, and ticks even where there are none. */
+static void write_nodes(struct tt_output *out, int functions)
+{
+    tt_write_text(out, "{\"nodes\":[");
+    for (int id = 1; id <= functions + 1; id++) {
+        tt_write_format(out, "%s{\"id\":%d,\"callFrame\":{\"functionName\":\"", id > 1 ? "," : "",
+                        id);
+        if (id > 1)
+            write_function_name(out, (uint32_t)id);
+        tt_write_format(
+            out, "%s\",\"url\":\"index.js\",\"lineNumber\":%d},\"hitCount\":0,\"children\":[",
+            id > 1 ? "" : "(root)", id);
+        if (id <= functions)
+            tt_write_integer(out, id + 1);
+        tt_write_text(out, "],\"positionTicks\":[]}");
+    }
+}
+
+/* The CPU profile of the run that write_workerd() traces, given the same count and seed. */
+void write_workerd_profile(struct generator *gen, size_t requests)
+{
+    enum { FUNCTIONS = 12 };
+    struct generator traced = {.out.descriptor = TT_TO_MEMORY, .random = gen->random};
+    tt_integers times = {0};
+    serve(&traced, requests, &times);
+    tt_output_release(&traced.out);
+    int64_t start = times.count ? times.items[0] : 0, end = times.count ? TT_LAST(&times) : 0;
+    write_nodes(&gen->out, FUNCTIONS);
+    tt_write_format(&gen->out, "],\"startTime\":%" PRId64 ",\"endTime\":%" PRId64 ",\"samples\":[",
+                    start, end);
+    for (size_t i = 0; i < times.count; i++)
+        tt_write_format(&gen->out, "%s%d", i ? "," : "",
+                        FUNCTIONS + 1 - (int)random_skewed(gen, FUNCTIONS));
+    tt_write_text(&gen->out, "],\"timeDeltas\":[");
+    for (size_t i = 0; i < times.count; i++)
+        tt_write_format(&gen->out, "%s%" PRId64, i ? "," : "",
+                        times.items[i] - (i ? times.items[i - 1] : start));
+    tt_write_text(&gen->out, "]}");
+    gen->samples = times.count;
+    free(times.items);
 }

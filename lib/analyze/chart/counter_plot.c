@@ -12,10 +12,11 @@ struct cluster {
     struct tt_plot_point least, greatest, last;
 };
 
-static bool is_selected(const struct tt_selection *selection, const struct tt_event *event)
+static bool is_selected(const struct tt_selection *selection, uint32_t track,
+                        const struct tt_event *event)
 {
     return event->type == TT_COUNTER && isfinite(event->value) &&
-           tt_selection_shows(selection, event);
+           tt_selection_shows(selection, track, event);
 }
 
 static bool add_point(struct tt_plot *plot, struct tt_plot_point point)
@@ -56,7 +57,7 @@ bool tt_plot_track(const struct tt_selection *selection, uint32_t track,
     *plot = (struct tt_plot){tt_track_title(selection->trace, track), {0}, INFINITY, -INFINITY};
     for (size_t i = 0; i < events->count && events->items[i].ts <= interval.end; i++) {
         const struct tt_event *event = &events->items[i];
-        if (!is_selected(selection, event))
+        if (!is_selected(selection, track, event))
             continue;
         if (event->ts <= interval.start)
             cluster.is_open = false; /* the values so far were never in force within the span */

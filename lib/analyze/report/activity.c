@@ -79,7 +79,7 @@ static struct tt_activity descend(const struct tt_activities *activities, struct
     if (folds(selection, &outer, frame))
         return outer;
     inner.filtered = outer.filtered = tt_stack_push(selection, outer.filtered, frame, slice);
-    if (selection->marks[frame] & TT_HIDDEN && inner.part != TT_PART_IDLE) {
+    if (!selection->frames[frame].visible && inner.part != TT_PART_IDLE) {
         outer.part = outer.part == TT_PART_IDLE ? TT_PART_OTHER : outer.part;
         return outer;
     }

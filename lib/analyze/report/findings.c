@@ -169,12 +169,21 @@ static bool slow_startup(struct test_context in)
     return startup->count > 0;
 }
 
+/* The time in which its callees ran counts as its running, not as its waiting. */
 static int64_t time_in(const struct tt_request *request, enum tt_request_part part)
 {
     int64_t ns = TT_MAX(request->parts[part], 0);
-    for (int wait = TT_REQUEST_TIMER; part == TT_REQUEST_FETCH && wait < TT_REQUEST_PARTS; wait++)
+    int64_t in_callees = TT_MIN(request->callee_cpu, TT_MAX(request->parts[TT_REQUEST_FETCH], 0));
+    if (part != TT_REQUEST_FETCH)
+        return part == TT_REQUEST_CPU ? tt_add(ns, in_callees) : ns;
+    for (int wait = TT_REQUEST_TIMER; wait < TT_REQUEST_PARTS; wait++)
         ns = tt_add(ns, TT_MAX(request->parts[wait], 0));
-    return ns;
+    return ns - in_callees;
+}
+
+static bool is_from_client(const struct tt_request *request)
+{
+    return !request->caller && !request->outgoing && !tt_request_is_timed_job(request);
 }
 
 /* Measures the long requests among the slowest 5% of those from outside. TT_REQUEST_FETCH stands
@@ -185,11 +194,11 @@ static bool slow_requests(struct test_context in)
     struct tt_finding *finding = in.finding;
     int64_t served = 0;
     for (size_t i = 0; i < requests->count; i++)
-        served += !requests->items[i].caller && !requests->items[i].outgoing;
+        served += is_from_client(&requests->items[i]);
     finding->time = finding->whole = finding->count = 0;
     for (size_t i = 0; i < requests->count && finding->count * 20 < served; i++) {
         const struct tt_request *request = &requests->items[i];
-        if (request->caller || request->outgoing || request->dur <= in.report->long_task_ns)
+        if (!is_from_client(request) || request->dur <= in.report->long_task_ns)
             continue;
         int64_t ns = time_in(request, (enum tt_request_part)in.test->subject);
         finding->count++;
@@ -198,6 +207,8 @@ static bool slow_requests(struct test_context in)
         if (ns > finding->peak) {
             finding->peak = ns;
             finding->name = tt_trace_text(in.trace, request->route);
+            if (in.test->subject == TT_REQUEST_CPU)
+                finding->caller = name_of(in.trace, request->hottest.frame);
         }
     }
     return finding->time > 0;
@@ -331,8 +342,9 @@ static const struct rule rules[] = {
     {{slow_requests, TT_REQUEST_CPU, 0, 40},
      {"requests-compute",
       "The slowest requests ({count}) spent {share} of their time running; one for {name} ran for "
-      "{peak}.",
-      "Take a CPU profile through the inspector to find the function.", "requests"}},
+      "{peak}[, the most in {caller}].",
+      "See the route's functions, which takes the CPU profiles of the same run beside the trace.",
+      "top --route {name}"}},
     {{slow_requests, TT_REQUEST_FETCH, 0, 40},
      {"requests-wait",
       "The slowest requests ({count}) spent {share} of their time waiting for calls, timers or "

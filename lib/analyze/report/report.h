@@ -5,11 +5,6 @@
 #include "analyze/report/activity.h"
 #include "analyze/requests.h"
 
-struct tt_hot_spot {
-    uint32_t frame; /* or 0 */
-    int64_t self;
-};
-
 struct tt_split {
     int64_t parts[TT_PARTS];
     struct tt_hot_spot hottest[TT_PARTS];

@@ -14,7 +14,7 @@ static void count_job(const struct tt_selection *selection, const struct tt_role
 {
     int64_t queued = tt_subtract(run->ts, job->ts);
     if (run->unfinished || !selection->tracks[job->track] ||
-        !tt_selection_shows(selection, job->event) ||
+        !tt_selection_shows(selection, job->track, job->event) ||
         !tt_window_touches(&selection->window, (struct tt_interval){job->ts, tt_event_end(run)}))
         return;
     pool->jobs++;

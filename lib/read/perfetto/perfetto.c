@@ -29,6 +29,7 @@ static void finish(struct pf_reader *reader, int64_t cut_at)
     tt_v8_collector_attach(&reader->profiles);
     pf_finish_heaps(reader);
     pf_attach_samples(reader);
+    pf_record_monotonic_offset(reader);
     pf_check_recording(reader, cut_at);
 }
 

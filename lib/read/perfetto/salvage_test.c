@@ -51,7 +51,8 @@ static struct tally compare_with_whole(const struct tt_trace *damaged, enum tt_t
         const struct tt_track *track = &damaged->tracks.items[id];
         for (size_t i = 0; track->type == type && i < track->events.count; i++) {
             const struct tt_event *slice = &track->events.items[i];
-            if (slice->type == TT_SLICE && !slice->unfinished)
+            bool is_added = tt_str_starts_with(tt_frame_name(damaged, slice->frame), "(Worker ");
+            if (slice->type == TT_SLICE && !slice->unfinished && !is_added)
                 ++*(is_in(whole, tt_frame_name(damaged, slice->frame), slice, slack_ns)
                         ? &tally.right
                         : &tally.wrong);

@@ -138,3 +138,12 @@ void pf_convert_pending_events(struct pf_reader *reader)
         tt_warn(&trace->warnings, TT_WARN_UNKNOWN_CLOCK, unconverted, "%s: clock %" PRIu32,
                 reader->builder->path, reader->clocks.clocks.items[unconverted_clock].id);
 }
+
+void pf_record_monotonic_offset(struct pf_reader *reader)
+{
+    const int64_t late = INT64_MAX / 2; /* so that the last snapshot is the one that counts */
+    uint32_t clock = tt_clocks_find(&reader->clocks, 0, 0, TT_CLOCK_MONOTONIC);
+    int64_t converted = convert(reader, clock, late).ns;
+    for (size_t id = reader->builder->file.first_thread; id < reader->trace->threads.count; id++)
+        reader->trace->threads.items[id].monotonic_offset = tt_subtract(converted, late);
+}

@@ -35,4 +35,7 @@ TT_INLINE void pf_add_event(struct pf_reader *reader, uint32_t track, struct tt_
     }
 }
 
+/* Tells the file's threads how to take a time from CLOCK_MONOTONIC, which V8's profiles use. */
+void pf_record_monotonic_offset(struct pf_reader *reader);
+
 #endif
