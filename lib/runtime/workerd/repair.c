@@ -8,8 +8,8 @@
 #include "runtime/workerd/slice_roles.h"
 #include "runtime/workerd/workerd.h"
 
-/* After a gap, the thread's events are placed to within this much of their true time. */
-enum { SALVAGE_SKEW_NS = 10000 };
+/* Turns are back-dated on another clock, so the thread's events may seem this much earlier. */
+enum { CLOCK_SKEW_NS = 100000 };
 
 /* Indexes are those of the matcher's `awaited`. */
 struct repair {
@@ -324,13 +324,32 @@ static void warn_if_unsure(const struct repair *repair)
                 "stray ends: %" PRId64 ", requests left open: %" PRId64, stray, left_open);
 }
 
+/* A slice that seems to begin just before a turn and to go on into it began in that turn. */
+static bool reaches_next_turn(const struct repair *repair, const struct tt_event *begin,
+                              size_t left)
+{
+    enum { MOST_EVENTS = 32 };
+    const struct tt_stated_slices *turns = &repair->evidence.turns;
+    size_t open = 0;
+    for (size_t i = 0; turns->next < turns->list.count && i < TT_MIN(left, MOST_EVENTS); i++) {
+        if (begin[i].ts > turns->list.items[turns->next].interval.start)
+            return open;
+        open += begin[i].type == TT_BEGIN &&
+                !tt_slice_is_awaited(repair->roles.of_frame[begin[i].frame]);
+        if (!open || (begin[i].type == TT_END && !--open))
+            break;
+    }
+    return false;
+}
+
 static void rewrite_thread(struct repair *repair, const tt_events *events)
 {
     for (size_t i = 0; i < events->count && !repair->trace->out_of_memory; i++) {
         const struct tt_event *event = &events->items[i];
-        int64_t skew = repair->had_gap && event->type == TT_BEGIN ? SALVAGE_SKEW_NS : 0;
-        if (tt_add(event->ts, skew) >= repair->next_turn_edge)
-            add_turns_until(repair, event->ts, skew);
+        if (tt_add(event->ts, CLOCK_SKEW_NS) >= repair->next_turn_edge)
+            add_turns_until(repair, event->ts,
+                            reaches_next_turn(repair, event, events->count - i) ? CLOCK_SKEW_NS
+                                                                                : 0);
         notice_pause(repair, event->ts);
         if (event->type == TT_BEGIN)
             handle_begin(repair, event);

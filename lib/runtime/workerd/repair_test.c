@@ -206,6 +206,13 @@ START_TEST(each_turn_is_on_the_thread_from_the_end_of_its_lock)
 }
 END_TEST
 
+START_TEST(slice_that_seems_to_begin_just_before_its_turn_is_inside_it)
+{
+    tt_assert_holds(events_of(START CONTEXT TURN(1, 4, 9) CALLBACK(3, 8)),
+                    "(Worker shop) 3+6, ." REQUEST " run 3+5 |");
+}
+END_TEST
+
 START_TEST(survives_cuts_changed_bytes_and_failed_allocations)
 {
     tt_test_corrupt_input(tt_test_perfetto(CONNECTED(21) CONTEXT TURN(31, 32, 36) BEGIN(30, 10)
@@ -213,7 +220,8 @@ START_TEST(survives_cuts_changed_bytes_and_failed_allocations)
 }
 END_TEST
 
-TT_RUN_TESTS(requests_end_in_the_order_of_their_stages, request_that_throws_closes_once,
+TT_RUN_TESTS(slice_that_seems_to_begin_just_before_its_turn_is_inside_it,
+             requests_end_in_the_order_of_their_stages, request_that_throws_closes_once,
              requests_with_a_renamed_stage_still_end_with_their_connections,
              extra_end_makes_the_repair_doubt_itself,
              open_request_is_ordinary_only_if_the_recording_was_killed,
