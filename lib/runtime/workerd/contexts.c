@@ -131,7 +131,7 @@ void tt_workerd_find_evidence(struct tt_trace *trace, uint32_t process,
         uint32_t name = trace->frames.items[track->events.items->frame].name;
         if (name && name == connection)
             add_slices(trace, track, name, &evidence->connections);
-        else if (name && track->worker && name == turn)
+        else if (name && name == turn) /* a gap may have taken the name of its context */
             add_turns(trace, track, name, &evidence->turns);
         else if (name && track->worker && (name == fetch || name == alarm))
             add_slices(trace, track, name, name == fetch ? &evidence->fetches : &evidence->alarms);

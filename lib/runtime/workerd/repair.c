@@ -23,8 +23,7 @@ struct repair {
     size_t depth;
     const struct tt_stated_slice *turn; /* that is open */
     size_t depth_at_turn;
-    int64_t next_turn_edge; /* no turn starts or ends before this */
-    int64_t now;            /* of the latest sign that the thread was at work */
+    int64_t now; /* of the latest sign that the thread was at work */
 
     struct tt_map requests; /* the latest with each flow */
     size_t requests_seen;
@@ -45,7 +44,6 @@ static void end_turn(struct repair *repair, int64_t ts)
 {
     add_to_thread(repair, (struct tt_event){.ts = ts, .type = TT_END});
     repair->turn = NULL;
-    repair->next_turn_edge = TT_NONE;
 }
 
 static uint32_t turn_frame(struct repair *repair, uint32_t worker)
@@ -54,8 +52,9 @@ static uint32_t turn_frame(struct repair *repair, uint32_t worker)
     uint32_t frame = tt_id_map_get(&repair->turn_frames, worker);
     if (frame)
         return frame;
-    uint32_t name = tt_trace_intern_format(trace, "(Worker " TT_NAME_PART ")",
-                                           tt_workerd_short_name(trace, worker));
+    uint32_t name =
+        tt_trace_intern_format(trace, "(Worker " TT_NAME_PART ")",
+                               worker ? tt_workerd_short_name(trace, worker) : "unknown");
     frame = tt_trace_frame(
         trace, (struct tt_frame){name, tt_trace_intern(trace, tt_str_of(TT_WORKERD_TURNS))});
     tt_trace_allocated(trace, frame && tt_id_map_put(&repair->turn_frames, worker, frame));
@@ -69,38 +68,45 @@ TT_INLINE void notice_pause(struct repair *repair, int64_t ts)
         tt_end_matcher_wait(&repair->matcher);
 }
 
-/* A turn does not end while a slice that began in it is open. `skew` is how much earlier than the
- * turns the thread's events may seem to be. */
-static void add_turns_until(struct repair *repair, int64_t ts, int64_t skew)
+static const struct tt_stated_slice *next_turn(const struct repair *repair)
 {
-    struct tt_stated_slices *turns = &repair->evidence.turns;
-    for (;;) {
-        const struct tt_stated_slice *next =
-            turns->next < turns->list.count ? &turns->list.items[turns->next] : NULL;
-        bool next_is_due = next && next->interval.start <= tt_add(ts, skew);
-        if (repair->turn && repair->depth == repair->depth_at_turn &&
-            (next_is_due || repair->turn->interval.end < ts))
-            end_turn(repair, TT_MIN(repair->turn->interval.end, ts));
-        if (repair->turn || !next_is_due) {
-            repair->next_turn_edge = TT_MIN(next ? next->interval.start : INT64_MAX,
-                                            repair->turn ? repair->turn->interval.end : INT64_MAX);
-            return;
-        }
-        notice_pause(repair, next->interval.start);
-        add_to_thread(repair, (struct tt_event){TT_MIN(next->interval.start, ts),
-                                                .frame = turn_frame(repair, next->worker),
-                                                .detail = next->detail, .type = TT_BEGIN});
-        repair->turn = next;
-        repair->depth_at_turn = repair->depth;
-        turns->next++;
-    }
+    const struct tt_stated_slices *turns = &repair->evidence.turns;
+    return turns->next < turns->list.count ? &turns->list.items[turns->next] : NULL;
+}
+
+/* A turn does not end while a slice that began in it is open. */
+static bool can_end_turn(const struct repair *repair)
+{
+    return repair->turn && repair->depth == repair->depth_at_turn;
+}
+
+static void begin_next_turn(struct repair *repair, int64_t ts)
+{
+    const struct tt_stated_slice *turn = next_turn(repair);
+    if (repair->turn)
+        end_turn(repair, TT_MIN(repair->turn->interval.end, ts));
+    notice_pause(repair, ts);
+    add_to_thread(repair, (struct tt_event){ts, .frame = turn_frame(repair, turn->worker),
+                                            .detail = turn->detail, .type = TT_BEGIN});
+    repair->turn = turn;
+    repair->depth_at_turn = repair->depth;
+    repair->evidence.turns.next++;
+}
+
+TT_INLINE void add_turns_until(struct repair *repair, int64_t ts)
+{
+    while (next_turn(repair) && next_turn(repair)->interval.start <= ts &&
+           (!repair->turn || can_end_turn(repair)))
+        begin_next_turn(repair, next_turn(repair)->interval.start);
+    if (can_end_turn(repair) && repair->turn->interval.end < ts)
+        end_turn(repair, repair->turn->interval.end);
 }
 
 /* Slices that are open when the event loop has the thread lost their ends to something unknown. */
 static void empty_stack(struct repair *repair)
 {
     while (repair->depth) {
-        if (repair->turn && repair->depth == repair->depth_at_turn)
+        if (can_end_turn(repair))
             end_turn(repair, repair->now);
         add_to_thread(repair, (struct tt_event){.ts = repair->now, .type = TT_END});
         repair->depth--;
@@ -248,7 +254,7 @@ static void handle_begin(struct repair *repair, const struct tt_event *begin)
     enum tt_slice_role role = repair->roles.of_frame[begin->frame];
     if (repair->depth && tt_slice_is_outermost(role)) {
         empty_stack(repair);
-        add_turns_until(repair, begin->ts, 0);
+        add_turns_until(repair, begin->ts);
     }
     if (repair->roles.requests_return_at_once && tt_slice_is_stage(role)) {
         if (role == TT_SLICE_LAST_STAGE)
@@ -282,7 +288,7 @@ static void handle_end(struct repair *repair, const struct tt_event *end, size_t
         tt_end_matcher_end(&repair->matcher, end, left);
         return;
     }
-    if (repair->turn && repair->depth == repair->depth_at_turn) {
+    if (can_end_turn(repair)) {
         end_turn(repair, end->ts);
         repair->evidence.turns.next--; /* it goes on outside the slice that ends here */
     }
@@ -329,10 +335,12 @@ static bool reaches_next_turn(const struct repair *repair, const struct tt_event
                               size_t left)
 {
     enum { MOST_EVENTS = 32 };
-    const struct tt_stated_slices *turns = &repair->evidence.turns;
-    size_t open = 0;
-    for (size_t i = 0; turns->next < turns->list.count && i < TT_MIN(left, MOST_EVENTS); i++) {
-        if (begin[i].ts > turns->list.items[turns->next].interval.start)
+    const struct tt_stated_slice *turn = next_turn(repair);
+    if (!turn || turn->interval.start > tt_add(begin->ts, CLOCK_SKEW_NS) ||
+        (repair->turn && !can_end_turn(repair)))
+        return false;
+    for (size_t i = 0, open = 0; i < TT_MIN(left, MOST_EVENTS); i++) {
+        if (begin[i].ts > turn->interval.start)
             return open;
         open += begin[i].type == TT_BEGIN &&
                 !tt_slice_is_awaited(repair->roles.of_frame[begin[i].frame]);
@@ -346,10 +354,9 @@ static void rewrite_thread(struct repair *repair, const tt_events *events)
 {
     for (size_t i = 0; i < events->count && !repair->trace->out_of_memory; i++) {
         const struct tt_event *event = &events->items[i];
-        if (tt_add(event->ts, CLOCK_SKEW_NS) >= repair->next_turn_edge)
-            add_turns_until(repair, event->ts,
-                            reaches_next_turn(repair, event, events->count - i) ? CLOCK_SKEW_NS
-                                                                                : 0);
+        add_turns_until(repair, event->ts);
+        if (event->type == TT_BEGIN && reaches_next_turn(repair, event, events->count - i))
+            begin_next_turn(repair, event->ts);
         notice_pause(repair, event->ts);
         if (event->type == TT_BEGIN)
             handle_begin(repair, event);
@@ -361,7 +368,7 @@ static void rewrite_thread(struct repair *repair, const tt_events *events)
             add_to_thread(repair, *event);
         repair->now = TT_MAX(repair->now, event->ts);
     }
-    add_turns_until(repair, INT64_MAX, 0);
+    add_turns_until(repair, INT64_MAX);
     if (!repair->trace->out_of_memory)
         tt_end_matcher_reset(&repair->matcher, INT64_MAX);
     warn_if_unsure(repair);
@@ -369,8 +376,7 @@ static void rewrite_thread(struct repair *repair, const tt_events *events)
 
 static void repair_thread(struct tt_trace *trace, uint32_t id)
 {
-    struct repair repair = {trace, id, .matcher = {trace}, .next_turn_edge = TT_NONE,
-                            .now = TT_NONE};
+    struct repair repair = {trace, id, .matcher = {trace}, .now = TT_NONE};
     size_t first_new_track = trace->tracks.count;
     struct tt_track *track = &trace->tracks.items[id];
     const struct tt_track as_read = *track;
