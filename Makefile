@@ -1,6 +1,6 @@
 # make                  builds build/trace-tool; `make deps` first installs what that needs
 # make demo             tries it on a recording
-# make check            runs the tests; also check-sanitized, -threads, -browser and -completions
+# make check            runs the tests; also check-sanitized, -threads, -browser, -record, -completions
 # make fuzz             also fuzz-replay and coverage: see cli/dev/fuzz/README.md
 # make bench            also bench-scale: see cli/dev/bench/README.md
 # make lint             also lint-scripts, and `make format` to fix the layout
@@ -73,8 +73,8 @@ CLI_OBJECTS = $(call objects,$(filter cli/%,$(PRODUCT_SOURCES)))
 TESTS = $(patsubst %.c,$(BUILD)/%,$(TEST_SOURCES))
 TOOL = $(BUILD)/trace-tool
 
-.PHONY: all demo check check-sanitized check-threads check-browser check-completions lint \
-        lint-scripts format golden readme-picture clean libraries
+.PHONY: all demo check check-sanitized check-threads check-browser check-record \
+        check-completions lint lint-scripts format golden readme-picture clean libraries
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -157,6 +157,13 @@ check-threads:
 check-browser: $(TOOL)
 	TRACE_TOOL=$(TOOL) node --test cli/tests/browser/pictures_test.mjs
 
+# Records real programs, and needs the same. NODES lists the Node.js programs to record.
+NODES = node
+check-record: $(TOOL) $(BUILD)/workerd/installed
+	TRACE_TOOL=$(abspath $(TOOL)) NODES='$(NODES)' \
+	    PATH="$(abspath $(BUILD))/workerd/node_modules/.bin:$$PATH" \
+	    node --test --test-concurrency=1 $(filter $(ONLY),$(wildcard cli/tests/record/*_test.mjs))
+
 # Needs tmux, bash, zsh and fish.
 check-completions: $(TOOL)
 	sh cli/tests/completions_test $(TOOL)
@@ -177,14 +184,14 @@ $(BUILD)/tidy/%.ok: % $(HEADERS) .clang-tidy | $(GENERATED) $(EMBEDDED)
 
 JS_TOOLS = $(BUILD)/js/node_modules/.bin
 
-$(BUILD)/js/installed: .ci/js/package.json .ci/js/package-lock.json
+$(BUILD)/%/installed: .ci/%/package.json .ci/%/package-lock.json
 	@mkdir -p $(@D)
 	cp $^ $(@D) && cd $(@D) && npm ci --ignore-scripts --no-audit --no-fund
 	@touch $@
 
 lint-scripts: $(BUILD)/js/installed
 	NODE_PATH=$(BUILD)/js/node_modules $(JS_TOOLS)/eslint --config .ci/js/eslint.config.cjs \
-	    --max-warnings 0 $(SCRIPTS) cli/tests/browser
+	    --max-warnings 0 $(SCRIPTS) cli/tests
 	$(JS_TOOLS)/tsc --allowJs --checkJs --strict --noEmit --target es2022 $(SCRIPTS)
 
 format:

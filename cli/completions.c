@@ -153,7 +153,7 @@ static const char zsh_tail[] = "    esac\n"
 static void write_zsh_option(struct tt_output *out, const struct cli_option *option, bool by_letter)
 {
     const char *choices = option_choices(option);
-    tt_write_format(out, "            \"%s", option->value == CLI_TEXTS ? "*" : "");
+    tt_write_format(out, "            \"%s", cli_option_repeats(option) ? "*" : "");
     if (by_letter)
         tt_write_format(out, "-%c%s[", option->letter, option->argument ? "+" : "");
     else

@@ -79,7 +79,9 @@ static bool set_value(struct parser *parser, struct found found, const char *tex
 {
     const struct cli_option *option = found.option;
     struct tt_error *err = parser->err;
-    if (option->value == CLI_TEXTS)
+    if (option->value == CLI_STEPS && !TT_PUSH((tt_texts *)found.member, option->name))
+        return tt_fail_memory(err);
+    if (cli_option_repeats(option))
         return TT_PUSH((tt_texts *)found.member, text) || tt_fail_memory(err);
     /* Letting the last one win would silently drop a filter. */
     for (size_t i = 0; i < parser->given.count; i++)
@@ -178,7 +180,11 @@ bool cli_parse(const struct cli_binding *bindings, size_t count, char *const *ar
 
 void cli_binding_release(struct cli_binding binding)
 {
-    for (const struct cli_option *option = binding.options; option && option->name; option++)
-        if (option->value == CLI_TEXTS)
-            free(((tt_texts *)(void *)((char *)binding.values + option->offset))->items);
+    for (const struct cli_option *option = binding.options; option && option->name; option++) {
+        if (cli_option_repeats(option)) {
+            tt_texts *texts = (void *)((char *)binding.values + option->offset);
+            free(texts->items);
+            *texts = (tt_texts){0};
+        }
+    }
 }

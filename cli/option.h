@@ -8,12 +8,14 @@
 
 /* Each names the type of the member that it fills. */
 enum cli_value {
-    CLI_FLAG,       /* bool */
-    CLI_TEXT,       /* const char * */
-    CLI_TEXTS,      /* tt_texts; the option may repeat */
-    CLI_COUNT,      /* size_t */
-    CLI_NUMBER,     /* double, not negative */
-    CLI_PERCENT,    /* double, from "5" or "5%", as a fraction */
+    CLI_FLAG,    /* bool */
+    CLI_TEXT,    /* const char * */
+    CLI_TEXTS,   /* tt_texts; the option may repeat */
+    CLI_STEPS,   /* tt_texts, which options may share: each use adds the option's name and its value
+                  */
+    CLI_COUNT,   /* size_t */
+    CLI_NUMBER,  /* double, not negative */
+    CLI_PERCENT, /* double, from "5" or "5%", as a fraction */
     CLI_DURATION,   /* int64_t, in nanoseconds */
     CLI_TIME_POINT, /* struct tt_time_point */
     CLI_DIVIDER,    /* size_t: a flag among the operands; one more than the number before it */
@@ -31,6 +33,11 @@ struct cli_option {
     size_t offset; /* of the member */
     const char *help;
 };
+
+static inline bool cli_option_repeats(const struct cli_option *option)
+{
+    return option->value == CLI_TEXTS || option->value == CLI_STEPS;
+}
 
 /* A table, and the struct that its offsets are in. */
 struct cli_binding {

@@ -77,23 +77,27 @@ void cli_print_error(const struct tt_error *err, enum cli_color color)
     tt_output_flush(&out);
 }
 
-void cli_print_warnings(const struct tt_warnings *warnings, enum tt_severity least,
-                        enum cli_color color)
+void cli_print_message(bool is_warning, const char *sentence, enum cli_color color)
 {
     struct message buffer;
     struct tt_output out = begin_message(&buffer);
     struct tt_style style = cli_style_of(STDERR_FILENO, color);
-    for (enum tt_warning_code code = 0; code < TT_WARNING_KINDS; code++) {
-        if (!warnings->of[code].count || tt_warning_severity(code) < least)
-            continue;
-        struct tt_warning_text message = tt_warning_message(warnings, code);
+    if (is_warning)
         tt_write_color(&out, style, TT_YELLOW);
-        tt_write_text(&out, "trace-tool: warning: ");
+    tt_write_text(&out, is_warning ? "trace-tool: warning: " : "trace-tool: ");
+    if (is_warning)
         tt_write_color(&out, style, TT_RESET);
-        tt_write_plain(&out, tt_str_of(message.text));
-        tt_write_char(&out, '\n');
-    }
+    tt_write_plain(&out, tt_str_of(sentence));
+    tt_write_char(&out, '\n');
     tt_output_flush(&out);
+}
+
+void cli_print_warnings(const struct tt_warnings *warnings, enum tt_severity least,
+                        enum cli_color color)
+{
+    for (enum tt_warning_code code = 0; code < TT_WARNING_KINDS; code++)
+        if (warnings->of[code].count && tt_warning_severity(code) >= least)
+            cli_print_message(true, tt_warning_message(warnings, code).text, color);
 }
 
 static int64_t now_ns(void)

@@ -12,6 +12,8 @@ struct tt_style cli_style_of(int descriptor, enum cli_color color);
 
 void cli_print_error(const struct tt_error *err, enum cli_color color);
 
+void cli_print_message(bool is_warning, const char *sentence, enum cli_color color);
+
 /* One line for each kind that is at least this severe. */
 void cli_print_warnings(const struct tt_warnings *warnings, enum tt_severity least,
                         enum cli_color color);

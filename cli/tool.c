@@ -6,7 +6,7 @@
 #include "completions.h"
 #include "terminal.h"
 
-enum { EXIT_CHECK_FAILED = 1, EXIT_USAGE = 2, EXIT_ERROR = 3 };
+enum { EXIT_CHECK_FAILED = 1, EXIT_USAGE = 2, EXIT_ERROR = 3, EXIT_PROGRAM_FAILED = 4 };
 
 static bool is_help(const char *word)
 {
@@ -86,8 +86,11 @@ int cli_main(int argc, char **argv)
     signal(SIGPIPE, SIG_IGN); /* so that `| head` under `set -o pipefail` succeeds */
     cli_terminal_init();
     dispatch(argv + (argc > 0), &session);
+    if (session.err.code != TT_OK)
+        cli_print_error(&session.err, session.shared.color);
+    if (session.program_failed)
+        return EXIT_PROGRAM_FAILED;
     if (session.err.code == TT_OK)
         return session.found_fault ? EXIT_CHECK_FAILED : EXIT_SUCCESS;
-    cli_print_error(&session.err, session.shared.color);
     return session.err.code == TT_ERROR_USAGE ? EXIT_USAGE : EXIT_ERROR;
 }

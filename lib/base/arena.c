@@ -1,5 +1,7 @@
 #include "base/arena.h"
 
+#include <stdio.h>
+
 #include <stdint.h>
 
 #include "base/memory.h"
@@ -40,6 +42,18 @@ static void free_blocks(struct tt_arena_block *block)
         free(block);
         block = older;
     }
+}
+
+struct tt_str tt_arena_format(struct tt_arena *arena, const char *format, va_list args)
+{
+    va_list again;
+    va_copy(again, args);
+    int length = vsnprintf(NULL, 0, format, args);
+    char *text = length >= 0 ? tt_arena_allocate(arena, (size_t)length + 1) : NULL;
+    if (text)
+        vsnprintf(text, (size_t)length + 1, format, again);
+    va_end(again);
+    return (struct tt_str){text, text ? (size_t)length : 0};
 }
 
 void tt_arena_reset(struct tt_arena *arena)

@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 #define TT_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+#define TT_VPRINTF(format_at) __attribute__((format(printf, format_at, 0)))
 
 enum tt_error_code {
     TT_OK,

@@ -53,16 +53,10 @@ struct tt_cell tt_format_cell(struct tt_table *table, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    int length = vsnprintf(NULL, 0, format, args);
+    struct tt_str text = tt_arena_format(&table->text, format, args);
     va_end(args);
-    char *text = length >= 0 ? tt_arena_allocate(&table->text, (size_t)length + 1) : NULL;
-    table->out_of_memory |= !text;
-    if (!text)
-        return (struct tt_cell){TT_CELL_NULL};
-    va_start(args, format);
-    vsnprintf(text, (size_t)length + 1, format, args);
-    va_end(args);
-    return tt_text_cell((struct tt_str){text, (size_t)length});
+    table->out_of_memory |= !text.ptr;
+    return text.ptr ? tt_text_cell(text) : (struct tt_cell){TT_CELL_NULL};
 }
 
 struct tt_cell tt_histogram_cell(struct tt_table *table, const size_t bins[TT_HISTOGRAM_BINS])

@@ -1,0 +1,93 @@
+// Runs the built tool from a temporary directory that holds a copy of the programs to record.
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, readdirSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { setTimeout } from "node:timers/promises";
+
+export const TOOL = process.env.TRACE_TOOL;
+
+/** Each Node.js to record, with an environment in which it is `node`. */
+export const NODES = process.env.NODES.trim()
+  .split(/\s+/)
+  .map((node) => execFileSync(node, ["-p", "process.execPath + ' ' + process.version"]))
+  .map((line) => /^(.*) v(.*)/.exec(line))
+  .map(([, path, version]) => ({ version, env: { PATH: `${dirname(path)}:${process.env.PATH}` } }));
+
+export class Project {
+  /** `programs` is a folder of programs/. At the end of the test, nothing may be left behind. */
+  constructor(test, programs, env = {}) {
+    this.directory = mkdtempSync(join(tmpdir(), "trace-tool-record-"));
+    this.env = { ...process.env, NODE_TEST_CONTEXT: undefined, TMPDIR: this.path("tmp"), ...env };
+    cpSync(new URL(`programs/${programs}`, import.meta.url), this.directory, { recursive: true });
+    mkdirSync(this.env.TMPDIR);
+    test.after(() => {
+      const processes = this.#processes();
+      const files = readdirSync(this.env.TMPDIR).filter((name) => name !== "node-compile-cache");
+      for (const pid of processes) process.kill(pid, "SIGKILL");
+      rmSync(this.directory, { recursive: true });
+      assert.deepEqual({ processes, files }, { processes: [], files: [] });
+    });
+  }
+
+  path(...names) {
+    return join(this.directory, ...names);
+  }
+
+  /** Starts a program in a process group of its own, as a shell does. */
+  spawn(program, ...args) {
+    const child = spawn(program, args, { cwd: this.directory, env: this.env, detached: true });
+    const job = { child, stdout: "", stderr: "" };
+    child.stdout.on("data", (text) => (job.stdout += text));
+    child.stderr.on("data", (text) => (job.stderr += text));
+    job.ended = once(child, "close").then(([status, signal]) => ({ ...job, status, signal }));
+    job.printed = (pattern) => until(() => pattern.exec(job.stdout + job.stderr));
+    return job;
+  }
+
+  start(...args) {
+    return this.spawn(TOOL, ...args);
+  }
+
+  /** Records into "rec", and expects success. */
+  async record(...args) {
+    const result = await this.start("record", "-o", "rec", ...args).ended;
+    assert.equal(result.status, 0, result.stderr);
+    return result;
+  }
+
+  text(...args) {
+    return execFileSync(TOOL, args, { cwd: this.directory, encoding: "utf8", stdio: "pipe" });
+  }
+
+  json(...args) {
+    return JSON.parse(this.text(...args, "--format", "json"));
+  }
+
+  manifest(directory = "rec") {
+    return JSON.parse(readFileSync(this.path(directory, "recording.json"), "utf8"));
+  }
+
+  #processes() {
+    const isOurs = (pid) => {
+      try {
+        return readFileSync(`/proc/${pid}/environ`, "utf8").includes(this.directory);
+      } catch {
+        return false;
+      }
+    };
+    return readdirSync("/proc").map(Number).filter(isOurs);
+  }
+}
+
+/** Waits for a truthy value, for half a minute at most. */
+export async function until(find) {
+  for (let tries = 0; tries < 1500; tries++) {
+    const found = await find();
+    if (found) return found;
+    await setTimeout(20);
+  }
+  assert.fail(`Waited in vain for ${find}`);
+}

@@ -1,0 +1,54 @@
+/* Child processes, and those that they start. Finding the latter takes Linux's /proc. */
+#ifndef TT_RECORD_CHILD_H
+#define TT_RECORD_CHILD_H
+
+#include <sys/types.h>
+
+#include "base/error.h"
+#include "base/vector.h"
+
+struct tt_child_options {
+    const char *const *argv;        /* ends with NULL; the program is looked for on the PATH */
+    const char *const *environment; /* NAME=VALUE, on top of our own; ends with NULL, or is NULL */
+    int extra[2];                   /* descriptors that it gets as 3 and 4, or 0 */
+    bool is_apart; /* in a process group of its own, which Ctrl-C does not reach, and with no input
+                    */
+    bool is_quiet; /* its output is dropped */
+};
+
+/* Zero has not been started. */
+struct tt_child {
+    pid_t pid;
+    bool has_ended;
+    bool was_signalled; /* by us, so that how it ended is no failure of its own */
+    int status;         /* as waitpid() gives it */
+    int64_t cpu_ns, peak_bytes;
+};
+
+/* The child gets the signal dispositions of a fresh process. */
+bool tt_child_start(struct tt_child *child, const struct tt_child_options *options,
+                    struct tt_error *err);
+
+/* Whether it has ended, or does within `timeout_ns`. */
+bool tt_child_wait(struct tt_child *child, int64_t timeout_ns);
+
+/* Sends a signal to the child and to all its descendants. */
+void tt_child_signal(struct tt_child *child, int signal);
+
+typedef TT_VECTOR(pid_t) tt_pids;
+
+/* Appends the live descendants of a process, parents first. False when memory runs out. */
+bool tt_list_descendants(pid_t ancestor, tt_pids *pids);
+
+/* Makes a process whose parent has ended our child, so that it still counts as a descendant. */
+void tt_adopt_orphans(void);
+
+/* Ends every descendant of ours: with SIGTERM, and after `timeout_ns` with SIGKILL. The CPU time of
+ * the orphans among them is added to `program`. */
+void tt_end_descendants(struct tt_child *program, int64_t timeout_ns);
+
+/* On CLOCK_MONOTONIC, which V8's profiles use too. */
+int64_t tt_now(void);
+void tt_sleep(int64_t ns);
+
+#endif

@@ -1,0 +1,115 @@
+#include "record/directory.h"
+
+#include <ctype.h>
+#include <dirent.h>
+#include <errno.h>
+#include <ftw.h>
+#include <limits.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/path.h"
+
+/* What the recording is of, in a word: "server" for `node --inspect dist/server.js`. */
+static struct tt_str subject_of(const struct tt_record_options *options)
+{
+    for (size_t i = 0; i < options->command.count; i++) {
+        const char *word = tt_base_name(options->command.items[i]);
+        size_t length = 0;
+        while (isalnum((unsigned char)word[length]) ||
+               (length && word[length] && strchr("-_", word[length])))
+            length++;
+        struct tt_str stem = {word, length};
+        bool is_last = i + 1 == options->command.count;
+        if (length &&
+            (is_last || !tt_str_matches(stem, "node,npm,npx,pnpm,yarn,tsx,run,exec,env,sh")))
+            return stem;
+    }
+    return tt_str_of(options->page ? "page" : options->attach ? "attached" : "program");
+}
+
+static const char *make_fresh_directory(struct tt_recorder *recorder)
+{
+    char when[32];
+    struct tm local;
+    strftime(when, sizeof when, "%Y%m%d-%H%M%S", localtime_r(&(time_t){time(NULL)}, &local));
+    const char *first = tt_recorder_format(recorder, "recording-%.*s-%s",
+                                           TT_STR_ARGS(subject_of(recorder->options)), when);
+    const char *name = first;
+    for (int attempt = 2; mkdir(name, S_IRWXU) != 0; attempt++) {
+        if (errno != EEXIST) {
+            tt_fail_errno(recorder->err, TT_ERROR_OUTPUT, name, errno);
+            return NULL;
+        }
+        name = tt_recorder_format(recorder, "%s-%d", first, attempt);
+    }
+    return name;
+}
+
+static bool is_empty_directory(const char *path)
+{
+    DIR *directory = opendir(path);
+    size_t entries = 0;
+    while (directory && readdir(directory))
+        entries++;
+    if (directory)
+        closedir(directory);
+    return entries == 2;
+}
+
+/* Also makes the folders above it, as in runs/1. */
+static bool make_named_directory(struct tt_recorder *recorder, const char *path, bool *was_made)
+{
+    for (const char *slash = path;
+         *slash && (slash = strchr(slash + 1, '/')) && slash[strspn(slash, "/")];)
+        mkdir(tt_recorder_format(recorder, "%.*s", (int)(slash - path), path),
+              S_IRWXU | S_IRWXG | S_IRWXO);
+    *was_made = mkdir(path, S_IRWXU) == 0;
+    if (!*was_made && errno == EEXIST && !is_empty_directory(path))
+        return tt_fail(recorder->err, TT_ERROR_USAGE,
+                       "%s exists already, and a recording needs a new or empty directory", path);
+    return *was_made || (is_empty_directory(path) && chmod(path, S_IRWXU) == 0) ||
+           tt_fail_errno(recorder->err, TT_ERROR_OUTPUT, path, errno);
+}
+
+const char *tt_make_directories(struct tt_recorder *recorder, bool *was_made)
+{
+    char scratch[PATH_MAX], absolute[PATH_MAX];
+    const char *temporary = getenv("TMPDIR"), *name = recorder->options->directory;
+    snprintf(scratch, sizeof scratch, "%s/trace-tool-XXXXXX",
+             temporary && *temporary == '/' ? temporary : "/tmp");
+    if (!mkdtemp(scratch)) {
+        tt_fail_errno(recorder->err, TT_ERROR_OUTPUT, scratch, errno);
+        return NULL;
+    }
+    recorder->scratch = tt_recorder_format(recorder, "%s", scratch);
+    *was_made = true;
+    if (name ? !make_named_directory(recorder, name, was_made)
+             : !(name = make_fresh_directory(recorder)))
+        return NULL;
+    if (!realpath(name, absolute)) {
+        tt_fail_errno(recorder->err, TT_ERROR_OUTPUT, name, errno);
+        return NULL;
+    }
+    recorder->directory = tt_recorder_format(recorder, "%s", absolute);
+    return recorder->err->code == TT_OK ? name : NULL;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *position)
+{
+    (void)status;
+    (void)type;
+    if (position->level)
+        remove(path);
+    return 0;
+}
+
+void tt_remove_directory(const char *path, bool itself)
+{
+    enum { OPEN_DIRECTORIES = 16 };
+    nftw(path, remove_entry, OPEN_DIRECTORIES, FTW_DEPTH | FTW_PHYS);
+    if (itself)
+        rmdir(path);
+}

@@ -1,0 +1,51 @@
+/* A client of the inspector protocol, over a WebSocket or over Chromium's pipe. */
+#ifndef TT_RECORD_INSPECTOR_H
+#define TT_RECORD_INSPECTOR_H
+
+#include <jansson.h>
+
+#include "base/error.h"
+#include "record/network.h"
+
+struct tt_inspector;
+
+/* Is given each message that is no answer to a call. It must not call the inspector. */
+typedef void tt_inspector_event_fn(void *context, const char *method, json_t *message);
+
+/* The list of targets at /json/list, whose reference the caller drops. NULL after filling `err`,
+ * which says so if something other than an inspector listens there. */
+json_t *tt_inspector_targets(struct tt_address address, struct tt_error *err);
+
+/* Each is NULL after filling `err`. The second takes over the descriptors. */
+struct tt_inspector *tt_inspector_connect(struct tt_address address, const char *path,
+                                          struct tt_error *err);
+struct tt_inspector *tt_inspector_over_pipe(int input, int output, struct tt_error *err);
+
+/* Closes the connection. `inspector` may be NULL. */
+void tt_inspector_free(struct tt_inspector *inspector);
+
+void tt_inspector_on_event(struct tt_inspector *inspector, tt_inspector_event_fn *handle,
+                           void *context);
+
+struct tt_inspector_call {
+    const char *method;
+    json_t *params;      /* its reference is taken over; may be NULL */
+    const char *session; /* Chromium's sessionId, or NULL */
+    int64_t timeout_ns;  /* 0 for a default of some seconds */
+};
+
+/* Waits for the answer, and returns its `result`, whose reference the caller drops. That is an
+ * empty object if it has none, as workerd's do. NULL after filling `err`: the peer refused the
+ * call, closed the connection, or took too long. */
+json_t *tt_inspector_call(struct tt_inspector *inspector, struct tt_inspector_call call,
+                          struct tt_error *err);
+
+/* The same, where the result is of no interest. */
+bool tt_inspector_command(struct tt_inspector *inspector, struct tt_inspector_call call,
+                          struct tt_error *err);
+
+/* Handles the events that have come, and waits up to `timeout_ns` for the first. False once the
+ * connection is closed. */
+bool tt_inspector_poll(struct tt_inspector *inspector, int64_t timeout_ns);
+
+#endif

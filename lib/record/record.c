@@ -1,0 +1,264 @@
+/* The course of a recording, whatever the runtime: start, wait until ready, load, end, save. */
+#include "record/record.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <sys/wait.h>
+
+#include "record/directory.h"
+#include "record/network.h"
+
+enum { POLL_STEP_NS = 10000000, READY_STEP_NS = 100000000, LISTEN_SECONDS = 30 };
+
+static const int ending_signals[] = {SIGINT, SIGTERM, SIGHUP};
+
+static volatile sig_atomic_t interruption; /* NOLINT(*-non-const-global-variables) */
+enum { BY_PROCESS = 1, BY_TERMINAL };
+
+static void note_signal(int signal, siginfo_t *info, void *context)
+{
+    (void)context;
+    interruption = signal == SIGINT && !info->si_pid ? BY_TERMINAL : BY_PROCESS;
+}
+
+bool tt_recorder_is_interrupted(void)
+{
+    return interruption;
+}
+
+/* A signal that was ignored, as under nohup, stays so. But a shell ignores SIGINT for each job that
+ * a script puts in the background, and that script may well want to end the recording with it. */
+static void catch_signals(struct sigaction *before)
+{
+    struct sigaction action = {.sa_sigaction = note_signal, .sa_flags = SA_SIGINFO | SA_RESTART};
+    interruption = 0;
+    for (size_t i = 0; i < TT_COUNT(ending_signals); i++) {
+        sigaction(ending_signals[i], NULL, &before[i]);
+        if (before[i].sa_handler != SIG_IGN || ending_signals[i] == SIGINT)
+            sigaction(ending_signals[i], &action, NULL);
+    }
+}
+
+static const struct tt_runtime *choose_runtime(const struct tt_record_options *options)
+{
+    (void)options;
+    return &tt_node_runtime;
+}
+
+struct course {
+    struct tt_recorder recorder;
+    struct tt_child load;
+    int64_t started_at, next_check;
+    int64_t measured_from; /* when the load began, or else the program; 0 before that */
+};
+
+/* The address for the load once the program is ready for it, and otherwise NULL. */
+static const char *ready_url(struct course *course)
+{
+    enum { FIRST_ERROR = 400 };
+    struct tt_recorder *recorder = &course->recorder;
+    struct tt_address address;
+    const char *path;
+    if (!recorder->options->ready)
+        return recorder->url;
+    if (tt_now() < course->next_check || !recorder->is_recording ||
+        !tt_parse_address(recorder->options->ready, &address, &path))
+        return NULL;
+    int status = tt_http_get(address, path, TT_SECONDS(2), NULL);
+    course->next_check = tt_now() + READY_STEP_NS;
+    return status && status < FIRST_ERROR
+               ? tt_recorder_format(recorder, "http://%s", tt_address_text(address).text)
+               : NULL;
+}
+
+static bool start_load(struct course *course, const char *url)
+{
+    struct tt_recorder *recorder = &course->recorder;
+    const char *argv[] = {"/bin/sh", "-c", recorder->options->load, NULL};
+    const char *environment[] = {tt_recorder_format(recorder, "URL=%s", url), NULL};
+    tt_recorder_say(recorder, "The program listens on %s. Running the load.", url);
+    return tt_child_start(&course->load,
+                          &(struct tt_child_options){argv, environment, .is_apart = true},
+                          recorder->err);
+}
+
+static bool begin_when_ready(struct course *course)
+{
+    struct tt_recorder *recorder = &course->recorder;
+    const struct tt_record_options *options = recorder->options;
+    bool must_wait = options->load || options->ready;
+    const char *url = must_wait ? ready_url(course) : NULL;
+    if (must_wait && !url && tt_now() < course->started_at + TT_SECONDS(LISTEN_SECONDS))
+        return true;
+    if (must_wait && !url && options->ready)
+        return tt_fail(recorder->err, TT_ERROR_INPUT, "%s did not answer with success within %d s",
+                       options->ready, LISTEN_SECONDS);
+    if (must_wait && !url)
+        return tt_fail(recorder->err, TT_ERROR_INPUT,
+                       "the program did not listen on a TCP port within %d s, so the load was not "
+                       "run; --ready URL says what to wait for",
+                       LISTEN_SECONDS);
+    if (!must_wait && !recorder->is_recording)
+        return true;
+    course->measured_from = tt_now();
+    if (options->warmup)
+        tt_manifest_set_integer(&recorder->manifest, "warmup_until",
+                                course->measured_from + options->warmup);
+    return !options->load || start_load(course, url);
+}
+
+static enum tt_ending find_ending(struct course *course)
+{
+    struct tt_recorder *recorder = &course->recorder;
+    const struct tt_record_options *options = recorder->options;
+    recorder->is_interrupted_by_terminal = interruption == BY_TERMINAL;
+    if (interruption)
+        return TT_ENDED_BY_SIGNAL;
+    if (tt_child_wait(&recorder->program, 0))
+        return TT_ENDED_BY_PROGRAM;
+    if (tt_child_wait(&course->load, 0))
+        return TT_ENDED_BY_LOAD;
+    bool is_over = options->duration && course->measured_from &&
+                   tt_now() - course->measured_from >= options->warmup + options->duration;
+    return is_over ? TT_ENDED_BY_DURATION : TT_NOT_ENDED;
+}
+
+static void run_until_end(struct course *course, const struct tt_runtime *runtime)
+{
+    struct tt_recorder *recorder = &course->recorder;
+    for (course->started_at = tt_now();
+         !recorder->ending && !(recorder->ending = find_ending(course)); tt_sleep(POLL_STEP_NS))
+        if (!runtime->poll(recorder) ||
+            (!course->measured_from && !recorder->ending && !begin_when_ready(course)))
+            recorder->ending = TT_ENDED_BY_ERROR;
+    tt_child_signal(&course->load, SIGTERM);
+    if (!tt_child_wait(&course->load, TT_SECONDS(1)))
+        tt_child_signal(&course->load, SIGKILL);
+    tt_child_wait(&course->load, TT_SECONDS(1));
+}
+
+static bool describe_failure(const struct tt_child *child, const char *what,
+                             struct tt_record_result *result)
+{
+    if (!child->has_ended || child->was_signalled || !child->status)
+        return false;
+    if (WIFEXITED(child->status))
+        snprintf(result->failure, sizeof result->failure, "The %s exited with status %d.", what,
+                 WEXITSTATUS(child->status));
+    else
+        snprintf(result->failure, sizeof result->failure, "The %s was ended by signal %d (%s).",
+                 what, WTERMSIG(child->status), strsignal(WTERMSIG(child->status)));
+    return true;
+}
+
+static void find_failure(struct course *course, struct tt_record_result *result)
+{
+    struct tt_recorder *recorder = &course->recorder;
+    if (recorder->ending == TT_ENDED_BY_SIGNAL ||
+        describe_failure(&recorder->program, "program", result) ||
+        describe_failure(&course->load, "load", result))
+        return;
+    if (recorder->ending == TT_ENDED_BY_PROGRAM && recorder->options->load && !course->load.pid)
+        snprintf(result->failure, sizeof result->failure,
+                 "The program ended before it listened, so the load was not run.");
+}
+
+static bool save_manifest(struct course *course)
+{
+    static const char *const endings[] = {[TT_ENDED_BY_PROGRAM] = "program",
+                                          [TT_ENDED_BY_LOAD] = "load",
+                                          [TT_ENDED_BY_DURATION] = "duration",
+                                          [TT_ENDED_BY_SIGNAL] = "signal",
+                                          [TT_ENDED_BY_ERROR] = "error"};
+    struct tt_recorder *recorder = &course->recorder;
+    struct tt_manifest *manifest = &recorder->manifest;
+    tt_manifest_set_text(manifest, "ended_by", endings[recorder->ending]);
+    if (recorder->program.pid)
+        tt_manifest_add_process(manifest, "program", &recorder->program);
+    if (course->load.pid)
+        tt_manifest_add_process(manifest, "load", &course->load);
+    char *text = tt_manifest_text(manifest);
+    bool ok = text ? tt_recorder_save(recorder, "recording.json", tt_str_of(text))
+                   : tt_fail_memory(recorder->err);
+    free(text);
+    return ok;
+}
+
+static void run(struct course *course, const struct tt_runtime *runtime,
+                struct tt_record_result *result)
+{
+    struct tt_recorder *recorder = &course->recorder;
+    const struct tt_record_options *options = recorder->options;
+    tt_manifest_init(&recorder->manifest, options, runtime->name);
+    tt_manifest_set_integer(&recorder->manifest, "interval",
+                            tt_recorder_interval_us(recorder) * 1000);
+    tt_adopt_orphans();
+    if (runtime->start(recorder)) {
+        run_until_end(course, runtime);
+        if (options->warmup && tt_now() < course->measured_from + options->warmup) {
+            tt_manifest_set_text(&recorder->manifest, "warmup_until", NULL);
+            tt_recorder_warn(recorder,
+                             "The recording ended before its warm-up did, so all of it is shown.");
+        }
+        runtime->stop(recorder);
+    } else {
+        recorder->ending = TT_ENDED_BY_ERROR;
+    }
+    if (runtime->release)
+        runtime->release(recorder);
+    tt_end_descendants(&recorder->program, TT_SECONDS(2));
+    find_failure(course, result);
+}
+
+static bool check_options(const struct tt_record_options *options, struct tt_error *err)
+{
+    enum { SHORTEST_INTERVAL_NS = 10000, LONGEST_INTERVAL_NS = 1000000000 };
+    struct tt_address address;
+    const char *path;
+    if ((options->command.count > 0) + (options->attach != NULL) + (options->page != NULL) != 1)
+        return tt_fail(err, TT_ERROR_USAGE,
+                       "record needs exactly one of a command after --, --attach and --page");
+    if (!options->page && (options->steps.count || options->throttle > 0 || options->browser))
+        return tt_fail(err, TT_ERROR_USAGE,
+                       "--click, --eval, --throttle and --browser need --page");
+    if (options->interval &&
+        (options->interval < SHORTEST_INTERVAL_NS || options->interval > LONGEST_INTERVAL_NS))
+        return tt_fail(err, TT_ERROR_USAGE, "--interval must be between 10us and 1s");
+    return !options->ready || tt_parse_address(options->ready, &address, &path) ||
+           tt_fail(err, TT_ERROR_USAGE,
+                   "--ready: '%s' is not an http:// URL on localhost or a numeric address",
+                   options->ready);
+}
+
+bool tt_record(const struct tt_record_options *options, struct tt_record_result *result,
+               struct tt_error *err)
+{
+    *result = (struct tt_record_result){0};
+    if (!check_options(options, err))
+        return false;
+    const struct tt_runtime *runtime = choose_runtime(options);
+    struct course course = {{options, err, .state = tt_allocate(1, runtime->state_size)}};
+    struct tt_recorder *recorder = &course.recorder;
+    struct sigaction before[TT_COUNT(ending_signals)];
+    bool was_made = false;
+    catch_signals(before);
+    const char *name =
+        recorder->state || tt_fail_memory(err) ? tt_make_directories(recorder, &was_made) : NULL;
+    if (name)
+        run(&course, runtime, result);
+    if (name && tt_manifest_file_count(&recorder->manifest)) {
+        snprintf(result->directory, sizeof result->directory, "%s", name);
+        save_manifest(&course);
+    } else if (name) {
+        tt_remove_directory(recorder->directory, was_made);
+        tt_fail(err, TT_ERROR_INPUT, "nothing was recorded");
+    }
+    if (recorder->scratch)
+        tt_remove_directory(recorder->scratch, true);
+    for (size_t i = 0; i < TT_COUNT(ending_signals); i++)
+        sigaction(ending_signals[i], &before[i], NULL);
+    tt_manifest_release(&recorder->manifest);
+    tt_arena_release(&recorder->text);
+    free(recorder->state);
+    return err->code == TT_OK;
+}
