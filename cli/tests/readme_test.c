@@ -20,13 +20,14 @@ START_TEST(each_command_succeeds)
     shell_output(
         "cp testdata/workerd.perfetto $TMP/trace.perfetto && "
         "cp -R testdata/gate/base $TMP/main-runs && cp -R testdata/gate/base $TMP/branch-runs && "
-        "mkdir $TMP/profiles && cp testdata/node-server.cpuprofile $TMP/profiles && "
         "cp testdata/chrome.json.gz $TMP/trace.json.gz");
     size_t count = 0;
     for (const char *rest = tt_test_read("README.md").ptr, *block;
          (block = next_block(&rest, "sh"));) {
         for (struct tt_str lines = tt_str_of(block), line; tt_str_split(&lines, '\n', &line);) {
-            if (!tt_str_starts_with(line, "trace-tool "))
+            /* `make check-record` has the programs that `record` needs. */
+            if (!tt_str_starts_with(line, "trace-tool ") ||
+                tt_str_starts_with(line, "trace-tool record "))
                 continue;
             struct shell_result result = shell("cd $TMP && %.*s", TT_STR_ARGS(line));
             ck_assert_msg(result.status == 0, "%.*s: %s", TT_STR_ARGS(line), result.err);
