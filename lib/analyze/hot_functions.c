@@ -18,10 +18,9 @@ static void add_time(struct totals *totals, struct tt_key key, struct tt_hot_spo
     uint32_t index = tt_map_get(&totals->indexes, key);
     if (!index) {
         index = (uint32_t)totals->times.count + 1;
-        totals->ok =
-            totals->ok && TT_PUSH(&totals->times, 0) && tt_map_put(&totals->indexes, key, index);
+        totals->ok = totals->ok && tt_map_put(&totals->indexes, key, index);
     }
-    if (!totals->ok)
+    if (!(totals->ok = totals->ok && TT_EXTEND(&totals->times, index)))
         return;
     more.self = totals->times.items[index - 1] = tt_add(totals->times.items[index - 1], more.self);
     if (more.self > hottest->self)

@@ -88,9 +88,10 @@ static struct sums ranking(struct tt_trace *trace, struct tt_filters filters, en
 static struct sums tree_self(const struct view *view)
 {
     struct sums sums = {0};
-    for (const struct tt_node *node = view->tree.nodes.items + 1;
-         node <= &TT_LAST(&view->tree.nodes); node++)
+    for (size_t id = 1; id < view->tree.nodes.count; id++) {
+        const struct tt_node *node = &view->tree.nodes.items[id];
         add(&sums, tt_frame_name(view->selection.trace, node->frame), node->self);
+    }
     return sums;
 }
 
@@ -101,6 +102,7 @@ static struct sums flamegraph_self(const struct view *view)
     const struct tt_node *nodes = view->tree.nodes.items;
     struct sums sums = {0};
     struct tt_flame flame = {0};
+    ck_assert_ptr_nonnull(nodes);
     ck_assert(tt_flame_lay_out(trace, &view->tree, 0, &flame));
     for (size_t i = 1; i < flame.frames.count; i++) {
         const struct tt_node *node = &nodes[flame.frames.items[i].node];

@@ -517,6 +517,7 @@ bool tt_workerd_requests(struct tt_trace *trace, const uint8_t *roles, tt_reques
     tt_role_events seen = {0};
     struct follower follower = {trace, roles, requests};
     follower.ok =
+        TT_PUSH(&follower.progress, (struct progress){0}) &&
         tt_list_role_events(trace, roles, TT_ROLE(LOST) | TT_WORKERD_REQUEST_ROLES, &seen);
     follower.last_event = seen.count ? &TT_LAST(&seen) : NULL;
     for (size_t i = 0; follower.ok && i < seen.count; i++)
