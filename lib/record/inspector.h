@@ -2,14 +2,14 @@
 #ifndef TT_RECORD_INSPECTOR_H
 #define TT_RECORD_INSPECTOR_H
 
-#include <jansson.h>
-
 #include "base/error.h"
+#include "record/message.h"
 #include "record/network.h"
 
 struct tt_inspector;
 
-/* Is given each message that is no answer to a call. It must not call the inspector. */
+/* Is given each message that is no answer to a call. It must not call the inspector. The message of
+ * a Node worker thread comes unwrapped, with that thread's session as its "worker". */
 typedef void tt_inspector_event_fn(void *context, const char *method, json_t *message);
 
 /* The list of targets at /json/list, whose reference the caller drops. NULL after filling `err`,
@@ -31,7 +31,12 @@ struct tt_inspector_call {
     const char *method;
     json_t *params;      /* its reference is taken over; may be NULL */
     const char *session; /* Chromium's sessionId, or NULL */
-    int64_t timeout_ns;  /* 0 for a default of some seconds */
+    int64_t timeout_ns;  /* 0 for a default of 30 s */
+    const char *worker;  /* the sessionId that NodeWorker gave a worker thread, or NULL */
+
+    /* If set, is also given the events that come before the answer. */
+    tt_inspector_event_fn *on_event;
+    void *context;
 };
 
 /* Waits for the answer, and returns its `result`, whose reference the caller drops. That is an
@@ -43,6 +48,11 @@ json_t *tt_inspector_call(struct tt_inspector *inspector, struct tt_inspector_ca
 /* The same, where the result is of no interest. */
 bool tt_inspector_command(struct tt_inspector *inspector, struct tt_inspector_call call,
                           struct tt_error *err);
+
+/* The same, for a result that may be large: its text is valid until the inspector is next used, and
+ * tt_message_member() takes it apart. */
+bool tt_inspector_call_for_text(struct tt_inspector *inspector, struct tt_inspector_call call,
+                                struct tt_str *result, struct tt_error *err);
 
 /* Handles the events that have come, and waits up to `timeout_ns` for the first. False once the
  * connection is closed. */
