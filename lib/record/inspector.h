@@ -39,6 +39,18 @@ struct tt_inspector_call {
     void *context;
 };
 
+/* A thread that runs JavaScript. The last two are as in a call. */
+struct tt_target {
+    struct tt_inspector *inspector;
+    const char *session, *worker;
+};
+
+static inline struct tt_inspector_call tt_call_to(struct tt_target target, const char *method,
+                                                  json_t *params)
+{
+    return (struct tt_inspector_call){method, params, target.session, .worker = target.worker};
+}
+
 /* Waits for the answer, and returns its `result`, whose reference the caller drops. That is an
  * empty object if it has none, as workerd's do. NULL after filling `err`: the peer refused the
  * call, closed the connection, or took too long. */
@@ -49,7 +61,13 @@ json_t *tt_inspector_call(struct tt_inspector *inspector, struct tt_inspector_ca
 bool tt_inspector_command(struct tt_inspector *inspector, struct tt_inspector_call call,
                           struct tt_error *err);
 
-/* The same, for a result that may be large: its text is valid until the inspector is next used, and
+static inline bool tt_target_command(struct tt_target target, const char *method, json_t *params,
+                                     struct tt_error *err)
+{
+    return tt_inspector_command(target.inspector, tt_call_to(target, method, params), err);
+}
+
+/* A call whose result may be large. Its text is valid until the inspector is next used, and
  * tt_message_member() takes it apart. */
 bool tt_inspector_call_for_text(struct tt_inspector *inspector, struct tt_inspector_call call,
                                 struct tt_str *result, struct tt_error *err);

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/parallel.h"
+#include "record/message.h"
 #include "json/dom.h"
 #include "json/writer.h"
 
@@ -121,6 +122,15 @@ void tt_manifest_add_source(struct tt_manifest *manifest, const char *url, const
     append(manifest, "sources",
            json_pack("{so so so}", "url", text_or_null(url), "path", text_or_null(path), "map",
                      text_or_null(map)));
+}
+
+bool tt_manifest_has_source(const struct tt_manifest *manifest, const char *url)
+{
+    const json_t *sources = json_object_get(manifest->root, "sources");
+    for (size_t i = 0; i < json_array_size(sources); i++)
+        if (strcmp(tt_message_text(json_array_get(sources, i), "url"), url) == 0)
+            return true;
+    return false;
 }
 
 void tt_manifest_add_version(struct tt_manifest *manifest, const char *runtime, const char *version)

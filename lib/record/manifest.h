@@ -35,6 +35,7 @@ size_t tt_manifest_file_count(const struct tt_manifest *manifest);
 /* `path` and `map` are within the directory, and either may be NULL. */
 void tt_manifest_add_source(struct tt_manifest *manifest, const char *url, const char *path,
                             const char *map);
+bool tt_manifest_has_source(const struct tt_manifest *manifest, const char *url);
 
 /* Such as "node" and "20.20.2". A pair that is there already is not added again. */
 void tt_manifest_add_version(struct tt_manifest *manifest, const char *runtime,

@@ -142,48 +142,112 @@ int tt_connect(struct tt_address address, int64_t timeout_ns)
     return descriptor >= 0 ? descriptor : connect_to("127.0.0.1", address.port, timeout_ns);
 }
 
-/* Inspectors keep the connection open, so a body ends after its stated length. */
-static bool is_whole_response(struct tt_str response, bool needs_body)
+/* `head` ends with its blank line. NULL if it has no such header. */
+static const char *header_value(struct tt_str head, const char *name)
 {
-    const char *blank = tt_str_find(response, "\r\n\r\n");
-    if (!blank || !needs_body)
-        return blank;
-    for (const char *line = response.ptr; line < blank; line = strchr(line, '\n') + 1)
-        if (strncasecmp(line, "content-length:", strlen("content-length:")) == 0)
-            return response.ptr + response.len - (blank + 4) >=
-                   strtol(strchr(line, ':') + 1, NULL, 10);
+    for (struct tt_str line; tt_str_split(&head, '\n', &line);)
+        if (line.len > strlen(name) && strncasecmp(line.ptr, name, strlen(name)) == 0)
+            return line.ptr + strlen(name);
+    return NULL;
+}
+
+struct response {
+    int descriptor;
+    tt_chars bytes; /* with a NUL after them */
+    int failure;
+};
+
+static bool read_more(struct response *response)
+{
+    enum { STEP = 64 << 10, LONGEST = 256 << 20 };
+    tt_chars *bytes = &response->bytes;
+    if (bytes->count >= LONGEST || !TT_RESERVE(bytes, bytes->count + STEP + 1)) {
+        response->failure = bytes->count >= LONGEST ? EFBIG : ENOMEM;
+        return false;
+    }
+    ssize_t got = read(response->descriptor, bytes->items + bytes->count, STEP);
+    response->failure = got < 0 ? errno : 0;
+    bytes->count += (size_t)TT_MAX(got, 0);
+    bytes->items[bytes->count] = '\0';
+    return got > 0;
+}
+
+static bool read_up_to(struct response *response, uint64_t end)
+{
+    while (response->bytes.count < end)
+        if (!read_more(response))
+            return false;
+    return true;
+}
+
+/* Returns the offset after the first `mark` from `start` on, or 0 if none comes soon. */
+static size_t read_through(struct response *response, size_t start, const char *mark)
+{
+    enum { REACH = 64 << 10 };
+    for (;;) {
+        const tt_chars *bytes = &response->bytes;
+        struct tt_str rest = tt_str_after((struct tt_str){bytes->items, bytes->count}, start);
+        const char *found = tt_str_find(rest, mark);
+        if (found)
+            return (size_t)(found - bytes->items) + strlen(mark);
+        if (rest.len > REACH || !read_more(response))
+            return 0;
+    }
+}
+
+static bool keep(struct response *response, size_t start, size_t length, tt_chars *body)
+{
+    if (TT_APPEND(body, response->bytes.items + start, length))
+        return true;
+    response->failure = ENOMEM;
     return false;
+}
+
+static bool read_chunks(struct response *response, size_t at, tt_chars *body)
+{
+    enum { HEX = 16 };
+    for (size_t start; (start = read_through(response, at, "\r\n"));) {
+        uint64_t length = (uint32_t)strtoul(response->bytes.items + at, NULL, HEX);
+        if (!length)
+            return true;
+        if (!read_up_to(response, start + length + 2) ||
+            !keep(response, start, (size_t)length, body))
+            break;
+        at = start + (size_t)length + 2;
+    }
+    return false;
+}
+
+/* Inspectors keep the connection open, so a body ends after its stated length. */
+static bool read_body(struct response *response, size_t start, tt_chars *body)
+{
+    struct tt_str head = {response->bytes.items, start};
+    const char *stated = header_value(head, "content-length:");
+    if (header_value(head, "transfer-encoding:"))
+        return read_chunks(response, start, body);
+    uint64_t length = stated ? (uint32_t)strtoul(stated, NULL, 10) : UINT32_MAX;
+    if (!read_up_to(response, start + length) && (stated || response->failure))
+        return false;
+    return keep(response, start, (size_t)TT_MIN(length, response->bytes.count - start), body);
 }
 
 int tt_http_get(struct tt_address address, const char *path, int64_t timeout_ns, tt_chars *body)
 {
-    enum { LONGEST = 1 << 20 };
-    char *text = tt_allocate(LONGEST + 1, 1);
-    int descriptor = text ? tt_connect(address, timeout_ns) : -1;
-    struct tt_str response = {text, 0};
-    ssize_t got =
-        descriptor < 0
-            ? -1
-            : dprintf(descriptor, "GET %s HTTP/1.1\r\nHost: %s\r\nConnection: close\r\n\r\n", path,
-                      tt_address_text(address).text);
-    while (got > 0 && response.len < LONGEST && !is_whole_response(response, body != NULL)) {
-        got = read(descriptor, text + response.len, LONGEST - response.len);
-        response.len += got > 0 ? (size_t)got : 0;
-        if (strlen(text) < response.len && !strstr(text, "\r\n\r\n"))
-            break; /* no header has a NUL */
-    }
-    int failure = got < 0 ? errno : EPROTO;
-    const char *blank = text ? strstr(text, "\r\n\r\n") : NULL;
-    int status = blank && tt_str_matches(response, "HTTP/1.* *")
-                     ? (int)strtol(strchr(text, ' '), NULL, 10)
+    struct response response = {tt_connect(address, timeout_ns)};
+    if (response.descriptor < 0)
+        return 0;
+    size_t head_bytes = 0;
+    if (dprintf(response.descriptor, "GET %s HTTP/1.1\r\nHost: %s\r\nConnection: close\r\n\r\n",
+                path, tt_address_text(address).text) < 0)
+        response.failure = errno;
+    else if (read_up_to(&response, strlen("HTTP/1.1 ")) &&
+             tt_str_matches(tt_str_of(response.bytes.items), "HTTP/1.* *"))
+        head_bytes = read_through(&response, 0, "\r\n\r\n");
+    int status = head_bytes && (!body || read_body(&response, head_bytes, body))
+                     ? (int)strtol(strchr(response.bytes.items, ' '), NULL, 10)
                      : 0;
-    if (status && body && !TT_APPEND(body, blank + 4, response.len - (size_t)(blank + 4 - text))) {
-        status = 0;
-        failure = ENOMEM;
-    }
-    if (descriptor >= 0)
-        close(descriptor);
-    free(text);
-    errno = failure;
+    close(response.descriptor);
+    free(response.bytes.items);
+    errno = response.failure ? response.failure : EPROTO;
     return status;
 }

@@ -1,0 +1,65 @@
+#include "record/profiler.h"
+
+#include "record/sources.h"
+
+struct profile_kind {
+    const char *stop, *ending, *type;
+};
+
+static const struct profile_kind cpu = {"Profiler.stop", "cpuprofile", "cpu-profile"};
+static const struct profile_kind heap = {"HeapProfiler.stopSampling", "heapprofile",
+                                         "heap-profile"};
+
+/* By default V8 reports only what is still alive, and not all that was allocated. */
+static bool start_heap_sampling(struct tt_target target, struct tt_error *err)
+{
+    return tt_target_command(target, "HeapProfiler.enable", NULL, err) &&
+           tt_target_command(target, "HeapProfiler.startSampling",
+                             json_pack("{sb sb}", "includeObjectsCollectedByMajorGC", true,
+                                       "includeObjectsCollectedByMinorGC", true),
+                             err);
+}
+
+bool tt_profiler_start(struct tt_recorder *recorder, struct tt_target target, struct tt_error *err)
+{
+    json_int_t interval_us = tt_recorder_interval_us(recorder);
+    return (!recorder->options->allocations || start_heap_sampling(target, err)) &&
+           tt_target_command(target, "Profiler.enable", NULL, err) &&
+           tt_target_command(target, "Profiler.setSamplingInterval",
+                             json_pack("{sI}", "interval", interval_us), err) &&
+           tt_target_command(target, "Profiler.start", NULL, err);
+}
+
+static bool save_profile(struct tt_recorder *recorder, struct tt_target target,
+                         const struct profile_kind *kind, struct tt_recorded_file file,
+                         struct tt_sampled_scripts *scripts, struct tt_error *err)
+{
+    struct tt_str result;
+    if (!tt_inspector_call_for_text(target.inspector, tt_call_to(target, kind->stop, NULL), &result,
+                                    err))
+        return false;
+    struct tt_str profile = tt_message_member(result, "profile");
+    if (!tt_str_starts_with(profile, "{"))
+        return tt_fail(err, TT_ERROR_INPUT, "the inspector answered %s with no profile",
+                       kind->stop);
+    file.path = tt_recorder_format(recorder, "%s.%s", file.path, kind->ending);
+    file.type = kind->type;
+    if (!tt_recorder_save(recorder, file.path, profile))
+        return tt_fail(err, TT_ERROR_OUTPUT, "%s could not be written", file.path);
+    tt_manifest_add_file(&recorder->manifest, file);
+    return recorder->options->no_sources || tt_find_sampled_scripts(profile, scripts) ||
+           tt_fail_memory(err);
+}
+
+bool tt_profiler_save(struct tt_recorder *recorder, struct tt_target target,
+                      struct tt_recorded_file file, struct tt_error *err)
+{
+    struct tt_sampled_scripts scripts = {0};
+    bool ok = save_profile(recorder, target, &cpu, file, &scripts, err) &&
+              (!recorder->options->allocations ||
+               save_profile(recorder, target, &heap, file, &scripts, err));
+    if (ok)
+        tt_store_sources_from_inspector(recorder, target, &scripts);
+    tt_sampled_scripts_release(&scripts);
+    return ok;
+}
