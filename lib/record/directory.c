@@ -59,34 +59,39 @@ static bool is_empty_directory(const char *path)
     return entries == 2;
 }
 
-/* Also makes the folders above it, as in runs/1. */
-static bool make_named_directory(struct tt_recorder *recorder, const char *path, bool *was_made)
+bool tt_make_empty_directory(const char *path, bool *was_made, struct tt_error *err)
 {
+    char parent[PATH_MAX];
     for (const char *slash = path;
-         *slash && (slash = strchr(slash + 1, '/')) && slash[strspn(slash, "/")];)
-        mkdir(tt_recorder_format(recorder, "%.*s", (int)(slash - path), path),
-              S_IRWXU | S_IRWXG | S_IRWXO);
+         *slash && (slash = strchr(slash + 1, '/')) && slash[strspn(slash, "/")];) {
+        snprintf(parent, sizeof parent, "%.*s", (int)(slash - path), path);
+        mkdir(parent, S_IRWXU | S_IRWXG | S_IRWXO);
+    }
     *was_made = mkdir(path, S_IRWXU) == 0;
     if (!*was_made && errno == EEXIST && !is_empty_directory(path))
-        return tt_fail(recorder->err, TT_ERROR_USAGE,
+        return tt_fail(err, TT_ERROR_USAGE,
                        "%s exists already, and a recording needs a new or empty directory", path);
     return *was_made || (is_empty_directory(path) && chmod(path, S_IRWXU) == 0) ||
-           tt_fail_errno(recorder->err, TT_ERROR_OUTPUT, path, errno);
+           tt_fail_errno(err, TT_ERROR_OUTPUT, path, errno);
+}
+
+bool tt_make_scratch_directory(char *path, struct tt_error *err)
+{
+    const char *temporary = getenv("TMPDIR");
+    snprintf(path, PATH_MAX, "%s/trace-tool-XXXXXX",
+             temporary && *temporary == '/' ? temporary : "/tmp");
+    return mkdtemp(path) || tt_fail_errno(err, TT_ERROR_OUTPUT, path, errno);
 }
 
 const char *tt_make_directories(struct tt_recorder *recorder, bool *was_made)
 {
     char scratch[PATH_MAX], absolute[PATH_MAX];
-    const char *temporary = getenv("TMPDIR"), *name = recorder->options->directory;
-    snprintf(scratch, sizeof scratch, "%s/trace-tool-XXXXXX",
-             temporary && *temporary == '/' ? temporary : "/tmp");
-    if (!mkdtemp(scratch)) {
-        tt_fail_errno(recorder->err, TT_ERROR_OUTPUT, scratch, errno);
+    const char *name = recorder->options->directory;
+    if (!tt_make_scratch_directory(scratch, recorder->err))
         return NULL;
-    }
     recorder->scratch = tt_recorder_format(recorder, "%s", scratch);
     *was_made = true;
-    if (name ? !make_named_directory(recorder, name, was_made)
+    if (name ? !tt_make_empty_directory(name, was_made, recorder->err)
              : !(name = make_fresh_directory(recorder)))
         return NULL;
     if (!realpath(name, absolute)) {

@@ -1,42 +1,18 @@
 /* The course of a recording, whatever the runtime: start, wait until ready, load, end, save. */
 #include "record/record.h"
 
-#include <signal.h>
 #include <stdio.h>
 #include <sys/wait.h>
 
 #include "record/directory.h"
 #include "record/network.h"
+#include "record/signals.h"
 
 enum { POLL_STEP_NS = 10000000, READY_STEP_NS = 100000000, LISTEN_SECONDS = 30 };
 
-static const int ending_signals[] = {SIGINT, SIGTERM, SIGHUP};
-
-static volatile sig_atomic_t interruption; /* NOLINT(*-non-const-global-variables) */
-enum { BY_PROCESS = 1, BY_TERMINAL };
-
-static void note_signal(int signal, siginfo_t *info, void *context)
-{
-    (void)context;
-    interruption = signal == SIGINT && !info->si_pid ? BY_TERMINAL : BY_PROCESS;
-}
-
 bool tt_recorder_is_interrupted(void)
 {
-    return interruption;
-}
-
-/* A signal that was ignored, as under nohup, stays so. But a shell ignores SIGINT for each job that
- * a script puts in the background, and that script may well want to end the recording with it. */
-static void catch_signals(struct sigaction *before)
-{
-    struct sigaction action = {.sa_sigaction = note_signal, .sa_flags = SA_SIGINFO | SA_RESTART};
-    interruption = 0;
-    for (size_t i = 0; i < TT_COUNT(ending_signals); i++) {
-        sigaction(ending_signals[i], NULL, &before[i]);
-        if (before[i].sa_handler != SIG_IGN || ending_signals[i] == SIGINT)
-            sigaction(ending_signals[i], &action, NULL);
-    }
+    return tt_interruption();
 }
 
 static const struct tt_runtime *choose_runtime(const struct tt_record_options *options)
@@ -74,7 +50,13 @@ static const char *ready_url(struct course *course)
 static bool start_load(struct course *course, const char *url)
 {
     struct tt_recorder *recorder = &course->recorder;
-    const char *argv[] = {"/bin/sh", "-c", recorder->options->load, NULL};
+    const char *directory = recorder->options->load_directory;
+    const char *argv[] = {"/bin/sh",
+                          "-c",
+                          "cd -- \"$0\" && exec /bin/sh -c \"$1\"",
+                          directory ? directory : ".",
+                          recorder->options->load,
+                          NULL};
     const char *environment[] = {tt_recorder_format(recorder, "URL=%s", url), NULL};
     tt_recorder_say(recorder, "The program listens on %s. Running the load.", url);
     return tt_child_start(&course->load,
@@ -111,8 +93,8 @@ static enum tt_ending find_ending(struct course *course)
 {
     struct tt_recorder *recorder = &course->recorder;
     const struct tt_record_options *options = recorder->options;
-    recorder->is_interrupted_by_terminal = interruption == BY_TERMINAL;
-    if (interruption)
+    recorder->is_interrupted_by_terminal = tt_interruption() == TT_INTERRUPTED_BY_TERMINAL;
+    if (tt_interruption())
         return TT_ENDED_BY_SIGNAL;
     if (tt_child_wait(&recorder->program, 0))
         return TT_ENDED_BY_PROGRAM;
@@ -120,6 +102,7 @@ static enum tt_ending find_ending(struct course *course)
         return TT_ENDED_BY_LOAD;
     bool is_over = options->duration && course->measured_from &&
                    tt_now() - course->measured_from >= options->warmup + options->duration;
+    is_over |= options->deadline && tt_now() >= options->deadline;
     return is_over ? TT_ENDED_BY_DURATION : TT_NOT_ENDED;
 }
 
@@ -239,9 +222,9 @@ bool tt_record(const struct tt_record_options *options, struct tt_record_result 
     const struct tt_runtime *runtime = choose_runtime(options);
     struct course course = {{options, err, .state = tt_allocate(1, runtime->state_size)}};
     struct tt_recorder *recorder = &course.recorder;
-    struct sigaction before[TT_COUNT(ending_signals)];
+    struct tt_signal_actions before;
     bool was_made = false;
-    catch_signals(before);
+    tt_catch_signals(&before);
     const char *name =
         recorder->state || tt_fail_memory(err) ? tt_make_directories(recorder, &was_made) : NULL;
     if (name)
@@ -255,8 +238,7 @@ bool tt_record(const struct tt_record_options *options, struct tt_record_result 
     }
     if (recorder->scratch)
         tt_remove_directory(recorder->scratch, true);
-    for (size_t i = 0; i < TT_COUNT(ending_signals); i++)
-        sigaction(ending_signals[i], &before[i], NULL);
+    tt_restore_signals(&before);
     tt_manifest_release(&recorder->manifest);
     tt_arena_release(&recorder->text);
     free(recorder->state);

@@ -12,6 +12,8 @@ struct tt_record_options {
     const char *directory;
     const char *load, *ready;
     int64_t duration, warmup, interval;
+    const char *load_directory; /* where the load runs, if not in the working directory */
+    int64_t deadline;           /* on tt_now()'s clock */
     bool allocations, per_request, no_sources;
 
     const char *browser;
