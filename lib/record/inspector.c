@@ -48,6 +48,12 @@ json_t *tt_inspector_targets(struct tt_address address, struct tt_error *err)
     return NULL;
 }
 
+const char *tt_inspector_target_path(const json_t *target)
+{
+    const char *url = tt_message_text(target, "webSocketDebuggerUrl");
+    return tt_str_starts_with(tt_str_of(url), "ws://") ? strchr(url + strlen("ws://"), '/') : NULL;
+}
+
 static struct tt_inspector *take_over(int input, int output, enum tt_framing framing,
                                       struct tt_error *err)
 {
@@ -248,4 +254,15 @@ bool tt_inspector_command(struct tt_inspector *inspector, struct tt_inspector_ca
 {
     struct tt_str ignored;
     return tt_inspector_call_for_text(inspector, call, &ignored, err);
+}
+
+json_t *tt_inspector_evaluate(struct tt_inspector *inspector, const char *expression,
+                              struct tt_error *err)
+{
+    json_t *params = json_pack("{ss sb}", "expression", expression, "returnByValue", true);
+    json_t *result =
+        tt_inspector_call(inspector, (struct tt_inspector_call){"Runtime.evaluate", params}, err);
+    json_t *value = json_incref(json_object_get(json_object_get(result, "result"), "value"));
+    json_decref(result);
+    return result && !value ? json_null() : value;
 }

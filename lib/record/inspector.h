@@ -16,6 +16,9 @@ typedef void tt_inspector_event_fn(void *context, const char *method, json_t *me
  * which says so if something other than an inspector listens there. */
 json_t *tt_inspector_targets(struct tt_address address, struct tt_error *err);
 
+/* The path of one of those targets, which is a part of it. NULL if it has none. */
+const char *tt_inspector_target_path(const json_t *target);
+
 /* Each is NULL after filling `err`. The second takes over the descriptors. */
 struct tt_inspector *tt_inspector_connect(struct tt_address address, const char *path,
                                           struct tt_error *err);
@@ -71,6 +74,11 @@ static inline bool tt_target_command(struct tt_target target, const char *method
  * tt_message_member() takes it apart. */
 bool tt_inspector_call_for_text(struct tt_inspector *inspector, struct tt_inspector_call call,
                                 struct tt_str *result, struct tt_error *err);
+
+/* The value of an expression on the main target, whose reference the caller drops. It is JSON's
+ * null if the expression throws. NULL after filling `err`. */
+json_t *tt_inspector_evaluate(struct tt_inspector *inspector, const char *expression,
+                              struct tt_error *err);
 
 /* Handles the events that have come, and waits up to `timeout_ns` for the first. False once the
  * connection is closed. */

@@ -47,6 +47,11 @@ struct tt_address_text tt_address_text(struct tt_address address)
     return result;
 }
 
+bool tt_is_loopback(struct tt_address address)
+{
+    return tt_str_matches(tt_str_of(address.host), "localhost,127.*,::1");
+}
+
 static bool list_socket_inodes(pid_t pid, tt_integers *inodes)
 {
     char path[64];

@@ -25,6 +25,8 @@ struct tt_address_text {
 /* "HOST:PORT", as it stands in a URL. */
 struct tt_address_text tt_address_text(struct tt_address address);
 
+bool tt_is_loopback(struct tt_address address);
+
 /* Appends an address by which each TCP socket that the process listens on can be reached. It finds
  * none without Linux's /proc. False when memory runs out. */
 bool tt_list_listeners(pid_t pid, tt_addresses *addresses);

@@ -31,17 +31,12 @@ static bool read_local(struct tt_recorder *recorder, struct tt_str url, tt_chars
     return status == TT_FILE_NO_MEMORY ? tt_fail_memory(recorder->err) : status == TT_FILE_READ;
 }
 
-static bool is_loopback(struct tt_address address)
-{
-    return tt_str_matches(tt_str_of(address.host), "localhost,127.*,::1");
-}
-
 static bool fetch_from_origin(const char *script_url, const char *url, tt_chars *bytes)
 {
     enum { HTTP_OK = 200 };
     struct tt_address origin, address;
     const char *path;
-    if (!tt_parse_address(script_url, &origin, &path) || !is_loopback(origin) ||
+    if (!tt_parse_address(script_url, &origin, &path) || !tt_is_loopback(origin) ||
         !tt_str_starts_with(tt_str_of(url), "http://") || !tt_parse_address(url, &address, &path) ||
         strcmp(address.host, origin.host) != 0 || address.port != origin.port)
         return false;
