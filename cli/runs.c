@@ -12,11 +12,13 @@ static struct tt_trace *load(const void *session, const struct tt_paths *paths,
 }
 
 /* Also adds every file to the session's paths, so that -o cannot overwrite one. */
-static bool find_runs(struct cli_session *session, tt_texts paths, struct tt_run_list *list)
+static bool find_runs(struct cli_session *session, tt_texts paths, const char *metric,
+                      struct tt_run_list *list)
 {
     for (size_t i = 0; i < paths.count; i++)
         if (!tt_run_list_add(list, paths.items[i], &session->err))
             return false;
+    tt_run_list_choose(list, metric);
     if (!tt_run_list_join_profiles(list, &session->err))
         return false;
     for (size_t i = 0; i < list->runs.count; i++) {
@@ -42,8 +44,9 @@ bool cli_runs_read(struct tt_run_set *runs, struct cli_session *session, tt_text
     struct tt_run_list base_list = {0}, new_list = {0};
     struct tt_run_loader loader = {load, session, &session->shared.limits,
                                    cli_session_jobs(session)};
-    bool ok = find_runs(session, base, &base_list) && find_runs(session, new, &new_list) &&
-              cli_session_open_output(session) &&
+    const char *metric = tt_views_needs(&runs->views).metric;
+    bool ok = find_runs(session, base, metric, &base_list) &&
+              find_runs(session, new, metric, &new_list) && cli_session_open_output(session) &&
               tt_run_set_read(runs, &base_list, &new_list, &loader, &session->err) &&
               forward_warnings(runs, session);
     session->paths.list.count = 0; /* they were borrowed from the lists */

@@ -1,5 +1,6 @@
 #include "analyze/inventory.h"
 #include "command.h"
+#include "commands/recording_facts.h"
 
 static struct tt_cell string_cell(const struct tt_trace *trace, uint32_t string)
 {
@@ -138,7 +139,16 @@ static bool write_info(struct cli_session *session, const struct tt_inventory *i
     struct tt_table facts = list_facts(trace, inventory), threads = list_threads(trace, inventory);
     struct tt_table categories = list_categories(trace, inventory), files = list_files(trace);
     struct tt_table settings = list_settings(trace), notes = list_notes(trace);
-    struct tt_table *const tables[] = {&facts, &threads, &categories, &files, &settings, &notes};
+    struct cli_recording_tables recorded = cli_recording_tables(&session->paths);
+    struct tt_table *const tables[] = {&recorded.facts,
+                                       &facts,
+                                       &threads,
+                                       &recorded.recordings,
+                                       &recorded.processes,
+                                       &categories,
+                                       &files,
+                                       &settings,
+                                       &notes};
     return cli_session_write(session, tables, TT_COUNT(tables));
 }
 

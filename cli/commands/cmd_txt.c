@@ -54,8 +54,15 @@ static bool dump_packets(struct cli_session *session, const struct txt_options *
                        "--limit or a filter");
     session->trace = tt_trace_new(); /* for its warnings */
     bool ok = session->trace || tt_fail_memory(&session->err);
-    for (size_t i = 0; ok && i < session->paths.list.count; i++)
-        ok = dump_packets_of(session, session->paths.list.items[i].text);
+    size_t dumped = 0;
+    for (size_t i = 0; ok && i < session->paths.list.count; i++) {
+        const struct tt_path *path = &session->paths.list.items[i];
+        bool is_last_chance = !dumped && i + 1 == session->paths.list.count;
+        if (!path->listed || path->listed->content == TT_TRACE || is_last_chance) {
+            ok = dump_packets_of(session, path->text);
+            dumped++;
+        }
+    }
     return ok && cli_session_check_damage(session);
 }
 

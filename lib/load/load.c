@@ -1,6 +1,6 @@
 #include "load/load.h"
 
-#include "model/builder.h"
+#include "load/annotate.h"
 #include "read/reader.h"
 #include "runtime/classify.h"
 #include "runtime/duplicate_threads.h"
@@ -92,68 +92,123 @@ static const char *read_format(struct tt_builder *builder, struct tt_input *in,
     return in->err->code == TT_OK ? format : NULL;
 }
 
-static bool read_input(struct tt_builder *builder, struct tt_input *in,
-                       const struct tt_load_options *options)
+struct loader {
+    struct tt_builder builder;
+    struct tt_annotator annotator;
+    const struct tt_load_options *options;
+    struct tt_error *err;
+};
+
+static bool read_input(struct loader *loader, struct tt_input *in, const struct tt_path *path)
 {
+    struct tt_builder *builder = &loader->builder;
     struct tt_trace *trace = builder->trace;
     tt_builder_begin_file(builder, in->name);
-    const char *format = read_format(builder, in, options);
+    if (path->listed) {
+        builder->file.pid = path->listed->pid;
+        builder->file.tid = path->listed->tid;
+    }
+    const char *format = read_format(builder, in, loader->options);
+    if (path->listed)
+        tt_annotate_file(&loader->annotator, path);
     const struct tt_builder_file read = builder->file;
     bool is_first = trace->start == TT_NONE;
     bool has_events = tt_builder_end_file(builder);
     if (!format || (has_events && !adopt_weights(trace, &read, is_first, in)))
         return false;
-    if (!has_events)
+    if (!has_events && !path->listed) /* in a recording, a thread may well have had nothing to do */
         explain_empty_file(trace, in->name);
     struct tt_file file = {tt_trace_intern(trace, tt_str_of(in->name)), format, in->encoding,
                            tt_input_offset(in, in->end)};
     return TT_PUSH(&trace->files, file) || tt_fail_memory(in->err);
 }
 
-/* A directory may hold other things beside its traces, but a damaged trace is never passed over. */
-static bool read_path(struct tt_builder *builder, const struct tt_path *path,
-                      const struct tt_load_options *options, struct tt_error *err)
+/* A directory may hold other things beside its traces, but a damaged trace is never passed over,
+ * and nor is a file that a manifest calls a trace or a profile. */
+static bool read_path(struct loader *loader, const struct tt_path *path)
 {
+    const struct tt_load_options *options = loader->options;
+    struct tt_warnings *warnings = &loader->builder.trace->warnings;
+    struct tt_error *err = loader->err;
     struct tt_input in;
-    const struct tt_warnings before = builder->trace->warnings;
+    const struct tt_warnings before = *warnings;
     bool ok = tt_input_open(&in, path->text, &options->progress, err);
     in.guard.limits = options->limits;
     if (ok && options->claim && !path->directory && options->claim(options->context, &in))
         ok = err->code == TT_OK;
     else
-        ok = ok && read_input(builder, &in, options);
+        ok = ok && read_input(loader, &in, path);
     tt_input_close(&in);
+    if (err->code == TT_ERROR_UNSUPPORTED && path->listed)
+        err->code = TT_ERROR_INPUT;
     if (ok || err->code != TT_ERROR_UNSUPPORTED || !path->directory)
         return ok;
-    builder->trace->warnings = before;
-    tt_warn(&builder->trace->warnings, TT_WARN_FILES_SKIPPED, 1, "first %s", path->text);
+    *warnings = before;
+    tt_warn(warnings, TT_WARN_FILES_SKIPPED, 1, "first %s", path->text);
     err->code = TT_OK;
     return true;
 }
 
-static bool read_paths(struct tt_builder *builder, const struct tt_paths *paths,
-                       const struct tt_load_options *options, struct tt_error *err)
+/* Reads the heap profiles among `count` paths, or the other files. */
+static bool read_sort(struct loader *loader, const struct tt_path *paths, size_t count,
+                      bool of_heap)
 {
-    size_t files_before = 0;
-    for (size_t i = 0; i < paths->list.count; i++) {
-        const struct tt_path *path = &paths->list.items[i];
-        if (i == 0 || path->directory != path[-1].directory)
-            files_before = builder->trace->files.count;
-        if (!read_path(builder, path, options, err))
+    for (const struct tt_path *path = paths; path < paths + count; path++) {
+        if (tt_path_is_heap_profile(path) != of_heap)
+            continue;
+        if (path->listed && path->listed->content == TT_UNKNOWN_CONTENT)
+            tt_warn(&loader->builder.trace->warnings, TT_WARN_FILES_SKIPPED, 1, "first %s",
+                    path->text);
+        else if (!read_path(loader, path))
             return false;
-        bool ends_directory =
-            path->directory && (i + 1 == paths->list.count || path->directory != path[1].directory);
-        if (ends_directory && builder->trace->files.count == files_before)
-            return tt_fail_no_traces(err, path->directory);
     }
     return true;
 }
 
-static bool finish(struct tt_builder *builder, const struct tt_symbol_path *symbol_path,
-                   struct tt_error *err)
+static bool read_directory(struct loader *loader, const struct tt_path *paths, size_t count)
 {
+    struct tt_trace *trace = loader->builder.trace;
+    size_t files_before = trace->files.count;
+    int64_t events_before = trace->events_read;
+    bool of_heap = tt_metric_is_of_heap(loader->options->needs.metric);
+    if (!read_sort(loader, paths, count, of_heap))
+        return false;
+    if (trace->files.count == files_before && of_heap && paths->recording)
+        return tt_fail(loader->err, TT_ERROR_USAGE,
+                       "--metric bytes: %s has no heap profile; record it with --allocations",
+                       paths->directory);
+    if (trace->files.count == files_before)
+        return read_sort(loader, paths, count, !of_heap) &&
+               (trace->files.count > files_before ||
+                tt_fail_no_traces(loader->err, paths->directory));
+    for (size_t i = 0; !of_heap && i < count; i++)
+        tt_note(&trace->warnings, TT_NOTE_HEAP_PROFILES, tt_path_is_heap_profile(&paths[i]));
+    if (paths->recording && trace->events_read == events_before)
+        explain_empty_file(trace, paths->directory);
+    return true;
+}
+
+static bool read_paths(struct loader *loader, const struct tt_paths *paths)
+{
+    for (size_t first = 0, count; first < paths->list.count; first += count) {
+        const struct tt_path *path = &paths->list.items[first];
+        count = 1;
+        while (path->directory && first + count < paths->list.count &&
+               path[count].directory == path->directory)
+            count++;
+        if (!(path->directory ? read_directory(loader, path, count) : read_path(loader, path)))
+            return false;
+    }
+    return true;
+}
+
+static bool finish(struct loader *loader, const struct tt_symbol_path *symbol_path)
+{
+    struct tt_builder *builder = &loader->builder;
+    struct tt_error *err = loader->err;
     struct tt_trace *trace = builder->trace;
     if (tt_builder_finish(builder)) {
+        tt_annotate_trace(&loader->annotator);
         tt_node_join_profiles(trace);
         if (builder->salvage)
             tt_clang_set_totals_aside(trace);
@@ -164,6 +219,7 @@ static bool finish(struct tt_builder *builder, const struct tt_symbol_path *symb
             tt_workerd_merge_profiles(trace);
             tt_mark_sample_gaps(trace);
         }
+        tt_annotate_warmups(&loader->annotator);
         tt_apply_symbols(trace, symbol_path, builder->salvage);
         tt_check_sample_quality(trace);
         tt_note(&trace->warnings, TT_WARN_INVALID_TEXT, (int64_t)trace->strings.repaired);
@@ -176,25 +232,28 @@ static bool finish(struct tt_builder *builder, const struct tt_symbol_path *symb
 struct tt_trace *tt_load(const struct tt_paths *paths, const struct tt_load_options *options,
                          struct tt_error *err)
 {
-    struct tt_builder builder = {
-        .trace = tt_trace_new(),
+    struct tt_trace *trace = tt_trace_new();
+    struct loader loader = {.annotator.builder = &loader.builder, .options = options, .err = err};
+    loader.builder = (struct tt_builder){
+        .trace = trace,
         .needs = options->needs,
         .salvage = !options->as_recorded,
         .policy = options->as_recorded ? NULL : &tt_workerd_policy,
         .keeps = tt_role_keeps,
     };
     struct tt_symbol_path symbol_path = {0};
-    bool ok = builder.trace || tt_fail_memory(err);
+    bool ok = trace || tt_fail_memory(err);
     if (ok)
-        builder.trace->limits = options->limits;
+        trace->limits = options->limits;
     for (size_t i = 0; ok && i < options->symbol_count; i++)
         ok = tt_symbol_path_add(&symbol_path, options->symbols[i], err);
-    ok = ok && read_paths(&builder, paths, options, err) && finish(&builder, &symbol_path, err) &&
-         check_depth(builder.trace, options->needs, err);
+    ok = ok && read_paths(&loader, paths) && finish(&loader, &symbol_path) &&
+         check_depth(trace, options->needs, err);
     tt_symbol_path_release(&symbol_path);
-    tt_builder_release(&builder);
+    tt_builder_release(&loader.builder);
+    free(loader.annotator.files.items);
     if (ok)
-        return builder.trace;
-    tt_trace_free(builder.trace);
+        return trace;
+    tt_trace_free(trace);
     return NULL;
 }

@@ -10,7 +10,7 @@
 /* What a file's name says of the process that wrote it. */
 struct writer {
     struct tt_str id; /* empty if it says nothing */
-    bool starts_process;
+    bool starts_process, is_of_heap;
 };
 
 static bool is_number(struct tt_str text)
@@ -30,9 +30,9 @@ static struct writer writer_of(const char *path)
     size_t count = 0;
     while (count < MOST_PARTS && tt_str_split(&rest, '.', &parts[count]))
         count++;
-    if (count > SEQUENCE && tt_str_is(parts[0], "CPU") && is_number(parts[PID]) &&
+    if (count > SEQUENCE && tt_str_matches(parts[0], "CPU,Heap") && is_number(parts[PID]) &&
         is_number(parts[TID]) && is_number(parts[SEQUENCE]))
-        return (struct writer){parts[PID], tt_str_is(parts[TID], "0")};
+        return (struct writer){parts[PID], tt_str_is(parts[TID], "0"), tt_str_is(parts[0], "Heap")};
     for (size_t i = 1; i + 1 < count; i++)
         if (tt_str_starts_with(parts[0], "node_trace") && is_number(parts[i]) &&
             tt_str_is(parts[i + 1], "log"))
@@ -46,7 +46,9 @@ static struct tt_run_files *find_process(struct tt_run_list *list, size_t first,
     struct writer writer = writer_of(path);
     for (size_t i = list->runs.count; writer.id.len && !writer.starts_process && i-- > first;) {
         struct tt_run_files *run = &list->runs.items[i];
-        if (!run->paths.list.items[0].directory && tt_str_equal(writer_of(run->name).id, writer.id))
+        struct writer other = writer_of(run->name);
+        if (!run->paths.list.items[0].directory && tt_str_equal(other.id, writer.id) &&
+            other.is_of_heap == writer.is_of_heap)
             return run;
     }
     return NULL;
@@ -57,7 +59,14 @@ static bool add_run(struct tt_run_list *list, const char *path, const char *dire
 {
     if (!TT_PUSH(&list->runs, (struct tt_run_files){path, directory}))
         return tt_fail_memory(err);
-    return tt_paths_add(&TT_LAST(&list->runs).paths, path, err);
+    struct tt_run_files *run = &TT_LAST(&list->runs);
+    if (!tt_paths_add(&run->paths, path, err))
+        return false;
+    if (run->paths.recordings.count > 1)
+        return tt_fail(err, TT_ERROR_USAGE,
+                       "%s holds several recordings, so it is not one run; name it by itself",
+                       path);
+    return true;
 }
 
 static bool add_entry(struct tt_run_list *list, size_t first, const char *directory,
@@ -112,8 +121,8 @@ bool tt_run_list_add(struct tt_run_list *list, const char *path, struct tt_error
 {
     struct stat status;
     size_t first = list->runs.count;
-    bool is_directory =
-        strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    bool is_directory = strcmp(path, "-") != 0 && stat(path, &status) == 0 &&
+                        S_ISDIR(status.st_mode) && !tt_is_recording(path);
     return (is_directory ? add_directory(list, path, err) : add_run(list, path, NULL, err)) &&
            refuse_repeats(list, first, err);
 }
@@ -145,9 +154,23 @@ static struct tt_run_files *find_trace_of(struct tt_run_list *list,
     return best;
 }
 
-bool tt_run_list_join_profiles(struct tt_run_list *list, struct tt_error *err)
+static void drop(struct tt_run_files *run)
+{
+    tt_paths_release(&run->paths);
+    *run = (struct tt_run_files){""};
+}
+
+static void remove_dropped(struct tt_run_list *list)
 {
     size_t kept = 0;
+    for (size_t i = 0; i < list->runs.count; i++)
+        if (*list->runs.items[i].name)
+            list->runs.items[kept++] = list->runs.items[i];
+    list->runs.count = kept;
+}
+
+bool tt_run_list_join_profiles(struct tt_run_list *list, struct tt_error *err)
+{
     for (size_t i = 0; i < list->runs.count; i++) {
         struct tt_run_files *run = &list->runs.items[i];
         struct tt_run_files *trace =
@@ -156,16 +179,39 @@ bool tt_run_list_join_profiles(struct tt_run_list *list, struct tt_error *err)
                 : NULL;
         if (trace && !tt_paths_add(&trace->paths, run->name, err))
             return false;
-        if (trace) {
-            tt_paths_release(&run->paths);
-            *run = (struct tt_run_files){""};
-        }
+        if (trace)
+            drop(run);
     }
-    for (size_t i = 0; i < list->runs.count; i++)
-        if (*list->runs.items[i].name)
-            list->runs.items[kept++] = list->runs.items[i];
-    list->runs.count = kept;
+    remove_dropped(list);
     return true;
+}
+
+static bool is_heap_file(const struct tt_run_files *run)
+{
+    return is_file_like(run, "*") && tt_path_is_heap_profile(run->paths.list.items);
+}
+
+/* Other files may be no traces at all, such as a README. */
+static bool is_time_file(const struct tt_run_files *run)
+{
+    return is_file_like(run, "*.cpuprofile*,*.perfetto*,*.pftrace*,node_trace*");
+}
+
+void tt_run_list_choose(struct tt_run_list *list, const char *metric)
+{
+    struct tt_run_files *runs = list->runs.items;
+    for (size_t first = 0, end = 0; first < list->runs.count; first = end) {
+        bool has_heap = false, has_time = false;
+        const char *directory = runs[first].directory;
+        for (; end < list->runs.count && runs[end].directory == directory; end++) {
+            has_heap |= is_heap_file(&runs[end]);
+            has_time |= is_time_file(&runs[end]);
+        }
+        for (size_t i = first; directory && has_heap && has_time && i < end; i++)
+            if (tt_metric_is_of_heap(metric) ? is_time_file(&runs[i]) : is_heap_file(&runs[i]))
+                drop(&runs[i]);
+    }
+    remove_dropped(list);
 }
 
 void tt_run_list_release(struct tt_run_list *list)

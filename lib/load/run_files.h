@@ -7,7 +7,7 @@
 struct tt_run_files {
     const char *name;
     const char *directory; /* that it was found in, or NULL if it was named itself */
-    struct tt_paths paths;
+    struct tt_paths paths; /* has the manifest, if the run is a recording */
 };
 
 /* A zeroed list is empty. */
@@ -16,14 +16,18 @@ struct tt_run_list {
     struct tt_arena text;
 };
 
-/* A file is a run. In a directory so is each subdirectory and each file, but the files of one Node
- * process make one. `path` is borrowed. To add a file twice is a usage error, since copies of a run
- * would pass for runs without noise. */
+/* A file is a run, and so is a recording. In another directory so is each subdirectory and each
+ * file, but the files of one Node process make one. `path` is borrowed. To add a file twice is a
+ * usage error, since copies of a run would pass for runs without noise. */
 bool tt_run_list_add(struct tt_run_list *list, const char *path, struct tt_error *err);
 
 /* Makes each CPU profile that is a run of its own part of the Perfetto trace that it belongs with,
  * if the list has one. Node's profiles are left alone. */
 bool tt_run_list_join_profiles(struct tt_run_list *list, struct tt_error *err);
+
+/* Where a directory has both heap profiles and other runs, keeps the sort that has `metric`, which
+ * may be NULL. */
+void tt_run_list_choose(struct tt_run_list *list, const char *metric);
 
 void tt_run_list_release(struct tt_run_list *list);
 

@@ -13,6 +13,8 @@ void tt_builder_begin_file(struct tt_builder *builder, const char *path)
         .end = TT_NONE,
         .first_track = (uint32_t)builder->trace->tracks.count,
         .first_thread = (uint32_t)builder->trace->threads.count,
+        .pid = TT_NONE,
+        .tid = TT_NONE,
     };
 }
 

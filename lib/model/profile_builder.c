@@ -55,8 +55,8 @@ uint32_t tt_profile_builder_thread(struct tt_profile_builder *profile_builder, u
     struct tt_builder *builder = profile_builder->builder;
     if (!label)
         label = tt_trace_intern(builder->trace, tt_str_of(tt_base_name(builder->path)));
-    uint32_t process = tt_builder_process(builder, (struct tt_os_id){.number = TT_NONE});
-    return tt_builder_new_thread(builder, process, (struct tt_os_id){TT_NONE, label});
+    uint32_t process = tt_builder_process(builder, (struct tt_os_id){builder->file.pid});
+    return tt_builder_new_thread(builder, process, (struct tt_os_id){builder->file.tid, label});
 }
 
 static void append(struct tt_trace *trace, uint32_t thread, struct tt_sample sample)

@@ -229,6 +229,7 @@ struct tt_thread {
     uint32_t name, process, track;
     bool sampled_in_trace; /* its samples were recorded beside events, and merge with them */
     bool is_main;          /* runs a page's or a server's event loop; lib/runtime decides */
+    bool has_given_name;   /* from a recording's manifest */
     tt_samples samples;    /* by time */
     TT_VECTOR(struct tt_stack_hint) hints; /* by time */
 
@@ -240,6 +241,7 @@ struct tt_thread {
     /* Of a .cpuprofile, and 0 for other threads. The end is the start if it was not recorded. */
     int64_t profile_start, profile_end;
     uint32_t profile_path;   /* a string */
+    uint32_t profile_worker; /* a string, if a manifest says whose it is */
     bool is_workerd_profile; /* workerd wrote it, so it has no samples while the Worker waits */
     TT_VECTOR(struct tt_extra_samples) extra_samples; /* of a workerd profile */
 };
@@ -247,6 +249,7 @@ struct tt_thread {
 struct tt_process {
     int64_t pid; /* or TT_NONE */
     uint32_t name;
+    bool is_launcher; /* a package manager or the like, which is left out by default */
 };
 
 struct tt_file {
@@ -258,6 +261,17 @@ struct tt_file {
 /* A source map that came with the trace. Each member is a string. */
 struct tt_saved_map {
     uint32_t script_url, url, text;
+};
+
+/* A script that is stored in a recording, with the paths of its text and its map. Each member is a
+ * string, and either path may be 0. */
+struct tt_stored_source {
+    uint32_t url, path, map;
+};
+
+/* From `start` up to, but not including, `end`. */
+struct tt_interval {
+    int64_t start, end;
 };
 
 /* A fact about the recording, such as the categories it asked for. */
@@ -298,6 +312,8 @@ struct tt_trace {
     TT_VECTOR(struct tt_linked_span) spans; /* by depth, then by time */
     TT_VECTOR(struct tt_setting) settings;
     TT_VECTOR(struct tt_saved_map) saved_maps;
+    TT_VECTOR(struct tt_stored_source) stored_sources;
+    TT_VECTOR(struct tt_interval) warmups; /* in order and apart; left out by default */
     TT_VECTOR(struct tt_wait) waits;
     TT_VECTOR(struct tt_owner) owners; /* by detail, as far as any has one */
 
@@ -379,11 +395,6 @@ static inline bool tt_trace_has_clock(const struct tt_trace *trace)
     return !trace->weights.unit && !trace->weights.are_untimed &&
            !trace->warnings.of[TT_WARN_HIT_COUNTS_ONLY].count;
 }
-
-/* From `start` up to, but not including, `end`. */
-struct tt_interval {
-    int64_t start, end;
-};
 
 static inline int64_t tt_event_end(const struct tt_event *event)
 {

@@ -85,7 +85,7 @@ void tt_classify_trace(struct tt_trace *trace)
     }
     for (size_t id = 1; id < trace->threads.count; id++) {
         struct tt_thread *thread = &trace->threads.items[id];
-        thread->is_main = tt_str_matches(tt_trace_text(trace, thread->name),
-                                         "CrRendererMain,JavaScriptMainThread,workerd");
+        thread->is_main |= tt_str_matches(tt_trace_text(trace, thread->name),
+                                          "CrRendererMain,JavaScriptMainThread,workerd");
     }
 }

@@ -11,9 +11,11 @@ static bool is_same_thread(const struct tt_trace *trace, const struct tt_thread 
                            const struct tt_thread *logged)
 {
     const tt_events *events = &trace->tracks.items[logged->track].events;
-    if (logged->process != profiled->process || logged->samples.count || !events->count ||
-        events->items->ts > TT_LAST(&profiled->samples).ts ||
-        TT_LAST(events).ts < profiled->samples.items->ts)
+    if (logged->process != profiled->process || logged->samples.count)
+        return false;
+    if (events->count ? events->items->ts > TT_LAST(&profiled->samples).ts ||
+                            TT_LAST(events).ts < profiled->samples.items->ts
+                      : !profiled->has_given_name)
         return false;
     char worker[32];
     snprintf(worker, sizeof worker, "[worker %" PRId64 "]", profiled->tid);
@@ -28,6 +30,10 @@ static void join_profile(struct tt_trace *trace, struct tt_thread *profiled, con
         if (is_same_thread(trace, profiled, logged)) {
             tt_samples_give(trace, &profiled->samples, &logged->samples);
             logged->sampled_in_trace = true;
+            logged->is_main = profiled->is_main;
+            logged->has_given_name = profiled->has_given_name;
+            if (profiled->has_given_name)
+                logged->name = profiled->name;
         }
     }
 }

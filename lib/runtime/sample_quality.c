@@ -41,6 +41,8 @@ void tt_check_sample_quality(struct tt_trace *trace)
     bool beside_events = false;
     for (size_t id = 1; id < trace->threads.count; id++) {
         const struct tt_thread *thread = &trace->threads.items[id];
+        if (trace->processes.items[thread->process].is_launcher)
+            continue;
         beside_events |= thread->sampled_in_trace;
         for (size_t i = 0; i < thread->samples.count; i++) {
             if (in_code >= plenty)

@@ -85,7 +85,10 @@ enum tt_topic tt_topic_of(const struct tt_trace *trace, uint32_t frame)
 
 bool tt_is_worker(const struct tt_trace *trace, uint32_t thread)
 {
-    return tt_str_matches(tt_trace_text(trace, trace->threads.items[thread].name),
+    const struct tt_thread *record = &trace->threads.items[thread];
+    if (record->has_given_name)
+        return !record->is_main && !record->is_workerd_profile;
+    return tt_str_matches(tt_trace_text(trace, record->name),
                           "DedicatedWorker*,SharedWorker*,WorkerThread,[worker *");
 }
 

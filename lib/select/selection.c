@@ -95,8 +95,16 @@ static bool drop_tracks(struct tt_selection *selection, struct tt_matcher matche
 
 static bool choose_tracks(struct tt_selection *selection)
 {
-    for (size_t id = 1; id < selection->trace->tracks.count; id++)
-        selection->tracks[id] = true;
+    struct tt_trace *trace = selection->trace;
+    bool hides_launchers = !selection->filters->process;
+    int64_t hidden = 0;
+    for (size_t id = 1; id < trace->tracks.count; id++)
+        selection->tracks[id] =
+            !hides_launchers ||
+            !trace->processes.items[trace->tracks.items[id].process].is_launcher;
+    for (size_t id = 1; hides_launchers && id < trace->processes.count; id++)
+        hidden += trace->processes.items[id].is_launcher;
+    trace->warnings.of[TT_NOTE_LAUNCHERS].count = hidden;
     return drop_tracks(selection, (struct tt_matcher){"--process", selection->filters->process,
                                                       TT_MATCH_PROCESS}) &&
            drop_tracks(selection, (struct tt_matcher){"--thread", selection->filters->thread,
@@ -136,11 +144,33 @@ static int64_t time_of(const struct tt_trace *trace, struct tt_time_point point,
     return point.base == TT_TIME_ON_CLOCK ? point.ns : tt_add(trace->start, point.ns);
 }
 
+/* A window that is given is taken as it is, unless it has only an end and that is after a warm-up.
+ */
+static size_t count_hidden_warmups(const struct tt_selection *selection, int64_t until)
+{
+    const struct tt_trace *trace = selection->trace;
+    bool is_given = selection->filters->since.base || selection->filters->during;
+    return is_given || !trace->warmups.count || until <= trace->warmups.items->end
+               ? 0
+               : trace->warmups.count;
+}
+
+static bool add_all_time(struct tt_selection *selection, size_t warmups)
+{
+    const struct tt_trace *trace = selection->trace;
+    int64_t start = trace->start;
+    for (size_t i = 0; i < warmups; start = trace->warmups.items[i++].end)
+        if (!tt_window_add(&selection->window,
+                           (struct tt_interval){start, trace->warmups.items[i].start}))
+            return false;
+    return tt_window_add(&selection->window, (struct tt_interval){start, tt_add(trace->end, 1)});
+}
+
 static bool choose_window(struct tt_selection *selection)
 {
     const struct tt_filters *filters = selection->filters;
-    const struct tt_trace *trace = selection->trace;
-    if (!filters->during && !filters->since.base && !filters->until.base)
+    struct tt_trace *trace = selection->trace;
+    if (!filters->during && !filters->since.base && !filters->until.base && !trace->warmups.count)
         return true;
     if (trace->weights.are_untimed)
         return tt_fail(selection->err, TT_ERROR_USAGE,
@@ -149,10 +179,9 @@ static bool choose_window(struct tt_selection *selection)
                                  time_of(trace, filters->until, INT64_MAX)};
     if (bounds.start >= bounds.end)
         return tt_fail(selection->err, TT_ERROR_USAGE, "--since must come before --until");
-    bool ok = filters->during
-                  ? add_during(selection)
-                  : tt_window_add(&selection->window,
-                                  (struct tt_interval){trace->start, tt_add(trace->end, 1)});
+    size_t warmups = count_hidden_warmups(selection, bounds.end);
+    trace->warnings.of[TT_NOTE_WARMUP].count = (int64_t)warmups;
+    bool ok = filters->during ? add_during(selection) : add_all_time(selection, warmups);
     return (ok && tt_window_close(&selection->window, bounds)) || tt_fail_memory(selection->err);
 }
 
@@ -305,6 +334,9 @@ void tt_selection_explain_nothing(const struct tt_selection *selection)
         tt_warn(warnings, TT_WARN_NO_MATCH, 1,
                 "no frame passes all the filters; --all-events shows the engine's inner slices, "
                 "and --async the waits");
+    else if (warnings->of[TT_NOTE_WARMUP].count && !tt_filters_narrow(filters))
+        tt_warn(warnings, TT_WARN_NO_MATCH, 1,
+                "nothing that this command counts comes after the warm-up; --since 0s shows it");
     else if (tt_filters_narrow(filters))
         tt_warn(warnings, TT_WARN_NO_MATCH, 1,
                 "nothing that this command counts passes all the filters; `trace-tool info` shows "

@@ -18,6 +18,7 @@ struct tt_unit {
 
     /* Strings that the trace holds for a script. */
     uint32_t text, map_url, saved_map;
+    tt_ids stored; /* indexes into the trace's list of stored sources, from 0 */
 };
 
 typedef TT_VECTOR(struct tt_unit) tt_units;

@@ -1,5 +1,5 @@
-/* Where a script's source map comes from: the symbol path, the trace, or the disk beside the
- * script. The first that fits is used. */
+/* Where a script's source map comes from: the symbol path, the recording, the trace, or the disk
+ * beside the script. The first that fits is used. */
 #include "base/sort.h"
 #include "symbols/code_units.h"
 #include "symbols/javascript.h"
@@ -219,6 +219,64 @@ static void search_default_paths(struct tt_trace *trace, struct tt_unit *unit)
     tt_output_release(&path);
 }
 
+struct stored_script {
+    tt_chars text, map;
+};
+
+static bool read_stored_file(struct tt_trace *trace, uint32_t path, tt_chars *bytes)
+{
+    const char *text = tt_trace_text(trace, path).ptr;
+    if (!path || tt_symbols_read(trace, text, bytes))
+        return true;
+    tt_symbols_warn_broken(trace, text, "the manifest lists it, but it cannot be opened");
+    return false;
+}
+
+static bool read_stored(struct tt_trace *trace, uint32_t index, struct stored_script *script)
+{
+    struct tt_stored_source source = trace->stored_sources.items[index];
+    script->text.count = script->map.count = 0;
+    return read_stored_file(trace, source.path, &script->text) &&
+           read_stored_file(trace, source.map, &script->map);
+}
+
+/* Frames do not say which version of a script they are from. */
+static bool has_other_version(struct tt_trace *trace, const struct tt_unit *unit,
+                              const struct stored_script *first)
+{
+    struct stored_script other = {0};
+    bool differs = false;
+    for (size_t i = 1; !differs && i < unit->stored.count; i++)
+        differs = read_stored(trace, unit->stored.items[i], &other) &&
+                  !(tt_str_equal(tt_chars_text(&first->text), tt_chars_text(&other.text)) &&
+                    tt_str_equal(tt_chars_text(&first->map), tt_chars_text(&other.map)));
+    free(other.text.items);
+    free(other.map.items);
+    return differs;
+}
+
+/* What is on the disk now may be another build, so this is the only place to look. */
+static void offer_stored(struct tt_trace *trace, struct tt_unit *unit)
+{
+    struct tt_stored_source source = trace->stored_sources.items[unit->stored.items[0]];
+    struct stored_script script = {0};
+    bool is_read = read_stored(trace, unit->stored.items[0], &script);
+    struct tt_map_candidate candidate = {
+        .source = tt_trace_text(trace, source.map ? source.map : source.path).ptr,
+        .text = tt_chars_text(&script.text)};
+    candidate.url = tt_script_comment(candidate.text, "sourceMappingURL");
+    bool has_map = is_read && (source.map || tt_str_starts_with(candidate.url, "data:"));
+    if (has_map && has_other_version(trace, unit, &script))
+        unit->mismatch = tt_trace_intern_format(trace, "%.400s was recorded in several versions",
+                                                tt_trace_text(trace, unit->url).ptr);
+    else if (has_map && source.map)
+        offer_text(trace, unit, tt_chars_text(&script.map), candidate);
+    else if (has_map)
+        offer_inline(trace, unit, candidate);
+    free(script.text.items);
+    free(script.map.items);
+}
+
 bool tt_find_maps(struct tt_trace *trace, const struct tt_symbol_path *symbol_path, bool search,
                   const tt_units *units)
 {
@@ -232,8 +290,12 @@ bool tt_find_maps(struct tt_trace *trace, const struct tt_symbol_path *symbol_pa
             search_symbol_path(&finder, &units->items[i]);
         used |= units->items[i].renamed;
     }
-    for (size_t i = 0; search && i < units->count; i++)
-        if (wants_map(&units->items[i]))
-            search_default_paths(trace, &units->items[i]);
+    for (size_t i = 0; search && i < units->count; i++) {
+        struct tt_unit *unit = &units->items[i];
+        if (wants_map(unit) && unit->stored.count)
+            offer_stored(trace, unit);
+        else if (wants_map(unit))
+            search_default_paths(trace, unit);
+    }
     return used;
 }

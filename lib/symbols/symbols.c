@@ -105,6 +105,11 @@ static bool collect_units(struct catalog *catalog)
             unit->saved_map = saved.text;
         }
     }
+    for (uint32_t i = 0; i < trace->stored_sources.count; i++) {
+        struct tt_unit *unit = unit_at(catalog, trace->stored_sources.items[i].url);
+        if (unit && !TT_PUSH(&unit->stored, i))
+            return false;
+    }
     return !catalog->units.count || add_recorded_scripts(catalog);
 }
 
@@ -132,6 +137,7 @@ void tt_apply_symbols(struct tt_trace *trace, const struct tt_symbol_path *symbo
     for (size_t i = 0; i < catalog.units.count; i++) {
         free(catalog.units.items[i].frames.items);
         free(catalog.units.items[i].line_hits.items);
+        free(catalog.units.items[i].stored.items);
     }
     free(catalog.units.items);
     tt_map_release(&catalog.indexes);

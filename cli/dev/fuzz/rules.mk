@@ -5,7 +5,7 @@ FUZZ_SECONDS ?= 300
 FUZZ_CORPUS ?= $(BUILD)/corpus
 FUZZ_BYTES = 8192
 FUZZ_TARGETS = perfetto perfetto-raw trace-events cpuprofile heapprofile tick-log perf folded \
-               pprof otlp encodings json-parser source-map wasm budget baseline
+               pprof otlp encodings json-parser source-map wasm budget baseline manifest
 
 # A target starts from testdata/fuzz/NAME, and from the first FUZZ_BYTES of these, unpacked.
 SEEDS_perfetto = $(wildcard testdata/*.perfetto) testdata/chrome.pftrace.gz
@@ -30,6 +30,7 @@ WORDS_otlp = lib/read/otlp lib/runtime/span_requests.c
 WORDS_source-map = lib/symbols
 WORDS_budget = lib/gate lib/select/filter_keys.c
 WORDS_baseline = lib/gate lib/model/warning.c
+WORDS_manifest = lib/load/recording.c
 
 .PHONY: fuzz fuzz-replay fuzzer coverage $(FUZZ_TARGETS:%=fuzz-%) $(FUZZ_TARGETS:%=fuzz-replay-%)
 
@@ -76,6 +77,7 @@ HEALTHY_perfetto-raw = testdata/fuzz/perfetto/converted.perfetto
 HEALTHY_source-map = testdata/fuzz/source-map/plain.map
 HEALTHY_budget = testdata/fuzz/budget/every-key.yaml
 HEALTHY_baseline = testdata/fuzz/baseline/three-runs.json
+HEALTHY_manifest = testdata/fuzz/manifest/every-key
 REPLAY = $(FUZZER) --every-command -timeout=120 $(1) 2>$<.log || { cat $<.log; exit 1; }
 
 fuzz-replay: $(FUZZ_TARGETS:%=fuzz-replay-%)

@@ -85,6 +85,17 @@ static const struct fuzz_command on_baselines[] = {
     {0},
 };
 
+static const struct fuzz_command on_manifests[] = {
+    {"info FOLDER", TT_SYNTAX_TEXT},
+    {"info --format json FILE FOLDER", TT_SYNTAX_JSON},
+    {"top --format csv --by thread --process . FOLDER", TT_SYNTAX_CSV},
+    {"report --format json FOLDER", TT_SYNTAX_JSON},
+    {"chart FOLDER", TT_SYNTAX_XML},
+    {"convert --to json FOLDER", TT_SYNTAX_JSON},
+    {"diff --format json FOLDER" STRIPPED, TT_SYNTAX_JSON},
+    {0},
+};
+
 static const struct fuzz_target targets[] = {
     {"perfetto", on_traces, tt_perfetto_read},
     {"perfetto-raw", on_packets, tt_perfetto_read},
@@ -102,6 +113,7 @@ static const struct fuzz_target targets[] = {
     {"wasm", on_symbols, .file = "filter.wasm"},
     {"budget", on_budgets},
     {"baseline", on_baselines},
+    {"manifest", on_manifests, .file = "recording.json", .companion = "a"},
 };
 
 const struct fuzz_target *fuzz_find_target(const char *name)

@@ -141,7 +141,8 @@ static void parse_members(struct document *document, int wrappers)
     }
 }
 
-/* Node calls its profiles CPU.DATE.TIME.PID.TID.SEQ.cpuprofile, and says who it is nowhere else. */
+/* Node calls its profiles CPU.DATE.TIME.PID.TID.SEQ.cpuprofile, and says who it is nowhere else. A
+ * recording's manifest goes first. */
 static uint32_t add_profiled_thread(struct tt_builder *builder)
 {
     enum { PID = 3, TID, PARTS = 6 };
@@ -152,8 +153,8 @@ static uint32_t add_profiled_thread(struct tt_builder *builder)
         is_nodes =
             is_nodes && tt_str_split(&rest, '.', &part) && tt_parse_integer(part, &numbers[i]);
 
-    struct tt_os_id pid = {.number = TT_NONE}, tid = {.number = TT_NONE};
-    if (is_nodes) {
+    struct tt_os_id pid = {builder->file.pid}, tid = {builder->file.tid};
+    if (is_nodes && pid.number == TT_NONE) {
         pid.number = numbers[PID];
         tid.number = numbers[TID];
         name = tt_str_of(tid.number ? "WorkerThread" : "JavaScriptMainThread");

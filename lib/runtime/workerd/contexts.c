@@ -34,6 +34,12 @@ const char *tt_workerd_short_name(const struct tt_trace *trace, uint32_t worker)
     return name.ptr + (tt_str_starts_with(name, USER_PREFIX) ? strlen(USER_PREFIX) : 0);
 }
 
+uint32_t tt_workerd_turn_name(struct tt_trace *trace, uint32_t worker)
+{
+    return tt_trace_intern_format(trace, "(Worker " TT_NAME_PART ")",
+                                  worker ? tt_workerd_short_name(trace, worker) : "unknown");
+}
+
 bool tt_workerd_has_miniflare(const struct tt_trace *trace)
 {
     return trace->owners.count && tt_pool_find(&trace->strings, tt_str_of("core:entry"));

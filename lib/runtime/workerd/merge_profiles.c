@@ -1,6 +1,6 @@
 /* workerd's inspector gives a CPU profile for each Worker. A profile does not name its Worker, is
  * on another clock than the trace, and has next to no samples while the Worker is not running. The
- * trace's turns make up for all three. */
+ * trace's turns make up for all three, and a recording's manifest for the first. */
 #include "runtime/sample_gaps.h"
 #include "runtime/workerd/contexts.h"
 #include "runtime/workerd/workerd.h"
@@ -59,12 +59,15 @@ struct fit {
 };
 
 static struct fit measure_fit(struct tt_trace *trace, const struct host *host,
-                              const tt_samples *samples)
+                              const struct tt_thread *profile)
 {
+    const tt_samples *samples = &profile->samples;
     const struct tt_thread *thread = &trace->threads.items[host->thread];
     const struct tt_track *track = &trace->tracks.items[thread->track];
     struct tt_id_map counts = {0}; /* by Worker */
     struct fit fit = {0};
+    uint32_t named =
+        profile->profile_worker ? tt_workerd_turn_name(trace, profile->profile_worker) : 0;
     for (size_t i = 0, next = 0; i < samples->count; i++) {
         if (leaf_of(trace, &samples->items[i])->traits & TT_TRAIT_PSEUDO)
             continue;
@@ -75,7 +78,7 @@ static struct fit measure_fit(struct tt_trace *trace, const struct host *host,
         fit.in_any_turn += turn != NULL;
         uint32_t count = turn ? tt_id_map_get(&counts, turn->worker) + 1 : 0;
         tt_trace_allocated(trace, !turn || tt_id_map_put(&counts, turn->worker, count));
-        if (turn && count > fit.in_its_turns) {
+        if (turn && count > fit.in_its_turns && (!named || turn->worker == named)) {
             fit.in_its_turns = count;
             fit.worker = turn->worker;
         }
@@ -107,6 +110,8 @@ static bool is_same_run(const struct tt_trace *trace, const struct host *host,
     if (!profile->is_workerd_profile || start > track->end_ts ||
         (!has_gaps && start < track->events.items->ts))
         return false;
+    if (profile->profile_worker) /* the manifest vouches for it */
+        return true;
     int64_t expected = has_gaps ? fit.in_any_turn : fit.in_trace;
     return !host->turns.count || (fit.in_its_turns * 100 >= expected * LEAST_PERCENT_IN_TURNS &&
                                   (fit.in_its_turns || !fit.all));
@@ -185,7 +190,7 @@ static void merge_into(struct tt_trace *trace, uint32_t thread)
         struct tt_thread *profile = &trace->threads.items[id];
         if (!is_lone_profile(trace, profile))
             continue;
-        struct fit fit = measure_fit(trace, &host, &profile->samples);
+        struct fit fit = measure_fit(trace, &host, profile);
         if (is_same_run(trace, &host, profile, fit))
             merge(trace, &host, profile, fit);
     }

@@ -52,9 +52,7 @@ static uint32_t turn_frame(struct repair *repair, uint32_t worker)
     uint32_t frame = tt_id_map_get(&repair->turn_frames, worker);
     if (frame)
         return frame;
-    uint32_t name =
-        tt_trace_intern_format(trace, "(Worker " TT_NAME_PART ")",
-                               worker ? tt_workerd_short_name(trace, worker) : "unknown");
+    uint32_t name = tt_workerd_turn_name(trace, worker);
     frame = tt_trace_frame(
         trace, (struct tt_frame){name, tt_trace_intern(trace, tt_str_of(TT_WORKERD_TURNS))});
     tt_trace_allocated(trace, frame && tt_id_map_put(&repair->turn_frames, worker, frame));

@@ -37,6 +37,9 @@ struct tt_str tt_workerd_object_id(struct tt_str context);
 /* A Worker's name without what wrangler puts before it. */
 const char *tt_workerd_short_name(const struct tt_trace *trace, uint32_t worker);
 
+/* The name of the slices that stand for a Worker's turns, as a string. */
+uint32_t tt_workerd_turn_name(struct tt_trace *trace, uint32_t worker);
+
 /* Whether wrangler made the recording, and whether a Worker is one that it runs beside the user's.
  */
 bool tt_workerd_has_miniflare(const struct tt_trace *trace);

@@ -1,0 +1,193 @@
+#include "commands/recording_facts.h"
+
+#include <inttypes.h>
+
+#include "io/escape.h"
+#include "render/findings_text.h"
+
+static struct tt_cell text_cell(const char *text)
+{
+    return tt_text_cell(tt_str_of(text ? text : ""));
+}
+
+/* Releases `text`. */
+static struct tt_cell written_cell(struct tt_table *table, struct tt_output *text)
+{
+    struct tt_str written = tt_output_text(text);
+    struct tt_cell cell =
+        written.len ? tt_format_cell(table, "%.*s", TT_STR_ARGS(written)) : text_cell(NULL);
+    table->out_of_memory |= text->failure != 0;
+    tt_output_release(text);
+    return cell;
+}
+
+static void write_part(struct tt_output *text, const char *separator, const char *part)
+{
+    if (part)
+        tt_write_format(text, "%s%s", text->buffer.count ? separator : "", part);
+}
+
+/* A path need not be UTF-8, as a cell must. */
+static struct tt_cell directory_cell(struct tt_table *table, const struct tt_recording *recording)
+{
+    struct tt_output text = {.descriptor = TT_TO_MEMORY};
+    tt_write_plain(&text, tt_str_of(recording->directory));
+    return written_cell(table, &text);
+}
+
+static struct tt_cell command_cell(struct tt_table *table, const struct tt_recording *recording)
+{
+    struct tt_output text = {.descriptor = TT_TO_MEMORY};
+    for (size_t i = 0; i < recording->command.count; i++) {
+        tt_write_text(&text, i ? " " : "");
+        tt_write_shell_word(&text, tt_str_of(recording->command.items[i]));
+    }
+    return written_cell(table, &text);
+}
+
+static struct tt_cell versions_cell(struct tt_table *table, const struct tt_recording *recording)
+{
+    struct tt_output text = {.descriptor = TT_TO_MEMORY};
+    for (size_t i = 0; i < recording->versions.count; i++) {
+        write_part(&text, ", ", recording->versions.items[i].name);
+        write_part(&text, " ", recording->versions.items[i].version);
+    }
+    return written_cell(table, &text);
+}
+
+static struct tt_cell bytes_cell(struct tt_table *table, int64_t bytes)
+{
+    double mebibytes = (double)bytes / (1 << 20);
+    if (bytes == TT_NONE)
+        return text_cell(NULL);
+    return mebibytes < 1024 ? tt_format_cell(table, "%.1f MiB", mebibytes)
+                            : tt_format_cell(table, "%.1f GiB", mebibytes / 1024);
+}
+
+static struct tt_cell machine_cell(struct tt_table *table, const struct tt_recording *recording)
+{
+    struct tt_output text = {.descriptor = TT_TO_MEMORY};
+    int64_t processors = recording->machine.processors;
+    write_part(&text, " ", recording->machine.os);
+    write_part(&text, " ", recording->machine.release);
+    write_part(&text, " ", recording->machine.arch);
+    write_part(&text, ", ", recording->machine.cpu);
+    if (processors > 0)
+        tt_write_format(&text, ", %" PRId64 " processor%s", processors, processors > 1 ? "s" : "");
+    write_part(&text, ", ", bytes_cell(table, recording->machine.memory_bytes).text.ptr);
+    return written_cell(table, &text);
+}
+
+static struct tt_cell commit_cell(struct tt_table *table, const struct tt_recording *recording)
+{
+    return recording->commit && recording->is_modified
+               ? tt_format_cell(table, "%s (modified)", recording->commit)
+               : text_cell(recording->commit);
+}
+
+static const struct tt_column fact_columns[] = {
+    {NULL, "command"},  {NULL, "attached to"}, {NULL, "page"},
+    {NULL, "load"},     {NULL, "versions"},    {NULL, "machine"},
+    {NULL, "commit"},   {NULL, "recorded"},    {NULL, "interval", TT_COLUMN_AMOUNT},
+    {NULL, "ended by"},
+};
+
+static void add_facts(struct tt_table *table, const struct tt_recording *recording)
+{
+    TT_ADD_ROW(table, command_cell(table, recording), text_cell(recording->attach),
+               text_cell(recording->page), text_cell(recording->load),
+               versions_cell(table, recording), machine_cell(table, recording),
+               commit_cell(table, recording), text_cell(recording->created),
+               tt_integer_cell(recording->interval), text_cell(recording->ended_by));
+}
+
+/* People see the first few, and only if there are several recordings. */
+static const struct tt_column recording_columns[] = {
+    {NULL, "recording", TT_COLUMN_LOCATION},
+    {NULL, "commit"},
+    {NULL, "versions"},
+    {NULL, "command"},
+    {"directory"},
+    {"created"},
+    {"runtime"},
+    {"command"},
+    {"attach"},
+    {"page"},
+    {"load"},
+    {"versions"},
+    {"commit"},
+    {"modified"},
+    {"interval"},
+    {"ended_by"},
+    {"machine.os"},
+    {"machine.release"},
+    {"machine.arch"},
+    {"machine.cpu"},
+    {"machine.processors"},
+    {"machine.memory"},
+};
+
+static void add_recording(struct tt_table *table, const struct tt_recording *recording,
+                          bool is_alone)
+{
+    struct tt_cell none = text_cell(NULL), directory = directory_cell(table, recording);
+    struct tt_cell command = command_cell(table, recording);
+    struct tt_cell versions = versions_cell(table, recording);
+    TT_ADD_ROW(table, is_alone ? none : directory,
+               is_alone || !recording->commit ? none
+                                              : tt_format_cell(table, "%.12s", recording->commit),
+               is_alone ? none : versions, is_alone ? none : command, directory,
+               text_cell(recording->created), text_cell(recording->runtime), command,
+               text_cell(recording->attach), text_cell(recording->page), text_cell(recording->load),
+               versions, text_cell(recording->commit),
+               recording->commit ? tt_bool_cell(recording->is_modified) : none,
+               tt_integer_cell(recording->interval), text_cell(recording->ended_by),
+               text_cell(recording->machine.os), text_cell(recording->machine.release),
+               text_cell(recording->machine.arch), text_cell(recording->machine.cpu),
+               tt_integer_cell(recording->machine.processors),
+               tt_integer_cell(recording->machine.memory_bytes));
+}
+
+static const struct tt_column process_columns[] = {
+    {"pid", "pid", TT_COLUMN_NUMBER},
+    {"role", "role"},
+    {"exit_status", "exit status", TT_COLUMN_NUMBER},
+    {"signal", "signal", TT_COLUMN_NUMBER},
+    {"stopped", "stopped"},
+    {"cpu_time", "CPU time", TT_COLUMN_AMOUNT},
+    {NULL, "peak memory", TT_COLUMN_NUMBER},
+    {NULL, "recording", TT_COLUMN_LOCATION},
+    {"peak_memory"},
+    {"recording"},
+};
+
+static void add_processes(struct tt_table *table, const struct tt_recording *recording,
+                          bool is_alone)
+{
+    struct tt_cell directory = directory_cell(table, recording);
+    for (size_t i = 0; i < recording->processes.count; i++) {
+        const struct tt_recording_process *process = &recording->processes.items[i];
+        TT_ADD_ROW(table, tt_integer_cell(process->pid), text_cell(process->role),
+                   tt_integer_cell(process->exit_status), tt_integer_cell(process->signal),
+                   tt_bool_cell(process->was_stopped), tt_integer_cell(process->cpu_time),
+                   bytes_cell(table, process->peak_bytes), is_alone ? text_cell(NULL) : directory,
+                   tt_integer_cell(process->peak_bytes), directory);
+    }
+}
+
+struct cli_recording_tables cli_recording_tables(const struct tt_paths *paths)
+{
+    struct cli_recording_tables tables = {
+        {.unit = "ns", TT_COLUMNS(fact_columns)},
+        {.key = "recordings", TT_COLUMNS(recording_columns)},
+        {.key = "processes", .unit = "ns", TT_COLUMNS(process_columns)},
+    };
+    bool is_alone = paths->recordings.count == 1;
+    if (is_alone)
+        add_facts(&tables.facts, paths->recordings.items[0]);
+    for (size_t i = 0; i < paths->recordings.count; i++) {
+        add_recording(&tables.recordings, paths->recordings.items[i], is_alone);
+        add_processes(&tables.processes, paths->recordings.items[i], is_alone);
+    }
+    return tables;
+}
