@@ -94,7 +94,7 @@ static bool run(struct cli_session *session, const void *values)
 
 const struct cli_command cli_record = {
     .name = "record",
-    .summary = "record a Node program, workerd, wrangler dev or a web page, and report on it",
+    .summary = "record Node, workerd, wrangler dev or a web page, and report on it",
     .operands = "[-- COMMAND...]",
     .examples = "  trace-tool record -- node build.js\n"
                 "  trace-tool record --load 'autocannon -d 5 $URL/items' -- node server.js\n"
