@@ -250,10 +250,12 @@ int tt_channel_upgrade(struct tt_channel *channel, const char *host, const char 
     struct tt_str head = {unread(channel).ptr, blank ? (size_t)(blank - unread(channel).ptr) : 0};
     const char *space = tt_str_starts_with(head, "HTTP/1.") ? tt_str_find(head, " ") : NULL;
     int status = space && space[1] > ' ' ? (int)strtol(space, NULL, 10) : 0;
-    if (!status)
-        return fail(channel, unread(channel).len ? "does not speak HTTP" : "did not answer");
+    if (!status) {
+        channel->problem = unread(channel).len ? "does not speak HTTP" : "did not answer";
+        return 0;
+    }
     if (status == SWITCHING_PROTOCOLS && !tt_str_find(head, ACCEPTED_KEY))
-        return fail(channel, "broke the WebSocket protocol");
+        fail(channel, "broke the WebSocket protocol");
     if (status != SWITCHING_PROTOCOLS)
         fail(channel, "refused the WebSocket");
     channel->taken += head.len + strlen("\r\n\r\n");

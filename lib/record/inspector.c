@@ -77,6 +77,7 @@ struct tt_inspector *tt_inspector_over_pipe(int input, int output, struct tt_err
 struct tt_inspector *tt_inspector_connect(struct tt_address address, const char *path,
                                           struct tt_error *err)
 {
+    enum { FIRST_FINAL_STATUS = 200 };
     struct tt_address_text name = tt_address_text(address);
     int socket = tt_connect(address, CONNECT_NS);
     if (socket < 0) {
@@ -89,7 +90,7 @@ struct tt_inspector *tt_inspector_connect(struct tt_address address, const char 
                   : 0;
     if (!inspector || !inspector->channel.problem)
         return inspector;
-    if (status)
+    if (status >= FIRST_FINAL_STATUS)
         tt_fail(err, TT_ERROR_INPUT, "there is no inspector at ws://%s%s: the HTTP status is %d",
                 name.text, path, status);
     else

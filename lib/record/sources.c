@@ -43,28 +43,43 @@ static bool fetch_from_origin(const char *script_url, const char *url, tt_chars 
     return !strpbrk(path, " \t\r\n") && tt_http_get(address, path, TT_SECONDS(5), bytes) == HTTP_OK;
 }
 
+/* A path is written as a file: URL, since what is relative to it has a URL's escapes. */
+static void write_base_url(struct tt_output *out, const char *location)
+{
+    if (*location != '/') {
+        tt_write(out, tt_url_path(tt_str_of(location)));
+        return;
+    }
+    tt_write_text(out, "file://");
+    for (; *location; location++)
+        tt_write_format(out, strchr("%?#", *location) ? "%%%02X" : "%c", *location);
+}
+
+static bool decode_data_url(struct tt_recorder *recorder, struct tt_str url, tt_chars *bytes)
+{
+    struct tt_output text = {.descriptor = TT_TO_MEMORY};
+    bool is_valid = tt_write_data_url(&text, url);
+    *bytes = text.buffer;
+    return text.failure ? tt_fail_memory(recorder->err) : is_valid;
+}
+
 /* A script is not trusted: one from the network can name neither a file nor another server. */
 static bool find_map(struct tt_recorder *recorder, const char *location, struct tt_str map_url,
                      tt_chars *map)
 {
-    struct tt_output text = {.descriptor = TT_TO_MEMORY};
-    struct tt_str base = tt_str_of(location);
-    bool found = false;
-    if (tt_str_starts_with(map_url, "data:")) {
-        found =
-            tt_write_data_url(&text, map_url) && (!text.failure || tt_fail_memory(recorder->err));
-        *map = text.buffer;
-        return found;
-    }
-    if (tt_str_starts_with(base, "http://")) {
-        tt_write_resolved(&text, tt_url_path(base), map_url);
-        found = fetch_from_origin(location, finish_text(recorder, &text), map);
-    } else if (tt_str_matches(base, "file:///*,/*")) {
-        tt_write_resolved(&text, base.ptr[0] == '/' ? base : tt_url_path(base),
-                          tt_url_path(map_url));
-        found = read_local(recorder, tt_str_of(finish_text(recorder, &text)), map);
-    }
-    tt_output_release(&text);
+    if (tt_str_starts_with(map_url, "data:"))
+        return decode_data_url(recorder, map_url, map);
+    struct tt_output base = {.descriptor = TT_TO_MEMORY}, resolved = base;
+    write_base_url(&base, location);
+    struct tt_str script_url = tt_str_of(finish_text(recorder, &base));
+    tt_write_resolved(&resolved, script_url, map_url);
+    const char *url = finish_text(recorder, &resolved);
+    bool found = tt_str_starts_with(script_url, "file:///")
+                     ? read_local(recorder, tt_str_of(url), map)
+                     : tt_str_starts_with(script_url, "http://") &&
+                           fetch_from_origin(script_url.ptr, url, map);
+    tt_output_release(&base);
+    tt_output_release(&resolved);
     return found;
 }
 
