@@ -94,7 +94,7 @@ static bool is_source_map(struct tt_recorder *recorder, struct tt_str text)
 }
 
 /* Returns its path in the recording, or NULL. */
-static const char *store_map(struct tt_recorder *recorder, struct tt_source source,
+static const char *store_map(struct tt_recorder *recorder, struct tt_script_source source,
                              const char *script_path)
 {
     struct tt_str map_url = source.map_url ? tt_str_of(source.map_url)
@@ -112,7 +112,7 @@ static const char *store_map(struct tt_recorder *recorder, struct tt_source sour
 }
 
 /* Such as "sources/5d41402abc4b2a76-app.js". The digest keeps scripts of the same name apart. */
-static const char *path_for(struct tt_recorder *recorder, struct tt_source source)
+static const char *path_for(struct tt_recorder *recorder, struct tt_script_source source)
 {
     char name[64] = "";
     struct tt_str last = tt_last_part(tt_url_path(tt_str_of(source.url)));
@@ -126,7 +126,7 @@ static const char *path_for(struct tt_recorder *recorder, struct tt_source sourc
                               tt_str_matches(last, "*.js,*.mjs,*.cjs,*.ts") ? "" : ".js");
 }
 
-void tt_store_source(struct tt_recorder *recorder, struct tt_source source)
+void tt_store_source(struct tt_recorder *recorder, struct tt_script_source source)
 {
     if (recorder->options->no_sources || !*source.url || !source.text.len)
         return;
@@ -153,7 +153,7 @@ void tt_store_source_from_disk(struct tt_recorder *recorder, const char *url)
     if (!recorder->options->no_sources && !tt_manifest_has_source(&recorder->manifest, url) &&
         read_local(recorder, tt_str_of(url), &text) &&
         is_script(tt_str_of(url), tt_chars_text(&text)))
-        tt_store_source(recorder, (struct tt_source){url, tt_chars_text(&text)});
+        tt_store_source(recorder, (struct tt_script_source){url, tt_chars_text(&text)});
     free(text.items);
 }
 
@@ -228,10 +228,10 @@ static bool store_announced(struct tt_recorder *recorder, struct tt_target targe
         tt_call_to(target, "Debugger.getScriptSource", json_pack("{ss}", "scriptId", id)), err);
     const json_t *text = json_object_get(result, "scriptSource");
     tt_store_source(recorder,
-                    (struct tt_source){tt_message_text(urls, id),
-                                       {json_string_value(text), json_string_length(text)},
-                                       tt_message_text(script, "sourceMapURL"),
-                                       tt_message_text(script, "url")});
+                    (struct tt_script_source){tt_message_text(urls, id),
+                                              {json_string_value(text), json_string_length(text)},
+                                              tt_message_text(script, "sourceMapURL"),
+                                              tt_message_text(script, "url")});
     json_decref(result);
     return result;
 }

@@ -9,7 +9,7 @@
 #include "record/inspector.h"
 #include "record/recorder.h"
 
-struct tt_source {
+struct tt_script_source {
     const char *url; /* as the profile has it */
     struct tt_str text;
     const char *map_url;  /* as the script spells it; NULL to look for it in the text */
@@ -19,7 +19,7 @@ struct tt_source {
 
 /* The map is taken from a data: URL, from a file if the script is one too, or by plain HTTP from
  * the script's own origin if that is on this machine. It is kept only if it is a source map. */
-void tt_store_source(struct tt_recorder *recorder, struct tt_source source);
+void tt_store_source(struct tt_recorder *recorder, struct tt_script_source source);
 
 /* Stores the script that a file: URL or a path names, unless one with that URL is stored already or
  * the file is no script. */

@@ -57,7 +57,7 @@ static const char *finish(struct fixture *fixture)
 static void store(struct tt_recorder *recorder, const char *url, const char *text,
                   const char *map_url)
 {
-    tt_store_source(recorder, (struct tt_source){url, tt_str_of(text), map_url});
+    tt_store_source(recorder, (struct tt_script_source){url, tt_str_of(text), map_url});
 }
 
 START_TEST(stores_each_script_once_under_a_safe_name)

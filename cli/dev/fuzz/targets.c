@@ -109,6 +109,7 @@ static const struct fuzz_target targets[] = {
     {"otlp", on_traces, tt_otlp_read},
     {"encodings", on_traces},
     {"json-parser", .check = fuzz_json_parser},
+    {"inspector", .check = fuzz_inspector},
     {"source-map", on_symbols, .file = "app.min.js.map", .companion = "app.min.js"},
     {"wasm", on_symbols, .file = "filter.wasm"},
     {"budget", on_budgets},

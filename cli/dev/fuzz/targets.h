@@ -27,6 +27,7 @@ struct fuzz_target {
 /* NULL if there is none. */
 const struct fuzz_target *fuzz_find_target(const char *name);
 
+void fuzz_inspector(struct tt_str bytes, size_t chunk);
 void fuzz_json_parser(struct tt_str bytes, size_t chunk);
 
 #endif
