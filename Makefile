@@ -59,7 +59,9 @@ ALL_CFLAGS = $(LANGUAGE) $(WARNINGS) -MMD -MP $(CPPFLAGS) $(CFLAGS)
 
 SOURCES := $(sort $(shell find lib cli -name '*.c'))
 HEADERS := $(sort $(shell find lib cli -name '*.h'))
-SCRIPTS := $(wildcard lib/render/svg/*.js)
+PAGE_SCRIPTS := $(wildcard lib/render/svg/*.js)
+NODE_SCRIPTS := $(wildcard lib/record/preload/*.js)
+SCRIPTS = $(PAGE_SCRIPTS) $(NODE_SCRIPTS)
 SHELL_SCRIPTS = $(shell grep -rlE '^.!/.*(/|env ba)sh$$' .ci cli)
 TEST_SOURCES = $(filter %_test.c,$(SOURCES))
 SUPPORT_SOURCES = $(filter-out %_test.c,$(filter lib/testing/% cli/tests/%,$(SOURCES)))
@@ -67,7 +69,7 @@ PRODUCT_SOURCES = $(filter-out $(TEST_SOURCES) $(SUPPORT_SOURCES) cli/dev/%,$(SO
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 GENERATED = $(patsubst proto/%.proto,$(BUILD)/generated/%.pb-c.c,$(wildcard proto/*.proto))
-EMBEDDED = $(patsubst lib/render/svg/%,$(BUILD)/generated/%.inc,$(SCRIPTS))
+EMBEDDED = $(patsubst %,$(BUILD)/generated/%.inc,$(notdir $(SCRIPTS)))
 LIB_OBJECTS = $(call objects,$(filter lib/%,$(PRODUCT_SOURCES))) $(GENERATED:.c=.o)
 CLI_OBJECTS = $(call objects,$(filter cli/%,$(PRODUCT_SOURCES)))
 TESTS = $(patsubst %.c,$(BUILD)/%,$(TEST_SOURCES))
@@ -96,11 +98,12 @@ $(BUILD)/generated/%.o: $(BUILD)/generated/%.c
 	$(SHOWN) $(CC) $(LANGUAGE) $(CPPFLAGS) $(CFLAGS) -c -o $@ $<
 
 # A script's bytes, as the inside of a C array.
-$(BUILD)/generated/%.js.inc: lib/render/svg/%.js
+vpath %.js $(sort $(dir $(SCRIPTS)))
+$(BUILD)/generated/%.js.inc: %.js
 	@mkdir -p $(@D)
 	$(SHOWN) od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' >$@
 
-$(BUILD)/lib/render/svg/page.o: $(EMBEDDED)
+$(BUILD)/lib/render/svg/page.o $(BUILD)/lib/record/node.o: $(EMBEDDED)
 
 $(BUILD)/lib/%.o: lib/%.c $(GENERATED)
 	@mkdir -p $(@D)
@@ -183,6 +186,7 @@ $(BUILD)/tidy/%.ok: % $(HEADERS) .clang-tidy | $(GENERATED) $(EMBEDDED)
 	@touch $@
 
 JS_TOOLS = $(BUILD)/js/node_modules/.bin
+CHECK_TYPES = $(JS_TOOLS)/tsc --allowJs --checkJs --strict --noEmit --target es2022
 
 $(BUILD)/%/installed: .ci/%/package.json .ci/%/package-lock.json
 	@mkdir -p $(@D)
@@ -192,7 +196,9 @@ $(BUILD)/%/installed: .ci/%/package.json .ci/%/package-lock.json
 lint-scripts: $(BUILD)/js/installed
 	NODE_PATH=$(BUILD)/js/node_modules $(JS_TOOLS)/eslint --config .ci/js/eslint.config.cjs \
 	    --max-warnings 0 $(SCRIPTS) cli/tests
-	$(JS_TOOLS)/tsc --allowJs --checkJs --strict --noEmit --target es2022 $(SCRIPTS)
+	$(CHECK_TYPES) $(PAGE_SCRIPTS)
+	$(CHECK_TYPES) --lib es2022 --module node16 --typeRoots $(BUILD)/js/node_modules/@types \
+	    --types node $(NODE_SCRIPTS)
 
 format:
 	clang-format -i $(SOURCES) $(HEADERS)

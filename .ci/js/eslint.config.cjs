@@ -6,7 +6,7 @@ module.exports = [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
   {
-    files: ["lib/**/*.js"],
+    files: ["lib/render/**/*.js"],
     languageOptions: { sourceType: "script", globals: globals.browser },
     // Text from a trace must never be parsed as markup or code.
     rules: {
@@ -14,5 +14,6 @@ module.exports = [
       "no-restricted-properties": ["error", { property: "innerHTML" }, { property: "outerHTML" }],
     },
   },
+  { files: ["lib/record/**/*.js"], languageOptions: { sourceType: "commonjs", globals: globals.node } },
   { files: ["cli/**/*.mjs"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];
