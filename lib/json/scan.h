@@ -5,8 +5,9 @@
 #include <stdint.h>
 #include <string.h>
 
-#ifdef __SSE2__
 #include "base/str.h"
+
+#ifdef __SSE2__
 #include <emmintrin.h>
 #endif
 
