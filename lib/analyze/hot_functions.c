@@ -92,7 +92,10 @@ static bool find_route_leads(struct totals *totals)
 
 bool tt_find_hot_functions(const struct tt_trace *trace, tt_requests *requests, const bool *counts)
 {
-    if (!trace->warnings.of[TT_NOTE_MERGED].count)
+    bool has_turns = false;
+    for (size_t id = 1; id < trace->threads.count; id++)
+        has_turns |= trace->threads.items[id].has_bounded_samples;
+    if (!has_turns)
         return true;
     struct totals totals = {requests, counts};
     uint32_t *own = find_own_functions(trace);

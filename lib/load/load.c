@@ -4,6 +4,7 @@
 #include "read/reader.h"
 #include "runtime/classify.h"
 #include "runtime/duplicate_threads.h"
+#include "runtime/node.h"
 #include "runtime/roles.h"
 #include "runtime/sample_gaps.h"
 #include "runtime/workerd/workerd.h"
@@ -215,6 +216,7 @@ static bool finish(struct loader *loader, const struct tt_symbol_path *symbol_pa
         if (builder->needs.waits && builder->salvage)
             tt_workerd_list_waits(trace);
         tt_classify_trace(trace);
+        tt_node_fit_turns(trace);
         if (builder->salvage) {
             tt_workerd_merge_profiles(trace);
             tt_mark_sample_gaps(trace);

@@ -32,8 +32,10 @@ static void join_profile(struct tt_trace *trace, struct tt_thread *profiled, con
             logged->sampled_in_trace = true;
             logged->is_main = profiled->is_main;
             logged->has_given_name = profiled->has_given_name;
-            if (profiled->has_given_name)
+            if (profiled->has_given_name) {
                 logged->name = profiled->name;
+                logged->tid = profiled->tid;
+            }
         }
     }
 }

@@ -84,7 +84,7 @@ bool tt_find_requests(struct tt_trace *trace, const struct tt_route_rules *rules
 /* Each appends one producer's requests, without their routes, given tt_roles_of(). A caller began
  * no later than its callee, and comes before it. False when memory runs out. */
 bool tt_workerd_requests(struct tt_trace *trace, const uint8_t *roles, tt_requests *requests);
-bool tt_node_requests(const struct tt_trace *trace, const uint8_t *roles, tt_requests *requests);
+bool tt_node_requests(struct tt_trace *trace, const uint8_t *roles, tt_requests *requests);
 bool tt_chrome_requests(const struct tt_trace *trace, const uint8_t *roles, tt_requests *requests);
 
 /* The same for server and client spans. A request has a route if its span names one. */

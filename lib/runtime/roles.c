@@ -1,6 +1,7 @@
 #include "runtime/roles.h"
 
 #include "base/sort.h"
+#include "runtime/node.h"
 #include "runtime/workerd/workerd.h"
 
 enum purpose { ALWAYS, REQUESTS, FINDINGS };
@@ -42,6 +43,7 @@ static const struct row rows[] = {
 
     {"http.server.request", "node.http", TT_ROLE_HTTP_SERVED, REQUESTS, TT_KEEP_ARGS},
     {"http.client.request", "node.http", TT_ROLE_HTTP_SENT, REQUESTS, TT_KEEP_ARGS},
+    {"*", TT_NODE_TURNS, TT_ROLE_HTTP_TURN, REQUESTS, TT_KEEP_ARGS},
     {"*", "node.threadpoolwork.async", TT_ROLE_POOL_JOB},
     {"*", "node.threadpoolwork.sync", TT_ROLE_POOL_RUN},
     {"PROMISE", "node.async_hooks", TT_ROLE_PROMISE},

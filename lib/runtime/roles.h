@@ -32,6 +32,7 @@ enum tt_role {
     /* Node */
     TT_ROLE_HTTP_SERVED,
     TT_ROLE_HTTP_SENT,
+    TT_ROLE_HTTP_TURN,
     TT_ROLE_POOL_JOB, /* from submission to completion */
     TT_ROLE_POOL_RUN,
     TT_ROLE_PROMISE,

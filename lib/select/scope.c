@@ -1,5 +1,6 @@
 #include "select/scope.h"
 
+#include "runtime/node.h"
 #include "runtime/workerd/workerd.h"
 #include "select/match.h"
 
@@ -136,15 +137,23 @@ bool tt_choose_scope(struct tt_selection *selection)
     return ok;
 }
 
+static bool has_category(const struct tt_trace *trace, const char *category)
+{
+    return tt_pool_find(&trace->strings, tt_str_of(category));
+}
+
 bool tt_explain_empty_scope(const struct tt_selection *selection)
 {
     struct tt_trace *trace = selection->trace;
-    if (!selection->scope.drops_unowned ||
-        tt_pool_find(&trace->strings, tt_str_of(TT_WORKERD_TURNS)))
+    if (!selection->scope.drops_unowned || has_category(trace, TT_WORKERD_TURNS) ||
+        has_category(trace, TT_NODE_TURNS))
         return false;
+    const char *source = has_category(trace, "node.http")
+                             ? "a recording made with `trace-tool record --per-request` says what "
+                               "ran for a route in Node"
+                             : "a workerd trace with the category workerd.async, from a release of "
+                               "November 2026 or later, says what ran for a route or a Worker";
     tt_warn(&trace->warnings, TT_WARN_NO_MATCH, 1,
-            "only a workerd trace with the category workerd.async, from a release of November 2026 "
-            "or later, says what ran for a route or a Worker; `requests` and --async can still "
-            "show their time");
+            "only %s; `requests` and --async can still show their time", source);
     return true;
 }

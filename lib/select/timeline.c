@@ -1,5 +1,7 @@
 #include "select/timeline.h"
 
+#include "runtime/node.h"
+
 /* A slice or a sampled function that is open. */
 struct entry {
     const struct tt_event *slice;
@@ -12,7 +14,7 @@ struct entry {
 struct walk {
     const struct tt_trace *trace;
     struct tt_timeline_options options;
-    bool plain; /* there are no events to merge with, so pseudo frames are frames too */
+    bool plain; /* there are no events to merge with */
     const struct tt_timeline_visitor *visitor;
     void *context;
     bool ok;
@@ -31,7 +33,10 @@ struct walk {
      */
     bool is_bounded;
     const struct tt_sample *sample;
+    int64_t sample_end; /* which those that were passed over put off */
     size_t pauses, owned;
+
+    bool shows_pseudo_frames; /* no slice says more of that time than they do */
 
     uint32_t path_stack; /* the stack that `path` lists, leaf first */
     tt_ids path;
@@ -108,7 +113,7 @@ static void follow_stack(struct walk *walk, uint32_t stack, int64_t ts);
 /* Bounded samples go on under whichever slice is innermost, except that a pause interrupts them. */
 static void resume_sample(struct walk *walk, int64_t ts)
 {
-    if (walk->sample && !walk->pauses && ts < tt_sample_interval(walk->sample).end)
+    if (walk->sample && !walk->pauses && ts < walk->sample_end)
         follow_stack(walk, walk->sample->stack, ts);
 }
 
@@ -199,7 +204,8 @@ static void list_path(struct walk *walk, uint32_t stack)
     for (; stack && walk->ok; stack = walk->trace->stacks.items[stack].parent) {
         uint32_t frame = walk->trace->stacks.items[stack].frame;
         bool is_pause = walk->is_bounded && frame_of(walk, frame)->kind == TT_KIND_GC;
-        if (walk->plain || is_pause || !(frame_of(walk, frame)->traits & TT_TRAIT_PSEUDO))
+        if (walk->shows_pseudo_frames || is_pause ||
+            !(frame_of(walk, frame)->traits & TT_TRAIT_PSEUDO))
             walk->ok = TT_PUSH(&walk->path, frame);
     }
 }
@@ -256,6 +262,7 @@ static void handle_sample(struct walk *walk, const struct tt_sample *sample)
 static void handle_bounded_sample(struct walk *walk, const struct tt_sample *sample)
 {
     close_slices_before(walk, sample->ts);
+    walk->sample_end = tt_sample_interval(sample).end;
     if (walk->pauses)
         return;
     walk->sample = sample;
@@ -320,8 +327,9 @@ bool tt_timeline_walk(const struct tt_trace *trace, uint32_t track,
                         .ok = true,
                         .hinted_at = TT_NONE};
     const tt_samples *samples = options.samples ? tt_track_samples(trace, track) : NULL;
-    walk.is_bounded = samples && !walk.plain &&
-                      trace->threads.items[trace->tracks.items[track].thread].has_bounded_samples;
+    const struct tt_thread *thread = &trace->threads.items[trace->tracks.items[track].thread];
+    walk.is_bounded = samples && !walk.plain && thread->has_bounded_samples;
+    walk.shows_pseudo_frames = walk.plain || tt_thread_is_fully_sampled(thread);
     struct streams from = open_streams(&walk, &trace->tracks.items[track], samples != NULL);
     for (size_t i = 0; samples && i < samples->count && walk.ok; i++) {
         const struct tt_sample *sample = &samples->items[i];

@@ -3,6 +3,7 @@
 #include "analyze/report/sections.h"
 #include "base/sort.h"
 #include "runtime/classify.h"
+#include "runtime/node.h"
 #include "runtime/roles.h"
 
 /* On a crowded machine a busy thread may get only a part of a CPU. An idle one uses next to none.
@@ -141,7 +142,8 @@ bool tt_report_loop(const struct tt_selection *selection, const uint8_t *roles, 
     const struct tt_thread *thread = &trace->threads.items[loop.thread];
     if (tt_is_worker(trace, loop.thread)) /* blocking is what it is for */
         return true;
-    if (tt_timeline_is_plain_samples(trace, track, selection->timeline))
+    if (tt_timeline_is_plain_samples(trace, track, selection->timeline) ||
+        (tt_thread_is_fully_sampled(thread) && selection->timeline.samples))
         return find_sampled_blocks(&loop, &thread->samples);
     if (!thread->is_main || thread->track != track || !selection->timeline.events)
         return true;

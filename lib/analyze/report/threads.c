@@ -2,6 +2,7 @@
 #include "analyze/inventory.h"
 #include "analyze/report/sections.h"
 #include "runtime/classify.h"
+#include "runtime/node.h"
 
 /* Self time by frame, to find the hottest of a split. */
 struct self_times {
@@ -26,7 +27,7 @@ struct totals {
     bool ok;
 
     /* Of the current thread. */
-    bool is_main;
+    bool is_main, has_pause_slices;
     struct tt_split split;
     struct self_times self_times;
     struct task_cursor long_tasks, blocks;
@@ -112,8 +113,8 @@ static void add_sampled_gc(struct totals *totals, const struct tt_activity *acti
 {
     const struct tt_trace *trace = totals->selection->trace;
     struct tt_tally *const tallies[] = {&totals->report->gc, &totals->report->minor_gc};
-    if (!ns || activity->part != TT_PART_GC || !tt_trace_has_clock(trace) ||
-        !tt_is_gc_pause(trace, activity->frame) ||
+    if (!ns || activity->part != TT_PART_GC || totals->has_pause_slices ||
+        !tt_trace_has_clock(trace) || !tt_is_gc_pause(trace, activity->frame) ||
         trace->frames.items[activity->frame].type == TT_FRAME_EVENT) {
         totals->gc_pause = 0;
         return;
@@ -210,6 +211,8 @@ static bool measure_thread(struct totals *totals, const uint8_t *roles, uint32_t
     struct tt_split *split = &totals->split;
     *split = (struct tt_split){0};
     totals->is_main = record->is_main;
+    totals->has_pause_slices =
+        tt_thread_is_fully_sampled(record) && totals->selection->timeline.events;
     if (!measure_track(totals, roles, record->track))
         return false;
     clear(&totals->self_times);
