@@ -75,6 +75,60 @@ START_TEST(a_profile_and_a_trace_log_of_one_thread_are_one_named_thread)
 }
 END_TEST
 
+#define NODE_EVENT(ph, ts, rest) ",{'ph':'" ph "','pid':7,'tid':7,'ts':" #ts "," rest "}"
+#define NODE_REQUEST(id, url, start, end)                                                        \
+    NODE_EVENT("b", start,                                                                       \
+               "'cat':'node.http','name':'http.server.request','id':" #id ",'args':{'url':'" url \
+               "','request':" #id ",'cpu':30}")                                                  \
+    NODE_EVENT("e", end, "'cat':'node.http','name':'http.server.request','id':" #id)
+#define NODE_TURN(id, start) \
+    NODE_EVENT("X", start,   \
+               "'dur':20,'cat':'node.turn','name':'(request)','args':{'request':" #id "}")
+#define NODE_PAUSE(start, dur) \
+    NODE_EVENT("X", start, "'dur':" #dur ",'cat':'devtools.timeline,v8','name':'MinorGC'")
+
+/* The samples are at 10 and 11 ms in `first`, and at 12, 13 and 14 ms in serve(). */
+static void write_node_recording(const char *first, const char *events)
+{
+    write_profile("r/app", 10, first, "serve");
+    tt_test_write("r/log", tt_test_json(tt_test_format(
+                               "[{'ph':'M','pid':7,'tid':7,'name':'thread_name','args':{'name':'"
+                               "JavaScriptMainThread'}}%s]",
+                               events)));
+    write_manifest("r", APP ",{'path':'log','type':'trace','pid':7,'tid':0,'name':'app.js'}", "");
+}
+
+START_TEST(a_pause_in_node_takes_its_exact_time_and_the_profile_keeps_its_total)
+{
+    write_node_recording("(program)", NODE_PAUSE(10900, 300) NODE_PAUSE(12500, 200));
+    ck_assert_str_eq(self_times("r"), "serve=2800000 (program)=1700000 MinorGC=500000 ");
+    ck_assert_str_eq(shell_output("trace-tool info -q --format csv $TMP/r | cut -d, -f3 | tail -1"),
+                     "5000000\n");
+}
+END_TEST
+
+START_TEST(a_turn_in_node_owns_the_whole_of_each_sample_that_was_taken_in_it)
+{
+    write_node_recording("parse",
+                         NODE_REQUEST(1, "/a", 10500, 14500) NODE_REQUEST(2, "/b", 11500, 13000)
+                             NODE_TURN(1, 10990) NODE_TURN(2, 11990) NODE_PAUSE(12900, 200)
+                                 NODE_TURN(1, 13500) NODE_TURN(1, 13990));
+    ck_assert_str_eq(self_times("r --route /a"), "parse=1000000 serve=1000000 ");
+    ck_assert_str_eq(self_times("r --route /b"), "serve=1800000 MinorGC=200000 ");
+    ck_assert_str_eq(self_times("r --by route"), "/a=2000000 /b=2000000 (no route)=1000000 ");
+    tt_assert_holds(shell_output("trace-tool requests -q --route /b $TMP/r | tr -s ' '"),
+                    "1.500 ms 30.00 us /b");
+}
+END_TEST
+
+START_TEST(routes_in_node_say_what_they_need)
+{
+    write_node_recording("parse", NODE_REQUEST(1, "/a", 10500, 14500));
+    tt_assert_holds(shell_output("trace-tool top --route /a $TMP/r 2>&1"), "--per-request");
+    tt_assert_holds(shell_output("trace-tool top --by route $TMP/r 2>&1"), "--per-request");
+}
+END_TEST
+
 START_TEST(launchers_are_left_out_unless_asked_for_or_alone)
 {
     write_profile("r/app", 10, "boot", "serve");
@@ -274,7 +328,9 @@ END_TEST
 
 TT_RUN_TESTS(only_the_listed_files_are_read_and_they_take_their_names,
              a_profile_and_a_trace_log_of_one_thread_are_one_named_thread,
-             launchers_are_left_out_unless_asked_for_or_alone,
+             a_pause_in_node_takes_its_exact_time_and_the_profile_keeps_its_total,
+             a_turn_in_node_owns_the_whole_of_each_sample_that_was_taken_in_it,
+             routes_in_node_say_what_they_need, launchers_are_left_out_unless_asked_for_or_alone,
              the_warmup_is_left_out_unless_a_window_is_given,
              a_recording_is_one_run_and_a_directory_of_them_is_several,
              time_is_the_default_and_bytes_are_the_heap_profiles,

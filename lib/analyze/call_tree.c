@@ -2,6 +2,7 @@
 
 #include "analyze/label.h"
 #include "analyze/self_time.h"
+#include "select/scope.h"
 #include "select/walk.h"
 
 /* The node of a stack. It holds only under the root with one label. */
@@ -360,6 +361,8 @@ bool tt_call_tree(const struct tt_selection *selection, struct tt_tree_shape sha
 {
     const struct tt_filters *filters = selection->filters;
     *tree = (struct tt_tree){0};
+    if (!filters->async)
+        tt_explain_missing_routes(selection);
     bool ok = build(selection, shape, filters->async, tree);
     /* Async tracks have only wall time. */
     if (ok && tree->nodes.count == 1 && !filters->async && filters->metric == TT_METRIC_WALL)

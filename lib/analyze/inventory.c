@@ -1,6 +1,7 @@
 #include "analyze/inventory.h"
 
 #include "base/sort.h"
+#include "runtime/node.h"
 #include "runtime/sample_gaps.h"
 #include "select/walk.h"
 
@@ -67,7 +68,7 @@ static void count_samples(const struct tt_selection *selection, struct tt_thread
             sampled_ns = tt_add(sampled_ns,
                                 tt_window_overlap(&selection->window, tt_sample_interval(sample)));
     }
-    if (!count->busy_ns)
+    if (!count->busy_ns || (sampled_ns && tt_thread_is_fully_sampled(thread)))
         count->busy_ns = sampled_ns;
     count->unsampled_ns = tt_unsampled_time(selection, count->thread);
 }

@@ -142,15 +142,32 @@ static bool has_category(const struct tt_trace *trace, const char *category)
     return tt_pool_find(&trace->strings, tt_str_of(category));
 }
 
+#define NODE_ROUTES \
+    "a recording made with `trace-tool record --per-request` says what ran for a route in Node"
+
+static bool lacks_node_turns(const struct tt_trace *trace)
+{
+    return has_category(trace, "node.http") && !has_category(trace, TT_NODE_TURNS);
+}
+
+void tt_explain_missing_routes(const struct tt_selection *selection)
+{
+    struct tt_trace *trace = selection->trace;
+    bool has_samples = false;
+    for (size_t id = 1; id < trace->threads.count; id++)
+        has_samples |= trace->threads.items[id].samples.count > 0;
+    if (selection->scope.requests.count && has_samples && lacks_node_turns(trace))
+        tt_warn(&trace->warnings, TT_WARN_NO_MATCH, 1, "only " NODE_ROUTES);
+}
+
 bool tt_explain_empty_scope(const struct tt_selection *selection)
 {
     struct tt_trace *trace = selection->trace;
     if (!selection->scope.drops_unowned || has_category(trace, TT_WORKERD_TURNS) ||
         has_category(trace, TT_NODE_TURNS))
         return false;
-    const char *source = has_category(trace, "node.http")
-                             ? "a recording made with `trace-tool record --per-request` says what "
-                               "ran for a route in Node"
+    const char *source = lacks_node_turns(trace)
+                             ? NODE_ROUTES
                              : "a workerd trace with the category workerd.async, from a release of "
                                "November 2026 or later, says what ran for a route or a Worker";
     tt_warn(&trace->warnings, TT_WARN_NO_MATCH, 1,

@@ -41,6 +41,8 @@ static struct tt_activity activity_of(const struct tt_selection *selection, uint
         .topic = (uint8_t)topic,
         .in_script = part == TT_PART_JS && !(frame->traits & TT_TRAIT_NO_SCRIPT),
         .at_startup = topic == TT_TOPIC_MODULE_LOADING,
+        .in_library =
+            tt_str_starts_with(tt_trace_text(selection->trace, frame->url), "node:internal/deps/"),
     };
 }
 
@@ -83,6 +85,9 @@ static struct tt_activity descend(const struct tt_activities *activities, struct
         outer.part = outer.part == TT_PART_IDLE ? TT_PART_OTHER : outer.part;
         return outer;
     }
+    /* Node's own Wasm is no more the user's to improve than its native code. */
+    if (outer.in_library && (inner.part == TT_PART_WASM || inner.part == TT_PART_BOUNDARY))
+        return outer;
     if ((inner.topic == TT_TOPIC_LAYOUT && !outer.in_script) ||
         (inner.topic == TT_TOPIC_SYNC_CALL && outer.at_startup))
         inner.topic = TT_TOPIC_NONE;

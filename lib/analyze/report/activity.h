@@ -28,6 +28,7 @@ struct tt_activity {
     uint8_t topic;        /* enum tt_topic */
     struct tt_stack_state filtered;
     bool in_script : 1, at_startup : 1;
+    bool in_library : 1; /* one that is built into Node, such as that of fetch() */
 };
 
 /* Holds what is worked out once for all threads. */

@@ -3,7 +3,7 @@
 "use strict";
 
 const { pause } = require("./session.js");
-const { appendEvents, attempt, listThreads, traceIds } = require("./thread.js");
+const { appendEvents, listThreads, traceIds } = require("./thread.js");
 
 /** @typedef {{name: string, ph: string, tid: number, ts: number, args: any}} TraceEvent */
 
@@ -41,23 +41,25 @@ function writePauses(events) {
 function recordPauses(session) {
   /** @type {TraceEvent[]} */
   const events = [];
-  let isComplete = false;
+  let [isStopped, hasAll, isSaved] = [false, false, false];
   session.on("NodeTracing.dataCollected", ({ value }) => {
+    hasAll = isStopped;
     for (const event of value) {
       if (/^(MinorGC|MajorGC|thread_name)$/.test(event.name)) events.push(event);
     }
   });
-  session.on("NodeTracing.tracingComplete", () => {
-    isComplete = true;
-    attempt(() => writePauses(events));
-  });
   // The category devtools.timeline has the pauses too, but with some 25 inner events each.
   session.call("NodeTracing.start", { traceConfig: { includedCategories: ["v8"] } });
 
-  // If the recorder has called through the inspector, the events come once that call returns.
+  // No events come during a call from another inspector client. The recorder then calls again.
   return () => {
-    session.inspector.post("NodeTracing.stop");
-    for (let tries = 0; !isComplete && tries < 10; tries++) pause();
+    if (isSaved) return;
+    if (!isStopped) {
+      isStopped = true;
+      session.call("NodeTracing.stop");
+    }
+    if (!hasAll) pause();
+    if ((isSaved = hasAll)) writePauses(events);
   };
 }
 

@@ -10,7 +10,7 @@ const { recordPauses } = require("./pauses.js");
 const { startProfilers, stopProfilers, saveProfiles } = require("./profiles.js");
 const { recordRequests } = require("./requests.js");
 const { listSources } = require("./sources.js");
-const { KEY, Thread, announceServers } = require("./thread.js");
+const { KEY, Thread, announceServers, attempt } = require("./thread.js");
 const { followChildren, followWorkers, saveWorkers } = require("./children.js");
 
 /**
@@ -20,20 +20,19 @@ const { followChildren, followWorkers, saveWorkers } = require("./children.js");
 function record(thread, session) {
   const savePauses = isMainThread && !thread.isLauncher ? recordPauses(session) : undefined;
   const saveRequests = thread.isLauncher ? undefined : recordRequests(thread);
-  let isSaved = false;
+
+  function saveFiles() {
+    const profiles = stopProfilers(session);
+    saveWorkers(thread.id);
+    const frames = saveProfiles(thread, profiles);
+    saveRequests?.(profiles.cpu);
+    const sources = thread.isLauncher ? [] : listSources(session, frames);
+    return { start: profiles.cpu.startTime, end: profiles.cpu.endTime, sources };
+  }
 
   function save() {
-    if (isSaved) return;
-    isSaved = true;
-    thread.save(() => {
-      const profiles = stopProfilers(session);
-      saveWorkers(thread.id);
-      const frames = saveProfiles(thread, profiles);
-      saveRequests?.(profiles.cpu);
-      const sources = thread.isLauncher ? [] : listSources(session, frames);
-      return { start: profiles.cpu.startTime, end: profiles.cpu.endTime, sources };
-    });
-    savePauses?.();
+    thread.save(saveFiles);
+    if (savePauses) attempt(savePauses);
   }
 
   saveAtExit(save);

@@ -111,6 +111,7 @@ class Thread {
   /** The ids of the threads that started it, and its own. */
   lineage = [...(this.#parent?.lineage ?? (isMainThread ? [] : [0])), threadId];
   isLauncher = isMainThread ? isLauncher() : Boolean(this.#parent?.isLauncher);
+  #isSaved = false;
   #state = {
     pid,
     tid: threadId,
@@ -141,6 +142,8 @@ class Thread {
 
   /** @param {() => object} saveFiles returns more for the state */
   save(saveFiles) {
+    if (this.#isSaved) return;
+    this.#isSaved = true;
     // A worker learns its script only after the preload has run.
     if (!isMainThread) this.#state.name = scriptName();
     attempt(() => {

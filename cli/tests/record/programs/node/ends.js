@@ -15,7 +15,7 @@ function stuck() {
 
 function ready() {
   setInterval(() => {}, 1000);
-  setTimeout(() => console.log("ready"));
+  setTimeout(() => console.log(`ready ${process.pid}`));
 }
 
 const ways = {
@@ -41,7 +41,7 @@ const ways = {
     ready();
   },
   busy() {
-    console.log("ready");
+    console.log(`ready ${process.pid}`);
     stuck();
   },
   busyAndListening() {
