@@ -121,8 +121,8 @@ static bool start_workers(struct tt_recorder *recorder, const char *runtime)
     if (strcmp(runtime, "wrangler") == 0)
         own->connections.items[0].worker = NULL; /* its path is always /ws */
     for (size_t i = 0; ok && i < own->connections.count; i++)
-        ok = tt_profiler_start(recorder, (struct tt_target){own->connections.items[i].inspector},
-                               recorder->err);
+        ok = tt_profiler_start_late(
+            recorder, (struct tt_target){own->connections.items[i].inspector}, recorder->err);
     return ok;
 }
 
@@ -197,6 +197,7 @@ static bool stop(struct tt_recorder *recorder)
 static void release(struct tt_recorder *recorder)
 {
     struct attachment *own = recorder->state;
+    tt_attached_node_release(&own->node);
     for (size_t i = 0; i < own->connections.count; i++)
         tt_inspector_free(own->connections.items[i].inspector);
     free(own->connections.items);
@@ -205,7 +206,6 @@ static void release(struct tt_recorder *recorder)
                          "The inspector of process %ld is still open on %s, and whoever connects "
                          "to it can run code there.",
                          (long)own->opened.pid, tt_address_text(own->opened.address).text);
-    tt_attached_node_release(&own->node);
 }
 
 const struct tt_runtime tt_attach_runtime = {

@@ -16,31 +16,34 @@ static const char *trace_path(const struct tt_attached_node *node)
     return tt_recorder_format(node->recorder, "%s/%s", node->recorder->directory, trace_name(node));
 }
 
-static void write_trace_events(struct tt_attached_node *node, const json_t *events)
+static void write_trace_event(struct tt_attached_node *node, const json_t *event)
 {
-    for (size_t i = 0; i < json_array_size(events); i++) {
-        const char *before = node->trace ? ",\n" : "{\"traceEvents\":[\n";
-        if (!node->trace && !(node->trace = fopen(trace_path(node), "we"))) {
-            tt_fail_errno(node->recorder->err, TT_ERROR_OUTPUT, trace_path(node), errno);
-            return;
-        }
-        fputs(before, node->trace);
-        json_dumpf(json_array_get(events, i), node->trace, JSON_COMPACT);
+    struct tt_str name = tt_str_of(tt_message_text(event, "name"));
+    const char *before = node->trace ? ",\n" : "{\"traceEvents\":[\n";
+    if (!tt_str_matches(name, "MinorGC,MajorGC,http.*,thread_name"))
+        return;
+    if (!node->trace && !(node->trace = fopen(trace_path(node), "we"))) {
+        tt_fail_errno(node->recorder->err, TT_ERROR_OUTPUT, trace_path(node), errno);
+        return;
     }
+    node->has_events |= !tt_str_is(name, "thread_name");
+    fputs(before, node->trace);
+    json_dumpf(event, node->trace, JSON_COMPACT);
 }
 
 static void finish_trace(struct tt_attached_node *node)
 {
     if (!node->trace)
         return;
-    bool ok = fputs("\n]}\n", node->trace) >= 0 && !ferror(node->trace);
-    if (fclose(node->trace) == 0 && ok)
+    bool is_written = fputs("\n]}\n", node->trace) >= 0 && !ferror(node->trace);
+    if (fclose(node->trace) != 0 || !is_written)
+        tt_fail_errno(node->recorder->err, TT_ERROR_OUTPUT, trace_path(node), errno);
+    else if (!node->has_events)
+        remove(trace_path(node));
+    else
         tt_manifest_add_file(
             &node->recorder->manifest,
             (struct tt_recorded_file){trace_name(node), "trace", node->pid, .name = node->name});
-    else
-        tt_fail_errno(node->recorder->err, TT_ERROR_OUTPUT, trace_path(node), errno);
-    node->trace = NULL;
 }
 
 static void add_worker(struct tt_attached_node *node, const json_t *params)
@@ -71,7 +74,9 @@ static void handle_event(void *context, const char *method, json_t *message)
     const json_t *params = json_object_get(message, "params");
     struct tt_attached_thread *worker;
     if (strcmp(method, "NodeTracing.dataCollected") == 0) {
-        write_trace_events(node, json_object_get(params, "value"));
+        const json_t *events = json_object_get(params, "value");
+        for (size_t i = 0; i < json_array_size(events); i++)
+            write_trace_event(node, json_array_get(events, i));
     } else if (strcmp(method, "NodeWorker.attachedToWorker") == 0) {
         add_worker(node, params);
     } else if (strcmp(method, "NodeWorker.detachedFromWorker") == 0) {
@@ -97,25 +102,47 @@ static struct tt_target worker_target(const struct tt_attached_node *node, size_
     return (struct tt_target){node->inspector, .worker = node->workers.items[index].session};
 }
 
-static void let_worker_go(struct tt_attached_node *node, size_t index, const struct tt_error *err)
+/* A main thread that is blocked still gets the message, so there is no need to wait for it. */
+static void tell(struct tt_attached_node *node, const char *method, json_t *params)
 {
-    struct tt_attached_thread worker = node->workers.items[index];
+    enum { PATIENCE_NS = 200000000 };
+    tt_inspector_command(node->inspector,
+                         (struct tt_inspector_call){method, params, .timeout_ns = PATIENCE_NS},
+                         &(struct tt_error){0});
+}
+
+static void let_worker_go(struct tt_attached_node *node, size_t index)
+{
     node->workers.items[index].state = TT_THREAD_GONE;
-    if (err->code != TT_OK)
-        tt_recorder_warn(node->recorder, "Worker thread %" PRId64 " (%s) was not recorded: %s.",
-                         worker.tid, worker.name, err->message);
-    tt_target_command((struct tt_target){node->inspector}, "NodeWorker.detach",
-                      json_pack("{ss}", "sessionId", worker.session), &(struct tt_error){0});
+    tell(node, "NodeWorker.detach",
+         json_pack("{ss}", "sessionId", node->workers.items[index].session));
+}
+
+/* Discarding optimized code would also discard the counts of a program's own coverage. */
+static bool start_thread(struct tt_attached_node *node, struct tt_target target,
+                         struct tt_error *err)
+{
+    return hold_at_exit(target, err) &&
+           (node->measures_coverage ? tt_profiler_start : tt_profiler_start_late)(node->recorder,
+                                                                                  target, err);
+}
+
+static void warn_of_worker(struct tt_attached_node *node, size_t index, const struct tt_error *err)
+{
+    const struct tt_attached_thread *worker = &node->workers.items[index];
+    tt_recorder_warn(node->recorder, "Worker thread %" PRId64 " (%s) was not recorded: %s.",
+                     worker->tid, worker->name, err->message);
 }
 
 /* Events that come during a call may add workers, so those are held by their index. */
 static void start_worker(struct tt_attached_node *node, size_t index)
 {
     struct tt_error err = {0};
-    struct tt_target target = worker_target(node, index);
     node->workers.items[index].state = TT_THREAD_PROFILED;
-    if (!hold_at_exit(target, &err) || !tt_profiler_start(node->recorder, target, &err))
-        let_worker_go(node, index, &err);
+    if (start_thread(node, worker_target(node, index), &err))
+        return;
+    warn_of_worker(node, index, &err);
+    let_worker_go(node, index);
 }
 
 static bool save_thread(struct tt_attached_node *node, struct tt_target target, int64_t tid,
@@ -131,8 +158,9 @@ static void save_worker(struct tt_attached_node *node, size_t index)
 {
     struct tt_error err = {0};
     struct tt_attached_thread worker = node->workers.items[index];
-    save_thread(node, worker_target(node, index), worker.tid, worker.name, &err);
-    let_worker_go(node, index, &err);
+    if (!save_thread(node, worker_target(node, index), worker.tid, worker.name, &err))
+        warn_of_worker(node, index, &err);
+    let_worker_go(node, index);
 }
 
 static bool identify(struct tt_attached_node *node)
@@ -140,11 +168,13 @@ static bool identify(struct tt_attached_node *node)
     struct tt_recorder *recorder = node->recorder;
     json_t *process = tt_inspector_evaluate(
         node->inspector,
-        "({pid: process.pid, script: process.argv[1], node: process.versions.node})",
+        "({pid: process.pid, script: process.argv[1], node: process.versions.node,"
+        " coverage: process.env.NODE_V8_COVERAGE})",
         recorder->err);
     const char *script = tt_base_name(tt_message_text(process, "script"));
     node->pid = json_integer_value(json_object_get(process, "pid"));
     node->name = tt_recorder_format(recorder, "%s", *script ? script : "node");
+    node->measures_coverage = *tt_message_text(process, "coverage");
     if (node->pid)
         tt_manifest_add_version(&recorder->manifest, "node", tt_message_text(process, "node"));
     json_decref(process);
@@ -158,12 +188,12 @@ bool tt_attached_node_start(struct tt_attached_node *node, struct tt_recorder *r
     struct tt_error *err = recorder->err;
     *node = (struct tt_attached_node){recorder, inspector};
     tt_inspector_on_event(inspector, handle_event, node);
-    return identify(node) && hold_at_exit(main, err) &&
+    return identify(node) &&
            tt_target_command(
                main, "NodeTracing.start",
                json_pack("{s{s[ss]}}", "traceConfig", "includedCategories", "v8", "node.http"),
                err) &&
-           tt_profiler_start(recorder, main, err) &&
+           start_thread(node, main, err) &&
            tt_target_command(main, "NodeWorker.enable",
                              json_pack("{sb}", "waitForDebuggerOnStart", false), err);
 }
@@ -201,14 +231,18 @@ bool tt_attached_node_stop(struct tt_attached_node *node)
         if (node->workers.items[i].state == TT_THREAD_PROFILED ||
             node->workers.items[i].state == TT_THREAD_ENDING)
             save_worker(node, i);
-    ok = ok && stop_tracing(main, node->recorder->err);
-    finish_trace(node);
-    return ok;
+    return ok && stop_tracing(main, node->recorder->err);
 }
 
+/* Node does not end the sessions of worker threads when a connection closes. They would go on being
+ * profiled, and at their end wait for us forever. */
 void tt_attached_node_release(struct tt_attached_node *node)
 {
-    if (node->trace)
-        fclose(node->trace);
+    if (node->workers.count)
+        tell(node, "NodeWorker.disable", NULL);
+    for (size_t i = 0; i < node->workers.count; i++)
+        if (node->workers.items[i].state != TT_THREAD_GONE)
+            let_worker_go(node, i);
+    finish_trace(node);
     free(node->workers.items);
 }

@@ -20,11 +20,14 @@ struct tt_attached_node {
     int64_t pid;
     const char *name;
     TT_VECTOR(struct tt_attached_thread) workers;
-    FILE *trace;     /* NULL until it has an event */
+    FILE *trace;     /* NULL until Node has sent some of it */
+    bool has_events; /* other than the names of threads */
+    bool measures_coverage;
     bool is_exiting; /* and waits for us to leave */
 };
 
-/* As those of a runtime. `node` is zeroed at first, and must not move. */
+/* As those of a runtime. `node` is zeroed at first, and must not move. Release it before the
+ * inspector is freed. */
 bool tt_attached_node_start(struct tt_attached_node *node, struct tt_recorder *recorder,
                             struct tt_inspector *inspector);
 bool tt_attached_node_poll(struct tt_attached_node *node);

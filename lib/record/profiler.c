@@ -30,6 +30,19 @@ bool tt_profiler_start(struct tt_recorder *recorder, struct tt_target target, st
            tt_target_command(target, "Profiler.start", NULL, err);
 }
 
+/* V8 cannot name the frames of some code that it optimized before the profiler started, such as a
+ * long loop's, and gives their samples to the caller. Turning coverage on discards that code. */
+bool tt_profiler_start_late(struct tt_recorder *recorder, struct tt_target target,
+                            struct tt_error *err)
+{
+    struct tt_error unsupported = {0};
+    if (!tt_profiler_start(recorder, target, err))
+        return false;
+    if (tt_target_command(target, "Profiler.startPreciseCoverage", NULL, &unsupported))
+        return tt_target_command(target, "Profiler.stopPreciseCoverage", NULL, err);
+    return true;
+}
+
 static bool save_profile(struct tt_recorder *recorder, struct tt_target target,
                          const struct profile_kind *kind, struct tt_recorded_file file,
                          struct tt_sampled_scripts *scripts, struct tt_error *err)

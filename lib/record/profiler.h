@@ -11,6 +11,10 @@
 
 bool tt_profiler_start(struct tt_recorder *recorder, struct tt_target target, struct tt_error *err);
 
+/* The same for a thread that has been running. It has to optimize its functions again. */
+bool tt_profiler_start_late(struct tt_recorder *recorder, struct tt_target target,
+                            struct tt_error *err);
+
 /* Stops the profilers, and saves PATH.cpuprofile, PATH.heapprofile and the sampled scripts. `file`
  * gives PATH and the rest of their rows in the manifest, but for the type. It is an error if no
  * profiler was running, as after wrangler's reload. */
