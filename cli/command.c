@@ -44,28 +44,46 @@ const struct cli_command *cli_find_command(const char *word, struct tt_error *er
     return NULL;
 }
 
+static bool borrows(const struct cli_borrowed *borrowed, const struct cli_option *option)
+{
+    return borrowed->from && tt_str_matches(tt_str_of(option->name), borrowed->names);
+}
+
 static bool is_overridden(const struct cli_option *shared, const struct cli_command *command)
 {
     for (const struct cli_option *own = command->options; own && own->name; own++)
         if (strcmp(own->name, shared->name) == 0)
             return true;
+    for (size_t i = 0; i < TT_COUNT(command->borrowed); i++)
+        if (borrows(&command->borrowed[i], shared))
+            return true;
     return false;
+}
+
+/* Moves to the start of the next table, which may be NULL. False at the end. */
+static bool next_table(struct cli_option_walk *walk)
+{
+    const struct cli_command *command = walk->command;
+    if (walk->groups_begun < CLI_GROUPS) {
+        enum cli_group group = walk->groups_begun++;
+        walk->option = cli_command_takes(command, group) ? cli_group_options(group) : NULL;
+        return true;
+    }
+    walk->borrowed = walk->borrowed ? walk->borrowed + 1 : command->borrowed;
+    if (walk->borrowed == command->borrowed + TT_COUNT(command->borrowed) || !walk->borrowed->from)
+        return false;
+    walk->option = walk->borrowed->from->options;
+    return true;
 }
 
 bool cli_next_option(struct cli_option_walk *walk)
 {
-    const struct cli_command *command = walk->command;
-    const struct cli_option *option = walk->option ? walk->option + 1 : command->options;
-    for (;;) {
-        for (; option && option->name; option++) {
-            if (!walk->groups_begun || !is_overridden(option, command)) {
-                walk->option = option;
+    walk->option = walk->option ? walk->option + 1 : walk->command->options;
+    do {
+        for (; walk->option && walk->option->name; walk->option++)
+            if (walk->borrowed ? borrows(walk->borrowed, walk->option)
+                               : !walk->groups_begun || !is_overridden(walk->option, walk->command))
                 return true;
-            }
-        }
-        if (walk->groups_begun == CLI_GROUPS)
-            return false;
-        enum cli_group group = walk->groups_begun++;
-        option = cli_command_takes(command, group) ? cli_group_options(group) : NULL;
-    }
+    } while (next_table(walk));
+    return false;
 }

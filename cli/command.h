@@ -4,6 +4,13 @@
 
 #include "session.h"
 
+/* Options that a command takes over from another, whose struct is a member of its own. */
+struct cli_borrowed {
+    const struct cli_command *from;
+    size_t offset;
+    const char *names; /* with commas between them */
+};
+
 struct cli_command {
     const char *name, *alias;
     const char *summary;
@@ -14,6 +21,7 @@ struct cli_command {
     const struct cli_option *options; /* its own */
     const void *defaults;             /* the initial value of the struct that they fill */
     size_t size;                      /* of that struct */
+    struct cli_borrowed borrowed[3];
 
     bool begins_itself; /* its operands are not one trace, so it finds them and opens the output */
 
@@ -46,11 +54,13 @@ static inline bool cli_command_takes(const struct cli_command *command, enum cli
     return group == CLI_GROUP_GENERAL || command->groups >> group & 1;
 }
 
-/* A walk over the options that a command takes, its own first. Set `command` and zero the rest. */
+/* A walk over the options that a command takes: its own, the shared ones, and the borrowed ones.
+ * Set `command` and zero the rest. */
 struct cli_option_walk {
     const struct cli_command *command;
     const struct cli_option *option;
-    unsigned groups_begun; /* so 0 while the options are the command's own */
+    unsigned groups_begun;               /* so 0 while the options are the command's own */
+    const struct cli_borrowed *borrowed; /* NULL until those are reached */
 };
 
 /* Moves to the next option, skipping shared ones that the command overrides. False at the end. */

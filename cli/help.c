@@ -87,19 +87,18 @@ static void write_option(struct tt_output *out, const struct cli_option *option)
 static bool is_in_shared_topic(const struct cli_option_walk *walk)
 {
     for (size_t i = 0; i < TT_COUNT(shared_topics); i++)
-        if (walk->groups_begun == shared_topics[i].group + 1U)
+        if (!walk->borrowed && walk->groups_begun == shared_topics[i].group + 1U)
             return true;
     return false;
 }
 
-static void write_shared_names(struct tt_output *out, const struct cli_command *command)
+/* Lists the options that come from another command, or with NULL the shared ones. */
+static void write_names(struct tt_output *out, const struct cli_command *command,
+                        const struct cli_borrowed *borrowed, size_t column)
 {
-    size_t column = LINE_WIDTH;
-    tt_write_text(
-        out, "\nIt also takes these shared options, which `trace-tool help options` explains:");
     for (struct cli_option_walk walk = {command}; cli_next_option(&walk);) {
         const char with_letter[] = {'-', walk.option->letter, '|', '-', '-', '\0'};
-        if (is_in_shared_topic(&walk))
+        if (borrowed ? walk.borrowed == borrowed : is_in_shared_topic(&walk))
             write_word(out, walk.option->letter ? with_letter : "--", tt_str_of(walk.option->name),
                        2, &column);
     }
@@ -112,10 +111,18 @@ void cli_write_command_help(struct tt_output *out, const struct cli_command *com
                     command->operands ? command->operands : "FILE...",
                     command->summary[0] - 'a' + 'A', command->summary + 1);
     for (struct cli_option_walk walk = {command}; cli_next_option(&walk);)
-        if (!is_in_shared_topic(&walk))
+        if (!walk.borrowed && !is_in_shared_topic(&walk))
             write_option(out, walk.option);
 
-    write_shared_names(out, command);
+    tt_write_char(out, '\n');
+    for (size_t i = 0; i < TT_COUNT(command->borrowed) && command->borrowed[i].from; i++) {
+        const char *name = command->borrowed[i].from->name;
+        tt_write_format(out, "As in %s:", name);
+        write_names(out, command, &command->borrowed[i], strlen("As in :") + strlen(name));
+    }
+    tt_write_text(out,
+                  "It also takes these shared options, which `trace-tool help options` explains:");
+    write_names(out, command, NULL, LINE_WIDTH);
     tt_write_format(out, "\nExamples:\n%s", command->examples);
 }
 

@@ -13,11 +13,6 @@ struct parser {
     tt_texts given; /* the names of options that take one value, once they have it */
 };
 
-struct found {
-    const struct cli_option *option;
-    void *member;
-};
-
 bool cli_choose(const char *label, const char *choices, const char *word, int *choice,
                 struct tt_error *err)
 {
@@ -51,7 +46,7 @@ static struct tt_mistake parse_number(struct tt_str text, bool is_percent, doubl
     return (struct tt_mistake){0};
 }
 
-static struct tt_mistake parse_value(struct found found, const char *text)
+static struct tt_mistake parse_value(struct cli_binding found, const char *text)
 {
     struct tt_str value = tt_str_of(text);
     switch (found.option->value) {
@@ -75,7 +70,7 @@ static struct tt_mistake parse_value(struct found found, const char *text)
     }
 }
 
-static bool set_value(struct parser *parser, struct found found, const char *text)
+static bool set_value(struct parser *parser, struct cli_binding found, const char *text)
 {
     const struct cli_option *option = found.option;
     struct tt_error *err = parser->err;
@@ -101,14 +96,14 @@ static bool set_value(struct parser *parser, struct found found, const char *tex
 }
 
 /* Finds an option by `letter`, or by `name` if that is 0. */
-static struct found find_option(const struct parser *parser, struct tt_str name, char letter)
+static struct cli_binding find_option(const struct parser *parser, struct tt_str name, char letter)
 {
-    for (const struct cli_binding *binding = parser->bindings;
-         binding < parser->bindings + parser->count; binding++)
-        for (const struct cli_option *option = binding->options; option && option->name; option++)
-            if (letter ? option->letter == letter : tt_str_is(name, option->name))
-                return (struct found){option, (char *)binding->values + option->offset};
-    return (struct found){0};
+    for (size_t i = 0; i < parser->count; i++) {
+        const struct cli_option *option = parser->bindings[i].option;
+        if (letter ? option->letter == letter : tt_str_is(name, option->name))
+            return parser->bindings[i];
+    }
+    return (struct cli_binding){0};
 }
 
 /* `word` is the option as typed, without its value, and `name` is that without its dashes. */
@@ -116,9 +111,7 @@ static bool fail_unknown_option(const struct parser *parser, struct tt_str word,
 {
     struct tt_nearest nearest = {.typed = name};
     for (size_t i = 0; i < parser->count && name.len > 1; i++)
-        for (const struct cli_option *option = parser->bindings[i].options; option && option->name;
-             option++)
-            tt_nearest_consider(&nearest, tt_str_of(option->name));
+        tt_nearest_consider(&nearest, tt_str_of(parser->bindings[i].option->name));
     if (nearest.count)
         return tt_fail(parser->err, TT_ERROR_USAGE, "unknown option %.*s; did you mean --%.*s?",
                        TT_STR_ARGS(word), TT_STR_ARGS(nearest.words[0]));
@@ -134,10 +127,10 @@ static size_t parse_option(struct parser *parser, char *const *argv)
     const char *word = argv[0];
     bool is_long = word[1] == '-';
     struct tt_str spelling = {word, strcspn(word, "=")}, name = tt_str_after(spelling, 1 + is_long);
-    struct found found = find_option(parser, name, 0);
+    struct cli_binding found = find_option(parser, name, 0);
     /* -output lacks a dash: it does not name the file "utput". */
     if (!is_long)
-        found = found.option ? (struct found){0} : find_option(parser, name, word[1]);
+        found = found.option ? (struct cli_binding){0} : find_option(parser, name, word[1]);
     if (!found.option)
         return fail_unknown_option(parser, spelling, name);
 
@@ -180,11 +173,9 @@ bool cli_parse(const struct cli_binding *bindings, size_t count, char *const *ar
 
 void cli_binding_release(struct cli_binding binding)
 {
-    for (const struct cli_option *option = binding.options; option && option->name; option++) {
-        if (cli_option_repeats(option)) {
-            tt_texts *texts = (void *)((char *)binding.values + option->offset);
-            free(texts->items);
-            *texts = (tt_texts){0};
-        }
+    if (cli_option_repeats(binding.option)) {
+        tt_texts *texts = binding.member;
+        free(texts->items);
+        *texts = (tt_texts){0};
     }
 }

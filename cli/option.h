@@ -8,14 +8,13 @@
 
 /* Each names the type of the member that it fills. */
 enum cli_value {
-    CLI_FLAG,    /* bool */
-    CLI_TEXT,    /* const char * */
-    CLI_TEXTS,   /* tt_texts; the option may repeat */
-    CLI_STEPS,   /* tt_texts, which options may share: each use adds the option's name and its value
-                  */
-    CLI_COUNT,   /* size_t */
-    CLI_NUMBER,  /* double, not negative */
-    CLI_PERCENT, /* double, from "5" or "5%", as a fraction */
+    CLI_FLAG,       /* bool */
+    CLI_TEXT,       /* const char * */
+    CLI_TEXTS,      /* tt_texts; the option may repeat */
+    CLI_STEPS,      /* tt_texts, which options may share: each use adds its name and its value */
+    CLI_COUNT,      /* size_t */
+    CLI_NUMBER,     /* double, not negative */
+    CLI_PERCENT,    /* double, from "5" or "5%", as a fraction */
     CLI_DURATION,   /* int64_t, in nanoseconds */
     CLI_TIME_POINT, /* struct tt_time_point */
     CLI_DIVIDER,    /* size_t: a flag among the operands; one more than the number before it */
@@ -39,10 +38,10 @@ static inline bool cli_option_repeats(const struct cli_option *option)
     return option->value == CLI_TEXTS || option->value == CLI_STEPS;
 }
 
-/* A table, and the struct that its offsets are in. */
+/* An option, and the member that it fills. */
 struct cli_binding {
-    const struct cli_option *options;
-    void *values;
+    const struct cli_option *option;
+    void *member;
 };
 
 /* Sets the options in `argv`, and adds the other words to `operands`. A usage error if it fails. */

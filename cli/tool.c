@@ -36,30 +36,40 @@ static void print_topic(const char *topic, const char *word, struct tt_error *er
     cli_destination_close(&destination, err);
 }
 
+typedef TT_VECTOR(struct cli_binding) bindings;
+
+static bool bind_options(const struct cli_command *command, char *own, struct cli_shared *shared,
+                         bindings *all)
+{
+    if (command->defaults)
+        memcpy(own, command->defaults, command->size);
+    for (struct cli_option_walk walk = {command}; cli_next_option(&walk);) {
+        char *values = walk.groups_begun ? (char *)shared : own;
+        if (walk.borrowed)
+            values = own + walk.borrowed->offset;
+        if (!TT_PUSH(all, (struct cli_binding){walk.option, values + walk.option->offset}))
+            return false;
+    }
+    return true;
+}
+
 static void run_command(const struct cli_command *command, char *const *argv,
                         struct cli_session *session)
 {
     void *own = tt_allocate(1, command->size + 1);
-    if (!own) {
+    bindings all = {0};
+    if (!own || !bind_options(command, own, &session->shared, &all)) {
         tt_fail_memory(&session->err);
-        return;
-    }
-    if (command->defaults)
-        memcpy(own, command->defaults, command->size);
-    struct cli_binding bindings[CLI_GROUPS + 1] = {{command->options, own}};
-    for (enum cli_group group = 0; group < CLI_GROUPS; group++)
-        if (cli_command_takes(command, group))
-            bindings[group + 1] = (struct cli_binding){cli_group_options(group), &session->shared};
-
-    if (cli_parse(bindings, TT_COUNT(bindings), argv, &session->operands, &session->err)) {
+    } else if (cli_parse(all.items, all.count, argv, &session->operands, &session->err)) {
         if (session->shared.help)
             print_topic(command->name, "help", &session->err);
         else if (command->begins_itself || cli_session_begin(session))
             command->run(session, own);
     }
     cli_session_end(session);
-    for (size_t i = 0; i < TT_COUNT(bindings); i++)
-        cli_binding_release(bindings[i]);
+    for (size_t i = 0; i < all.count; i++)
+        cli_binding_release(all.items[i]);
+    free(all.items);
     free(own);
 }
 
