@@ -218,6 +218,7 @@ static bool finish(struct loader *loader, const struct tt_symbol_path *symbol_pa
         tt_classify_trace(trace);
         tt_node_fit_turns(trace);
         if (builder->salvage) {
+            tt_chrome_end_tasks(trace);
             tt_workerd_merge_profiles(trace);
             tt_mark_sample_gaps(trace);
         }

@@ -52,4 +52,7 @@ struct tt_package {
 /* An npm package ("@scope/name"), a built-in module ("node:fs"), an origin, or "(local)". */
 struct tt_package tt_package_of(struct tt_str url);
 
+/* Shortens the unfinished tasks that are known to have ended. For a classified trace. */
+void tt_chrome_end_tasks(struct tt_trace *trace);
+
 #endif

@@ -1,0 +1,66 @@
+/* Chrome leaves two kinds of task without an end, though they did end. In the browser's process, a
+ * navigation opens slices that it never closes. And a worker's last task ends with its thread. */
+#include "runtime/classify.h"
+#include "runtime/topics.h"
+
+static bool is_task(const struct tt_trace *trace, const struct tt_event *event)
+{
+    return event->type == TT_SLICE && trace->frames.items[event->frame].traits & TT_TRAIT_TASK;
+}
+
+/* The events of one unfinished task. */
+struct task {
+    size_t first, end;
+    uint32_t unfinished; /* how many of them are */
+    int64_t last_seen;
+};
+
+/* The task lasts until one that has only unfinished slices around it. */
+static struct task find_task(const struct tt_trace *trace, const tt_events *events, size_t first)
+{
+    const struct tt_event *outer = &events->items[first];
+    struct task task = {first, first + 1, 1, outer->ts};
+    for (; task.end < events->count; task.end++) {
+        const struct tt_event *event = &events->items[task.end];
+        if (is_task(trace, event) && event->depth <= outer->depth + task.unfinished)
+            break;
+        task.unfinished += event->unfinished;
+        task.last_seen =
+            TT_MAX(task.last_seen, event->unfinished ? event->ts : tt_event_end(event));
+    }
+    return task;
+}
+
+static void end_tasks(const struct tt_trace *trace, tt_events *events, bool is_worker)
+{
+    uint32_t ended = 0; /* slices, which all later events were taken to be in */
+    for (size_t i = 0; i < events->count; i++) {
+        struct tt_event *event = &events->items[i];
+        if (!event->unfinished || event->depth != ended || !is_task(trace, event)) {
+            event->depth -= TT_MIN(ended, event->depth);
+            continue;
+        }
+        struct task task = find_task(trace, events, i);
+        bool has_ended = task.end < events->count || (is_worker && task.unfinished == 1);
+        for (; event < events->items + task.end; event++) {
+            event->depth -= TT_MIN(ended, event->depth);
+            if (has_ended && event->unfinished)
+                event->dur = TT_MIN(event->dur, tt_subtract(task.last_seen, event->ts));
+        }
+        ended += task.unfinished;
+        i = task.end - 1;
+    }
+}
+
+void tt_chrome_end_tasks(struct tt_trace *trace)
+{
+    if (!trace->warnings.of[TT_NOTE_UNFINISHED].count ||
+        !tt_pool_find(&trace->strings, tt_str_of("RunTask")))
+        return;
+    for (uint32_t id = 1; id < trace->threads.count; id++) {
+        const struct tt_thread *thread = &trace->threads.items[id];
+        bool is_worker = tt_is_worker(trace, id);
+        if (is_worker || tt_str_is(tt_trace_text(trace, thread->name), "CrBrowserMain"))
+            end_tasks(trace, &trace->tracks.items[thread->track].events, is_worker);
+    }
+}

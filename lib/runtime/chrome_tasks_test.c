@@ -1,0 +1,46 @@
+#include "testing/traces.h"
+
+#define THREAD(name) "[{'ph':'M','pid':1,'tid':1,'name':'thread_name','args':{'name':'" name "'}}"
+#define EVENT(phase, name, rest) \
+    ",{'ph':'" phase "','pid':1,'tid':1,'cat':'devtools.timeline','name':'" name "'," rest "}"
+#define LATER ",{'ph':'i','pid':1,'tid':2,'name':'end','ts':0.1}]"
+
+static void check(const char *json, const char *expected)
+{
+    struct tt_trace *trace = tt_test_load(tt_test_json(json));
+    const tt_events *events = &trace->tracks.items[trace->threads.items[1].track].events;
+    const char *found = "";
+    for (size_t i = 0; i < events->count; i++)
+        found = tt_test_format("%s%.*s%d ", found, (int)events->items[i].depth, "....",
+                               (int)events->items[i].dur);
+    ck_assert_str_eq(found, expected);
+    tt_trace_free(trace);
+}
+
+START_TEST(a_navigations_open_slices_end_before_the_next_task)
+{
+    check(THREAD("CrBrowserMain") EVENT("B", "RunTask", "'ts':0")
+              EVENT("B", "Navigate", "'ts':0.001") EVENT("X", "Inner", "'ts':0.002,'dur':0.005")
+                  EVENT("X", "RunTask", "'ts':0.02,'dur':0.01")
+                      EVENT("X", "Inner", "'ts':0.021,'dur':0.002")
+                          EVENT("B", "RunTask", "'ts':0.04")
+                              EVENT("X", "Inner", "'ts':0.041,'dur':0.003")
+                                  EVENT("B", "RunTask", "'ts':0.09") LATER,
+          "7 .6 ..5 10 .2 4 .3 10 ");
+}
+END_TEST
+
+START_TEST(a_workers_last_task_ends_with_its_events_unless_a_script_still_runs)
+{
+    check(THREAD("DedicatedWorker thread") EVENT("B", "RunTask", "'ts':0")
+              EVENT("X", "MajorGC", "'ts':0.001,'dur':0.002") LATER,
+          "3 .2 ");
+    check(THREAD("DedicatedWorker thread") EVENT("B", "RunTask", "'ts':0")
+              EVENT("B", "FunctionCall", "'ts':0.001") LATER,
+          "100 .99 ");
+    check(THREAD("CrRendererMain") EVENT("B", "RunTask", "'ts':0") LATER, "100 ");
+}
+END_TEST
+
+TT_RUN_TESTS(a_navigations_open_slices_end_before_the_next_task,
+             a_workers_last_task_ends_with_its_events_unless_a_script_still_runs)
