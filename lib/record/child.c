@@ -59,8 +59,10 @@ static int arrange_descriptors(posix_spawn_file_actions_t *actions,
     int failure = options->is_apart ? posix_spawn_file_actions_addopen(actions, STDIN_FILENO,
                                                                        "/dev/null", O_RDONLY, 0)
                                     : 0;
-    for (int out = STDOUT_FILENO; !failure && options->is_quiet && out <= STDERR_FILENO; out++)
-        failure = posix_spawn_file_actions_addopen(actions, out, "/dev/null", O_WRONLY, 0);
+    const char *log = options->is_quiet ? "/dev/null" : options->log;
+    for (int out = STDOUT_FILENO; !failure && log && out <= STDERR_FILENO; out++)
+        failure = posix_spawn_file_actions_addopen(actions, out, log, O_WRONLY | O_CREAT | O_APPEND,
+                                                   0600);
     /* By way of spare numbers, since one of ours may be what the other is to become. */
     for (int i = 0; !failure && i < 2 && options->extra[i]; i++)
         failure = posix_spawn_file_actions_adddup2(actions, options->extra[i], SPARE + i);

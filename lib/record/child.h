@@ -14,6 +14,7 @@ struct tt_child_options {
     bool is_apart; /* in a process group of its own, which Ctrl-C does not reach, and with no input
                     */
     bool is_quiet; /* its output is dropped */
+    const char *log; /* a file that gets its output instead, or NULL */
 };
 
 /* Zero has not been started. */

@@ -9,6 +9,9 @@
 #define CONNECT_NS INT64_C(5000000000)
 #define CALL_NS INT64_C(30000000000)
 
+/* Added to the id of a call that is not waited for. Chromium's ids have 31 bits. */
+enum { NOT_AWAITED = 1 << 30 };
+
 struct tt_inspector {
     struct tt_channel channel;
     int64_t last_id;
@@ -147,7 +150,7 @@ static void handle_message(struct tt_inspector *inspector, struct tt_str text, c
                            struct pending *pending)
 {
     int64_t id;
-    if (tt_parse_integer(tt_message_member(text, "id"), &id)) {
+    if (tt_parse_integer(tt_message_member(text, "id"), &id) && id < NOT_AWAITED) {
         if (id == pending->id &&
             (worker || !pending->call.worker || tt_message_member(text, "error").len))
             pending->answer = text;
@@ -193,6 +196,18 @@ static char *request_text(int64_t id, struct tt_inspector_call call)
     json_t *params = json_pack("{ss ss}", "message", text, "sessionId", call.worker);
     free(text);
     return request_text(id, (struct tt_inspector_call){"NodeWorker.sendMessageToWorker", params});
+}
+
+int64_t tt_inspector_send(struct tt_inspector *inspector, struct tt_inspector_call call)
+{
+    int64_t id = NOT_AWAITED + ++inspector->last_id;
+    char *request = request_text(id, call);
+    if (request)
+        tt_channel_send(&inspector->channel, tt_str_of(request), tt_now() + CALL_NS);
+    else if (!inspector->channel.problem)
+        inspector->channel.problem = "could not be called for lack of memory";
+    free(request);
+    return id;
 }
 
 static bool check_answer(const struct tt_inspector *inspector, const struct pending *pending,

@@ -70,6 +70,10 @@ static inline bool tt_target_command(struct tt_target target, const char *method
     return tt_inspector_command(target.inspector, tt_call_to(target, method, params), err);
 }
 
+/* Sends a call without waiting, and returns its id. The answer goes to the handler of events, with
+ * "" as the method. If it cannot be sent, the next poll fails. */
+int64_t tt_inspector_send(struct tt_inspector *inspector, struct tt_inspector_call call);
+
 /* A call whose result may be large. Its text is valid until the inspector is next used, and
  * tt_message_member() takes it apart. */
 bool tt_inspector_call_for_text(struct tt_inspector *inspector, struct tt_inspector_call call,

@@ -174,6 +174,11 @@ void tt_manifest_set_integer(struct tt_manifest *manifest, const char *key, int6
     set(manifest, key, json_integer(value));
 }
 
+void tt_manifest_set_real(struct tt_manifest *manifest, const char *key, double value)
+{
+    set(manifest, key, json_real(value));
+}
+
 char *tt_manifest_text(const struct tt_manifest *manifest)
 {
     size_t length =

@@ -48,6 +48,7 @@ void tt_manifest_add_process(struct tt_manifest *manifest, const char *role,
 void tt_manifest_add_warning(struct tt_manifest *manifest, const char *sentence);
 void tt_manifest_set_text(struct tt_manifest *manifest, const char *key, const char *text);
 void tt_manifest_set_integer(struct tt_manifest *manifest, const char *key, int64_t value);
+void tt_manifest_set_real(struct tt_manifest *manifest, const char *key, double value);
 
 /* The caller frees the text. NULL if memory ran out, now or earlier. */
 char *tt_manifest_text(const struct tt_manifest *manifest);

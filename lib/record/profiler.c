@@ -10,24 +10,47 @@ static const struct profile_kind cpu = {"Profiler.stop", "cpuprofile", "cpu-prof
 static const struct profile_kind heap = {"HeapProfiler.stopSampling", "heapprofile",
                                          "heap-profile"};
 
+/* Without `err`, the answer is not waited for. */
+static bool command(struct tt_target target, const char *method, json_t *params,
+                    struct tt_error *err)
+{
+    if (err)
+        return tt_target_command(target, method, params, err);
+    tt_inspector_send(target.inspector, tt_call_to(target, method, params));
+    return true;
+}
+
 /* By default V8 reports only what is still alive, and not all that was allocated. */
 static bool start_heap_sampling(struct tt_target target, struct tt_error *err)
 {
-    return tt_target_command(target, "HeapProfiler.enable", NULL, err) &&
-           tt_target_command(target, "HeapProfiler.startSampling",
-                             json_pack("{sb sb}", "includeObjectsCollectedByMajorGC", true,
-                                       "includeObjectsCollectedByMinorGC", true),
-                             err);
+    return command(target, "HeapProfiler.enable", NULL, err) &&
+           command(target, "HeapProfiler.startSampling",
+                   json_pack("{sb sb}", "includeObjectsCollectedByMajorGC", true,
+                             "includeObjectsCollectedByMinorGC", true),
+                   err);
+}
+
+static bool start_cpu_sampling(struct tt_target target, json_int_t interval_us,
+                               struct tt_error *err)
+{
+    return command(target, "Profiler.enable", NULL, err) &&
+           command(target, "Profiler.setSamplingInterval",
+                   json_pack("{sI}", "interval", interval_us), err) &&
+           command(target, "Profiler.start", NULL, err);
+}
+
+void tt_profiler_send_start(struct tt_recorder *recorder, struct tt_target target, bool with_cpu)
+{
+    if (recorder->options->allocations)
+        start_heap_sampling(target, NULL);
+    if (with_cpu)
+        start_cpu_sampling(target, tt_recorder_interval_us(recorder), NULL);
 }
 
 bool tt_profiler_start(struct tt_recorder *recorder, struct tt_target target, struct tt_error *err)
 {
-    json_int_t interval_us = tt_recorder_interval_us(recorder);
     return (!recorder->options->allocations || start_heap_sampling(target, err)) &&
-           tt_target_command(target, "Profiler.enable", NULL, err) &&
-           tt_target_command(target, "Profiler.setSamplingInterval",
-                             json_pack("{sI}", "interval", interval_us), err) &&
-           tt_target_command(target, "Profiler.start", NULL, err);
+           start_cpu_sampling(target, tt_recorder_interval_us(recorder), err);
 }
 
 /* V8 cannot name the frames of some code that it optimized before the profiler started, such as a

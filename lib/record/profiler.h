@@ -6,6 +6,10 @@
 #include "record/inspector.h"
 #include "record/recorder.h"
 
+/* Starts the profilers without waiting, for a thread that may be paused or may end. The CPU
+ * profiler is started only `with_cpu`. */
+void tt_profiler_send_start(struct tt_recorder *recorder, struct tt_target target, bool with_cpu);
+
 /* Each is false after filling `err`. That may be the recorder's error, or another one where the
  * recording can go on without this thread. */
 

@@ -17,6 +17,8 @@ bool tt_recorder_is_interrupted(void)
 
 static const struct tt_runtime *choose_runtime(const struct tt_record_options *options)
 {
+    if (options->page)
+        return &tt_chromium_runtime;
     if (options->attach)
         return &tt_attach_runtime;
     return &tt_node_runtime;

@@ -53,6 +53,7 @@ struct tt_runtime {
 
 extern const struct tt_runtime tt_node_runtime;
 extern const struct tt_runtime tt_attach_runtime;
+extern const struct tt_runtime tt_chromium_runtime;
 
 /* Text that lasts as long as the recorder. When memory runs out, it is empty and the error is set.
  */

@@ -119,7 +119,7 @@ int tt_base64_digit(char c)
     return c == '+' ? 62 : c == '/' ? 63 : -1;
 }
 
-static bool write_base64(struct tt_output *out, struct tt_str text)
+bool tt_write_base64_decoded(struct tt_output *out, struct tt_str text)
 {
     uint32_t bits = 0, count = 0;
     for (size_t at = 0; at < text.len && text.ptr[at] != '='; at++) {
@@ -142,7 +142,7 @@ bool tt_write_data_url(struct tt_output *out, struct tt_str url)
     if (!tt_str_split(&url, ',', &header) || !url.len)
         return false;
     if (tt_str_ends_with(header, ";base64"))
-        return write_base64(out, url);
+        return tt_write_base64_decoded(out, url);
     tt_write_unescaped(out, url);
     return true;
 }
