@@ -21,6 +21,8 @@ BUILD ?= build
 PKG_CONFIG ?= pkg-config
 # protobuf-c 1.5.2 has only the plugin for protoc.
 PROTOC_C ?= $(if $(shell command -v protoc-c 2>/dev/null),protoc-c,protoc)
+# libiberty demangles names. Homebrew does not have it, and `make IBERTY=` does without.
+IBERTY := $(if $(filter Darwin,$(shell uname)),,-liberty)
 
 # `make deps demo` must install before anything asks for a library, also under -j. So the other
 # goals wait for a second run of make. That one is quiet, and uses every processor unless -j is
@@ -32,7 +34,7 @@ JOBS = $(if $(filter -j% --jobserver% clean,$(MAKEFLAGS) $(LATER)),, \
             -j$(shell getconf _NPROCESSORS_ONLN || echo 2))
 .PHONY: deps $(LATER)
 deps:
-	@CC="$(CC)" PKG_CONFIG="$(PKG_CONFIG)" PROTOC_C="$(PROTOC_C)" sh .ci/deps
+	@CC="$(CC)" PKG_CONFIG="$(PKG_CONFIG)" PROTOC_C="$(PROTOC_C)" IBERTY="$(IBERTY)" sh .ci/deps
 	$(if $(LATER),@echo 'Making $(LATER)...')
 	$(if $(LATER),@$(MAKE) --no-print-directory $(if $(V),,-s) $(JOBS) $(LATER))
 $(LATER): deps
@@ -47,13 +49,15 @@ PACKAGES = libprotobuf-c jansson libfyaml zlib libzstd libpcre2-8 $(ISAL)
 BREW := $(if $(filter Darwin,$(shell uname)),$(shell brew --prefix libunistring 2>/dev/null))
 DEP_CFLAGS := $(shell $(PKG_CONFIG) --silence-errors --cflags $(PACKAGES) libxxhash check) \
               $(BREW:%=-I%/include)
-DEP_LIBS = $(shell $(PKG_CONFIG) --libs $(PACKAGES)) $(BREW:%=-L%/lib) -lunistring -lm -pthread
+DEP_LIBS = $(shell $(PKG_CONFIG) --libs $(PACKAGES)) $(BREW:%=-L%/lib) -lunistring $(IBERTY) \
+           -lm -pthread
 TEST_LIBS = $(shell $(PKG_CONFIG) --libs check expat)
 
 WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wvla -Wcast-qual -Wundef \
            -Wstrict-prototypes -Wmissing-prototypes -Wno-missing-field-initializers
 LANGUAGE = -std=c11 -pthread -D_XOPEN_SOURCE=700 -D_DARWIN_C_SOURCE -D_FILE_OFFSET_BITS=64 \
            -DTT_VERSION='"$(VERSION)"' $(if $(ISAL),-DTT_HAVE_ISAL) \
+           $(if $(IBERTY),,-DTT_NO_IBERTY) \
            -Ilib -isystem $(BUILD)/generated $(DEP_CFLAGS)
 ALL_CFLAGS = $(LANGUAGE) $(WARNINGS) -MMD -MP $(CPPFLAGS) $(CFLAGS)
 
@@ -72,7 +76,7 @@ GENERATED = $(patsubst proto/%.proto,$(BUILD)/generated/%.pb-c.c,$(wildcard prot
 EMBEDDED = $(patsubst %,$(BUILD)/generated/%.inc,$(notdir $(SCRIPTS)))
 LIB_OBJECTS = $(call objects,$(filter lib/%,$(PRODUCT_SOURCES))) $(GENERATED:.c=.o)
 CLI_OBJECTS = $(call objects,$(filter cli/%,$(PRODUCT_SOURCES)))
-TESTS = $(patsubst %.c,$(BUILD)/%,$(TEST_SOURCES))
+TESTS = $(filter-out $(if $(IBERTY),,%/demangle_test),$(patsubst %.c,$(BUILD)/%,$(TEST_SOURCES)))
 TOOL = $(BUILD)/trace-tool
 
 .PHONY: all demo check check-sanitized check-threads check-browser check-record \

@@ -1,6 +1,8 @@
 /* Strict about everything it uses: a value that went missing in a merge must not read as 0. */
 #include "gate/baseline.h"
+#include "gate/mangled.h"
 #include "io/decode.h"
+#include "symbols/demangle.h"
 #include "json/dom.h"
 
 struct reader {
@@ -207,6 +209,20 @@ static bool read_views(const struct reader *reader, const json_t *stored, const 
     return true;
 }
 
+static bool read_symbols(const struct reader *reader, const json_t *list, const tt_views *views)
+{
+    struct tt_summary *summary = reader->summary;
+    tt_ids symbols = {0};
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        uint32_t symbol = tt_summary_intern(summary, text_of(json_array_get(list, i)));
+        if (tt_looks_mangled(tt_summary_text(summary, symbol)))
+            summary->out_of_memory |= !TT_PUSH(&symbols, symbol);
+    }
+    tt_summary_demangle(summary, views, &symbols, reader->in->name);
+    free(symbols.items);
+    return !summary->out_of_memory || tt_fail_memory(reader->in->err);
+}
+
 static bool read_version(const struct reader *reader, const json_t *version)
 {
     if (json_integer_value(version) > TT_BASELINE_VERSION)
@@ -234,7 +250,8 @@ bool tt_baseline_read(struct tt_input *in, const tt_views *views, bool is_base,
     bool ok = in->err->code == TT_OK && read_version(&reader, json_object_get(root, "version")) &&
               read_runs(&reader, json_object_get(root, "runs")) &&
               read_damage(&reader, json_object_get(root, "damage")) &&
-              read_views(&reader, json_object_get(root, "views"), views, is_base);
+              read_views(&reader, json_object_get(root, "views"), views, is_base) &&
+              read_symbols(&reader, json_object_get(root, "symbols"), views);
     json_decref(root);
-    return ok && (!summary->out_of_memory || tt_fail_memory(in->err));
+    return ok;
 }

@@ -1,6 +1,7 @@
 /* Entities are written in order, one to a line, so that a change to the file is easy to review. */
 #include "base/sort.h"
 #include "gate/baseline.h"
+#include "gate/mangled.h"
 #include "json/writer.h"
 
 static void open_on_new_line(struct tt_json_writer *json, const char *key, char bracket)
@@ -94,6 +95,22 @@ static void write_view(struct tt_json_writer *json, const struct tt_summary *sum
     }
 }
 
+static bool write_symbols(struct tt_json_writer *json, const struct tt_summary *summary)
+{
+    tt_ids symbols = {0};
+    bool ok = tt_summary_list_symbols(summary, &symbols);
+    if (ok && symbols.count) {
+        open_on_new_line(json, "symbols", '[');
+        for (size_t i = 0; i < symbols.count; i++) {
+            tt_json_newline(json);
+            tt_json_put_string(json, NULL, tt_summary_text(summary, symbols.items[i]));
+        }
+        close_on_new_line(json, ']');
+    }
+    free(symbols.items);
+    return ok;
+}
+
 static int by_name(const void *a, const void *b, const void *summary)
 {
     return tt_entity_compare(summary, *(const struct tt_entity *const *)a,
@@ -127,6 +144,7 @@ bool tt_baseline_write(struct tt_output *out, const struct tt_summary *summary,
             close_on_new_line(&json, '}');
         }
         close_on_new_line(&json, ']');
+        ok = write_symbols(&json, summary);
         close_on_new_line(&json, '}');
         tt_write_char(out, '\n');
     }

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/sort.h"
+#include "gate/mangled.h"
 #include "gate/student.h"
 
 struct comparer {
@@ -23,8 +24,7 @@ bool tt_query_covers(const struct tt_summary *summary, const struct tt_query *qu
     if (query->chosen)
         return query->chosen[entity - summary->entities.items];
     return entity->key.view == query->view && entity->key.kind == query->kind &&
-           (!query->names ||
-            tt_pattern_matches(query->names, tt_summary_text(summary, entity->key.name)));
+           (!query->names || tt_summary_name_matches(summary, query->names, entity->key.name));
 }
 
 size_t tt_query_values(const struct tt_summary *summary, const struct tt_query *query,

@@ -9,6 +9,7 @@
 #include "analyze/label.h"
 #include "analyze/requests.h"
 #include "base/sort.h"
+#include "gate/mangled.h"
 #include "gate/script_path.h"
 #include "runtime/classify.h"
 #include "runtime/route.h"
@@ -527,6 +528,7 @@ bool tt_measure_run(struct tt_trace *trace, const char *name, const tt_views *vi
     for (uint32_t i = 0; i < views->count; i++)
         if (!measure_view(trace, &views->items[i], i, summary, err))
             return false;
+    tt_summary_add_trace_symbols(summary, trace);
     copy_warnings(&summary->warnings, &trace->warnings, name);
     struct tt_run run = {tt_summary_intern(summary, tt_str_of(name)), (uint32_t)trace->files.count,
                          tt_trace_throttling(trace), trace->start == TT_NONE};

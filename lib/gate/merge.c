@@ -1,6 +1,7 @@
 #include "gate/summary.h"
 
 #include "base/sort.h"
+#include "gate/mangled.h"
 #include "gate/script_path.h"
 
 struct merger {
@@ -195,6 +196,7 @@ bool tt_summary_merge(struct tt_summary *into, const struct tt_summary *from, st
         run.name = copy_string(&merger, run.name);
         ok = TT_PUSH(&into->runs, run);
     }
+    tt_summary_merge_symbols(into, from);
     tt_warnings_merge(&into->warnings, &from->warnings);
     tt_id_map_release(&merger.moves);
     return (ok && !into->out_of_memory) || tt_fail_memory(err);

@@ -56,6 +56,7 @@ void tt_summary_release(struct tt_summary *summary)
     free(summary->units.items);
     tt_pool_release(&summary->strings);
     tt_map_release(&summary->indexes);
+    tt_map_release(&summary->symbols);
 }
 
 uint32_t tt_summary_intern(struct tt_summary *summary, struct tt_str text)

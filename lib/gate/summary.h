@@ -104,6 +104,7 @@ struct tt_summary {
     struct tt_warnings warnings;
     struct tt_pool strings;
     struct tt_map indexes; /* of entities, from 1 */
+    struct tt_map symbols; /* see mangled.h */
     bool out_of_memory;
 };
 

@@ -8,6 +8,7 @@
 #include "runtime/roles.h"
 #include "runtime/sample_gaps.h"
 #include "runtime/workerd/workerd.h"
+#include "symbols/demangle.h"
 #include "symbols/symbols.h"
 
 static uint32_t *find_depths(const struct tt_trace *trace)
@@ -224,6 +225,8 @@ static bool finish(struct loader *loader, const struct tt_symbol_path *symbol_pa
         }
         tt_annotate_warmups(&loader->annotator);
         tt_apply_symbols(trace, symbol_path, builder->salvage);
+        if (builder->salvage)
+            tt_demangle_frames(trace);
         tt_check_sample_quality(trace);
         tt_note(&trace->warnings, TT_WARN_INVALID_TEXT, (int64_t)trace->strings.repaired);
     }

@@ -66,10 +66,12 @@ enum tt_keep {
 struct tt_frame {
     uint32_t name, category, url;
     uint32_t line, column;
-    uint8_t type;   /* enum tt_frame_type */
-    uint8_t kind;   /* enum tt_kind */
-    uint8_t traits; /* enum tt_trait */
-    uint8_t keeps;  /* enum tt_keep */
+    uint8_t type;    /* enum tt_frame_type */
+    uint8_t kind;    /* enum tt_kind */
+    uint8_t traits;  /* enum tt_trait */
+    uint8_t keeps;   /* enum tt_keep */
+    uint32_t symbol; /* its name before that was demangled, or 0 */
+    uint32_t module; /* of a Wasm function whose `url` a source map has replaced, or 0 */
 };
 
 enum tt_event_type {
@@ -382,11 +384,12 @@ void tt_trace_set(struct tt_trace *trace, struct tt_str name, struct tt_str valu
 struct tt_str tt_frame_name(const struct tt_trace *trace, uint32_t frame);
 struct tt_str tt_track_name(const struct tt_trace *trace, const struct tt_track *track);
 
-/* Whether a frame's line and column mean anything to a reader. In Wasm they are 1 and a byte
- * offset. */
+/* Whether a frame's line and column mean anything to a reader. In Wasm without a source map they
+ * are 1 and a byte offset. */
 static inline bool tt_frame_has_source_line(const struct tt_frame *frame)
 {
-    return frame->line && frame->kind != TT_KIND_WASM && frame->kind != TT_KIND_BOUNDARY;
+    return frame->line &&
+           (frame->module || (frame->kind != TT_KIND_WASM && frame->kind != TT_KIND_BOUNDARY));
 }
 
 /* Whether samples say when they were taken and how long they lasted, so that pauses can be seen. */

@@ -149,6 +149,13 @@ static const struct {
          "no function that --symbols could name",
          "A source map must be named after its script, as in app.js.map. A Wasm module only names "
          "functions that are shown as wasm-function[N]."},
+    [TT_WARN_STILL_MANGLED] = {"still-mangled", TT_ADVICE, "name was", "names were",
+                               "not demangled", NULL},
+    [TT_WARN_MANGLED_BASELINE] =
+        {"mangled-baseline", TT_ADVICE, "row of a baseline was", "rows of a baseline were",
+         "added to another that has the same demangled name",
+         "Self times are exact, but totals and percentiles can be too high. Write the baseline "
+         "again."},
     [TT_WARN_NOT_CONVERTED] = {"not-converted", TT_ADVICE, "kind of detail was",
                                "kinds of detail were", "lost in conversion", NULL},
 

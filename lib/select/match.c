@@ -49,20 +49,38 @@ static void match_categories(const struct tt_trace *trace, struct tt_matcher mat
     }
 }
 
+/* A frame also goes by its mangled name. */
+static struct tt_str symbol_of(const struct tt_trace *trace, struct tt_matcher matcher, uint32_t id)
+{
+    bool applies = matcher.subject < TT_MATCH_STRING && text_of(trace, matcher, id).len;
+    return tt_trace_text(trace, applies ? trace->frames.items[id].symbol : 0);
+}
+
+static bool matches_text(const struct tt_pattern *pattern, struct tt_str text)
+{
+    return text.len && tt_pattern_matches(pattern, text);
+}
+
+static bool matches_url(const struct tt_trace *trace, const struct tt_pattern *pattern, uint32_t id)
+{
+    const struct tt_frame *frame = &trace->frames.items[id];
+    return matches_text(pattern, tt_trace_text(trace, frame->url)) ||
+           matches_text(pattern, tt_trace_text(trace, frame->module));
+}
+
 static void match_pattern(const struct tt_trace *trace, struct tt_matcher matcher, bool *matches,
                           struct tt_error *err)
 {
     size_t count = count_subjects(trace, matcher);
     bool exact = false;
     for (uint32_t id = 0; id < count && *matcher.text; id++)
-        exact |= tt_str_is(text_of(trace, matcher, id), matcher.text);
+        exact |= tt_str_is(text_of(trace, matcher, id), matcher.text) ||
+                 tt_str_is(symbol_of(trace, matcher, id), matcher.text);
     struct tt_pattern *pattern = tt_pattern_new(matcher.option, matcher.text, exact, err);
-    for (uint32_t id = 0; pattern && id < count; id++) {
-        struct tt_str text = text_of(trace, matcher, id);
-        uint32_t url = matcher.subject == TT_MATCH_NAME_OR_URL ? trace->frames.items[id].url : 0;
-        matches[id] = (text.len && tt_pattern_matches(pattern, text)) ||
-                      (url && tt_pattern_matches(pattern, tt_trace_text(trace, url)));
-    }
+    for (uint32_t id = 0; pattern && id < count; id++)
+        matches[id] = matches_text(pattern, text_of(trace, matcher, id)) ||
+                      matches_text(pattern, symbol_of(trace, matcher, id)) ||
+                      (matcher.subject == TT_MATCH_NAME_OR_URL && matches_url(trace, pattern, id));
     tt_pattern_free(pattern);
 }
 
