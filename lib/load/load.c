@@ -42,7 +42,12 @@ static bool check_depth(const struct tt_trace *trace, struct tt_needs needs, str
            tt_trace_fail_limit(trace, TT_LIMIT_DEPTH, err);
 }
 
-static void explain_empty_file(struct tt_trace *trace, const char *path)
+static bool has_categories(const char *format)
+{
+    return tt_str_matches(tt_str_of(format), "perfetto,trace-event-json");
+}
+
+static void explain_empty_file(struct tt_trace *trace, const char *path, const char *format)
 {
     uint32_t key = tt_pool_find(&trace->strings, tt_str_of(TT_SETTING_CATEGORIES));
     const struct tt_setting *asked = NULL;
@@ -51,7 +56,10 @@ static void explain_empty_file(struct tt_trace *trace, const char *path)
             asked = &trace->settings.items[i];
 
     struct tt_warnings *warnings = &trace->warnings;
-    if (!asked)
+    if (!has_categories(format))
+        tt_warn(warnings, TT_WARN_NO_EVENTS, 1,
+                "%s; was the program at work while it was recorded?", path);
+    else if (!asked)
         tt_warn(warnings, TT_WARN_NO_EVENTS, 1, "%s; check which categories were recorded", path);
     else if (!asked->value)
         tt_warn(warnings, TT_WARN_NO_EVENTS, 1, "%s asked for no categories; %s", path,
@@ -119,7 +127,7 @@ static bool read_input(struct loader *loader, struct tt_input *in, const struct 
     if (!format || (has_events && !adopt_weights(trace, &read, is_first, in)))
         return false;
     if (!has_events && !path->listed) /* in a recording, a thread may well have had nothing to do */
-        explain_empty_file(trace, in->name);
+        explain_empty_file(trace, in->name, format);
     struct tt_file file = {tt_trace_intern(trace, tt_str_of(in->name)), format, in->encoding,
                            tt_input_offset(in, in->end)};
     return TT_PUSH(&trace->files, file) || tt_fail_memory(in->err);
@@ -186,7 +194,7 @@ static bool read_directory(struct loader *loader, const struct tt_path *paths, s
     for (size_t i = 0; !of_heap && i < count; i++)
         tt_note(&trace->warnings, TT_NOTE_HEAP_PROFILES, tt_path_is_heap_profile(&paths[i]));
     if (paths->recording && trace->events_read == events_before)
-        explain_empty_file(trace, paths->directory);
+        explain_empty_file(trace, paths->directory, TT_LAST(&trace->files).format);
     return true;
 }
 

@@ -30,6 +30,11 @@ static const struct {
                                "The rest is used. Check the program that wrote the file."},
     [TT_WARN_BROKEN_LINES] = {"broken-lines", TT_DAMAGE, "line was", "lines were",
                               "not understood and left out", "The rest is used."},
+    [TT_WARN_TWO_COUNTS] =
+        {"two-counts", TT_DAMAGE, "file has", "files have",
+         "two counts on each line, as a difference of folded stacks does",
+         "Only the second is used. To compare two profiles, give both to diff. If the first number "
+         "is part of a name, use --as-recorded."},
     [TT_WARN_REPAIRED_EVENTS] =
         {"mended-events", TT_DAMAGE, "event has", "events have",
          "invalid JSON whose meaning was guessed",

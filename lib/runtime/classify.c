@@ -24,6 +24,7 @@ static const struct {
     {"(program),(root)", TT_KIND_OTHER, TT_TRAIT_PSEUDO},
     {"(unknown),[root]", TT_KIND_OTHER, 0},
     {"js-to-wasm*,wasm-to-js*,JSToWasm*,WasmToJs*,GenericJSToWasm*", TT_KIND_BOUNDARY, 0},
+    {"Stub:*js-to-wasm*,Builtin*JSToWasm*,Builtin*WasmToJs*", TT_KIND_BOUNDARY, 0},
     {"wasm-function[*", TT_KIND_WASM, 0},
     {"CompileLazy*", TT_KIND_COMPILE, 0},
 };

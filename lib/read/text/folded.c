@@ -41,11 +41,20 @@ static bool parse_entry(struct tt_str line, struct entry *entry)
     return true;
 }
 
+/* PHP's stacks start with "{main}", and perf's may start with "[unknown]". */
+static bool starts_like_json(struct tt_str text)
+{
+    text = tt_str_trim(text);
+    if (tt_str_starts_with(text, "[{"))
+        text = tt_str_after(text, 1);
+    return tt_str_matches(text, "{*,[*") && (text.len == 1 || strchr("\"} \t\r\n", text.ptr[1]));
+}
+
 /* Prose has lines that end in a number too, and so has JSON. */
 bool tt_folded_sniff(struct tt_str head)
 {
     enum { DEEP_STACK = 100 };
-    if (tt_str_matches(tt_str_trim(head), "{*,[{*,[\"*,[ *,[\n*,[\r*,[\t*"))
+    if (starts_like_json(head))
         return false;
     size_t entries = 0, others = 0, nested = 0;
     struct tt_str rest = head, line;
@@ -64,6 +73,44 @@ bool tt_folded_sniff(struct tt_str head)
     for (rest = head; tt_str_split(&rest, ';', &line);)
         depth++;
     return depth > DEEP_STACK && head.len >= TT_SNIFF_BYTES;
+}
+
+/* Takes the first of two counts off the end of the stack. */
+static bool remove_first_count(struct entry *entry)
+{
+    struct entry first;
+    if (!parse_entry(entry->stack, &first))
+        return false;
+    entry->stack = first.stack;
+    return true;
+}
+
+static bool has_numbered_frame(struct tt_str stack)
+{
+    struct entry entry;
+    for (struct tt_str name; tt_str_split(&stack, ';', &name);)
+        if (parse_entry(name, &entry))
+            return true;
+    return false;
+}
+
+/* difffolded.pl writes each stack once, with a count for before and one for after. The first is
+ * part of a name instead if callers end in numbers too, or if it alone tells two stacks apart. */
+static bool has_two_counts(struct tt_input *in)
+{
+    tt_input_need(in, TT_SNIFF_BYTES);
+    struct tt_str rest = {in->at, TT_MIN(tt_input_unread(in).len, TT_SNIFF_BYTES)};
+    struct tt_str line, previous = {0};
+    while (tt_lines_peek(&rest, !previous.len, &line)) {
+        struct entry entry;
+        if (is_comment(line) || !parse_entry(line, &entry))
+            continue;
+        if (!remove_first_count(&entry) || has_numbered_frame(entry.stack) ||
+            tt_str_equal(entry.stack, previous))
+            return false;
+        previous = entry.stack;
+    }
+    return previous.len != 0;
 }
 
 static uint32_t stack_of(struct folder *folder, struct tt_str text)
@@ -92,11 +139,14 @@ const char *tt_folded_read(struct tt_builder *builder, struct tt_input *in)
     struct folder folder = {{builder}};
     uint32_t thread = tt_profile_builder_thread(&folder.profile_builder, 0);
     tt_profile_builder_set_unit(&folder.profile_builder, tt_str_of(TT_UNIT_SAMPLES));
+    bool is_difference = builder->salvage && has_two_counts(in);
+    if (is_difference)
+        tt_warn(&builder->trace->warnings, TT_WARN_TWO_COUNTS, 1, "%s", in->name);
     for (struct tt_str line; tt_lines_next(&lines, &line);) {
         struct entry entry;
         if (is_comment(line))
             continue;
-        if (!parse_entry(line, &entry)) {
+        if (!parse_entry(line, &entry) || (is_difference && !remove_first_count(&entry))) {
             tt_lines_reject(&lines, "expected a stack, a space, and a count from 0 to 2^63");
             continue;
         }

@@ -34,6 +34,7 @@ bool tt_lines_next(struct tt_lines *lines, struct tt_str *line)
     *line = trim_end((struct tt_str){in->at, newline ? (size_t)(newline - in->at) : searched});
     in->at = newline ? newline + 1 : in->end;
     lines->number++;
+    lines->is_unended = !newline;
     return true;
 }
 
@@ -50,8 +51,11 @@ bool tt_lines_peek(struct tt_str *rest, bool is_first, struct tt_str *line)
 
 void tt_lines_reject(struct tt_lines *lines, const char *cause)
 {
-    tt_warn(&lines->builder->trace->warnings, TT_WARN_BROKEN_LINES, 1, "first %s:%" PRId64 ": %s",
-            lines->in->name, lines->number, cause);
+    if (lines->is_unended)
+        lines->is_cut = true;
+    else
+        tt_warn(&lines->builder->trace->warnings, TT_WARN_BROKEN_LINES, 1,
+                "first %s:%" PRId64 ": %s", lines->in->name, lines->number, cause);
 }
 
 const char *tt_lines_finish(struct tt_lines *lines, const char *format)
@@ -59,7 +63,7 @@ const char *tt_lines_finish(struct tt_lines *lines, const char *format)
     struct tt_input *in = lines->in;
     if (lines->builder->trace->out_of_memory)
         tt_fail_memory(in->err);
-    if (in->cut_short)
+    if (in->cut_short || lines->is_cut)
         tt_builder_warn_cut(lines->builder, tt_input_offset(in, in->end));
     return in->err->code == TT_OK ? format : NULL;
 }

@@ -16,11 +16,27 @@ struct perf_frame {
     struct tt_str symbol, object;
 };
 
+/* Android's simpleperf puts tabs between some fields. */
+static bool is_blank(char c)
+{
+    return c == ' ' || c == '\t';
+}
+
+static struct tt_str trim(struct tt_str text)
+{
+    while (text.len && is_blank(text.ptr[0]))
+        text = tt_str_after(text, 1);
+    while (text.len && is_blank(text.ptr[text.len - 1]))
+        text.len--;
+    return text;
+}
+
 static struct tt_str parse_first_word(struct tt_str *text)
 {
-    *text = tt_str_trim(*text);
-    const char *space = tt_str_find(*text, " ");
-    struct tt_str word = {text->ptr, space ? (size_t)(space - text->ptr) : text->len};
+    *text = trim(*text);
+    struct tt_str word = {text->ptr, 0};
+    while (word.len < text->len && !is_blank(word.ptr[word.len]))
+        word.len++;
     *text = tt_str_after(*text, word.len);
     return word;
 }
@@ -28,14 +44,14 @@ static struct tt_str parse_first_word(struct tt_str *text)
 static struct tt_str last_word(struct tt_str text)
 {
     size_t start = text.len;
-    while (start && text.ptr[start - 1] != ' ')
+    while (start && !is_blank(text.ptr[start - 1]))
         start--;
     return tt_str_after(text, start);
 }
 
 static struct tt_str without_last_word(struct tt_str text)
 {
-    return tt_str_trim((struct tt_str){text.ptr, text.len - last_word(text).len});
+    return trim((struct tt_str){text.ptr, text.len - last_word(text).len});
 }
 
 static bool parse_ids(struct tt_str word, struct perf_header *header)
@@ -89,14 +105,13 @@ static bool parse_header(struct tt_str line, bool is_due, struct perf_header *he
 {
     const struct perf_header blank = {
         .pid = TT_NONE, .tid = TT_NONE, .ts = TT_NONE, .period = TT_NONE};
-    line = tt_str_trim(line);
+    line = trim(line);
     for (struct tt_str rest = line, word; (word = parse_first_word(&rest)).len;) {
         if (!tt_str_ends_with(word, ":"))
             continue;
         *header = blank;
         word.len--;
-        struct tt_str before =
-            tt_str_trim((struct tt_str){line.ptr, (size_t)(word.ptr - line.ptr)});
+        struct tt_str before = trim((struct tt_str){line.ptr, (size_t)(word.ptr - line.ptr)});
         if (tt_str_find(word, ".") && tt_parse_scaled(word, 9, &header->ts)) {
             parse_thread(before, header);
             parse_after_time(rest, header);
@@ -120,7 +135,7 @@ static size_t find_object(struct tt_str text)
     for (size_t at = text.len; tt_str_ends_with(text, ")") && at-- > 0;) {
         open += text.ptr[at] == ')';
         if (text.ptr[at] == '(' && --open == 0)
-            return !at || text.ptr[at - 1] == ' ' ? at : text.len;
+            return !at || is_blank(text.ptr[at - 1]) ? at : text.len;
     }
     return text.len;
 }
@@ -140,12 +155,11 @@ static struct tt_str without_offset(struct tt_str symbol)
 static bool parse_frame(struct tt_str line, struct perf_frame *frame)
 {
     uint64_t address;
-    line = tt_str_after(line, tt_str_starts_with(line, "\t"));
     if (!tt_parse_hex(parse_first_word(&line), &address))
         return false;
-    line = tt_str_trim(line);
+    line = trim(line);
     size_t open = find_object(line);
-    frame->symbol = without_offset(tt_str_trim((struct tt_str){line.ptr, open}));
+    frame->symbol = without_offset(trim((struct tt_str){line.ptr, open}));
     frame->object = open < line.len ? (struct tt_str){line.ptr + open + 1, line.len - open - 2}
                                     : (struct tt_str){0};
     return true;
@@ -156,7 +170,8 @@ struct perf {
     struct tt_profile_builder profile_builder;
     struct tt_map threads;
     bool has_event;
-    uint32_t event; /* the one that is read */
+    uint32_t event;      /* the one that is read */
+    uint32_t last_event; /* of the last sample that was read, which may be a part of `event` */
 
     /* The same few lines fill the file, so each is parsed once. */
     struct tt_pool frame_lines;
@@ -167,6 +182,9 @@ struct perf {
     uint32_t thread;
     uint32_t header_frame; /* stands in for a stack, if none follows */
     tt_ids frames;
+
+    size_t first_stack; /* of this file's, in the trace */
+    bool has_stacks;    /* some sample had frames under its header */
 };
 
 static bool is_comment(struct tt_str line)
@@ -199,12 +217,9 @@ bool tt_perf_sniff(struct tt_str head)
 /* The name of a JIT's map holds the process's id, which would keep two runs from matching. */
 static uint32_t make_frame(struct tt_trace *trace, struct perf_frame parsed)
 {
-    struct tt_str name = parsed.symbol, type;
-    uint32_t script = tt_str_split(&name, ':', &type) && name.len && name.ptr[0] != ':'
-                          ? tt_v8_code_frame(trace, type, name)
-                          : 0;
-    if (script)
-        return script;
+    uint32_t compiled = tt_v8_perf_frame(trace, parsed.symbol);
+    if (compiled)
+        return compiled;
     bool is_kernel = tt_str_matches(parsed.object, "[kernel*,[guest*,*vmlinux*,*.ko,*.ko.*");
     bool is_file = !tt_str_matches(parsed.object, "*perf-*.map,*jitted-*.so,[unknown],inlined");
     struct tt_frame frame = {
@@ -245,29 +260,57 @@ static uint32_t thread_of(struct perf *perf, const struct perf_header *header)
     return thread;
 }
 
-/* The event that was asked for, or else the first. A clock's periods are nanoseconds. */
+/* With several kinds of core, perf splits an event such as "cycles:P" into one for each kind, such
+ * as "cpu_atom/cycles/P". Gives the whole event's name. */
+static uint32_t whole_event(struct tt_trace *trace, struct tt_str event)
+{
+    if (!tt_str_matches(event, "cpu_*/*/*,armv*/*/*,apple_*/*/*"))
+        return tt_trace_intern(trace, event);
+    struct tt_str core, name;
+    tt_str_split(&event, '/', &core);
+    tt_str_split(&event, '/', &name);
+    return tt_trace_intern_format(trace, "%.*s%s%.*s", TT_STR_ARGS(name), event.len ? ":" : "",
+                                  TT_STR_ARGS(event));
+}
+
+static bool offer(struct perf *perf, uint32_t event)
+{
+    struct tt_str name = tt_trace_text(perf->lines.builder->trace, event);
+    return event && tt_profile_builder_offer(&perf->profile_builder, name);
+}
+
+/* A clock's periods are nanoseconds. */
+static void choose_event(struct perf *perf, uint32_t event, bool has_period)
+{
+    struct tt_str name = tt_trace_text(perf->lines.builder->trace, event);
+    perf->has_event = true;
+    perf->event = event;
+    if (!has_period)
+        tt_profile_builder_set_unit(&perf->profile_builder, tt_str_of(TT_UNIT_SAMPLES));
+    else if (!tt_str_matches(name, "cpu-clock*,task-clock*"))
+        tt_profile_builder_set_unit(&perf->profile_builder, event ? name : tt_str_of("events"));
+}
+
+/* The event that was asked for, or else the first. */
 static bool is_chosen(struct perf *perf, const struct perf_header *header)
 {
-    struct tt_builder *builder = perf->lines.builder;
-    if (perf->has_event && tt_str_equal(tt_trace_text(builder->trace, perf->event), header->event))
+    struct tt_trace *trace = perf->lines.builder->trace;
+    if (perf->has_event && tt_str_equal(tt_trace_text(trace, perf->last_event), header->event))
         return true;
-    const char *asked = builder->needs.metric;
+    const char *asked = perf->lines.builder->needs.metric;
     bool takes_first = !asked || tt_str_matches(tt_str_of(asked), "wall,samples");
-    bool is_asked =
-        header->event.len && tt_profile_builder_offer(&perf->profile_builder, header->event);
-    if (perf->has_event || !(is_asked || takes_first)) {
-        tt_warn(&builder->trace->warnings, TT_WARN_OTHER_EVENTS, 1, "first %.*s",
-                TT_STR_ARGS(header->event));
-        return false;
+    uint32_t part = tt_trace_intern(trace, header->event);
+    uint32_t whole = whole_event(trace, header->event);
+    bool wants_whole = offer(perf, whole) || takes_first;
+    bool wants_part = part != whole && offer(perf, part);
+    if (!perf->has_event && (wants_whole || wants_part))
+        choose_event(perf, wants_part ? part : whole, header->period != TT_NONE);
+    if (perf->has_event && (perf->event == whole || perf->event == part)) {
+        perf->last_event = part;
+        return true;
     }
-    perf->has_event = true;
-    perf->event = tt_trace_intern(builder->trace, header->event);
-    if (header->period == TT_NONE)
-        tt_profile_builder_set_unit(&perf->profile_builder, tt_str_of(TT_UNIT_SAMPLES));
-    else if (!tt_str_matches(header->event, "cpu-clock*,task-clock*"))
-        tt_profile_builder_set_unit(&perf->profile_builder,
-                                    header->event.len ? header->event : tt_str_of("events"));
-    return true;
+    tt_warn(&trace->warnings, TT_WARN_OTHER_EVENTS, 1, "first %.*s", TT_STR_ARGS(header->event));
+    return false;
 }
 
 static void end_sample(struct perf *perf)
@@ -279,6 +322,7 @@ static void end_sample(struct perf *perf)
                 : tt_profile_builder_stack_from_leaf(&perf->profile_builder, &perf->frames);
         tt_profile_builder_add(&perf->profile_builder, perf->thread, perf->sample);
     }
+    perf->has_stacks |= perf->state == IN_SAMPLE && perf->frames.count;
     perf->frames.count = 0;
     perf->state = BETWEEN_SAMPLES;
 }
@@ -287,9 +331,9 @@ static void begin_sample(struct perf *perf, const struct perf_header *header)
 {
     end_sample(perf);
     perf->state = IN_OTHER_EVENT;
-    if (tt_str_starts_with(tt_str_trim(header->rest), "PERF_RECORD_LOST"))
+    if (tt_str_starts_with(trim(header->rest), "PERF_RECORD_LOST"))
         tt_lines_reject(&perf->lines, "perf lost samples here; record with a larger -m");
-    if (tt_str_starts_with(tt_str_trim(header->rest), "PERF_RECORD_") ||
+    if (tt_str_starts_with(trim(header->rest), "PERF_RECORD_") ||
         tt_str_starts_with(header->event, "PERF_RECORD_") || !is_chosen(perf, header))
         return;
     perf->state = IN_SAMPLE;
@@ -320,16 +364,54 @@ static void parse_line(struct perf *perf, struct tt_str line)
         tt_lines_reject(&perf->lines, "neither a sample's header nor a frame under one");
 }
 
+/* perf ends every line, but a whole file may have lost its last newline on the way here. */
+static bool is_whole_line(const struct perf *perf, struct tt_str line)
+{
+    return !perf->lines.is_unended || find_object(line) < line.len;
+}
+
+/* For a last stack with no blank line after it: whether the file's other stacks show that more
+ * frames should have followed. */
+static bool lacks_callers(const struct perf *perf)
+{
+    const struct tt_trace *trace = perf->lines.builder->trace;
+    if (!perf->frames.count)
+        return perf->has_stacks && !perf->header_frame;
+    bool has_caller = false;
+    for (size_t id = perf->first_stack; id < trace->stacks.count; id++) {
+        if (trace->stacks.items[id].frame != TT_LAST(&perf->frames))
+            continue;
+        if (!trace->stacks.items[id].parent)
+            return false;
+        has_caller = true;
+    }
+    return has_caller;
+}
+
+/* A stack that is cut has lost its outer frames, so it is left out. */
+static void end_last_sample(struct perf *perf)
+{
+    bool is_cut = perf->lines.is_cut || perf->lines.in->cut_short;
+    if (perf->state == IN_SAMPLE && (lacks_callers(perf) || (is_cut && perf->frames.count)))
+        perf->lines.is_cut = true;
+    else
+        end_sample(perf);
+}
+
 const char *tt_perf_read(struct tt_builder *builder, struct tt_input *in)
 {
-    struct perf perf = {{builder, in}, {builder}};
+    struct perf perf = {{builder, in}, {builder}, .first_stack = builder->trace->stacks.count};
     for (struct tt_str line; tt_lines_next(&perf.lines, &line);) {
-        if (!line.len)
-            end_sample(&perf);
-        else if (!is_comment(line))
+        if (is_comment(line))
+            continue;
+        if (!is_whole_line(&perf, line))
+            perf.lines.is_cut = true;
+        else if (line.len)
             parse_line(&perf, line);
+        else
+            end_sample(&perf);
     }
-    end_sample(&perf);
+    end_last_sample(&perf);
     tt_profile_builder_end(&perf.profile_builder);
     tt_map_release(&perf.threads);
     tt_pool_release(&perf.frame_lines);

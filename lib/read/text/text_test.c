@@ -1,3 +1,4 @@
+#include "runtime/classify.h"
 #include "testing/traces.h"
 
 static const char *read_as(const char *text, const char *warnings)
@@ -61,7 +62,7 @@ START_TEST(perf_headers_have_any_fields)
         {"kworker/0:1  41 \n" STACK, "samples: main;hash=1"},
         {"a 1 [0] 1.5: sched:sched_switch: prev_comm=a\n" STACK, "samples: main;hash=1"},
         {"   a 1  1.5:   7 faults:    401000 f(int) (/a.so (deleted))\n", "faults: f(int)=7"},
-        {"a 1 1.5: 7 x: \n\t1 f (/a)\n  a.c:12\n\t2 g (/a)\n  a[1040]", "x: g;f=7"},
+        {"a 1 1.5: 7 x: \n\t1 f (/a)\n  a.c:12\n\t2 g (/a)\n  a[1040]\n", "x: g;f=7"},
     };
     for (size_t i = 0; i < TT_COUNT(cases); i++)
         ck_assert_str_eq(read_as(cases[i][0], ""), cases[i][1]);
@@ -106,7 +107,116 @@ START_TEST(ticks_follow_code_as_it_moves_and_is_overwritten)
 {
     ck_assert_str_eq(read_as(LOG, ""), "time: f;g=1000 f;g;(unknown)=2000 f;RegExp: a{1,2}\\d=3000 "
                                        "Builtin: Add;[libc.so]=2000 g;(garbage collector)=2000");
-    read_as(LOG "tick,0x1,", "broken-lines:1");
+    read_as(LOG "tick,0x1,\n", "broken-lines:1");
+}
+END_TEST
+
+START_TEST(folded_stacks_may_start_with_a_brace)
+{
+    ck_assert_str_eq(read_as("{main};{closure} 7\n{main} 2\n", ""),
+                     "samples: {main};{closure}=7 {main}=2");
+}
+END_TEST
+
+START_TEST(of_two_counts_the_second_is_used)
+{
+    ck_assert_str_eq(read_as("run;parse 10 25\nrun;print 4 1\n", "two-counts:1"),
+                     "samples: run;parse=25 run;print=1");
+    ck_assert_str_eq(read_as("run;job 1 25\nrun;job 2 1\n", ""),
+                     "samples: run;job 1=25 run;job 2=1");
+    ck_assert_str_eq(read_as("a.rb line 3;b.rb line 9 5\n", ""),
+                     "samples: a.rb line 3;b.rb line 9=5");
+}
+END_TEST
+
+START_TEST(perf_fields_may_be_separated_by_tabs)
+{
+    ck_assert_str_eq(read_as("Render Thread\t8/9 [001] 2.5:\t\t40 cpu-clock:\n"
+                             "            7f10\tdraw (/a.so)\n            7f20\tloop\t(/a.so)\n\n",
+                             ""),
+                     "time: loop;draw=40");
+}
+END_TEST
+
+#define SAMPLE "a 1 1.5: 7 cpu-clock:\n" STACK
+
+START_TEST(a_cut_sample_is_left_out_with_a_warning)
+{
+    size_t one = strlen(SAMPLE);
+    for (size_t length = one + 1; length <= 2 * one; length++) {
+        const char *text = tt_test_string((struct tt_str){SAMPLE SAMPLE, length});
+        bool lacks_only_newlines = length >= 2 * one - 2;
+        ck_assert_str_eq(read_as(text, lacks_only_newlines ? "" : "cut-short:1"),
+                         lacks_only_newlines ? "time: main;hash=7 main;hash=7"
+                                             : "time: main;hash=7");
+    }
+}
+END_TEST
+
+START_TEST(a_cut_line_is_left_out_with_a_warning)
+{
+    const char *whole = read_as(LOG, "");
+    ck_assert_str_eq(read_as(LOG "tick,0x2008,20,0,0x0,0,0x10", "cut-short:1"), whole);
+    ck_assert_str_eq(read_as(LOG "code-cre", "cut-short:1"), whole);
+    ck_assert_str_eq(read_as(LOG "profiler,end\ndelete,MemoryChunk,0x1", ""), whole);
+    ck_assert_str_eq(read_as("a;b 1\na;c 2\na;", "cut-short:1"), "samples: a;b=1 a;c=2");
+}
+END_TEST
+
+START_TEST(the_parts_of_an_event_on_different_cores_add_up)
+{
+    const char *text =
+        "a 1 1.1: 2 cpu_atom/cycles/u:\n" STACK "a 1 1.2: 90 cpu_core/cycles/u:\n" STACK
+        "a 1 1.3: 5 cpu_core/branches/u:\n" STACK "a 1 1.4: 3 cpu_atom/cycles/u:\n" STACK;
+    ck_assert_str_eq(read_as(text, "other-events:1"),
+                     "cycles:u: main;hash=2 main;hash=90 main;hash=3");
+}
+END_TEST
+
+/* The leaf of each stack, as "NAME KIND URL". */
+static const char *leaves_of(const char *text)
+{
+    struct tt_trace *trace = tt_test_load(tt_str_of(text));
+    const char *leaves = "";
+    for (size_t id = 1; id < trace->stacks.count; id++) {
+        const struct tt_frame *frame = &trace->frames.items[trace->stacks.items[id].frame];
+        leaves = tt_test_format("%s%s %s %s|", leaves, tt_trace_text(trace, frame->name).ptr,
+                                tt_kind_name(frame->kind), tt_trace_text(trace, frame->url).ptr);
+    }
+    tt_trace_free(trace);
+    return leaves;
+}
+
+#define IN_JIT(symbol) "node 7 1.5: 1 cpu-clock: 10 " symbol "+0x4 (/tmp/perf-7.map)\n"
+
+START_TEST(perf_joins_the_tiers_of_wasm)
+{
+    ck_assert_str_eq(leaves_of(IN_JIT("JS:edge-detect-12-liftoff") IN_JIT(
+                         "JS:edge-detect-12-turbofan") IN_JIT("JS:wasm-to-js-<anonymous>-none")
+                                   IN_JIT("Stub:js-to-wasm:i:i") IN_JIT("JS:*'*all /a-1-none:1:2")),
+                     "edge-detect wasm |wasm-to-js boundary |Stub:js-to-wasm:i:i boundary |"
+                     "*all code /a-1-none|");
+}
+END_TEST
+
+START_TEST(a_logged_name_is_all_that_stands_before_the_last_two_fields)
+{
+    ck_assert_str_eq(leaves_of("v8-version,14\n"
+                               "code-creation,JS,10,1,0x10,8,get,set /a\\x2Cb.js:1:2,0x5,~\n"
+                               "code-creation,JS,13,1,0x20,8,*all /a.js:2:2,0x6,*'\n"
+                               "code-creation,JS,5,1,0x30,8,mix<a\\x2C b>,0x71,\n"
+                               "code-creation,JS,5,1,0x40,8,mix<a\\x2C b>,0x71,*\n"
+                               "tick,0x11,1,0,0x0,0\ntick,0x21,2,0,0x0,0\n"
+                               "tick,0x31,3,0,0x0,0\ntick,0x41,4,0,0x0,0\n"),
+                     "get,set code /a,b.js|*all code /a.js|mix<a, b> wasm |");
+}
+END_TEST
+
+START_TEST(an_empty_log_has_no_categories_to_check)
+{
+    struct tt_trace *trace = tt_test_load(tt_str_of("v8-version,14\n"));
+    tt_assert_holds(trace->warnings.of[TT_WARN_NO_EVENTS].detail, "was the program at work");
+    tt_trace_free(trace);
 }
 END_TEST
 
@@ -121,4 +231,9 @@ END_TEST
 TT_RUN_TESTS(folded_lines_are_stacks, a_fraction_turns_all_counts_into_millionths,
              lines_that_make_no_sense_are_counted, prose_is_no_profile,
              perf_headers_have_any_fields, perf_reads_its_first_event_and_joins_tiers,
-             ticks_follow_code_as_it_moves_and_is_overwritten, survives_damage)
+             ticks_follow_code_as_it_moves_and_is_overwritten, folded_stacks_may_start_with_a_brace,
+             of_two_counts_the_second_is_used, perf_fields_may_be_separated_by_tabs,
+             a_cut_sample_is_left_out_with_a_warning, a_cut_line_is_left_out_with_a_warning,
+             the_parts_of_an_event_on_different_cores_add_up, perf_joins_the_tiers_of_wasm,
+             a_logged_name_is_all_that_stands_before_the_last_two_fields,
+             an_empty_log_has_no_categories_to_check, survives_damage)

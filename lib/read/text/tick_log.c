@@ -92,7 +92,18 @@ static bool handle_library(struct tick_log *log, struct tt_str fields)
                               tt_code_map_add(&log->libraries, start, end - start, frame));
 }
 
-/* TYPE,KIND,TIME,START,SIZE,NAME */
+static struct tt_str parse_last_field(struct tt_str *fields)
+{
+    size_t start = fields->len;
+    while (start && fields->ptr[start - 1] != ',')
+        start--;
+    struct tt_str field = tt_str_after(*fields, start);
+    fields->len = start ? start - 1 : 0;
+    return field;
+}
+
+/* TYPE,KIND,TIME,START,SIZE,NAME and for a function also ADDRESS,TIER. V8 does not escape the
+ * commas in the name of a JavaScript function, so those two are found from the end. */
 static bool handle_code(struct tick_log *log, struct tt_str fields)
 {
     struct tt_str type = handle(&fields);
@@ -101,8 +112,10 @@ static bool handle_code(struct tick_log *log, struct tt_str fields)
     uint64_t start, size;
     if (!parse_address(handle(&fields), &start) || !tt_parse_unsigned(handle(&fields), &size))
         return false;
-    struct tt_str name = unescape(log, handle(&fields));
-    uint32_t frame = tt_v8_code_frame(log->trace, type, name);
+    struct tt_str before = fields, tier = parse_last_field(&before);
+    bool has_tier = tt_str_starts_with(parse_last_field(&before), "0x");
+    struct tt_str name = unescape(log, has_tier ? before : fields);
+    uint32_t frame = tt_v8_log_frame(log->trace, type, name, has_tier ? &tier : NULL);
     if (!frame)
         frame = native_frame(
             log->trace,
@@ -200,9 +213,15 @@ const char *tt_tick_log_read(struct tt_builder *builder, struct tt_input *in)
 {
     struct tt_lines lines = {builder, in};
     struct tick_log log = {builder->trace, {builder}};
-    for (struct tt_str line; tt_lines_next(&lines, &line);)
-        if (!handle_record(&log, line))
+    bool has_stopped = false; /* no tick follows, so it does not matter how the file ends */
+    for (struct tt_str line; tt_lines_next(&lines, &line);) {
+        has_stopped = tt_str_is(line, "profiler,end") ||
+                      (has_stopped && !tt_str_starts_with(line, "profiler,"));
+        if (lines.is_unended)
+            lines.is_cut = !has_stopped;
+        else if (!handle_record(&log, line))
             tt_lines_reject(&lines, "not a record of V8's log");
+    }
 
     uint32_t thread = tt_profile_builder_thread(&log.profile_builder, 0);
     tt_samples_measure(log.trace, &log.samples, TT_NONE);

@@ -33,16 +33,10 @@ static const char *space_before_script(struct tt_str text)
     return space;
 }
 
-uint32_t tt_v8_code_frame(struct tt_trace *trace, struct tt_str type, struct tt_str name)
+static struct tt_frame script_frame(struct tt_trace *trace, struct tt_str name)
 {
     struct tt_frame frame = {.type = TT_FRAME_FUNCTION};
-    if (tt_str_is(type, "RegExp")) {
-        frame.name = tt_trace_intern_format(trace, "RegExp: %.*s", TT_STR_ARGS(name));
-        return tt_trace_frame(trace, frame);
-    }
-    if (!tt_str_matches(type, "JS,LazyCompile,Function,InterpretedFunction,Eval,Script"))
-        return 0;
-    struct tt_str rest = name = without_tier(name);
+    struct tt_str rest = name;
     uint32_t last = parse_position(&rest), first = last ? parse_position(&rest) : 0;
     const char *space = last ? space_before_script(rest) : NULL;
     if (space) {
@@ -52,5 +46,66 @@ uint32_t tt_v8_code_frame(struct tt_trace *trace, struct tt_str type, struct tt_
         frame.column = first ? last : 0;
     }
     frame.name = tt_trace_intern(trace, name);
+    return frame;
+}
+
+static uint32_t regex_frame(struct tt_trace *trace, struct tt_str source)
+{
+    uint32_t name = tt_trace_intern_format(trace, "RegExp: %.*s", TT_STR_ARGS(source));
+    return tt_trace_frame(trace, (struct tt_frame){name, .type = TT_FRAME_FUNCTION});
+}
+
+static bool is_function(struct tt_str type)
+{
+    return tt_str_matches(type, "JS,LazyCompile,Function,InterpretedFunction");
+}
+
+static bool is_script(struct tt_str type)
+{
+    return is_function(type) || tt_str_matches(type, "Eval,Script");
+}
+
+/* Removes a dash and what follows it from the end of `text`, and returns the latter. */
+static struct tt_str parse_suffix(struct tt_str *text)
+{
+    size_t start = text->len;
+    while (start && text->ptr[start - 1] != '-')
+        start--;
+    struct tt_str suffix = tt_str_after(*text, start);
+    text->len = start ? start - 1 : 0;
+    return suffix;
+}
+
+/* The NAME of "NAME-INDEX-TIER", or nothing. A wrapper may have neither an index nor a tier. */
+static struct tt_str wasm_name(struct tt_str name)
+{
+    struct tt_str tier = parse_suffix(&name), index = parse_suffix(&name);
+    uint64_t number;
+    bool is_wasm = tt_str_matches(tier, "liftoff,turbofan,none") &&
+                   (tt_parse_unsigned(index, &number) || tt_str_is(index, "<anonymous>"));
+    return is_wasm ? name : (struct tt_str){0};
+}
+
+uint32_t tt_v8_perf_frame(struct tt_trace *trace, struct tt_str symbol)
+{
+    struct tt_str type;
+    if (!tt_str_split(&symbol, ':', &type) || !symbol.len || symbol.ptr[0] == ':')
+        return 0;
+    if (!is_script(type))
+        return tt_str_is(type, "RegExp") ? regex_frame(trace, symbol) : 0;
+    struct tt_frame wasm = {tt_trace_intern(trace, wasm_name(symbol)), .type = TT_FRAME_WASM};
+    return tt_trace_frame(trace, wasm.name ? wasm : script_frame(trace, without_tier(symbol)));
+}
+
+/* The number that V8 gives each kind of code changes from release to release. But only a Wasm
+ * function is logged without a position, and it has just two marks. */
+uint32_t tt_v8_log_frame(struct tt_trace *trace, struct tt_str type, struct tt_str name,
+                         const struct tt_str *tier)
+{
+    if (!is_script(type))
+        return tt_str_is(type, "RegExp") ? regex_frame(trace, name) : 0;
+    struct tt_frame frame = script_frame(trace, name);
+    if (!frame.line && is_function(type) && tier && (!tier->len || tt_str_is(*tier, "*")))
+        frame.type = TT_FRAME_WASM;
     return tt_trace_frame(trace, frame);
 }
