@@ -39,7 +39,7 @@ void cli_weight_cells(struct tt_table *table, const struct tt_trace *trace,
 
 void cli_warn_if_all_zero(struct tt_trace *trace)
 {
-    if (!trace->weights.unit)
+    if (!trace->weights.unit && !trace->weights.are_untimed)
         return;
     for (size_t i = 0; i < trace->threads.count; i++)
         for (size_t j = 0; j < trace->threads.items[i].samples.count; j++)
@@ -55,7 +55,7 @@ void cli_warn_if_all_zero(struct tt_trace *trace)
                                      tt_trace_text(trace, setting.value).ptr);
     }
     tt_warn(&trace->warnings, TT_WARN_NO_MATCH, 1, "this metric is 0 %s in every sample%s",
-            tt_trace_text(trace, trace->weights.unit).ptr, metrics);
+            trace->weights.unit ? tt_trace_text(trace, trace->weights.unit).ptr : "ns", metrics);
 }
 
 bool cli_write_weights(struct cli_session *session, struct tt_table *rows,

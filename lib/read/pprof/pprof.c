@@ -7,7 +7,7 @@ static bool is_value_type(struct tt_str bytes)
     for (struct tt_field field = {0}; tt_wire_next(&wire, &field);)
         if (field.tag != TT_TAG(1, TT_VARINT) && field.tag != TT_TAG(2, TT_VARINT))
             return false;
-    return bytes.len && !wire.broken;
+    return !wire.broken;
 }
 
 /* A Perfetto trace has only field 1, and that is never a pair of numbers. Text is no message for
@@ -64,7 +64,8 @@ static void choose_columns(struct pprof *pprof)
             pprof->count_column = i;
         if (usual && pprof->types.items[i].name == usual)
             pprof->weight_column = i;
-        if (pprof->count_column != i && tt_profile_builder_offer(&pprof->profile_builder, name))
+        if (name.len && pprof->count_column != i &&
+            tt_profile_builder_offer(&pprof->profile_builder, name))
             asked = i;
     }
     if (asked != SIZE_MAX)

@@ -79,6 +79,7 @@ struct pprof {
 
     size_t weight_column, count_column; /* SIZE_MAX for no count */
     int64_t scale;
+    bool has_samples;
     struct tt_id_map threads; /* by the string of their labels */
     tt_ids frames;            /* of the current sample */
     char labels[512];         /* likewise */

@@ -82,6 +82,20 @@ START_TEST(a_sum_may_count_past_32_bits)
 }
 END_TEST
 
+START_TEST(a_type_needs_no_name)
+{
+    assert_samples("sample_type { } sample { 1: 1 2: 8 } " TABLES, "samples: main=8", "");
+}
+END_TEST
+
+START_TEST(a_type_that_is_zero_everywhere_keeps_its_unit)
+{
+    assert_samples("sample_type { type: 5 unit: 6 } sample_type { type: 3 unit: 4 } "
+                   "sample { 1: 2 2: 5 2: 0 } sample { 1: 1 2: 7 2: 0 } " TABLES,
+                   "bytes: main=0", "");
+}
+END_TEST
+
 START_TEST(a_cut_profile_is_refused)
 {
     struct tt_str bytes = profile(TYPES SAMPLES TABLES);
@@ -93,4 +107,5 @@ END_TEST
 
 TT_RUN_TESTS(weighs_the_default_type_or_else_the_last, numbers_may_be_packed, labels_name_threads,
              bad_samples_are_counted, samples_that_differ_only_in_numbers_are_summed,
-             a_sum_may_count_past_32_bits, a_cut_profile_is_refused)
+             a_sum_may_count_past_32_bits, a_type_needs_no_name,
+             a_type_that_is_zero_everywhere_keeps_its_unit, a_cut_profile_is_refused)

@@ -89,6 +89,7 @@ static void add_sample(struct pprof *pprof, const struct sample *sample, size_t 
     uint32_t stack = tt_profile_builder_stack_from_leaf(&pprof->profile_builder, &pprof->frames);
     struct tt_sample part = {TT_NONE, sample->weight, stack};
     int64_t left = sample->count;
+    pprof->has_samples = true;
     do { /* a sum may count more than one sample holds */
         part.count = (uint32_t)TT_MIN(left, UINT32_MAX);
         tt_profile_builder_add(&pprof->profile_builder, thread_of(pprof, sample), part);
@@ -96,15 +97,18 @@ static void add_sample(struct pprof *pprof, const struct sample *sample, size_t 
     } while ((left -= part.count) && --records);
 }
 
+/* Empty samples are left out, unless all are empty: then one stays, so that the profile has its
+ * unit and is not taken for a file without events. */
 void pprof_read_samples(struct pprof *pprof)
 {
     for (size_t i = 0; i < pprof->sums.count && !pprof->trace->out_of_memory; i++) {
         const struct pprof_sum *sum = pprof->sums.items[i];
         struct sample sample = {0};
+        bool is_last_chance = i + 1 == pprof->sums.count && !pprof->has_samples;
         if (!parse_sum(pprof, sum, &sample))
             for (size_t record = 0; record < sum->records; record++)
                 pprof_reject(pprof, sum->offset);
-        else if (sample.weight || sample.count)
+        else if (sample.weight || sample.count || is_last_chance)
             add_sample(pprof, &sample, sum->records);
     }
 }
