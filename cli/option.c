@@ -70,6 +70,14 @@ static struct tt_mistake parse_value(struct cli_binding found, const char *text)
     }
 }
 
+static const char *advice_for_repeat(const struct cli_option *option)
+{
+    struct tt_str argument = tt_str_of(option->argument);
+    if (tt_str_matches(argument, "RE,P,T"))
+        return "join the patterns with |";
+    return tt_str_is(argument, "LIST") ? "join the items with commas" : "it takes one value";
+}
+
 static bool set_value(struct parser *parser, struct cli_binding found, const char *text)
 {
     const struct cli_option *option = found.option;
@@ -81,9 +89,8 @@ static bool set_value(struct parser *parser, struct cli_binding found, const cha
     /* Letting the last one win would silently drop a filter. */
     for (size_t i = 0; i < parser->given.count; i++)
         if (parser->given.items[i] == option->name)
-            return tt_fail(err, TT_ERROR_USAGE,
-                           "--%s is given twice; join patterns with |, and categories with commas",
-                           option->name);
+            return tt_fail(err, TT_ERROR_USAGE, "--%s is given twice; %s", option->name,
+                           advice_for_repeat(option));
     if (option->value == CLI_TEXT && !TT_PUSH(&parser->given, option->name))
         return tt_fail_memory(err);
 

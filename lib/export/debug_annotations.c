@@ -31,7 +31,7 @@ static ProtobufCBinaryData *pack_members(const struct tt_trace *trace, uint32_t 
     return members;
 }
 
-/* Only JSON can say that a value is null, or an empty container. */
+/* Only JSON can say that a container is empty. */
 static void set_json(Pf__DebugAnnotation *annotation, const char *json)
 {
     TT_SET_FIELD(annotation, legacy_json_value, tt_protobuf_bytes(tt_str_of(json)));
@@ -63,8 +63,7 @@ static bool fill_annotation(Pf__DebugAnnotation *annotation, const struct tt_tra
     if (arg->key)
         TT_SET_FIELD(annotation, name, tt_protobuf_bytes(tt_trace_text(trace, arg->key)));
     switch ((enum tt_arg_type)arg->type) {
-    case TT_ARG_NULL:
-        set_json(annotation, "null");
+    case TT_ARG_NULL: /* gets no value, since a null in JSON aborts trace_processor */
         break;
     case TT_ARG_BOOL:
         TT_SET_FIELD(annotation, bool_value, arg->integer != 0);

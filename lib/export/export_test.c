@@ -335,6 +335,17 @@ START_TEST(perfetto_moves_a_clock_that_starts_below_zero)
 }
 END_TEST
 
+START_TEST(perfetto_gets_a_null_as_an_annotation_without_a_value)
+{
+    struct tt_str trace =
+        tt_test_json("[{'ph':'X','name':'a','pid':1,'ts':0,'dur':4,'args':{'gone':null}}]");
+    struct tt_str packed = convert(trace, (struct tt_filters){0}, TT_EXPORT_PERFETTO).bytes;
+    ck_assert(tt_str_find(packed, "gone") && !tt_str_find(packed, "null"));
+    tt_assert_holds(convert(packed, (struct tt_filters){0}, TT_EXPORT_JSON).bytes.ptr,
+                    "{\"gone\":null}");
+}
+END_TEST
+
 struct attempt {
     const char *path;
     enum tt_export_format format;
@@ -388,5 +399,6 @@ TT_RUN_TESTS(random_traces_come_back_the_same, a_random_window_ranks_as_it_did_b
              names_flows_and_cpu_time_survive, a_folded_name_stays_one_frame_on_one_line,
              pprof_has_the_stacks_leaf_first, speedscope_has_a_profile_for_each_thread,
              perfetto_moves_a_clock_that_starts_below_zero,
+             perfetto_gets_a_null_as_an_annotation_without_a_value,
              every_writer_survives_running_out_of_memory,
              random_stacks_come_back_with_their_weights)

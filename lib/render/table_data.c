@@ -67,8 +67,9 @@ static void close_bracket(struct writer *writer, char bracket)
     writer->is_empty = writer->is_line_open = false;
 }
 
-/* Always with a point, so that a column has one type. Nearly all are shares in millionths, which
- * get no exponent. printf() would add a fifth to the work of writing a whole call tree. */
+/* Always with a point, so that a column has one type, and because YAML 1.1 takes 1e-07 for a
+ * string. Nearly all are shares in millionths, which get no exponent. printf() would add a fifth to
+ * the work of writing a whole call tree. */
 static void write_real(struct tt_output *out, double value)
 {
     struct tt_digits digits;
@@ -83,7 +84,9 @@ static void write_real(struct tt_output *out, double value)
         tt_write(out, fraction);
     } else {
         snprintf(digits.text, sizeof digits.text, "%.15g", value);
-        tt_write_format(out, "%s%s", digits.text, strpbrk(digits.text, ".e") ? "" : ".0");
+        size_t mantissa = strcspn(digits.text, "e");
+        tt_write_format(out, "%.*s%s%s", (int)mantissa, digits.text,
+                        strchr(digits.text, '.') ? "" : ".0", digits.text + mantissa);
     }
 }
 

@@ -63,6 +63,23 @@ START_TEST(programs_get_plain_values)
 }
 END_TEST
 
+START_TEST(a_real_number_has_a_point_before_its_exponent)
+{
+    static const struct tt_column columns[] = {{"p", "p", TT_COLUMN_NUMBER}};
+    struct tt_table table = {.key = "rows", TT_COLUMNS(columns)};
+    TT_ADD_ROW(&table, (struct tt_cell){.type = TT_CELL_REAL, .real = 1e-7});
+    TT_ADD_ROW(&table, (struct tt_cell){.type = TT_CELL_REAL, .real = -2.5e20});
+    struct tt_output out = {.descriptor = TT_TO_MEMORY};
+    struct tt_warnings warnings = {0};
+    struct tt_result result = {(struct tt_table *[]){&table}, 1, &warnings};
+    ck_assert(tt_result_write(&out, &result, TT_FORMAT_YAML, (struct tt_style){0}));
+    const char *yaml = tt_test_keep(&out).ptr;
+    tt_assert_holds(yaml, ": 1.0e-07\n");
+    tt_assert_holds(yaml, ": -2.5e+20\n");
+    tt_table_release(&table);
+}
+END_TEST
+
 START_TEST(yaml_tells_the_string_null_from_null)
 {
     const char *yaml = sample(TT_FORMAT_YAML, (struct tt_style){0});
@@ -98,4 +115,5 @@ END_TEST
 
 TT_RUN_TESTS(pipe_gets_plain_text_with_nothing_cut,
              terminal_gets_bars_and_locations_cut_from_the_left, programs_get_plain_values,
-             yaml_tells_the_string_null_from_null, every_format_reports_a_failed_allocation)
+             a_real_number_has_a_point_before_its_exponent, yaml_tells_the_string_null_from_null,
+             every_format_reports_a_failed_allocation)
