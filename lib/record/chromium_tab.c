@@ -1,5 +1,6 @@
 #include "record/chromium_tab.h"
 
+#include "io/base64.h"
 #include "record/profiler.h"
 #include "symbols/symbol_file.h"
 #include "symbols/url.h"

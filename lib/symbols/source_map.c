@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "base/sort.h"
+#include "io/base64.h"
 #include "symbols/url.h"
 #include "json/dom.h"
 

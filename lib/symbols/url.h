@@ -22,10 +22,4 @@ bool tt_write_local_path(struct tt_output *out, struct tt_str url);
 /* Writes the content of a data: URL. False if it is malformed. */
 bool tt_write_data_url(struct tt_output *out, struct tt_str url);
 
-/* False if `text` is not base64. */
-bool tt_write_base64_decoded(struct tt_output *out, struct tt_str text);
-
-/* From 0 to 63, or -1. */
-int tt_base64_digit(char c);
-
 #endif
