@@ -165,6 +165,7 @@ START_TEST(files_of_every_format_read_alike_in_chunks_of_any_size)
         "testdata/fuzz/folded/mixed.txt",
         "testdata/fuzz/pprof/converted.pb",
         "testdata/fuzz/otlp/shop.json",
+        "testdata/fuzz/otlp-protobuf/workerd.pb",
     };
     static const size_t chunks[] = {1, 97, 1021};
     for (size_t i = 0; i < 2 * TT_COUNT(paths); i++) {

@@ -5,8 +5,9 @@
 /* Protobuf comes first: a packet of 91 or 123 bytes starts like JSON after a blank line. */
 static const struct tt_reader readers[] = {
     {tt_pprof_sniff, tt_pprof_read},
+    {tt_otlp_protobuf_sniff, tt_otlp_protobuf_read},
     {tt_perfetto_sniff, tt_perfetto_read, tt_perfetto_preparse},
-    {tt_otlp_sniff, tt_otlp_read},
+    {tt_otlp_json_sniff, tt_otlp_json_read},
     {tt_tick_log_sniff, tt_tick_log_read},
     {tt_perf_sniff, tt_perf_read},
     {tt_folded_sniff, tt_folded_read},
@@ -36,6 +37,6 @@ const struct tt_reader *tt_reader_detect(struct tt_input *in)
         tt_fail_unsupported(
             in->err, in->name,
             "not a trace: expected Perfetto protobuf, Trace Event JSON, a V8 profile or tick log, "
-            "perf script, pprof, folded stacks or OTLP/JSON, plain or packed with gzip or zstd");
+            "perf script, pprof, folded stacks or OTLP, plain or packed with gzip or zstd");
     return NULL;
 }

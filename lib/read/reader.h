@@ -41,9 +41,11 @@ bool tt_json_sniff(struct tt_str head);
 void tt_json_preparse(struct tt_preparse_block *block);
 const char *tt_json_read(struct tt_builder *builder, struct tt_input *in);
 
-/* OpenTelemetry's OTLP/JSON: one export request, or several in a row. */
-bool tt_otlp_sniff(struct tt_str head);
-const char *tt_otlp_read(struct tt_builder *builder, struct tt_input *in);
+/* OpenTelemetry's OTLP: one export request, or several in a row. */
+bool tt_otlp_json_sniff(struct tt_str head);
+const char *tt_otlp_json_read(struct tt_builder *builder, struct tt_input *in);
+bool tt_otlp_protobuf_sniff(struct tt_str head);
+const char *tt_otlp_protobuf_read(struct tt_builder *builder, struct tt_input *in);
 
 bool tt_pprof_sniff(struct tt_str head);
 const char *tt_pprof_read(struct tt_builder *builder, struct tt_input *in);

@@ -5,7 +5,8 @@ FUZZ_SECONDS ?= 300
 FUZZ_CORPUS ?= $(BUILD)/corpus
 FUZZ_BYTES = 8192
 FUZZ_TARGETS = perfetto perfetto-raw trace-events cpuprofile heapprofile tick-log perf folded \
-               pprof otlp encodings json-parser source-map wasm budget baseline manifest inspector
+               pprof otlp otlp-protobuf encodings \
+               json-parser source-map wasm budget baseline manifest inspector
 
 # A target starts from testdata/fuzz/NAME, and from the first FUZZ_BYTES of these, unpacked.
 SEEDS_perfetto = $(wildcard testdata/*.perfetto) testdata/chrome.pftrace.gz
@@ -27,6 +28,7 @@ WORDS_perf = lib/read/text/perf.c lib/read/v8/code_name.c
 WORDS_folded = lib/runtime/classify.c
 WORDS_pprof = lib/read/pprof
 WORDS_otlp = lib/read/otlp lib/runtime/span_requests.c
+WORDS_otlp-protobuf = $(WORDS_otlp)
 WORDS_source-map = lib/symbols
 WORDS_inspector = lib/record/channel.c lib/record/inspector.c lib/record/sources.c
 WORDS_budget = lib/gate lib/select/filter_keys.c

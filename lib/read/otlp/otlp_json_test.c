@@ -134,6 +134,42 @@ START_TEST(damage_is_counted_and_the_rest_is_read)
 }
 END_TEST
 
+#define RESOURCES \
+    "[{'scopeSpans':[{'spans':[{'name':'a','startTimeUnixNano':5,'endTimeUnixNano':9}]}]}]"
+
+START_TEST(spans_are_found_after_other_members_and_in_envelopes)
+{
+    static const char *const texts[] = {
+        "{'next':{'x':[1]},'resourceSpans':" RESOURCES "}",
+        "{}\n{}\n{'resourceSpans':" RESOURCES "}\n",
+        "{'batches':" RESOURCES "}",
+        "{'trace':{'resourceSpans':" RESOURCES "},'metrics':{'inspectedBytes':'9'}}",
+        "{'result':{}}\n{'result':{'resourceSpans':" RESOURCES "}}",
+    };
+    for (size_t i = 0; i < TT_COUNT(texts); i++)
+        tt_assert_reads(tt_test_json(texts[i]), "a 5+4", "");
+    tt_assert_reads(tt_test_json("{'trace':{'resourceSpans':" RESOURCES "},'status':'PARTIAL'}"),
+                    "a 5+4", "cut-short:1");
+    tt_assert_holds(tt_test_load_error(tt_test_json("{'batches':[{'size':3}]}")), "no trace");
+}
+END_TEST
+
+START_TEST(ids_in_base64_are_the_same_as_in_hex)
+{
+    struct tt_str parent =
+        request("s", "{'traceId':'AAAAAAAAAAAAAAAAAAAK9w==','spanId':'AAAAAAAAAP8=','name':'outer',"
+                     "'startTimeUnixNano':1000,'endTimeUnixNano':9000}");
+    struct tt_trace *trace = tt_test_load(tt_test_join(
+        parent, request("s", "{'traceId':'00000000000000000000000000000af7','spanId':'1',"
+                             "'parentSpanId':'00000000000000ff','name':'inner',"
+                             "'startTimeUnixNano':2000,'endTimeUnixNano':5000}")));
+    ck_assert_str_eq(tt_test_call_tree(trace, (struct tt_filters){0}), "outer 5/8, .inner 3/3");
+    uint32_t id = tt_event_string(trace, &trace->spans.items->event, "span_id");
+    tt_assert_text(tt_trace_text(trace, id), "00000000000000ff");
+    tt_trace_free(trace);
+}
+END_TEST
+
 START_TEST(survives_corrupt_input)
 {
     tt_test_corrupt_input(served_request());
@@ -144,4 +180,5 @@ TT_RUN_TESTS(self_is_what_no_child_covers, a_span_nests_only_in_its_parent,
              parents_are_found_in_other_files_and_repeats_count_once,
              times_are_exact_as_strings_and_as_numbers, attributes_and_status_become_arguments,
              server_and_client_spans_are_requests, damage_is_counted_and_the_rest_is_read,
-             survives_corrupt_input)
+             spans_are_found_after_other_members_and_in_envelopes,
+             ids_in_base64_are_the_same_as_in_hex, survives_corrupt_input)

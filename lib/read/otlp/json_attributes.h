@@ -1,6 +1,6 @@
 /* OTLP's attributes, a list of {"key": K, "value": {"TYPEValue": V}}, as arguments. */
-#ifndef TT_READ_OTLP_ATTRIBUTES_H
-#define TT_READ_OTLP_ATTRIBUTES_H
+#ifndef TT_READ_OTLP_JSON_ATTRIBUTES_H
+#define TT_READ_OTLP_JSON_ATTRIBUTES_H
 
 #include "read/json_args.h"
 

@@ -1,4 +1,6 @@
-#include "read/otlp/attributes.h"
+#include "read/otlp/json_attributes.h"
+
+#include "read/otlp/spans.h"
 
 static struct tt_arg parse_value(struct tt_json *json, struct tt_trace *trace, int depth);
 
@@ -87,12 +89,8 @@ uint32_t tt_otlp_parse_service(struct tt_json *json, struct tt_trace *trace)
             tt_json_skip(json);
             continue;
         }
-        for (bool array = tt_json_enter(json, '['); array && tt_json_next_item(json);) {
-            struct tt_arg arg = parse_attribute(json, trace, 1);
-            if (arg.type == TT_ARG_STRING &&
-                tt_str_is(tt_trace_text(trace, arg.key), "service.name"))
-                service = arg.string;
-        }
+        for (bool array = tt_json_enter(json, '['); array && tt_json_next_item(json);)
+            service = otlp_service_name(trace, parse_attribute(json, trace, 1), service);
     }
     return service;
 }
