@@ -71,8 +71,10 @@ static bool spawn(struct tt_recorder *recorder, const char *browser, int input, 
         "--window-size=1280,900",
         geteuid() == 0 ? "--no-sandbox" : NULL, /* as root it does not start otherwise */
         NULL};
-    const char *environment[] = {tt_recorder_format(recorder, "TMPDIR=%s", recorder->scratch),
-                                 NULL};
+    /* Its socket and its crash dumps would otherwise be left behind. */
+    const char *environment[] = {
+        tt_recorder_format(recorder, "TMPDIR=%s", recorder->scratch),
+        tt_recorder_format(recorder, "CHROME_CONFIG_HOME=%s", recorder->scratch), NULL};
     return tt_child_start(
         &recorder->program,
         &(struct tt_child_options){

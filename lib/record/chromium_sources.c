@@ -3,7 +3,6 @@
 #include <stdio.h>
 
 #include "record/chromium_events.h"
-#include "record/sources.h"
 #include "symbols/url.h"
 
 struct collector {
@@ -12,17 +11,17 @@ struct collector {
     json_t *scripts; /* by isolate and id: the data of its first event, or null once it is stored */
 };
 
-void tt_tab_note_sampled(struct tt_tab *tab, struct tt_str profile, json_t *urls)
+void tt_tab_find_scripts(struct tt_tab *tab, struct tt_str profile,
+                         struct tt_sampled_scripts *scripts)
 {
-    struct tt_sampled_scripts scripts = {0};
-    bool ok = tab->recorder->options->no_sources || tt_find_sampled_scripts(profile, &scripts);
-    for (void *at = json_object_iter(scripts.urls); ok && at;
-         at = json_object_iter_next(scripts.urls, at))
-        ok = json_object_set_new(urls, json_string_value(json_object_iter_value(at)),
-                                 json_true()) == 0;
-    tt_sampled_scripts_release(&scripts);
-    if (!ok)
+    if (!tab->recorder->options->no_sources && !tt_find_sampled_scripts(profile, scripts))
         tt_fail_memory(tab->recorder->err);
+    for (void *at = json_object_iter(scripts->urls), *next; at; at = next) {
+        struct tt_str url = tt_url_path(tt_str_of(json_string_value(json_object_iter_value(at))));
+        next = json_object_iter_next(scripts->urls, at);
+        if (url.len && json_object_getn(tab->documents, url.ptr, url.len))
+            json_object_del(scripts->urls, json_object_iter_key(at));
+    }
 }
 
 static bool has_origin_of(struct tt_str url, const char *script)
@@ -88,14 +87,6 @@ static const json_t *add_piece(struct tt_tab *tab, json_t *script, const json_t 
     return NULL;
 }
 
-/* An inline script has the URL of its document, and is only a part of that. */
-static bool is_wanted(const struct collector *collector, const char *url)
-{
-    struct tt_str path = tt_url_path(tt_str_of(url));
-    return json_object_get(collector->urls, url) &&
-           !json_object_getn(collector->tab->documents, path.ptr, path.len);
-}
-
 /* A script's URLs come in one event and its text in the next, and all comes again at the end. */
 static void collect(void *context, const struct tt_chromium_event *event)
 {
@@ -109,7 +100,7 @@ static void collect(void *context, const struct tt_chromium_event *event)
              json_integer_value(json_object_get(data, "scriptId")));
     json_t *script = json_object_get(collector->scripts, key);
     const json_t *text = NULL;
-    if (!script && is_wanted(collector, tt_message_text(data, "url")))
+    if (!script && json_object_get(collector->urls, tt_message_text(data, "url")))
         json_object_set(collector->scripts, key, data);
     else if (json_is_object(script) && json_is_string(json_object_get(data, "sourceText")))
         text = add_piece(collector->tab, script, data);

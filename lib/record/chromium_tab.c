@@ -77,8 +77,10 @@ static void note_response(struct tt_tab *tab, json_t *params)
     if (!has_text(params, "type", "Document"))
         return;
     json_object_setn_new(tab->documents, url.ptr, url.len, json_true());
-    if (has_text(params, "frameId", tab->frame))
+    if (has_text(params, "frameId", tab->frame)) {
         tab->status = (int)json_integer_value(json_object_get(response, "status"));
+        tab->navigations++;
+    }
 }
 
 static void note_load_start(struct tt_tab *tab, json_t *params)

@@ -32,6 +32,7 @@ struct tt_tab {
     json_t *requests;  /* a set of the ids of those in flight */
     json_t *documents; /* a set of URLs, without their queries */
     int status;        /* of the main frame's last response */
+    int navigations;   /* of the main frame */
     bool is_loading, has_dialog, has_crashed;
     int64_t exceptions;
     const char *first_exception;

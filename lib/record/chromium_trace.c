@@ -39,7 +39,8 @@ bool tt_tab_start_trace(struct tt_tab *tab)
     add_categories(categories, panel_categories);
     if (!options->interval)
         add_categories(categories, sample_categories);
-    if (!options->no_sources)
+    /* Chromium 156 crashes if the inspector's profiler starts under these. */
+    if (!options->no_sources && !options->interval)
         add_categories(categories, source_categories);
     json_t *params =
         json_pack("{ss s{ss si so s[s]}}", "transferMode", "ReturnAsStream", "traceConfig",
@@ -51,84 +52,92 @@ bool tt_tab_start_trace(struct tt_tab *tab)
     return true;
 }
 
-/* One of the inspector's, with the thread on which the trace shows it being started. */
-struct profile {
-    struct tt_str text;
+/* The page's own thread or a worker's, with what the inspector's profilers gave for it. */
+struct thread {
+    struct tt_target target;
+    struct tt_sampled_scripts scripts;
+    struct tt_str profile; /* of the CPU */
     int64_t start;
-    int64_t pid, tid, distance;
+    int64_t pid, tid, distance; /* of the nearest event that says that a profiler started */
 };
 
 struct saver {
     struct tt_tab *tab;
     const char *path;
-    json_t *sampled_urls;
-    TT_VECTOR(struct profile) profiles;
-    int64_t lost_profiles;
+    json_t *sampled_urls; /* a set */
+    TT_VECTOR(struct thread) threads;
+    int64_t lost_threads;
     int64_t pid; /* of the page */
 };
 
-static bool stop_profiler(struct saver *saver, struct tt_target target, const char *method,
+static bool stop_profiler(struct tt_tab *tab, struct thread *thread, const char *method,
                           struct tt_str *profile)
 {
-    struct tt_inspector_call call = tt_call_to(target, method, NULL);
+    struct tt_inspector_call call = tt_call_to(thread->target, method, NULL);
     call.timeout_ns = 2 * TT_STOP_DEADLINE;
-    if (!tt_inspector_call_for_text(target.inspector, call, profile, &(struct tt_error){0}) ||
-        !(*profile = tt_message_member(*profile, "profile")).len)
+    if (!tt_inspector_call_for_text(thread->target.inspector, call, profile, &(struct tt_error){0}))
         return false;
-    tt_tab_note_sampled(saver->tab, *profile, saver->sampled_urls);
-    return true;
+    *profile = tt_message_member(*profile, "profile");
+    tt_tab_find_scripts(tab, *profile, &thread->scripts);
+    return profile->len;
 }
 
-static bool keep_cpu_profile(struct saver *saver, struct tt_target target)
+static bool keep_cpu_profile(struct tt_tab *tab, struct thread *thread)
 {
-    struct tt_recorder *recorder = saver->tab->recorder;
     struct tt_str text;
     int64_t start_us;
-    if (!stop_profiler(saver, target, "Profiler.stop", &text) ||
+    if (!stop_profiler(tab, thread, "Profiler.stop", &text) ||
         !tt_parse_integer(tt_message_member(text, "startTime"), &start_us))
         return false;
-    text = tt_str_of(tt_recorder_format(recorder, "%.*s", TT_STR_ARGS(text)));
-    return TT_PUSH(&saver->profiles,
-                   (struct profile){text, tt_multiply(start_us, 1000), .distance = INT64_MAX}) ||
-           tt_fail_memory(recorder->err);
-}
-
-static bool save_heap_profile(struct saver *saver, struct tt_target target, size_t number,
-                              const char *name)
-{
-    struct tt_recorder *recorder = saver->tab->recorder;
-    struct tt_recorded_file file = {
-        number ? tt_recorder_format(recorder, "worker-%zu.heapprofile", number)
-               : "page.heapprofile",
-        "heap-profile", .name = name};
-    struct tt_str text;
-    if (!stop_profiler(saver, target, "HeapProfiler.stopSampling", &text) ||
-        !tt_recorder_save(recorder, file.path, text))
-        return false;
-    tt_manifest_add_file(&recorder->manifest, file);
+    thread->profile = tt_str_of(tt_recorder_format(tab->recorder, "%.*s", TT_STR_ARGS(text)));
+    thread->start = tt_multiply(start_us, 1000);
     return true;
 }
 
-static void stop_thread(struct saver *saver, const char *session, size_t number, const char *name)
+static bool save_heap_profile(struct tt_tab *tab, struct thread *thread,
+                              struct tt_recorded_file file)
 {
-    const struct tt_record_options *options = saver->tab->recorder->options;
-    struct tt_target target = {saver->tab->page.inspector, session};
-    saver->lost_profiles += options->interval && !(session && keep_cpu_profile(saver, target));
-    saver->lost_profiles +=
-        options->allocations && !(session && save_heap_profile(saver, target, number, name));
+    struct tt_str text;
+    file.type = "heap-profile";
+    if (!stop_profiler(tab, thread, "HeapProfiler.stopSampling", &text) ||
+        !tt_recorder_save(tab->recorder, file.path, text))
+        return false;
+    tt_manifest_add_file(&tab->recorder->manifest, file);
+    return true;
+}
+
+static void stop_thread(struct saver *saver, const char *session, struct tt_recorded_file heap_file)
+{
+    struct tt_tab *tab = saver->tab;
+    const struct tt_record_options *options = tab->recorder->options;
+    if (!TT_PUSH(&saver->threads,
+                 (struct thread){{tab->page.inspector, session}, .distance = INT64_MAX})) {
+        tt_fail_memory(tab->recorder->err);
+        return;
+    }
+    struct thread *thread = &TT_LAST(&saver->threads);
+    saver->lost_threads += (options->interval && !keep_cpu_profile(tab, thread)) ||
+                           (options->allocations && !save_heap_profile(tab, thread, heap_file));
 }
 
 static void stop_profilers(struct saver *saver)
 {
     struct tt_tab *tab = saver->tab;
-    stop_thread(saver, tab->has_crashed ? NULL : tab->page.session, 0, "page");
-    for (size_t i = 0, number = 0; i < tab->subtargets.count; i++) {
+    struct tt_recorder *recorder = tab->recorder;
+    if (tab->has_crashed || !(recorder->options->interval || recorder->options->allocations))
+        return;
+    stop_thread(saver, tab->page.session,
+                (struct tt_recorded_file){"page.heapprofile", .name = "page"});
+    for (size_t i = 0; i < tab->subtargets.count; i++) {
         struct tt_subtarget worker = tab->subtargets.items[i];
-        if (worker.is_worker && worker.is_running)
-            stop_thread(
-                saver, worker.has_ended ? NULL : worker.session, ++number,
-                tt_recorder_format(tab->recorder, "worker %.*s",
-                                   TT_STR_ARGS(tt_last_part(tt_url_path(tt_str_of(worker.url))))));
+        struct tt_str script = tt_last_part(tt_url_path(tt_str_of(worker.url)));
+        struct tt_recorded_file file = {
+            tt_recorder_format(recorder, "worker-%zu.heapprofile", i + 1),
+            .name = tt_recorder_format(recorder, "worker %.*s", TT_STR_ARGS(script))};
+        if (worker.is_worker && worker.has_ended)
+            saver->lost_threads++;
+        else if (worker.is_worker && worker.is_running)
+            stop_thread(saver, worker.session, file);
     }
 }
 
@@ -190,13 +199,33 @@ static void extend_mark(struct tt_tab *tab, const struct tt_chromium_event *even
 
 static void find_threads(struct saver *saver, const struct tt_chromium_event *event)
 {
-    for (size_t i = 0; i < saver->profiles.count; i++) {
-        struct profile *profile = &saver->profiles.items[i];
-        int64_t distance = imaxabs(tt_subtract(event->ts, profile->start));
-        if (distance < profile->distance)
-            *profile =
-                (struct profile){profile->text, profile->start, event->pid, event->tid, distance};
+    for (size_t i = 0; i < saver->threads.count; i++) {
+        struct thread *thread = &saver->threads.items[i];
+        int64_t distance = imaxabs(tt_subtract(event->ts, thread->start));
+        if (thread->profile.len && distance < thread->distance) {
+            thread->pid = event->pid;
+            thread->tid = event->tid;
+            thread->distance = distance;
+        }
     }
+}
+
+static void add_urls(struct saver *saver, const struct tt_sampled_scripts *scripts)
+{
+    for (void *at = json_object_iter(scripts->urls); at;
+         at = json_object_iter_next(scripts->urls, at))
+        if (json_object_set_new(saver->sampled_urls, json_string_value(json_object_iter_value(at)),
+                                json_true()) != 0)
+            tt_fail_memory(saver->tab->recorder->err);
+}
+
+/* Each thread numbers its scripts by itself, so only the URLs are kept. */
+static void note_chunk(struct saver *saver, struct tt_str chunk)
+{
+    struct tt_sampled_scripts scripts = {0};
+    tt_tab_find_scripts(saver->tab, chunk, &scripts);
+    add_urls(saver, &scripts);
+    tt_sampled_scripts_release(&scripts);
 }
 
 static void survey(void *context, const struct tt_chromium_event *event)
@@ -204,7 +233,7 @@ static void survey(void *context, const struct tt_chromium_event *event)
     struct saver *saver = context;
     extend_mark(saver->tab, event);
     if (strcmp(event->name, "ProfileChunk") == 0)
-        tt_tab_note_sampled(saver->tab, event->text, saver->sampled_urls);
+        note_chunk(saver, event->text);
     else if (strcmp(event->name, "CpuProfiler::StartProfiling") == 0)
         find_threads(saver, event);
     else if (strcmp(event->name, "CommitLoad") == 0 && !saver->pid)
@@ -242,18 +271,36 @@ static void write_member(struct tt_output *out, const char *before, struct tt_st
     tt_write(out, list.len ? list : tt_str_of("[]"));
 }
 
-static void write_profile(const struct profile *profile, size_t id, struct tt_output *out)
+static void begin_profile_event(struct tt_output *out, const char *name,
+                                const struct thread *thread)
 {
-#define HEAD \
-    "\"cat\":\"" HIDDEN "v8.cpu_profiler\",\"ph\":\"P\",\"id\":\"0x%zx\",\"args\":{\"data\":{"
-    begin_event(out, "Profile", profile->pid, profile->tid, profile->start);
-    tt_write_format(out, HEAD "\"startTime\":%" PRId64 "}}}", id, profile->start / 1000);
-    begin_event(out, "ProfileChunk", profile->pid, profile->tid, profile->start);
-    tt_write_format(out, HEAD "\"cpuProfile\":", id);
-    write_member(out, "{", profile->text, "nodes");
-    write_member(out, ",", profile->text, "samples");
-    write_member(out, "},", profile->text, "timeDeltas");
+    begin_event(out, name, thread->pid, thread->tid, thread->start);
+    tt_write_format(out,
+                    "\"cat\":\"" HIDDEN "v8.cpu_profiler\",\"ph\":\"P\",\"id\":\"0x%" PRIx64
+                    "\",\"args\":{\"data\":{",
+                    (uint64_t)thread->tid);
+}
+
+static void write_profile(struct tt_output *out, const struct thread *thread)
+{
+    begin_profile_event(out, "Profile", thread);
+    tt_write_format(out, "\"startTime\":%" PRId64 "}}}", thread->start / 1000);
+    begin_profile_event(out, "ProfileChunk", thread);
+    write_member(out, "\"cpuProfile\":{", thread->profile, "nodes");
+    write_member(out, ",", thread->profile, "samples");
+    write_member(out, "},", thread->profile, "timeDeltas");
     tt_write_text(out, "}}}");
+}
+
+static void write_profiles(struct saver *saver, struct tt_output *out)
+{
+    for (size_t i = 0; i < saver->threads.count; i++) {
+        const struct thread *thread = &saver->threads.items[i];
+        if (thread->pid)
+            write_profile(out, thread);
+        else
+            saver->lost_threads += thread->profile.len > 0;
+    }
 }
 
 /* What follows the events is only the metadata, so it is written again after the new ones. */
@@ -270,15 +317,43 @@ static bool add_events(struct saver *saver, int64_t at)
         out.failure = rest ? EIO : ENOMEM;
     } else {
         write_marks(saver, &out);
-        for (size_t i = 0; i < saver->profiles.count; i++)
-            if (saver->profiles.items[i].pid)
-                write_profile(&saver->profiles.items[i], i + 1, &out);
-            else
-                saver->lost_profiles++;
+        write_profiles(saver, &out);
         tt_write(&out, (struct tt_str){rest, size});
     }
     free(rest);
     return close_file(&out, saver->path, err);
+}
+
+static void store_sources(struct saver *saver)
+{
+    struct tt_recorder *recorder = saver->tab->recorder;
+    for (size_t i = 0; i < saver->threads.count; i++) {
+        const struct thread *thread = &saver->threads.items[i];
+        if (recorder->options->interval)
+            tt_store_sources_from_inspector(recorder, thread->target, &thread->scripts);
+        else
+            add_urls(saver, &thread->scripts);
+    }
+    tt_tab_store_sources(saver->tab, saver->path, saver->sampled_urls);
+}
+
+static void warn_of_losses(const struct saver *saver)
+{
+    struct tt_recorder *recorder = saver->tab->recorder;
+    const struct tt_record_options *options = recorder->options;
+    const char *lost = !options->interval     ? "allocations"
+                       : options->allocations ? "samples and allocations"
+                                              : "samples";
+    const char *advice = options->interval ? " Without --interval, the samples are kept." : "";
+    if (saver->threads.count && saver->tab->navigations > 1)
+        tt_recorder_warn(recorder, "The page navigated, so the %s from before that are missing.%s",
+                         lost, advice);
+    else if (saver->lost_threads)
+        tt_recorder_warn(
+            recorder,
+            "The %s of %" PRId64
+            " thread%s are missing, as happens when a worker ends before the recording does.%s",
+            lost, saver->lost_threads, saver->lost_threads > 1 ? "s" : "", advice);
 }
 
 bool tt_tab_save_trace(struct tt_tab *tab)
@@ -293,13 +368,12 @@ bool tt_tab_save_trace(struct tt_tab *tab)
     int64_t end = ok ? tt_each_chromium_event(saver.path, survey, &saver, recorder->err) : 0;
     ok = end && add_events(&saver, end);
     if (ok)
-        tt_tab_store_sources(tab, saver.path, saver.sampled_urls);
-    if (ok && saver.lost_profiles)
-        tt_recorder_warn(recorder,
-                         "%" PRId64 " of the profiles for --interval or --allocations %s lost, "
-                         "as happens when a worker ends before the recording does.",
-                         saver.lost_profiles, saver.lost_profiles > 1 ? "were" : "was");
+        store_sources(&saver);
+    if (ok)
+        warn_of_losses(&saver);
+    for (size_t i = 0; i < saver.threads.count; i++)
+        tt_sampled_scripts_release(&saver.threads.items[i].scripts);
+    free(saver.threads.items);
     json_decref(saver.sampled_urls);
-    free(saver.profiles.items);
     return ok;
 }

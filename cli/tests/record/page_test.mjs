@@ -60,8 +60,8 @@ withSite("each step has its own cost, in JS, Wasm or a worker", async ({ project
   assert.ok(JSON.parse(readFileSync(project.path("rec/trace.json"), "utf8")).traceEvents.length);
 });
 
-withSite("another interval, allocations, throttling and no sources", async ({ project, page }) => {
-  const options = ["--interval", "2ms", "--allocations", "--throttle", "2", "--no-sources"];
+withSite("another interval, allocations and throttling", async ({ project, page }) => {
+  const options = ["--interval", "2ms", "--allocations", "--throttle", "2"];
   await project.record(...page(), ...options, "--click", "#hash", "--click", "#ask");
   assert.deepEqual(plantedDuring(project, "page load"), ["layOutAtStart"]);
   assert.deepEqual(plantedDuring(project, "click #hash"), ["hashBlocks"]);
@@ -71,18 +71,19 @@ withSite("another interval, allocations, throttling and no sources", async ({ pr
   assert.ok(made.total > 4e6, `${made.total} bytes`);
   const { settings } = project.json("info", "rec");
   assert.equal(settings.find(({ name }) => name === "cpuThrottling").value, "2");
-  assert.ok(!existsSync(project.path("rec/sources")));
-  assert.doesNotMatch(readFileSync(project.path("rec/trace.json"), "utf8"), /sum \* 37/);
+  assert.equal(project.manifest().sources.length, 2);
 });
 
-withSite("Ctrl-C keeps what was recorded", async ({ project, server, page }) => {
+withSite("Ctrl-C keeps what was recorded, here without sources", async ({ project, server, page }) => {
   const script = "await fetch('reached'); await new Promise(() => {})";
-  const job = project.start("record", "-o", "rec", ...page(), "--eval", script);
+  const job = project.start("record", "-o", "rec", ...page(), "--no-sources", "--eval", script);
   await server.printed(/GET reached/);
   process.kill(-job.child.pid, "SIGINT");
   const { status, stderr } = await job.ended;
   assert.equal(status, 0, stderr);
   assert.match(stderr, /ended during --eval/);
+  assert.ok(!existsSync(project.path("rec/sources")));
+  assert.doesNotMatch(readFileSync(project.path("rec/trace.json"), "utf8"), /sum \* 31/);
   assert.deepEqual(plantedDuring(project, "page load"), ["layOutAtStart"]);
 });
 
@@ -100,10 +101,12 @@ withSite("a step that fails is an error, and the trace is kept", async ({ projec
   assert.deepEqual(plantedDuring(project, "page load"), ["layOutAtStart"]);
 });
 
-withSite("a script that is rejected is an error", async ({ project, page }) => {
+withSite("a script may navigate, but not be rejected", async ({ project, page }) => {
   writeFileSync(project.path("empty.html"), "<p>Nothing");
-  const step = ["--eval", "Promise.reject(new RangeError('too far'))"];
-  assert.match(await failure(project, ...page("empty.html"), ...step), /: RangeError: too far/);
+  const steps = ["--eval", "location.reload()", "--eval", "Promise.reject(new RangeError('far'))"];
+  const message = await failure(project, ...page("empty.html"), "--allocations", ...steps);
+  assert.match(message, /: RangeError: far/);
+  assert.match(message, /navigated, so the allocations from before that are missing/);
 });
 
 withSite("a page that does not load leaves no recording", async ({ project, page }) => {
