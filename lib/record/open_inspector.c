@@ -23,7 +23,7 @@ static struct proc_path proc_path(pid_t pid, const char *name)
 /* Whether the start of a file has one of `globs` between two NULs. */
 static bool holds_word(const char *path, const char *globs)
 {
-    enum { SEARCHED = 4 << 20 };
+    enum { SEARCHED = 32 << 20 }; /* the symbols of an official build of Node end after 6 MB */
     FILE *file = fopen(path, "re");
     char *bytes = file ? tt_allocate(SEARCHED, 1) : NULL;
     struct tt_str rest = {bytes, bytes ? fread(bytes, 1, SEARCHED, file) : 0}, word;
