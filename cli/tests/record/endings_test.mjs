@@ -1,0 +1,111 @@
+// Each way that a recording can end. Project checks that no process or temporary file is left.
+import assert from "node:assert/strict";
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { test } from "node:test";
+
+import { Project } from "./tool.mjs";
+
+const LOAD = "node load.js / / /";
+
+const ownFunctions = (project) =>
+  project.json("top", "rec", "--name", "hashOrder|sendRequests").rows.map((row) => row.name);
+
+/** Starts to record the server, and has it answer one request. */
+async function serve(project, ...habit) {
+  const job = project.start("record", "-o", "rec", "--", "node", "server.js", ...habit);
+  const [url] = await job.printed(/http:\/\/127\.0\.0\.1:\d+/);
+  await fetch(url, { headers: { connection: "close" } });
+  return job;
+}
+
+test("the load ends it, and is not recorded itself", async (t) => {
+  const project = new Project(t, "endings");
+  const { stdout } = await project.record("--load", LOAD, "--", "node", "server.js", "daemon");
+  assert.equal(project.manifest().ended_by, "load");
+  assert.deepEqual(ownFunctions(project), ["hashOrder"]);
+  assert.match(stdout, /hashOrder[^]*trace-tool flamegraph rec /);
+});
+
+test("the duration ends it", async (t) => {
+  const project = new Project(t, "endings");
+  await project.record("--duration", "500ms", "--", "node", "server.js");
+  assert.equal(project.manifest().ended_by, "duration");
+});
+
+test("Ctrl-C lets the program shut down in its own way", async (t) => {
+  const project = new Project(t, "endings");
+  const job = await serve(project, "graceful");
+  process.kill(-job.child.pid, "SIGINT");
+  const { status, stdout } = await job.ended;
+  assert.equal(status, 0);
+  assert.match(stdout, /goodbye/);
+  assert.deepEqual(ownFunctions(project), ["hashOrder"]);
+});
+
+for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
+  test(`${signal} to the recorder alone ends it`, async (t) => {
+    const project = new Project(t, "endings");
+    const job = await serve(project);
+    job.child.kill(signal);
+    assert.equal((await job.ended).status, 0);
+    assert.equal(project.manifest().ended_by, "signal");
+    assert.deepEqual(ownFunctions(project), ["hashOrder"]);
+  });
+}
+
+test("a program that will not end is saved and killed", async (t) => {
+  const project = new Project(t, "endings");
+  await project.record("--load", LOAD, "--", "node", "server.js", "deaf");
+  assert.deepEqual(ownFunctions(project), ["hashOrder"]);
+});
+
+for (const [culprit, load, message] of [
+  ["program", "node load.js / /crash 2>/dev/null; sleep 600", /The program exited with status 7/],
+  ["load", `${LOAD}; exit 3`, /The load exited with status 3/],
+]) {
+  test(`when the ${culprit} fails, the recording is kept and the status is 4`, async (t) => {
+    const project = new Project(t, "endings");
+    const job = project.start("record", "-o", "rec", "--load", load, "--", "node", "server.js");
+    const { status, stderr } = await job.ended;
+    assert.equal(status, 4);
+    assert.match(stderr, message);
+    assert.deepEqual(ownFunctions(project), ["hashOrder"]);
+  });
+}
+
+test("the program keeps its input and output, and does not ignore SIGPIPE", async (t) => {
+  const project = new Project(t, "endings");
+  const script = "grep SigIgn /proc/$$/status; node -e 'process.stdin.pipe(process.stderr)'";
+  const job = project.start("record", "-o", "rec", "--", "sh", "-c", script);
+  job.child.stdin.end("typed text");
+  const { stdout, stderr } = await job.ended;
+  assert.match(stdout, /^SigIgn:.*[08]0000000$/m); // glibc keeps signals 32 and 33 for itself
+  assert.match(stderr, /typed text/);
+});
+
+test("a recording is private, holds no environment, and is never overwritten", async (t) => {
+  const project = new Project(t, "endings", { API_TOKEN: "swordfish" });
+  await project.record("--", "node", "load.js");
+  assert.equal(statSync(project.path("rec")).mode & 0o777, 0o700);
+  assert.equal((await project.spawn("grep", "-r", "swordfish", "rec").ended).status, 1);
+  const before = project.manifest();
+  const again = await project.start("record", "-o", "rec", "--", "node", "load.js").ended;
+  assert.equal(again.status, 2);
+  assert.deepEqual(project.manifest(), before);
+  for (let i = 0; i < 2; i++) await project.start("record", "--", "node", "load.js").ended;
+  const fresh = readdirSync(project.directory).filter((name) => name.startsWith("recording-load-"));
+  assert.equal(fresh.length, 2);
+});
+
+for (const [command, message] of [
+  ["no-such-program", /the command 'no-such-program' was not found/],
+  ["true", /JavaScript/],
+]) {
+  test(`recording \`${command}\` is an error that leaves no directory`, async (t) => {
+    const project = new Project(t, "endings");
+    const { status, stderr } = await project.start("record", "-o", "rec", "--", command).ended;
+    assert.equal(status, 3);
+    assert.match(stderr, message);
+    assert.ok(!existsSync(project.path("rec")));
+  });
+}

@@ -1,0 +1,24 @@
+// Hashes for each request. An argument makes it misbehave.
+const { spawn } = require("node:child_process");
+const { createServer } = require("node:http");
+
+const habit = process.argv[2];
+
+function hashOrder(rounds) {
+  let hash = 0;
+  for (let i = 0; i < rounds; i++) hash = (Math.imul(hash, 31) + i) | 0;
+  return hash;
+}
+
+let isReady = habit !== "slow-to-start";
+const server = createServer((request, response) => {
+  if (request.url === "/crash") process.exit(7);
+  response.statusCode = isReady ? 200 : 503;
+  response.end(String(hashOrder(3e7)));
+  isReady = true;
+});
+server.listen(0, "127.0.0.1", () => console.log(`http://127.0.0.1:${server.address().port}`));
+
+if (habit === "graceful") process.on("SIGINT", () => server.close(() => console.log("goodbye")));
+if (habit === "deaf") process.on("SIGTERM", () => console.log("not going"));
+if (habit === "daemon") spawn("sleep", ["600"], { detached: true, stdio: "ignore" }).unref();
