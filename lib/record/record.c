@@ -6,9 +6,10 @@
 
 #include "record/directory.h"
 #include "record/network.h"
+#include "record/page_server.h"
 #include "record/signals.h"
 
-enum { POLL_STEP_NS = 10000000, READY_STEP_NS = 100000000, LISTEN_SECONDS = 30 };
+enum { POLL_STEP_NS = 10000000, READY_STEP_NS = 100000000 };
 
 bool tt_recorder_is_interrupted(void)
 {
@@ -26,7 +27,8 @@ static const struct tt_runtime *choose_runtime(const struct tt_record_options *o
 
 struct course {
     struct tt_recorder recorder;
-    struct tt_child load;
+    struct tt_record_options options; /* a copy, whose page is found once its server listens */
+    struct tt_child load, page_server;
     int64_t started_at, next_check;
     int64_t measured_from; /* when the load began, or else the program; 0 before that */
 };
@@ -73,16 +75,16 @@ static bool begin_when_ready(struct course *course)
     const struct tt_record_options *options = recorder->options;
     bool must_wait = options->load || options->ready;
     const char *url = must_wait ? ready_url(course) : NULL;
-    if (must_wait && !url && tt_now() < course->started_at + TT_SECONDS(LISTEN_SECONDS))
+    if (must_wait && !url && tt_now() < course->started_at + TT_SECONDS(TT_LISTEN_SECONDS))
         return true;
     if (must_wait && !url && options->ready)
         return tt_fail(recorder->err, TT_ERROR_INPUT, "%s did not answer with success within %d s",
-                       options->ready, LISTEN_SECONDS);
+                       options->ready, TT_LISTEN_SECONDS);
     if (must_wait && !url)
         return tt_fail(recorder->err, TT_ERROR_INPUT,
                        "the program did not listen on a TCP port within %d s, so the load was not "
                        "run; --ready URL says what to wait for",
-                       LISTEN_SECONDS);
+                       TT_LISTEN_SECONDS);
     if (!must_wait && !recorder->is_recording)
         return true;
     course->measured_from = tt_now();
@@ -109,6 +111,14 @@ static enum tt_ending find_ending(struct course *course)
     return is_over ? TT_ENDED_BY_DURATION : TT_NOT_ENDED;
 }
 
+static void end_child(struct tt_child *child)
+{
+    tt_child_signal(child, SIGTERM);
+    if (!tt_child_wait(child, TT_SECONDS(1)))
+        tt_child_signal(child, SIGKILL);
+    tt_child_wait(child, TT_SECONDS(1));
+}
+
 static void run_until_end(struct course *course, const struct tt_runtime *runtime)
 {
     struct tt_recorder *recorder = &course->recorder;
@@ -117,10 +127,7 @@ static void run_until_end(struct course *course, const struct tt_runtime *runtim
         if (!runtime->poll(recorder) ||
             (!course->measured_from && !recorder->ending && !begin_when_ready(course)))
             recorder->ending = TT_ENDED_BY_ERROR;
-    tt_child_signal(&course->load, SIGTERM);
-    if (!tt_child_wait(&course->load, TT_SECONDS(1)))
-        tt_child_signal(&course->load, SIGKILL);
-    tt_child_wait(&course->load, TT_SECONDS(1));
+    end_child(&course->load);
 }
 
 static bool describe_failure(const struct tt_child *child, const char *what,
@@ -142,7 +149,8 @@ static void find_failure(struct course *course, struct tt_record_result *result)
     struct tt_recorder *recorder = &course->recorder;
     if (recorder->ending == TT_ENDED_BY_SIGNAL ||
         describe_failure(&recorder->program, "program", result) ||
-        describe_failure(&course->load, "load", result))
+        describe_failure(&course->load, "load", result) ||
+        describe_failure(&course->page_server, "page's server", result))
         return;
     if (recorder->ending == TT_ENDED_BY_PROGRAM && recorder->options->load && !course->load.pid)
         snprintf(result->failure, sizeof result->failure,
@@ -170,6 +178,15 @@ static bool save_manifest(struct course *course)
     return ok;
 }
 
+static bool serve_page(struct course *course)
+{
+    struct tt_record_options *options = &course->options;
+    if (!options->page || !options->command.count)
+        return true;
+    options->page = tt_start_page_server(&course->recorder, &course->page_server);
+    return options->page;
+}
+
 static void run(struct course *course, const struct tt_runtime *runtime,
                 struct tt_record_result *result)
 {
@@ -179,7 +196,7 @@ static void run(struct course *course, const struct tt_runtime *runtime,
     tt_manifest_set_integer(&recorder->manifest, "interval",
                             tt_recorder_interval_us(recorder) * 1000);
     tt_adopt_orphans();
-    if (runtime->start(recorder)) {
+    if (serve_page(course) && runtime->start(recorder)) {
         run_until_end(course, runtime);
         if (options->warmup && tt_now() < course->measured_from + options->warmup) {
             tt_manifest_set_text(&recorder->manifest, "warmup_until", NULL);
@@ -192,6 +209,7 @@ static void run(struct course *course, const struct tt_runtime *runtime,
     }
     if (runtime->release)
         runtime->release(recorder);
+    end_child(&course->page_server);
     tt_end_descendants(&recorder->program, TT_SECONDS(2));
     find_failure(course, result);
 }
@@ -201,9 +219,9 @@ static bool check_options(const struct tt_record_options *options, struct tt_err
     enum { SHORTEST_INTERVAL_NS = 10000, LONGEST_INTERVAL_NS = 1000000000 };
     struct tt_address address;
     const char *path;
-    if ((options->command.count > 0) + (options->attach != NULL) + (options->page != NULL) != 1)
+    if ((options->command.count || options->page) == (options->attach != NULL))
         return tt_fail(err, TT_ERROR_USAGE,
-                       "record needs exactly one of a command after --, --attach and --page");
+                       "record needs a command after --, or --page, or else --attach");
     if (!options->page && (options->steps.count || options->throttle > 0 || options->browser))
         return tt_fail(err, TT_ERROR_USAGE,
                        "--click, --eval, --throttle and --browser need --page");
@@ -223,7 +241,8 @@ bool tt_record(const struct tt_record_options *options, struct tt_record_result 
     if (!check_options(options, err))
         return false;
     const struct tt_runtime *runtime = choose_runtime(options);
-    struct course course = {{options, err, .state = tt_allocate(1, runtime->state_size)}};
+    struct course course = {{&course.options, err, .state = tt_allocate(1, runtime->state_size)},
+                            *options};
     struct tt_recorder *recorder = &course.recorder;
     struct tt_signal_actions before;
     bool was_made = false;

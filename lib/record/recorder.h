@@ -11,6 +11,9 @@
 /* How long a program that was asked to end may take, before it is saved by force and killed. */
 #define TT_STOP_DEADLINE TT_SECONDS(5)
 
+/* How long a server may take to listen. */
+enum { TT_LISTEN_SECONDS = 30 };
+
 enum tt_ending {
     TT_NOT_ENDED,
     TT_ENDED_BY_PROGRAM, /* or by a page's last step */

@@ -121,3 +121,14 @@ withSite("a browser that dies is an error", async ({ project, server, page }) =>
   process.kill(Number(readFileSync(project.path("pid"), "utf8")), "SIGKILL");
   assert.match(await ended, /the browser ended/);
 });
+
+test("a command serves the page, and is not recorded", async (t) => {
+  const project = new Project(t, "page");
+  const options = ["--browser", "./chromium", "--page", "/", "--"];
+  const broken = await project.start("record", ...options, "node", "missing.mjs").ended;
+  assert.equal(broken.status, 4);
+  assert.match(broken.stderr, /the server ended before \/ answered/);
+  await project.record(...options, "node", "server.mjs");
+  assert.deepEqual(plantedDuring(project, "page load"), ["layOutAtStart"]);
+  assert.deepEqual(project.manifest().files.map((file) => file.path), ["trace.json"]);
+});
