@@ -41,5 +41,6 @@ double file_mb(const char *path);
 /* Each prints tables in Markdown. With no `names`, they use the generator's kinds. */
 void report_speed(const struct bench *bench, char **names, size_t count);
 void report_scale(const struct bench *bench, char **names, size_t count);
+void report_overhead(const struct bench *bench);
 
 #endif

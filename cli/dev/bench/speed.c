@@ -193,7 +193,10 @@ void report_speed(const struct bench *bench, char **names, size_t count)
     for (size_t i = 0; i < TT_COUNT(tables); i++)
         print_table(&tables[i], results, rows);
     report_latency(bench);
-    if (!count)
+    if (!count) {
         report_merging(bench);
+        printf("\n");
+        report_overhead(bench);
+    }
     free(results);
 }
