@@ -346,6 +346,72 @@ START_TEST(perfetto_gets_a_null_as_an_annotation_without_a_value)
 }
 END_TEST
 
+/* Each point of a flow in the JSON that `trace` becomes, such as "s1 f1", with a "+" if it binds to
+ * the next slice. */
+static const char *points_of(struct tt_str trace, struct tt_filters filters)
+{
+    const char *points = "";
+    struct tt_str rest = convert(trace, filters, TT_EXPORT_JSON).bytes;
+    for (struct tt_str line; tt_str_split(&rest, '\n', &line);) {
+        const char *id = tt_str_find(line, "\"id\":\"0x");
+        if (id)
+            points = tt_test_format("%s%s%c%c%s", points, *points ? " " : "",
+                                    line.ptr[strlen("{\"ph\":\"")], id[strlen("\"id\":\"0x")],
+                                    tt_str_find(line, "\"bp\"") ? "" : "+");
+    }
+    return points;
+}
+
+#define POINT(phase, name, tid, ts) \
+    "{'ph':'" phase "','name':'" name "','pid':1,'tid':" #tid ",'ts':" #ts ",'id':1},"
+#define BUSY(tid, ts) "{'ph':'X','name':'busy','pid':1,'tid':" #tid ",'ts':" #ts ",'dur':10}"
+
+START_TEST(each_flow_starts_once)
+{
+    struct tt_str reused = tt_test_json("[" POINT("s", "a", 1, 1) POINT("f", "a", 1, 2) POINT(
+        "s", "a", 1, 3) POINT("t", "a", 2, 4) POINT("f", "a", 2, 5) BUSY(1, 0) "," BUSY(2, 0) "]");
+    ck_assert_str_eq(points_of(reused, (struct tt_filters){0}), "s1 f1 s2 t2 f2");
+    ck_assert_str_eq(points_of(reused, (struct tt_filters){.thread = "2"}), "s1 f1");
+    struct tt_str two_names = tt_test_json("[" POINT("s", "a", 1, 1) POINT("s", "b", 1, 2) POINT(
+        "f", "a", 1, 3) POINT("f", "b", 1, 4) BUSY(1, 0) "]");
+    ck_assert_str_eq(points_of(two_names, (struct tt_filters){0}), "s1 s1 f1 f1");
+}
+END_TEST
+
+START_TEST(a_point_needs_a_slice_to_bind_to)
+{
+    struct tt_str trace = tt_test_json("[" POINT("s", "next", 1, 1) POINT("f", "next", 2, 12) POINT(
+        "s", "late", 1, 15) POINT("f", "late", 2, 21) BUSY(1, 0) "," BUSY(2, 20) "]");
+    ck_assert_str_eq(points_of(trace, (struct tt_filters){0}), "s1 s1+ f1+ f1");
+    struct export export = convert(trace, (struct tt_filters){0}, TT_EXPORT_PERFETTO);
+    ck_assert_str_eq(export.lost, "1 flow point");
+    ck_assert_str_eq(points_of(export.bytes, (struct tt_filters){0}), "s1 f1+ f1");
+}
+END_TEST
+
+#define SPAN(name, id, parent, kind, start, end)                                   \
+    "{'traceId':'7','spanId':'" #id "','parentSpanId':'" #parent "','name':'" name \
+    "','kind':" #kind ",'startTimeUnixNano':" #start "000,'endTimeUnixNano':" #end "000}"
+
+START_TEST(spans_keep_their_parents)
+{
+    struct tt_str spans = tt_test_json(
+        "{'resourceSpans':[{'scopeSpans':[{'spans':[" SPAN("serve", 1, 0, 2, 10, 60) "," SPAN(
+            "read", 2, 1, 3, 15, 40) "," SPAN("check", 3, 1, 1, 30,
+                                              50) "," SPAN("retry", 4, 2, 2, 20,
+                                                           25) "," SPAN("log", 5, 3, 1, 45,
+                                                                        80) "]}]}]}");
+    for (size_t i = 0; i < TT_COUNT(timelines); i++) {
+        struct export export = convert(spans, (struct tt_filters){0}, timelines[i]);
+        tt_assert_holds(export.lost, "the nesting of 2 spans");
+        struct tt_trace *back = tt_test_load(export.bytes);
+        ck_assert_str_eq(tt_test_call_tree(back, (struct tt_filters){0}),
+                         "serve 15/90, .check 15/50, ..log 35/35, .read 20/25, ..retry 5/5");
+        tt_trace_free(back);
+    }
+}
+END_TEST
+
 struct attempt {
     const char *path;
     enum tt_export_format format;
@@ -399,6 +465,7 @@ TT_RUN_TESTS(random_traces_come_back_the_same, a_random_window_ranks_as_it_did_b
              names_flows_and_cpu_time_survive, a_folded_name_stays_one_frame_on_one_line,
              pprof_has_the_stacks_leaf_first, speedscope_has_a_profile_for_each_thread,
              perfetto_moves_a_clock_that_starts_below_zero,
-             perfetto_gets_a_null_as_an_annotation_without_a_value,
+             perfetto_gets_a_null_as_an_annotation_without_a_value, each_flow_starts_once,
+             a_point_needs_a_slice_to_bind_to, spans_keep_their_parents,
              every_writer_survives_running_out_of_memory,
              random_stacks_come_back_with_their_weights)

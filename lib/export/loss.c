@@ -21,6 +21,8 @@ static const struct {
     [TT_LOSS_IDS] = {"", "process or thread id", " too large or used twice"},
     [TT_LOSS_TRACK_NAMES] = {"the names of ", "track", ""},
     [TT_LOSS_NESTING] = {"the nesting of ", "async event", " in a slice of another category"},
+    [TT_LOSS_SPAN_NESTING] = {"in other viewers, the nesting of ", "span",
+                              " on another track than the parent"},
     [TT_LOSS_CLOCK] = {"the clock of ", "trace", ", moved to start at 0"},
     [TT_LOSS_SETTINGS] = {"", "recording setting", ""},
     [TT_LOSS_SAVED_MAPS] = {"", "saved source map", ""},

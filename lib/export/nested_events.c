@@ -1,6 +1,5 @@
 #include "export/nested_events.h"
 
-#include "base/sort.h"
 #include "model/args.h"
 #include "select/walk.h"
 
@@ -63,20 +62,6 @@ static void close_inside_closed_slices(struct tt_export_timeline *timeline)
     }
 }
 
-static bool collect_track(struct tt_export_timeline *timeline)
-{
-    static const struct tt_call_visitor visitor = {begin_slice, end_slice, add_point};
-    struct tt_walk walk = {timeline->selection, &visitor, timeline, timeline->selection->timeline,
-                           .cuts = true};
-    walk.options.fold = false;
-    walk.options.samples &= !timeline->samples_apart;
-    timeline->events.count = 0;
-    bool ok = tt_walk_track(&walk, timeline->track);
-    close_inside_closed_slices(timeline);
-    tt_walk_release(&walk);
-    return ok;
-}
-
 static void visit_events(const struct tt_export_timeline *timeline,
                          const struct tt_export_visitor *visitor, void *context)
 {
@@ -110,15 +95,32 @@ static bool samples_can_stay_apart(const struct tt_export_timeline *timeline)
            !tt_timeline_is_plain_samples(timeline->trace, timeline->track, options);
 }
 
+bool tt_export_collect_track(struct tt_export_timeline *timeline,
+                             const struct tt_export_visitor *visitor)
+{
+    static const struct tt_call_visitor collector = {begin_slice, end_slice, add_point};
+    struct tt_walk walk = {timeline->selection, &collector, timeline, timeline->selection->timeline,
+                           .cuts = true};
+    timeline->samples_apart = visitor->writes_samples && samples_can_stay_apart(timeline);
+    walk.options.fold = false;
+    walk.options.samples &= !timeline->samples_apart;
+    timeline->events.count = 0;
+    bool ok = tt_walk_track(&walk, timeline->track);
+    close_inside_closed_slices(timeline);
+    tt_walk_release(&walk);
+    return ok;
+}
+
 bool tt_export_timeline_visit(struct tt_export_timeline *timeline,
                               const struct tt_export_visitor *visitor, void *context)
 {
+    if (!tt_export_plan_flows(timeline, visitor))
+        return false;
     bool found = false;
     for (timeline->track = 1; timeline->track < timeline->trace->tracks.count; timeline->track++) {
         if (!timeline->selection->tracks[timeline->track])
             continue;
-        timeline->samples_apart = visitor->writes_samples && samples_can_stay_apart(timeline);
-        if (!collect_track(timeline))
+        if (!tt_export_collect_track(timeline, visitor))
             return false;
         if (!timeline->events.count && !timeline->samples_apart)
             continue;
@@ -165,55 +167,6 @@ struct tt_str tt_export_name(const struct tt_trace *trace, uint32_t frame)
                                           : tt_frame_name(trace, frame);
 }
 
-static bool is_in_window(const struct tt_export_timeline *timeline, const struct tt_flow *flow)
-{
-    return tt_window_holds(&timeline->selection->window, flow->ts);
-}
-
-uint32_t tt_export_flow(const struct tt_export_timeline *timeline, uint32_t flow)
-{
-    const struct tt_flow *flows = timeline->trace->flows.items;
-    while (flow && !is_in_window(timeline, &flows[flow]))
-        flow = flows[flow].next;
-    return flow;
-}
-
-char tt_export_flow_phase(const struct tt_export_timeline *timeline, uint32_t flow)
-{
-    const struct tt_flow *point = &timeline->trace->flows.items[flow];
-    if (point->terminates)
-        return 'f';
-    return tt_map_get(&timeline->flow_starts, (struct tt_key){flow}) ? 's' : 't';
-}
-
-static int earliest_first(const void *a, const void *b, const void *context)
-{
-    const struct tt_flow *flows = context;
-    return TT_COMPARE(flows[*(const uint32_t *)a].ts, flows[*(const uint32_t *)b].ts);
-}
-
-/* Producers use an id again once its flow has ended. */
-static bool find_flow_starts(struct tt_export_timeline *timeline)
-{
-    const struct tt_flow *flows = timeline->trace->flows.items;
-    tt_ids points = {0};
-    struct tt_map latest = {0};
-    bool ok = true;
-    for (uint32_t id = 1; ok && id < timeline->trace->flows.count; id++)
-        ok = !is_in_window(timeline, &flows[id]) || TT_PUSH(&points, id);
-    ok = ok && tt_sort(points.items, points.count, sizeof *points.items, earliest_first, flows);
-    for (size_t i = 0; ok && i < points.count; i++) {
-        uint32_t point = points.items[i];
-        uint32_t before = tt_map_get(&latest, (struct tt_key){flows[point].id});
-        ok = tt_map_put(&latest, (struct tt_key){flows[point].id}, point) &&
-             ((before && !flows[before].terminates) ||
-              tt_map_put(&timeline->flow_starts, (struct tt_key){point}, 1));
-    }
-    free(points.items);
-    tt_map_release(&latest);
-    return ok;
-}
-
 static bool extend_last_ts(void *context, uint32_t track, const struct tt_event *event)
 {
     struct tt_export_timeline *timeline = context;
@@ -239,13 +192,27 @@ static bool find_last_ts(struct tt_export_timeline *timeline)
     return selection->filters->ignore || tt_each_event(selection, extend_last_ts, timeline);
 }
 
+/* Other viewers know nothing of a span's ids, so they show its time in its parent's too. */
+static int64_t count_spans_apart(const struct tt_selection *selection)
+{
+    const struct tt_linked_span *spans = selection->trace->spans.items;
+    int64_t count = 0;
+    for (size_t i = 0; i < selection->trace->spans.count; i++) {
+        const struct tt_linked_span *span = &spans[i];
+        count += span->parent && span->event.type == TT_SLICE && selection->tracks[span->track] &&
+                 span->track != spans[span->parent - 1].track &&
+                 tt_window_touches(&selection->window, tt_event_interval(&span->event));
+    }
+    return count;
+}
+
 bool tt_export_timeline_init(struct tt_export_timeline *timeline,
                              const struct tt_selection *selection)
 {
     *timeline = (struct tt_export_timeline){selection, selection->trace, .last_ts = TT_NONE};
-    bool ok = tt_export_ids_init(&timeline->ids, timeline->trace) && find_flow_starts(timeline) &&
-              find_last_ts(timeline) &&
+    bool ok = tt_export_ids_init(&timeline->ids, timeline->trace) && find_last_ts(timeline) &&
               TT_EXTEND(&timeline->location_args, timeline->trace->frames.count);
+    timeline->losses.of[TT_LOSS_SPAN_NESTING] = count_spans_apart(selection);
     timeline->losses.of[TT_LOSS_IDS] = timeline->ids.changed;
     return ok;
 }
@@ -253,7 +220,7 @@ bool tt_export_timeline_init(struct tt_export_timeline *timeline,
 void tt_export_timeline_release(struct tt_export_timeline *timeline)
 {
     tt_export_ids_release(&timeline->ids);
-    tt_map_release(&timeline->flow_starts);
+    free(timeline->points.items);
     free(timeline->location_args.items);
     free(timeline->events.items);
 }

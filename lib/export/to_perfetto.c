@@ -197,13 +197,13 @@ static void attach_flows(struct writer *writer, Pf__TrackEvent *message, uint32_
 /* Only a legacy event can be a point of a flow and nothing else. */
 static void write_standalone_flow(struct writer *writer, Pf__TrackEvent message, uint32_t flow)
 {
-    const struct tt_flow *point = &writer->trace->flows.items[flow];
+    const struct tt_export_point *point = &writer->timeline->points.items[flow];
     Pf__LegacyEvent legacy = PF__LEGACY_EVENT__INIT;
-    TT_SET_FIELD(&legacy, phase, (unsigned char)tt_export_flow_phase(writer->timeline, flow));
+    TT_SET_FIELD(&legacy, phase, (unsigned char)point->phase);
     TT_SET_FIELD(&legacy, unscoped_id, point->id);
-    TT_SET_FIELD(&legacy, bind_to_enclosing, true);
+    TT_SET_FIELD(&legacy, bind_to_enclosing, point->is_enclosed);
     message.legacy_event = &legacy;
-    write_track_event(writer, message, point->ts, TT_NONE);
+    write_track_event(writer, message, writer->trace->flows.items[flow].ts, TT_NONE);
 }
 
 static void set_type(Pf__TrackEvent *message, const struct tt_export_event *event)
@@ -244,7 +244,7 @@ static void write_event(void *context, const struct tt_export_event *event)
         set_type(&message, event);
         attach_flows(writer, &message, detail->flows);
         write_track_event(writer, message, event->interval.start, cpu_ts);
-    } else if (detail->flows) {
+    } else if (tt_export_flow(writer->timeline, detail->flows)) {
         write_standalone_flow(writer, message, detail->flows);
     }
 }

@@ -227,17 +227,14 @@ static void write_flows(struct writer *writer, const struct tt_export_event *eve
     const struct tt_detail *detail = &writer->trace->details.items[event->detail];
     for (uint32_t id = tt_export_flow(timeline, detail->flows); id;
          id = tt_export_flow(timeline, flows[id].next)) {
-        if (writer->track->type != TT_TRACK_THREAD) {
-            timeline->losses.of[TT_LOSS_FLOWS]++;
-            continue;
-        }
-        char phase = tt_export_flow_phase(timeline, id);
+        struct tt_export_point point = timeline->points.items[id];
         if (event->type == TT_FLOW)
-            open_named(writer, phase, event, flows[id].ts);
+            open_named(writer, point.phase, event, flows[id].ts);
         else
-            open_event(writer, phase, tt_str_of("flow"), tt_str_of("flow"), flows[id].ts);
-        put_id(writer, "id", flows[id].id);
-        tt_json_put_string(&writer->json, "bp", tt_str_of("e"));
+            open_event(writer, point.phase, tt_str_of("flow"), tt_str_of("flow"), flows[id].ts);
+        put_id(writer, "id", point.id);
+        if (point.is_enclosed)
+            tt_json_put_string(&writer->json, "bp", tt_str_of("e"));
         close_event(writer, event->type == TT_FLOW ? detail->args : 0);
     }
 }
@@ -261,7 +258,8 @@ static void write_event(void *context, const struct tt_export_event *event)
 bool tt_write_trace_events(struct tt_output *out, struct tt_export_timeline *timeline)
 {
     static const struct tt_export_visitor visitor = {start_track, write_event, write_end,
-                                                     .writes_samples = true};
+                                                     .writes_samples = true,
+                                                     .flow_style = TT_FLOWS_STAND_ALONE};
     struct writer writer = {
         {out},
         timeline,

@@ -4,6 +4,7 @@
 #include "read/reader.h"
 #include "runtime/classify.h"
 #include "runtime/duplicate_threads.h"
+#include "runtime/exported_spans.h"
 #include "runtime/node.h"
 #include "runtime/roles.h"
 #include "runtime/sample_gaps.h"
@@ -220,8 +221,10 @@ static bool finish(struct loader *loader, const struct tt_symbol_path *symbol_pa
     if (tt_builder_finish(builder)) {
         tt_annotate_trace(&loader->annotator);
         tt_node_join_profiles(trace);
-        if (builder->salvage)
+        if (builder->salvage) {
             tt_clang_set_totals_aside(trace);
+            tt_link_exported_spans(trace);
+        }
         if (builder->needs.waits && builder->salvage)
             tt_workerd_list_waits(trace);
         tt_classify_trace(trace);

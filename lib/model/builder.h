@@ -133,6 +133,9 @@ TT_INLINE void tt_builder_add(struct tt_builder *builder, uint32_t track,
  * the slice that was added last. */
 void tt_builder_add_span(struct tt_builder *builder, const struct tt_linked_span *span);
 
+/* Puts a finished trace's spans back in order, after some were added with `parent` and `track`. */
+void tt_order_spans(struct tt_trace *trace);
+
 /* The id for an event's `detail`, which is 0 if there is nothing in it. */
 TT_INLINE uint32_t tt_builder_detail(struct tt_builder *builder, struct tt_detail detail)
 {

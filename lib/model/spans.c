@@ -114,6 +114,13 @@ static void put_in_order(struct tt_trace *trace)
     free(new_indexes);
 }
 
+void tt_order_spans(struct tt_trace *trace)
+{
+    measure_depths(trace);
+    if (!trace->out_of_memory)
+        put_in_order(trace);
+}
+
 void tt_link_spans(struct tt_trace *trace)
 {
     struct tt_map indexes = {0};
@@ -124,9 +131,7 @@ void tt_link_spans(struct tt_trace *trace)
             span->parent = tt_map_get(&indexes, key_of(span, span->parent_id));
     }
     tt_map_release(&indexes);
-    measure_depths(trace);
-    if (!trace->out_of_memory)
-        put_in_order(trace);
+    tt_order_spans(trace);
 }
 
 /* A span that finds this many tracks busy gets one of its own, which keeps the search linear. */

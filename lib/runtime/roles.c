@@ -1,6 +1,7 @@
 #include "runtime/roles.h"
 
 #include "base/sort.h"
+#include "runtime/exported_spans.h"
 #include "runtime/node.h"
 #include "runtime/workerd/workerd.h"
 
@@ -15,6 +16,7 @@ struct row {
 
 /* The first row that matches decides. */
 static const struct row rows[] = {
+    {"*", TT_SPAN_CATEGORIES, TT_ROLE_NONE, ALWAYS, TT_KEEP_ARGS},
     {"ScriptCatchup", NULL, TT_ROLE_SCRIPT, ALWAYS, TT_KEEP_ARGS},
     {TT_LOST_NAME "*", NULL, TT_ROLE_LOST, REQUESTS, TT_KEEP_ARGS},
 
