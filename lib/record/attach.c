@@ -113,16 +113,28 @@ static bool start_node(struct tt_recorder *recorder)
     return own->opened.pid || !lacks_url(recorder) || fail_for_url(recorder);
 }
 
+/* wrangler keeps the connection when it replaces the Worker. */
+static void fail_on_reload(void *context, const char *method, json_t *message)
+{
+    (void)message;
+    if (strcmp(method, "Runtime.executionContextsCleared") == 0)
+        tt_fail(context, TT_ERROR_INPUT,
+                "wrangler reloaded the Worker, so its profile is lost; "
+                "`record -- wrangler dev` survives reloads");
+}
+
 static bool start_workers(struct tt_recorder *recorder, const char *runtime)
 {
     struct attachment *own = recorder->state;
     bool ok = !lacks_url(recorder) || fail_for_url(recorder);
     tt_manifest_set_text(&recorder->manifest, "runtime", runtime);
-    if (strcmp(runtime, "wrangler") == 0)
-        own->connections.items[0].worker = NULL; /* its path is always /ws */
     for (size_t i = 0; ok && i < own->connections.count; i++)
         ok = tt_profiler_start_late(
             recorder, (struct tt_target){own->connections.items[i].inspector}, recorder->err);
+    if (strcmp(runtime, "wrangler") == 0) {
+        own->connections.items[0].worker = NULL; /* its path is always /ws */
+        tt_inspector_on_event(own->connections.items[0].inspector, fail_on_reload, recorder->err);
+    }
     return ok;
 }
 
@@ -175,7 +187,7 @@ static bool poll_program(struct tt_recorder *recorder)
     if (lacks_url(recorder))
         find_url(recorder, own->opened.pid);
     recorder->is_recording = true;
-    return true;
+    return recorder->err->code == TT_OK;
 }
 
 static bool stop(struct tt_recorder *recorder)
@@ -187,7 +199,8 @@ static bool stop(struct tt_recorder *recorder)
     for (size_t i = 0; i < own->connections.count; i++) {
         struct connection connection = own->connections.items[i];
         struct tt_recorded_file file = {tt_recorder_format(recorder, "worker-%zu", i + 1),
-                                        .name = connection.worker, .worker = connection.worker};
+                                        .name = connection.worker ? connection.worker : "Worker",
+                                        .worker = connection.worker};
         ok &= tt_profiler_save(recorder, (struct tt_target){connection.inspector}, file,
                                recorder->err);
     }

@@ -80,8 +80,10 @@ static void handle_event(void *context, const char *method, json_t *message)
     } else if (strcmp(method, "NodeWorker.attachedToWorker") == 0) {
         add_worker(node, params);
     } else if (strcmp(method, "NodeWorker.detachedFromWorker") == 0) {
-        if ((worker = find_worker(node, tt_message_text(params, "sessionId"))))
+        if ((worker = find_worker(node, tt_message_text(params, "sessionId")))) {
+            node->missed_workers += worker->state == TT_THREAD_NEW;
             worker->state = TT_THREAD_GONE;
+        }
     } else if (strcmp(method, "NodeRuntime.waitingForDisconnect") == 0) {
         if ((worker = find_worker(node, tt_message_text(message, "worker"))))
             worker->state = TT_THREAD_ENDING;
@@ -118,30 +120,17 @@ static void let_worker_go(struct tt_attached_node *node, size_t index)
          json_pack("{ss}", "sessionId", node->workers.items[index].session));
 }
 
-/* Discarding optimized code would also discard the counts of a program's own coverage. */
-static bool start_thread(struct tt_attached_node *node, struct tt_target target,
-                         struct tt_error *err)
-{
-    return hold_at_exit(target, err) &&
-           (node->measures_coverage ? tt_profiler_start : tt_profiler_start_late)(node->recorder,
-                                                                                  target, err);
-}
-
-static void warn_of_worker(struct tt_attached_node *node, size_t index, const struct tt_error *err)
-{
-    const struct tt_attached_thread *worker = &node->workers.items[index];
-    tt_recorder_warn(node->recorder, "Worker thread %" PRId64 " (%s) was not recorded: %s.",
-                     worker->tid, worker->name, err->message);
-}
-
 /* Events that come during a call may add workers, so those are held by their index. */
 static void start_worker(struct tt_attached_node *node, size_t index)
 {
     struct tt_error err = {0};
+    struct tt_target target = worker_target(node, index);
+    bool is_old = index < node->old_workers;
     node->workers.items[index].state = TT_THREAD_PROFILED;
-    if (start_thread(node, worker_target(node, index), &err))
+    if (hold_at_exit(target, &err) &&
+        (is_old ? tt_profiler_start_late : tt_profiler_start)(node->recorder, target, &err))
         return;
-    warn_of_worker(node, index, &err);
+    node->missed_workers++;
     let_worker_go(node, index);
 }
 
@@ -159,7 +148,8 @@ static void save_worker(struct tt_attached_node *node, size_t index)
     struct tt_error err = {0};
     struct tt_attached_thread worker = node->workers.items[index];
     if (!save_thread(node, worker_target(node, index), worker.tid, worker.name, &err))
-        warn_of_worker(node, index, &err);
+        tt_recorder_warn(node->recorder, "Worker thread %" PRId64 " (%s) was not saved: %s.",
+                         worker.tid, worker.name, err.message);
     let_worker_go(node, index);
 }
 
@@ -168,13 +158,11 @@ static bool identify(struct tt_attached_node *node)
     struct tt_recorder *recorder = node->recorder;
     json_t *process = tt_inspector_evaluate(
         node->inspector,
-        "({pid: process.pid, script: process.argv[1], node: process.versions.node,"
-        " coverage: process.env.NODE_V8_COVERAGE})",
+        "({pid: process.pid, script: process.argv[1], node: process.versions.node})",
         recorder->err);
     const char *script = tt_base_name(tt_message_text(process, "script"));
     node->pid = json_integer_value(json_object_get(process, "pid"));
     node->name = tt_recorder_format(recorder, "%s", *script ? script : "node");
-    node->measures_coverage = *tt_message_text(process, "coverage");
     if (node->pid)
         tt_manifest_add_version(&recorder->manifest, "node", tt_message_text(process, "node"));
     json_decref(process);
@@ -188,14 +176,18 @@ bool tt_attached_node_start(struct tt_attached_node *node, struct tt_recorder *r
     struct tt_error *err = recorder->err;
     *node = (struct tt_attached_node){recorder, inspector};
     tt_inspector_on_event(inspector, handle_event, node);
-    return identify(node) &&
-           tt_target_command(
-               main, "NodeTracing.start",
-               json_pack("{s{s[ss]}}", "traceConfig", "includedCategories", "v8", "node.http"),
-               err) &&
-           start_thread(node, main, err) &&
-           tt_target_command(main, "NodeWorker.enable",
-                             json_pack("{sb}", "waitForDebuggerOnStart", false), err);
+    /* A new worker is not made to wait for us: one that began just as we left would wait forever.
+     */
+    bool ok =
+        identify(node) && hold_at_exit(main, err) &&
+        tt_target_command(
+            main, "NodeTracing.start",
+            json_pack("{s{s[ss]}}", "traceConfig", "includedCategories", "v8", "node.http"), err) &&
+        tt_profiler_start_late(recorder, main, err) &&
+        tt_target_command(main, "NodeWorker.enable",
+                          json_pack("{sb}", "waitForDebuggerOnStart", false), err);
+    node->old_workers = node->workers.count;
+    return ok;
 }
 
 bool tt_attached_node_poll(struct tt_attached_node *node)
@@ -231,6 +223,11 @@ bool tt_attached_node_stop(struct tt_attached_node *node)
         if (node->workers.items[i].state == TT_THREAD_PROFILED ||
             node->workers.items[i].state == TT_THREAD_ENDING)
             save_worker(node, i);
+    if (node->missed_workers)
+        tt_recorder_warn(
+            node->recorder,
+            "Not all worker threads have a profile: %zu ended too soon, or did not answer.",
+            node->missed_workers);
     return ok && stop_tracing(main, node->recorder->err);
 }
 

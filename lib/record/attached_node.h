@@ -20,9 +20,10 @@ struct tt_attached_node {
     int64_t pid;
     const char *name;
     TT_VECTOR(struct tt_attached_thread) workers;
+    size_t old_workers; /* the first so many were running when we attached */
+    size_t missed_workers;
     FILE *trace;     /* NULL until Node has sent some of it */
     bool has_events; /* other than the names of threads */
-    bool measures_coverage;
     bool is_exiting; /* and waits for us to leave */
 };
 

@@ -282,3 +282,14 @@ json_t *tt_inspector_evaluate(struct tt_inspector *inspector, const char *expres
     json_decref(result);
     return result && !value ? json_null() : value;
 }
+
+bool tt_enable_debugger(struct tt_target target, tt_inspector_event_fn *on_event, void *context,
+                        struct tt_error *err)
+{
+    struct tt_inspector_call enable = tt_call_to(target, "Debugger.enable", NULL);
+    enable.on_event = on_event;
+    enable.context = context;
+    return tt_target_command(target, "Debugger.setSkipAllPauses", json_pack("{sb}", "skip", true),
+                             err) &&
+           tt_inspector_command(target.inspector, enable, err);
+}

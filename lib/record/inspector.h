@@ -84,6 +84,11 @@ bool tt_inspector_call_for_text(struct tt_inspector *inspector, struct tt_inspec
 json_t *tt_inspector_evaluate(struct tt_inspector *inspector, const char *expression,
                               struct tt_error *err);
 
+/* Enables the debugger so that not even a `debugger` statement pauses the program. `on_event`,
+ * which may be NULL, is given a Debugger.scriptParsed for each script. */
+bool tt_enable_debugger(struct tt_target target, tt_inspector_event_fn *on_event, void *context,
+                        struct tt_error *err);
+
 /* Handles the events that have come, and waits up to `timeout_ns` for the first. False once the
  * connection is closed. */
 bool tt_inspector_poll(struct tt_inspector *inspector, int64_t timeout_ns);

@@ -53,17 +53,55 @@ bool tt_profiler_start(struct tt_recorder *recorder, struct tt_target target, st
            start_cpu_sampling(target, tt_recorder_interval_us(recorder), err);
 }
 
-/* V8 cannot name the frames of some code that it optimized before the profiler started, such as a
- * long loop's, and gives their samples to the caller. Turning coverage on discards that code. */
+static void note_context(void *context, const char *method, json_t *message)
+{
+    json_int_t *id = context;
+    if (strcmp(method, "Debugger.scriptParsed") == 0)
+        *id = json_integer_value(
+            json_object_get(json_object_get(message, "params"), "executionContextId"));
+}
+
+static json_t *find_builtin(struct tt_target target, json_t *context, struct tt_error *err)
+{
+    json_t *params = json_pack("{ss so*}", "expression", "unescape", "contextId", context);
+    return tt_inspector_call(target.inspector, tt_call_to(target, "Runtime.evaluate", params), err);
+}
+
+/* The parameters of a breakpoint on a built-in function, which never pauses. `context` is for
+ * workerd, which has no default one. NULL after filling `err`. */
+static json_t *breakpoint_on_builtin(struct tt_target target, json_int_t context,
+                                     struct tt_error *err)
+{
+    json_t *found = find_builtin(target, NULL, &(struct tt_error){0});
+    if (!found && !(found = find_builtin(target, json_integer(context), err)))
+        return NULL;
+    const char *function = tt_message_text(json_object_get(found, "result"), "objectId");
+    json_t *breakpoint = json_pack("{ss ss}", "objectId", function, "condition", "false");
+    json_decref(found);
+    return breakpoint;
+}
+
+/* V8 cannot name all the frames of code that it optimized before the profiler started, such as a
+ * long loop's or those that workerd has inlined, and gives their samples to the caller. A built-in
+ * function may be inlined anywhere, so a breakpoint on one makes V8 discard all such code. */
 bool tt_profiler_start_late(struct tt_recorder *recorder, struct tt_target target,
                             struct tt_error *err)
 {
-    struct tt_error unsupported = {0};
-    if (!tt_profiler_start(recorder, target, err))
-        return false;
-    if (tt_target_command(target, "Profiler.startPreciseCoverage", NULL, &unsupported))
-        return tt_target_command(target, "Profiler.stopPreciseCoverage", NULL, err);
-    return true;
+    struct tt_error failure = {0};
+    json_int_t context = 0;
+    json_t *breakpoint = tt_enable_debugger(target, note_context, &context, &failure)
+                             ? breakpoint_on_builtin(target, context, &failure)
+                             : NULL;
+    bool ok = tt_profiler_start(recorder, target, err);
+    if (breakpoint)
+        tt_target_command(target, "Debugger.setBreakpointOnFunctionCall", breakpoint, &failure);
+    tt_target_command(target, "Debugger.disable", NULL, &failure);
+    if (ok && failure.code != TT_OK)
+        tt_recorder_warn(recorder,
+                         "The time of functions that were optimized earlier may be shown as their "
+                         "callers': %s.",
+                         failure.message);
+    return ok;
 }
 
 static bool save_profile(struct tt_recorder *recorder, struct tt_target target,

@@ -242,20 +242,11 @@ void tt_store_sources_from_inspector(struct tt_recorder *recorder, struct tt_tar
     if (recorder->options->no_sources || !json_object_size(scripts->urls))
         return;
     struct announcements found = {scripts->urls, target.worker ? target.worker : "", json_array()};
-    struct tt_inspector_call enable = tt_call_to(target, "Debugger.enable", NULL);
-    enable.on_event = note_script;
-    enable.context = &found;
     struct tt_error err = {0};
-    /* Otherwise a `debugger` statement would stop the program. */
-    bool ok = tt_target_command(target, "Debugger.setSkipAllPauses",
-                                json_pack("{sb}", "skip", true), &err);
-    if (ok) {
-        ok = tt_inspector_command(target.inspector, enable, &err);
-        for (size_t i = 0; ok && i < json_array_size(found.scripts); i++)
-            ok = store_announced(recorder, target, found.urls, json_array_get(found.scripts, i),
-                                 &err);
-        tt_target_command(target, "Debugger.disable", NULL, &(struct tt_error){0});
-    }
+    bool ok = tt_enable_debugger(target, note_script, &found, &err);
+    for (size_t i = 0; ok && i < json_array_size(found.scripts); i++)
+        ok = store_announced(recorder, target, found.urls, json_array_get(found.scripts, i), &err);
+    tt_target_command(target, "Debugger.disable", NULL, &(struct tt_error){0});
     if (found.out_of_memory)
         tt_fail_memory(recorder->err);
     if (!ok)

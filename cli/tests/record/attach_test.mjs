@@ -130,6 +130,24 @@ for (const { version, env } of NODES) {
   );
 }
 
+test("names the functions of a Worker that is warm", async (t) => {
+  const project = new Project(t, "attach");
+  const job = project.spawn("workerd", "serve", "config.capnp", "-i127.0.0.1:0", "--control-fd=1");
+  try {
+    const [, inspector] = await job.printed(/"listen-inspector".*?"port":(\d+)/);
+    const url = `http://127.0.0.1:${(await job.printed(/"listen".*?"port":(\d+)/))[1]}`;
+    for (let i = 0; i < 10; i++) await (await fetch(url)).text();
+    const load = ["--ready", url, "--load", "node load.mjs / / /"];
+    await project.record("--attach", `127.0.0.1:${inspector}`, ...load);
+    assert.match(functions(project, "-n", "1"), /checksum/);
+    assert.deepEqual(project.manifest().warnings, []);
+    assert.equal(project.manifest().files[0].worker, "shop");
+  } finally {
+    process.kill(-job.child.pid, "SIGKILL");
+    await job.ended;
+  }
+});
+
 test("refuses what is no inspector, no Node or no process", async (t) => {
   const project = new Project(t, "attach");
   await withServer(project, [], ({ port }) =>
