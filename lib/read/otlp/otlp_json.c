@@ -68,10 +68,19 @@ bool tt_otlp_json_sniff(struct tt_str head)
 {
     struct tt_json json = tt_json_from_memory(head);
     enum verdict verdict = UNDECIDED;
-    while (verdict == UNDECIDED && tt_json_peek(&json) == '{')
+    bool is_list = tt_json_peek(&json) == '[' && tt_json_enter(&json, '[');
+    while (verdict == UNDECIDED && (!is_list || tt_json_next_item(&json)) &&
+           tt_json_peek(&json) == '{')
         verdict = sniff_request(&json, false);
     tt_json_release(&json);
     return verdict == IS_OTLP;
+}
+
+/* In protobuf's JSON, null stands for any field that is not set. */
+static struct tt_str parse_text(struct tt_json *json)
+{
+    struct tt_json_value value = tt_json_parse_value(json);
+    return value.type == TT_JSON_WORD && tt_str_is(value.text, "null") ? tt_str_of("") : value.text;
 }
 
 /* OTLP asks for an enum's number, but protobuf's own JSON printers write its name. */
@@ -91,14 +100,13 @@ static uint64_t parse_enum(struct tt_json *json, const char *names)
 /* Ids are hex, but those same printers write base64, in which 8 or 16 bytes end in padding. */
 static void parse_id(struct otlp_reader *reader, struct otlp_draft *draft, enum otlp_id which)
 {
-    struct tt_str text = tt_json_parse_value(&reader->json).text;
+    struct tt_str text = parse_text(&reader->json);
     char bytes[32];
     struct tt_output decoded = tt_output_through(TT_TO_MEMORY, bytes, sizeof bytes);
     if (text.len && text.len < sizeof bytes && text.ptr[text.len - 1] == '=' &&
         tt_write_base64_decoded(&decoded, text))
         text = otlp_hex(&reader->spans, tt_output_text(&decoded));
-    if (!tt_str_is(text, "null"))
-        otlp_set_id(&reader->spans, draft, which, text);
+    otlp_set_id(&reader->spans, draft, which, text);
 }
 
 static void parse_status(struct otlp_reader *reader, struct otlp_draft *draft)
@@ -110,7 +118,7 @@ static void parse_status(struct otlp_reader *reader, struct otlp_draft *draft)
         if (tt_str_is(key, "code"))
             otlp_set_status_code(&reader->spans, draft, parse_enum(json, codes));
         else if (tt_str_is(key, "message"))
-            otlp_set_status_message(&reader->spans, draft, tt_json_parse_value(json).text);
+            otlp_set_status_message(&reader->spans, draft, parse_text(json));
         else
             tt_json_skip(json);
     }
@@ -122,7 +130,7 @@ static void parse_common_member(struct otlp_reader *reader, struct otlp_draft *d
 {
     struct tt_trace *trace = reader->builder->trace;
     if (tt_str_is(key, "name"))
-        draft->name = tt_trace_intern(trace, tt_json_parse_value(&reader->json).text);
+        draft->name = tt_trace_intern(trace, parse_text(&reader->json));
     else if (reader->spans.keeps_attributes && tt_str_is(key, "attributes"))
         tt_otlp_parse_attributes(&reader->json, trace, &draft->args, 1);
     else
@@ -191,7 +199,7 @@ static uint32_t parse_scope_name(struct otlp_reader *reader)
     struct tt_str key;
     for (bool object = tt_json_enter(json, '{'); object && tt_json_next_key(json, &key);) {
         if (tt_str_is(key, "name"))
-            name = tt_trace_intern(reader->builder->trace, tt_json_parse_value(json).text);
+            name = tt_trace_intern(reader->builder->trace, parse_text(json));
         else
             tt_json_skip(json);
     }
@@ -285,11 +293,15 @@ static struct fault parse_requests(struct otlp_reader *reader)
     struct fault first = {0};
     for (int next;
          (next = tt_json_peek(json)) != TT_JSON_END && !reader->builder->trace->out_of_memory;) {
+        bool is_known = next == '{' || next == '[';
         if (next == '{')
             parse_request(reader, false);
-        if (next == '{' && json->status != TT_JSON_BROKEN)
+        else if (next == '[') /* as `jq -s` joins requests */
+            for (tt_json_enter(json, '['); tt_json_next_item(json);)
+                parse_request(reader, false);
+        if (is_known && json->status != TT_JSON_BROKEN)
             continue;
-        struct fault fault = {tt_json_offset(json), next == '{' ? json->problem : "expected '{'"};
+        struct fault fault = {tt_json_offset(json), is_known ? json->problem : "expected '{'"};
         first = first.cause ? first : fault;
         tt_warn(&reader->builder->trace->warnings, TT_WARN_BROKEN_EVENTS, 1,
                 "%s: byte %" PRId64 ": %s, so the rest of that export request is lost",

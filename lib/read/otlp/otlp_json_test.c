@@ -142,6 +142,7 @@ START_TEST(spans_are_found_after_other_members_and_in_envelopes)
     static const char *const texts[] = {
         "{'next':{'x':[1]},'resourceSpans':" RESOURCES "}",
         "{}\n{}\n{'resourceSpans':" RESOURCES "}\n",
+        "[{},{'resourceSpans':" RESOURCES "}]",
         "{'batches':" RESOURCES "}",
         "{'trace':{'resourceSpans':" RESOURCES "},'metrics':{'inspectedBytes':'9'}}",
         "{'result':{}}\n{'result':{'resourceSpans':" RESOURCES "}}",
@@ -151,6 +152,13 @@ START_TEST(spans_are_found_after_other_members_and_in_envelopes)
     tt_assert_reads(tt_test_json("{'trace':{'resourceSpans':" RESOURCES "},'status':'PARTIAL'}"),
                     "a 5+4", "cut-short:1");
     tt_assert_holds(tt_test_load_error(tt_test_json("{'batches':[{'size':3}]}")), "no trace");
+}
+END_TEST
+
+START_TEST(null_is_no_text)
+{
+    tt_assert_reads(request("s", "{'name':null,'startTimeUnixNano':5,'endTimeUnixNano':9}"),
+                    "(unnamed) 5+4", "");
 }
 END_TEST
 
@@ -180,5 +188,5 @@ TT_RUN_TESTS(self_is_what_no_child_covers, a_span_nests_only_in_its_parent,
              parents_are_found_in_other_files_and_repeats_count_once,
              times_are_exact_as_strings_and_as_numbers, attributes_and_status_become_arguments,
              server_and_client_spans_are_requests, damage_is_counted_and_the_rest_is_read,
-             spans_are_found_after_other_members_and_in_envelopes,
+             spans_are_found_after_other_members_and_in_envelopes, null_is_no_text,
              ids_in_base64_are_the_same_as_in_hex, survives_corrupt_input)
