@@ -10,7 +10,7 @@ enum check_format { FORMAT_JUNIT = TT_FORMAT_YAML + 1, FORMAT_GITHUB };
 struct check_options {
     const char *budget;
     tt_texts baselines;
-    bool allow_damage, init, summarize;
+    bool paired, fail_unsure, allow_damage, init, summarize;
     enum check_format format;
 };
 
@@ -22,6 +22,10 @@ static const struct cli_option options[] = {
     {"budget", 0, "FILE", CLI_TEXT, AT(budget), "check the runs against the rules in FILE"},
     {"baseline", 0, "PATH", CLI_TEXTS, AT(baselines),
      "measure growth against these runs or this baseline file; may be repeated"},
+    {"paired", 0, NULL, CLI_FLAG, AT(paired),
+     "treat the Nth run and the Nth baseline run as one round, recorded together"},
+    {"fail-unsure", 0, NULL, CLI_FLAG, AT(fail_unsure),
+     "also fail if the runs are too noisy to judge a limit on growth"},
     {"allow-damage", 0, NULL, CLI_FLAG, AT(allow_damage),
      "continue even if a run has lost data or is cut short"},
     {"init", 0, NULL, CLI_FLAG, AT(init), "write a budget template based on these runs"},
@@ -41,6 +45,10 @@ static const char *find_usage_error(const struct cli_session *session,
         return "--init and --summarize cannot be used with --baseline or --format";
     if (!own->init && !own->summarize && !own->budget)
         return "check needs --budget FILE; `trace-tool check --init RUN...` writes one";
+    if (own->paired && !own->baselines.count && !own->summarize)
+        return "--paired needs --baseline or --summarize";
+    if (own->fail_unsure && (own->init || own->summarize))
+        return "--fail-unsure cannot be used with --init or --summarize";
     if (!session->operands.count)
         return "no runs were given; name files or directories, or - for standard input";
     return NULL;
@@ -119,11 +127,12 @@ static bool write_results(struct cli_session *session, enum check_format format,
 static bool evaluate(struct cli_session *session, const struct check_options *own,
                      const struct tt_run_set *runs, const struct tt_budget *budget)
 {
-    struct tt_check check = {budget, &runs->summary, runs->base, runs->new};
+    struct tt_check check = {budget,           &runs->summary, runs->base,      runs->new,
+                             TT_ALPHA_OF_ROWS, own->paired,    own->fail_unsure};
     tt_check_results results = {0};
     bool ok = tt_check_evaluate(&check, &results, &session->err) &&
               write_results(session, own->format, runs, &check, &results);
-    session->found_fault = tt_check_results_count(&results, TT_FAIL) > 0;
+    session->found_fault = !tt_check_passed(&check, &results);
     free(results.items);
     return ok;
 }
@@ -135,7 +144,7 @@ static bool run(struct cli_session *session, const void *own_options)
     if (problem)
         return tt_fail(&session->err, TT_ERROR_USAGE, "%s", problem);
     bool writes_file = own->init || own->summarize;
-    struct tt_run_set runs = {0};
+    struct tt_run_set runs = {.is_paired = own->paired};
     struct tt_budget budget = {0};
     uint32_t view;
     bool ok =

@@ -6,7 +6,7 @@ struct diff_options {
     size_t divider;
     enum tt_grouping by;
     enum tt_measure measure; /* TT_MEASURES until it is given */
-    bool shares;
+    bool paired, shares;
     double min_change;
     size_t limit;
 };
@@ -18,6 +18,8 @@ static const struct diff_options defaults = {
 
 static const struct cli_option options[] = {
     {"vs", 0, NULL, CLI_DIVIDER, AT(divider), "separate the base runs from the new runs"},
+    {"paired", 0, NULL, CLI_FLAG, AT(paired),
+     "treat the Nth run of each side as one round, recorded together"},
     {"by", 0, TT_GROUPING_NAMES, CLI_CHOICE, AT(by),
      "choose what to group by; route compares requests (default: function)"},
     {"measure", 0, "self|total|count|p50|p95|p99|max", CLI_CHOICE, AT(measure),
@@ -33,8 +35,8 @@ static const struct cli_option options[] = {
 static bool write_diff(struct cli_session *session, const struct diff_options *own,
                        const struct tt_run_set *runs, const struct tt_query *query)
 {
-    const struct tt_comparison comparison = {&runs->summary, runs->base,       runs->new,
-                                             *query,         TT_ALPHA_OF_ROWS, own->min_change};
+    const struct tt_comparison comparison = {&runs->summary,   runs->base,      runs->new,  *query,
+                                             TT_ALPHA_OF_ROWS, own->min_change, own->paired};
     struct tt_side all = {0, runs->summary.runs.count};
     if (query->kind == TT_ENTITY_REQUEST && session->shared.filters.routes.patterns.count &&
         tt_summary_lacks(&runs->summary, query->view, all) & TT_LACKS_ROUTES)
@@ -80,7 +82,7 @@ static bool run(struct cli_session *session, const void *own_options)
     if (own->by != TT_BY_ROUTE)
         session->shared.filters.by = own->by;
 
-    struct tt_run_set runs = {0};
+    struct tt_run_set runs = {.is_paired = own->paired};
     struct tt_view view = cli_session_view(session);
     view.is_compared = true;
     bool ok =
@@ -97,7 +99,7 @@ const struct cli_command cli_diff = {
     .summary = "show what changed between runs, and whether it is more than noise",
     .operands = "BASE NEW | BASE... --vs NEW...",
     .examples = "  trace-tool diff before.cpuprofile after.cpuprofile\n"
-                "  trace-tool diff --format markdown main-runs/ branch-runs/\n"
+                "  trace-tool diff --paired --format markdown main-runs/ branch-runs/\n"
                 "  trace-tool diff --by route baseline.json --vs run-*.perfetto\n",
     .groups = CLI_WITH(TABLE) | CLI_WITH(SELECT) | CLI_WITH(ROWS) | CLI_WITH(STACKS),
     CLI_OWN_OPTIONS(options, defaults),

@@ -76,7 +76,8 @@ START_TEST(functions_match_in_another_checkout)
         shell_output("gzip -dc testdata/gate/base/1.* | sed 's,file:///srv/shop/,http://h:81/x/,g; "
                      "s/\"lineNumber\":9,/\"lineNumber\":77,/g' | trace-tool diff -n 0 "
                      "testdata/gate/base/1.* -");
-    tt_assert_lacks(out, "unsure");
+    tt_assert_lacks(out, " gone ");
+    tt_assert_holds(out, " 0.0% ");
 }
 END_TEST
 
@@ -95,7 +96,12 @@ START_TEST(budget_template_passes_its_runs)
     shell_failure(3, "trace-tool check --init testdata/workerd-sleep.cpuprofile");
     tt_assert_holds(shell_output("trace-tool check --init" BASE "-o $TMP/b && "
                                  "trace-tool check --budget $TMP/b" BASE),
-                    "passed");
+                    "growth is checked only with --baseline");
+    struct shell_result slower = shell("trace-tool check --budget $TMP/b --baseline" BASE SLOWER);
+    ck_assert_int_eq(slower.status, 1);
+    tt_assert_holds(slower.out, "\ncomputeTax: self went from");
+    tt_assert_holds(shell_output("trace-tool check --init testdata/gate/base/1.*"),
+                    "  # - function: /.*/");
 }
 END_TEST
 

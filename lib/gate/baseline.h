@@ -10,6 +10,14 @@
 #define TT_BASELINE_FORMAT "\"trace-tool baseline\""
 enum { TT_BASELINE_VERSION = 1 };
 
+/* The key of the entity's capped times for a measure, or NULL if it can have none. */
+static inline const char *tt_baseline_capped_key(enum tt_entity_kind kind, enum tt_measure measure)
+{
+    if (kind > TT_ENTITY_FUNCTION || measure > TT_MEASURE_TOTAL)
+        return NULL;
+    return measure == TT_MEASURE_SELF ? "capped_self" : "capped_total";
+}
+
 /* False when memory runs out. */
 bool tt_baseline_write(struct tt_output *out, const struct tt_summary *summary,
                        const tt_views *views);

@@ -48,13 +48,14 @@ static bool read_runs(const struct reader *reader, const json_t *runs)
     for (size_t i = 0; i < json_array_size(runs); i++) {
         const json_t *run = json_array_get(runs, i), *name = json_object_get(run, "name");
         const json_t *files = json_object_get(run, "files"), *empty = json_object_get(run, "empty");
+        const json_t *interval = json_object_get(run, "sample_interval");
         double throttling = json_number_value(json_object_get(run, "cpu_throttling"));
         if (!json_is_string(name) || !is_count(files, UINT32_MAX) || !json_is_boolean(empty) ||
-            throttling < 1)
+            throttling < 1 || (interval && !is_count(interval, INT64_MAX)))
             return fail_damaged(reader, "runs");
         struct tt_run record = {tt_summary_intern(reader->summary, text_of(name)),
                                 (uint32_t)json_integer_value(files), throttling,
-                                json_is_true(empty)};
+                                json_is_true(empty), json_integer_value(interval)};
         if (!TT_PUSH(&reader->summary->runs, record))
             return tt_fail_memory(reader->in->err);
     }
@@ -107,6 +108,21 @@ static bool read_values(const struct reader *reader, const json_t *row, struct t
     return true;
 }
 
+static bool read_capped(const struct reader *reader, const json_t *row, struct tt_entity *entity,
+                        enum tt_measure measure)
+{
+    const char *key = tt_baseline_capped_key(entity->key.kind, measure);
+    if (!key || !tt_summary_has_capped_times(reader->summary))
+        return true;
+    for (size_t run = 0; run < entity->runs.count; run++) {
+        const json_t *value = json_array_get(json_object_get(row, key), run);
+        if (!is_count(value, INT64_MAX))
+            return fail_damaged(reader, key);
+        entity->runs.items[run].capped[measure] = json_integer_value(value);
+    }
+    return true;
+}
+
 static bool read_entity(const struct reader *reader, const json_t *row, struct tt_entity_key key)
 {
     struct tt_summary *summary = reader->summary;
@@ -129,7 +145,8 @@ static bool read_entity(const struct reader *reader, const json_t *row, struct t
     entity->url = key.script;
     entity->line = key.line;
     for (enum tt_measure measure = 0; measure < TT_MEASURES; measure++)
-        if (tt_entity_kind_has(key.kind, measure) && !read_values(reader, row, entity, measure))
+        if (tt_entity_kind_has(key.kind, measure) && !(read_values(reader, row, entity, measure) &&
+                                                       read_capped(reader, row, entity, measure)))
             return false;
     return true;
 }

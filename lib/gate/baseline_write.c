@@ -26,6 +26,8 @@ static void write_runs(struct tt_json_writer *json, const struct tt_summary *sum
         tt_json_put_integer(json, "files", run->files);
         tt_json_put_bool(json, "empty", run->is_empty);
         tt_json_put_double(json, "cpu_throttling", run->throttling);
+        if (run->sample_interval)
+            tt_json_put_integer(json, "sample_interval", run->sample_interval);
         tt_json_close(json, '}');
     }
     close_on_new_line(json, ']');
@@ -38,6 +40,19 @@ static void write_damage(struct tt_json_writer *json, const struct tt_warnings *
         if (warnings->of[code].count && tt_warning_severity(code) == TT_DAMAGE)
             tt_json_put_integer(json, tt_warning_name(code), warnings->of[code].count);
     tt_json_close(json, '}');
+}
+
+static void write_capped(struct tt_json_writer *json, const struct tt_summary *summary,
+                         const struct tt_entity *entity, enum tt_measure measure)
+{
+    const char *key = tt_baseline_capped_key(entity->key.kind, measure);
+    if (!key || !tt_summary_has_capped_times(summary))
+        return;
+    tt_json_open(json, key, '[');
+    for (size_t run = 0; run < summary->runs.count; run++)
+        tt_json_put_integer(json, NULL,
+                            run < entity->runs.count ? entity->runs.items[run].capped[measure] : 0);
+    tt_json_close(json, ']');
 }
 
 static void write_values(struct tt_json_writer *json, const struct tt_entity *entity, size_t runs,
@@ -70,9 +85,12 @@ static void write_entity(struct tt_json_writer *json, const struct tt_summary *s
                            tt_summary_text(summary, key->caller));
     if (key->worker)
         tt_json_put_string(json, "worker", tt_summary_text(summary, key->worker));
-    for (enum tt_measure measure = 0; measure < TT_MEASURES; measure++)
-        if (tt_entity_kind_has(key->kind, measure))
-            write_values(json, entity, summary->runs.count, measure);
+    for (enum tt_measure measure = 0; measure < TT_MEASURES; measure++) {
+        if (!tt_entity_kind_has(key->kind, measure))
+            continue;
+        write_values(json, entity, summary->runs.count, measure);
+        write_capped(json, summary, entity, measure);
+    }
     tt_json_close(json, '}');
 }
 

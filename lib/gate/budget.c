@@ -307,6 +307,7 @@ enum rule_key {
     LEVEL,
     OPTIONAL,
     SINGLE_RUN,
+    SKIP_WITHOUT_BASELINE,
     SHARES,
     PER,
     FILTERS
@@ -317,7 +318,7 @@ static struct words rule_keys(void)
     struct words words = {""};
     for (enum tt_entity_kind kind = 0; kind < TT_ENTITY_CALLER; kind++)
         add_word(&words, tt_entity_kind_name(kind));
-    add_word(&words, "max|max_growth|level|optional|single_run|shares|per");
+    add_word(&words, "max|max_growth|level|optional|single_run|skip_without_baseline|shares|per");
     for (const struct tt_filter_key *key = tt_filter_keys; key->name; key++)
         add_word(&words, key->name);
     return words;
@@ -351,6 +352,8 @@ static bool read_rule_member(const struct reader *reader, struct tt_yaml_member 
         return read_bool(reader, member.value, &rule->is_optional);
     case SINGLE_RUN:
         return read_bool(reader, member.value, &rule->allows_single_run);
+    case SKIP_WITHOUT_BASELINE:
+        return read_bool(reader, member.value, &rule->skips_without_baseline);
     case SHARES:
         return read_bool(reader, member.value, &rule->compares_shares);
     case PER:

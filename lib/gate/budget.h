@@ -15,7 +15,7 @@ struct tt_rule {
     struct tt_pattern *names; /* NULL for the trace */
     uint32_t view;
     uint32_t line;
-    bool only_warns, is_optional, allows_single_run, compares_shares;
+    bool only_warns, is_optional, allows_single_run, skips_without_baseline, compares_shares;
     bool is_pattern, has_route_patterns;
     enum tt_request_grouping per;
 };

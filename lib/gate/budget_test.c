@@ -86,11 +86,13 @@ static bool check_one_run(const void *path)
     struct tt_summary run = {0}, both = {0};
     tt_check_results results = {0};
     struct tt_trace *trace = tt_test_try_load((const char *[]){path}, 1, false, &err);
-    bool ok = trace && tt_input_open_memory(&in, "b", tt_str_of(text), &err) &&
-              tt_budget_read(&budget, &in, &(struct tt_view){0}, &views) &&
-              tt_measure_run(trace, "run", &views, &run, &err) &&
-              through_baseline(&run, &views, &both, &err) && tt_summary_merge(&both, &run, &err) &&
-              tt_check_evaluate(&(struct tt_check){&budget, &both, {0, 1}, {1, 1}}, &results, &err);
+    bool ok =
+        trace && tt_input_open_memory(&in, "b", tt_str_of(text), &err) &&
+        tt_budget_read(&budget, &in, &(struct tt_view){0}, &views) &&
+        tt_measure_run(trace, "run", &views, true, &run, &err) &&
+        through_baseline(&run, &views, &both, &err) && tt_summary_merge(&both, &run, &err) &&
+        tt_check_evaluate(&(struct tt_check){&budget, &both, {0, 1}, {1, 1}, TT_ALPHA_OF_ROWS},
+                          &results, &err);
     ck_assert(!ok || (results.count == 2 && results.items[0].value == 9000 &&
                       results.items[1].status == TT_PASS));
     free(results.items);

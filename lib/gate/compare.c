@@ -1,16 +1,12 @@
 #include "gate/compare.h"
 
-#include <math.h>
-
 #include "base/sort.h"
 #include "gate/mangled.h"
-#include "gate/student.h"
+#include "gate/verdict.h"
+#include "runtime/classify.h"
 
-struct comparer {
-    const struct tt_comparison *comparison;
-    double *values; /* room for both sides */
-    struct tt_sample_values base, new;
-};
+/* The chance of ruling out growth that is there. */
+#define ALPHA_OF_HIDING 0.01
 
 const char *tt_verdict_name(enum tt_verdict verdict)
 {
@@ -40,28 +36,40 @@ size_t tt_query_values(const struct tt_summary *summary, const struct tt_query *
     return count;
 }
 
-static bool comparer_init(struct comparer *comparer, const struct tt_comparison *comparison)
+double tt_change_detectable(const struct tt_change *change)
 {
-    *comparer = (struct comparer){
-        comparison, tt_allocate(comparison->base.count + comparison->new.count, sizeof(double))};
-    return comparer->values != NULL;
+    return change->precision.scale * expm1(change->precision.estimate.below);
 }
 
-/* Leaves the entity's values in `base` and `new`. */
-static struct tt_change measure_change(struct comparer *comparer, const struct tt_entity *entity)
+/* To rule out growth in every row is one claim, which needs no correction for their number. */
+bool tt_change_could_hide(const struct tt_change *change, double amount)
 {
-    const struct tt_comparison *how = comparer->comparison;
-    double *base = comparer->values, *new = base + how->base.count;
-    comparer->base = (struct tt_sample_values){
-        base, tt_query_values(how->summary, &how->query, entity, how->base, base)};
-    comparer->new = (struct tt_sample_values){
-        new, tt_query_values(how->summary, &how->query, entity, how->new, new)};
-    struct tt_change change = {entity,
-                               tt_median(base, comparer->base.count),
-                               tt_median(new, comparer->new.count),
-                               .low = NAN,
-                               .high = NAN,
-                               .verdict = TT_UNSURE};
+    const struct tt_welch *welch = &change->precision.estimate.welch;
+    if (!(tt_change_detectable(change) > amount))
+        return false;
+    double high =
+        welch->difference + welch->error * tt_student_critical(2 * ALPHA_OF_HIDING, welch->df);
+    return change->precision.scale * expm1(high) > fmax(amount, change->negligible);
+}
+
+size_t tt_change_runs_needed(const struct tt_change *change, size_t runs, double amount)
+{
+    enum { MAX_MORE = 1000 };
+    double margin = log1p(amount / change->precision.scale);
+    for (size_t more = 1; more <= MAX_MORE; more += 1 + more / 20)
+        if (tt_estimate_below_with(change->precision.estimate, 1 + (double)more / (double)runs) <=
+            margin)
+            return more;
+    return 0;
+}
+
+/* `values` has room for both sides. */
+static struct tt_change measure_change(const struct tt_comparison *how, struct tt_members members,
+                                       double *values)
+{
+    struct tt_medians medians = tt_series_medians(how, members, false, values);
+    struct tt_change change = {members.items[0], medians.base, medians.new,
+                               .low = NAN,       .high = NAN,  .verdict = TT_UNSURE};
     if (!how->query.as_share) {
         change.base = round(change.base);
         change.new = round(change.new);
@@ -70,68 +78,122 @@ static struct tt_change measure_change(struct comparer *comparer, const struct t
     return change;
 }
 
-static double size_of(const struct tt_change *change)
-{
-    return fmax(change->base, change->new);
-}
+struct comparer {
+    const struct tt_comparison *comparison;
+    struct tt_tester tester;
+    tt_changes *changes;
+    double min_size, max_weight, negligible;
+    TT_VECTOR(const struct tt_entity *) small; /* the functions under `min_size`, by package */
+    TT_VECTOR(struct tt_members) groups;       /* of those, for the last rows of `changes` */
+};
 
-/* Each function that is tested costs the others some power, so those under 1% of the run are not.
- * The largest always are, or a rule for one small function could never fail. */
-static double min_tested_size(const struct comparer *comparer, const tt_changes *changes)
+static double median_total(const struct comparer *comparer)
 {
     const struct tt_comparison *how = comparer->comparison;
-    double largest = 0, whole = 1;
-    for (size_t i = 0; i < changes->count; i++)
-        largest = fmax(largest, size_of(&changes->items[i]));
-    if (!how->query.as_share) {
-        for (size_t i = 0; i < how->base.count; i++)
-            comparer->values[i] =
-                (double)tt_summary_total(how->summary, how->query.view, how->base.first + i);
-        whole = tt_median(comparer->values, how->base.count);
+    double *totals = comparer->tester.values;
+    for (size_t i = 0; i < how->base.count; i++)
+        totals[i] = (double)tt_summary_total(how->summary, how->query.view, how->base.first + i);
+    return tt_median(totals, how->base.count);
+}
+
+/* Each function that is tested costs the others some power, so those under 1% of the run are not
+ * tested alone. The largest always are, or a rule for one small function could never fail. */
+static void choose_sizes(struct comparer *comparer)
+{
+    double whole = comparer->comparison->query.as_share ? 1 : median_total(comparer);
+    double largest = 0, sum = 0;
+    for (size_t i = 0; i < comparer->changes->count; i++) {
+        largest = fmax(largest, tt_change_size(&comparer->changes->items[i]));
+        sum += fmax(comparer->changes->items[i].base, 0);
     }
-    return fmin(whole / 100, largest / 10);
+    comparer->min_size = fmin(whole / 100, largest / 10);
+    comparer->max_weight = whole > 0 ? whole / 10 : INFINITY;
+    comparer->negligible = fmin(whole, sum) / 100;
+}
+
+static struct tt_str package_of(const struct tt_summary *summary, const struct tt_entity *function)
+{
+    struct tt_str script = tt_summary_text(summary, function->key.script);
+    return script.len ? tt_package_of(script).name : tt_str_of("(native)");
+}
+
+static int by_package(const void *a, const void *b, const void *summary)
+{
+    return tt_str_compare(package_of(summary, *(const struct tt_entity *const *)a),
+                          package_of(summary, *(const struct tt_entity *const *)b));
+}
+
+static bool add_group(struct comparer *comparer, struct tt_members members, struct tt_str package)
+{
+    if (members.count < 2)
+        return true;
+    struct tt_change change =
+        measure_change(comparer->comparison, members, comparer->tester.values);
+    change.small_functions = members.count;
+    change.package = package;
+    return !(tt_change_size(&change) >= comparer->min_size) || tt_change_size(&change) == 0 ||
+           (TT_PUSH(&comparer->groups, members) && TT_PUSH(comparer->changes, change));
+}
+
+static bool add_small_functions(struct comparer *comparer)
+{
+    const struct tt_summary *summary = comparer->comparison->summary;
+    for (size_t i = 0; i < comparer->changes->count; i++) {
+        const struct tt_change *change = &comparer->changes->items[i];
+        if (tt_change_size(change) < comparer->min_size &&
+            !TT_PUSH(&comparer->small, change->entity))
+            return false;
+    }
+    const struct tt_entity **small = comparer->small.items;
+    size_t count = comparer->small.count;
+    bool ok = tt_sort(small, count, sizeof *small, by_package, summary);
+    for (size_t first = 0, end = 0; ok && first < count; first = end) {
+        while (end < count && !by_package(&small[first], &small[end], summary))
+            end++;
+        ok = end - first == count ||
+             add_group(comparer, (struct tt_members){small + first, end - first},
+                       package_of(summary, small[first]));
+    }
+    return ok && add_group(comparer, (struct tt_members){small, count}, tt_str_of(""));
 }
 
 /* Bonferroni's correction, weighted: a function gets a part of alpha in proportion to its time, so
- * the test is most sensitive where a change costs most. A short slice may matter as much as a long
- * one. */
-static void assign_weights(const struct comparer *comparer, tt_changes *changes)
+ * the test is most sensitive where a change costs most. Beyond a tenth of the run it has enough
+ * samples to need no more. A small function is in two groups, which get half each. A short slice
+ * may matter as much as a long one. */
+static void assign_weights(const struct comparer *comparer)
 {
     bool by_size = comparer->comparison->query.kind == TT_ENTITY_FUNCTION;
-    double min_size = by_size ? min_tested_size(comparer, changes) : 0, sum = 0;
+    tt_changes *changes = comparer->changes;
+    double sum = 0;
     for (size_t i = 0; i < changes->count; i++) {
         struct tt_change *change = &changes->items[i];
-        if (!isnan(change->delta) && size_of(change) >= min_size)
-            change->weight = by_size ? change->base + change->new : 1;
+        if (!isnan(change->delta) && tt_change_size(change) >= comparer->min_size)
+            change->weight =
+                by_size ? fmin((change->base + change->new) / 2, comparer->max_weight) : 1;
+        change->weight /= change->small_functions ? 2 : 1;
         sum += change->weight;
     }
     for (size_t i = 0; sum > 0 && i < changes->count; i++)
         changes->items[i].weight /= sum;
 }
 
-static void test_change(struct comparer *comparer, struct tt_change *change)
+static void test_changes(struct comparer *comparer)
 {
-    const struct tt_comparison *how = comparer->comparison;
-    measure_change(comparer, change->entity);
-    bool has_variance = comparer->base.count > 1 && comparer->new.count > 1;
-    if (has_variance && change->weight > 0) {
-        struct tt_welch welch = tt_welch(comparer->base, comparer->new);
-        double margin = tt_welch_margin(welch, how->alpha * change->weight);
-        change->low = welch.difference - margin;
-        change->high = welch.difference + margin;
+    size_t singles = comparer->changes->count - comparer->groups.count;
+    for (size_t i = 0; i < comparer->changes->count; i++) {
+        struct tt_change *change = &comparer->changes->items[i];
+        struct tt_members members = i < singles ? (struct tt_members){&change->entity, 1}
+                                                : comparer->groups.items[i - singles];
+        change->negligible = comparer->negligible;
+        if (change->weight > 0)
+            tt_test_change(&comparer->tester, members, change);
     }
-    if (change->delta == 0 ||
-        (has_variance && fabs(change->delta) < how->min_change * change->base))
-        change->verdict = TT_SAME;
-    else if (change->delta > 0 && change->low > 0)
-        change->verdict = TT_SLOWER;
-    else if (change->delta < 0 && change->high < 0)
-        change->verdict = TT_FASTER;
 }
 
 static double magnitude_of(const struct tt_change *change)
 {
-    return isnan(change->delta) ? fmax(size_of(change), 0) : fabs(change->delta);
+    return isnan(change->delta) ? fmax(tt_change_size(change), 0) : fabs(change->delta);
 }
 
 static int most_significant_first(const void *a, const void *b, const void *summary)
@@ -140,6 +202,8 @@ static int most_significant_first(const void *a, const void *b, const void *summ
     int order = TT_COMPARE(TT_MIN(x->verdict, TT_UNSURE), TT_MIN(y->verdict, TT_UNSURE));
     if (!order)
         order = TT_COMPARE(magnitude_of(y), magnitude_of(x));
+    if (!order)
+        order = TT_COMPARE(x->small_functions, y->small_functions);
     return order ? order : tt_entity_compare(summary, x->entity, y->entity);
 }
 
@@ -152,16 +216,25 @@ static bool sort_changes(const struct tt_summary *summary, tt_changes *changes)
 bool tt_compare(const struct tt_comparison *comparison, tt_changes *changes)
 {
     const struct tt_summary *summary = comparison->summary;
-    struct comparer comparer;
-    bool ok = comparer_init(&comparer, comparison);
-    for (size_t i = 0; ok && i < summary->entities.count; i++)
-        if (tt_query_covers(summary, &comparison->query, &summary->entities.items[i]))
-            ok = TT_PUSH(changes, measure_change(&comparer, &summary->entities.items[i]));
-    if (ok)
-        assign_weights(&comparer, changes);
-    for (size_t i = 0; ok && i < changes->count; i++)
-        test_change(&comparer, &changes->items[i]);
-    free(comparer.values);
+    struct comparer comparer = {comparison, .changes = changes};
+    bool ok = tt_tester_init(&comparer.tester, comparison);
+    for (size_t i = 0; ok && i < summary->entities.count; i++) {
+        const struct tt_entity *entity = &summary->entities.items[i];
+        if (tt_query_covers(summary, &comparison->query, entity))
+            ok = TT_PUSH(changes, measure_change(comparison, (struct tt_members){&entity, 1},
+                                                 comparer.tester.values));
+    }
+    if (ok && comparison->query.kind == TT_ENTITY_FUNCTION) {
+        choose_sizes(&comparer);
+        ok = add_small_functions(&comparer);
+    }
+    if (ok) {
+        assign_weights(&comparer);
+        test_changes(&comparer);
+    }
+    tt_tester_release(&comparer.tester);
+    free(comparer.small.items);
+    free(comparer.groups.items);
     return ok && sort_changes(summary, changes);
 }
 
@@ -171,7 +244,7 @@ bool tt_compare_overall(struct tt_comparison comparison, struct tt_change *overa
     bool is_tested = !comparison.query.as_share;
     tt_changes changes = {0};
     comparison.query = (struct tt_query){0, TT_ENTITY_TRACE, TT_MEASURE_TOTAL};
-    comparison.alpha = TT_ALPHA_OVERALL;
+    comparison.alpha *= TT_ALPHA_OVERALL / TT_ALPHA_OF_ROWS;
     bool ok = tt_compare(&comparison, &changes) && changes.count; /* every run has a total */
     if (ok)
         *overall = changes.items[0];
@@ -195,15 +268,17 @@ bool tt_compare_callers(const struct tt_comparison *comparison, const struct tt_
 {
     enum { MAX_CALLERS = 3 };
     const struct tt_summary *summary = comparison->summary;
-    struct comparer comparer;
-    bool ok = comparer_init(&comparer, comparison);
+    double *values = tt_allocate(comparison->base.count + comparison->new.count, sizeof *values);
+    bool ok = values != NULL;
     for (size_t i = 0; ok && i < summary->entities.count; i++) {
-        if (!is_caller_of(&summary->entities.items[i].key, &function->key))
+        const struct tt_entity *entity = &summary->entities.items[i];
+        if (!is_caller_of(&entity->key, &function->key))
             continue;
-        struct tt_change change = measure_change(&comparer, &summary->entities.items[i]);
+        struct tt_change change =
+            measure_change(comparison, (struct tt_members){&entity, 1}, values);
         ok = !(change.delta > 0) || TT_PUSH(changes, change);
     }
-    free(comparer.values);
+    free(values);
     ok = ok && sort_changes(summary, changes);
     changes->count = TT_MIN(changes->count, MAX_CALLERS);
     return ok;

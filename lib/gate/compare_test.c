@@ -1,96 +1,105 @@
-/* The simulation whose results trace-tool-diff(1) gives. */
+/* A short form of `make bench-gate`, and cases that a rate cannot show. */
 #include "gate/compare.h"
 
-#include <math.h>
-
+#include "testing/simulated_runs.h"
 #include "testing/testing.h"
 
-enum { SIMULATIONS = 1000, RUNS = 6, FUNCTIONS = 200, SLOWED = 2 };
+enum { TRIALS = 200 };
 
-struct scenario {
-    double noise, slowdown_of_one, slowdown_of_all;
+/* In percent. */
+struct rates {
+    double alarms,
+        others; /* of any row or the overall time, and of rows other than the slowed one */
+    double found_one, found_all, same;
 };
 
-struct totals {
-    int alarms, found_one, found_all;
-};
-
-static double jitter(uint64_t *seed, double noise)
+static void add_trial(const struct tt_comparison *how, struct rates *rates)
 {
-    double u = ((double)(tt_test_random(seed) >> 11) + 1) / 0x1p53;
-    double v = (double)(tt_test_random(seed) >> 11) / 0x1p53;
-    return 1 + noise * sqrt(-2 * log(u)) * cos(2 * M_PI * v);
-}
-
-/* Zipf's law gives the second of 200 functions 8.5%; it is raised to a tenth. */
-static double usual_time(uint32_t rank)
-{
-    return rank == SLOWED ? 5.378e9 / 9 : 1e9 / rank;
-}
-
-static int64_t *values(struct tt_summary *summary, uint32_t rank, size_t run)
-{
-    struct tt_entity_key key = {0, rank ? TT_ENTITY_FUNCTION : TT_ENTITY_TRACE, .line = rank};
-    return tt_summary_values(summary, tt_summary_entity(summary, key), run)->of;
-}
-
-static void record(struct tt_summary *summary, struct scenario scenario, size_t run, uint64_t *seed)
-{
-    double pace = jitter(seed, scenario.noise) * (run < RUNS ? 1 : 1 + scenario.slowdown_of_all);
-    int64_t whole = 0;
-    for (uint32_t rank = 1; rank <= FUNCTIONS; rank++) {
-        double slowdown = run >= RUNS && rank == SLOWED ? scenario.slowdown_of_one : 0;
-        whole += values(summary, rank, run)[TT_MEASURE_SELF] =
-            llround(usual_time(rank) * pace * jitter(seed, scenario.noise) * (1 + slowdown));
+    tt_changes rows = {0};
+    struct tt_change overall;
+    bool has_others = false;
+    ck_assert(tt_compare(how, &rows) && tt_compare_overall(*how, &overall));
+    for (size_t i = 0; i < rows.count; i++) {
+        const struct tt_change *row = &rows.items[i];
+        struct tt_str name = tt_summary_text(how->summary, row->entity->key.name);
+        bool is_slowed = !row->small_functions && tt_str_is(name, TT_SIMULATED_FUNCTION);
+        rates->found_one += 100.0 / TRIALS * (is_slowed && row->verdict == TT_SLOWER);
+        rates->same += 100.0 / TRIALS * (is_slowed && row->verdict == TT_SAME);
+        has_others |= !is_slowed && row->verdict <= TT_FASTER;
     }
-    values(summary, 0, run)[TT_MEASURE_TOTAL] = whole;
-}
-
-static void evaluate(const struct tt_summary *summary, struct totals *totals)
-{
-    struct tt_comparison how = {summary,          {0, RUNS},
-                                {RUNS, RUNS},     {0, TT_ENTITY_FUNCTION, TT_MEASURE_SELF},
-                                TT_ALPHA_OF_ROWS, TT_DEFAULT_MIN_CHANGE};
-    tt_changes rows = {0}, overall = {0};
-    ck_assert(tt_compare(&how, &rows));
-    how.query = (struct tt_query){0, TT_ENTITY_TRACE, TT_MEASURE_TOTAL};
-    how.alpha = TT_ALPHA_OVERALL;
-    ck_assert(tt_compare(&how, &overall));
-    totals->alarms += rows.items[0].verdict <= TT_FASTER || overall.items[0].verdict <= TT_FASTER;
-    totals->found_all += overall.items[0].verdict == TT_SLOWER;
-    for (size_t i = 0; i < rows.count; i++)
-        totals->found_one +=
-            rows.items[i].entity->key.line == SLOWED && rows.items[i].verdict == TT_SLOWER;
+    rates->alarms +=
+        100.0 / TRIALS * (rows.items[0].verdict <= TT_FASTER || overall.verdict <= TT_FASTER);
+    rates->others += 100.0 / TRIALS * has_others;
+    rates->found_all += 100.0 / TRIALS * (overall.verdict == TT_SLOWER);
     free(rows.items);
-    free(overall.items);
 }
 
-static struct totals simulate(struct scenario scenario)
+static struct rates simulate(struct tt_scenario scenario, bool is_paired)
 {
     struct tt_summary summary = {0};
-    struct totals totals = {0};
+    struct tt_comparison how = {&summary,
+                                {0, scenario.rounds},
+                                {scenario.rounds, scenario.rounds},
+                                {0, TT_ENTITY_FUNCTION, TT_MEASURE_SELF},
+                                TT_ALPHA_OF_ROWS,
+                                TT_DEFAULT_MIN_CHANGE,
+                                is_paired};
+    struct rates rates = {0};
     uint64_t seed = 1;
-    for (int i = 0; i < SIMULATIONS; i++) {
-        for (size_t run = 0; run < RUNS + RUNS; run++)
-            record(&summary, scenario, run, &seed);
-        evaluate(&summary, &totals);
+    for (int i = 0; i < TRIALS; i++) {
+        ck_assert(tt_simulate_runs(&summary, scenario, &seed));
+        add_trial(&how, &rates);
     }
     tt_summary_release(&summary);
-    return totals;
+    return rates;
 }
 
 START_TEST(identical_code_seldom_raises_an_alarm)
 {
-    ck_assert_int_le(simulate((struct scenario){0.05}).alarms, SIMULATIONS / 50);
-    ck_assert_int_le(simulate((struct scenario){0.15}).alarms, SIMULATIONS / 50);
+    double sum = simulate((struct tt_scenario){&tt_quiet_machine, 3}, false).alarms +
+                 simulate((struct tt_scenario){&tt_busy_machine, 6}, false).alarms +
+                 simulate((struct tt_scenario){&tt_quiet_machine, 4}, true).alarms +
+                 simulate((struct tt_scenario){&tt_busy_machine, 12}, true).alarms;
+    ck_assert_double_le(sum / 4, 2);
 }
 END_TEST
 
-START_TEST(slowdowns_are_found)
+START_TEST(rounds_show_a_small_change_on_a_busy_machine)
 {
-    ck_assert_int_ge(simulate((struct scenario){0.05, 0.3}).found_one, SIMULATIONS * 9 / 10);
-    ck_assert_int_ge(simulate((struct scenario){0.05, 0, 0.3}).found_all, SIMULATIONS * 9 / 10);
+    struct rates rates = simulate((struct tt_scenario){&tt_busy_machine, 20, 0.15}, true);
+    ck_assert_double_ge(rates.found_one, 85);
+    ck_assert_double_le(rates.others, 3);
 }
 END_TEST
 
-TT_RUN_TESTS(identical_code_seldom_raises_an_alarm, slowdowns_are_found)
+START_TEST(a_wild_run_does_not_hide_a_doubling)
+{
+    ck_assert_double_ge(
+        simulate((struct tt_scenario){&tt_quiet_machine, 6, 1, 0, true}, false).found_one, 95);
+    ck_assert_double_ge(
+        simulate((struct tt_scenario){&tt_busy_machine, 6, 1, 0, true}, false).found_one, 95);
+}
+END_TEST
+
+START_TEST(a_slowdown_of_everything_is_not_divided_out)
+{
+    struct rates rates = simulate((struct tt_scenario){&tt_quiet_machine, 20, 0, 0.1}, true);
+    ck_assert_double_ge(rates.found_all, 90);
+    ck_assert_double_eq(rates.same, 0);
+    ck_assert_double_ge(
+        simulate((struct tt_scenario){&tt_quiet_machine, 20, 0, 0.3}, true).found_one, 95);
+}
+END_TEST
+
+/* Everything else takes a quarter less time, so this function's share grows by a third. */
+START_TEST(a_function_is_not_slower_because_the_others_are_faster)
+{
+    struct tt_scenario scenario = {&tt_quiet_machine, 12, 1.0 / 3, -0.25};
+    ck_assert_double_le(simulate(scenario, true).found_one, 2);
+    ck_assert_double_le(simulate(scenario, false).found_one, 2);
+}
+END_TEST
+
+TT_RUN_TESTS(identical_code_seldom_raises_an_alarm, rounds_show_a_small_change_on_a_busy_machine,
+             a_wild_run_does_not_hide_a_doubling, a_slowdown_of_everything_is_not_divided_out,
+             a_function_is_not_slower_because_the_others_are_faster)

@@ -7,8 +7,6 @@
 #include "gate/request_rows.h"
 #include "gate/student.h"
 
-enum { MIN_RUNS = 3 };
-
 const char *tt_status_name(enum tt_status status)
 {
     static const char *const names[TT_STATUSES] = {"fail", "warn", "unsure", "skip", "pass"};
@@ -23,9 +21,23 @@ size_t tt_check_results_count(const tt_check_results *results, enum tt_status st
     return count;
 }
 
+bool tt_check_result_fails(const struct tt_check *check, const struct tt_check_result *result)
+{
+    return result->status == TT_FAIL || (result->status == TT_NOT_SURE && check->fails_unsure &&
+                                         !result->threshold->rule->only_warns);
+}
+
+bool tt_check_passed(const struct tt_check *check, const tt_check_results *results)
+{
+    for (size_t i = 0; i < results->count; i++)
+        if (tt_check_result_fails(check, &results->items[i]))
+            return false;
+    return true;
+}
+
 static bool has_few_runs(const struct tt_check *check)
 {
-    return check->base.count < MIN_RUNS || check->new.count < MIN_RUNS;
+    return check->base.count < TT_MIN_RUNS || check->new.count < TT_MIN_RUNS;
 }
 
 static const char *find_problem(const struct tt_check *check, const struct tt_threshold *threshold)
@@ -72,8 +84,8 @@ struct tt_comparison tt_check_comparison(const struct tt_check *check,
                             ? fmin(threshold->value, TT_DEFAULT_MIN_CHANGE)
                             : 0;
     return (struct tt_comparison){
-        check->summary,           check->base, check->new, tt_threshold_query(threshold),
-        TT_ALPHA_OF_ROWS / peers, min_change};
+        check->summary,       check->base, check->new,      tt_threshold_query(threshold),
+        check->alpha / peers, min_change,  check->is_paired};
 }
 
 static enum tt_status exceeded_status(const struct tt_threshold *threshold)
@@ -108,17 +120,29 @@ static bool evaluate_medians(const struct tt_check *check, const struct tt_thres
     return ok;
 }
 
+/* A limit is on each function. If small functions together exceed this, one of them does. */
+double tt_allowed_growth(const struct tt_threshold *threshold, const struct tt_change *change)
+{
+    return threshold->value * (threshold->unit == TT_THRESHOLD_FRACTION
+                                   ? change->base
+                                   : (double)TT_MAX(change->small_functions, 1));
+}
+
 static struct tt_check_result evaluate_change(const struct tt_check *check,
                                               const struct tt_threshold *threshold,
                                               const struct tt_change *change)
 {
     struct tt_check_result result = {threshold, TT_PASS, .change = *change};
-    result.value =
-        threshold->unit == TT_THRESHOLD_FRACTION ? tt_change_growth(change) : change->delta;
+    result.value = threshold->unit == TT_THRESHOLD_FRACTION
+                       ? tt_change_growth(change)
+                       : change->delta / (double)TT_MAX(change->small_functions, 1);
     if (result.value > threshold->value)
         result.status = change->verdict == TT_SLOWER || has_few_runs(check)
                             ? exceeded_status(threshold)
                             : TT_NOT_SURE;
+    else if (!has_few_runs(check) &&
+             tt_change_could_hide(change, tt_allowed_growth(threshold, change)))
+        result.status = TT_NOT_SURE;
     return result;
 }
 
@@ -132,7 +156,7 @@ static bool evaluate_growth(const struct tt_check *check, const struct tt_thresh
     bool ok = tt_compare(&comparison, &changes);
     for (size_t i = 0; ok && i < changes.count; i++) {
         const struct tt_change *change = &changes.items[i];
-        if (!tt_entity_is_present(change->entity, check->new))
+        if (!change->small_functions && !tt_entity_is_present(change->entity, check->new))
             continue;
         if (isnan(change->delta))
             *missing = isnan(change->new) ? TT_MISSING_VALUE : TT_MISSING_BASE;
@@ -166,10 +190,21 @@ static size_t find_unselected_run(const struct tt_check *check,
     return SIZE_MAX;
 }
 
+static bool seems_to_exceed(const struct tt_check_result *result)
+{
+    return result->value > result->threshold->value;
+}
+
+/* Of the rows that are within the limit but too noisy, the one that could hide the most is worst.
+ */
 static int worst_first(const void *a, const void *b, const void *summary)
 {
     const struct tt_check_result *x = a, *y = b;
     int order = TT_COMPARE(x->status, y->status);
+    if (!order)
+        order = TT_COMPARE(seems_to_exceed(y), seems_to_exceed(x));
+    if (!order && x->status == TT_NOT_SURE && !seems_to_exceed(x))
+        order = TT_COMPARE(tt_change_detectable(&y->change), tt_change_detectable(&x->change));
     if (!order)
         order = TT_COMPARE(y->value, x->value);
     return order ? order : tt_entity_compare(summary, x->change.entity, y->change.entity);
@@ -189,7 +224,7 @@ static bool evaluate_threshold(const struct tt_check *check, const struct tt_thr
         ok = (threshold->is_growth ? evaluate_growth : evaluate_medians)(
                  check, threshold, chosen, &all, &unevaluated.missing) &&
              tt_sort(all.items, all.count, sizeof *all.items, worst_first, check->summary);
-    for (size_t i = 0; ok && i < all.count && (i == 0 || all.items[i].status != TT_PASS); i++)
+    for (size_t i = 0; ok && i < all.count && (i == 0 || seems_to_exceed(&all.items[i])); i++)
         ok = TT_PUSH(results, all.items[i]);
     ok = ok && (all.count || TT_PUSH(results, unevaluated));
     free(all.items);
@@ -199,6 +234,9 @@ static bool evaluate_threshold(const struct tt_check *check, const struct tt_thr
 static bool check_threshold(const struct tt_check *check, const struct tt_threshold *threshold,
                             tt_check_results *results, struct tt_error *err)
 {
+    struct tt_check_result skipped = {threshold, TT_SKIP, TT_MISSING_BASELINE, .value = NAN};
+    if (threshold->is_growth && threshold->rule->skips_without_baseline && !check->base.count)
+        return TT_PUSH(results, skipped) || tt_fail_memory(err);
     struct tt_request_rows rows = {0};
     const char *problem = find_problem(check, threshold);
     bool ok = threshold->rule->kind != TT_ENTITY_REQUEST ||

@@ -10,6 +10,7 @@
 #include "analyze/requests.h"
 #include "base/sort.h"
 #include "gate/mangled.h"
+#include "gate/sample_cap.h"
 #include "gate/script_path.h"
 #include "runtime/classify.h"
 #include "runtime/route.h"
@@ -20,6 +21,7 @@ struct measurer {
     const struct tt_selection *selection;
     struct tt_summary *summary;
     uint32_t view;
+    bool is_capped; /* the second pass, after tt_cap_samples() */
 };
 
 static uint32_t intern_normalized(struct tt_summary *summary,
@@ -78,7 +80,8 @@ static uint32_t add_label(const struct measurer *measurer, enum tt_entity_kind k
 
 static int64_t *values_of(const struct measurer *measurer, uint32_t index)
 {
-    return measurer->summary->entities.items[index - 1].runs.items[0].of;
+    struct tt_run_values *values = measurer->summary->entities.items[index - 1].runs.items;
+    return measurer->is_capped ? values->capped : values->of;
 }
 
 /* The run as a whole. A trace that cannot show long tasks or GC has no value for them, since a 0
@@ -283,7 +286,7 @@ static bool measure_functions(const struct measurer *measurer, const struct tt_t
               tt_tree_init(&ranker.edges);
     while (ok && tt_tree_step(&walk))
         ok = visit_node(&ranker, &walk);
-    ok = ok && !ranker.edges.out_of_memory && add_callers(&ranker);
+    ok = ok && !ranker.edges.out_of_memory && (measurer->is_capped || add_callers(&ranker));
     tt_tree_walk_release(&walk);
     tt_tree_release(&ranker.edges);
     free(ranker.outermost.items);
@@ -475,18 +478,30 @@ static bool measure_requests(const struct measurer *measurer)
 
 /* One run. */
 
+static bool measure_all(const struct measurer *measurer, const struct tt_tree *calls)
+{
+    return measure_trace(measurer, calls) && measure_functions(measurer, calls) &&
+           measure_slices(measurer) && measure_requests(measurer);
+}
+
+static bool measure_capped(const struct measurer *measurer, const struct tt_tree *calls)
+{
+    uint32_t trace = add_entity(measurer, (struct tt_entity){{measurer->view, TT_ENTITY_TRACE}});
+    if (trace)
+        values_of(measurer, trace)[TT_MEASURE_TOTAL] = calls->nodes.items[0].self;
+    return trace && measure_functions(measurer, calls);
+}
+
 static bool measure_view(struct tt_trace *trace, const struct tt_view *view, uint32_t index,
-                         struct tt_summary *summary, struct tt_error *err)
+                         bool is_capped, struct tt_summary *summary, struct tt_error *err)
 {
     struct tt_selection selection;
     struct tt_tree calls = {0};
-    struct measurer measurer = {&selection, summary, index};
+    struct measurer measurer = {&selection, summary, index, is_capped};
     bool ok = tt_selection_init(&selection, trace, &view->filters, err) &&
               tt_call_tree(&selection, (struct tt_tree_shape){0}, &calls) &&
-              tt_selection_succeeded(&selection, measure_trace(&measurer, &calls) &&
-                                                     measure_functions(&measurer, &calls) &&
-                                                     measure_slices(&measurer) &&
-                                                     measure_requests(&measurer));
+              tt_selection_succeeded(&selection,
+                                     (is_capped ? measure_capped : measure_all)(&measurer, &calls));
     if (ok)
         tt_summary_set_unit(summary, index, tt_str_of(tt_selection_unit(&selection)));
     else if (err->code == TT_ERROR_USAGE && view->origin)
@@ -523,14 +538,19 @@ static void copy_warnings(struct tt_warnings *into, const struct tt_warnings *fr
 }
 
 bool tt_measure_run(struct tt_trace *trace, const char *name, const tt_views *views,
-                    struct tt_summary *summary, struct tt_error *err)
+                    bool with_capped_times, struct tt_summary *summary, struct tt_error *err)
 {
     for (uint32_t i = 0; i < views->count; i++)
-        if (!measure_view(trace, &views->items[i], i, summary, err))
+        if (!measure_view(trace, &views->items[i], i, false, summary, err))
             return false;
     tt_summary_add_trace_symbols(summary, trace);
     copy_warnings(&summary->warnings, &trace->warnings, name);
     struct tt_run run = {tt_summary_intern(summary, tt_str_of(name)), (uint32_t)trace->files.count,
                          tt_trace_throttling(trace), trace->start == TT_NONE};
+    if (with_capped_times && !tt_cap_samples(trace, &run.sample_interval))
+        return tt_fail_memory(err);
+    for (uint32_t i = 0; run.sample_interval && i < views->count; i++)
+        if (!measure_view(trace, &views->items[i], i, true, summary, err))
+            return false;
     return (TT_PUSH(&summary->runs, run) && !summary->out_of_memory) || tt_fail_memory(err);
 }

@@ -42,7 +42,8 @@ static bool summarize(void *jobs, size_t index)
     struct tt_trace *trace =
         job->loader->load(job->loader->context, &files->paths, options, &job->err);
     if (trace && !job->summary.runs.count)
-        tt_measure_run(trace, files->name, job->views, &job->summary, &job->err);
+        tt_measure_run(trace, files->name, job->views, job->loader->with_capped_times,
+                       &job->summary, &job->err);
     tt_trace_free(trace);
     return job->err.code == TT_OK || is_skipped(job);
 }
@@ -80,6 +81,15 @@ static bool merge_side(struct tt_summary *summary, const struct job *jobs, size_
     return true;
 }
 
+static bool check_rounds(const struct tt_run_set *runs, struct tt_error *err)
+{
+    return !runs->is_paired || !runs->base.count || runs->base.count == runs->new.count ||
+           tt_fail(err, TT_ERROR_USAGE,
+                   "--paired needs the same number of runs on each side, but the base has %zu and "
+                   "the new side has %zu",
+                   runs->base.count, runs->new.count);
+}
+
 /* Two runs must not read standard input at the same time. */
 static size_t count_parallel_jobs(const struct job *jobs, size_t count, size_t threads)
 {
@@ -109,7 +119,8 @@ bool tt_run_set_read(struct tt_run_set *runs, const struct tt_run_list *base,
 
     struct tt_summary *summary = &runs->summary;
     bool ok = merge_side(summary, jobs, base_count, &runs->base, err) &&
-              merge_side(summary, jobs + base_count, new->runs.count, &runs->new, err);
+              merge_side(summary, jobs + base_count, new->runs.count, &runs->new, err) &&
+              check_rounds(runs, err);
     tt_note(&summary->warnings, TT_WARN_THROTTLING_DIFFERS, tt_summary_mixes_throttling(summary));
     for (size_t i = 0; i < count; i++)
         tt_summary_release(&jobs[i].summary);

@@ -7,9 +7,10 @@
 #include "load/load.h"
 #include "load/run_files.h"
 
-/* Zero it, and add the views. */
+/* Zero it, add the views, and say whether it is paired. */
 struct tt_run_set {
     tt_views views;
+    bool is_paired; /* the Nth run of each side is one round, so the sides must be equally long */
     struct tt_summary summary;
     struct tt_side base, new;
 };
@@ -21,6 +22,7 @@ struct tt_run_loader {
     const void *context;
     const struct tt_limits *limits;
     size_t threads;
+    bool with_capped_times; /* which make a paired comparison more sensitive */
 };
 
 /* Reads traces and baseline files into the summary. `base` may be empty. */

@@ -1,9 +1,6 @@
 #include "gate/student.h"
 
 #include <math.h>
-#include <stdlib.h>
-
-#include "base/sort.h"
 
 /* The continued fraction 1 + d1/(1 + d2/(1 + ...)) of DLMF 8.17.22, by Lentz's method. */
 static double beta_fraction(double x, double a, double b)
@@ -37,22 +34,20 @@ double tt_student_p_value(double t, double df)
     return incomplete_beta(df / (df + t * t), df / 2, 0.5);
 }
 
+/* Newton's method on log p against log t. That curve is concave, so it converges from any start. */
 double tt_student_critical(double alpha, double df)
 {
-    enum { HALVINGS = 40 };
-    double low = 0, high = 1;
-    while (tt_student_p_value(high, df) > alpha) {
-        low = high;
-        high *= 2;
+    enum { MAX_STEPS = 100 };
+    double peak = exp(lgamma((df + 1) / 2) - lgamma(df / 2)) / sqrt(df * M_PI);
+    double t = sqrt(-2 * log(alpha));
+    for (int i = 0; i < MAX_STEPS; i++) {
+        double p = tt_student_p_value(t, df), density = peak * pow(1 + t * t / df, -(df + 1) / 2);
+        double step = log(p / alpha) * p / (2 * density * t);
+        t *= exp(step);
+        if (fabs(step) < 1e-7)
+            break;
     }
-    for (int i = 0; i < HALVINGS; i++) {
-        double middle = (low + high) / 2;
-        if (tt_student_p_value(middle, df) > alpha)
-            low = middle;
-        else
-            high = middle;
-    }
-    return high;
+    return t;
 }
 
 struct mean {
@@ -72,27 +67,46 @@ static struct mean mean_of(struct tt_sample_values sample)
 
 struct tt_welch tt_welch(struct tt_sample_values first, struct tt_sample_values second)
 {
-    struct mean a = mean_of(first), b = mean_of(second);
+    struct mean b = mean_of(second);
+    if (!first.count)
+        return (struct tt_welch){b.value, sqrt(b.variance), b.df};
+    struct mean a = mean_of(first);
     double variance = a.variance + b.variance;
     double spread = a.variance * a.variance / a.df + b.variance * b.variance / b.df;
     return (struct tt_welch){b.value - a.value, sqrt(variance),
                              spread > 0 ? variance * variance / spread : a.df + b.df};
 }
 
-double tt_welch_margin(struct tt_welch welch, double alpha)
+/* Hoare's selection: puts the value of this rank in its place, with none larger before it. */
+static void place_rank(double *values, ptrdiff_t count, ptrdiff_t rank)
 {
-    return welch.error * tt_student_critical(alpha, welch.df);
-}
-
-static int by_value(const void *a, const void *b)
-{
-    return TT_COMPARE(*(const double *)a, *(const double *)b);
+    for (ptrdiff_t first = 0, last = count - 1; first < last;) {
+        double pivot = values[rank];
+        ptrdiff_t up = first, down = last;
+        while (up <= down) {
+            while (values[up] < pivot)
+                up++;
+            while (pivot < values[down])
+                down--;
+            if (up <= down) {
+                double swapped = values[up];
+                values[up++] = values[down];
+                values[down--] = swapped;
+            }
+        }
+        first = down < rank ? up : first;
+        last = rank < up ? down : last;
+    }
 }
 
 double tt_median(double *values, size_t count)
 {
     if (!count)
         return NAN;
-    qsort(values, count, sizeof *values, by_value);
-    return (values[(count - 1) / 2] + values[count / 2]) / 2;
+    size_t middle = count / 2;
+    place_rank(values, (ptrdiff_t)count, (ptrdiff_t)middle);
+    double below = values[count % 2 ? middle : 0];
+    for (size_t i = 0; i < middle; i++)
+        below = values[i] > below ? values[i] : below;
+    return (below + values[middle]) / 2;
 }

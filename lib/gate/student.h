@@ -21,13 +21,10 @@ struct tt_welch {
     double df;
 };
 
-/* Each side needs two values or more. */
+/* Each side needs two values or more. With none in `first`, this is the mean of `second`. */
 struct tt_welch tt_welch(struct tt_sample_values first, struct tt_sample_values second);
 
-/* Half the width of the interval that misses the true difference with the chance `alpha`. */
-double tt_welch_margin(struct tt_welch welch, double alpha);
-
-/* Sorts the values. NAN if there are none. */
+/* Reorders the values. NAN if there are none. */
 double tt_median(double *values, size_t count);
 
 #endif

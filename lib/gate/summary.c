@@ -168,6 +168,14 @@ unsigned tt_summary_lacks(const struct tt_summary *summary, uint32_t view, struc
     return lacks;
 }
 
+bool tt_summary_has_capped_times(const struct tt_summary *summary)
+{
+    for (size_t i = 0; i < summary->runs.count; i++)
+        if (summary->runs.items[i].sample_interval)
+            return true;
+    return false;
+}
+
 bool tt_summary_mixes_throttling(const struct tt_summary *summary)
 {
     for (size_t i = 1; i < summary->runs.count; i++)

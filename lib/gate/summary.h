@@ -55,6 +55,7 @@ struct tt_run {
     uint32_t files;
     double throttling; /* how many times the CPU was slowed down; 1 if the trace does not say */
     bool is_empty;
+    int64_t sample_interval; /* the usual one if its capped times were measured, and otherwise 0 */
 };
 
 /* What identifies an entity across runs. */
@@ -89,6 +90,8 @@ struct tt_run_values {
     bool is_present;
     uint8_t lacks;           /* only for the trace */
     int64_t of[TT_MEASURES]; /* TT_NONE for what the run did not record */
+    /* Of a function or the trace: the self and total time after tt_cap_samples(). */
+    int64_t capped[TT_MEASURE_TOTAL + 1];
 };
 
 struct tt_entity {
@@ -152,6 +155,9 @@ int64_t tt_summary_total(const struct tt_summary *summary, uint32_t view, size_t
 
 /* What any of the runs lacks under a view. */
 unsigned tt_summary_lacks(const struct tt_summary *summary, uint32_t view, struct tt_side runs);
+
+/* Whether any run has capped times. */
+bool tt_summary_has_capped_times(const struct tt_summary *summary);
 
 /* Whether the runs were not all recorded at one CPU throttling. */
 bool tt_summary_mixes_throttling(const struct tt_summary *summary);

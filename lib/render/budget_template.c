@@ -1,6 +1,7 @@
 #include "render/budget_template.h"
 
 #include "base/sort.h"
+#include "gate/evaluate.h"
 #include "gate/request_rows.h"
 #include "render/units.h"
 #include "json/writer.h"
@@ -205,6 +206,32 @@ static void write_route_rules(struct tt_output *out, const struct tt_route_rules
     }
 }
 
+/* Those who have recorded enough runs to judge growth get the rule without the comment signs. */
+static void write_growth_rule(const struct writer *writer, const char *subject, const char *measure)
+{
+    const char *indent = writer->summary->runs.count >= TT_MIN_RUNS ? "  " : "  # ";
+    tt_write_format(writer->out, "%s- %s\n", indent, subject);
+    if (tt_str_starts_with(tt_str_of(subject), "request"))
+        tt_write_format(writer->out, "%s  per: route\n", indent);
+    tt_write_format(writer->out, "%s  max_growth: {%s: 10%%}\n%s  skip_without_baseline: true\n",
+                    indent, measure, indent);
+}
+
+static void write_growth_rules(const struct writer *writer, bool has_requests)
+{
+    const struct tt_summary *summary = writer->summary;
+    bool lacks_routes =
+        tt_summary_lacks(summary, 0, (struct tt_side){0, summary->runs.count}) & TT_LACKS_ROUTES;
+    tt_write_text(writer->out,
+                  "\n  # With --baseline and 3 runs a side or more, these catch what grows.\n");
+    if (has_total(summary)) {
+        write_growth_rule(writer, "function: /.*/", "self");
+        write_growth_rule(writer, "trace:", "total");
+    }
+    if (has_requests && !lacks_routes)
+        write_growth_rule(writer, "request: /.*/", "p50");
+}
+
 bool tt_budget_template_write(struct tt_output *out, const struct tt_summary *summary,
                               const struct tt_view *view)
 {
@@ -231,14 +258,6 @@ bool tt_budget_template_write(struct tt_output *out, const struct tt_summary *su
                              "What takes the most time itself. A share, as in 40%, works too.") &&
               write_heaviest(&writer, TT_ENTITY_SLICE, TT_MEASURE_P95,
                              "The longest slices. They also have p50, p99, max, count and total.");
-    tt_write_text(out, "\n  # With --baseline and 3 runs a side or more, these catch what grows.\n"
-                       "  # - function: /.*/\n"
-                       "  #   max_growth: {self: 10%}\n"
-                       "  # - trace:\n"
-                       "  #   max_growth: {total: 10%}\n");
-    if (has_requests)
-        tt_write_text(out, "  # - request: /.*/\n"
-                           "  #   per: route\n"
-                           "  #   max_growth: {p50: 10%}\n");
+    write_growth_rules(&writer, has_requests);
     return ok;
 }

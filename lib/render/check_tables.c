@@ -100,6 +100,9 @@ static struct tt_cell explain_missing(struct tt_table *table, const struct tt_ch
         return tt_format_cell(table, "%s has %s",
                               tt_summary_text(summary, summary->runs.items[result->run].name).ptr,
                               threshold ? "no time that this rule selects" : "no events");
+    if (result->missing == TT_MISSING_BASELINE)
+        return tt_format_cell(table, "%s: growth is checked only with --baseline",
+                              threshold->rule->title);
     if (result->missing == TT_MISSING_MATCH)
         return explain_no_match(table, check, threshold->rule);
     return tt_format_cell(table, "the %s records no %s for %s",
@@ -114,13 +117,19 @@ static struct tt_cell explain_growth(struct tt_table *table, const struct tt_che
     const struct tt_change *change = &result->change;
     const char *unit = unit_of_change(check, result->threshold);
     const char *interval = tt_cell_text(tt_interval_text(table, change, unit));
-    return tt_format_cell(
+    struct tt_cell went = tt_format_cell(
         table, "%s: %s went from %s to %s (%s, limit %s): %s%s%s", words->name,
         tt_measure_name(result->threshold->measure),
         tt_cell_text(tt_value_text(table, change->base, unit)),
         tt_cell_text(tt_value_text(table, change->new, unit)), tt_cell_text(words->value),
         tt_cell_text(words->threshold), tt_verdict_name(change->verdict),
         *interval ? ", with the interval " : ", and noise was not judged", interval);
+    double allowed = tt_allowed_growth(result->threshold, change);
+    if (result->status != TT_NOT_SURE || !(tt_change_detectable(change) > allowed))
+        return went;
+    struct tt_comparison comparison = tt_check_comparison(check, result->threshold);
+    return tt_format_cell(table, "%s; %s", tt_cell_text(went),
+                          tt_precision_text(table, &comparison, change, allowed, words->unit));
 }
 
 static struct result_text describe_result(struct tt_table *table, const struct tt_check *check,
@@ -133,6 +142,8 @@ static struct result_text describe_result(struct tt_table *table, const struct t
                                     .message = explain_missing(table, check, result)};
     const char *measure = tt_measure_name(threshold->measure), *unit = unit_of(check, threshold);
     const char *name = entity ? name_of(table, check->summary, entity) : threshold->rule->name;
+    if (result->change.small_functions)
+        name = tt_cell_text(tt_change_cells(table, check->summary, &result->change).name);
     struct tt_cell (*text)(struct tt_table *, double, const char *) =
         threshold->is_growth ? tt_delta_text : tt_value_text;
     struct result_text words = {
@@ -172,7 +183,7 @@ static void add_row(struct tt_table *table, const struct tt_check *check,
     struct tt_cell name = word_cell(true, words->name);
     const struct tt_entity *entity = result->change.entity;
     bool is_request = threshold->rule->kind == TT_ENTITY_REQUEST;
-    struct tt_cell url = tt_entity_cells(table, check->summary, entity).url;
+    struct tt_cell url = tt_change_cells(table, check->summary, &result->change).url;
     struct tt_cell worker =
         tt_text_cell(tt_summary_text(check->summary, entity ? entity->key.worker : 0));
     TT_ADD_ROW(table, status, words->value, words->threshold, words->what, name,
@@ -192,7 +203,7 @@ static struct tt_table tabulate_facts(const struct tt_check *check, const tt_che
     static const struct tt_column facts[] = {
         {"passed"}, {NULL, "verdict"}, {NULL, "budget"}, {NULL, "baseline"}, {NULL, "candidate"}};
     struct tt_table table = {TT_COLUMNS(facts)};
-    bool passed = !tt_check_results_count(results, TT_FAIL);
+    bool passed = tt_check_passed(check, results);
     const char *verdict = passed ? "passed" : "FAILED", *separator = ": ";
     for (enum tt_status status = 0; status < TT_STATUSES; status++) {
         size_t count = tt_check_results_count(results, status);
@@ -213,11 +224,10 @@ static bool exceeds_limit(const struct tt_check_result *result)
     return result->status <= TT_WARN && !result->missing;
 }
 
-/* A limit on growth that passes only because the change is uncertain gets a note too. */
 static bool needs_note(const struct tt_check_result *result)
 {
     return result->missing || (result->threshold->is_growth &&
-                               (result->status != TT_PASS || result->change.verdict == TT_UNSURE));
+                               (result->status != TT_PASS || isnan(result->change.low)));
 }
 
 void tt_check_tables(struct tt_check_tables *tables, const struct tt_run_set *runs,
@@ -237,7 +247,7 @@ void tt_check_tables(struct tt_check_tables *tables, const struct tt_run_set *ru
             TT_ADD_ROW(&tables->notes, words.message);
         if (exceeds_limit(result) && result->threshold->is_growth) {
             struct tt_comparison comparison = tt_check_comparison(check, result->threshold);
-            tt_callers_table_add(&tables->callers, &comparison, result->change.entity);
+            tt_callers_table_add(&tables->callers, &comparison, &result->change);
         }
     }
 }
@@ -258,7 +268,8 @@ bool tt_write_check_annotations(struct tt_output *out, tt_annotation_writer *wri
         const struct tt_rule *rule = result->threshold ? result->threshold->rule : NULL;
         struct result_text words = describe_result(&text, check, result);
         list[i] = (struct tt_annotation){
-            levels[result->status], rule ? rule->line : 0, rule ? rule->title : "trace",
+            levels[tt_check_result_fails(check, result) ? TT_FAIL : result->status],
+            rule ? rule->line : 0, rule ? rule->title : "trace",
             tt_cell_text(tt_format_cell(&text, "%s %s", words.name, tt_cell_text(words.what))),
             tt_cell_text(words.message)};
     }

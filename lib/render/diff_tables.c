@@ -63,11 +63,42 @@ static struct tt_cell growth_text(struct tt_table *table, const struct tt_change
     return tt_delta_text(table, tt_change_growth(change), TT_UNIT_RATIO);
 }
 
+/* Two or three runs can leave room for growth so large that its digits say nothing. */
+static bool is_boundless(double growth, const struct tt_change *change)
+{
+    return growth > 100 * fmax(tt_change_size(change), 1e-6);
+}
+
+const char *tt_precision_text(struct tt_table *table, const struct tt_comparison *comparison,
+                              const struct tt_change *change, double amount, const char *unit)
+{
+    double detectable = tt_change_detectable(change);
+    double divisor = strcmp(unit, TT_UNIT_RATIO) == 0 ? change->base : 1;
+    size_t more = tt_change_runs_needed(
+        change, TT_MIN(comparison->base.count, comparison->new.count), amount);
+    struct tt_cell text =
+        is_boundless(detectable, change) || divisor == 0
+            ? tt_text_cell(tt_str_of("these runs are too noisy to show a change"))
+            : tt_format_cell(table, "these runs can only show a change of %s",
+                             tt_cell_text(tt_value_text(table, detectable / divisor, unit)));
+    if (more)
+        text =
+            tt_format_cell(table, "%s; about %zu more %s would show %s", tt_cell_text(text), more,
+                           !comparison->is_paired ? "on each side"
+                           : more == 1            ? "round"
+                                                  : "rounds",
+                           tt_cell_text(tt_value_text(table, amount / divisor, unit)));
+    return tt_cell_text(text);
+}
+
 struct tt_cell tt_interval_text(struct tt_table *table, const struct tt_change *change,
                                 const char *unit)
 {
     if (isnan(change->low))
         return (struct tt_cell){TT_CELL_NULL};
+    if (is_boundless(change->high, change))
+        return tt_format_cell(table, "%s or more",
+                              tt_cell_text(tt_delta_text(table, change->low, unit)));
     return tt_format_cell(table, "%s to %s", tt_cell_text(tt_delta_text(table, change->low, unit)),
                           tt_cell_text(tt_delta_text(table, change->high, unit)));
 }
@@ -86,6 +117,16 @@ struct tt_frame_cells tt_entity_cells(struct tt_table *table, const struct tt_su
                         ? tt_format_cell(table, "%s:%u", url.ptr, (unsigned)entity->line)
                         : tt_text_cell(url),
     };
+}
+
+struct tt_frame_cells tt_change_cells(struct tt_table *table, const struct tt_summary *summary,
+                                      const struct tt_change *change)
+{
+    if (!change->small_functions)
+        return tt_entity_cells(table, summary, change->entity);
+    return (struct tt_frame_cells){
+        .name = tt_format_cell(table, "(%zu small functions%s%.*s)", change->small_functions,
+                               change->package.len ? " in " : "", TT_STR_ARGS(change->package))};
 }
 
 struct tt_cell tt_side_text(struct tt_table *table, const struct tt_summary *summary,
@@ -141,13 +182,14 @@ struct tt_table tt_callers_table(void)
 }
 
 void tt_callers_table_add(struct tt_table *table, const struct tt_comparison *comparison,
-                          const struct tt_entity *function)
+                          const struct tt_change *row)
 {
     const struct tt_summary *summary = comparison->summary;
     const char *unit = tt_query_unit(summary, &comparison->query);
-    struct tt_frame_cells callee = tt_entity_cells(table, summary, function);
+    struct tt_frame_cells callee = tt_change_cells(table, summary, row);
     tt_changes callers = {0};
-    table->out_of_memory |= !tt_compare_callers(comparison, function, &callers);
+    table->out_of_memory |=
+        !row->small_functions && !tt_compare_callers(comparison, row->entity, &callers);
     for (size_t i = 0; i < callers.count; i++) {
         const struct tt_change *change = &callers.items[i];
         TT_ADD_ROW(table, tt_value_text(table, change->base, unit),
@@ -165,7 +207,7 @@ static void add_change(struct tt_table *table, const struct tt_summary *summary,
                        const struct tt_change *change)
 {
     const char *unit = table->unit;
-    struct tt_frame_cells entity = tt_entity_cells(table, summary, change->entity);
+    struct tt_frame_cells entity = tt_change_cells(table, summary, change);
     const struct tt_entity_key *key = &change->entity->key;
     struct tt_cell method = tt_text_cell(tt_summary_text(summary, key->method));
     struct tt_cell worker = tt_text_cell(tt_summary_text(summary, key->worker));
@@ -255,6 +297,18 @@ static struct tt_cell overall_text(struct tt_table *table, const struct tt_chang
                           interval);
 }
 
+static const struct tt_change *find_largest_noisy(const tt_changes *changes, double min_change)
+{
+    const struct tt_change *largest = NULL;
+    for (size_t i = 0; i < changes->count; i++) {
+        const struct tt_change *change = &changes->items[i];
+        if (tt_change_could_hide(change, min_change * change->base) &&
+            (!largest || change->base > largest->base))
+            largest = change;
+    }
+    return largest;
+}
+
 static struct tt_cell verdict_text(struct tt_table *table, const struct tt_comparison *comparison,
                                    const tt_changes *changes)
 {
@@ -266,7 +320,14 @@ static struct tt_cell verdict_text(struct tt_table *table, const struct tt_compa
                               tt_entity_kind_name(comparison->query.kind));
     if (comparison->base.count < 2 || comparison->new.count < 2)
         return tt_format_cell(table, "none: noise cannot be judged from one run; record 6 a side");
-    return tt_format_cell(table, "%zu slower, %zu faster", counts[TT_SLOWER], counts[TT_FASTER]);
+    const struct tt_change *noisy = find_largest_noisy(changes, comparison->min_change);
+    if (!noisy || counts[TT_SLOWER] || counts[TT_FASTER])
+        return tt_format_cell(table, "%zu slower, %zu faster", counts[TT_SLOWER],
+                              counts[TT_FASTER]);
+    return tt_format_cell(table, "0 slower, 0 faster; for %s, %s",
+                          tt_cell_text(tt_change_cells(table, comparison->summary, noisy).name),
+                          tt_precision_text(table, comparison, noisy,
+                                            comparison->min_change * noisy->base, TT_UNIT_RATIO));
 }
 
 static const char *row_noun(enum tt_entity_kind kind)
@@ -291,15 +352,26 @@ static struct tt_table tabulate_facts(const struct tt_run_set *runs,
     TT_ADD_ROW(
         &table, tt_text_cell(tt_str_of(tt_query_unit(summary, query))),
         tt_text_cell(tt_str_of(measure)), tt_bool_cell(runs->base.count > 1 && runs->new.count > 1),
-        tt_format_cell(&table, "the median %s%s of each %s%s%s", measure,
+        tt_format_cell(&table, "the median %s%s of each %s%s%s%s", measure,
                        query->as_share ? " share" : "",
                        lacks_routes ? "path, since the baseline file does not have these routes"
                                     : row_noun(query->kind),
+                       comparison->is_paired ? ", and its change within rounds" : "",
                        *selection ? ", with " : "", selection),
         tt_side_text(&table, summary, runs->base), tt_side_text(&table, summary, runs->new),
         overall_text(&table, overall, tt_summary_unit(summary, 0, TT_MEASURE_TOTAL)),
         verdict_text(&table, comparison, changes));
     return table;
+}
+
+/* Their members have rows already. */
+static void drop_unchanged_sums(tt_changes *changes)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < changes->count; i++)
+        if (!changes->items[i].small_functions || changes->items[i].verdict <= TT_FASTER)
+            changes->items[kept++] = changes->items[i];
+    changes->count = kept;
 }
 
 bool tt_diff_tables(struct tt_diff_tables *tables, const struct tt_run_set *runs,
@@ -315,13 +387,14 @@ bool tt_diff_tables(struct tt_diff_tables *tables, const struct tt_run_set *runs
     of_rows.query.chosen = rows.chosen;
     ok = ok && tt_compare(&of_rows, &changes) && tt_compare_overall(*comparison, &overall);
     if (ok) {
+        drop_unchanged_sums(&changes);
         *tables = (struct tt_diff_tables){
             tabulate_facts(runs, comparison, &changes, &overall, rows.lacks_routes),
             tabulate_changes(comparison, &changes, limit),
             tabulate_overall(&overall, tt_summary_unit(&runs->summary, 0, TT_MEASURE_TOTAL)),
             tt_callers_table(), tt_runs_table(runs)};
         for (size_t i = 0; i < tables->rows.row_count && changes.items[i].verdict == TT_SLOWER; i++)
-            tt_callers_table_add(&tables->callers, comparison, changes.items[i].entity);
+            tt_callers_table_add(&tables->callers, comparison, &changes.items[i]);
     }
     free(changes.items);
     free(rows.chosen);

@@ -40,6 +40,15 @@ static inline const char *tt_cell_text(struct tt_cell cell)
 struct tt_frame_cells tt_entity_cells(struct tt_table *table, const struct tt_summary *summary,
                                       const struct tt_entity *entity);
 
+/* The same for a row, which may be a sum of small functions. */
+struct tt_frame_cells tt_change_cells(struct tt_table *table, const struct tt_summary *summary,
+                                      const struct tt_change *change);
+
+/* "these runs can only show a change of 40.0%; about 14 more on each side would show 10.0%", for
+ * growth by `amount`. `unit` is that of the row, or TT_UNIT_RATIO. */
+const char *tt_precision_text(struct tt_table *table, const struct tt_comparison *comparison,
+                              const struct tt_change *change, double amount, const char *unit);
+
 /* "6 runs: FIRST to LAST", or a null for no runs. */
 struct tt_cell tt_side_text(struct tt_table *table, const struct tt_summary *summary,
                             struct tt_side side);
@@ -50,6 +59,6 @@ struct tt_table tt_runs_table(const struct tt_run_set *runs);
 /* An empty table, and a way to add the callers through which a function grew. */
 struct tt_table tt_callers_table(void);
 void tt_callers_table_add(struct tt_table *table, const struct tt_comparison *comparison,
-                          const struct tt_entity *function);
+                          const struct tt_change *row);
 
 #endif

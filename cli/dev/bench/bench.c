@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "base/number.h"
+#include "dev/bench/gate_accuracy.h"
 #include "dev/bench/generator.h"
 #include "dev/bench/process_cost.h"
 #include "io/decode.h"
@@ -11,6 +12,7 @@ static int usage(void)
 {
     fputs("usage: trace-bench speed TOOL DIRECTORY RUNS [FILE...]\n"
           "       trace-bench scale TOOL DIRECTORY RUNS [KIND...]\n"
+          "       trace-bench gate TRIALS [DIRECTORY:FUNCTION...]\n"
           "       trace-bench generate KIND [SCALE [SEED]] >FILE\n"
           "       trace-bench inflate FILE\n"
           "kinds:",
@@ -52,6 +54,15 @@ static int inflate_only(const char *path)
     return 0;
 }
 
+static int gate(const char *trials, char **recordings, size_t count)
+{
+    uint64_t number;
+    if (!tt_parse_unsigned(tt_str_of(trials), &number) || number < 1)
+        errx(2, "the number of trials is a whole number above 0");
+    report_gate_accuracy((size_t)number, recordings, count);
+    return 0;
+}
+
 int main(int argc, char **argv)
 {
     struct tt_str mode = tt_str_of(argc > 1 ? argv[1] : "");
@@ -59,6 +70,8 @@ int main(int argc, char **argv)
         return generate(kind_named(argv[2]), argc > 3 ? argv[3] : "1", argc > 4 ? argv[4] : "1");
     if (tt_str_is(mode, "inflate") && argc == 3)
         return inflate_only(argv[2]);
+    if (tt_str_is(mode, "gate") && argc >= 3)
+        return gate(argv[2], argv + 3, (size_t)argc - 3);
     if (!tt_str_matches(mode, "speed,scale") || argc < 5)
         return usage();
     uint64_t runs;

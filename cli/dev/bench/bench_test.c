@@ -56,5 +56,17 @@ START_TEST(a_given_file_gets_a_row_and_nothing_is_left_behind)
 }
 END_TEST
 
-TT_RUN_TESTS(the_seed_decides_the_bytes, the_tool_reads_all_that_was_written_and_does_not_warn,
+START_TEST(recorded_rounds_get_a_column_as_far_as_they_reach)
+{
+    const char *table =
+        shell_output("mkdir $TMP/tax && cp -R testdata/gate/base testdata/gate/slower $TMP/tax && "
+                     "cp -R $TMP/tax/base $TMP/tax/same && trace-bench gate 1 $TMP/tax:computeTax");
+    tt_assert_holds(table, "| Quiet | Busy | tax |\n");
+    tt_assert_holds(table, "| The same, 6 rounds |  | 100.0% | 100.0% | 100.0% |\n");
+    tt_assert_holds(table, "| Identical code, 12 rounds | at most 2% | 0.0% | 0.0% | |\n");
+}
+END_TEST
+
+TT_RUN_TESTS(recorded_rounds_get_a_column_as_far_as_they_reach, the_seed_decides_the_bytes,
+             the_tool_reads_all_that_was_written_and_does_not_warn,
              a_given_file_gets_a_row_and_nothing_is_left_behind)

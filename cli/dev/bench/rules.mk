@@ -1,9 +1,10 @@
-# Targets: bench, bench-scale. FILES, KINDS and RUNS are yours to set; see README.md here.
+# Targets: bench, bench-scale, bench-gate. README.md here says which variables they take.
 
 BENCH = $(BUILD)/trace-bench
-BENCH_SOURCES = $(filter-out %_test.c,$(filter cli/dev/bench/%,$(SOURCES)))
+BENCH_SOURCES = $(filter-out %_test.c,$(filter cli/dev/bench/%,$(SOURCES))) \
+                lib/testing/simulated_runs.c
 
-.PHONY: bench bench-scale
+.PHONY: bench bench-scale bench-gate
 
 $(BENCH): $(call objects,$(BENCH_SOURCES)) $(BUILD)/libtrace.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(DEP_LIBS)
@@ -13,5 +14,8 @@ bench: $(BENCH) $(TOOL)
 
 bench-scale: $(BENCH) $(TOOL)
 	@$(BENCH) scale $(TOOL) $(BUILD) $(or $(RUNS),1) $(KINDS)
+
+bench-gate: $(BENCH)
+	@$(BENCH) gate $(or $(TRIALS),1000) $(ROUNDS)
 
 $(BUILD)/cli/dev/bench/bench_test.run: $(BENCH)
