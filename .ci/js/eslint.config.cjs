@@ -16,4 +16,5 @@ module.exports = [
   },
   { files: ["lib/record/**/*.js"], languageOptions: { sourceType: "commonjs", globals: globals.node } },
   { files: ["cli/**/*.mjs"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ["cli/tests/record/programs/page/*.js"], languageOptions: { globals: globals.browser } },
 ];

@@ -60,6 +60,8 @@ static bool report(struct cli_session *session, const struct tt_record_options *
         return tt_fail_memory(&session->err);
     if (!cli_session_begin(session) || !cli_report.run(session, cli_report.defaults))
         return false;
+    struct tt_warning *warnings = session->trace->warnings.of; /* these two were just printed */
+    warnings[TT_WARN_FROM_RECORDER].count = warnings[TT_WARN_FAILED_RUN].count = 0;
     struct tt_output *out = session->out;
     tt_write_text(out, "\nThe recording is in ");
     tt_write_plain(out, tt_str_of(directory));

@@ -212,6 +212,7 @@ START_TEST(every_reader_and_encoding)
         "tree testdata/workerd-sleep.cpuprofile",
         "tree testdata/workerd-unknown-categories.perfetto",
         "tree testdata/fuzz/folded",
+        "info testdata/recording-v1",
         "tree testdata/small.json testdata/small.json",
         "txt testdata/fuzz/perfetto/converted.perfetto",
         "txt --raw testdata/fuzz/perfetto/converted.perfetto",

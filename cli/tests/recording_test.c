@@ -326,7 +326,25 @@ START_TEST(a_trace_that_has_the_manifests_name_is_still_a_trace)
 }
 END_TEST
 
-TT_RUN_TESTS(only_the_listed_files_are_read_and_they_take_their_names,
+#define VERSION_1 " testdata/recording-v1"
+
+START_TEST(a_real_recording_of_version_1_still_reads)
+{
+    const char *top = shell_output("trace-tool top" VERSION_1 ROWS);
+    tt_assert_holds(top, "priceCart,file:///srv/shop/src/server.ts,10,10");
+    tt_assert_lacks(top, "warmCache");
+    tt_assert_holds(shell_output("trace-tool report -q" VERSION_1), "its warm-up is left out");
+    tt_assert_holds(shell_output("trace-tool top --since 0s --thread indexer.js" VERSION_1 ROWS),
+                    ",36,buildIndex,");
+    tt_assert_holds(shell_output("trace-tool top --metric bytes" VERSION_1 SELF_TIMES),
+                    " warmCache=1311040 ");
+    ck_assert_str_eq(shell_output("trace-tool requests" VERSION_1 ROWS " | grep -c /cart"), "3\n");
+    tt_assert_holds(shell_output("trace-tool info" VERSION_1), "node 20.20.2");
+}
+END_TEST
+
+TT_RUN_TESTS(a_real_recording_of_version_1_still_reads,
+             only_the_listed_files_are_read_and_they_take_their_names,
              a_profile_and_a_trace_log_of_one_thread_are_one_named_thread,
              a_pause_in_node_takes_its_exact_time_and_the_profile_keeps_its_total,
              a_turn_in_node_owns_the_whole_of_each_sample_that_was_taken_in_it,

@@ -286,7 +286,7 @@ static bool look_for_work(struct tt_tab *tab, const char *what, int64_t *task_ns
     *is_busy |= probe_workers(tab);
     if (!measure_tasks(tab, what, task_ns))
         return false;
-    *is_busy |= *task_ns - before > TICK_NS / 100 * BUSY_PERCENT;
+    *is_busy |= (*task_ns - before) / (TICK_NS / 100) > BUSY_PERCENT;
     return true;
 }
 

@@ -131,6 +131,8 @@ struct tt_table tt_report_table_facts(const struct tt_report_view *view)
     double rate = tt_cpu_throttling(trace);
     const char *throttling =
         rate > 1 ? text_of(tt_format_cell(&table, " at %gx CPU throttling", rate)) : "";
+    const char *warmup =
+        trace->warnings.of[TT_NOTE_WARMUP].count ? "; its warm-up is left out" : "";
     bool has_gc = report->records_gc;
     TT_ADD_ROW(&table, tt_integer_cell(length), rate > 0 ? tt_real_cell(rate) : null,
                SPLIT_CELLS(report->parts), has_gc ? tt_integer_cell(gc->count) : null,
@@ -139,7 +141,7 @@ struct tt_table tt_report_table_facts(const struct tt_report_view *view)
                startup->count ? tt_integer_cell(startup->total) : null,
                length == TT_NONE
                    ? tt_text_cell(tt_str_of("empty"))
-                   : tt_format_cell(&table, "%s%s", duration(&table, length), throttling),
+                   : tt_format_cell(&table, "%s%s%s", duration(&table, length), throttling, warmup),
                startup->count ? tt_format_cell(&table, "%s for %" PRId64 " Worker%s",
                                                duration(&table, startup->total), startup->count,
                                                plural(startup->count))
