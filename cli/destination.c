@@ -131,6 +131,14 @@ bool cli_destination_open(struct cli_destination *destination, const char *path,
     return !failure || tt_fail_errno(err, TT_ERROR_OUTPUT, path, failure);
 }
 
+bool cli_destination_check(const char *path, struct tt_error *err)
+{
+    struct cli_destination destination;
+    bool ok = cli_destination_open(&destination, path, err);
+    cli_destination_close(&destination, &(struct tt_error){.code = TT_ERROR_OUTPUT});
+    return ok;
+}
+
 void cli_destination_close(struct cli_destination *destination, struct tt_error *err)
 {
     struct tt_output *out = &destination->out;

@@ -20,4 +20,7 @@ bool cli_destination_open(struct cli_destination *destination, const char *path,
  */
 void cli_destination_close(struct cli_destination *destination, struct tt_error *err);
 
+/* Whether `path` could be opened. It is left as it was. */
+bool cli_destination_check(const char *path, struct tt_error *err);
+
 #endif

@@ -92,6 +92,25 @@ void cli_print_message(bool is_warning, const char *sentence, enum cli_color col
     tt_output_flush(&out);
 }
 
+void cli_say(void *shared, bool is_warning, const char *sentence)
+{
+    const struct cli_shared *options = shared;
+    if (!options->quiet)
+        cli_print_message(is_warning, sentence, options->color);
+}
+
+void cli_print_quoted(struct tt_str text)
+{
+    struct message buffer;
+    struct tt_output out = begin_message(&buffer);
+    for (struct tt_str line; text.len && tt_str_split(&text, '\n', &line);) {
+        tt_write_text(&out, "| ");
+        tt_write_plain(&out, line);
+        tt_write_char(&out, '\n');
+    }
+    tt_output_flush(&out);
+}
+
 void cli_print_warnings(const struct tt_warnings *warnings, enum tt_severity least,
                         enum cli_color color)
 {
@@ -138,6 +157,22 @@ struct tt_progress cli_progress_start(struct cli_progress *progress)
     *progress = (struct cli_progress){.next_ns = now_ns() + DELAY_NS};
     return (struct tt_progress){is_capable_terminal(STDERR_FILENO) ? draw_progress : NULL,
                                 progress};
+}
+
+void cli_progress_say(struct cli_progress *progress, const char *sentence)
+{
+    const int64_t log_step_ns = INT64_C(15000000000);
+    if (is_capable_terminal(STDERR_FILENO)) {
+        struct message buffer;
+        struct tt_output out = begin_message(&buffer);
+        tt_write_text(&out, ERASE_LINE);
+        tt_write_fitted(&out, tt_str_of(sentence), terminal_width(STDERR_FILENO) - 1, false);
+        tt_output_flush(&out);
+        progress->drawn = true;
+    } else if (now_ns() >= progress->next_ns) {
+        cli_print_message(false, sentence, CLI_COLOR_NEVER);
+        progress->next_ns = now_ns() + log_step_ns;
+    }
 }
 
 void cli_progress_end(struct cli_progress *progress)

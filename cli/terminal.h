@@ -14,6 +14,12 @@ void cli_print_error(const struct tt_error *err, enum cli_color color);
 
 void cli_print_message(bool is_warning, const char *sentence, enum cli_color color);
 
+/* Another program's output. Each line gets a prefix, so that none is a command to a CI service. */
+void cli_print_quoted(struct tt_str text);
+
+/* For struct tt_record_options, with a struct cli_shared as the context. It heeds --quiet. */
+void cli_say(void *shared, bool is_warning, const char *sentence);
+
 /* One line for each kind that is at least this severe. */
 void cli_print_warnings(const struct tt_warnings *warnings, enum tt_severity least,
                         enum cli_color color);
@@ -25,6 +31,10 @@ struct cli_progress {
 
 /* Draws a bar once reading has taken half a second, if standard error is a terminal. */
 struct tt_progress cli_progress_start(struct cli_progress *progress);
+
+/* Shows a sentence in place of the last one, or in a log adds one every few seconds. */
+void cli_progress_say(struct cli_progress *progress, const char *sentence);
+
 void cli_progress_end(struct cli_progress *progress);
 
 #endif

@@ -1,22 +1,13 @@
 #include "command.h"
 #include "gate/baseline.h"
+#include "gate/stopping.h"
 #include "render/budget_template.h"
 #include "render/check_tables.h"
-#include "runs.h"
+#include "verdicts.h"
 
-/* Continues enum tt_format. */
-enum check_format { FORMAT_JUNIT = TT_FORMAT_YAML + 1, FORMAT_GITHUB };
+static const struct cli_check_options defaults = {0};
 
-struct check_options {
-    const char *budget;
-    tt_texts baselines;
-    bool paired, fail_unsure, allow_damage, init, summarize;
-    enum check_format format;
-};
-
-static const struct check_options defaults = {0};
-
-#define AT(member) offsetof(struct check_options, member)
+#define AT(member) offsetof(struct cli_check_options, member)
 
 static const struct cli_option options[] = {
     {"budget", 0, "FILE", CLI_TEXT, AT(budget), "check the runs against the rules in FILE"},
@@ -37,7 +28,7 @@ static const struct cli_option options[] = {
 };
 
 static const char *find_usage_error(const struct cli_session *session,
-                                    const struct check_options *own)
+                                    const struct cli_check_options *own)
 {
     if (own->init && (own->summarize || own->budget))
         return "--init writes a new budget, so it cannot be used with --budget or --summarize";
@@ -68,10 +59,10 @@ static bool read_budget(struct cli_session *session, const char *path, struct tt
     return ok && tt_paths_add(&session->paths, path, err);
 }
 
-static bool read_runs(struct cli_session *session, const struct check_options *own,
-                      struct tt_run_set *runs)
+static bool read_runs(struct cli_session *session, const struct cli_check_options *own,
+                      struct cli_sides sides, struct tt_run_set *runs)
 {
-    if (!cli_runs_read(runs, session, own->baselines, session->operands))
+    if (!cli_runs_read(runs, session, sides.base, sides.new))
         return false;
     return own->allow_damage || !tt_warnings_show_damage(&runs->summary.warnings) ||
            tt_fail(&session->err, TT_ERROR_DAMAGE,
@@ -91,7 +82,7 @@ static bool require_events(const struct tt_summary *summary, bool needs_time, st
     return true;
 }
 
-static bool write_file(struct cli_session *session, const struct check_options *own,
+static bool write_file(struct cli_session *session, const struct cli_check_options *own,
                        const struct tt_run_set *runs)
 {
     const tt_views *views = &runs->views;
@@ -102,14 +93,14 @@ static bool write_file(struct cli_session *session, const struct check_options *
             tt_fail_memory(&session->err));
 }
 
-static bool write_results(struct cli_session *session, enum check_format format,
+static bool write_results(struct cli_session *session, enum cli_check_format format,
                           const struct tt_run_set *runs, const struct tt_check *check,
                           const tt_check_results *results)
 {
-    if (format >= FORMAT_JUNIT)
-        return tt_write_check_annotations(session->out,
-                                          format == FORMAT_JUNIT ? tt_write_junit : tt_write_github,
-                                          check, results) ||
+    if (format >= CLI_FORMAT_JUNIT)
+        return tt_write_check_annotations(
+                   session->out, format == CLI_FORMAT_JUNIT ? tt_write_junit : tt_write_github,
+                   check, results) ||
                tt_fail_memory(&session->err);
     struct tt_check_tables all;
     tt_check_tables(&all, runs, check, results);
@@ -124,11 +115,14 @@ static bool write_results(struct cli_session *session, enum check_format format,
         session, (struct tt_table *[]){&all.facts, &all.rows, &all.callers, &all.runs}, 4);
 }
 
-static bool evaluate(struct cli_session *session, const struct check_options *own,
-                     const struct tt_run_set *runs, const struct tt_budget *budget)
+static bool evaluate(struct cli_session *session, const struct cli_check_options *own,
+                     const struct tt_run_set *runs, const struct tt_budget *budget,
+                     bool *is_settled)
 {
     struct tt_check check = {budget,           &runs->summary, runs->base,      runs->new,
                              TT_ALPHA_OF_ROWS, own->paired,    own->fail_unsure};
+    if (is_settled)
+        return tt_check_is_settled(&check, is_settled, &session->err);
     tt_check_results results = {0};
     bool ok = tt_check_evaluate(&check, &results, &session->err) &&
               write_results(session, own->format, runs, &check, &results);
@@ -137,25 +131,32 @@ static bool evaluate(struct cli_session *session, const struct check_options *ow
     return ok;
 }
 
-static bool run(struct cli_session *session, const void *own_options)
+bool cli_check_sides(struct cli_session *session, const struct cli_check_options *own,
+                     struct cli_sides sides)
 {
-    const struct check_options *own = own_options;
-    const char *problem = find_usage_error(session, own);
-    if (problem)
-        return tt_fail(&session->err, TT_ERROR_USAGE, "%s", problem);
     bool writes_file = own->init || own->summarize;
     struct tt_run_set runs = {.is_paired = own->paired};
     struct tt_budget budget = {0};
     uint32_t view;
-    bool ok =
-        (!writes_file || tt_views_add(&runs.views, cli_session_view(session), &view) ||
-         tt_fail_memory(&session->err)) &&
-        (!own->budget || read_budget(session, own->budget, &budget, &runs.views)) &&
-        read_runs(session, own, &runs) &&
-        (writes_file ? write_file(session, own, &runs) : evaluate(session, own, &runs, &budget));
+    bool ok = (!writes_file || tt_views_add(&runs.views, cli_session_view(session), &view) ||
+               tt_fail_memory(&session->err)) &&
+              (!own->budget || read_budget(session, own->budget, &budget, &runs.views));
+    if (ok && sides.new.count)
+        ok = read_runs(session, own, sides, &runs) &&
+             (writes_file ? write_file(session, own, &runs)
+                          : evaluate(session, own, &runs, &budget, sides.is_settled));
     tt_budget_release(&budget);
     tt_run_set_release(&runs);
     return ok;
+}
+
+static bool run(struct cli_session *session, const void *own_options)
+{
+    const struct cli_check_options *own = own_options;
+    const char *problem = find_usage_error(session, own);
+    if (problem)
+        return tt_fail(&session->err, TT_ERROR_USAGE, "%s", problem);
+    return cli_check_sides(session, own, (struct cli_sides){own->baselines, session->operands});
 }
 
 const struct cli_command cli_check = {

@@ -1,20 +1,11 @@
 #include "command.h"
+#include "gate/stopping.h"
 #include "render/diff_tables.h"
-#include "runs.h"
+#include "verdicts.h"
 
-struct diff_options {
-    size_t divider;
-    enum tt_grouping by;
-    enum tt_measure measure; /* TT_MEASURES until it is given */
-    bool paired, shares;
-    double min_change;
-    size_t limit;
-};
+static const struct cli_diff_options defaults = {CLI_DIFF_DEFAULTS};
 
-static const struct diff_options defaults = {
-    .measure = TT_MEASURES, .min_change = TT_DEFAULT_MIN_CHANGE, .limit = CLI_DEFAULT_ROWS};
-
-#define AT(member) offsetof(struct diff_options, member)
+#define AT(member) offsetof(struct cli_diff_options, member)
 
 static const struct cli_option options[] = {
     {"vs", 0, NULL, CLI_DIVIDER, AT(divider), "separate the base runs from the new runs"},
@@ -32,8 +23,8 @@ static const struct cli_option options[] = {
     {0},
 };
 
-static bool write_diff(struct cli_session *session, const struct diff_options *own,
-                       const struct tt_run_set *runs, const struct tt_query *query)
+static bool compare(struct cli_session *session, const struct cli_diff_options *own,
+                    const struct tt_run_set *runs, const struct tt_query *query, bool *is_settled)
 {
     const struct tt_comparison comparison = {&runs->summary,   runs->base,      runs->new,  *query,
                                              TT_ALPHA_OF_ROWS, own->min_change, own->paired};
@@ -43,6 +34,8 @@ static bool write_diff(struct cli_session *session, const struct diff_options *o
         return tt_fail(&session->err, TT_ERROR_USAGE,
                        "the baseline file was not summarized with these route patterns; write it "
                        "again, giving `trace-tool check --summarize` the same options");
+    if (is_settled)
+        return tt_comparison_is_settled(&comparison, is_settled) || tt_fail_memory(&session->err);
     struct tt_diff_tables diff;
     if (!tt_diff_tables(&diff, runs, &comparison, own->limit))
         return tt_fail_memory(&session->err);
@@ -50,7 +43,7 @@ static bool write_diff(struct cli_session *session, const struct diff_options *o
     return cli_session_write(session, tables, TT_COUNT(tables));
 }
 
-static bool build_query(const struct diff_options *own, struct tt_query *query,
+static bool build_query(const struct cli_diff_options *own, struct tt_query *query,
                         struct tt_error *err)
 {
     bool by_route = own->by == TT_BY_ROUTE;
@@ -67,31 +60,40 @@ static bool build_query(const struct diff_options *own, struct tt_query *query,
                    "--shares works only with the self or total time of functions");
 }
 
-static bool run(struct cli_session *session, const void *own_options)
+bool cli_diff_sides(struct cli_session *session, const struct cli_diff_options *own,
+                    struct cli_sides sides)
 {
-    const struct diff_options *own = own_options;
-    const tt_texts *operands = &session->operands;
-    size_t base_count = own->divider ? own->divider - 1 : operands->count == 2;
-    if (!base_count || base_count == operands->count)
-        return tt_fail(
-            &session->err, TT_ERROR_USAGE,
-            "diff needs runs to compare: use `diff BASE NEW`, or `diff BASE... --vs NEW...`");
     struct tt_query query = {0};
     if (!build_query(own, &query, &session->err))
         return false;
+    if (!sides.new.count)
+        return true;
     if (own->by != TT_BY_ROUTE)
         session->shared.filters.by = own->by;
 
     struct tt_run_set runs = {.is_paired = own->paired};
     struct tt_view view = cli_session_view(session);
     view.is_compared = true;
-    bool ok =
-        (tt_views_add(&runs.views, view, &query.view) || tt_fail_memory(&session->err)) &&
-        cli_runs_read(&runs, session, (tt_texts){operands->items, base_count},
-                      (tt_texts){operands->items + base_count, operands->count - base_count}) &&
-        write_diff(session, own, &runs, &query);
+    bool ok = (tt_views_add(&runs.views, view, &query.view) || tt_fail_memory(&session->err)) &&
+              cli_runs_read(&runs, session, sides.base, sides.new) &&
+              compare(session, own, &runs, &query, sides.is_settled);
     tt_run_set_release(&runs);
     return ok;
+}
+
+static bool run(struct cli_session *session, const void *own_options)
+{
+    const struct cli_diff_options *own = own_options;
+    const tt_texts *operands = &session->operands;
+    size_t base_count = own->divider ? own->divider - 1 : operands->count == 2;
+    if (!base_count || base_count == operands->count)
+        return tt_fail(
+            &session->err, TT_ERROR_USAGE,
+            "diff needs runs to compare: use `diff BASE NEW`, or `diff BASE... --vs NEW...`");
+    return cli_diff_sides(
+        session, own,
+        (struct cli_sides){{operands->items, base_count},
+                           {operands->items + base_count, operands->count - base_count}});
 }
 
 const struct cli_command cli_diff = {

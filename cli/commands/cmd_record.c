@@ -37,13 +37,6 @@ static const struct cli_option options[] = {
     {0},
 };
 
-static void say(void *context, bool is_warning, const char *sentence)
-{
-    const struct cli_shared *shared = context;
-    if (!shared->quiet)
-        cli_print_message(is_warning, sentence, shared->color);
-}
-
 static void suggest(struct tt_output *out, const char *command, const char *directory,
                     const char *after)
 {
@@ -80,13 +73,13 @@ static bool run(struct cli_session *session, const void *values)
     struct tt_record_options own = *(const struct tt_record_options *)values;
     struct tt_record_result result;
     own.command = session->operands;
-    own.say = say;
+    own.say = cli_say;
     own.context = &session->shared;
     bool ok = tt_record(&own, &result, &session->err);
     char kept[sizeof result.directory + 64];
     snprintf(kept, sizeof kept, "What was recorded so far is in %s.", result.directory);
     if (!ok && *result.directory)
-        say(own.context, false, kept);
+        cli_say(own.context, false, kept);
     if (*result.failure) {
         session->program_failed = true;
         cli_print_message(false, result.failure, session->shared.color);

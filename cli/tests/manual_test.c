@@ -47,7 +47,7 @@ START_TEST(every_choice_is_on_its_commands_page_or_in_the_overview)
         const char *words =
             shell_output("cat %s " OVERVIEW " | tr -cs a-z0-9 ' '", page_of(*command));
         for (struct cli_option_walk walk = {*command}; cli_next_option(&walk);) {
-            if (walk.option->value != CLI_CHOICE)
+            if (walk.borrowed || walk.option->value != CLI_CHOICE)
                 continue;
             struct tt_str rest = tt_str_of(walk.option->argument), choice;
             while (tt_str_split(&rest, '|', &choice))

@@ -25,9 +25,10 @@ START_TEST(each_command_succeeds)
     for (const char *rest = tt_test_read("README.md").ptr, *block;
          (block = next_block(&rest, "sh"));) {
         for (struct tt_str lines = tt_str_of(block), line; tt_str_split(&lines, '\n', &line);) {
-            /* `make check-record` has the programs that `record` needs. */
+            /* `make check-record` has the programs that these two need. */
             if (!tt_str_starts_with(line, "trace-tool ") ||
-                tt_str_starts_with(line, "trace-tool record "))
+                tt_str_starts_with(line, "trace-tool record ") ||
+                tt_str_starts_with(line, "trace-tool compare "))
                 continue;
             struct shell_result result = shell("cd $TMP && %.*s", TT_STR_ARGS(line));
             ck_assert_msg(result.status == 0, "%.*s: %s", TT_STR_ARGS(line), result.err);

@@ -1,0 +1,41 @@
+/* What `diff` and `check` do once their runs are named, which `compare` does with its rounds. */
+#ifndef CLI_VERDICTS_H
+#define CLI_VERDICTS_H
+
+#include "gate/compare.h"
+#include "runs.h"
+
+struct cli_diff_options {
+    size_t divider;
+    enum tt_grouping by;
+    enum tt_measure measure; /* TT_MEASURES until it is given */
+    bool paired, shares;
+    double min_change;
+    size_t limit;
+};
+
+#define CLI_DIFF_DEFAULTS \
+    .measure = TT_MEASURES, .min_change = TT_DEFAULT_MIN_CHANGE, .limit = CLI_DEFAULT_ROWS
+
+/* Continues enum tt_format. */
+enum cli_check_format { CLI_FORMAT_JUNIT = TT_FORMAT_YAML + 1, CLI_FORMAT_GITHUB };
+
+struct cli_check_options {
+    const char *budget;
+    tt_texts baselines;
+    bool paired, fail_unsure, allow_damage, init, summarize;
+    enum cli_check_format format;
+};
+
+struct cli_sides {
+    tt_texts base, new; /* with no new runs, only the options and the budget are checked */
+    bool *
+        is_settled; /* if given, it gets whether the verdicts are settled, and nothing is printed */
+};
+
+bool cli_diff_sides(struct cli_session *session, const struct cli_diff_options *own,
+                    struct cli_sides sides);
+bool cli_check_sides(struct cli_session *session, const struct cli_check_options *own,
+                     struct cli_sides sides);
+
+#endif

@@ -1,0 +1,3 @@
+rules:
+  - function: computeTax
+    max_growth: { self: 50% }
