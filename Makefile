@@ -107,7 +107,8 @@ $(BUILD)/generated/%.js.inc: %.js
 	@mkdir -p $(@D)
 	$(SHOWN) od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' >$@
 
-$(BUILD)/lib/render/svg/page.o $(BUILD)/lib/record/node.o: $(EMBEDDED)
+$(BUILD)/lib/render/svg/page.o $(BUILD)/lib/record/node.o $(BUILD)/lib/record/workerd/runtime.o: \
+    $(EMBEDDED)
 
 $(BUILD)/lib/%.o: lib/%.c $(GENERATED)
 	@mkdir -p $(@D)

@@ -4,6 +4,7 @@
 
 #include "command.h"
 #include "completions.h"
+#include "record/workerd/stand_in.h"
 #include "terminal.h"
 
 enum { EXIT_CHECK_FAILED = 1, EXIT_USAGE = 2, EXIT_ERROR = 3, EXIT_PROGRAM_FAILED = 4 };
@@ -90,9 +91,21 @@ static void dispatch(char *const *argv, struct cli_session *session)
         run_command(command, argv + 1, session);
 }
 
+/* `record` links our program under workerd's name. */
+static int stand_in_for_workerd(char **argv)
+{
+    struct tt_error err = {0};
+    int status = tt_stand_in_for_workerd(argv, &err);
+    if (err.code != TT_OK)
+        cli_print_error(&err, (struct cli_shared){0}.color);
+    return status;
+}
+
 int cli_main(int argc, char **argv)
 {
     struct cli_session session = {0};
+    if (argc > 0 && tt_is_workerd_stand_in(argv[0]))
+        return stand_in_for_workerd(argv);
     signal(SIGPIPE, SIG_IGN); /* so that `| head` under `set -o pipefail` succeeds */
     cli_terminal_init();
     dispatch(argv + (argc > 0), &session);

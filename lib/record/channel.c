@@ -17,6 +17,8 @@ enum opcode { CONTINUATION, TEXT, BINARY, CLOSE = 8, PING, PONG };
 enum { FINAL = 0x80, RESERVED = 0x70, OPCODE = 0x0F };        /* in a frame's first byte */
 enum { MASKED = 0x80, LENGTH_IN_2 = 126, LENGTH_IN_8 = 127 }; /* in its second */
 
+#define NORMAL_END ((struct tt_str){"\x03\xE8", 2}) /* the status 1000 */
+
 #define CLOSED "closed the connection"
 #define NO_MEMORY "sent more than fits in memory"
 #define TOO_LONG "sent a message that is too long"
@@ -269,10 +271,18 @@ void tt_channel_init(struct tt_channel *channel, int input, int output, enum tt_
     fcntl(output, F_SETFL, fcntl(output, F_GETFL) | O_NONBLOCK);
 }
 
+void tt_channel_close(struct tt_channel *channel, int64_t deadline)
+{
+    send_as(channel, CLOSE, NORMAL_END, deadline);
+    while (read_more(channel, deadline) && tt_now() < deadline)
+        channel->taken = channel->received.count;
+    fail(channel, CLOSED);
+}
+
 void tt_channel_release(struct tt_channel *channel)
 {
     if (channel->framing == TT_WEBSOCKET)
-        send_as(channel, CLOSE, (struct tt_str){"\x03\xE8", 2}, 0); /* 1000: a normal end */
+        send_as(channel, CLOSE, NORMAL_END, 0);
     close(channel->input);
     if (channel->output != channel->input)
         close(channel->output);

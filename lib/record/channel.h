@@ -41,4 +41,7 @@ bool tt_channel_send(struct tt_channel *channel, struct tt_str message, int64_t 
  * the deadline has passed; the part that has come is then kept for the next call. */
 bool tt_channel_receive(struct tt_channel *channel, struct tt_str *message, int64_t deadline);
 
+/* Ends a WebSocket, and waits until the peer has closed the connection too. */
+void tt_channel_close(struct tt_channel *channel, int64_t deadline);
+
 #endif

@@ -103,6 +103,11 @@ struct tt_inspector *tt_inspector_connect(struct tt_address address, const char 
     return NULL;
 }
 
+void tt_inspector_end_session(struct tt_inspector *inspector, int64_t timeout_ns)
+{
+    tt_channel_close(&inspector->channel, tt_now() + timeout_ns);
+}
+
 void tt_inspector_free(struct tt_inspector *inspector)
 {
     if (!inspector)

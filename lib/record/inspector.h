@@ -24,6 +24,9 @@ struct tt_inspector *tt_inspector_connect(struct tt_address address, const char 
                                           struct tt_error *err);
 struct tt_inspector *tt_inspector_over_pipe(int input, int output, struct tt_error *err);
 
+/* Closes a WebSocket, and waits until the peer has done so too. */
+void tt_inspector_end_session(struct tt_inspector *inspector, int64_t timeout_ns);
+
 /* Closes the connection. `inspector` may be NULL. */
 void tt_inspector_free(struct tt_inspector *inspector);
 

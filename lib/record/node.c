@@ -59,17 +59,6 @@ struct node {
     bool has_started;
 };
 
-static bool write_scratch(struct tt_recorder *recorder, const char *name, const void *bytes,
-                          size_t size)
-{
-    const char *path = tt_recorder_format(recorder, "%s/%s", recorder->scratch, name);
-    FILE *file = fopen(path, "wb");
-    bool ok = file && fwrite(bytes, size, 1, file) == 1;
-    if (file && fclose(file) != 0)
-        ok = false;
-    return ok || tt_fail_errno(recorder->err, TT_ERROR_OUTPUT, path, errno);
-}
-
 /* They are in a package.json, which also keeps one further up from making the scripts ES modules.
  */
 static bool write_settings(struct tt_recorder *recorder, const char *option)
@@ -91,7 +80,7 @@ static bool write_settings(struct tt_recorder *recorder, const char *option)
 }
 
 /* Within double quotes, NODE_OPTIONS takes a backslash to mean the character after it. */
-static const char *require_option(struct tt_recorder *recorder)
+const char *tt_node_require_option(struct tt_recorder *recorder, const char *name)
 {
     const char *option = "--require \"";
     for (const char *rest = recorder->scratch; *rest;) {
@@ -100,7 +89,7 @@ static const char *require_option(struct tt_recorder *recorder)
                                     length, rest);
         rest += length;
     }
-    return tt_recorder_format(recorder, "%s/preload.js\"", option);
+    return tt_recorder_format(recorder, "%s/%s\"", option, name);
 }
 
 static bool install_preload(struct tt_recorder *recorder, const char *option)
@@ -109,7 +98,9 @@ static bool install_preload(struct tt_recorder *recorder, const char *option)
     bool ok = mkdir(threads, S_IRWXU) == 0 ||
               tt_fail_errno(recorder->err, TT_ERROR_OUTPUT, threads, errno);
     for (size_t i = 0; ok && i < TT_COUNT(scripts); i++)
-        ok = write_scratch(recorder, scripts[i].name, scripts[i].bytes, scripts[i].size);
+        ok = tt_recorder_save_scratch(
+            recorder, scripts[i].name,
+            (struct tt_str){(const char *)scripts[i].bytes, scripts[i].size});
     return ok && write_settings(recorder, option);
 }
 
@@ -118,7 +109,8 @@ static bool start(struct tt_recorder *recorder)
     struct node *node = recorder->state;
     const tt_texts *command = &recorder->options->command;
     /* Ours comes first, so that the user's own preloads are in the profile. */
-    const char *option = require_option(recorder), *own = getenv("NODE_OPTIONS");
+    const char *option = tt_node_require_option(recorder, "preload.js"),
+               *own = getenv("NODE_OPTIONS");
     const char *environment[] = {
         tt_recorder_format(recorder, "NODE_OPTIONS=%s%s%s", option, own ? " " : "", own ? own : ""),
         NULL};

@@ -15,6 +15,9 @@
 
 #include "record/recorder.h"
 
+/* The part of NODE_OPTIONS that preloads a script in the scratch directory. */
+const char *tt_node_require_option(struct tt_recorder *recorder, const char *name);
+
 enum tt_node_stage { TT_NODE_UNKNOWN, TT_NODE_RUNNING, TT_NODE_SAVING, TT_NODE_SAVED };
 
 /* Of the main thread of a process. */

@@ -1,6 +1,7 @@
 #include "record/profiler.h"
 
 #include "record/sources.h"
+#include "json/writer.h"
 
 struct profile_kind {
     const char *stop, *ending, *type;
@@ -104,9 +105,30 @@ bool tt_profiler_start_late(struct tt_recorder *recorder, struct tt_target targe
     return ok;
 }
 
+/* No string in a profile can hold this key unescaped. */
+static void write_renamed(struct tt_output *out, struct tt_str profile, const json_t *renamed)
+{
+    static const char key[] = "\"callFrame\":";
+    for (const char *found; (found = tt_str_find(profile, key));) {
+        size_t length = (size_t)(found - profile.ptr) + strlen(key);
+        struct tt_str written = tt_message_member(tt_str_after(profile, length), "url");
+        json_t *url = tt_message_parse(written);
+        const char *other =
+            json_is_string(url) ? tt_message_text(renamed, json_string_value(url)) : "";
+        json_decref(url);
+        length = *other ? (size_t)(written.ptr - profile.ptr) : length;
+        tt_write(out, (struct tt_str){profile.ptr, length});
+        if (*other)
+            tt_write_json_string(out, tt_str_of(other));
+        profile = tt_str_after(profile, length + (*other ? written.len : 0));
+    }
+    tt_write(out, profile);
+}
+
 static bool save_profile(struct tt_recorder *recorder, struct tt_target target,
                          const struct profile_kind *kind, struct tt_recorded_file file,
-                         struct tt_sampled_scripts *scripts, struct tt_error *err)
+                         const json_t *renamed, struct tt_sampled_scripts *scripts,
+                         struct tt_error *err)
 {
     struct tt_str result;
     if (!tt_inspector_call_for_text(target.inspector, tt_call_to(target, kind->stop, NULL), &result,
@@ -118,20 +140,36 @@ static bool save_profile(struct tt_recorder *recorder, struct tt_target target,
                        kind->stop);
     file.path = tt_recorder_format(recorder, "%s.%s", file.path, kind->ending);
     file.type = kind->type;
-    if (!tt_recorder_save(recorder, file.path, profile))
-        return tt_fail(err, TT_ERROR_OUTPUT, "%s could not be written", file.path);
-    tt_manifest_add_file(&recorder->manifest, file);
-    return recorder->options->no_sources || tt_find_sampled_scripts(profile, scripts) ||
-           tt_fail_memory(err);
+    struct tt_output changed = {.descriptor = TT_TO_MEMORY};
+    if (json_object_size(renamed)) {
+        write_renamed(&changed, profile, renamed);
+        profile = tt_output_text(&changed);
+    }
+    bool ok = (!changed.failure || tt_fail_memory(err)) &&
+              (tt_recorder_save(recorder, file.path, profile) ||
+               tt_fail(err, TT_ERROR_OUTPUT, "%s could not be written", file.path));
+    if (ok)
+        tt_manifest_add_file(&recorder->manifest, file);
+    ok = ok && (recorder->options->no_sources || tt_find_sampled_scripts(profile, scripts) ||
+                tt_fail_memory(err));
+    tt_output_release(&changed);
+    return ok;
 }
 
 bool tt_profiler_save(struct tt_recorder *recorder, struct tt_target target,
                       struct tt_recorded_file file, struct tt_error *err)
 {
+    return tt_profiler_save_renamed(recorder, target, file, NULL, err);
+}
+
+bool tt_profiler_save_renamed(struct tt_recorder *recorder, struct tt_target target,
+                              struct tt_recorded_file file, const json_t *renamed,
+                              struct tt_error *err)
+{
     struct tt_sampled_scripts scripts = {0};
-    bool ok = save_profile(recorder, target, &cpu, file, &scripts, err) &&
+    bool ok = save_profile(recorder, target, &cpu, file, renamed, &scripts, err) &&
               (!recorder->options->allocations ||
-               save_profile(recorder, target, &heap, file, &scripts, err));
+               save_profile(recorder, target, &heap, file, renamed, &scripts, err));
     if (ok)
         tt_store_sources_from_inspector(recorder, target, &scripts);
     tt_sampled_scripts_release(&scripts);

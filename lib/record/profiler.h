@@ -25,4 +25,9 @@ bool tt_profiler_start_late(struct tt_recorder *recorder, struct tt_target targe
 bool tt_profiler_save(struct tt_recorder *recorder, struct tt_target target,
                       struct tt_recorded_file file, struct tt_error *err);
 
+/* The same, where frames are to have other URLs, which `renamed` gives by the old ones. */
+bool tt_profiler_save_renamed(struct tt_recorder *recorder, struct tt_target target,
+                              struct tt_recorded_file file, const json_t *renamed,
+                              struct tt_error *err);
+
 #endif

@@ -8,6 +8,7 @@
 #include "record/network.h"
 #include "record/page_server.h"
 #include "record/signals.h"
+#include "record/workerd/command.h"
 
 enum { POLL_STEP_NS = 10000000, READY_STEP_NS = 100000000 };
 
@@ -22,6 +23,8 @@ static const struct tt_runtime *choose_runtime(const struct tt_record_options *o
         return &tt_chromium_runtime;
     if (options->attach)
         return &tt_attach_runtime;
+    if (options->workers || options->categories || tt_command_serves_workers(&options->command))
+        return &tt_workerd_runtime;
     return &tt_node_runtime;
 }
 
@@ -225,6 +228,8 @@ static bool check_options(const struct tt_record_options *options, struct tt_err
     if (!options->page && (options->steps.count || options->throttle > 0 || options->browser))
         return tt_fail(err, TT_ERROR_USAGE,
                        "--click, --eval, --throttle and --browser need --page");
+    if (!options->command.count && (options->workers || options->categories))
+        return tt_fail(err, TT_ERROR_USAGE, "--workers and --categories need a command after --");
     if (options->interval &&
         (options->interval < SHORTEST_INTERVAL_NS || options->interval > LONGEST_INTERVAL_NS))
         return tt_fail(err, TT_ERROR_USAGE, "--interval must be between 10us and 1s");

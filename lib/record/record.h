@@ -16,6 +16,9 @@ struct tt_record_options {
     int64_t deadline;           /* on tt_now()'s clock */
     bool allocations, per_request, no_sources;
 
+    bool workers;
+    const char *categories;
+
     const char *browser;
     tt_texts steps; /* in order, each as two: "click" and a selector, or "eval" and a script */
     double throttle;

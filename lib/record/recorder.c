@@ -40,12 +40,23 @@ void tt_recorder_warn(struct tt_recorder *recorder, const char *format, ...)
     recorder->options->say(recorder->options->context, true, sentence);
 }
 
-bool tt_recorder_save(struct tt_recorder *recorder, const char *name, struct tt_str bytes)
+static bool write_file(struct tt_recorder *recorder, const char *path, struct tt_str bytes)
 {
-    const char *path = tt_recorder_format(recorder, "%s/%s", recorder->directory, name);
     FILE *file = fopen(path, "wb");
     bool ok = file && (!bytes.len || fwrite(bytes.ptr, bytes.len, 1, file) == 1);
     if (file && fclose(file) != 0)
         ok = false;
     return ok || tt_fail_errno(recorder->err, TT_ERROR_OUTPUT, path, errno);
+}
+
+bool tt_recorder_save(struct tt_recorder *recorder, const char *name, struct tt_str bytes)
+{
+    return write_file(recorder, tt_recorder_format(recorder, "%s/%s", recorder->directory, name),
+                      bytes);
+}
+
+bool tt_recorder_save_scratch(struct tt_recorder *recorder, const char *name, struct tt_str bytes)
+{
+    return write_file(recorder, tt_recorder_format(recorder, "%s/%s", recorder->scratch, name),
+                      bytes);
 }

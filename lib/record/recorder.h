@@ -57,6 +57,7 @@ struct tt_runtime {
 extern const struct tt_runtime tt_node_runtime;
 extern const struct tt_runtime tt_attach_runtime;
 extern const struct tt_runtime tt_chromium_runtime;
+extern const struct tt_runtime tt_workerd_runtime;
 
 /* Text that lasts as long as the recorder. When memory runs out, it is empty and the error is set.
  */
@@ -66,8 +67,9 @@ TT_PRINTF(2) const char *tt_recorder_format(struct tt_recorder *recorder, const 
 TT_PRINTF(2) void tt_recorder_say(struct tt_recorder *recorder, const char *format, ...);
 TT_PRINTF(2) void tt_recorder_warn(struct tt_recorder *recorder, const char *format, ...);
 
-/* Writes a file in the recording's directory. Its folder must exist. */
+/* Writes a file in the recording's directory, or in the scratch one. Its folder must exist. */
 bool tt_recorder_save(struct tt_recorder *recorder, const char *name, struct tt_str bytes);
+bool tt_recorder_save_scratch(struct tt_recorder *recorder, const char *name, struct tt_str bytes);
 
 /* Whether SIGINT, SIGTERM or SIGHUP has come, for a runtime that waits long in `start` or `poll`.
  */

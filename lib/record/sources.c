@@ -93,15 +93,20 @@ static bool is_source_map(struct tt_recorder *recorder, struct tt_str text)
     return is_map;
 }
 
+bool tt_find_source_map(struct tt_recorder *recorder, struct tt_script_source source, tt_chars *map)
+{
+    struct tt_str map_url = source.map_url ? tt_str_of(source.map_url)
+                                           : tt_script_comment(source.text, "sourceMappingURL");
+    return map_url.len &&
+           find_map(recorder, source.location ? source.location : source.url, map_url, map);
+}
+
 /* Returns its path in the recording, or NULL. */
 static const char *store_map(struct tt_recorder *recorder, struct tt_script_source source,
                              const char *script_path)
 {
-    struct tt_str map_url = source.map_url ? tt_str_of(source.map_url)
-                                           : tt_script_comment(source.text, "sourceMappingURL");
     tt_chars found = {0};
-    if (!source.map.len && map_url.len &&
-        find_map(recorder, source.location ? source.location : source.url, map_url, &found))
+    if (!source.map.len && tt_find_source_map(recorder, source, &found))
         source.map = tt_chars_text(&found);
     const char *path = source.map.len && is_source_map(recorder, source.map)
                            ? tt_recorder_format(recorder, "%s.map", script_path)
@@ -157,10 +162,14 @@ void tt_store_source_from_disk(struct tt_recorder *recorder, const char *url)
     free(text.items);
 }
 
+bool tt_has_source(const char *url)
+{
+    return *url && !tt_str_matches(tt_str_of(url), "wasm:*,*.wasm,node:*,node-internal:*,"
+                                                   "cloudflare:*,cloudflare-internal:*,workerd:*");
+}
+
 static bool add_script(struct tt_str call_frame, struct tt_sampled_scripts *scripts)
 {
-    static const char without_source[] =
-        "wasm:*,*.wasm,node:*,node-internal:*,cloudflare:*,cloudflare-internal:*,workerd:*";
     char id[24];
     struct tt_str written = tt_message_member(call_frame, "scriptId");
     if (tt_str_matches(written, "\"*\""))
@@ -169,8 +178,7 @@ static bool add_script(struct tt_str call_frame, struct tt_sampled_scripts *scri
     if (json_object_get(scripts->urls, id) || !*id || id[strspn(id, "0123456789")])
         return true;
     json_t *url = tt_message_parse(tt_message_member(call_frame, "url"));
-    if (json_string_length(url) &&
-        !tt_str_matches(tt_str_of(json_string_value(url)), without_source))
+    if (json_is_string(url) && tt_has_source(json_string_value(url)))
         return json_object_set_new(scripts->urls, id, url) == 0;
     json_decref(url);
     return true;

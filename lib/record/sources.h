@@ -21,6 +21,13 @@ struct tt_script_source {
  * the script's own origin if that is on this machine. It is kept only if it is a source map. */
 void tt_store_source(struct tt_recorder *recorder, struct tt_script_source source);
 
+/* Reads that map into `map`, whose items the caller frees. */
+bool tt_find_source_map(struct tt_recorder *recorder, struct tt_script_source source,
+                        tt_chars *map);
+
+/* False for Wasm and for the runtime's own scripts. */
+bool tt_has_source(const char *url);
+
 /* Stores the script that a file: URL or a path names, unless one with that URL is stored already or
  * the file is no script. */
 void tt_store_source_from_disk(struct tt_recorder *recorder, const char *url);
