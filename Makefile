@@ -1,6 +1,7 @@
 # make                  builds build/trace-tool; `make deps` first installs what that needs
 # make demo             tries it on a recording
-# make check            runs the tests; also check-sanitized, -threads, -browser, -record, -completions
+# make check            runs the tests; also check-sanitized, -threads, -browser, -record, -wrangler,
+#                       -completions
 # make fuzz             also fuzz-replay and coverage: see cli/dev/fuzz/README.md
 # make bench            also bench-scale: see cli/dev/bench/README.md
 # make lint             also lint-scripts, and `make format` to fix the layout
@@ -80,7 +81,7 @@ TESTS = $(filter-out $(if $(IBERTY),,%/demangle_test),$(patsubst %.c,$(BUILD)/%,
 TOOL = $(BUILD)/trace-tool
 
 .PHONY: all demo check check-sanitized check-threads check-browser check-record \
-        check-completions lint lint-scripts format golden readme-picture clean libraries
+        check-wrangler check-completions lint lint-scripts format golden readme-picture clean libraries
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -171,6 +172,12 @@ check-record: $(TOOL) $(BUILD)/workerd/installed
 	TRACE_TOOL=$(abspath $(TOOL)) NODES='$(NODES)' \
 	    PATH="$(abspath $(BUILD))/workerd/node_modules/.bin:$$PATH" \
 	    node --test --test-concurrency=1 $(filter $(ONLY),$(wildcard cli/tests/record/*_test.mjs))
+
+# Runs wrangler dev, which needs Node.js 22 or later, in a network namespace that has only loopback.
+check-wrangler: $(TOOL) $(BUILD)/wrangler/installed
+	TRACE_TOOL=$(abspath $(TOOL)) NODES=node \
+	    PATH="$(abspath $(BUILD))/wrangler/node_modules/.bin:$$PATH" \
+	    unshare -rn sh -c 'ip link set lo up && node --test cli/tests/wrangler/wrangler_test.mjs'
 
 # Needs tmux, bash, zsh and fish.
 check-completions: $(TOOL)
