@@ -16,11 +16,15 @@ function withPreload(options = "") {
   return options.includes(settings.option) ? options : `${settings.option} ${options}`.trim();
 }
 
-/** A child that is given an environment of its own would not be recorded. */
+/**
+ * A child that is given an environment of its own would not be recorded. One that runs as another
+ * user cannot read the preload, and would not start.
+ */
 function followChildren() {
+  const user = process.geteuid?.();
   subscribe("child_process", (message) => {
     const child = /** @type {any} */ (message).process;
-    /** @param {{envPairs?: string[]}} options */
+    /** @param {{envPairs?: string[], uid?: number}} options */
     child.spawn = function wrapSpawn(options) {
       delete child.spawn;
       const name = "NODE_OPTIONS=";
@@ -28,7 +32,9 @@ function followChildren() {
       if (!Array.isArray(pairs)) return child.spawn(options);
       const own = pairs.find((pair) => pair.startsWith(name))?.slice(name.length);
       const others = pairs.filter((pair) => !pair.startsWith(name));
-      return child.spawn({ ...options, envPairs: [...others, name + withPreload(own)] });
+      const isSameUser = (options.uid ?? process.geteuid?.()) === user;
+      const value = isSameUser ? withPreload(own) : (own?.replace(settings.option, "") ?? "");
+      return child.spawn({ ...options, envPairs: [...others, name + value] });
     };
   });
 }

@@ -22,10 +22,11 @@ function saveAtExit(save) {
   const { emit, reallyExit } = untypedProcess;
   /** @param {unknown[]} args */
   untypedProcess.emit = function wrapEmit(...args) {
+    if (args[0] !== "exit") return emit.apply(this, args);
     try {
       return emit.apply(this, args);
     } finally {
-      if (args[0] === "exit") save();
+      save();
     }
   };
   // An exit listener that calls process.exit() never returns.

@@ -76,7 +76,7 @@ class Requests {
    * @param {number} id
    * @param {number} status
    */
-  end(id, status = this.rows[id * COLUMNS + STATUS]) {
+  end(id, status) {
     if (this.rows[id * COLUMNS + END]) return;
     this.rows[id * COLUMNS + END] = now();
     this.rows[id * COLUMNS + STATUS] = status;
@@ -96,6 +96,7 @@ function watchServers(requests, turns) {
   /** @this {object} */
   function onClose() {
     requests.end(Tag.get(this), FAILED);
+    turns?.end(Tag.get(this));
   }
   on("http.server.request.start", ({ request, socket }) => {
     const id = requests.begin(request, request.method, request.url);
@@ -135,7 +136,7 @@ function watchClients(requests, turns) {
   }
   on("http.client.request.start", ({ request }) => {
     begin(request, `${request.protocol}//${request.getHeader("host") ?? request.host}`);
-    request.on("close", () => requests.end(Tag.get(request), FAILED));
+    request.on("close", () => requests.end(Tag.get(request), request.res?.statusCode ?? FAILED));
   });
   on("http.client.response.finish", ({ request, response }) => {
     requests.end(Tag.get(request), response.statusCode);

@@ -131,6 +131,7 @@ class Thread {
   /** @param {() => void} startRecording */
   start(startRecording) {
     attempt(() => {
+      if (existsSync(statePath(threadId, "saved"))) this.#replaceEarlier();
       writeFileSync(statePath(threadId, "running"), JSON.stringify(this.#state));
       try {
         startRecording();
@@ -138,6 +139,13 @@ class Thread {
         this.#finish("running", { error: String(error) });
       }
     });
+  }
+
+  /** After process.execve(), the files of the earlier program have the same names. */
+  #replaceEarlier() {
+    fs.rmSync(statePath(threadId, "saved"));
+    fs.rmSync(outputPath(threadId, "trace.json"), { force: true });
+    this.warn("took the place of an earlier program, which is missing from the recording");
   }
 
   /** @param {() => object} saveFiles returns more for the state */
