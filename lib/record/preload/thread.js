@@ -9,6 +9,7 @@ const { getEnvironmentData, isMainThread, threadId } = require("node:worker_thre
 // Taken now, since an app's tests may put mocks in their place.
 const { appendFileSync, existsSync, readFileSync, readdirSync, renameSync, writeFileSync } = fs;
 const { hrtime, pid } = process;
+const { setTimeout } = globalThis;
 
 const KEY = "trace-tool";
 
@@ -183,16 +184,26 @@ function announceListener(signal, listens) {
   attempt(() => writeFileSync(`${__dirname}/${pid}.${signal}`, listens ? "1" : ""));
 }
 
-/** Gives the address of each TCP server, for --load. An inspector is no such server. */
+/** @param {import("node:net").Server} server */
+function announceServer(server) {
+  const bound = server.address();
+  if (!bound || typeof bound === "string") return;
+  const address = ["::", "0.0.0.0"].includes(bound.address) ? "127.0.0.1" : bound.address;
+  const host = address.includes(":") ? `[${address}]` : address;
+  const scheme = "setSecureContext" in server ? "https" : "http";
+  attempt(() => appendFileSync(`${__dirname}/servers`, `${scheme}://${host}:${bound.port}\n`));
+}
+
+/**
+ * Gives the address of each server, for --load, which takes the first. An inspector is no such
+ * server. The delay passes over one that only tests whether a port is free, as Vite's does, and lets
+ * an HTTP server come before a plain TCP one.
+ */
 function announceServers() {
   subscribe("tracing:net.server.listen:asyncEnd", (message) => {
     const { server } = /** @type {{server: import("node:net").Server}} */ (message);
-    const bound = server.address();
-    if (!bound || typeof bound === "string") return;
-    const address = ["::", "0.0.0.0"].includes(bound.address) ? "127.0.0.1" : bound.address;
-    const host = address.includes(":") ? `[${address}]` : address;
-    const scheme = "setSecureContext" in server ? "https" : "http";
-    attempt(() => appendFileSync(`${__dirname}/servers`, `${scheme}://${host}:${bound.port}\n`));
+    const isHttp = "timeout" in server;
+    setTimeout(announceServer, isHttp ? 20 : 1000, server).unref();
   });
 }
 

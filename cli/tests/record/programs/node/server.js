@@ -20,6 +20,9 @@ const routes = {
   drop: (request) => request.destroy(),
 };
 
+// Some servers first test whether a port is free.
+const probe = http.createServer().listen(0, "127.0.0.1", () => probe.close());
+
 http
   .createServer(async (request, response) => {
     const route = routes[request.url.split(/[/?]/)[1]];
