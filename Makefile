@@ -207,10 +207,10 @@ $(BUILD)/%/installed: .ci/%/package.json .ci/%/package-lock.json
 
 lint-scripts: $(BUILD)/js/installed
 	NODE_PATH=$(BUILD)/js/node_modules $(JS_TOOLS)/eslint --config .ci/js/eslint.config.cjs \
-	    --max-warnings 0 $(SCRIPTS) cli/tests
+	    --max-warnings 0 $(SCRIPTS) cli
 	$(CHECK_TYPES) $(PAGE_SCRIPTS)
 	$(CHECK_TYPES) --lib es2022 --module node16 --typeRoots $(BUILD)/js/node_modules/@types \
-	    --types node $(NODE_SCRIPTS)
+	    --types node $(NODE_SCRIPTS) cli/dev/bench/node_workload.js
 
 format:
 	clang-format -i $(SOURCES) $(HEADERS)

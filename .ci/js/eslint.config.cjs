@@ -14,7 +14,13 @@ module.exports = [
       "no-restricted-properties": ["error", { property: "innerHTML" }, { property: "outerHTML" }],
     },
   },
-  { files: ["lib/record/**/*.js"], languageOptions: { sourceType: "commonjs", globals: globals.node } },
+  {
+    files: ["lib/record/**/*.js", "cli/**/*.{js,cjs}"],
+    languageOptions: { sourceType: "commonjs", globals: globals.node },
+  },
   { files: ["cli/**/*.mjs"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
-  { files: ["cli/tests/record/programs/page/*.js"], languageOptions: { globals: globals.browser } },
+  {
+    files: ["cli/tests/record/programs/page/*.js"],
+    languageOptions: { sourceType: "module", globals: globals.browser },
+  },
 ];
