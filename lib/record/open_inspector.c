@@ -66,10 +66,11 @@ static bool has_ended(struct status status)
     return !status.state || status.state == 'Z';
 }
 
-/* A name proves nothing, but every build of Node exports or imports node::Start(). */
+/* A name proves nothing, but every build of Node exports or imports node::Start(). The
+ * comma keeps our own program from holding that very word. */
 static bool is_node(pid_t pid)
 {
-    return holds_word(proc_path(pid, "exe").text, "_ZN4node5StartEiPPc");
+    return holds_word(proc_path(pid, "exe").text, "_ZN4node5StartEiPPc,");
 }
 
 static bool check_process(pid_t pid, struct tt_error *err)
