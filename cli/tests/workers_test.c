@@ -106,6 +106,13 @@ START_TEST(each_routes_functions_have_the_time_that_they_measured)
 }
 END_TEST
 
+START_TEST(a_sample_without_a_stack_takes_none_from_another_request)
+{
+    ck_assert_double_gt(total_of("top --route /search " WORKERS "resume", "rankResults"), 0);
+    ck_assert_double_eq(total_of("top --route /cart " WORKERS "resume", "rankResults"), 0);
+}
+END_TEST
+
 START_TEST(profiles_add_no_time_and_routes_add_up_to_the_whole)
 {
     static const char *const views[] = {"top " OVERLAP, "top --by route " OVERLAP,
@@ -233,6 +240,7 @@ END_TEST
 TT_RUN_TESTS(latencies_are_the_clients_on_every_release,
              duration_that_the_file_cannot_settle_is_null_with_a_warning,
              each_routes_functions_have_the_time_that_they_measured,
+             a_sample_without_a_stack_takes_none_from_another_request,
              profiles_add_no_time_and_routes_add_up_to_the_whole,
              an_export_of_a_route_ranks_the_same, every_kind_of_request_has_a_row_under_its_caller,
              requests_say_what_they_ran_and_what_they_waited_for,

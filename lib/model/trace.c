@@ -29,6 +29,7 @@ void tt_trace_free(struct tt_trace *trace)
         free(trace->threads.items[i].samples.items);
         free(trace->threads.items[i].hints.items);
         free(trace->threads.items[i].extra_samples.items);
+        free(trace->threads.items[i].stackless_samples.items);
     }
     for (size_t i = 0; i < trace->tracks.count; i++)
         if (trace->tracks.items[i].events.capacity > TT_SHORT_TRACK)

@@ -246,6 +246,7 @@ struct tt_thread {
     uint32_t profile_worker; /* a string, if a manifest says whose it is */
     bool is_workerd_profile; /* workerd wrote it, so it has no samples while the Worker waits */
     TT_VECTOR(struct tt_extra_samples) extra_samples; /* of a workerd profile */
+    tt_samples stackless_samples; /* its samples that were given an earlier stack, as recorded */
 };
 
 struct tt_process {

@@ -66,11 +66,14 @@ static uint32_t stack_collection(struct tt_trace *trace, struct states states, u
     return *made;
 }
 
-static void repair_stacks(struct tt_trace *trace, struct states states, const tt_samples *samples)
+/* `originals`, which may be NULL, gets the samples that are changed, as they were. */
+static void repair_stacks(struct tt_trace *trace, struct states states, const tt_samples *samples,
+                          tt_samples *originals)
 {
     uint32_t before = 0, cause = 0;
     for (size_t i = 0, count = samples->count; i < count; i++) {
         struct tt_sample *sample = &samples->items[i];
+        const struct tt_sample original = *sample;
         enum state state = state_of(states, sample->stack);
         if (state == IN_PROGRAM && i && i + 1 < count &&
             is_failed_unwind(states, before, sample[1].stack))
@@ -80,6 +83,8 @@ static void repair_stacks(struct tt_trace *trace, struct states states, const tt
             cause = before;
         else if (cause && state_of(states, cause) != IDLE)
             sample->stack = stack_collection(trace, states, cause, before);
+        if (originals && sample->stack != original.stack)
+            tt_trace_allocated(trace, TT_PUSH(originals, original));
     }
 }
 
@@ -235,6 +240,7 @@ void tt_v8_profile_attach(struct tt_v8_profile *profile, struct tt_builder *buil
     const bool from_workerd = is_whole && is_from_workerd(profile);
     struct states states = {.first_stack = trace->stacks.count};
     tt_call_graph_resolve(&profile->graph, builder);
+    struct tt_thread *sampled = &trace->threads.items[thread];
     if (interval && !profile->id_count) {
         spread_hit_counts(profile, builder, start, interval);
     } else {
@@ -242,15 +248,15 @@ void tt_v8_profile_attach(struct tt_v8_profile *profile, struct tt_builder *buil
             space_evenly(profile, start, interval);
         time_samples(profile, builder, start, end);
         if (from_workerd)
-            count_extra_samples(profile, trace, states.first_stack, &trace->threads.items[thread]);
+            count_extra_samples(profile, trace, states.first_stack, sampled);
         if (!trace->out_of_memory && tt_trace_allocated(trace, find_states(trace, &states)))
-            repair_stacks(trace, states, &profile->samples);
+            repair_stacks(trace, states, &profile->samples,
+                          from_workerd ? &sampled->stackless_samples : NULL);
         free(states.of_stack);
         free(states.bottoms);
         free(states.collections);
     }
     keep_line_hits(profile, trace);
-    struct tt_thread *sampled = &trace->threads.items[thread];
     tt_samples_give(trace, &profile->samples, &sampled->samples);
     if (is_whole && thread) {
         sampled->profile_start = start;

@@ -117,6 +117,25 @@ static bool is_same_run(const struct tt_trace *trace, const struct host *host,
                                   (fit.in_its_turns || !fit.all));
 }
 
+/* The reader gave (program) and GC samples the stack of the code that was sampled last. That is
+ * taken back where the code ran in another turn, and so perhaps for another request. */
+static void restore_stacks(const struct host *host, int64_t offset, struct tt_thread *profile)
+{
+    const tt_samples *originals = &profile->stackless_samples;
+    const struct tt_stated_slice *turn_of_code = NULL;
+    for (size_t i = 0, next = 0, original = 0;
+         original < originals->count && i < profile->samples.count; i++) {
+        struct tt_sample *sample = &profile->samples.items[i];
+        const struct tt_stated_slice *turn = turn_at(host, &next, tt_add(sample->ts, offset));
+        if (sample->ts != originals->items[original].ts)
+            turn_of_code = turn;
+        else if (turn != turn_of_code)
+            sample->stack = originals->items[original++].stack;
+        else
+            original++;
+    }
+}
+
 /* A sample lasts until the next one in its turn or the turn's end, and the first of a turn reaches
  * back to its start. */
 static void cut_to_turns(const struct host *host, uint32_t worker, tt_samples *samples)
@@ -158,6 +177,7 @@ static void merge(struct tt_trace *trace, const struct host *host, struct tt_thr
 {
     struct tt_thread *thread = &trace->threads.items[host->thread];
     const char *path = tt_trace_text(trace, profile->profile_path).ptr;
+    restore_stacks(host, thread->monotonic_offset, profile);
     for (size_t i = 0; i < profile->samples.count; i++)
         profile->samples.items[i].ts =
             tt_add(profile->samples.items[i].ts, thread->monotonic_offset);
