@@ -20,7 +20,8 @@ static const struct {
     [TT_WARN_DATA_LOST] = {"data-lost", TT_DAMAGE, "gap was", "gaps were",
                            "left where events were lost to a buffer overflow",
                            "Totals are too low, and times after a gap are approximate. Record "
-                           "fewer categories or a lighter load."},
+                           "fewer categories or a lighter load. workerd holds about 200 requests a "
+                           "second, and 15 under wrangler."},
     [TT_WARN_NAMES_LOST] = {"names-lost", TT_DAMAGE, "event name is", "event names are",
                             "missing from the file",
                             "Such events are shown as (unnamed #ID). In workerd, send one request "
@@ -141,7 +142,8 @@ static const struct {
     [TT_WARN_NO_TURNS] = {"no-turns", TT_ADVICE, "CPU profile was", "CPU profiles were",
                           "merged into a trace that has no turns",
                           "Function times are estimates, and are not tied to requests. Record the "
-                          "category workerd.async, which releases from November 2026 on have."},
+                          "category workerd.async, which releases from November 2026 on have, with "
+                          "a load that does not overflow the buffer."},
     [TT_WARN_BROKEN_SYMBOLS] = {"broken-symbols", TT_ADVICE, "symbol file", "symbol files",
                                 "could not be read as a source map or a Wasm module",
                                 "Functions keep their recorded names. Build the file again."},

@@ -157,6 +157,12 @@ test("a load that fails keeps the recording", async (t) => {
   assertWhole(project, 3, ["failed-run"]);
 });
 
+test("an overflow says how much was lost", async (t) => {
+  const project = new Project(t, "workers");
+  const { stderr } = await project.record(...load(1, "/flood"), ...SERVE);
+  assert.match(stderr, /workerd.perfetto: \d+\.\d% of the trace is lost.* a lighter load/);
+});
+
 test("a stuck Worker is killed, and the trace is kept", async (t) => {
   const project = new Project(t, "workers");
   const job = project.start("record", "-o", "rec", ...load(1, "/stuck"), ...SERVE);

@@ -53,7 +53,10 @@ struct pf_reader {
 
     int64_t started_at; /* or TT_NONE */
     bool stopped, clears_periodically;
-    uint64_t chunks_discarded;
+    int64_t gaps, first_gap_offset;
+    struct pf_buffer_totals {
+        uint64_t bytes_written, bytes_overwritten, chunks_discarded;
+    } buffers;
 };
 
 /* Decodes with protobuf-c, into memory that lasts until the next call. Counts a failure. */

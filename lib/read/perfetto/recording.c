@@ -1,5 +1,6 @@
 /* Packets about the recording itself: what it asked for, and whether it ended well. */
 #include <inttypes.h>
+#include <stdio.h>
 
 #include "perfetto.pb-c.h"
 #include "read/perfetto/dispatch.h"
@@ -50,9 +51,12 @@ static void handle_config(struct pf_reader *reader, const Pf__TraceConfig *confi
 
 static void handle_stats(struct pf_reader *reader, const Pf__TraceStats *stats)
 {
-    reader->chunks_discarded = 0; /* each packet counts from the start */
-    for (size_t i = 0; i < stats->n_buffer_stats; i++)
-        reader->chunks_discarded += stats->buffer_stats[i]->chunks_discarded;
+    reader->buffers = (struct pf_buffer_totals){0}; /* each packet counts from the start */
+    for (size_t i = 0; i < stats->n_buffer_stats; i++) {
+        reader->buffers.bytes_written += stats->buffer_stats[i]->bytes_written;
+        reader->buffers.bytes_overwritten += stats->buffer_stats[i]->bytes_overwritten;
+        reader->buffers.chunks_discarded += stats->buffer_stats[i]->chunks_discarded;
+    }
 }
 
 static void handle_service_event(struct pf_reader *reader, const Pf__TracingServiceEvent *event,
@@ -86,6 +90,17 @@ void pf_handle_other_packet(struct pf_reader *reader, const struct tt_field *pay
     }
 }
 
+static void warn_of_gaps(const struct pf_reader *reader)
+{
+    struct pf_buffer_totals totals = reader->buffers;
+    char share[64] = "";
+    if (totals.bytes_overwritten && totals.bytes_overwritten <= totals.bytes_written)
+        snprintf(share, sizeof share, "%.1f%% of the trace is lost, ",
+                 100 * (double)totals.bytes_overwritten / (double)totals.bytes_written);
+    tt_warn(&reader->trace->warnings, TT_WARN_DATA_LOST, reader->gaps,
+            "%s: %sfirst at byte %" PRId64, reader->builder->path, share, reader->first_gap_offset);
+}
+
 void pf_check_recording(struct pf_reader *reader, int64_t cut_at)
 {
     struct tt_warnings *warnings = &reader->trace->warnings;
@@ -94,7 +109,9 @@ void pf_check_recording(struct pf_reader *reader, int64_t cut_at)
         tt_builder_warn_cut(reader->builder, cut_at);
     else if (reader->started_at != TT_NONE && !reader->stopped)
         tt_warn(warnings, TT_WARN_NOT_STOPPED, 1, "%s", path);
+    if (reader->gaps)
+        warn_of_gaps(reader);
     /* A buffer that discards, as Chrome's does, loses the end, and no later packet says so. */
-    if (reader->chunks_discarded)
+    if (reader->buffers.chunks_discarded)
         tt_warn(warnings, TT_WARN_DATA_LOST, 1, "%s: the buffer filled up before the end", path);
 }

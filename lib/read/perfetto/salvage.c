@@ -75,10 +75,10 @@ static size_t count_repeats(const struct pf_recovery *recovery)
     return matches == 1 && held_match_recent(recovery, start, count - start) ? count - start : 0;
 }
 
-static void warn_of_gap(struct pf_reader *reader, int64_t offset)
+static void count_gap(struct pf_reader *reader, int64_t offset)
 {
-    tt_warn(&reader->trace->warnings, TT_WARN_DATA_LOST, 1, "%s: first at byte %" PRId64,
-            reader->builder->path, offset);
+    if (!reader->gaps++)
+        reader->first_gap_offset = offset;
 }
 
 static void mark_gap(struct pf_reader *reader, struct pf_recovery *recovery)
@@ -176,7 +176,7 @@ static void cross_gap(struct pf_reader *reader, struct pf_sequence *sequence, bo
 {
     struct pf_recovery *recovery = &sequence->recovery;
     struct tt_packet first = held_packet(recovery, 0);
-    warn_of_gap(reader, first.offset);
+    count_gap(reader, first.offset);
     mark_gap(reader, recovery);
     if (first.clears_state)
         return;
@@ -226,7 +226,7 @@ void pf_admit_packet(struct pf_reader *reader, struct pf_sequence *sequence,
     struct pf_recovery *recovery = &sequence->recovery;
     bool gap = follows_gap(sequence, packet);
     if (gap && !reader->builder->salvage) {
-        warn_of_gap(reader, packet->offset);
+        count_gap(reader, packet->offset);
         recovery->lost = true;
         gap = false;
     }

@@ -125,6 +125,16 @@ START_TEST(no_slice_pairs_across_a_gap)
 }
 END_TEST
 
+START_TEST(the_warning_says_how_much_was_overwritten)
+{
+    struct tt_trace *trace = tt_test_load(tt_test_perfetto(START BEGIN(1, "a") FLAGGED_BEGIN(
+        10, "b") "packet { trace_stats { buffer_stats { bytes_written:800 bytes_overwritten:300 } "
+                 "} }"));
+    tt_assert_holds(trace->warnings.of[TT_WARN_DATA_LOST].detail, ": 37.5% of the trace is lost");
+    tt_trace_free(trace);
+}
+END_TEST
+
 START_TEST(repeated_packets_count_once_and_are_no_loss)
 {
     tt_assert_reads(tt_test_perfetto(START BEGIN(1, "a") END(2) START BEGIN(1, "a") END(2) BEGIN(
@@ -152,6 +162,6 @@ END_TEST
 
 TT_RUN_TESTS(slices_after_a_gap_keep_their_durations_and_nearly_their_times,
              lost_start_leaves_durations_under_numbered_names, as_recorded_drops_what_follows_a_gap,
-             no_slice_pairs_across_a_gap, repeated_packets_count_once_and_are_no_loss,
-             regular_rhythm_is_not_taken_for_a_repeat,
+             no_slice_pairs_across_a_gap, the_warning_says_how_much_was_overwritten,
+             repeated_packets_count_once_and_are_no_loss, regular_rhythm_is_not_taken_for_a_repeat,
              producer_that_clears_its_state_is_not_second_guessed)

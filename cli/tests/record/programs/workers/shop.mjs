@@ -50,6 +50,9 @@ export default {
         return new Response(buildLabels());
       case "/plugin":
         return loadPlugin(env).fetch(request);
+      case "/flood":
+        await Promise.all(Array.from({ length: 9000 }, waitForStock));
+        return new Response("ok");
       case "/stuck":
         return spinForever();
       default:
