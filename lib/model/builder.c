@@ -89,7 +89,9 @@ uint32_t tt_builder_new_thread(struct tt_builder *builder, uint32_t process, str
 
 static struct tt_key pack(struct tt_track_key key)
 {
-    return (struct tt_key){(uint64_t)key.space << 32 | key.scope, key.process, key.id};
+    enum { SPACE_BITS = 3 }; /* which leaves enough to tell a process's threads apart */
+    uint32_t kind = key.tid << SPACE_BITS | key.space;
+    return (struct tt_key){(uint64_t)kind << 32 | key.scope, key.process, key.id};
 }
 
 void tt_builder_expect_track(const struct tt_builder *builder, struct tt_track_key key)

@@ -49,6 +49,7 @@ struct tt_track_key {
     uint32_t process; /* 0 if the key holds in all processes */
     uint32_t scope;
     uint64_t id;
+    uint32_t tid; /* 0 if the key holds in all threads */
 };
 
 struct tt_builder_file {

@@ -2,7 +2,7 @@
 #ifndef TT_READ_PHASE_H
 #define TT_READ_PHASE_H
 
-#include "model/trace.h"
+#include "model/builder.h"
 
 /* What decides an event's track. */
 enum tt_placement {
@@ -19,5 +19,26 @@ struct tt_phase {
 };
 
 struct tt_phase tt_phase_of(int letter);
+
+/* Whether an id of this category means something only in the thread that wrote it. */
+bool tt_ids_are_per_thread(const struct tt_builder *builder, uint32_t category);
+
+/* The track with `key` for an event of `category` that `thread` wrote. */
+uint32_t tt_async_track(struct tt_builder *builder, struct tt_track_key key, uint32_t name,
+                        uint32_t category, uint32_t thread);
+
+/* An event of phase C, each of whose arguments is the value of one series. */
+struct tt_counter_event {
+    int64_t offset;
+    uint32_t name, category;
+    uint32_t id; /* a string, or 0 */
+    uint32_t process;
+    uint32_t thread; /* needed only if the category's ids are per thread */
+};
+
+/* Fills `value` but for its time, and returns its track. Returns 0, with a warning, if `arg` is not
+ * a number. */
+uint32_t tt_counter_value(struct tt_builder *builder, const struct tt_counter_event *counter,
+                          const struct tt_arg *arg, struct tt_event *value);
 
 #endif

@@ -1,5 +1,7 @@
 #include "runtime/classify.h"
 
+#include "runtime/node.h"
+
 const char *tt_kind_name(enum tt_kind kind)
 {
     static const char *const names[TT_KINDS] = {
@@ -87,6 +89,6 @@ void tt_classify_trace(struct tt_trace *trace)
     for (size_t id = 1; id < trace->threads.count; id++) {
         struct tt_thread *thread = &trace->threads.items[id];
         thread->is_main |= tt_str_matches(tt_trace_text(trace, thread->name),
-                                          "CrRendererMain,JavaScriptMainThread,workerd");
+                                          "CrRendererMain,workerd," TT_NODE_MAIN_THREAD);
     }
 }

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "model/builder.h"
+#include "runtime/node.h"
 
 /* A profile's tid is its worker's number, or 0, and the log has that number in the thread's name.
  */
@@ -19,8 +20,9 @@ static bool is_same_thread(const struct tt_trace *trace, const struct tt_thread 
         return false;
     char worker[32];
     snprintf(worker, sizeof worker, "[worker %" PRId64 "]", profiled->tid);
-    return tt_str_starts_with(tt_trace_text(trace, logged->name),
-                              profiled->tid ? worker : "JavaScriptMainThread");
+    struct tt_str name = tt_trace_text(trace, logged->name);
+    return profiled->tid ? tt_str_starts_with(name, worker)
+                         : tt_str_matches(name, TT_NODE_MAIN_THREAD);
 }
 
 static void join_profile(struct tt_trace *trace, struct tt_thread *profiled, const tt_ids *logs)
@@ -46,7 +48,7 @@ void tt_node_join_profiles(struct tt_trace *trace)
     for (uint32_t id = 1; id < trace->threads.count; id++) {
         const struct tt_thread *thread = &trace->threads.items[id];
         if (!thread->samples.count &&
-            tt_str_matches(tt_trace_text(trace, thread->name), "JavaScriptMainThread*,[worker *"))
+            tt_str_matches(tt_trace_text(trace, thread->name), TT_NODE_MAIN_THREAD ",[worker *"))
             tt_trace_allocated(trace, TT_PUSH(&logs, id));
     }
     for (size_t id = 1; id < trace->threads.count; id++)

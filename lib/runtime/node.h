@@ -7,6 +7,9 @@
 
 #include "model/trace.h"
 
+/* Globs for what Node calls its main thread, and for what the system calls it. */
+#define TT_NODE_MAIN_THREAD "JavaScriptMainThread*,node-MainThread"
+
 /* The category of the turns. */
 #define TT_NODE_TURNS "node.turn"
 

@@ -180,6 +180,32 @@ START_TEST(child_that_ends_with_its_parent_is_not_rounded_past_it)
 }
 END_TEST
 
+#define OF_NODE(tid) "'name':'r','cat':'node,node.http','id':'0x1','pid':1,'tid':" #tid
+#define COUNT(tid) "'name':'n','cat':'node,node.console','args':{'data':1},'pid':1,'tid':" #tid
+
+START_TEST(each_thread_of_node_has_its_own_ids)
+{
+    assert_reads("[" ASYNC("b", 1, OF_NODE(1)) ASYNC("b", 2, OF_NODE(2)) ASYNC("e", 4, OF_NODE(1))
+                     ASYNC("e", 9, OF_NODE(2)) "]",
+                 "r 1000+3000 | r 2000+7000", "");
+    assert_reads("[" ASYNC("C", 1, COUNT(1)) ASYNC("C", 2, COUNT(2)) "]",
+                 "n data 1000=1 | n data 2000=1", "");
+}
+END_TEST
+
+START_TEST(a_threads_ids_hold_in_its_next_file)
+{
+    const char *paths[] = {tt_test_write("1.log", tt_test_json("[" ASYNC("b", 1, OF_NODE(1))
+                                                                   ASYNC("b", 2, OF_NODE(2)) "]")),
+                           tt_test_write("2.log", tt_test_json("[" ASYNC("e", 4, OF_NODE(1))
+                                                                   ASYNC("e", 9, OF_NODE(2)) "]"))};
+    struct tt_error err = {0};
+    struct tt_trace *trace = tt_test_try_load(paths, TT_COUNT(paths), false, &err);
+    ck_assert_str_eq(tt_test_events(trace), "r 1000+3000 | r 2000+7000");
+    tt_trace_free(trace);
+}
+END_TEST
+
 TT_RUN_TESTS(every_container_reads_the_same, object_that_never_closes_is_cut_short,
              broken_event_costs_at_most_itself, unescaped_names_are_repaired_with_a_warning,
              times_may_be_negative_huge_or_quoted, threads_are_told_apart_by_pid_and_by_word,
@@ -189,4 +215,5 @@ TT_RUN_TESTS(every_container_reads_the_same, object_that_never_closes_is_cut_sho
              event_may_be_larger_than_the_input_window,
              survives_cuts_changed_bytes_and_failed_allocations,
              brackets_in_an_unescaped_string_do_not_end_the_file,
-             child_that_ends_with_its_parent_is_not_rounded_past_it)
+             child_that_ends_with_its_parent_is_not_rounded_past_it,
+             each_thread_of_node_has_its_own_ids, a_threads_ids_hold_in_its_next_file)

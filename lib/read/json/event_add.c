@@ -1,5 +1,4 @@
 #include <inttypes.h>
-#include <math.h>
 
 #include "base/hash.h"
 #include "read/json/json_events.h"
@@ -117,9 +116,7 @@ static uint32_t track_of(struct tt_json_events *events, const struct tt_json_eve
         .scope = placement == TT_PLACE_BY_NAME_AND_ID ? event->name : event->category,
         .id = event->id.value,
     };
-    return tt_builder_track(
-        builder, key,
-        (struct tt_track){.name = event->name, .process = record->process, .thread = thread});
+    return tt_async_track(builder, key, event->name, event->category, thread);
 }
 
 /* Rounding `ts` and `dur` apart, as Perfetto does, can put a child's end past its parent's. */
@@ -178,41 +175,28 @@ static void add_metadata(struct tt_json_events *events, const struct tt_json_eve
     }
 }
 
-/* "NAME KEY", or "NAME id: ID KEY", as Perfetto names them. */
-static uint32_t counter_name(struct tt_trace *trace, const struct tt_json_event *event,
-                             uint32_t key)
+static uint32_t id_as_text(struct tt_trace *trace, struct tt_json_id id)
 {
-    const char *name = tt_trace_text(trace, event->name).ptr,
-               *series = tt_trace_text(trace, key).ptr;
-    if (!event->id.present)
-        return tt_trace_intern_format(trace, TT_NAME_PART " " TT_NAME_PART, name, series);
-    if (!event->id.is_text)
-        return tt_trace_intern_format(trace, TT_NAME_PART " id: %" PRIu64 " " TT_NAME_PART, name,
-                                      event->id.value, series);
-    return tt_trace_intern_format(trace, TT_NAME_PART " id: " TT_NAME_PART " " TT_NAME_PART, name,
-                                  tt_trace_text(trace, (uint32_t)event->id.value).ptr, series);
+    return id.present && !id.is_text ? tt_trace_intern_format(trace, "%" PRIu64, id.value)
+                                     : (uint32_t)id.value;
 }
 
 static void add_counters(struct tt_json_events *events, const struct tt_json_event *event)
 {
     struct tt_builder *builder = events->builder;
     struct tt_trace *trace = builder->trace;
-    uint32_t process = tt_builder_process(builder, event->pid);
+    struct tt_counter_event counter = {event->offset, event->name, event->category,
+                                       id_as_text(trace, event->id),
+                                       tt_builder_process(builder, event->pid)};
+    if (tt_ids_are_per_thread(builder, event->category))
+        counter.thread = tt_json_event_thread(events, event);
     size_t args_before = trace->args.count;
     for (uint32_t id = parse_args(events, event); id; id = trace->args.items[id].next) {
-        double value;
-        if (!tt_arg_number(trace, &trace->args.items[id], &value) || !isfinite(value)) {
-            tt_builder_warn_broken(builder, event->offset, "a counter's value is not a number");
-            continue;
-        }
-        uint32_t name = counter_name(trace, event, trace->args.items[id].key);
-        uint32_t track = tt_builder_track(
-            builder, (struct tt_track_key){TT_KEY_COUNTER, process, name, 0},
-            (struct tt_track){.type = TT_TRACK_COUNTER, .name = name, .process = process});
-        uint32_t frame = tt_builder_event_frame(builder, name, event->category);
-        tt_builder_add(builder, track,
-                       &(struct tt_event){
-                           .ts = event->ts, .value = value, .frame = frame, .type = TT_COUNTER});
+        struct tt_event value;
+        uint32_t track = tt_counter_value(builder, &counter, &trace->args.items[id], &value);
+        value.ts = event->ts;
+        if (track)
+            tt_builder_add(builder, track, &value);
     }
     trace->args.count = args_before; /* nothing refers to them */
 }

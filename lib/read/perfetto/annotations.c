@@ -254,6 +254,12 @@ static struct tt_arg log_arg(const struct decoder *decoder, struct tt_str bytes)
     return (struct tt_arg){.type = TT_ARG_OBJECT, .first = list.first};
 }
 
+uint32_t pf_event_annotations(struct pf_reader *reader, const struct pf_event *event)
+{
+    const struct decoder decoder = {reader, reader->trace, event->sequence};
+    return annotation_list(&decoder, event->message.annotations, EVENT_DEBUG_ANNOTATIONS, 1);
+}
+
 uint32_t pf_event_args(struct pf_reader *reader, const struct pf_event *event)
 {
     const struct decoder decoder = {reader, reader->trace, event->sequence};
@@ -272,9 +278,7 @@ uint32_t pf_event_args(struct pf_reader *reader, const struct pf_event *event)
     if (!event->message.annotations.len)
         return typed.first;
     /* Merging also folds annotations that share a name. */
-    return tt_args_merge(
-        reader->trace, typed.first,
-        annotation_list(&decoder, event->message.annotations, EVENT_DEBUG_ANNOTATIONS, 1));
+    return tt_args_merge(reader->trace, typed.first, pf_event_annotations(reader, event));
 }
 
 void pf_collect_profile_part(struct pf_reader *reader, const struct pf_event *event)

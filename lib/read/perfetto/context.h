@@ -45,6 +45,7 @@ struct pf_reader {
     TT_VECTOR(struct pf_track) tracks; /* by id, less the file's first */
     struct pf_recent uuids[PF_RECENT_TRACKS];
     struct tt_id_map described_threads;
+    struct tt_id_map process_ranks, thread_ranks; /* of their names */
     TT_VECTOR(struct pf_location) locations;
     struct tt_map joined_categories;
     struct tt_id_map slice_translations, track_translations; /* string ids by string id */

@@ -43,6 +43,8 @@ static void release(struct pf_reader *reader)
     free(reader->pending.items);
     free(reader->tracks.items);
     tt_id_map_release(&reader->described_threads);
+    tt_id_map_release(&reader->process_ranks);
+    tt_id_map_release(&reader->thread_ranks);
     free(reader->locations.items);
     tt_map_release(&reader->joined_categories);
     tt_id_map_release(&reader->slice_translations);

@@ -1,6 +1,9 @@
 #include "read/perfetto/track_events.h"
 
+#include <inttypes.h>
+
 #include "perfetto.pb-c.h"
+#include "read/perfetto/owner_names.h"
 #include "read/phase.h"
 
 /* The track that an event names, itself or through its sequence's defaults, or 0. */
@@ -53,8 +56,31 @@ static uint32_t async_track(struct pf_reader *reader, const struct pf_event *eve
     uint32_t thread = thread_of(reader, event), process = trace->threads.items[thread].process;
     struct tt_track_key key = {TT_KEY_ASYNC_NUMBER, legacy->id_is_local ? process : 0, scope,
                                legacy->id};
-    return tt_builder_track(reader->builder, key,
-                            (struct tt_track){.process = process, .thread = thread});
+    return tt_async_track(reader->builder, key, 0, frame.category, thread);
+}
+
+/* V8 has no async phases under Perfetto, so Node's JavaScript writes typed begins and ends on the
+ * thread, with the id that pairs them. */
+static bool is_async_in_disguise(const struct pf_reader *reader, const struct pf_event *event)
+{
+    return event->legacy.has_id && !event->legacy.phase &&
+           tt_ids_are_per_thread(reader->builder,
+                                 reader->trace->frames.items[event->frame].category);
+}
+
+/* A callback does run on the thread. It has the id of its resource, and ends have no name. */
+static uint32_t disguised_track(struct pf_reader *reader, const struct pf_event *event)
+{
+    uint32_t track = async_track(reader, event, TT_PLACE_BY_CATEGORY_AND_ID);
+    uint32_t *open = &pf_track_info(reader, track)->open_callbacks;
+    if (event->message.type == PF__TRACK_EVENT__TYPE__TYPE_SLICE_END && *open)
+        --*open;
+    else if (event->message.type == PF__TRACK_EVENT__TYPE__TYPE_SLICE_BEGIN &&
+             tt_str_ends_with(tt_frame_name(reader->trace, event->frame), "_CALLBACK"))
+        ++*open;
+    else
+        return track;
+    return thread_track(reader, event);
 }
 
 static uint32_t choose_track(struct pf_reader *reader, const struct pf_event *event,
@@ -69,7 +95,8 @@ static uint32_t choose_track(struct pf_reader *reader, const struct pf_event *ev
         return tt_builder_instant_track(reader->builder,
                                         reader->trace->threads.items[thread].process);
     }
-    return thread_track(reader, event);
+    return is_async_in_disguise(reader, event) ? disguised_track(reader, event)
+                                               : thread_track(reader, event);
 }
 
 static struct tt_phase phase_of(const struct pf_event *event)
@@ -156,6 +183,26 @@ static void add_counter(struct pf_reader *reader, const struct pf_event *event, 
     pf_add_event(reader, track,
                  &(struct tt_event){.value = value, .frame = event->frame, .type = TT_COUNTER},
                  event->time);
+}
+
+static void add_legacy_counters(struct pf_reader *reader, const struct pf_event *event)
+{
+    struct tt_trace *trace = reader->trace;
+    const struct tt_frame *frame = &trace->frames.items[event->frame];
+    struct tt_counter_event counter = {reader->offset, frame->name, frame->category,
+                                       .thread = thread_of(reader, event)};
+    counter.process = trace->threads.items[counter.thread].process;
+    if (event->legacy.has_id)
+        counter.id = tt_trace_intern_format(trace, "0x%" PRIx64, event->legacy.id);
+    size_t args_before = trace->args.count;
+    for (uint32_t id = pf_event_annotations(reader, event); id; id = trace->args.items[id].next) {
+        struct tt_event value;
+        uint32_t track =
+            tt_counter_value(reader->builder, &counter, &trace->args.items[id], &value);
+        if (track)
+            pf_add_event(reader, track, &value, event->time);
+    }
+    trace->args.count = args_before; /* nothing refers to them */
 }
 
 static int64_t nanoseconds(double value)
@@ -245,15 +292,10 @@ static void handle_metadata(struct pf_reader *reader, const struct pf_event *eve
     struct tt_wire wire = tt_wire_of(event->message.annotations);
     struct tt_annotation first;
     uint32_t thread = thread_of(reader, event);
-    if (!thread || !pf_next_annotation(&wire, EVENT_DEBUG_ANNOTATIONS, &first) ||
-        first.value.tag != ANNOTATION_STRING_VALUE)
-        return;
-    uint32_t value = tt_trace_intern(trace, tt_field_bytes(&first.value));
-    struct tt_str name = tt_frame_name(trace, event->frame);
-    if (tt_str_is(name, "thread_name"))
-        trace->threads.items[thread].name = value;
-    else if (tt_str_is(name, "process_name"))
-        trace->processes.items[trace->threads.items[thread].process].name = value;
+    if (thread && pf_next_annotation(&wire, EVENT_DEBUG_ANNOTATIONS, &first) &&
+        first.value.tag == ANNOTATION_STRING_VALUE)
+        pf_name_by_metadata(reader, thread, tt_frame_name(trace, event->frame),
+                            tt_field_bytes(&first.value));
 }
 
 static void handle_timed_event(struct pf_reader *reader, struct pf_event *event,
@@ -269,6 +311,8 @@ static void handle_timed_event(struct pf_reader *reader, struct pf_event *event,
     if (event->legacy.phase == 'P') {
         event->track = thread_track(reader, event);
         pf_collect_profile_part(reader, event);
+    } else if (event->legacy.phase == 'C') {
+        add_legacy_counters(reader, event);
     } else if (phase.placement == TT_PLACE_NOWHERE) {
         tt_note(&reader->trace->warnings, TT_NOTE_NOT_READ, 1);
     } else if (phase.type == TT_FLOW && !builder->needs.flows) {

@@ -26,6 +26,8 @@ void pf_finish_names(struct pf_reader *reader);
 
 /* annotations.c */
 
+/* Each returns a list of arguments: the annotations alone, and those with the typed fields. */
+uint32_t pf_event_annotations(struct pf_reader *reader, const struct pf_event *event);
 uint32_t pf_event_args(struct pf_reader *reader, const struct pf_event *event);
 
 /* Reads the next annotation from a message, which `tag` says is an event or a dictionary. */

@@ -1,6 +1,7 @@
 #include "read/perfetto/tracks.h"
 
 #include "perfetto.pb-c.h"
+#include "read/perfetto/owner_names.h"
 
 /* Index 0 of the reader's table is a blank, for when memory has run out. */
 struct pf_track *pf_new_track_info(struct pf_reader *reader, uint32_t track)
@@ -49,18 +50,22 @@ static void set_name(struct pf_reader *reader, uint32_t *name, ProtobufCBinaryDa
 }
 
 static uint32_t describe_process(struct pf_reader *reader, const struct pf_sequence *sequence,
-                                 const Pf__ProcessDescriptor *descriptor)
+                                 const Pf__ProcessDescriptor *descriptor,
+                                 const Pf__ChromeProcessDescriptor *chrome)
 {
     uint32_t process =
         find_process(reader, sequence, descriptor->has_pid ? descriptor->pid : TT_NONE);
-    set_name(reader, &reader->trace->processes.items[process].name, descriptor->process_name);
+    pf_name_process(reader, process, pf_text(descriptor->process_name),
+                    chrome ? chrome->process_type : descriptor->chrome_process_type);
     return process;
 }
 
 static void describe_thread(struct pf_reader *reader, struct pf_sequence *sequence, uint32_t thread,
-                            const Pf__ThreadDescriptor *descriptor)
+                            const Pf__ThreadDescriptor *descriptor,
+                            const Pf__ChromeThreadDescriptor *chrome)
 {
-    set_name(reader, &reader->trace->threads.items[thread].name, descriptor->thread_name);
+    pf_name_thread(reader, thread, pf_text(descriptor->thread_name),
+                   chrome ? chrome->thread_type : descriptor->chrome_thread_type);
     sequence->thread = thread;
     sequence->state.has_reference = true;
     sequence->state.legacy_us = descriptor->reference_timestamp_us;
@@ -120,9 +125,11 @@ static void describe_track(struct pf_reader *reader, struct pf_sequence *sequenc
     if (info.thread) /* hardly any stays paired, and undoing it later would take a copy */
         tt_track_unpair(reader->trace, &reader->trace->tracks.items[track]);
     if (descriptor->process)
-        info.process = describe_process(reader, sequence, descriptor->process);
+        info.process =
+            describe_process(reader, sequence, descriptor->process, descriptor->chrome_process);
     if (descriptor->thread && info.thread)
-        describe_thread(reader, sequence, info.thread, descriptor->thread);
+        describe_thread(reader, sequence, info.thread, descriptor->thread,
+                        descriptor->chrome_thread);
     *pf_track_info(reader, track) = info;
 
     uint32_t *name = &reader->trace->tracks.items[track].name;
@@ -162,12 +169,12 @@ void pf_handle_descriptor(struct pf_reader *reader, struct pf_sequence *sequence
         const Pf__ThreadDescriptor *thread =
             pf_unpack(reader, &pf__thread_descriptor__descriptor, bytes);
         if (thread)
-            describe_thread(reader, sequence, find_thread(reader, sequence, thread), thread);
+            describe_thread(reader, sequence, find_thread(reader, sequence, thread), thread, NULL);
     } else {
         const Pf__ProcessDescriptor *process =
             pf_unpack(reader, &pf__process_descriptor__descriptor, bytes);
         if (process)
-            describe_process(reader, sequence, process);
+            describe_process(reader, sequence, process, NULL);
     }
 }
 

@@ -11,8 +11,9 @@ struct pf_track {
     uint32_t thread, process; /* set if it is the thread's, or the process's, own */
     bool described, resolved;
     bool has_values, is_thread_time, is_incremental;
-    double multiplier; /* 0 means 1 */
-    uint32_t stretch;  /* in which a slice last began on it */
+    double multiplier;       /* 0 means 1 */
+    uint32_t stretch;        /* in which a slice last began on it */
+    uint32_t open_callbacks; /* of the async resource of Node's that it stands for */
 };
 
 struct pf_track *pf_new_track_info(struct pf_reader *reader, uint32_t track);
