@@ -75,13 +75,13 @@ bool tt_machine_speed_init(struct tt_machine_speed *speed, const struct tt_compa
     struct tt_comparison how = *comparison;
     size_t runs = how.base.count + how.new.count;
     *speed = (struct tt_machine_speed){
-        .runs = runs, .memory = tt_allocate(runs, TT_MAX_REFERENCES * sizeof(double))};
+        .runs = runs, .memory = tt_allocate(runs, (1 + TT_MAX_REFERENCES) * sizeof(double))};
     entity_list small = {0};
     how.query = (struct tt_query){how.query.view, TT_ENTITY_FUNCTION, TT_MEASURE_SELF};
     bool ok = speed->memory && choose_references(speed, how, capped, &small);
     for (size_t i = 0; ok && i < speed->count; i++) {
         struct tt_reference *reference = &speed->references[i];
-        reference->logs = speed->memory + i * runs;
+        reference->logs = speed->memory + (1 + i) * runs;
         tt_series_logs(&how, members_of(reference, &small), capped, reference->logs);
         subtract_mean(reference->logs, runs);
     }
@@ -145,7 +145,7 @@ static void weigh(struct others *others, const double *logs, const double *media
     others->deviation = sqrt(typical);
     for (size_t i = 0; i < others->count; i++) {
         double distance = mean_square_distance(others->logs[i], logs, others->runs);
-        others->weights[i] = 1 / ((strays[i] + typical / 4) * distance * distance);
+        others->weights[i] = pow(fmax(strays[i], typical) * distance, -2);
     }
 }
 
@@ -173,16 +173,17 @@ static double fit_slope(const double *logs, const double *slowness, size_t runs)
     return (products + ridge) / (squares + ridge);
 }
 
-void tt_divide_out_speed(const struct tt_machine_speed *speed, const struct tt_entity *tested,
-                         double *logs, double *slowness)
+void tt_divide_out_speed(struct tt_machine_speed *speed, const struct tt_entity *tested,
+                         double *logs, double *medians)
 {
+    double *slowness = speed->memory;
     struct others others = others_of(speed, tested);
     subtract_mean(logs, speed->runs);
     for (size_t run = 0; run < speed->runs; run++)
-        slowness[run] = median_in_run(&others, run);
-    weigh(&others, logs, slowness);
+        medians[run] = median_in_run(&others, run);
+    weigh(&others, logs, medians);
     for (size_t run = 0; run < speed->runs; run++)
-        slowness[run] = mean_in_run(&others, run, slowness[run]);
+        slowness[run] = mean_in_run(&others, run, medians[run]);
     double slope = fit_slope(logs, slowness, speed->runs);
     for (size_t run = 0; run < speed->runs; run++)
         logs[run] -= slope * slowness[run];

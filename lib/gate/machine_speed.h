@@ -20,7 +20,7 @@ struct tt_reference {
 struct tt_machine_speed {
     struct tt_reference references[TT_MAX_REFERENCES];
     size_t count, runs;
-    double *memory;
+    double *memory; /* scratch space for each run, and then the references' logarithms */
 };
 
 /* False when memory runs out. Release it even then. */
@@ -33,9 +33,9 @@ void tt_machine_speed_release(struct tt_machine_speed *speed);
 bool tt_machine_speed_is_known(const struct tt_machine_speed *speed,
                                const struct tt_entity *tested);
 
-/* Takes from the logarithms of a row's times what the other functions explain. `slowness` gets the
- * logarithm of how slow the machine was in each run. */
-void tt_divide_out_speed(const struct tt_machine_speed *speed, const struct tt_entity *tested,
-                         double *logs, double *slowness);
+/* Takes from the logarithms of a row's times what the other functions explain. `medians` gets the
+ * median of their logarithms in each run. */
+void tt_divide_out_speed(struct tt_machine_speed *speed, const struct tt_entity *tested,
+                         double *logs, double *medians);
 
 #endif

@@ -15,7 +15,7 @@
 #define PART_BY_ROUND_RELATIVE 0.1
 
 /* At this level, a change that all functions have in common is the program's, not the machine's. */
-#define ALPHA_OF_COMMON_CHANGE 0.01
+#define ALPHA_OF_COMMON_CHANGE 0.02
 
 /* The standard deviation of rounding to a whole number. */
 #define ROUNDING_ERROR 0.29
@@ -70,9 +70,9 @@ bool tt_tester_init(struct tt_tester *tester, const struct tt_comparison *compar
                                  .has_capped_times = interval > 0,
                                  .sample_size = sample_size_of(comparison, interval),
                                  .values = tt_allocate(base_count + new_count, sizeof(double)),
-                                 .slowness = tt_allocate(base_count + new_count, sizeof(double)),
+                                 .others = tt_allocate(base_count + new_count, sizeof(double)),
                                  .differences = tt_allocate(new_count, sizeof(double))};
-    bool ok = tester->values && tester->slowness && tester->differences &&
+    bool ok = tester->values && tester->others && tester->differences &&
               tt_estimator_init(&tester->of_runs, base_count, new_count) &&
               (!comparison->is_paired || tt_estimator_init(&tester->of_rounds, 0, new_count)) &&
               (!needs_speed || tt_machine_speed_init(&tester->speed, comparison, interval > 0));
@@ -87,7 +87,7 @@ void tt_tester_release(struct tt_tester *tester)
     tt_estimator_release(&tester->of_rounds);
     tt_machine_speed_release(&tester->speed);
     free(tester->values);
-    free(tester->slowness);
+    free(tester->others);
     free(tester->differences);
 }
 
@@ -129,19 +129,26 @@ static struct test test_directly(struct tt_tester *tester, struct tt_members mem
     return test_values(tester, medians, alpha, PART_BY_ROUND_DIRECT);
 }
 
+static bool others_changed(struct tt_tester *tester)
+{
+    struct tt_welch welch = estimate_change(tester, tester->others, tester->comparison->is_paired,
+                                            0, ALPHA_OF_COMMON_CHANGE)
+                                .welch;
+    return fabs(welch.difference) >
+           welch.error * tt_student_critical(ALPHA_OF_COMMON_CHANGE, welch.df);
+}
+
 /* Dividing out the machine's speed can only add a finding. It cannot see a change to everything, so
  * it never shows that a row is the same. Nor may it turn a change of the other functions into the
  * opposite change of this one, so it must agree in sign with `direct`. */
 static struct test test_relative(struct tt_tester *tester, const struct tt_entity *function,
                                  struct test direct, double alpha)
 {
-    bool is_paired = tester->comparison->is_paired;
-    tt_divide_out_speed(&tester->speed, function, tester->values, tester->slowness);
+    tt_divide_out_speed(&tester->speed, function, tester->values, tester->others);
     struct test relative = test_values(tester, direct.medians, alpha, PART_BY_ROUND_RELATIVE);
     bool is_finding = tt_estimate_excludes_zero(relative.estimate) &&
                       relative.estimate.welch.difference * direct.estimate.welch.difference > 0 &&
-                      !tt_estimate_excludes_zero(estimate_change(
-                          tester, tester->slowness, is_paired, 0, ALPHA_OF_COMMON_CHANGE));
+                      !others_changed(tester);
     return is_finding ? relative : direct;
 }
 

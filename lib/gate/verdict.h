@@ -11,9 +11,9 @@ struct tt_tester {
     struct tt_machine_speed
         speed; /* has no references unless the times of functions are compared */
     bool has_capped_times;
-    double sample_size;        /* what one sample adds to a value, or 0 if that is not known */
-    double *values, *slowness; /* for each run */
-    double *differences;       /* for each round */
+    double sample_size;      /* what one sample adds to a value, or 0 if that is not known */
+    double *values, *others; /* for each run: of the row, and of the other functions */
+    double *differences;     /* for each round */
 };
 
 /* False when memory runs out. Release it even then. */
