@@ -42,8 +42,12 @@ bool cli_runs_read(struct tt_run_set *runs, struct cli_session *session, tt_text
                    tt_texts new)
 {
     struct tt_run_list base_list = {0}, new_list = {0};
-    struct tt_run_loader loader = {load, session, &session->shared.limits,
-                                   cli_session_jobs(session), runs->is_paired};
+    struct tt_run_loader loader = {load,
+                                   session,
+                                   &session->shared.limits,
+                                   cli_session_jobs(session),
+                                   runs->is_paired,
+                                   session->shared.strict};
     const char *metric = tt_views_needs(&runs->views).metric;
     bool ok = find_runs(session, base, metric, &base_list) &&
               find_runs(session, new, metric, &new_list) && cli_session_open_output(session) &&

@@ -123,6 +123,7 @@ static bool evaluate(struct cli_session *session, const struct cli_check_options
                              TT_ALPHA_OF_ROWS, own->paired,    own->fail_unsure};
     if (is_settled)
         return tt_check_is_settled(&check, is_settled, &session->err);
+    tt_budget_warn(budget, &session->trace->warnings);
     tt_check_results results = {0};
     bool ok = tt_check_evaluate(&check, &results, &session->err) &&
               write_results(session, own->format, runs, &check, &results);

@@ -34,6 +34,9 @@ static bool compare(struct cli_session *session, const struct cli_diff_options *
         return tt_fail(&session->err, TT_ERROR_USAGE,
                        "the baseline file was not summarized with these route patterns; write it "
                        "again, giving `trace-tool check --summarize` the same options");
+    if (!tt_run_set_require_metric(runs, query->view, query->kind == TT_ENTITY_REQUEST,
+                                   &session->err))
+        return false;
     if (is_settled)
         return tt_comparison_is_settled(&comparison, is_settled) || tt_fail_memory(&session->err);
     struct tt_diff_tables diff;

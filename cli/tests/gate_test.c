@@ -74,7 +74,7 @@ START_TEST(functions_match_in_another_checkout)
 {
     const char *out =
         shell_output("gzip -dc testdata/gate/base/1.* | sed 's,file:///srv/shop/,http://h:81/x/,g; "
-                     "s/\"lineNumber\":9,/\"lineNumber\":77,/g' | trace-tool diff -n 0 "
+                     "s/\"lineNumber\":9,/\"lineNumber\":77,/g' | trace-tool diff -q -n 0 "
                      "testdata/gate/base/1.* -");
     tt_assert_lacks(out, " gone ");
     tt_assert_holds(out, " 0.0% ");
@@ -86,7 +86,7 @@ START_TEST(files_of_one_process_make_one_run)
     const char *out =
         shell_output("mkdir $TMP/d; for name in 1.7.0.001 2.7.1.002 3.7.0.001; do "
                      "cp testdata/gate/base/1.* $TMP/d/CPU.20260101.$name.cpuprofile; done; "
-                     "trace-tool diff $TMP/d" BASE);
+                     "trace-tool diff -q $TMP/d" BASE);
     tt_assert_holds(out, "baseline   2 runs");
 }
 END_TEST

@@ -5,7 +5,7 @@
 #define RUNS " testdata/gate/routes "
 #define ONE_RUN " testdata/gate/routes/2.json "
 #define PATHS_ONLY " testdata/gate/routes-baseline-v1.json "
-#define DIFF "trace-tool diff --by route --format csv"
+#define DIFF "trace-tool diff -q --by route --format csv"
 #define ROW(name, script, ns)                                                            \
     "{'name':'" name "','script':'" script "','count':[1],'total':[" #ns "],'p50':[" #ns \
     "],'p95':[" #ns "],'p99':[" #ns "],'max':[" #ns "]}"

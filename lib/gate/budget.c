@@ -104,6 +104,13 @@ static bool fail_value(const struct reader *reader, struct tt_yaml_member member
                         member.value->text, problem);
 }
 
+/* For a valid time. */
+static bool note_minutes(const struct reader *reader, const node *time)
+{
+    return !tt_str_ends_with(tt_str_trim(tt_str_of(time->text)), "m") ||
+           TT_PUSH(&reader->budget->minutes, time) || tt_fail_memory(reader->err);
+}
+
 /* What a rule is about */
 
 static bool read_exact_name(const struct reader *reader, const node *mapping, const char **name)
@@ -211,8 +218,10 @@ static bool read_filter(const struct reader *reader, const struct tt_filter_key 
         problem = tt_parse_time_point(tt_str_of(text), target).problem;
         break;
     }
+    bool is_time = key->type == TT_FILTER_DURATION || key->type == TT_FILTER_TIME_POINT;
     return has_text(reader, member.key, member.value) &&
-           (!problem || fail_value(reader, member, problem));
+           (!problem || fail_value(reader, member, problem)) &&
+           (!is_time || note_minutes(reader, member.value));
 }
 
 /* Limits */
@@ -284,7 +293,8 @@ static bool read_threshold(const struct reader *reader, struct tt_yaml_member me
     problem = problem ? problem : find_share_problem(&threshold);
     if (problem)
         return fail_value(reader, member, problem);
-    return TT_PUSH(&reader->budget->thresholds, threshold) || tt_fail_memory(reader->err);
+    return note_minutes(reader, member.value) &&
+           (TT_PUSH(&reader->budget->thresholds, threshold) || tt_fail_memory(reader->err));
 }
 
 static bool read_thresholds(const struct reader *reader, const node *mapping,
@@ -455,12 +465,22 @@ bool tt_budget_read(struct tt_budget *budget, struct tt_input *in, const struct 
                   tt_yaml_fail(&budget->yaml, budget->yaml.nodes.items, "expected %s", expected));
 }
 
+void tt_budget_warn(const struct tt_budget *budget, struct tt_warnings *warnings)
+{
+    for (size_t i = 0; i < budget->minutes.count; i++) {
+        const node *time = budget->minutes.items[i];
+        tt_warn(warnings, TT_WARN_MINUTES, 1, "first %s at %s:%u:%u", time->text, budget->path,
+                (unsigned)time->line, (unsigned)time->column);
+    }
+}
+
 void tt_budget_release(struct tt_budget *budget)
 {
     for (size_t i = 0; i < budget->rules.count; i++)
         tt_pattern_free(budget->rules.items[i].names);
     free(budget->rules.items);
     free(budget->thresholds.items);
+    free(budget->minutes.items);
     tt_yaml_release(&budget->yaml);
     tt_arena_release(&budget->memory);
 }

@@ -38,8 +38,9 @@ struct tt_threshold {
 struct tt_budget {
     const char *path;
     TT_VECTOR(struct tt_rule) rules;
-    TT_VECTOR(struct tt_threshold) thresholds; /* in the order of the file */
-    struct tt_yaml yaml;                       /* this and `memory` hold the rules' text */
+    TT_VECTOR(struct tt_threshold) thresholds;      /* in the order of the file */
+    TT_VECTOR(const struct tt_yaml_node *) minutes; /* times such as 25m, which may be slips */
+    struct tt_yaml yaml;                            /* this and `memory` hold the rules' text */
     struct tt_arena memory;
 };
 
@@ -49,6 +50,9 @@ struct tt_budget {
 bool tt_budget_read(struct tt_budget *budget, struct tt_input *in, const struct tt_view *defaults,
                     tt_views *views);
 void tt_budget_release(struct tt_budget *budget);
+
+/* Adds the warnings about the budget itself. */
+void tt_budget_warn(const struct tt_budget *budget, struct tt_warnings *warnings);
 
 /* Whether a name in a budget is written between slashes. */
 static inline bool tt_reads_as_pattern(struct tt_str name)

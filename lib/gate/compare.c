@@ -238,7 +238,8 @@ bool tt_compare(const struct tt_comparison *comparison, tt_changes *changes)
     return ok && sort_changes(summary, changes);
 }
 
-/* Shares are compared when the runs' times cannot be trusted, so then the total is not tested. */
+/* Shares are compared when the runs' times cannot be trusted, so then the total is not tested. Nor
+ * is one of 0, which means that nothing was selected. */
 bool tt_compare_overall(struct tt_comparison comparison, struct tt_change *overall)
 {
     bool is_tested = !comparison.query.as_share;
@@ -248,7 +249,7 @@ bool tt_compare_overall(struct tt_comparison comparison, struct tt_change *overa
     bool ok = tt_compare(&comparison, &changes) && changes.count; /* every run has a total */
     if (ok)
         *overall = changes.items[0];
-    if (!is_tested) {
+    if (!is_tested || (ok && tt_change_size(overall) == 0)) {
         overall->low = overall->high = NAN;
         overall->verdict = TT_UNSURE;
     }

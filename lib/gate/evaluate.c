@@ -146,6 +146,20 @@ static struct tt_check_result evaluate_change(const struct tt_check *check,
     return result;
 }
 
+/* A path with a random id is absent from the base too, but it is in only one run. */
+static bool is_new_row(const struct tt_check *check, const struct tt_change *change)
+{
+    return isnan(change->base) && !tt_entity_is_present(change->entity, check->base) &&
+           2 * tt_entity_count_runs(change->entity, check->new) > check->new.count;
+}
+
+static struct tt_check_result evaluate_new_row(const struct tt_threshold *threshold,
+                                               const struct tt_change *change)
+{
+    return (struct tt_check_result){threshold, threshold->rule->is_optional ? TT_SKIP : TT_NOT_SURE,
+                                    TT_MISSING_IN_BASE, .value = INFINITY, .change = *change};
+}
+
 static bool evaluate_growth(const struct tt_check *check, const struct tt_threshold *threshold,
                             const bool *chosen, tt_check_results *all, enum tt_missing *missing)
 {
@@ -167,6 +181,9 @@ static bool evaluate_growth(const struct tt_check *check, const struct tt_thresh
     }
     if (ok && untested && !all->count)
         ok = TT_PUSH(all, evaluate_change(check, threshold, untested));
+    for (size_t i = 0; ok && all->count && i < changes.count; i++)
+        if (is_new_row(check, &changes.items[i]))
+            ok = TT_PUSH(all, evaluate_new_row(threshold, &changes.items[i]));
     free(changes.items);
     return ok;
 }
@@ -224,8 +241,12 @@ static bool evaluate_threshold(const struct tt_check *check, const struct tt_thr
         ok = (threshold->is_growth ? evaluate_growth : evaluate_medians)(
                  check, threshold, chosen, &all, &unevaluated.missing) &&
              tt_sort(all.items, all.count, sizeof *all.items, worst_first, check->summary);
-    for (size_t i = 0; ok && i < all.count && (i == 0 || seems_to_exceed(&all.items[i])); i++)
-        ok = TT_PUSH(results, all.items[i]);
+    for (size_t i = 0, judged = 0; ok && i < all.count; i++) {
+        const struct tt_check_result *result = &all.items[i];
+        if (seems_to_exceed(result) || !judged)
+            ok = TT_PUSH(results, *result);
+        judged += !result->missing;
+    }
     ok = ok && (all.count || TT_PUSH(results, unevaluated));
     free(all.items);
     return ok;

@@ -20,6 +20,7 @@ enum tt_missing {
     TT_MISSING_MATCH,
     TT_MISSING_VALUE,    /* the runs do not record it */
     TT_MISSING_BASE,     /* the baseline does not */
+    TT_MISSING_IN_BASE,  /* the result's entity is new, so it has no percentile to grow from */
     TT_MISSING_BASELINE, /* none was given, and the rule allows that */
 };
 
@@ -27,8 +28,9 @@ struct tt_check_result {
     const struct tt_threshold *threshold;
     enum tt_status status;
     enum tt_missing missing;
-    size_t run;              /* the run that is empty, or in which nothing is selected */
-    double value;            /* in the limit's unit; NAN if anything is missing */
+    size_t run;   /* the run that is empty, or in which nothing is selected */
+    double value; /* in the limit's unit; infinite for what is new, and else NAN if anything is
+                     missing */
     struct tt_change change; /* only its entity, unless the limit is on growth */
 };
 
@@ -53,9 +55,9 @@ bool tt_check_passed(const struct tt_check *check, const tt_check_results *resul
 double tt_allowed_growth(const struct tt_threshold *threshold, const struct tt_change *change);
 
 /* Each limit gets a result for every entity that exceeds it or may do so, or else for the one
- * that could hide the most growth, or else for the one that comes nearest. A budget that these runs
- * cannot be checked against is a usage error. `err` must be the one that the rules' patterns report
- * to. */
+ * that could hide the most growth, or else for the one that comes nearest. A new slice or route
+ * gets one too. A budget that these runs cannot be checked against is a usage error. `err` must be
+ * the one that the rules' patterns report to. */
 bool tt_check_evaluate(const struct tt_check *check, tt_check_results *results,
                        struct tt_error *err);
 

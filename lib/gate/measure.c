@@ -154,6 +154,18 @@ static bool has_samples(const struct tt_selection *selection)
     return false;
 }
 
+/* Of the trace as a whole, whatever the filters select. */
+static bool records_metric(const struct tt_trace *trace, enum tt_metric metric)
+{
+    for (size_t id = 1; metric == TT_METRIC_CPU && id < trace->details.count; id++)
+        if (trace->details.items[id].cpu_dur != TT_NONE)
+            return true;
+    for (size_t id = 1; metric == TT_METRIC_SAMPLES && id < trace->threads.count; id++)
+        if (trace->threads.items[id].samples.count)
+            return true;
+    return (metric != TT_METRIC_CPU && metric != TT_METRIC_SAMPLES) || trace->weights.metric;
+}
+
 static int64_t gc_time(const struct tt_trace *trace, const struct tt_tree *calls)
 {
     int64_t sum = 0;
@@ -194,6 +206,8 @@ static bool measure_trace(const struct measurer *measurer, const struct tt_tree 
     if (!values || !tt_each_event(selection, count_event, &totals) ||
         !measure_gc(selection, calls, &gc))
         return false;
+    if (!records_metric(selection->trace, selection->filters->metric))
+        values->lacks = TT_LACKS_METRIC;
     values->of[TT_MEASURE_TOTAL] = calls->nodes.items[0].self;
     values->of[TT_MEASURE_LONG_TASKS] = totals.long_tasks;
     values->of[TT_MEASURE_GC] = gc || by_slices || has_samples(selection) ? gc : TT_NONE;

@@ -59,6 +59,10 @@ static bool merge_job(struct tt_summary *summary, const struct job *job, struct 
         *err = job->err;
         return false;
     }
+    if (job->loader->is_strict)
+        return tt_fail_input(err, job->files->name, TT_NO_OFFSET,
+                             "this cannot be read as a run, and --strict makes that an error: %s",
+                             job->err.message);
     tt_warn(&summary->warnings, TT_WARN_FILES_SKIPPED, 1, "first %s", job->files->name);
     return true;
 }
@@ -88,6 +92,49 @@ static bool check_rounds(const struct tt_run_set *runs, struct tt_error *err)
                    "--paired needs the same number of runs on each side, but the base has %zu and "
                    "the new side has %zu",
                    runs->base.count, runs->new.count);
+}
+
+static bool have_same_values(const struct tt_summary *summary, uint32_t view, size_t a, size_t b)
+{
+    if (tt_summary_total(summary, view, a) != tt_summary_total(summary, view, b))
+        return false;
+    for (size_t i = 0; i < summary->entities.count; i++) {
+        const struct tt_entity *entity = &summary->entities.items[i];
+        if (entity->key.view == view && !tt_entity_kind_needs(entity->key.kind) &&
+            tt_entity_value(entity, a, TT_MEASURE_TOTAL) !=
+                tt_entity_value(entity, b, TT_MEASURE_TOTAL))
+            return false;
+    }
+    return true;
+}
+
+/* Only a copy has the same times to the nanosecond, but counts may well repeat. */
+static bool is_same_run(const struct tt_summary *summary, uint32_t view, size_t a, size_t b)
+{
+    bool is_timed = strcmp(tt_summary_unit(summary, view, TT_MEASURE_TOTAL), "ns") == 0 &&
+                    tt_summary_total(summary, view, a) > 0;
+    return (is_timed || summary->runs.items[a].name == summary->runs.items[b].name) &&
+           have_same_values(summary, view, a, b);
+}
+
+static void warn_of_sides(struct tt_run_set *runs)
+{
+    struct tt_summary *summary = &runs->summary;
+    uint32_t view = 0;
+    while (view < runs->views.count && !runs->views.items[view].is_compared)
+        view++;
+    if (view == runs->views.count) {
+        tt_note(&summary->warnings, TT_WARN_UNUSED_BASELINE, (int64_t)runs->base.count);
+        return;
+    }
+    for (size_t run = runs->new.first; run < summary->runs.count; run++) {
+        size_t base = runs->base.first;
+        while (base < runs->new.first && !is_same_run(summary, view, base, run))
+            base++;
+        if (base < runs->new.first)
+            tt_warn(&summary->warnings, TT_WARN_SAME_RUNS, 1, "first %s",
+                    tt_summary_text(summary, summary->runs.items[run].name).ptr);
+    }
 }
 
 /* Two runs must not read standard input at the same time. */
@@ -122,10 +169,39 @@ bool tt_run_set_read(struct tt_run_set *runs, const struct tt_run_list *base,
               merge_side(summary, jobs + base_count, new->runs.count, &runs->new, err) &&
               check_rounds(runs, err);
     tt_note(&summary->warnings, TT_WARN_THROTTLING_DIFFERS, tt_summary_mixes_throttling(summary));
+    if (ok)
+        warn_of_sides(runs);
     for (size_t i = 0; i < count; i++)
         tt_summary_release(&jobs[i].summary);
     free(jobs);
     return ok;
+}
+
+static bool has_requests(const struct tt_summary *summary, uint32_t view, struct tt_side side)
+{
+    for (size_t i = 0; i < summary->entities.count; i++) {
+        const struct tt_entity *entity = &summary->entities.items[i];
+        if (entity->key.view == view && tt_entity_kind_is_request(entity->key.kind) &&
+            tt_entity_is_present(entity, side))
+            return true;
+    }
+    return false;
+}
+
+/* A request's running time can be known from its turns, without a CPU clock. */
+bool tt_run_set_require_metric(const struct tt_run_set *runs, uint32_t view, bool of_requests,
+                               struct tt_error *err)
+{
+    const struct tt_summary *summary = &runs->summary;
+    bool is_cpu = runs->views.items[view].filters.metric == TT_METRIC_CPU;
+    for (struct tt_side run = {0, 1}; run.first < summary->runs.count; run.first++)
+        if (tt_summary_lacks(summary, view, run) & TT_LACKS_METRIC &&
+            !(of_requests && has_requests(summary, view, run)))
+            return tt_fail(err, TT_ERROR_USAGE,
+                           "%s records no %s; leave out --metric to compare wall time",
+                           tt_summary_text(summary, summary->runs.items[run.first].name).ptr,
+                           is_cpu ? "CPU time" : "samples");
+    return true;
 }
 
 void tt_run_set_release(struct tt_run_set *runs)

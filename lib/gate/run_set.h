@@ -23,12 +23,17 @@ struct tt_run_loader {
     const struct tt_limits *limits;
     size_t threads;
     bool with_capped_times; /* which make a paired comparison more sensitive */
+    bool is_strict;         /* a file in a directory that is no trace is then an error */
 };
 
 /* Reads traces and baseline files into the summary. `base` may be empty. */
 bool tt_run_set_read(struct tt_run_set *runs, const struct tt_run_list *base,
                      const struct tt_run_list *new, const struct tt_run_loader *loader,
                      struct tt_error *err);
+
+/* It is a usage error to compare runs by a metric that one of them does not record. */
+bool tt_run_set_require_metric(const struct tt_run_set *runs, uint32_t view, bool of_requests,
+                               struct tt_error *err);
 
 void tt_run_set_release(struct tt_run_set *runs);
 

@@ -143,6 +143,14 @@ bool tt_entity_is_present(const struct tt_entity *entity, struct tt_side side)
     return false;
 }
 
+size_t tt_entity_count_runs(const struct tt_entity *entity, struct tt_side side)
+{
+    size_t count = 0;
+    for (size_t run = side.first; run < TT_MIN(side.first + side.count, entity->runs.count); run++)
+        count += entity->runs.items[run].is_present;
+    return count;
+}
+
 int64_t tt_entity_value(const struct tt_entity *entity, size_t run, enum tt_measure measure)
 {
     if (tt_entity_is_present(entity, (struct tt_side){run, 1}))

@@ -70,8 +70,13 @@ struct tt_entity_key {
     uint32_t worker;
 };
 
-/* What a run from a baseline file may not have under a view. */
-enum { TT_LACKS_CPU_AFTER = 1, TT_LACKS_ROUTES = 2 };
+/* What a run may not have under a view. */
+enum {
+    TT_LACKS_METRIC = 1 << 0,
+    /* Only a run from a baseline file lacks these. */
+    TT_LACKS_CPU_AFTER = 1 << 1,
+    TT_LACKS_ROUTES = 1 << 2,
+};
 
 /* Which of those a run must have to have entities of this kind. */
 static inline unsigned tt_entity_kind_needs(enum tt_entity_kind kind)
@@ -146,6 +151,9 @@ struct tt_side {
 };
 
 bool tt_entity_is_present(const struct tt_entity *entity, struct tt_side side);
+
+/* In how many of the runs it is present. */
+size_t tt_entity_count_runs(const struct tt_entity *entity, struct tt_side side);
 
 /* What is absent from a run took no time and has a count of 0, but has no percentiles. */
 int64_t tt_entity_value(const struct tt_entity *entity, size_t run, enum tt_measure measure);

@@ -4,51 +4,21 @@
 #include <errno.h>
 #include <sys/stat.h>
 
-#include "base/number.h"
 #include "base/path.h"
-
-/* What a file's name says of the process that wrote it. */
-struct writer {
-    struct tt_str id; /* empty if it says nothing */
-    bool starts_process, is_of_heap;
-};
-
-static bool is_number(struct tt_str text)
-{
-    uint64_t value;
-    return tt_parse_unsigned(text, &value);
-}
-
-/* Node names a profile CPU.DATE.TIME.PID.TID.SEQ.cpuprofile, by when its thread began, and rotates
- * trace events through node_trace.1.log and so on. In a container every run has the same pid, so
- * each main thread starts a process of its own. */
-static struct writer writer_of(const char *path)
-{
-    enum { PID = 3, TID, SEQUENCE, MOST_PARTS = 8 };
-    const char *name = tt_base_name(path);
-    struct tt_str rest = tt_str_of(name), parts[MOST_PARTS];
-    size_t count = 0;
-    while (count < MOST_PARTS && tt_str_split(&rest, '.', &parts[count]))
-        count++;
-    if (count > SEQUENCE && tt_str_matches(parts[0], "CPU,Heap") && is_number(parts[PID]) &&
-        is_number(parts[TID]) && is_number(parts[SEQUENCE]))
-        return (struct writer){parts[PID], tt_str_is(parts[TID], "0"), tt_str_is(parts[0], "Heap")};
-    for (size_t i = 1; i + 1 < count; i++)
-        if (tt_str_starts_with(parts[0], "node_trace") && is_number(parts[i]) &&
-            tt_str_is(parts[i + 1], "log"))
-            return (struct writer){{name, (size_t)(parts[i].ptr - name)}, false};
-    return (struct writer){0};
-}
+#include "base/sort.h"
+#include "load/process_files.h"
 
 /* The latest run from `first` on that `path` belongs to, or NULL. */
 static struct tt_run_files *find_process(struct tt_run_list *list, size_t first, const char *path)
 {
-    struct writer writer = writer_of(path);
-    for (size_t i = list->runs.count; writer.id.len && !writer.starts_process && i-- > first;) {
+    struct tt_writer writer = tt_writer_of(path);
+    uint64_t address = writer.sort == TT_TICKS_FILE ? tt_tick_log_address(path) : 0;
+    for (size_t i = list->runs.count; writer.sort && !writer.starts_process && i-- > first;) {
         struct tt_run_files *run = &list->runs.items[i];
-        struct writer other = writer_of(run->name);
-        if (!run->paths.list.items[0].directory && tt_str_equal(other.id, writer.id) &&
-            other.is_of_heap == writer.is_of_heap)
+        struct tt_writer other = tt_writer_of(run->name);
+        if (!run->paths.list.items[0].directory && other.sort == writer.sort &&
+            tt_str_equal(other.id, writer.id) &&
+            (writer.sort != TT_TICKS_FILE || tt_tick_log_address(run->name) == address))
             return run;
     }
     return NULL;
@@ -84,6 +54,67 @@ static bool add_entry(struct tt_run_list *list, size_t first, const char *direct
     return run ? tt_paths_add(&run->paths, path, err) : add_run(list, path, directory, err);
 }
 
+static void drop(struct tt_run_files *run)
+{
+    tt_paths_release(&run->paths);
+    *run = (struct tt_run_files){""};
+}
+
+static void remove_dropped(struct tt_run_list *list)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < list->runs.count; i++)
+        if (*list->runs.items[i].name)
+            list->runs.items[kept++] = list->runs.items[i];
+    list->runs.count = kept;
+}
+
+struct process {
+    struct tt_lifetime lifetime; /* first, for tt_sort_by_key() */
+    struct tt_run_files *run;
+};
+
+/* Processes that ran at the same time cannot have had the same id. */
+static bool ran_together(const struct process *a, const struct process *b)
+{
+    return *a->run->name && tt_lifetimes_overlap(a->lifetime, b->lifetime) &&
+           !tt_str_equal(tt_writer_of(a->run->name).id, tt_writer_of(b->run->name).id);
+}
+
+static bool join_process(struct process *into, const struct process *from, struct tt_error *err)
+{
+    const struct tt_paths *files = &from->run->paths;
+    for (size_t i = 0; i < files->list.count; i++)
+        if (!tt_paths_add(&into->run->paths, files->list.items[i].text, err))
+            return false;
+    into->lifetime.interval.end = TT_MAX(into->lifetime.interval.end, from->lifetime.interval.end);
+    drop(from->run);
+    return true;
+}
+
+/* A command such as `npx vite build` starts several processes, which together are one run. */
+static bool join_processes(struct tt_run_list *list, size_t first, struct tt_error *err)
+{
+    struct process *processes = tt_allocate(list->runs.count - first, sizeof *processes);
+    size_t count = 0;
+    for (size_t i = first; processes && i < list->runs.count; i++) {
+        struct tt_run_files *run = processes[count].run = &list->runs.items[i];
+        count += tt_writer_of(run->name).sort == TT_CPU_FILE &&
+                 tt_lifetime_of(run->name, &processes[count].lifetime);
+    }
+    bool ok =
+        (processes && tt_sort_by_key(processes, count, sizeof *processes)) || tt_fail_memory(err);
+    for (size_t later = 1; ok && later < count; later++) {
+        size_t earlier = 0;
+        while (earlier < later && !ran_together(&processes[earlier], &processes[later]))
+            earlier++;
+        ok = earlier == later || join_process(&processes[earlier], &processes[later], err);
+    }
+    free(processes);
+    remove_dropped(list);
+    return ok;
+}
+
 static int is_visible(const struct dirent *entry)
 {
     return entry->d_name[0] != '.';
@@ -102,7 +133,8 @@ static bool add_directory(struct tt_run_list *list, const char *directory, struc
         free(entries[i]);
     }
     free(entries);
-    return ok && (list->runs.count > first || tt_fail_no_traces(err, directory));
+    return ok && (list->runs.count > first || tt_fail_no_traces(err, directory)) &&
+           join_processes(list, first, err);
 }
 
 static bool refuse_repeats(const struct tt_run_list *list, size_t first, struct tt_error *err)
@@ -154,27 +186,12 @@ static struct tt_run_files *find_trace_of(struct tt_run_list *list,
     return best;
 }
 
-static void drop(struct tt_run_files *run)
-{
-    tt_paths_release(&run->paths);
-    *run = (struct tt_run_files){""};
-}
-
-static void remove_dropped(struct tt_run_list *list)
-{
-    size_t kept = 0;
-    for (size_t i = 0; i < list->runs.count; i++)
-        if (*list->runs.items[i].name)
-            list->runs.items[kept++] = list->runs.items[i];
-    list->runs.count = kept;
-}
-
 bool tt_run_list_join_profiles(struct tt_run_list *list, struct tt_error *err)
 {
     for (size_t i = 0; i < list->runs.count; i++) {
         struct tt_run_files *run = &list->runs.items[i];
         struct tt_run_files *trace =
-            is_file_like(run, "*.cpuprofile*") && !writer_of(run->name).id.len
+            is_file_like(run, "*.cpuprofile*") && !tt_writer_of(run->name).sort
                 ? find_trace_of(list, run)
                 : NULL;
         if (trace && !tt_paths_add(&trace->paths, run->name, err))

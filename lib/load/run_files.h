@@ -17,8 +17,9 @@ struct tt_run_list {
 };
 
 /* A file is a run, and so is a recording. In another directory so is each subdirectory and each
- * file, but the files of one Node process make one. `path` is borrowed. To add a file twice is a
- * usage error, since copies of a run would pass for runs without noise. */
+ * file, but the files of one Node process make one, and so do the CPU profiles of Node processes
+ * that overlap in time. `path` is borrowed. To add a file twice is a usage error, since copies of a
+ * run would pass for runs without noise. */
 bool tt_run_list_add(struct tt_run_list *list, const char *path, struct tt_error *err);
 
 /* Makes each CPU profile that is a run of its own part of the Perfetto trace that it belongs with,

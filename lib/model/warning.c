@@ -121,6 +121,14 @@ static const struct {
                                     "comparisons are", "between runs that differ in CPU throttling",
                                     "That alone makes their times differ. Record them with the "
                                     "same setting, or compare them with --shares."},
+    [TT_WARN_UNUSED_BASELINE] = {"unused-baseline", TT_ADVICE, "base run is", "base runs are",
+                                 "not used, because no rule has max_growth",
+                                 "Add such a rule to compare the two sides."},
+    [TT_WARN_SAME_RUNS] = {"same-runs", TT_ADVICE, "run is", "runs are", "on both sides",
+                           "A run cannot differ from itself. Check the paths, and that the "
+                           "baseline was not written from the new runs."},
+    [TT_WARN_MINUTES] = {"minutes", TT_ADVICE, "time in the budget is", "times in the budget are",
+                         "read as minutes", "Write ms for milliseconds, or min for minutes."},
     [TT_WARN_NO_REQUESTS] =
         {"no-requests", TT_ADVICE, "trace has", "traces have", "no requests",
          "Record the category workerd in workerd, node.http in Node or devtools.timeline in "

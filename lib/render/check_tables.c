@@ -103,6 +103,12 @@ static struct tt_cell explain_missing(struct tt_table *table, const struct tt_ch
     if (result->missing == TT_MISSING_BASELINE)
         return tt_format_cell(table, "%s: growth is checked only with --baseline",
                               threshold->rule->title);
+    if (result->missing == TT_MISSING_IN_BASE)
+        return tt_format_cell(table, "%s is new, with a %s of %s, so its growth cannot be judged",
+                              name_of(table, summary, result->change.entity),
+                              tt_measure_name(threshold->measure),
+                              tt_cell_text(tt_value_text(table, result->change.new,
+                                                         unit_of_change(check, threshold))));
     if (result->missing == TT_MISSING_MATCH)
         return explain_no_match(table, check, threshold->rule);
     return tt_format_cell(table, "the %s records no %s for %s",
