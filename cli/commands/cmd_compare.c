@@ -214,7 +214,8 @@ const struct cli_command cli_compare = {
     .groups = CLI_WITH(SELECT) | CLI_WITH(ROWS) | CLI_WITH(STACKS),
     CLI_OWN_OPTIONS(options, defaults),
     .borrowed = {{&cli_record, AT(sides.recording),
-                  "load,ready,duration,warmup,interval,allocations,per-request,no-sources,click,"
+                  "load,ready,duration,warmup,interval,allocations,per-request,no-sources,workers,"
+                  "categories,click,"
                   "eval,throttle,browser"},
                  {&cli_diff, AT(diff), "by,measure,shares,min-change,limit"},
                  {&cli_check, AT(check), "budget,fail-unsure,allow-damage,format"}},
