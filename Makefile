@@ -3,7 +3,7 @@
 # make check            runs the tests; also check-sanitized, -threads, -browser, -record, -wrangler,
 #                       -completions
 # make fuzz             also fuzz-replay and coverage: see cli/dev/fuzz/README.md
-# make bench            also bench-scale: see cli/dev/bench/README.md
+# make bench            also bench-scale, bench-record and bench-gate: see cli/dev/bench/README.md
 # make lint             also lint-scripts, and `make format` to fix the layout
 # make golden           rewrites expected outputs; readme-picture draws the README's again
 # make install          also uninstall, dist, deb and static: see cli/dev/package/rules.mk

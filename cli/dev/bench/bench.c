@@ -12,6 +12,7 @@ static int usage(void)
 {
     fputs("usage: trace-bench speed TOOL DIRECTORY RUNS [FILE...]\n"
           "       trace-bench scale TOOL DIRECTORY RUNS [KIND...]\n"
+          "       trace-bench record TOOL DIRECTORY RUNS\n"
           "       trace-bench gate TRIALS [DIRECTORY:FUNCTION...]\n"
           "       trace-bench generate KIND [SCALE [SEED]] >FILE\n"
           "       trace-bench inflate FILE\n"
@@ -72,12 +73,17 @@ int main(int argc, char **argv)
         return inflate_only(argv[2]);
     if (tt_str_is(mode, "gate") && argc >= 3)
         return gate(argv[2], argv + 3, (size_t)argc - 3);
-    if (!tt_str_matches(mode, "speed,scale") || argc < 5)
+    if (!tt_str_matches(mode, "speed,scale,record") || argc < 5)
         return usage();
     uint64_t runs;
     if (!tt_parse_unsigned(tt_str_of(argv[4]), &runs) || runs < 1 || runs > MAX_RUNS)
         errx(2, "the number of runs is from 1 to %d", MAX_RUNS);
     struct bench bench = {argv[0], argv[2], argv[3], (size_t)runs};
-    (tt_str_is(mode, "speed") ? report_speed : report_scale)(&bench, argv + 5, (size_t)argc - 5);
+    if (tt_str_is(mode, "speed"))
+        report_speed(&bench, argv + 5, (size_t)argc - 5);
+    else if (tt_str_is(mode, "scale"))
+        report_scale(&bench, argv + 5, (size_t)argc - 5);
+    else
+        report_overhead(&bench);
     return 0;
 }
