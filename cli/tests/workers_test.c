@@ -113,6 +113,19 @@ START_TEST(a_sample_without_a_stack_takes_none_from_another_request)
 }
 END_TEST
 
+/* With no hits, all 66 samples of assessFines are those of deoptimizations. */
+START_TEST(samples_of_deoptimizations_get_no_time)
+{
+    shell_output("gzip -dc " OVERLAP "/library.cpuprofile.gz |"
+                 "sed 's/\"hitCount\":66,/\"hitCount\":0,/' >$TMP/library.cpuprofile");
+    const char *changed = "top " TRACE " $TMP/library.cpuprofile";
+    ck_assert_double_eq(total_of(changed, "assessFines"), 0);
+    ck_assert_double_eq(total_of(changed, "compileDigest"),
+                        total_of("top " OVERLAP, "compileDigest"));
+    ck_assert_double_gt(total_of(changed, "compileDigest"), 0);
+}
+END_TEST
+
 START_TEST(profiles_add_no_time_and_routes_add_up_to_the_whole)
 {
     static const char *const views[] = {"top " OVERLAP, "top --by route " OVERLAP,
@@ -241,6 +254,7 @@ TT_RUN_TESTS(latencies_are_the_clients_on_every_release,
              duration_that_the_file_cannot_settle_is_null_with_a_warning,
              each_routes_functions_have_the_time_that_they_measured,
              a_sample_without_a_stack_takes_none_from_another_request,
+             samples_of_deoptimizations_get_no_time,
              profiles_add_no_time_and_routes_add_up_to_the_whole,
              an_export_of_a_route_ranks_the_same, every_kind_of_request_has_a_row_under_its_caller,
              requests_say_what_they_ran_and_what_they_waited_for,
