@@ -40,8 +40,9 @@ enum { CLI_DEFAULT_ROWS = 20 };
             "print at most ROWS rows, or all if 0 (default: 20)" \
     }
 
-extern const struct cli_command cli_info, cli_txt, cli_top, cli_tree, cli_flamegraph, cli_chart,
-    cli_stats, cli_requests, cli_report, cli_diff, cli_check, cli_convert, cli_record, cli_compare;
+extern const struct cli_command cli_info, cli_txt, cli_top, cli_tree, cli_list, cli_flamegraph,
+    cli_chart, cli_stats, cli_requests, cli_report, cli_diff, cli_check, cli_convert, cli_record,
+    cli_compare;
 
 /* In the order that help lists them, ending with NULL. */
 extern const struct cli_command *const cli_commands[];

@@ -6,17 +6,10 @@
 #include "render/units.h"
 #include "runtime/classify.h"
 
-static struct tt_cell weight_cell(const struct tt_trace *trace, int64_t weight)
+const char *cli_shown_unit(const struct cli_session *session)
 {
-    return trace->weights.in_millionths ? tt_real_cell((double)weight / TT_MILLION)
-                                        : tt_integer_cell(weight);
-}
-
-static struct tt_str weight_text(const struct tt_trace *trace, int64_t weight, const char *unit,
-                                 struct tt_digits *digits)
-{
-    return trace->weights.in_millionths ? tt_double_text((double)weight / TT_MILLION, digits)
-                                        : tt_amount_text(weight, unit, digits);
+    return session->trace->weights.in_millionths ? TT_UNIT_SAMPLES
+                                                 : tt_selection_unit(&session->selection);
 }
 
 void cli_weight_cells(struct tt_table *table, const struct tt_trace *trace,
@@ -25,9 +18,9 @@ void cli_weight_cells(struct tt_table *table, const struct tt_trace *trace,
 {
     struct tt_frame_cells frame = tt_frame_cells(table, trace, node->frame);
     const struct tt_cell filled[CLI_WEIGHT_CELLS] = {
-        weight_cell(trace, node->self),
+        tt_weight_cell(trace, node->self),
         tt_share_cell(node->self, whole),
-        weight_cell(trace, node->total),
+        tt_weight_cell(trace, node->total),
         tt_share_cell(node->total, whole),
         tt_share_cell(bar_value, whole),
         tt_integer_cell(node->count),
@@ -65,16 +58,15 @@ bool cli_write_weights(struct cli_session *session, struct tt_table *rows,
                                                {"total", NULL, TT_COLUMN_AMOUNT}};
     struct tt_table facts = {TT_COLUMNS(columns)};
     int64_t chosen = tree->nodes.items[0].self;
-    rows->unit = session->trace->weights.in_millionths ? TT_UNIT_SAMPLES
-                                                       : tt_selection_unit(&session->selection);
-    TT_ADD_ROW(&facts, tt_text_cell(tt_str_of(rows->unit)), weight_cell(session->trace, chosen));
+    rows->unit = cli_shown_unit(session);
+    TT_ADD_ROW(&facts, tt_text_cell(tt_str_of(rows->unit)), tt_weight_cell(session->trace, chosen));
 
     const char *measure = session->shared.filters.metric == TT_METRIC_CPU ? "of CPU time" : "";
     if (strcmp(rows->unit, "ns") != 0)
         measure = rows->unit;
     struct tt_digits digits[2];
-    struct tt_str part = weight_text(session->trace, chosen, rows->unit, &digits[0]);
-    struct tt_str whole = weight_text(session->trace, tree->whole, rows->unit, &digits[1]);
+    struct tt_str part = tt_weight_text(session->trace, chosen, rows->unit, &digits[0]);
+    struct tt_str whole = tt_weight_text(session->trace, tree->whole, rows->unit, &digits[1]);
     bool is_part = chosen != tree->whole;
     rows->title = tt_format_cell(rows, "%.*s%s%.*s%s%s in all", is_part ? (int)part.len : 0,
                                  part.ptr, is_part ? " chosen, of " : "", TT_STR_ARGS(whole),

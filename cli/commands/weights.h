@@ -15,6 +15,9 @@
 
 enum { CLI_WEIGHT_CELLS = 12, CLI_NAME_CELL = 6 };
 
+/* The unit of the numbers that tt_weight_cell() makes. */
+const char *cli_shown_unit(const struct cli_session *session);
+
 /* Fills the cells of those columns. Shares are of `whole`; the bar shows `bar_value`. */
 void cli_weight_cells(struct tt_table *table, const struct tt_trace *trace,
                       const struct tt_node *node, int64_t whole, int64_t bar_value,

@@ -110,6 +110,7 @@ static const char *const views[] = {
     "txt",
     "top",
     "tree",
+    "list .",
     "flamegraph",
     "chart",
     "stats",

@@ -76,6 +76,7 @@ START_TEST(every_table_parses_in_every_format)
         "top -n 0 --by package",
         "top -n 0 --by thread",
         "tree -n 0",
+        "list -n 0 .",
         "stats -n 0 --split url",
         "stats -n 0 --counters",
         "requests -n 0",

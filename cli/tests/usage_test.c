@@ -91,11 +91,11 @@ static void check_help(const char *topic, size_t most_lines)
 
 START_TEST(each_help_is_short_and_ends_with_examples)
 {
-    check_help("", 28);
+    check_help("", 30);
     check_help("completions", 24);
     check_help("options", 60);
     for (const struct cli_command *const *command = cli_commands; *command; command++)
-        check_help((*command)->name, 36);
+        check_help((*command)->name, 40);
 }
 END_TEST
 

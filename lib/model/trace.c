@@ -49,6 +49,7 @@ void tt_trace_free(struct tt_trace *trace)
     free(trace->cpu_readings.items);
     free(trace->saved_maps.items);
     free(trace->stored_sources.items);
+    free(trace->known_sources.items);
     free(trace->warmups.items);
     free(trace->files.items);
     free(trace->spans.items);

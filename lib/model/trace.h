@@ -272,6 +272,15 @@ struct tt_stored_source {
     uint32_t url, path, map;
 };
 
+/* The source at a sampled function's URL, as far as the search for symbols came across it. The
+ * first three members are strings. */
+struct tt_known_source {
+    uint32_t url;
+    uint32_t text;  /* from the trace or from a source map, or 0 */
+    uint32_t path;  /* of a file that --symbols offers and that may be it, or 0 */
+    bool is_mapped; /* a source map gave functions this URL */
+};
+
 /* From `start` up to, but not including, `end`. */
 struct tt_interval {
     int64_t start, end;
@@ -316,6 +325,7 @@ struct tt_trace {
     TT_VECTOR(struct tt_setting) settings;
     TT_VECTOR(struct tt_saved_map) saved_maps;
     TT_VECTOR(struct tt_stored_source) stored_sources;
+    TT_VECTOR(struct tt_known_source) known_sources;
     TT_VECTOR(struct tt_interval) warmups; /* in order and apart; left out by default */
     TT_VECTOR(struct tt_wait) waits;
     TT_VECTOR(struct tt_owner) owners; /* by detail, as far as any has one */
@@ -385,12 +395,16 @@ void tt_trace_set(struct tt_trace *trace, struct tt_str name, struct tt_str valu
 struct tt_str tt_frame_name(const struct tt_trace *trace, uint32_t frame);
 struct tt_str tt_track_name(const struct tt_trace *trace, const struct tt_track *track);
 
+static inline bool tt_frame_is_wasm(const struct tt_frame *frame)
+{
+    return frame->kind == TT_KIND_WASM || frame->kind == TT_KIND_BOUNDARY;
+}
+
 /* Whether a frame's line and column mean anything to a reader. In Wasm without a source map they
  * are 1 and a byte offset. */
 static inline bool tt_frame_has_source_line(const struct tt_frame *frame)
 {
-    return frame->line &&
-           (frame->module || (frame->kind != TT_KIND_WASM && frame->kind != TT_KIND_BOUNDARY));
+    return frame->line && (frame->module || !tt_frame_is_wasm(frame));
 }
 
 /* Whether samples say when they were taken and how long they lasted, so that pauses can be seen. */

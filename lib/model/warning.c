@@ -113,6 +113,10 @@ static const struct {
     [TT_WARN_NO_LINES] =
         {"no-lines", TT_ADVICE, "trace has", "traces have", "no samples by line",
          "Each function's time is shown at its first line. V8 records lines in a .cpuprofile."},
+    [TT_WARN_NO_SOURCE] = {"no-source", TT_ADVICE, "function is", "functions are",
+                           "listed without source",
+                           "A recording that `trace-tool record` makes holds its sources. "
+                           "Otherwise, point --symbols at the build that was recorded."},
     [TT_WARN_FOLDED] = {"folded", TT_ADVICE, "chosen slice is", "chosen slices are",
                         "folded into the enclosing slices, as in DevTools",
                         "Use --all-events to show such slices."},

@@ -49,6 +49,19 @@ struct tt_cell tt_share_cell(int64_t part, int64_t whole)
     return tt_real_cell(round(tt_share(part, whole) * 1e6) / 1e6);
 }
 
+struct tt_cell tt_weight_cell(const struct tt_trace *trace, int64_t weight)
+{
+    return trace->weights.in_millionths ? tt_real_cell((double)weight / TT_MILLION)
+                                        : tt_integer_cell(weight);
+}
+
+struct tt_str tt_weight_text(const struct tt_trace *trace, int64_t weight, const char *unit,
+                             struct tt_digits *digits)
+{
+    return trace->weights.in_millionths ? tt_double_text((double)weight / TT_MILLION, digits)
+                                        : tt_amount_text(weight, unit, digits);
+}
+
 struct tt_cell tt_format_cell(struct tt_table *table, const char *format, ...)
 {
     va_list args;

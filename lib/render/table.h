@@ -91,6 +91,11 @@ struct tt_cell tt_bool_cell(bool value);
 struct tt_cell tt_share_cell(int64_t part, int64_t whole);
 TT_PRINTF(2) struct tt_cell tt_format_cell(struct tt_table *table, const char *format, ...);
 
+/* A sum of a trace's weights, with the fractions that its file gave them. */
+struct tt_cell tt_weight_cell(const struct tt_trace *trace, int64_t weight);
+struct tt_str tt_weight_text(const struct tt_trace *trace, int64_t weight, const char *unit,
+                             struct tt_digits *digits);
+
 enum { TT_HISTOGRAM_BINS = 10 };
 
 /* For a TT_COLUMN_GRAPHIC: a bar for each bin. */

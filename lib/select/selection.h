@@ -85,6 +85,7 @@ struct tt_selection {
     struct tt_error *err; /* where every analysis on this selection reports its failure */
 
     struct tt_stack_state *frames; /* by frame as read: the state of a stack of it alone */
+    size_t frame_count;            /* of those */
     bool *tracks;                  /* whether --process and --thread keep each */
     struct tt_window window;
     struct tt_scope scope;

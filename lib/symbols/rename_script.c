@@ -1,4 +1,5 @@
 /* Checks a source map against a script's sampled functions, and applies it if it fits them. */
+#include "base/map.h"
 #include "runtime/classify.h"
 #include "symbols/code_units.h"
 #include "symbols/javascript.h"
@@ -111,6 +112,7 @@ struct renamer {
     const struct tt_script *script; /* or NULL */
     struct tt_script *sources;      /* by index; each is indexed when first needed */
     struct tt_output map_url, reference, source_url;
+    struct tt_id_map kept_sources; /* by URL */
 };
 
 static struct origin origin_of(const struct renamer *renamer, const struct tt_frame *frame)
@@ -190,6 +192,19 @@ static void move_line_hits(const struct renamer *renamer, struct tt_line_hits *h
     hits->line = (line && line->source == function->source ? line : function)->original.line + 1;
 }
 
+/* For `list`, since the map itself is not kept. */
+static void keep_source(struct renamer *renamer, uint32_t url, uint32_t text)
+{
+    struct tt_trace *trace = renamer->trace;
+    if (tt_id_map_get(&renamer->kept_sources, url))
+        return;
+    struct tt_known_source source = {
+        url, tt_trace_intern(trace, tt_pool_get(&renamer->candidate.map->strings, text)),
+        .is_mapped = true};
+    tt_trace_allocated(trace, tt_id_map_put(&renamer->kept_sources, url, 1) &&
+                                  TT_PUSH(&trace->known_sources, source));
+}
+
 static void rename_frame(struct renamer *renamer, struct tt_frame *frame)
 {
     const struct tt_source_map *map = renamer->candidate.map;
@@ -203,6 +218,7 @@ static void rename_frame(struct renamer *renamer, struct tt_frame *frame)
                       tt_output_text(&renamer->reference));
     struct tt_str url = tt_output_text(&renamer->source_url);
     frame->url = tt_trace_intern(renamer->trace, url);
+    keep_source(renamer, frame->url, source.text);
     frame->line = origin.mapping->original.line + 1;
     frame->column = origin.mapping->original.column + 1;
     frame->kind = (uint8_t)(source.ignored ? TT_KIND_DEPENDENCY : tt_package_of(url).kind);
@@ -249,5 +265,6 @@ void tt_rename_script(struct tt_trace *trace, struct tt_unit *unit,
     for (size_t i = 0; renamer.sources && i < candidate.map->sources.count; i++)
         tt_script_release(&renamer.sources[i]);
     free(renamer.sources);
+    tt_id_map_release(&renamer.kept_sources);
     tt_script_release(&script);
 }

@@ -4,6 +4,7 @@
 #include "runtime/event_args.h"
 #include "runtime/roles.h"
 #include "symbols/code_units.h"
+#include "symbols/url.h"
 
 struct catalog {
     struct tt_trace *trace;
@@ -113,6 +114,23 @@ static bool collect_units(struct catalog *catalog)
     return !catalog->units.count || add_recorded_scripts(catalog);
 }
 
+/* What `list` can show of a script that no map has replaced. */
+static bool keep_source(struct tt_trace *trace, const struct tt_symbol_path *symbol_path,
+                        const struct tt_unit *unit)
+{
+    if (unit->text)
+        return TT_PUSH(&trace->known_sources, (struct tt_known_source){unit->url, unit->text});
+    struct tt_str name = tt_last_part(tt_url_path(tt_trace_text(trace, unit->url)));
+    bool ok = true;
+    for (size_t i = 0; ok && i < symbol_path->files.count; i++) {
+        struct tt_str path = tt_str_of(symbol_path->files.items[i].path);
+        if (tt_str_equal(tt_last_part(path), name))
+            ok = TT_PUSH(&trace->known_sources,
+                         (struct tt_known_source){unit->url, .path = tt_trace_intern(trace, path)});
+    }
+    return ok;
+}
+
 static void warn_of_unused_symbols(struct tt_trace *trace, const struct tt_symbol_path *symbol_path,
                                    const tt_units *units, bool used)
 {
@@ -135,6 +153,7 @@ void tt_apply_symbols(struct tt_trace *trace, const struct tt_symbol_path *symbo
         warn_of_unused_symbols(trace, symbol_path, &catalog.units, used_modules || used_maps);
     }
     for (size_t i = 0; i < catalog.units.count; i++) {
+        tt_trace_allocated(trace, keep_source(trace, symbol_path, &catalog.units.items[i]));
         free(catalog.units.items[i].frames.items);
         free(catalog.units.items[i].line_hits.items);
         free(catalog.units.items[i].stored.items);

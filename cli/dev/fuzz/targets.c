@@ -17,6 +17,7 @@ static const struct fuzz_command on_traces[] = {
     {"top --format markdown --by thread --metric samples FILE COPY", TT_SYNTAX_TEXT},
     {"tree --since 1us --until 2s --hide b FILE", TT_SYNTAX_TEXT},
     {"tree --format json --reverse --fold-recursion --focus a FILE", TT_SYNTAX_JSON},
+    {"list -n 0 --hide b . FILE", TT_SYNTAX_TEXT},
     {"flamegraph FILE", TT_SYNTAX_XML},
     {"flamegraph --reverse --during a --palette js FILE", TT_SYNTAX_XML},
     {"flamegraph --diff FILE FILE", TT_SYNTAX_XML},
