@@ -6,6 +6,7 @@
 #include "symbols/url.h"
 
 enum { TICK_NS = 50000000, QUIET_NS = 500000000, BUSY_PERCENT = 10 };
+enum { LARGEST_ALLOWANCE = 6 }; /* for --throttle, which stretches the smallest tasks too */
 enum { SETTLE_SECONDS = 5, LOAD_SECONDS = 30, ANSWER_SECONDS = 60 };
 
 /* No object has this id. Unlike most calls, this one waits for the running script to end, and
@@ -174,7 +175,8 @@ bool tt_tab_open(struct tt_tab *tab)
     return tt_target_command(tab->page, "Page.setDownloadBehavior",
                              json_pack("{ss}", "behavior", "deny"), err) &&
            tt_target_command(tab->page, "Page.enable", NULL, err) &&
-           tt_target_command(tab->page, "Performance.enable", NULL, err);
+           tt_target_command(tab->page, "Performance.enable",
+                             json_pack("{ss}", "timeDomain", "threadTicks"), err);
 }
 
 void tt_tab_release(struct tt_tab *tab)
@@ -248,7 +250,8 @@ static bool probe_workers(struct tt_tab *tab)
     return is_busy;
 }
 
-/* How long the main thread has run tasks, once the present one has ended. */
+/* The CPU time of the main thread's tasks, once the present one has ended. On a busy machine, the
+ * elapsed time of our own calls would be enough to make an idle page look busy. */
 static bool measure_tasks(struct tt_tab *tab, const char *what, int64_t *ns)
 {
     const json_t *answer = tt_tab_call(tab, what, PROBE)
@@ -286,7 +289,8 @@ static bool look_for_work(struct tt_tab *tab, const char *what, int64_t *task_ns
     *is_busy |= probe_workers(tab);
     if (!measure_tasks(tab, what, task_ns))
         return false;
-    *is_busy |= (*task_ns - before) / (TICK_NS / 100) > BUSY_PERCENT;
+    double slowdown = TT_MIN(TT_MAX(tab->recorder->options->throttle, 1), LARGEST_ALLOWANCE);
+    *is_busy |= (double)(*task_ns - before) * 100 / TICK_NS > BUSY_PERCENT * slowdown;
     return true;
 }
 
