@@ -13,11 +13,15 @@ static const char *check(int status, const char *rule, const char *arguments)
     return status > 1 ? result.err : result.out;
 }
 
+/* The file has only the sum of a script's anonymous functions, which moves the intervals a little.
+ */
 START_TEST(version_1_gives_the_verdicts_of_its_traces)
 {
-    const char *traces = shell_output("trace-tool diff -n 9 --format csv" BASE SLOWER);
-    ck_assert_str_eq(shell_output("cat" VERSION_1 "| trace-tool diff -n 9 --format csv -" SLOWER),
-                     traces);
+    const char *diff = "trace-tool diff -n 0 --format csv";
+    const char *verdicts = "grep -v anonymous | cut -d, -f1,4-6,9";
+    const char *traces = shell_output("%s" BASE SLOWER "| %s", diff, verdicts);
+    tt_assert_holds(traces, "\ncomputeTax,578367000,729308500,150941500,slower");
+    ck_assert_str_eq(shell_output("cat" VERSION_1 "| %s -" SLOWER "| %s", diff, verdicts), traces);
     tt_assert_holds(check(1, GROWTH, "--baseline" VERSION_1 SLOWER), "computeTax  main");
     check(0, GROWTH, "--baseline" SLOWER VERSION_1);
     tt_assert_holds(shell_failure(2, "trace-tool diff --by file" VERSION_1 SLOWER), "--by 'file'");

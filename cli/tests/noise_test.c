@@ -90,8 +90,7 @@ END_TEST
 START_TEST(small_functions_are_tested_together)
 {
     const char *program = "print \"main 9000\"; for (i = 0; i < 100; i++) {"
-                          "print \"a\" i \" (/app/node_modules/grew/index.js:1)\", n; "
-                          "print \"b\" i \" (/app/node_modules/stayed/index.js:1)\", 30}";
+                          "print \"grew\" i, n; print \"stayed\" i, 30}";
     write_side("base", "30 31 29 30", program);
     write_side("new", "60 62 58 60", program);
     const char *out = shell_output("trace-tool diff --format csv" SIDES);

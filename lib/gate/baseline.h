@@ -13,7 +13,7 @@ enum { TT_BASELINE_VERSION = 1 };
 /* The key of the entity's capped times for a measure, or NULL if it can have none. */
 static inline const char *tt_baseline_capped_key(enum tt_entity_kind kind, enum tt_measure measure)
 {
-    if (kind > TT_ENTITY_FUNCTION || measure > TT_MEASURE_TOTAL)
+    if ((kind > TT_ENTITY_FUNCTION && kind != TT_ENTITY_ANONYMOUS) || measure > TT_MEASURE_TOTAL)
         return NULL;
     return measure == TT_MEASURE_SELF ? "capped_self" : "capped_total";
 }

@@ -126,17 +126,19 @@ static bool read_capped(const struct reader *reader, const json_t *row, struct t
 static bool read_entity(const struct reader *reader, const json_t *row, struct tt_entity_key key)
 {
     struct tt_summary *summary = reader->summary;
-    const json_t *line = json_object_get(row, "line");
+    const json_t *line = json_object_get(row, "line"), *column = json_object_get(row, "column");
     key.name = tt_summary_intern(summary, text_of(json_object_get(row, "name")));
     key.script = tt_summary_intern(summary, text_of(json_object_get(row, "script")));
     key.caller = tt_summary_intern(
-        summary, text_of(json_object_get(row, key.kind == TT_ENTITY_CALLER ? "caller" : "method")));
+        summary,
+        text_of(json_object_get(row, tt_entity_kind_is_caller(key.kind) ? "caller" : "method")));
     key.worker = tt_summary_intern(summary, text_of(json_object_get(row, "worker")));
     key.line = (uint32_t)json_integer_value(line);
+    key.column = (uint32_t)json_integer_value(column);
     if (summary->out_of_memory)
         return tt_fail_memory(reader->in->err);
     if ((key.name == 0) != (key.kind == TT_ENTITY_TRACE) || tt_summary_find(summary, key) ||
-        (line && !is_count(line, UINT32_MAX)))
+        (line && !is_count(line, UINT32_MAX)) || (column && !is_count(column, UINT32_MAX)))
         return fail_damaged(reader, tt_entity_kind_name(key.kind));
 
     struct tt_entity *entity = tt_summary_entity(summary, key);
@@ -154,7 +156,7 @@ static bool read_entity(const struct reader *reader, const json_t *row, struct t
 /* The lists that need the same thing are all there, or none is. */
 static unsigned find_lacks(const json_t *view)
 {
-    unsigned lacks = TT_LACKS_CPU_AFTER | TT_LACKS_ROUTES;
+    unsigned lacks = TT_LACKS_CPU_AFTER | TT_LACKS_ROUTES | TT_LACKS_ANONYMOUS;
     for (uint32_t kind = 0; kind < TT_ENTITY_KINDS; kind++)
         if (json_object_get(view, tt_entity_kind_name(kind)))
             lacks &= ~tt_entity_kind_needs(kind);

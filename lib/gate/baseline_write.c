@@ -80,8 +80,10 @@ static void write_entity(struct tt_json_writer *json, const struct tt_summary *s
         tt_json_put_string(json, "script", tt_summary_text(summary, key->script));
     if (key->line)
         tt_json_put_integer(json, "line", key->line);
+    if (key->column)
+        tt_json_put_integer(json, "column", key->column);
     if (key->caller)
-        tt_json_put_string(json, key->kind == TT_ENTITY_CALLER ? "caller" : "method",
+        tt_json_put_string(json, tt_entity_kind_is_caller(key->kind) ? "caller" : "method",
                            tt_summary_text(summary, key->caller));
     if (key->worker)
         tt_json_put_string(json, "worker", tt_summary_text(summary, key->worker));

@@ -19,7 +19,9 @@ bool tt_query_covers(const struct tt_summary *summary, const struct tt_query *qu
 {
     if (query->chosen)
         return query->chosen[entity - summary->entities.items];
-    return entity->key.view == query->view && entity->key.kind == query->kind &&
+    enum tt_entity_kind kind =
+        query->sums_anonymous ? entity->key.kind : tt_entity_row_kind(entity);
+    return entity->key.view == query->view && kind == query->kind &&
            (!query->names || tt_summary_name_matches(summary, query->names, entity->key.name));
 }
 
@@ -220,7 +222,9 @@ bool tt_compare(const struct tt_comparison *comparison, tt_changes *changes)
     bool ok = tt_tester_init(&comparer.tester, comparison);
     for (size_t i = 0; ok && i < summary->entities.count; i++) {
         const struct tt_entity *entity = &summary->entities.items[i];
-        if (tt_query_covers(summary, &comparison->query, entity))
+        if (tt_query_covers(summary, &comparison->query, entity) &&
+            (tt_entity_is_present(entity, comparison->base) ||
+             tt_entity_is_present(entity, comparison->new)))
             ok = TT_PUSH(changes, measure_change(comparison, (struct tt_members){&entity, 1},
                                                  comparer.tester.values));
     }
@@ -259,9 +263,9 @@ bool tt_compare_overall(struct tt_comparison comparison, struct tt_change *overa
 
 static bool is_caller_of(const struct tt_entity_key *caller, const struct tt_entity_key *function)
 {
-    return caller->kind == TT_ENTITY_CALLER && function->kind == TT_ENTITY_FUNCTION &&
-           caller->view == function->view && caller->name == function->name &&
-           caller->script == function->script && caller->line == function->line;
+    struct tt_entity_key wanted = tt_caller_key(*function, caller->caller);
+    return tt_entity_kind_is_of_function(function->kind) &&
+           memcmp(caller, &wanted, sizeof wanted) == 0;
 }
 
 bool tt_compare_callers(const struct tt_comparison *comparison, const struct tt_entity *function,

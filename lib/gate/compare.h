@@ -23,7 +23,8 @@ struct tt_query {
     enum tt_measure measure;
     bool as_share;                  /* of the run's total */
     const struct tt_pattern *names; /* NULL for all */
-    const bool *chosen; /* by entity, or NULL; it stands in for the view, the kind and the names */
+    const bool *chosen;  /* by entity, or NULL; it stands in for the view, the kind and the names */
+    bool sums_anonymous; /* the anonymous functions of a script are one row */
 };
 
 bool tt_query_covers(const struct tt_summary *summary, const struct tt_query *query,

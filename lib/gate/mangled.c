@@ -87,21 +87,6 @@ static uint32_t readable(const struct renamer *renamer, uint32_t symbol)
     return name ? name : symbol;
 }
 
-/* Returns whether the result is exact. A percentile is not, and nor is a total if one of the two
- * functions might have called the other. */
-static bool add_values(struct tt_run_values *sum, const struct tt_run_values *more)
-{
-    if (!sum->is_present) {
-        *sum = *more;
-        return true;
-    }
-    for (enum tt_measure measure = 0; measure <= TT_MEASURE_MAX; measure++) {
-        int64_t *value = &sum->of[measure], other = more->of[measure];
-        *value = measure <= TT_MEASURE_COUNT ? tt_add(*value, other) : TT_MAX(*value, other);
-    }
-    return sum->of[TT_MEASURE_TOTAL] == sum->of[TT_MEASURE_SELF];
-}
-
 static void add_entity(const struct renamer *renamer, const struct tt_entity *old,
                        struct tt_entity_key key)
 {
@@ -116,8 +101,8 @@ static void add_entity(const struct renamer *renamer, const struct tt_entity *ol
     bool is_exact = true;
     for (size_t run = 0; run < old->runs.count; run++)
         if (old->runs.items[run].is_present)
-            is_exact &= add_values(&entity->runs.items[run], &old->runs.items[run]);
-    if (!is_exact && key.kind != TT_ENTITY_CALLER)
+            is_exact &= tt_run_values_add(&entity->runs.items[run], &old->runs.items[run]);
+    if (!is_exact && !tt_entity_kind_is_caller(key.kind))
         tt_warn(&summary->warnings, TT_WARN_MANGLED_BASELINE, 1, "in %s, first %.100s",
                 renamer->path, tt_summary_text(summary, key.name).ptr);
 }
@@ -126,9 +111,7 @@ static void add_entity(const struct renamer *renamer, const struct tt_entity *ol
 static void subtract_call(struct tt_summary *summary, const struct tt_entity *call,
                           struct tt_entity_key key)
 {
-    key.kind = TT_ENTITY_FUNCTION;
-    key.caller = 0;
-    const struct tt_entity *function = tt_summary_find(summary, key);
+    const struct tt_entity *function = tt_summary_find(summary, tt_function_key(key));
     for (size_t run = 0; function && run < function->runs.count; run++) {
         int64_t *values = function->runs.items[run].of;
         int64_t total = values[TT_MEASURE_TOTAL] - tt_entity_value(call, run, TT_MEASURE_TOTAL);
@@ -168,7 +151,7 @@ void tt_summary_demangle(struct tt_summary *summary, const tt_views *views, tt_i
     bool ok = true;
     for (size_t i = 0; ok && i < summary->entities.count; i++) {
         struct tt_entity_key key = summary->entities.items[i].key;
-        if (has_function_name(&renamer, key) && key.kind != TT_ENTITY_CALLER &&
+        if (has_function_name(&renamer, key) && !tt_entity_kind_is_caller(key.kind) &&
             tt_looks_mangled(tt_summary_text(summary, key.name)))
             ok = TT_PUSH(symbols, key.name);
     }

@@ -222,20 +222,32 @@ static bool measure_trace(const struct measurer *measurer, const struct tt_tree 
 /* Smaller parts of a run explain no regression, and would make up most of a baseline file. */
 enum { CALLER_PARTS = 1000 };
 
+/* Of entities. Only an anonymous function has both: it is a part of those of its script. */
+struct function_indexes {
+    uint32_t whole, part;
+};
+
 struct ranker {
     const struct measurer *measurer;
     const struct tt_tree *calls;
-    uint32_t *indexes;    /* of entities, by label */
-    tt_ids outermost;     /* by entity: its first node on the stack, or 0 */
-    struct tt_tree edges; /* entities, and under each the names of its callers */
+    struct function_indexes *indexes; /* by label */
+    tt_ids outermost;                 /* by entity: its first node on the stack, or 0 */
+    struct tt_tree edges;             /* entities, and under each the names of its callers */
 };
 
-static uint32_t function_index(struct ranker *ranker, uint32_t node)
+static struct function_indexes add_function(const struct measurer *measurer, uint32_t label)
 {
-    uint32_t label = ranker->calls->nodes.items[node].frame;
-    if (!ranker->indexes[label])
-        ranker->indexes[label] = add_label(ranker->measurer, TT_ENTITY_FUNCTION, label);
-    return ranker->indexes[label];
+    const struct tt_frame *frame = &measurer->selection->trace->frames.items[label];
+    struct tt_entity function = entity_of_label(measurer, TT_ENTITY_FUNCTION, label);
+    struct function_indexes indexes = {add_entity(measurer, function)};
+    if (measurer->selection->filters->by == TT_BY_FUNCTION && function.key.script &&
+        tt_str_is(tt_summary_text(measurer->summary, function.key.name), TT_ANONYMOUS)) {
+        function.key.kind = TT_ENTITY_ANONYMOUS;
+        function.key.line = frame->line;
+        function.key.column = frame->column;
+        indexes.part = add_entity(measurer, function);
+    }
+    return indexes;
 }
 
 /* A recursive function's time comes through whatever made the outermost call. */
@@ -250,14 +262,14 @@ static void add_node(struct ranker *ranker, uint32_t node, uint32_t index)
     if (!caller)
         return;
     const struct tt_entity *entities = ranker->measurer->summary->entities.items;
-    uint32_t edge = tt_tree_child(&ranker->edges, tt_tree_child(&ranker->edges, 0, index),
-                                  entities[ranker->indexes[nodes[caller].frame] - 1].key.name);
+    uint32_t edge =
+        tt_tree_child(&ranker->edges, tt_tree_child(&ranker->edges, 0, index),
+                      entities[ranker->indexes[nodes[caller].frame].whole - 1].key.name);
     tt_node_add(&ranker->edges.nodes.items[edge], self, total, 0);
 }
 
-static bool visit_node(struct ranker *ranker, const struct tt_tree_walk *walk)
+static bool visit_entity(struct ranker *ranker, const struct tt_tree_walk *walk, uint32_t index)
 {
-    uint32_t index = function_index(ranker, walk->node);
     if (!index || !TT_EXTEND(&ranker->outermost, (size_t)index + 1))
         return false;
     uint32_t *outermost = &ranker->outermost.items[index];
@@ -270,6 +282,16 @@ static bool visit_node(struct ranker *ranker, const struct tt_tree_walk *walk)
     return true;
 }
 
+static bool visit_node(struct ranker *ranker, const struct tt_tree_walk *walk)
+{
+    uint32_t label = ranker->calls->nodes.items[walk->node].frame;
+    struct function_indexes *indexes = &ranker->indexes[label];
+    if (!indexes->whole)
+        *indexes = add_function(ranker->measurer, label);
+    return visit_entity(ranker, walk, indexes->whole) &&
+           (!indexes->part || visit_entity(ranker, walk, indexes->part));
+}
+
 static bool add_callers(const struct ranker *ranker)
 {
     struct tt_summary *summary = ranker->measurer->summary;
@@ -278,9 +300,8 @@ static bool add_callers(const struct ranker *ranker)
     for (size_t id = 1; id < ranker->edges.nodes.count; id++) {
         if (!edges[id].parent || edges[id].total <= minimum)
             continue;
-        struct tt_entity_key key = summary->entities.items[edges[edges[id].parent].frame - 1].key;
-        key.kind = TT_ENTITY_CALLER;
-        key.caller = edges[id].frame;
+        struct tt_entity_key key = tt_caller_key(
+            summary->entities.items[edges[edges[id].parent].frame - 1].key, edges[id].frame);
         struct tt_run_values *values =
             tt_summary_values(summary, tt_summary_entity(summary, key), 0);
         if (!values)
@@ -294,7 +315,8 @@ static bool add_callers(const struct ranker *ranker)
 static bool measure_functions(const struct measurer *measurer, const struct tt_tree *calls)
 {
     const struct tt_trace *trace = measurer->selection->trace;
-    struct ranker ranker = {measurer, calls, tt_allocate(trace->frames.count, sizeof(uint32_t))};
+    struct ranker ranker = {measurer, calls,
+                            tt_allocate(trace->frames.count, sizeof *ranker.indexes)};
     struct tt_tree_walk walk;
     bool ok = tt_tree_walk_init(&walk, calls, trace, TT_ORDER_ANY) && ranker.indexes &&
               tt_tree_init(&ranker.edges);

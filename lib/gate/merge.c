@@ -154,6 +154,7 @@ static void merge_entity(struct merger *merger, const struct tt_entity *from)
     }
     entity->url = copy_string(merger, from->url);
     entity->line = from->line;
+    entity->is_told_apart = from->is_told_apart;
 }
 
 static bool merge_units(struct merger *merger, struct tt_error *err)

@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "gate/baseline.h"
+#include "gate/counterparts.h"
 #include "gate/measure.h"
 #include "gate/summary.h"
 
@@ -137,6 +138,15 @@ static void warn_of_sides(struct tt_run_set *runs)
     }
 }
 
+static bool match_functions(struct tt_run_set *runs)
+{
+    for (uint32_t view = 0; view < runs->views.count; view++)
+        if (runs->views.items[view].filters.by == TT_BY_FUNCTION &&
+            !tt_match_counterparts(&runs->summary, view, runs->base, runs->new))
+            return false;
+    return true;
+}
+
 /* Two runs must not read standard input at the same time. */
 static size_t count_parallel_jobs(const struct job *jobs, size_t count, size_t threads)
 {
@@ -171,6 +181,7 @@ bool tt_run_set_read(struct tt_run_set *runs, const struct tt_run_list *base,
     tt_note(&summary->warnings, TT_WARN_THROTTLING_DIFFERS, tt_summary_mixes_throttling(summary));
     if (ok)
         warn_of_sides(runs);
+    ok = ok && (match_functions(runs) || tt_fail_memory(err));
     for (size_t i = 0; i < count; i++)
         tt_summary_release(&jobs[i].summary);
     free(jobs);

@@ -3,6 +3,7 @@
 #include "base/sort.h"
 
 #define HAS(measure) (1U << TT_MEASURE_##measure)
+#define OF_FUNCTIONS (HAS(SELF) | HAS(TOTAL))
 #define OF_DURATIONS (HAS(TOTAL) | HAS(COUNT) | HAS(P50) | HAS(P95) | HAS(P99) | HAS(MAX))
 
 static const struct {
@@ -10,14 +11,16 @@ static const struct {
     unsigned measures, shares;
 } entity_kinds[TT_ENTITY_KINDS] = {
     [TT_ENTITY_TRACE] = {"trace", HAS(TOTAL) | HAS(LONG_TASKS) | HAS(GC) | HAS(GC_PAUSE), HAS(GC)},
-    [TT_ENTITY_FUNCTION] = {"function", HAS(SELF) | HAS(TOTAL), HAS(SELF) | HAS(TOTAL)},
+    [TT_ENTITY_FUNCTION] = {"function", OF_FUNCTIONS, OF_FUNCTIONS},
     [TT_ENTITY_SLICE] = {"slice", OF_DURATIONS, 0},
     [TT_ENTITY_REQUEST] = {"request", OF_DURATIONS, 0},
-    [TT_ENTITY_CALLER] = {"caller", HAS(SELF) | HAS(TOTAL), HAS(SELF) | HAS(TOTAL)},
+    [TT_ENTITY_CALLER] = {"caller", OF_FUNCTIONS, OF_FUNCTIONS},
     [TT_ENTITY_PATH_CPU] = {"request_with_cpu_after", OF_DURATIONS, 0},
     [TT_ENTITY_ROUTE] = {"route", OF_DURATIONS, 0},
     [TT_ENTITY_METHOD] = {"route_by_method", OF_DURATIONS, 0},
     [TT_ENTITY_WORKER_EVENT] = {"worker_event", OF_DURATIONS, 0},
+    [TT_ENTITY_ANONYMOUS] = {"anonymous_function", OF_FUNCTIONS, OF_FUNCTIONS},
+    [TT_ENTITY_ANONYMOUS_CALLER] = {"anonymous_function_caller", OF_FUNCTIONS, OF_FUNCTIONS},
 };
 
 const char *tt_entity_kind_name(enum tt_entity_kind kind)
@@ -85,11 +88,27 @@ const char *tt_summary_unit(const struct tt_summary *summary, uint32_t view,
         .ptr;
 }
 
+struct tt_entity_key tt_caller_key(struct tt_entity_key function, uint32_t caller)
+{
+    function.kind =
+        function.kind == TT_ENTITY_ANONYMOUS ? TT_ENTITY_ANONYMOUS_CALLER : TT_ENTITY_CALLER;
+    function.caller = caller;
+    return function;
+}
+
+struct tt_entity_key tt_function_key(struct tt_entity_key key)
+{
+    key.kind = key.kind >= TT_ENTITY_ANONYMOUS ? TT_ENTITY_ANONYMOUS : TT_ENTITY_FUNCTION;
+    key.caller = 0;
+    return key;
+}
+
+/* Nothing has both a Worker and a column. */
 static struct tt_key key_of(struct tt_entity_key key)
 {
-    return (struct tt_key){((uint64_t)key.view * TT_ENTITY_KINDS + key.kind) << 32 | key.worker,
-                           (uint64_t)key.name << 32 | key.script,
-                           (uint64_t)key.caller << 32 | key.line};
+    return (struct tt_key){
+        ((uint64_t)key.view * TT_ENTITY_KINDS + key.kind) << 32 | key.worker | key.column,
+        (uint64_t)key.name << 32 | key.script, (uint64_t)key.caller << 32 | key.line};
 }
 
 const struct tt_entity *tt_summary_find(const struct tt_summary *summary, struct tt_entity_key key)
@@ -121,6 +140,19 @@ struct tt_run_values *tt_summary_values(struct tt_summary *summary, struct tt_en
     return &entity->runs.items[run];
 }
 
+bool tt_run_values_add(struct tt_run_values *sum, const struct tt_run_values *more)
+{
+    if (!sum->is_present) {
+        *sum = *more;
+        return true;
+    }
+    for (enum tt_measure measure = 0; measure <= TT_MEASURE_MAX; measure++) {
+        int64_t *value = &sum->of[measure], other = more->of[measure];
+        *value = measure <= TT_MEASURE_COUNT ? tt_add(*value, other) : TT_MAX(*value, other);
+    }
+    return sum->of[TT_MEASURE_TOTAL] == sum->of[TT_MEASURE_SELF];
+}
+
 int tt_entity_compare(const struct tt_summary *summary, const struct tt_entity *a,
                       const struct tt_entity *b)
 {
@@ -132,7 +164,8 @@ int tt_entity_compare(const struct tt_summary *summary, const struct tt_entity *
         if (texts[i][0] != texts[i][1])
             return tt_str_compare(tt_summary_text(summary, texts[i][0]),
                                   tt_summary_text(summary, texts[i][1]));
-    return TT_COMPARE(a->key.line, b->key.line);
+    int order = TT_COMPARE(a->key.line, b->key.line);
+    return order ? order : TT_COMPARE(a->key.column, b->key.column);
 }
 
 bool tt_entity_is_present(const struct tt_entity *entity, struct tt_side side)

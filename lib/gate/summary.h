@@ -23,6 +23,8 @@ enum tt_entity_kind {
     TT_ENTITY_ROUTE,    /* with all its methods and Workers */
     TT_ENTITY_METHOD,   /* the part of a route with one method and one Worker; either may be 0 */
     TT_ENTITY_WORKER_EVENT, /* an RPC, an alarm or the like; its script is its kind */
+    TT_ENTITY_ANONYMOUS,    /* one of those that add up to a script's function "(anonymous)" */
+    TT_ENTITY_ANONYMOUS_CALLER,
     TT_ENTITY_KINDS
 };
 
@@ -66,8 +68,9 @@ struct tt_entity_key {
         uint32_t caller; /* the caller's name */
         uint32_t method; /* of a request */
     };
-    uint32_t line; /* only under --by line */
+    uint32_t line; /* only under --by line, and of an anonymous function */
     uint32_t worker;
+    uint32_t column; /* only of an anonymous function */
 };
 
 /* What a run may not have under a view. */
@@ -76,20 +79,37 @@ enum {
     /* Only a run from a baseline file lacks these. */
     TT_LACKS_CPU_AFTER = 1 << 1,
     TT_LACKS_ROUTES = 1 << 2,
+    TT_LACKS_ANONYMOUS = 1 << 3,
 };
 
 /* Which of those a run must have to have entities of this kind. */
 static inline unsigned tt_entity_kind_needs(enum tt_entity_kind kind)
 {
-    return kind == TT_ENTITY_PATH_CPU ? TT_LACKS_CPU_AFTER
-           : kind >= TT_ENTITY_ROUTE  ? TT_LACKS_ROUTES
-                                      : 0;
+    return kind == TT_ENTITY_PATH_CPU    ? TT_LACKS_CPU_AFTER
+           : kind >= TT_ENTITY_ANONYMOUS ? TT_LACKS_ANONYMOUS
+           : kind >= TT_ENTITY_ROUTE     ? TT_LACKS_ROUTES
+                                         : 0;
 }
 
 static inline bool tt_entity_kind_is_request(enum tt_entity_kind kind)
 {
-    return kind == TT_ENTITY_REQUEST || kind >= TT_ENTITY_PATH_CPU;
+    return kind == TT_ENTITY_REQUEST || (kind >= TT_ENTITY_PATH_CPU && kind < TT_ENTITY_ANONYMOUS);
 }
+
+static inline bool tt_entity_kind_is_caller(enum tt_entity_kind kind)
+{
+    return kind == TT_ENTITY_CALLER || kind == TT_ENTITY_ANONYMOUS_CALLER;
+}
+
+/* Whether it is a function, or the caller of one. */
+static inline bool tt_entity_kind_is_of_function(enum tt_entity_kind kind)
+{
+    return tt_entity_kind_has(kind, TT_MEASURE_SELF);
+}
+
+/* From the key of a function to that of one of its callers, and from either to the function's. */
+struct tt_entity_key tt_caller_key(struct tt_entity_key function, uint32_t caller);
+struct tt_entity_key tt_function_key(struct tt_entity_key key);
 
 struct tt_run_values {
     bool is_present;
@@ -99,11 +119,24 @@ struct tt_run_values {
     int64_t capped[TT_MEASURE_TOTAL + 1];
 };
 
+/* Returns whether the result is exact. A percentile is not, and nor is a total if one of two
+ * functions might have called the other. */
+bool tt_run_values_add(struct tt_run_values *sum, const struct tt_run_values *more);
+
 struct tt_entity {
     struct tt_entity_key key;
     uint32_t url, line; /* where it was last seen; no line if it stands for several functions */
+    bool is_told_apart; /* set on a script's anonymous functions and on their sum, or on neither */
     TT_VECTOR(struct tt_run_values) runs; /* may be shorter than the list of runs */
 };
+
+/* Where anonymous functions are told apart, they are rows of functions in place of their sum. */
+static inline enum tt_entity_kind tt_entity_row_kind(const struct tt_entity *entity)
+{
+    if (!entity->is_told_apart)
+        return entity->key.kind;
+    return entity->key.kind == TT_ENTITY_ANONYMOUS ? TT_ENTITY_FUNCTION : TT_ENTITY_ANONYMOUS;
+}
 
 struct tt_summary {
     TT_VECTOR(struct tt_run) runs;

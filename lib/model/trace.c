@@ -134,7 +134,7 @@ struct tt_str tt_frame_name(const struct tt_trace *trace, uint32_t frame)
     const struct tt_frame *record = &trace->frames.items[frame];
     if (record->name)
         return tt_trace_text(trace, record->name);
-    return tt_str_of(record->type == TT_FRAME_EVENT ? "(unnamed)" : "(anonymous)");
+    return tt_str_of(record->type == TT_FRAME_EVENT ? "(unnamed)" : TT_ANONYMOUS);
 }
 
 struct tt_str tt_track_name(const struct tt_trace *trace, const struct tt_track *track)

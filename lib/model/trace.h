@@ -62,6 +62,9 @@ enum tt_keep {
 #define TT_CATEGORY_NATIVE "native"
 #define TT_CATEGORY_KERNEL "kernel"
 
+/* What a function without a name is shown as. */
+#define TT_ANONYMOUS "(anonymous)"
+
 /* What an event or a function is called. Ids stand for strings; lines and columns count from 1. */
 struct tt_frame {
     uint32_t name, category, url;

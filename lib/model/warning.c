@@ -133,6 +133,9 @@ static const struct {
                            "baseline was not written from the new runs."},
     [TT_WARN_MINUTES] = {"minutes", TT_ADVICE, "time in the budget is", "times in the budget are",
                          "read as minutes", "Write ms for milliseconds, or min for minutes."},
+    [TT_WARN_RENAMED] = {"renamed", TT_ADVICE, "function seems", "functions seem",
+                         "to have been renamed or moved",
+                         "Such a function is compared with the one that it replaces."},
     [TT_WARN_NO_REQUESTS] =
         {"no-requests", TT_ADVICE, "trace has", "traces have", "no requests",
          "Record the category workerd in workerd, node.http in Node or devtools.timeline in "
