@@ -70,7 +70,9 @@ void cli_print_error(const struct tt_error *err, enum cli_color color)
     }
     if (err->offset != TT_NO_OFFSET)
         tt_write_format(&out, "byte %" PRId64 ": ", err->offset);
-    for (struct tt_str rest = tt_str_of(err->message), line; tt_str_split(&rest, '\n', &line);) {
+    char separator = err->has_lines ? '\n' : '\0';
+    for (struct tt_str rest = tt_str_of(err->message), line;
+         tt_str_split(&rest, separator, &line);) {
         tt_write_plain(&out, line);
         tt_write_char(&out, '\n');
     }

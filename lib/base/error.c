@@ -60,6 +60,7 @@ bool tt_fail_pointing(struct tt_error *err, const char *option, const char *prob
     size_t column = 0;
     for (struct tt_str before = {text, at}; before.len;)
         column += tt_character_width(tt_utf8_next(&before));
+    err->has_lines |= err->code == TT_OK;
     return tt_fail(err, TT_ERROR_USAGE, "%s: %s\n    %s\n    %*s^", option, problem, text,
                    (int)column, "");
 }

@@ -26,6 +26,7 @@ struct tt_error {
     char file[1024]; /* empty if no file is at fault */
     int64_t offset;  /* in bytes, or TT_NO_OFFSET */
     char message[1024];
+    bool has_lines; /* otherwise a line break in the message is from the input, and is escaped */
 };
 
 /* Each keeps an error that is already there, since the first is the cause, and returns false. */

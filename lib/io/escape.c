@@ -147,7 +147,8 @@ void tt_write_csv(struct tt_output *out, struct tt_str text)
         return;
     struct tt_str visible = tt_str_trim(text);
     bool quoted = memchr(text.ptr, ',', text.len) || memchr(text.ptr, '"', text.len) ||
-                  memchr(text.ptr, ';', text.len);
+                  memchr(text.ptr, ';', text.len) ||
+                  tt_str_starts_with(visible, "::"); /* which starts a command to GitHub Actions */
     if (quoted)
         tt_write_char(out, '"');
     if (visible.len && visible.ptr[0] && strchr("=+-@", visible.ptr[0]))

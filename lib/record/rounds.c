@@ -196,7 +196,10 @@ static bool record_side(struct tt_rounds *rounds, size_t index, int64_t deadline
     bool is_bare = side->checkout && !rounds->options->prepare && !rounds->count;
     return tt_fail(rounds->err, TT_ERROR_INPUT, "the %s side failed in round %zu: %s%s%s%s",
                    side_names[index], rounds->count + 1, cause.file, *cause.file ? ": " : "",
-                   *result.failure ? result.failure : cause.message, is_bare ? "\nIts worktree has none of the files that git ignores, such as node_modules. --prepare can make them." : "");
+                   *result.failure ? result.failure : cause.message,
+                   is_bare ? ". Its worktree has none of the files that git ignores, such as "
+                             "node_modules. --prepare can make them."
+                           : "");
 }
 
 /* Chance decides which side goes first in an odd round, and the next round has the other order. So
