@@ -1,6 +1,7 @@
 #include "gate/compare.h"
 
 #include "base/sort.h"
+#include "gate/caller_name.h"
 #include "gate/mangled.h"
 #include "gate/verdict.h"
 #include "runtime/classify.h"
@@ -268,16 +269,33 @@ static bool is_caller_of(const struct tt_entity_key *caller, const struct tt_ent
            memcmp(caller, &wanted, sizeof wanted) == 0;
 }
 
+/* An older baseline file has all of a function's anonymous callers under one name. */
+static bool has_only_bare_callers(const struct tt_summary *summary,
+                                  const struct tt_entity *function, struct tt_side side)
+{
+    bool has[TT_CALLER_BARE + 1] = {0};
+    for (size_t i = 0; i < summary->entities.count; i++) {
+        const struct tt_entity *entity = &summary->entities.items[i];
+        if (is_caller_of(&entity->key, &function->key) && tt_entity_is_present(entity, side))
+            has[tt_caller_naming(summary, entity->key.caller)] = true;
+    }
+    return has[TT_CALLER_BARE] && !has[TT_CALLER_DESCRIBED];
+}
+
 bool tt_compare_callers(const struct tt_comparison *comparison, const struct tt_entity *function,
                         tt_changes *changes)
 {
     enum { MAX_CALLERS = 3 };
     const struct tt_summary *summary = comparison->summary;
     double *values = tt_allocate(comparison->base.count + comparison->new.count, sizeof *values);
+    bool is_bare = has_only_bare_callers(summary, function, comparison->base) ||
+                   has_only_bare_callers(summary, function, comparison->new);
+    enum tt_caller_naming unwanted = is_bare ? TT_CALLER_DESCRIBED : TT_CALLER_BARE;
     bool ok = values != NULL;
     for (size_t i = 0; ok && i < summary->entities.count; i++) {
         const struct tt_entity *entity = &summary->entities.items[i];
-        if (!is_caller_of(&entity->key, &function->key))
+        if (!is_caller_of(&entity->key, &function->key) ||
+            tt_caller_naming(summary, entity->key.caller) == unwanted)
             continue;
         struct tt_change change =
             measure_change(comparison, (struct tt_members){&entity, 1}, values);

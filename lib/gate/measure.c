@@ -9,6 +9,7 @@
 #include "analyze/label.h"
 #include "analyze/requests.h"
 #include "base/sort.h"
+#include "gate/caller_name.h"
 #include "gate/mangled.h"
 #include "gate/sample_cap.h"
 #include "gate/script_path.h"
@@ -266,6 +267,13 @@ static void add_node(struct ranker *ranker, uint32_t node, uint32_t index)
         tt_tree_child(&ranker->edges, tt_tree_child(&ranker->edges, 0, index),
                       entities[ranker->indexes[nodes[caller].frame].whole - 1].key.name);
     tt_node_add(&ranker->edges.nodes.items[edge], self, total, 0);
+    /* The bare name keeps the sum, for a comparison with a baseline file that has no other. */
+    uint32_t longer_name = tt_name_anonymous_caller(
+        ranker->measurer->summary, ranker->measurer->selection->trace, ranker->calls, caller);
+    if (longer_name) {
+        edge = tt_tree_child(&ranker->edges, ranker->edges.nodes.items[edge].parent, longer_name);
+        tt_node_add(&ranker->edges.nodes.items[edge], self, total, 0);
+    }
 }
 
 static bool visit_entity(struct ranker *ranker, const struct tt_tree_walk *walk, uint32_t index)

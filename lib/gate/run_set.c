@@ -102,6 +102,7 @@ static bool have_same_values(const struct tt_summary *summary, uint32_t view, si
     for (size_t i = 0; i < summary->entities.count; i++) {
         const struct tt_entity *entity = &summary->entities.items[i];
         if (entity->key.view == view && !tt_entity_kind_needs(entity->key.kind) &&
+            entity->key.kind != TT_ENTITY_CALLER &&
             tt_entity_value(entity, a, TT_MEASURE_TOTAL) !=
                 tt_entity_value(entity, b, TT_MEASURE_TOTAL))
             return false;

@@ -393,6 +393,8 @@ static inline struct tt_owner tt_owner_of(const struct tt_trace *trace,
 /* Records a fact about the recording, unless the same one is there already. */
 void tt_trace_set(struct tt_trace *trace, struct tt_str name, struct tt_str value);
 
+#define TT_ANONYMOUS "(anonymous)"
+
 /* Names as users see them. A frame is "(anonymous)" or "(unnamed)" if it has none; a track or
  * thread is then empty. */
 struct tt_str tt_frame_name(const struct tt_trace *trace, uint32_t frame);
