@@ -58,3 +58,17 @@ bool cli_runs_read(struct tt_run_set *runs, struct cli_session *session, tt_text
     tt_run_list_release(&new_list);
     return ok;
 }
+
+struct tt_audience cli_session_audience(const struct cli_session *session, size_t limit)
+{
+    enum tt_format format = session->shared.format;
+    return (struct tt_audience){format == TT_FORMAT_TABLE || format == TT_FORMAT_MARKDOWN, limit};
+}
+
+bool cli_runs_write(struct cli_session *session, struct tt_verdict_tables *tables)
+{
+    struct tt_table *list[] = {&tables->verdict, &tables->rows,    &tables->notes,
+                               &tables->overall, &tables->callers, &tables->benchmark,
+                               &tables->facts,   &tables->runs};
+    return cli_session_write(session, list, TT_COUNT(list));
+}

@@ -5,7 +5,7 @@
 #include "render/check_tables.h"
 #include "verdicts.h"
 
-static const struct cli_check_options defaults = {0};
+static const struct cli_check_options defaults = {.limit = CLI_DEFAULT_ROWS};
 
 #define AT(member) offsetof(struct cli_check_options, member)
 
@@ -24,6 +24,7 @@ static const struct cli_option options[] = {
      "write a baseline file that summarizes these runs"},
     {"format", 0, "table|json|csv|markdown|yaml|junit|github", CLI_CHOICE, AT(format),
      "choose the output format (default: table)"},
+    CLI_LIMIT_OPTION(AT(limit)),
     {0},
 };
 
@@ -93,26 +94,22 @@ static bool write_file(struct cli_session *session, const struct cli_check_optio
             tt_fail_memory(&session->err));
 }
 
-static bool write_results(struct cli_session *session, enum cli_check_format format,
+static bool write_results(struct cli_session *session, const struct cli_check_options *own,
                           const struct tt_run_set *runs, const struct tt_check *check,
                           const tt_check_results *results)
 {
+    enum cli_check_format format = own->format;
     if (format >= CLI_FORMAT_JUNIT)
         return tt_write_check_annotations(
                    session->out, format == CLI_FORMAT_JUNIT ? tt_write_junit : tt_write_github,
                    check, results) ||
                tt_fail_memory(&session->err);
-    struct tt_check_tables all;
-    tt_check_tables(&all, runs, check, results);
     session->shared.format = (enum tt_format)format;
     session->style.width = 0; /* a log must show whole names */
-    if (session->shared.format == TT_FORMAT_TABLE || session->shared.format == TT_FORMAT_MARKDOWN)
-        return cli_session_write(
-            session,
-            (struct tt_table *[]){&all.facts, &all.rows, &all.notes, &all.callers, &all.runs}, 5);
-    tt_table_release(&all.notes);
-    return cli_session_write(
-        session, (struct tt_table *[]){&all.facts, &all.rows, &all.callers, &all.runs}, 4);
+    struct tt_verdict_tables tables;
+    return tt_check_tables(&tables, runs, check, results, cli_session_audience(session, own->limit))
+               ? cli_runs_write(session, &tables)
+               : tt_fail_memory(&session->err);
 }
 
 static bool evaluate(struct cli_session *session, const struct cli_check_options *own,
@@ -126,7 +123,7 @@ static bool evaluate(struct cli_session *session, const struct cli_check_options
     tt_budget_warn(budget, &session->trace->warnings);
     tt_check_results results = {0};
     bool ok = tt_check_evaluate(&check, &results, &session->err) &&
-              write_results(session, own->format, runs, &check, &results);
+              write_results(session, own, runs, &check, &results);
     session->found_fault = !tt_check_passed(&check, &results);
     free(results.items);
     return ok;

@@ -67,8 +67,10 @@ static const char *find_usage_error(const struct cli_session *session,
 static bool judge(struct cli_session *session, const struct compare_options *own,
                   struct cli_sides sides)
 {
-    if (own->check.budget)
-        return cli_check_sides(session, &own->check, sides);
+    struct cli_check_options check = own->check;
+    check.limit = own->diff.limit;
+    if (check.budget)
+        return cli_check_sides(session, &check, sides);
     session->shared.format = (enum tt_format)own->check.format;
     return cli_diff_sides(session, &own->diff, sides);
 }
@@ -79,14 +81,37 @@ static struct cli_sides sides_of(struct tt_rounds *rounds)
                               {&rounds->sides[TT_NEW_SIDE].runs, 1}};
 }
 
-/* Judges in a session of its own, which prints only the damage that stops it. */
+/* What the user has seen on standard error while the rounds go on. */
+struct display {
+    struct cli_progress progress;
+    bool has_warned[TT_WARNING_KINDS];
+};
+
+/* Damage makes the rounds to come useless too, so it cannot wait for the result. */
+static void warn_of_damage(struct cli_session *session, const struct tt_warnings *warnings,
+                           struct display *display)
+{
+    for (enum tt_warning_code code = 0; code < TT_WARNING_KINDS; code++) {
+        if (!warnings->of[code].count || tt_warning_severity(code) < TT_DAMAGE ||
+            display->has_warned[code])
+            continue;
+        cli_progress_end(&display->progress);
+        cli_say(&session->shared, true, tt_warning_message(warnings, code).text);
+        display->has_warned[code] = true;
+    }
+}
+
+/* Judges in a session of its own, which prints only damage. */
 static bool judge_quietly(struct cli_session *session, const struct compare_options *own,
-                          struct cli_sides sides)
+                          struct cli_sides sides, struct display *display)
 {
     struct cli_session quiet = {session->shared};
     quiet.shared.output = NULL;
     quiet.shared.quiet = true;
-    judge(&quiet, own, sides);
+    if (!judge(&quiet, own, sides))
+        cli_progress_end(&display->progress);
+    else if (quiet.trace)
+        warn_of_damage(session, &quiet.trace->warnings, display);
     cli_session_end(&quiet);
     session->err = quiet.err;
     return quiet.err.code == TT_OK;
@@ -109,7 +134,7 @@ static bool is_time_to_judge(const struct compare_options *own, const struct sch
 }
 
 static bool add_round(struct cli_session *session, const struct compare_options *own,
-                      struct tt_rounds *rounds, struct schedule *schedule)
+                      struct tt_rounds *rounds, struct schedule *schedule, struct display *display)
 {
     if (!tt_rounds_add(rounds, schedule->deadline))
         return false;
@@ -118,7 +143,7 @@ static bool add_round(struct cli_session *session, const struct compare_options 
     struct cli_sides sides = sides_of(rounds);
     sides.is_settled = &schedule->is_settled;
     int64_t before = tt_now();
-    bool ok = judge_quietly(session, own, sides);
+    bool ok = judge_quietly(session, own, sides, display);
     schedule->judging_ns += tt_now() - before;
     return ok;
 }
@@ -162,14 +187,14 @@ static bool record_rounds(struct cli_session *session, const struct compare_opti
         schedule.deadline = tt_add(schedule.started_at,
                                    own->max_time ? own->max_time : TT_SECONDS(DEFAULT_SECONDS));
     size_t most = own->rounds ? own->rounds : most_rounds(session);
-    struct cli_progress progress = {0};
+    struct display display = {0};
     bool ok = true;
     while (ok && rounds->count < most && !rounds->is_cut_short && !schedule.is_settled) {
         if (!session->shared.quiet)
-            show_progress(&progress, own, &schedule, rounds->count + 1);
-        ok = add_round(session, own, rounds, &schedule);
+            show_progress(&display.progress, own, &schedule, rounds->count + 1);
+        ok = add_round(session, own, rounds, &schedule, &display);
     }
-    cli_progress_end(&progress);
+    cli_progress_end(&display.progress);
     return ok && explain_end(session, rounds, &schedule);
 }
 
@@ -186,7 +211,7 @@ static bool run(struct cli_session *session, const void *own_options)
     const char *problem = find_usage_error(session, own);
     if (problem)
         return tt_fail(&session->err, TT_ERROR_USAGE, "%s", problem);
-    if (!judge_quietly(session, own, (struct cli_sides){0}) ||
+    if (!judge_quietly(session, own, (struct cli_sides){0}, &(struct display){0}) ||
         !cli_destination_check(session->shared.output, &session->err))
         return false;
 

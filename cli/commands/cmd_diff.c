@@ -39,11 +39,10 @@ static bool compare(struct cli_session *session, const struct cli_diff_options *
         return false;
     if (is_settled)
         return tt_comparison_is_settled(&comparison, is_settled) || tt_fail_memory(&session->err);
-    struct tt_diff_tables diff;
-    if (!tt_diff_tables(&diff, runs, &comparison, own->limit))
-        return tt_fail_memory(&session->err);
-    struct tt_table *tables[] = {&diff.facts, &diff.rows, &diff.overall, &diff.callers, &diff.runs};
-    return cli_session_write(session, tables, TT_COUNT(tables));
+    struct tt_verdict_tables tables;
+    return tt_diff_tables(&tables, runs, &comparison, cli_session_audience(session, own->limit))
+               ? cli_runs_write(session, &tables)
+               : tt_fail_memory(&session->err);
 }
 
 static bool build_query(const struct cli_diff_options *own, struct tt_query *query,

@@ -3,7 +3,6 @@
 #include "command.h"
 #include "io/escape.h"
 #include "record/record.h"
-#include "render/findings_text.h"
 #include "terminal.h"
 
 static const struct tt_record_options defaults = {0};

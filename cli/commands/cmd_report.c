@@ -1,4 +1,5 @@
 #include "command.h"
+#include "io/escape.h"
 #include "render/findings_text.h"
 #include "render/report_tables.h"
 #include "runtime/classify.h"

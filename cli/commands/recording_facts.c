@@ -1,30 +1,11 @@
 #include "commands/recording_facts.h"
 
-#include <inttypes.h>
-
 #include "io/escape.h"
-#include "render/findings_text.h"
+#include "load/recording_text.h"
 
 static struct tt_cell text_cell(const char *text)
 {
     return tt_text_cell(tt_str_of(text ? text : ""));
-}
-
-/* Releases `text`. */
-static struct tt_cell written_cell(struct tt_table *table, struct tt_output *text)
-{
-    struct tt_str written = tt_output_text(text);
-    struct tt_cell cell =
-        written.len ? tt_format_cell(table, "%.*s", TT_STR_ARGS(written)) : text_cell(NULL);
-    table->out_of_memory |= text->failure != 0;
-    tt_output_release(text);
-    return cell;
-}
-
-static void write_part(struct tt_output *text, const char *separator, const char *part)
-{
-    if (part)
-        tt_write_format(text, "%s%s", text->buffer.count ? separator : "", part);
 }
 
 /* A path need not be UTF-8, as a cell must. */
@@ -32,57 +13,23 @@ static struct tt_cell directory_cell(struct tt_table *table, const struct tt_rec
 {
     struct tt_output text = {.descriptor = TT_TO_MEMORY};
     tt_write_plain(&text, tt_str_of(recording->directory));
-    return written_cell(table, &text);
+    return tt_written_cell(table, &text);
 }
 
-static struct tt_cell command_cell(struct tt_table *table, const struct tt_recording *recording)
+static struct tt_cell recorded_cell(struct tt_table *table, tt_recording_writer *write,
+                                    const struct tt_recording *recording)
 {
     struct tt_output text = {.descriptor = TT_TO_MEMORY};
-    for (size_t i = 0; i < recording->command.count; i++) {
-        tt_write_text(&text, i ? " " : "");
-        tt_write_shell_word(&text, tt_str_of(recording->command.items[i]));
-    }
-    return written_cell(table, &text);
-}
-
-static struct tt_cell versions_cell(struct tt_table *table, const struct tt_recording *recording)
-{
-    struct tt_output text = {.descriptor = TT_TO_MEMORY};
-    for (size_t i = 0; i < recording->versions.count; i++) {
-        write_part(&text, ", ", recording->versions.items[i].name);
-        write_part(&text, " ", recording->versions.items[i].version);
-    }
-    return written_cell(table, &text);
+    write(&text, recording);
+    return tt_written_cell(table, &text);
 }
 
 static struct tt_cell bytes_cell(struct tt_table *table, int64_t bytes)
 {
-    double mebibytes = (double)bytes / (1 << 20);
-    if (bytes == TT_NONE)
-        return text_cell(NULL);
-    return mebibytes < 1024 ? tt_format_cell(table, "%.1f MiB", mebibytes)
-                            : tt_format_cell(table, "%.1f GiB", mebibytes / 1024);
-}
-
-static struct tt_cell machine_cell(struct tt_table *table, const struct tt_recording *recording)
-{
     struct tt_output text = {.descriptor = TT_TO_MEMORY};
-    int64_t processors = recording->machine.processors;
-    write_part(&text, " ", recording->machine.os);
-    write_part(&text, " ", recording->machine.release);
-    write_part(&text, " ", recording->machine.arch);
-    write_part(&text, ", ", recording->machine.cpu);
-    if (processors > 0)
-        tt_write_format(&text, ", %" PRId64 " processor%s", processors, processors > 1 ? "s" : "");
-    write_part(&text, ", ", bytes_cell(table, recording->machine.memory_bytes).text.ptr);
-    return written_cell(table, &text);
-}
-
-static struct tt_cell commit_cell(struct tt_table *table, const struct tt_recording *recording)
-{
-    return recording->commit && recording->is_modified
-               ? tt_format_cell(table, "%s (modified)", recording->commit)
-               : text_cell(recording->commit);
+    if (bytes != TT_NONE)
+        tt_write_memory_size(&text, (double)bytes);
+    return tt_written_cell(table, &text);
 }
 
 static const struct tt_column fact_columns[] = {
@@ -94,11 +41,13 @@ static const struct tt_column fact_columns[] = {
 
 static void add_facts(struct tt_table *table, const struct tt_recording *recording)
 {
-    TT_ADD_ROW(table, command_cell(table, recording), text_cell(recording->attach),
-               text_cell(recording->page), text_cell(recording->load),
-               versions_cell(table, recording), machine_cell(table, recording),
-               commit_cell(table, recording), text_cell(recording->created),
-               tt_integer_cell(recording->interval), text_cell(recording->ended_by));
+    TT_ADD_ROW(table, recorded_cell(table, tt_write_recorded_command, recording),
+               text_cell(recording->attach), text_cell(recording->page), text_cell(recording->load),
+               recorded_cell(table, tt_write_recorded_versions, recording),
+               recorded_cell(table, tt_write_recorded_machine, recording),
+               recorded_cell(table, tt_write_recorded_commit, recording),
+               text_cell(recording->created), tt_integer_cell(recording->interval),
+               text_cell(recording->ended_by));
 }
 
 /* People see the first few, and only if there are several recordings. */
@@ -131,8 +80,8 @@ static void add_recording(struct tt_table *table, const struct tt_recording *rec
                           bool is_alone)
 {
     struct tt_cell none = text_cell(NULL), directory = directory_cell(table, recording);
-    struct tt_cell command = command_cell(table, recording);
-    struct tt_cell versions = versions_cell(table, recording);
+    struct tt_cell command = recorded_cell(table, tt_write_recorded_command, recording);
+    struct tt_cell versions = recorded_cell(table, tt_write_recorded_versions, recording);
     TT_ADD_ROW(table, is_alone ? none : directory,
                is_alone || !recording->commit ? none
                                               : tt_format_cell(table, "%.12s", recording->commit),

@@ -25,12 +25,14 @@ struct cli_check_options {
     tt_texts baselines;
     bool paired, fail_unsure, allow_damage, init, summarize;
     enum cli_check_format format;
+    size_t limit;
 };
 
 struct cli_sides {
-    tt_texts base, new; /* with no new runs, only the options and the budget are checked */
-    bool *
-        is_settled; /* if given, it gets whether the verdicts are settled, and nothing is printed */
+    /* With no new runs, only the options and the budget are checked. */
+    tt_texts base, new;
+    /* If given, it gets whether the verdicts are settled, and nothing is printed. */
+    bool *is_settled;
 };
 
 bool cli_diff_sides(struct cli_session *session, const struct cli_diff_options *own,

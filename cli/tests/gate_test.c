@@ -103,7 +103,7 @@ START_TEST(budget_template_passes_its_runs)
                     "growth is checked only with --baseline");
     struct shell_result slower = shell("trace-tool check --budget $TMP/b --baseline" BASE SLOWER);
     ck_assert_int_eq(slower.status, 1);
-    tt_assert_holds(slower.out, "\ncomputeTax: self went from");
+    tt_assert_holds(slower.out, "the self time of computeTax grew by 26.1%");
     tt_assert_holds(shell_output("trace-tool check --init testdata/gate/base/1.*"),
                     "  # - function: /.*/");
 }
@@ -191,7 +191,7 @@ START_TEST(shares_ignore_a_slower_machine)
     const char *runs = "--baseline $TMP/a $TMP/b";
     check(1, "{function: f, max_growth: {self: 10%}, single_run: true}", runs);
     check(0, "{function: f, max_growth: {self: 10%}, single_run: true, shares: true}", runs);
-    tt_assert_holds(shell_output("trace-tool diff --shares $TMP/a $TMP/b"), "25.0%  25.0%");
+    tt_assert_holds(shell_output("trace-tool diff -n 0 --shares $TMP/a $TMP/b"), "25.0%  25.0%");
 }
 END_TEST
 

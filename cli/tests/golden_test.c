@@ -1,6 +1,9 @@
 /* Holds whole outputs to testdata/golden, which `make golden` rewrites. */
 #include "tests/shell.h"
 
+#define CHECK \
+    "check --budget testdata/gate/growth.yaml --baseline testdata/gate/base testdata/gate/slower"
+
 static const struct {
     const char *file, *arguments;
 } outputs[] = {
@@ -20,6 +23,10 @@ static const struct {
     {"tree-reverse.txt", "tree --reverse --depth 3 testdata/node-server.cpuprofile"},
     {"stats.txt",
      "stats --name http.server.request --split url testdata/node-trace-events.json.gz"},
+    {"diff.txt", "diff testdata/gate/base testdata/gate/slower"},
+    {"diff.md", "diff --format markdown testdata/gate/base testdata/gate/slower"},
+    {"check.txt", CHECK " | cat"},
+    {"check.xml", CHECK " --format junit | cat"},
 };
 
 START_TEST(outputs_are_as_last_reviewed)

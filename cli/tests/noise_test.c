@@ -37,9 +37,9 @@ START_TEST(rounds_show_what_drift_hides)
 {
     write_sides("1000 2000 1500 3000 1200 2500", "1200 2410 1795 3600 1445 2990");
     write_budget("max_growth: {self: 10%}");
-    tt_assert_holds(shell_output("trace-tool diff" SIDES), "\nunsure ");
+    tt_assert_holds(shell_output("trace-tool diff" SIDES), "Unsure: ");
     tt_assert_holds(shell_output("trace-tool diff --paired" SIDES), "\nslower ");
-    tt_assert_holds(shell_output(CHECK), "passed: 1 unsure");
+    tt_assert_holds(shell_output(CHECK), "passed, but is unsure of 1 limit");
     tt_assert_holds(failed_check("--paired"), "+19.9%");
 }
 END_TEST
@@ -57,16 +57,16 @@ START_TEST(a_wild_run_on_each_side_hides_no_doubling)
 {
     write_sides("200 206 420 210 192 202", "400 412 392 1600 384 404");
     write_budget("max_growth: {self: 10%}");
-    tt_assert_holds(failed_check(""), "slower");
+    tt_assert_holds(failed_check(""), "tax grew by 97.1%");
 }
 END_TEST
 
 START_TEST(same_needs_a_narrow_interval)
 {
     write_sides("1000 1002 998 1001", "1000 1003 999 1001");
-    tt_assert_holds(shell_output("trace-tool diff" SIDES), "\nsame ");
+    tt_assert_holds(shell_output("trace-tool diff -n 0" SIDES), "\nsame ");
     write_sides("1000 1200 800 1001", "1000 1300 700 1001");
-    const char *out = shell_output("trace-tool diff" SIDES);
+    const char *out = shell_output("trace-tool diff -n 0" SIDES);
     tt_assert_holds(out, "\nunsure ");
     tt_assert_holds(out, "for tax, these runs can only show a change of ");
 }
@@ -78,12 +78,12 @@ START_TEST(a_noisy_limit_says_so_and_fails_only_on_request)
     write_budget("max_growth: {self: 10%}");
     tt_assert_holds(shell_output(CHECK),
                     "can only show a change of 12.2%; about 2 more on each side would show 10.0%");
-    tt_assert_holds(failed_check("--fail-unsure"), "FAILED: 1 unsure");
+    tt_assert_holds(failed_check("--fail-unsure"), "FAILED: for the self samples of tax, ");
     tt_assert_holds(failed_check("--fail-unsure --format junit"), "<failure ");
     write_budget("max_growth: {self: 10%}, level: warn");
-    tt_assert_holds(shell_output(CHECK " --fail-unsure"), "passed: 1 unsure");
+    tt_assert_holds(shell_output(CHECK " --fail-unsure"), "passed, but is unsure of 1 limit");
     write_budget("max_growth: {self: 30%}");
-    tt_assert_holds(shell_output(CHECK " --fail-unsure"), "passed: 1 pass");
+    tt_assert_holds(shell_output(CHECK " --fail-unsure"), "passed: the runs are within 1 limit");
 }
 END_TEST
 

@@ -193,7 +193,7 @@ START_TEST(a_rule_applies_to_an_rpc_only_if_it_asks)
         const char *out =
             check(cases[i].applies,
                   tt_test_format("rules: [{request: '%s', max: {max: 60ns}}]", cases[i].name),
-                  "--metric cpu $TMP/new");
+                  "-n 0 --metric cpu $TMP/new");
         tt_assert_holds(out, cases[i].applies ? "99 ns" : "60 ns");
     }
 }
@@ -204,7 +204,7 @@ START_TEST(template_has_a_rule_for_each_route)
     const char *budget = shell_output("trace-tool check --init --route-pattern /posts/:slug" RUNS);
     tt_assert_holds(budget, "route_pattern:\n  - \"/posts/:slug\"\n");
     tt_assert_holds(budget, "- request: \"PUT /users/:id\"\n    max:\n      p95: 46.00 ms");
-    tt_assert_holds(check(0, budget, RUNS), "GET /posts/:slug");
+    tt_assert_holds(check(0, budget, "-n 0" RUNS), "GET /posts/:slug");
 }
 END_TEST
 

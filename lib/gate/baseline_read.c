@@ -43,6 +43,25 @@ static bool is_count(const json_t *value, json_int_t max)
            json_integer_value(value) <= max;
 }
 
+static bool read_benchmark(const struct reader *reader, const json_t *run,
+                           struct tt_benchmark *benchmark)
+{
+    for (enum tt_fact fact = 0; fact < TT_FACTS; fact++) {
+        const json_t *text = json_object_get(run, tt_fact_name(fact));
+        if (text && !json_is_string(text))
+            return fail_damaged(reader, tt_fact_name(fact));
+        benchmark->facts[fact] = tt_summary_intern(reader->summary, text_of(text));
+    }
+    for (enum tt_figure figure = 0; figure < TT_FIGURES; figure++) {
+        const json_t *number = json_object_get(run, tt_figure_name(figure));
+        if (number && (!json_is_number(number) || json_number_value(number) < 0))
+            return fail_damaged(reader, tt_figure_name(figure));
+        if (number)
+            tt_benchmark_set(benchmark, figure, json_number_value(number));
+    }
+    return true;
+}
+
 static bool read_runs(const struct reader *reader, const json_t *runs)
 {
     for (size_t i = 0; i < json_array_size(runs); i++) {
@@ -56,6 +75,8 @@ static bool read_runs(const struct reader *reader, const json_t *runs)
         struct tt_run record = {tt_summary_intern(reader->summary, text_of(name)),
                                 (uint32_t)json_integer_value(files), throttling,
                                 json_is_true(empty), json_integer_value(interval)};
+        if (!read_benchmark(reader, run, &record.benchmark))
+            return false;
         if (!TT_PUSH(&reader->summary->runs, record))
             return tt_fail_memory(reader->in->err);
     }

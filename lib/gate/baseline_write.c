@@ -16,6 +16,18 @@ static void close_on_new_line(struct tt_json_writer *json, char bracket)
     tt_json_close(json, bracket);
 }
 
+static void write_benchmark(struct tt_json_writer *json, const struct tt_summary *summary,
+                            const struct tt_benchmark *benchmark)
+{
+    for (enum tt_fact fact = 0; fact < TT_FACTS; fact++)
+        if (benchmark->facts[fact])
+            tt_json_put_string(json, tt_fact_name(fact),
+                               tt_summary_text(summary, benchmark->facts[fact]));
+    for (enum tt_figure figure = 0; figure < TT_FIGURES; figure++)
+        if (benchmark->has[figure])
+            tt_json_put_double(json, tt_figure_name(figure), benchmark->figures[figure]);
+}
+
 static void write_runs(struct tt_json_writer *json, const struct tt_summary *summary)
 {
     open_on_new_line(json, "runs", '[');
@@ -28,6 +40,7 @@ static void write_runs(struct tt_json_writer *json, const struct tt_summary *sum
         tt_json_put_double(json, "cpu_throttling", run->throttling);
         if (run->sample_interval)
             tt_json_put_integer(json, "sample_interval", run->sample_interval);
+        write_benchmark(json, summary, &run->benchmark);
         tt_json_close(json, '}');
     }
     close_on_new_line(json, ']');

@@ -22,7 +22,8 @@ struct measurer {
     const struct tt_selection *selection;
     struct tt_summary *summary;
     uint32_t view;
-    bool is_capped; /* the second pass, after tt_cap_samples() */
+    bool is_capped;                 /* the second pass, after tt_cap_samples() */
+    struct tt_benchmark *benchmark; /* NULL unless its figures are about this view */
 };
 
 static uint32_t intern_normalized(struct tt_summary *summary,
@@ -513,7 +514,8 @@ static bool measure_requests(const struct measurer *measurer)
 {
     struct duration_table table = {measurer};
     tt_requests requests = {0};
-    bool ok = tt_list_requests(measurer->selection, &requests);
+    bool ok = tt_list_requests(measurer->selection, &requests) &&
+              (!measurer->benchmark || tt_benchmark_add_requests(measurer->benchmark, &requests));
     for (size_t i = 0; ok && i < requests.count; i++)
         ok = add_request(&table, &requests.items[i]);
     free(requests.items);
@@ -537,11 +539,12 @@ static bool measure_capped(const struct measurer *measurer, const struct tt_tree
 }
 
 static bool measure_view(struct tt_trace *trace, const struct tt_view *view, uint32_t index,
-                         bool is_capped, struct tt_summary *summary, struct tt_error *err)
+                         bool is_capped, struct tt_benchmark *benchmark, struct tt_summary *summary,
+                         struct tt_error *err)
 {
     struct tt_selection selection;
     struct tt_tree calls = {0};
-    struct measurer measurer = {&selection, summary, index, is_capped};
+    struct measurer measurer = {&selection, summary, index, is_capped, benchmark};
     bool ok = tt_selection_init(&selection, trace, &view->filters, err) &&
               tt_call_tree(&selection, (struct tt_tree_shape){0}, &calls) &&
               tt_selection_succeeded(&selection,
@@ -584,17 +587,22 @@ static void copy_warnings(struct tt_warnings *into, const struct tt_warnings *fr
 bool tt_measure_run(struct tt_trace *trace, const char *name, const tt_views *views,
                     bool with_capped_times, struct tt_summary *summary, struct tt_error *err)
 {
+    uint32_t widest = tt_benchmark_view(views);
+    struct tt_benchmark benchmark = {.facts[TT_FACT_SELECTION] = tt_summary_intern(
+                                         summary, tt_str_of(views->items[widest].options))};
     for (uint32_t i = 0; i < views->count; i++)
-        if (!measure_view(trace, &views->items[i], i, false, summary, err))
+        if (!measure_view(trace, &views->items[i], i, false, i == widest ? &benchmark : NULL,
+                          summary, err))
             return false;
     tt_summary_add_trace_symbols(summary, trace);
     copy_warnings(&summary->warnings, &trace->warnings, name);
     struct tt_run run = {tt_summary_intern(summary, tt_str_of(name)), (uint32_t)trace->files.count,
-                         tt_trace_throttling(trace), trace->start == TT_NONE};
+                         tt_trace_throttling(trace), trace->start == TT_NONE,
+                         .benchmark = benchmark};
     if (with_capped_times && !tt_cap_samples(trace, &run.sample_interval))
         return tt_fail_memory(err);
     for (uint32_t i = 0; run.sample_interval && i < views->count; i++)
-        if (!measure_view(trace, &views->items[i], i, true, summary, err))
+        if (!measure_view(trace, &views->items[i], i, true, NULL, summary, err))
             return false;
     return (TT_PUSH(&summary->runs, run) && !summary->out_of_memory) || tt_fail_memory(err);
 }

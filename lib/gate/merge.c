@@ -195,6 +195,8 @@ bool tt_summary_merge(struct tt_summary *into, const struct tt_summary *from, st
     for (size_t i = 0; ok && i < from->runs.count; i++) {
         struct tt_run run = from->runs.items[i];
         run.name = copy_string(&merger, run.name);
+        for (enum tt_fact fact = 0; fact < TT_FACTS; fact++)
+            run.benchmark.facts[fact] = copy_string(&merger, run.benchmark.facts[fact]);
         ok = TT_PUSH(&into->runs, run);
     }
     tt_summary_merge_symbols(into, from);

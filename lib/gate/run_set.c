@@ -45,6 +45,9 @@ static bool summarize(void *jobs, size_t index)
     if (trace && !job->summary.runs.count)
         tt_measure_run(trace, files->name, job->views, job->loader->with_capped_times,
                        &job->summary, &job->err);
+    if (job->err.code == TT_OK && files->paths.recordings.count == 1 &&
+        !tt_benchmark_add_recording(&job->summary, files->paths.recordings.items[0]))
+        tt_fail_memory(&job->err);
     tt_trace_free(trace);
     return job->err.code == TT_OK || is_skipped(job);
 }

@@ -7,6 +7,7 @@
 #define TT_GATE_SUMMARY_H
 
 #include "base/map.h"
+#include "gate/benchmark.h"
 #include "gate/views.h"
 
 #define TT_UNKNOWN_ROUTE "(unknown)"
@@ -58,6 +59,7 @@ struct tt_run {
     double throttling; /* how many times the CPU was slowed down; 1 if the trace does not say */
     bool is_empty;
     int64_t sample_interval; /* the usual one if its capped times were measured, and otherwise 0 */
+    struct tt_benchmark benchmark;
 };
 
 /* What identifies an entity across runs. */

@@ -157,3 +157,20 @@ void tt_write_csv(struct tt_output *out, struct tt_str text)
     if (quoted)
         tt_write_char(out, '"');
 }
+
+void tt_write_shell_word(struct tt_output *out, struct tt_str text)
+{
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./:=@+,";
+    bool is_plain = text.len > 0;
+    for (size_t i = 0; i < text.len; i++)
+        is_plain = is_plain && memchr(plain, text.ptr[i], sizeof plain - 1);
+    tt_write_text(out, is_plain ? "" : "'");
+    while (text.len) { /* a path need not be UTF-8, but a cell must */
+        char bytes[TT_UTF8_MAX_BYTES];
+        uint32_t character = tt_utf8_next(&text);
+        tt_write(out, character == '\'' ? tt_str_of("'\\''")
+                                        : (struct tt_str){bytes, tt_utf8_encode(character, bytes)});
+    }
+    tt_write_text(out, is_plain ? "" : "'");
+}

@@ -25,6 +25,9 @@ void tt_write_markdown(struct tt_output *out, struct tt_str text);
  * run as a formula. */
 void tt_write_csv(struct tt_output *out, struct tt_str text);
 
+/* Writes `text` so that a shell reads it as one word. */
+void tt_write_shell_word(struct tt_output *out, struct tt_str text);
+
 /* The fast path of the functions above, for its test: the length of the printable ASCII at the
  * start of `text`, rounded down to whole 8-byte words. */
 size_t tt_printable_words(struct tt_str text);

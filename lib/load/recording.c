@@ -227,6 +227,7 @@ static void read_keys(const struct reader *reader, const json_t *root)
     recording->machine.processors = integer_at(reader, machine, "processors");
     recording->machine.memory_bytes = integer_at(reader, machine, "memory");
     recording->commit = text_at(reader, git, "commit");
+    recording->root = text_at(reader, git, "root");
     recording->is_modified = flag_at(reader, git, "modified");
     recording->interval = integer_at(reader, root, "interval");
     recording->warmup_until = integer_at(reader, root, "warmup_until");

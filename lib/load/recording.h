@@ -45,7 +45,7 @@ struct tt_recording {
         const char *os, *release, *arch, *cpu;
         int64_t processors, memory_bytes;
     } machine;
-    const char *commit;
+    const char *commit, *root; /* of the git checkout */
     bool is_modified;
     int64_t interval, warmup_until; /* the second is on CLOCK_MONOTONIC */
     double throttle;                /* or 0 */

@@ -75,7 +75,8 @@ static json_t *describe_commit(void)
     json_t *change = first_line_of("git --no-optional-locks status --porcelain -uno 2>/dev/null");
     bool is_modified = json_is_string(change);
     json_decref(change);
-    return json_pack("{so sb}", "commit", commit, "modified", is_modified);
+    return json_pack("{so sb so}", "commit", commit, "modified", is_modified, "root",
+                     first_line_of("git rev-parse --show-toplevel 2>/dev/null"));
 }
 
 void tt_manifest_init(struct tt_manifest *manifest, const struct tt_record_options *options,

@@ -3,18 +3,13 @@
 #define TT_RENDER_CHECK_TABLES_H
 
 #include "gate/evaluate.h"
-#include "gate/run_set.h"
 #include "render/ci_annotations.h"
-#include "render/table.h"
+#include "render/verdict_tables.h"
 
-struct tt_check_tables {
-    struct tt_table facts, rows, callers, runs;
-    struct tt_table notes; /* only for people: programs get the same messages in `rows` */
-};
-
-/* The caller releases each table. */
-void tt_check_tables(struct tt_check_tables *tables, const struct tt_run_set *runs,
-                     const struct tt_check *check, const tt_check_results *results);
+/* Programs get every result, in the budget's order. False, with no tables, when memory runs out. */
+bool tt_check_tables(struct tt_verdict_tables *tables, const struct tt_run_set *runs,
+                     const struct tt_check *check, const tt_check_results *results,
+                     struct tt_audience audience);
 
 typedef void tt_annotation_writer(struct tt_output *out, const struct tt_annotations *annotations);
 

@@ -29,9 +29,6 @@ static void write_test_case(struct tt_output *out, const char *path,
     tt_write_text(out, "    <testcase");
     write_attribute(out, "classname", annotation->group);
     write_attribute(out, "name", annotation->title);
-    write_attribute(out, "file", path);
-    if (annotation->line)
-        tt_write_format(out, " line=\"%u\"", (unsigned)annotation->line);
     tt_write_format(out, ">\n      <%s", element ? element : "system-out");
     if (element)
         write_attribute(out, "message", annotation->message);
@@ -39,6 +36,11 @@ static void write_test_case(struct tt_output *out, const char *path,
     if (!element && level != TT_ANNOTATION_PASSED)
         tt_write_format(out, "%s: ", level_names[level]);
     tt_write_xml(out, tt_str_of(annotation->message));
+    if (element && annotation->line) { /* Jenkins' schema gives a test case no file or line */
+        tt_write_text(out, "\nThe rule is at ");
+        tt_write_xml(out, tt_str_of(path));
+        tt_write_format(out, ":%u.", (unsigned)annotation->line);
+    }
     tt_write_format(out, "</%s>\n    </testcase>\n", element ? element : "system-out");
 }
 
@@ -46,6 +48,7 @@ void tt_write_junit(struct tt_output *out, const struct tt_annotations *annotati
 {
     tt_write_text(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  <testsuite");
     write_attribute(out, "name", annotations->path);
+    write_attribute(out, "file", annotations->path);
     tt_write_format(out, " tests=\"%zu\" failures=\"%zu\" errors=\"0\" skipped=\"%zu\">\n",
                     annotations->count, count_level(annotations, TT_ANNOTATION_ERROR),
                     count_level(annotations, TT_ANNOTATION_SKIPPED));
@@ -66,22 +69,42 @@ static void write_percent_encoded(struct tt_output *out, const char *text, const
     }
 }
 
+static void write_command(struct tt_output *out, const char *path,
+                          const struct tt_annotation *annotation)
+{
+    tt_write_format(out, "::%s file=", level_names[annotation->level]);
+    write_percent_encoded(out, path, "%:,");
+    if (annotation->line)
+        tt_write_format(out, ",line=%u", (unsigned)annotation->line);
+    tt_write_text(out, ",title=");
+    write_percent_encoded(out, annotation->title, "%:,");
+    tt_write_text(out, "::");
+    write_percent_encoded(out, annotation->message, "%");
+    tt_write_char(out, '\n');
+}
+
 void tt_write_github(struct tt_output *out, const struct tt_annotations *annotations)
 {
+    enum { SHOWN_BY_GITHUB = 10 };
+    size_t shown = 0, left_out[TT_COUNT(level_names)] = {0};
     for (size_t i = 0; i < annotations->count; i++) {
         const struct tt_annotation *annotation = &annotations->items[i];
         if (annotation->level > TT_ANNOTATION_NOTICE)
             continue;
-        tt_write_format(out, "::%s file=", level_names[annotation->level]);
-        write_percent_encoded(out, annotations->path, "%:,");
-        if (annotation->line)
-            tt_write_format(out, ",line=%u", (unsigned)annotation->line);
-        tt_write_text(out, ",title=");
-        write_percent_encoded(out, annotation->title, "%:,");
-        tt_write_text(out, "::");
-        write_percent_encoded(out, annotation->message, "%");
-        tt_write_char(out, '\n');
+        if (shown++ < SHOWN_BY_GITHUB)
+            write_command(out, annotations->path, annotation);
+        else
+            left_out[annotation->level]++;
     }
-    tt_write_format(out, "%zu of %zu checks failed\n",
-                    count_level(annotations, TT_ANNOTATION_ERROR), annotations->count);
+    tt_write_format(out, "%zu of %zu checks failed", count_level(annotations, TT_ANNOTATION_ERROR),
+                    annotations->count);
+    const char *separator = "; not shown: ";
+    for (size_t level = 0; level < TT_COUNT(left_out); level++) {
+        if (!left_out[level])
+            continue;
+        tt_write_format(out, "%s%zu more %s%s", separator, left_out[level], level_names[level],
+                        left_out[level] > 1 ? "s" : "");
+        separator = ", ";
+    }
+    tt_write_char(out, '\n');
 }

@@ -20,14 +20,15 @@ struct tt_annotation {
 
 struct tt_annotations {
     const char *path;
-    const struct tt_annotation *items;
+    const struct tt_annotation *items; /* the worst first */
     size_t count;
 };
 
-/* A test case for each. Only an error is a failure. */
+/* A test case for each. Only an error is a failure. It follows Jenkins' junit-10.xsd. */
 void tt_write_junit(struct tt_output *out, const struct tt_annotations *annotations);
 
-/* A workflow command for each error, warning and notice, and a last line that counts the errors. */
+/* A workflow command for each of the first ten errors, warnings and notices, and a last line that
+ * counts the errors and what was left out. */
 void tt_write_github(struct tt_output *out, const struct tt_annotations *annotations);
 
 #endif

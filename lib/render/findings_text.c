@@ -1,6 +1,5 @@
 #include "render/findings_text.h"
 
-#include "base/utf8.h"
 #include "io/escape.h"
 #include "render/units.h"
 
@@ -12,23 +11,6 @@ static const struct tt_column columns[] = {
     {"name", NULL, TT_COLUMN_TEXT},   {"time", NULL, TT_COLUMN_AMOUNT},
     {"share", NULL, TT_COLUMN_SHARE}, {"count", NULL, TT_COLUMN_NUMBER},
 };
-
-void tt_write_shell_word(struct tt_output *out, struct tt_str text)
-{
-    static const char plain[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./:=@+,";
-    bool is_plain = text.len > 0;
-    for (size_t i = 0; i < text.len; i++)
-        is_plain = is_plain && memchr(plain, text.ptr[i], sizeof plain - 1);
-    tt_write_text(out, is_plain ? "" : "'");
-    while (text.len) { /* a path need not be UTF-8, but a cell must */
-        char bytes[TT_UTF8_MAX_BYTES];
-        uint32_t character = tt_utf8_next(&text);
-        tt_write(out, character == '\'' ? tt_str_of("'\\''")
-                                        : (struct tt_str){bytes, tt_utf8_encode(character, bytes)});
-    }
-    tt_write_text(out, is_plain ? "" : "'");
-}
 
 /* Empty if it is absent. */
 static struct tt_str value_of(const struct tt_finding *finding, struct tt_str key,

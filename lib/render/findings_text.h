@@ -5,9 +5,6 @@
 #include "analyze/report/findings.h"
 #include "render/table.h"
 
-/* Writes `text` so that a shell reads it as one word. */
-void tt_write_shell_word(struct tt_output *out, struct tt_str text);
-
 /* The table has only columns for programs. `inputs` ends each command, and is quoted already. */
 struct tt_table tt_findings_table(const struct tt_findings *findings, struct tt_str inputs);
 

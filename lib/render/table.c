@@ -72,6 +72,14 @@ struct tt_cell tt_format_cell(struct tt_table *table, const char *format, ...)
     return text.ptr ? tt_text_cell(text) : (struct tt_cell){TT_CELL_NULL};
 }
 
+struct tt_cell tt_written_cell(struct tt_table *table, struct tt_output *text)
+{
+    struct tt_cell cell = tt_format_cell(table, "%.*s", TT_STR_ARGS(tt_output_text(text)));
+    table->out_of_memory |= text->failure != 0;
+    tt_output_release(text);
+    return cell;
+}
+
 struct tt_cell tt_histogram_cell(struct tt_table *table, const size_t bins[TT_HISTOGRAM_BINS])
 {
     enum { LOWEST_BAR = 0x2581, HEIGHTS = 8 };

@@ -52,6 +52,9 @@ struct tt_table {
     const struct tt_column *columns;
     size_t column_count; /* at most 64 */
     bool is_record;      /* in JSON its key holds its one row, and no list */
+    /* A sentence for people, in bold above it and plain below it. They see these even if they see
+     * no row. */
+    const char *headline, *footnote;
 
     TT_VECTOR(struct tt_cell) cells; /* row by row */
     size_t row_count;
@@ -95,6 +98,9 @@ TT_PRINTF(2) struct tt_cell tt_format_cell(struct tt_table *table, const char *f
 struct tt_cell tt_weight_cell(const struct tt_trace *trace, int64_t weight);
 struct tt_str tt_weight_text(const struct tt_trace *trace, int64_t weight, const char *unit,
                              struct tt_digits *digits);
+
+/* What was written to `text`, which is in memory and is released. */
+struct tt_cell tt_written_cell(struct tt_table *table, struct tt_output *text);
 
 enum { TT_HISTOGRAM_BINS = 10 };
 

@@ -276,23 +276,51 @@ static void write_markdown(struct tt_output *out, const struct tt_table *table)
         write_markdown_facts(out, table, shown);
 }
 
+static void write_sentence(struct tt_output *out, const char *sentence, bool is_bold, bool markdown,
+                           struct tt_style style)
+{
+    if (markdown) {
+        tt_write_text(out, is_bold ? "**" : "");
+        tt_write_markdown(out, tt_str_of(sentence));
+        tt_write_text(out, is_bold ? "**" : "");
+    } else {
+        tt_write_color(out, style, is_bold ? TT_BOLD : NULL);
+        tt_write_plain(out, tt_str_of(sentence));
+        tt_write_color(out, style, is_bold ? TT_RESET : NULL);
+    }
+    tt_write_char(out, '\n');
+}
+
+static void begin_paragraph(struct tt_output *out, bool *is_first)
+{
+    tt_write_text(out, *is_first ? "" : "\n");
+    *is_first = false;
+}
+
 bool tt_result_write_text(struct tt_output *out, const struct tt_result *result, bool markdown,
                           struct tt_style style)
 {
-    bool ok = true, first = true;
+    bool ok = true, is_first = true;
     for (size_t i = 0; ok && i < result->table_count; i++) {
         const struct tt_table *table = result->tables[i];
         bool shown = false;
         for (size_t column = 0; column < table->column_count; column++)
             shown = shown || is_shown(table, column, style);
-        if (!shown)
-            continue;
-        tt_write_text(out, first ? "" : "\n");
-        first = false;
-        if (markdown)
-            write_markdown(out, table);
-        else
-            ok = write_aligned(out, table, style);
+        if (table->headline) {
+            begin_paragraph(out, &is_first);
+            write_sentence(out, table->headline, true, markdown, style);
+        }
+        if (shown) {
+            begin_paragraph(out, &is_first);
+            if (markdown)
+                write_markdown(out, table);
+            else
+                ok = write_aligned(out, table, style);
+        }
+        if (table->footnote) {
+            begin_paragraph(out, &is_first);
+            write_sentence(out, table->footnote, false, markdown, style);
+        }
     }
     return ok;
 }

@@ -1,0 +1,5 @@
+rules:
+  - function: /.*/
+    max_growth: {self: 10%}
+  - trace:
+    max: {total: 9s}
