@@ -76,6 +76,7 @@ bool cli_diff_sides(struct cli_session *session, const struct cli_diff_options *
     struct tt_run_set runs = {.is_paired = own->paired};
     struct tt_view view = cli_session_view(session);
     view.is_compared = true;
+    view.compares_functions = query.kind == TT_ENTITY_FUNCTION;
     bool ok = (tt_views_add(&runs.views, view, &query.view) || tt_fail_memory(&session->err)) &&
               cli_runs_read(&runs, session, sides.base, sides.new) &&
               compare(session, own, &runs, &query, sides.is_settled);

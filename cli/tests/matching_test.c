@@ -77,6 +77,8 @@ START_TEST(a_renamed_or_moved_function_is_no_regression)
     struct shell_result result = check(GROWTH);
     ck_assert_int_eq(result.status, 0);
     tt_assert_holds(result.err, "2 functions seem to have been renamed or moved");
+    tt_assert_lacks(check("{trace: , max_growth: {total: 10%}}").err, "renamed");
+    tt_assert_lacks(shell("trace-tool diff --measure p99" SIDES).err, "renamed");
 }
 END_TEST
 
@@ -88,6 +90,14 @@ START_TEST(a_new_name_hides_no_growth)
     ck_assert_int_eq(check("{function: vat, max_growth: {self: 10%}}").status, 1);
     WRITE_SIDE("new", {"vat", 300, 1}, {"sort", 500, 9});
     tt_assert_holds(rows_of(SIDES), "tax /app/a.js:1 100 0 faster\nvat /app/a.js:1 0 300 slower\n");
+}
+END_TEST
+
+START_TEST(a_large_share_on_both_sides_is_no_sign_of_a_rename)
+{
+    WRITE_SIDE("base", {"tax", 10, 1}, {"sort", 10, 9});
+    WRITE_SIDE("new", {"vat", 900, 1}, {"sort", 10, 9});
+    tt_assert_holds(rows_of(SIDES), "vat /app/a.js:1 0 900 slower\n");
 }
 END_TEST
 
@@ -189,6 +199,7 @@ START_TEST(a_pattern_judges_every_function)
 END_TEST
 
 TT_RUN_TESTS(a_renamed_or_moved_function_is_no_regression, a_new_name_hides_no_growth,
+             a_large_share_on_both_sides_is_no_sign_of_a_rename,
              a_function_with_another_name_and_caller_is_new,
              a_function_is_renamed_along_with_its_caller, an_anonymous_function_may_get_a_name,
              one_anonymous_function_does_not_hide_behind_another,

@@ -392,6 +392,7 @@ static bool finish_rule(const struct reader *reader, const node *at,
     rule->has_route_patterns = view.filters.routes.patterns.count > 0;
     view.origin = format_position(reader, at);
     view.is_compared = pending->max_growth != NULL;
+    view.compares_functions = view.is_compared && rule->kind == TT_ENTITY_FUNCTION;
     if (!view.origin || !tt_views_add(reader->views, view, &rule->view))
         return tt_fail_memory(reader->err);
     return read_thresholds(reader, pending->max, (struct tt_threshold){rule}) &&

@@ -128,10 +128,16 @@ static double ratio_of(double a, double b)
     return a == b ? 1 : fmin(a, b) / fmax(a, b);
 }
 
+/* A large share cannot double, but its odds can. The margin keeps those of a whole run finite. */
+static double odds_of(double share)
+{
+    return share / (1.1 - fmin(share, 1));
+}
+
 /* From 0 to 1. Another machine changes all times, and another function's growth all shares. */
 static double closeness_of(const struct sighting *old, const struct sighting *new)
 {
-    return fmax(ratio_of(old->time, new->time), ratio_of(old->share, new->share));
+    return fmax(ratio_of(old->time, new->time), ratio_of(odds_of(old->share), odds_of(new->share)));
 }
 
 static void pair_listed(void *context, size_t old, size_t new)

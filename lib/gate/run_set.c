@@ -144,10 +144,13 @@ static void warn_of_sides(struct tt_run_set *runs)
 
 static bool match_functions(struct tt_run_set *runs)
 {
-    for (uint32_t view = 0; view < runs->views.count; view++)
-        if (runs->views.items[view].filters.by == TT_BY_FUNCTION &&
-            !tt_match_counterparts(&runs->summary, view, runs->base, runs->new))
+    for (uint32_t index = 0; index < runs->views.count; index++) {
+        const struct tt_view *view = &runs->views.items[index];
+        struct tt_side base = view->compares_functions ? runs->base : (struct tt_side){0};
+        if (view->filters.by == TT_BY_FUNCTION &&
+            !tt_match_counterparts(&runs->summary, index, base, runs->new))
             return false;
+    }
     return true;
 }
 

@@ -107,10 +107,12 @@ bool tt_views_add(tt_views *views, struct tt_view view, uint32_t *index)
     while (*index < views->count && strcmp(views->items[*index].options, view.options) != 0)
         ++*index;
     bool is_known = *index < views->count;
-    if (is_known)
+    if (is_known) {
         views->items[*index].is_compared |= view.is_compared;
-    else if (TT_PUSH(views, view))
+        views->items[*index].compares_functions |= view.compares_functions;
+    } else if (TT_PUSH(views, view)) {
         return true;
+    }
     free(view.options);
     free(view.options_without_routes);
     return is_known;
