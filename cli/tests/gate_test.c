@@ -36,6 +36,17 @@ START_TEST(budget_of_the_first_release_still_passes)
 }
 END_TEST
 
+START_TEST(files_of_the_first_release_get_the_verdicts_that_it_gave)
+{
+    shell_output("sed '/growth/s/# //; /# - /s/# //' testdata/gate/budget-v1.yaml >$TMP/budget");
+    const char *command =
+        "trace-tool check --format csv --budget $TMP/budget --baseline" VERSION_1 SLOWER;
+    ck_assert_int_eq(shell("%s", command).status, 1);
+    ck_assert_str_eq(shell_output("%s | cut -d, -f1-10", command),
+                     shell_output("cat testdata/gate/verdicts-v1.csv"));
+}
+END_TEST
+
 START_TEST(baseline_keys_spell_each_filter_as_the_first_release_did)
 {
     const char *command = "trace-tool check -q --as-recorded --arg z=. testdata/small.json "
@@ -196,6 +207,7 @@ START_TEST(shares_ignore_a_slower_machine)
 END_TEST
 
 TT_RUN_TESTS(version_1_gives_the_verdicts_of_its_traces, budget_of_the_first_release_still_passes,
+             files_of_the_first_release_get_the_verdicts_that_it_gave,
              baseline_keys_spell_each_filter_as_the_first_release_did,
              one_run_on_each_side_gives_no_verdict, nothing_passes_by_accident,
              functions_match_in_another_checkout, files_of_one_process_make_one_run,

@@ -50,6 +50,15 @@ START_TEST(processes_of_other_machines_stay_apart)
 }
 END_TEST
 
+START_TEST(heap_profiles_of_one_process_make_one_run)
+{
+    shell_output(
+        "mkdir $TMP/runs; for name in 1.7.0.001 1.7.1.002 2.7.2.003 3.8.0.001; do "
+        "cp testdata/recording-v1/*-0.heapprofile $TMP/runs/Heap.1.$name.heapprofile; done");
+    ck_assert_str_eq(files_of_runs(), "3 1\n");
+}
+END_TEST
+
 static void write_tick_log(const char *name, const char *address)
 {
     shell_output("mkdir -p $TMP/runs");
@@ -153,7 +162,7 @@ START_TEST(a_new_slice_gets_a_row)
 END_TEST
 
 TT_RUN_TESTS(processes_that_overlap_in_time_make_one_run, processes_of_other_machines_stay_apart,
-             tick_logs_of_one_process_make_one_run, strict_refuses_an_unreadable_run,
-             a_metric_that_a_run_lacks_is_an_error, a_baseline_that_no_rule_uses_gets_a_warning,
-             the_same_runs_on_both_sides_get_a_warning, a_bare_m_gets_a_warning,
-             a_new_slice_gets_a_row)
+             heap_profiles_of_one_process_make_one_run, tick_logs_of_one_process_make_one_run,
+             strict_refuses_an_unreadable_run, a_metric_that_a_run_lacks_is_an_error,
+             a_baseline_that_no_rule_uses_gets_a_warning, the_same_runs_on_both_sides_get_a_warning,
+             a_bare_m_gets_a_warning, a_new_slice_gets_a_row)
