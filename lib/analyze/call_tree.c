@@ -356,6 +356,16 @@ static void remove_lone_root(struct tt_tree *tree)
     tree->nodes.count--;
 }
 
+/* Rspack writes no threads, so all its work is on async tracks. Its profile must not displace that.
+ */
+static bool has_only_implied_threads(const struct tt_trace *trace)
+{
+    for (size_t id = 1; id < trace->threads.count; id++)
+        if (!trace->threads.items[id].is_implied)
+            return false;
+    return trace->threads.count > 1;
+}
+
 bool tt_call_tree(const struct tt_selection *selection, struct tt_tree_shape shape,
                   struct tt_tree *tree)
 {
@@ -363,9 +373,11 @@ bool tt_call_tree(const struct tt_selection *selection, struct tt_tree_shape sha
     *tree = (struct tt_tree){0};
     if (!filters->async)
         tt_explain_missing_routes(selection);
-    bool ok = build(selection, shape, filters->async, tree);
-    /* Async tracks have only wall time. */
-    if (ok && tree->nodes.count == 1 && !filters->async && filters->metric == TT_METRIC_WALL)
+    bool is_wall_time = filters->metric == TT_METRIC_WALL; /* async tracks have no other */
+    bool with_async = filters->async || (is_wall_time && selection->timeline.events &&
+                                         has_only_implied_threads(selection->trace));
+    bool ok = build(selection, shape, with_async, tree);
+    if (ok && tree->nodes.count == 1 && !with_async && is_wall_time)
         ok = fall_back_to_async(selection, shape, tree);
     if (ok && shape.thread_roots && filters->by != TT_BY_ROUTE)
         remove_lone_root(tree);

@@ -156,6 +156,11 @@ static inline bool tt_builder_needs_args(const struct tt_builder *builder, uint3
     return builder->needs.args || tt_builder_keeps(builder, frame, TT_KEEP_ARGS);
 }
 
+static inline bool tt_builder_is_profile_part(const struct tt_builder *builder, uint32_t frame)
+{
+    return tt_builder_keeps(builder, frame, TT_KEEP_PROFILE) && builder->salvage;
+}
+
 static inline bool tt_builder_needs_flows(const struct tt_builder *builder, uint32_t frame)
 {
     return builder->needs.flows || tt_builder_keeps(builder, frame, TT_KEEP_FLOWS) ||

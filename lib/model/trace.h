@@ -53,6 +53,7 @@ enum tt_keep {
     TT_KEEP_ARGS = 1 << 0,
     TT_KEEP_FLOWS = 1 << 1,
     TT_KEEP_CPU_READING = 1 << 2,
+    TT_KEEP_PROFILE = 1 << 3, /* even as instants, they hold parts of a V8 profile */
 };
 
 /* How the name of an event starts if the file gives only an id for it. */
@@ -235,6 +236,7 @@ struct tt_thread {
     bool sampled_in_trace; /* its samples were recorded beside events, and merge with them */
     bool is_main;          /* runs a page's or a server's event loop; lib/runtime decides */
     bool has_given_name;   /* from a recording's manifest */
+    bool is_implied;       /* by a profile on a track that belongs to no thread */
     tt_samples samples;    /* by time */
     TT_VECTOR(struct tt_stack_hint) hints; /* by time */
 

@@ -18,6 +18,7 @@ struct row {
 static const struct row rows[] = {
     {"*", TT_SPAN_CATEGORIES, TT_ROLE_NONE, ALWAYS, TT_KEEP_ARGS},
     {"ScriptCatchup", NULL, TT_ROLE_SCRIPT, ALWAYS, TT_KEEP_ARGS},
+    {"Profile,ProfileChunk", "*v8.cpu_profiler", TT_ROLE_NONE, ALWAYS, TT_KEEP_PROFILE},
     {TT_LOST_NAME "*", NULL, TT_ROLE_LOST, REQUESTS, TT_KEEP_ARGS},
 
     {TT_WORKERD_START_UP, NULL, TT_ROLE_WORKER_START, ALWAYS, TT_KEEP_ARGS},

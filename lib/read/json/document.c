@@ -169,7 +169,8 @@ static void attach_profile(struct document *document)
     if (document->json.status != TT_JSON_OK && !profile->time_count)
         profile->id_count = 0; /* some samples cannot stand for all, but the hit counts can */
     bool is_timed = profile->time_count || profile->end.if_micros != TT_NONE;
-    if (!profile->graph.nodes.count || !(is_timed || profile->is_heap_profile))
+    bool has_nodes = profile->graph.nodes.count || profile->has_node_list;
+    if (!has_nodes || !(is_timed || profile->is_heap_profile))
         return;
     document->profile_format = profile->is_heap_profile ? "heapprofile" : "cpuprofile";
     if (profile->is_heap_profile)

@@ -212,6 +212,13 @@ static void add_profile_part(struct tt_json_events *events, const struct tt_json
     tt_v8_collect(&events->profiles, &source_event, args_text(events, event));
 }
 
+static bool is_profile_instant(struct tt_builder *builder, const struct tt_json_event *event)
+{
+    return tt_phase_of(event->phase).type == TT_INSTANT &&
+           tt_builder_is_profile_part(
+               builder, tt_builder_event_frame(builder, event->name, event->category));
+}
+
 void tt_json_event_add(struct tt_json_events *events, const struct tt_json_event *event)
 {
     struct tt_builder *builder = events->builder;
@@ -229,7 +236,7 @@ void tt_json_event_add(struct tt_json_events *events, const struct tt_json_event
                                "\"ts\" is missing, too large or not a number");
     else if (event->phase == 'C')
         add_counters(events, event);
-    else if (event->phase == 'P' && part != TT_V8_NO_PART)
+    else if (part != TT_V8_NO_PART && (event->phase == 'P' || is_profile_instant(builder, event)))
         add_profile_part(events, event, part);
     else if (event->phase == 'P')
         tt_json_sample_add(events, event);

@@ -291,7 +291,7 @@ void pf_collect_profile_part(struct pf_reader *reader, const struct pf_event *ev
         .process = thread ? trace->threads.items[thread].process
                           : trace->tracks.items[event->track].process,
         .track = event->track,
-        .id = event->legacy.id,
+        .id = event->legacy.has_id ? event->legacy.id : event->track,
     };
     if (source_event.part == TT_V8_NO_PART) {
         tt_note(&reader->trace->warnings, TT_NOTE_NOT_READ, 1);

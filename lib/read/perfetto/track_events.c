@@ -308,7 +308,8 @@ static void handle_timed_event(struct pf_reader *reader, struct pf_event *event,
     bool wants_counters = builder->needs.cpu_time || builder->needs.attached_counters;
     int64_t cpu_ts = wants_counters ? read_attached_counters(reader, event) : TT_NONE;
 
-    if (event->legacy.phase == 'P') {
+    if (event->legacy.phase == 'P' ||
+        (phase.type == TT_INSTANT && tt_builder_is_profile_part(builder, event->frame))) {
         event->track = thread_track(reader, event);
         pf_collect_profile_part(reader, event);
     } else if (event->legacy.phase == 'C') {

@@ -105,7 +105,7 @@ void tt_v8_profile_drop_incomplete(struct tt_v8_profile *profile, struct tt_buil
             tt_trace_allocated(builder->trace, TT_PUSH(&profile->hits, hits));
     }
     profile->lines.count = 0;
-    profile->samples.count = profile->id_count = profile->time_count = count;
+    profile->samples.count = profile->id_count = profile->time_count = profile->chunk_start = count;
 }
 
 /* For a profile that says in what order its samples came, but not when. */

@@ -30,9 +30,11 @@ struct tt_v8_profile {
      * and times come in separate arrays, so each has its own count. */
     tt_samples samples;
     size_t id_count, time_count;
+    size_t chunk_start; /* how many samples came in earlier chunks */
     bool times_are_absolute;
 
     struct tt_v8_time start, end;
+    bool has_node_list; /* even an empty one */
     bool is_old_form;
     bool is_heap_profile;
     bool from_inspector;

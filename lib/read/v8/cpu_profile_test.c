@@ -180,6 +180,69 @@ START_TEST(profile_cut_before_its_times_falls_back_on_hit_counts)
 }
 END_TEST
 
+START_TEST(list_that_is_given_twice_counts_once)
+{
+#define TWICE(ts, ids)               \
+    PART("ProfileChunk", "1", 2, ts, \
+         "'cpuProfile':{'samples':[" ids "],'timeDeltas':[10,10]},'timeDeltas':[10,10]")
+    assert_profile("[" PART("Profile", "1", 2, 0, "") PART("ProfileChunk", "1", 2, 0, NODES)
+                       TWICE(1, "5,5") TWICE(2, "7,3") "]",
+                   "main 20/20, other 10/10");
+    assert_profile("{" NODES ",'startTime':0,'endTime':30,'samples':[5,7],'timestamps':[10,20],'"
+                   "samples':[5,7],'timeDeltas':[10,10]}",
+                   "main 10/10, other 10/10");
+}
+END_TEST
+
+START_TEST(profile_without_nodes_is_empty_unless_it_has_samples)
+{
+    assert_profile("{'nodes':[],'startTime':1,'endTime':9,'samples':[],'timeDeltas':[]}",
+                   "; no-events:1");
+    assert_profile("{'nodes':[],'startTime':0,'endTime':9,'samples':[2,2],'timeDeltas':[1,3]}",
+                   "(unknown) 6/6; broken-profile:2");
+    assert_profile("[" PART("Profile", "1", 2, 0, "")
+                       PART("ProfileChunk", "1", 2, 0,
+                            "'cpuProfile':{'samples':[2,2]},'timeDeltas':[1,3]") "]",
+                   "(unknown) 6/6; broken-profile:2");
+    tt_assert_holds(tt_test_load_error(tt_test_json("{'nodes':[],'edges':[]}")), "no trace");
+}
+END_TEST
+
+#define PROFILER "disabled-by-default-v8.cpu_profiler"
+#define WHOLE              \
+    "'cpuProfile':{" NODES \
+    ",'startTime':7000,'endTime':7030,'samples':[5,2,3]},'timeDeltas':[1,10,4]"
+
+/* As Rspack writes it: after the build, on a track with no thread. */
+START_TEST(profile_travels_in_instants_too)
+{
+#define INSTANT(name)                                                             \
+    "packet { 10:1 timestamp:40000 track_event { type:3 track_uuid:7 name:'" name \
+    "' categories:'" PROFILER "' "                                                \
+    "debug_annotations { name:'data' legacy_json_value:'%s' } } } "
+    struct tt_trace *trace = tt_test_load(tt_test_perfetto(tt_test_format(
+        "packet { 10:1 track_descriptor { uuid:7 name:'JavaScript' } } "
+        "packet { 10:1 timestamp:0 track_event { type:1 track_uuid:8 name:'build' } } "
+        "packet { 10:1 timestamp:30000 track_event { type:2 track_uuid:8 } } " INSTANT("Profile")
+            INSTANT("ProfileChunk"),
+        tt_test_json("{'startTime':0}").ptr, tt_test_json("{" WHOLE "}").ptr)));
+    ck_assert_str_eq(tt_test_call_tree(trace, (struct tt_filters){0}),
+                     "(program) 4/4, build 30/30, main 10/10");
+    ck_assert_str_eq(tt_test_call_tree(trace, (struct tt_filters){.source = TT_SOURCE_SAMPLES}),
+                     "(program) 4/4, main 10/10");
+    tt_assert_text(tt_trace_text(trace, TT_LAST(&trace->threads).name), "JavaScript");
+    ck_assert_int_eq(TT_LAST(&trace->threads).samples.items->ts, 1000);
+    tt_trace_free(trace);
+
+    assert_profile("[{'ph':'I','cat':'" PROFILER
+                   "','name':'Profile','ts':0},{'ph':'I','cat':'" PROFILER
+                   "','name':'ProfileChunk','ts':0,'args':{'data':{" WHOLE "}}}]",
+                   "main 10/10");
+    tt_assert_reads(tt_test_json("[{'ph':'I','cat':'app','name':'Profile','ts':1}]"),
+                    "Profile 1000", "");
+}
+END_TEST
+
 TT_RUN_TESTS(sample_lasts_until_the_next_and_the_last_gets_the_mean,
              negative_delta_reorders_samples, lone_program_sample_within_one_call_is_bridged,
              collector_sits_on_the_previous_stack, other_forms_read_alike,
@@ -189,4 +252,6 @@ TT_RUN_TESTS(sample_lasts_until_the_next_and_the_last_gets_the_mean,
              chunks_without_their_profile_event_are_reported, profile_travels_in_protobuf_too,
              survives_cuts_changed_bytes_and_failed_allocations,
              profiles_that_follow_one_another_all_count,
-             profile_cut_before_its_times_falls_back_on_hit_counts)
+             profile_cut_before_its_times_falls_back_on_hit_counts,
+             list_that_is_given_twice_counts_once,
+             profile_without_nodes_is_empty_unless_it_has_samples, profile_travels_in_instants_too)

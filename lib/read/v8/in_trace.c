@@ -18,8 +18,9 @@ struct interval {
 struct tt_v8_embedded {
     struct tt_v8_profile profile;
     TT_VECTOR(struct chunk) chunks;
-    int64_t start;  /* of its Profile event, or TT_NONE */
-    uint32_t track; /* 0 until that event is found */
+    int64_t start;        /* of its Profile event, or TT_NONE */
+    int64_t stated_start; /* in that event's data, or TT_NONE */
+    uint32_t track;       /* 0 until that event is found */
     struct interval interval;
     uint32_t previous; /* the index of the profile that its thread was given before it */
     uint32_t rank;     /* how many it has been given with this one */
@@ -48,7 +49,7 @@ static struct tt_v8_embedded *find_profile(struct tt_v8_collector *collector,
     uint32_t index = tt_map_get(&collector->indexes, key);
     if (index)
         return &collector->profiles.items[index - 1];
-    struct tt_v8_embedded added = {.start = TT_NONE};
+    struct tt_v8_embedded added = {.start = TT_NONE, .stated_start = TT_NONE};
     tt_v8_profile_init(&added.profile);
     bool ok = TT_PUSH(&collector->profiles, added) &&
               tt_map_put(&collector->indexes, key, (uint32_t)collector->profiles.count);
@@ -66,6 +67,18 @@ static void parse_members(struct tt_v8_profile *profile, struct tt_builder *buil
         else if (!tt_v8_profile_parse_member(profile, builder, json, key))
             tt_json_skip(json);
     }
+}
+
+/* V8 writes a Profile event as it starts to sample. Rspack writes one afterwards, which says when
+ * that was, and then a whole profile with times of its own as one chunk. */
+static void follow_stated_start(struct tt_v8_embedded *embedded, enum tt_v8_part part)
+{
+    int64_t *parsed = &embedded->profile.start.if_micros;
+    if (part == TT_V8_START)
+        embedded->stated_start = *parsed;
+    else if (*parsed != TT_NONE && embedded->stated_start != TT_NONE)
+        embedded->start = TT_MIN(embedded->start, embedded->stated_start);
+    *parsed = TT_NONE;
 }
 
 void tt_v8_collect(struct tt_v8_collector *collector, const struct tt_v8_event *event,
@@ -92,6 +105,7 @@ void tt_v8_collect(struct tt_v8_collector *collector, const struct tt_v8_event *
     tt_json_finish(&parser, builder->trace);
     if (event->part == TT_V8_WHOLE)
         return;
+    follow_stated_start(embedded, event->part);
     tt_v8_profile_drop_incomplete(profile, builder);
     chunk.count = profile->samples.count - chunk.first;
     if (chunk.count)
@@ -185,7 +199,7 @@ static void attach_unless_covered(struct tt_v8_collector *collector, uint32_t in
     uint32_t thread = trace->tracks.items[embedded->track].thread;
     if (!thread)
         warn_of_orphan(collector->builder, embedded);
-    if (!thread || !embedded->profile.graph.nodes.count)
+    if (!thread || !(embedded->profile.graph.nodes.count || embedded->profile.samples.count))
         return;
     embedded->rank = latest[thread] ? profiles[latest[thread] - 1].rank + 1 : 1;
     if (embedded->rank > MOST_PROFILES_A_THREAD) {
@@ -208,7 +222,7 @@ static void attach_unless_covered(struct tt_v8_collector *collector, uint32_t in
                                              embedded->profile.trace_ids.count,
                                              sizeof(struct tt_v8_trace_id)));
     tt_v8_profile_attach(&embedded->profile, collector->builder, thread, embedded->start);
-    trace->threads.items[thread].sampled_in_trace = true;
+    trace->threads.items[thread].sampled_in_trace = !trace->threads.items[thread].is_implied;
 }
 
 /* The stack of the last sample with this id, or 0. */
@@ -239,9 +253,26 @@ static void give_hints(struct tt_v8_collector *collector, const uint32_t *latest
     }
 }
 
+/* Rspack's tracks have names but no threads. */
+static void imply_thread(struct tt_builder *builder, uint32_t id)
+{
+    struct tt_trace *trace = builder->trace;
+    const struct tt_track track = trace->tracks.items[id];
+    if (!id || track.thread)
+        return;
+    uint32_t process =
+        track.process ? track.process : tt_builder_process(builder, (struct tt_os_id){TT_NONE});
+    uint32_t thread =
+        tt_builder_new_thread(builder, process, (struct tt_os_id){TT_NONE, track.name});
+    trace->tracks.items[id].thread = thread;
+    trace->threads.items[thread].is_implied = thread != 0;
+}
+
 void tt_v8_collector_attach(struct tt_v8_collector *collector)
 {
     struct tt_trace *trace = collector->builder->trace;
+    for (size_t i = 0; i < collector->profiles.count; i++)
+        imply_thread(collector->builder, collector->profiles.items[i].track);
     uint32_t *latest = tt_allocate(trace->threads.count, sizeof *latest);
     if (!tt_trace_allocated(trace, latest != NULL))
         return;

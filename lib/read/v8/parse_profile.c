@@ -242,6 +242,7 @@ static bool apply_preparsed_nodes(const struct v8_parser *parser)
 static void parse_nodes(const struct v8_parser *parser)
 {
     open_nodes stack = {0};
+    parser->profile->has_node_list |= tt_json_peek(parser->json) == '[';
     if (parser->profile->is_old_form)
         parse_node(parser, &stack);
     else if (tt_json_enter(parser->json, '['))
@@ -302,6 +303,7 @@ static const struct tt_v8_numbers *apply_preparsed_numbers(struct tt_json *json)
 static void parse_samples(const struct v8_parser *parser)
 {
     struct tt_json *json = parser->json;
+    parser->profile->id_count = parser->profile->chunk_start;
     for (bool listed = tt_json_enter(json, '['); listed && tt_json_next_item(json);) {
         const struct tt_v8_numbers *ids = apply_preparsed_numbers(json);
         uint32_t id = ids ? 0 : parse_id(parser), count = ids ? ids->count : 1;
@@ -311,9 +313,13 @@ static void parse_samples(const struct v8_parser *parser)
     }
 }
 
-static void parse_times(const struct v8_parser *parser)
+/* Of a list that is given twice, the last stands. Rspack writes the deltas both inside a chunk's
+ * profile and beside it. */
+static void parse_times(const struct v8_parser *parser, bool are_absolute)
 {
     struct tt_json *json = parser->json;
+    parser->profile->time_count = parser->profile->chunk_start;
+    parser->profile->times_are_absolute = are_absolute;
     for (bool listed = tt_json_enter(json, '['); listed && tt_json_next_item(json);) {
         const struct tt_v8_numbers *micros = apply_preparsed_numbers(json);
         int64_t ns = micros ? 0 : tt_json_parse_micros(json);
@@ -324,10 +330,14 @@ static void parse_times(const struct v8_parser *parser)
     }
 }
 
+static void parse_deltas(const struct v8_parser *parser)
+{
+    parse_times(parser, false);
+}
+
 static void parse_timestamps(const struct v8_parser *parser)
 {
-    parser->profile->times_are_absolute = true;
-    parse_times(parser);
+    parse_times(parser, true);
 }
 
 static struct tt_v8_time parse_time(const struct v8_parser *parser)
@@ -389,7 +399,7 @@ bool tt_v8_profile_parse_member(struct tt_v8_profile *profile, struct tt_builder
         void (*parse)(const struct v8_parser *parser);
     } members[] = {
         {"nodes", parse_nodes},           {"head", parse_head},
-        {"samples", parse_samples},       {"timeDeltas", parse_times},
+        {"samples", parse_samples},       {"timeDeltas", parse_deltas},
         {"timestamps", parse_timestamps}, {"startTime", parse_start},
         {"endTime", parse_end},           {"source", parse_source},
         {"lines", parse_lines},           {"trace_ids", parse_trace_ids},

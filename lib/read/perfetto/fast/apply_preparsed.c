@@ -62,7 +62,8 @@ static inline bool find_frame(const struct applier *applier, const struct pf_pla
         return false;
     *frame = tt_builder_event_frame(builder, name, categories->id);
     return !(plain->traits & PF_HAS_DETAILS) ||
-           (!tt_builder_needs_flows(builder, *frame) && !tt_builder_needs_args(builder, *frame));
+           (!tt_builder_needs_flows(builder, *frame) && !tt_builder_needs_args(builder, *frame) &&
+            !tt_builder_keeps(builder, *frame, TT_KEEP_PROFILE));
 }
 
 static inline bool find_time(struct applier *applier, const struct pf_plain_packet *plain,
