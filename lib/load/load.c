@@ -1,6 +1,7 @@
 #include "load/load.h"
 
 #include "load/annotate.h"
+#include "load/rotation.h"
 #include "read/reader.h"
 #include "runtime/classify.h"
 #include "runtime/duplicate_threads.h"
@@ -89,29 +90,79 @@ static bool adopt_weights(struct tt_trace *trace, const struct tt_builder_file *
     return true;
 }
 
-static const char *read_format(struct tt_builder *builder, struct tt_input *in,
-                               const struct tt_load_options *options)
+struct loader {
+    struct tt_builder builder; /* first, so that open_next_part() can find the rest */
+    struct tt_annotator annotator;
+    const struct tt_load_options *options;
+    struct tt_error *err;
+    const struct tt_paths *paths;
+    struct tt_rotation *rotations;
+
+    /* What is being read. */
+    const struct tt_path *path;
+    struct tt_input in;
+};
+
+static const struct tt_rotation *rotation_of(const struct loader *loader,
+                                             const struct tt_path *path)
 {
+    return &loader->rotations[path - loader->paths->list.items];
+}
+
+static bool open_path(struct loader *loader, const struct tt_path *path)
+{
+    loader->path = path;
+    bool ok = tt_input_open(&loader->in, path->text, &loader->options->progress, loader->err);
+    loader->in.guard.limits = loader->options->limits;
+    return ok;
+}
+
+static const struct tt_reader *start_reading(struct loader *loader)
+{
+    struct tt_input *in = &loader->in;
     const struct tt_reader *reader = tt_reader_detect(in);
-    if (!reader || !tt_read_ahead(in, options->ahead, reader->preparse))
+    if (!reader || !tt_read_ahead(in, loader->options->ahead, reader->preparse))
         return NULL;
-    in->guard.events = &builder->trace->events_read;
+    in->guard.events = &loader->builder.trace->events_read;
     tt_input_need(in, 1);
-    const char *format = reader->read(builder, in);
-    if (builder->trace->events_read > tt_limit(&options->limits, TT_LIMIT_EVENTS))
+    return reader;
+}
+
+static bool list_file(struct loader *loader, const char *format)
+{
+    struct tt_trace *trace = loader->builder.trace;
+    const struct tt_input *in = &loader->in;
+    struct tt_file file = {tt_trace_intern(trace, tt_str_of(in->name)), format, in->encoding,
+                           tt_input_offset(in, in->end)};
+    return TT_PUSH(&trace->files, file) || tt_fail_memory(in->err);
+}
+
+static struct tt_input *open_next_part(struct tt_builder *builder)
+{
+    struct loader *loader = (struct loader *)builder;
+    const struct tt_path *next = rotation_of(loader, loader->path)->next;
+    if (!next || !list_file(loader, "perfetto"))
+        return NULL;
+    tt_input_close(&loader->in);
+    builder->path = next->text;
+    return open_path(loader, next) && start_reading(loader) ? &loader->in : NULL;
+}
+
+static const char *read_format(struct loader *loader)
+{
+    struct tt_input *in = &loader->in;
+    const struct tt_reader *reader = start_reading(loader);
+    if (!reader)
+        return NULL;
+    const char *format = reader->read(&loader->builder, in);
+    if (loader->builder.trace->events_read > tt_limit(&loader->options->limits, TT_LIMIT_EVENTS))
         tt_input_fail_limit(in, in->end, TT_LIMIT_EVENTS);
     return in->err->code == TT_OK ? format : NULL;
 }
 
-struct loader {
-    struct tt_builder builder;
-    struct tt_annotator annotator;
-    const struct tt_load_options *options;
-    struct tt_error *err;
-};
-
-static bool read_input(struct loader *loader, struct tt_input *in, const struct tt_path *path)
+static bool read_input(struct loader *loader, const struct tt_path *path)
 {
+    const struct tt_input *in = &loader->in;
     struct tt_builder *builder = &loader->builder;
     struct tt_trace *trace = builder->trace;
     tt_builder_begin_file(builder, in->name);
@@ -119,7 +170,7 @@ static bool read_input(struct loader *loader, struct tt_input *in, const struct 
         builder->file.pid = path->listed->pid;
         builder->file.tid = path->listed->tid;
     }
-    const char *format = read_format(builder, in, loader->options);
+    const char *format = read_format(loader);
     if (path->listed)
         tt_annotate_file(&loader->annotator, path);
     const struct tt_builder_file read = builder->file;
@@ -129,9 +180,7 @@ static bool read_input(struct loader *loader, struct tt_input *in, const struct 
         return false;
     if (!has_events && !path->listed) /* in a recording, a thread may well have had nothing to do */
         explain_empty_file(trace, in->name, format);
-    struct tt_file file = {tt_trace_intern(trace, tt_str_of(in->name)), format, in->encoding,
-                           tt_input_offset(in, in->end)};
-    return TT_PUSH(&trace->files, file) || tt_fail_memory(in->err);
+    return list_file(loader, format);
 }
 
 /* A directory may hold other things beside its traces, but a damaged trace is never passed over,
@@ -141,15 +190,15 @@ static bool read_path(struct loader *loader, const struct tt_path *path)
     const struct tt_load_options *options = loader->options;
     struct tt_warnings *warnings = &loader->builder.trace->warnings;
     struct tt_error *err = loader->err;
-    struct tt_input in;
+    if (rotation_of(loader, path)->is_later_part)
+        return true;
     const struct tt_warnings before = *warnings;
-    bool ok = tt_input_open(&in, path->text, &options->progress, err);
-    in.guard.limits = options->limits;
-    if (ok && options->claim && !path->directory && options->claim(options->context, &in))
+    bool ok = open_path(loader, path);
+    if (ok && options->claim && !path->directory && options->claim(options->context, &loader->in))
         ok = err->code == TT_OK;
     else
-        ok = ok && read_input(loader, &in, path);
-    tt_input_close(&in);
+        ok = ok && read_input(loader, path);
+    tt_input_close(&loader->in);
     if (err->code == TT_ERROR_UNSUPPORTED && path->listed)
         err->code = TT_ERROR_INPUT;
     if (ok || err->code != TT_ERROR_UNSUPPORTED || !path->directory)
@@ -199,8 +248,12 @@ static bool read_directory(struct loader *loader, const struct tt_path *paths, s
     return true;
 }
 
-static bool read_paths(struct loader *loader, const struct tt_paths *paths)
+static bool read_paths(struct loader *loader)
 {
+    const struct tt_paths *paths = loader->paths;
+    loader->rotations = tt_find_rotations(paths);
+    if (!loader->rotations)
+        return tt_fail_memory(loader->err);
     for (size_t first = 0, count; first < paths->list.count; first += count) {
         const struct tt_path *path = &paths->list.items[first];
         count = 1;
@@ -250,13 +303,15 @@ struct tt_trace *tt_load(const struct tt_paths *paths, const struct tt_load_opti
                          struct tt_error *err)
 {
     struct tt_trace *trace = tt_trace_new();
-    struct loader loader = {.annotator.builder = &loader.builder, .options = options, .err = err};
+    struct loader loader = {
+        .annotator.builder = &loader.builder, .options = options, .err = err, .paths = paths};
     loader.builder = (struct tt_builder){
         .trace = trace,
         .needs = options->needs,
         .salvage = !options->as_recorded,
         .policy = options->as_recorded ? NULL : &tt_workerd_policy,
         .keeps = tt_role_keeps,
+        .next_part = open_next_part,
     };
     struct tt_symbol_path symbol_path = {0};
     bool ok = trace || tt_fail_memory(err);
@@ -264,11 +319,12 @@ struct tt_trace *tt_load(const struct tt_paths *paths, const struct tt_load_opti
         trace->limits = options->limits;
     for (size_t i = 0; ok && i < options->symbol_count; i++)
         ok = tt_symbol_path_add(&symbol_path, options->symbols[i], err);
-    ok = ok && read_paths(&loader, paths) && finish(&loader, &symbol_path) &&
+    ok = ok && read_paths(&loader) && finish(&loader, &symbol_path) &&
          check_depth(trace, options->needs, err);
     tt_symbol_path_release(&symbol_path);
     tt_builder_release(&loader.builder);
     free(loader.annotator.files.items);
+    free(loader.rotations);
     if (ok)
         return trace;
     tt_trace_free(trace);

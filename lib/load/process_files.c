@@ -38,7 +38,7 @@ struct tt_writer tt_writer_of(const char *path)
                                   parts[PID], tt_str_is(parts[TID], "0")};
     for (size_t i = 1; i + 1 < count; i++)
         if (tt_str_starts_with(parts[0], "node_trace") && is_number(parts[i]) &&
-            tt_str_is(parts[i + 1], "log"))
+            tt_str_matches(parts[i + 1], "log,pftrace"))
             return (struct tt_writer){TT_EVENTS_FILE,
                                       {name.ptr, (size_t)(parts[i].ptr - name.ptr)}};
     if (tt_str_matches(name, "isolate-*-v8.log*") && split(name, '-', parts) > PID_OF_LOG &&

@@ -69,6 +69,9 @@ struct tt_builder {
     tt_keep_fn *keeps;                      /* or NULL */
 
     const char *path; /* of the current file, for warnings */
+    /* Closes the current file, and opens the one that its writer went on in. NULL if there is
+     * none, or after an error. Only a reader whose state outlives a file needs it. */
+    struct tt_input *(*next_part)(struct tt_builder *builder);
     struct tt_builder_file file;
     TT_VECTOR(struct tt_builder_file) earlier_files;
     struct tt_map processes;

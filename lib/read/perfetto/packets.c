@@ -62,6 +62,31 @@ bool tt_perfetto_sniff(struct tt_str head)
            frame(head, &field, &size) == INCOMPLETE && size <= LARGEST_PACKET;
 }
 
+/* A recording starts with its configuration, and a sequence by clearing its state. A thread that
+ * is new does that in any file. */
+bool tt_perfetto_starts_midway(struct tt_str head)
+{
+    enum { MOST_NEW_SEQUENCES = 64 };
+    uint32_t cleared[MOST_NEW_SEQUENCES];
+    size_t count = 0, size = 0;
+    struct tt_packet packet;
+    for (struct tt_field field = {0};
+         count < MOST_NEW_SEQUENCES && frame(head, &field, &size) == FRAMED;
+         head = tt_str_after(head, size)) {
+        if (field.tag != TRACE_PACKET || !tt_packet_decode(&packet, tt_field_bytes(&field)) ||
+            packet.payload.tag == PACKET_TRACE_CONFIG)
+            break;
+        size_t known = 0;
+        while (known < count && cleared[known] != packet.sequence_id)
+            known++;
+        if (known == count && packet.clears_state)
+            cleared[count++] = packet.sequence_id;
+        else if (known == count && packet.needs_state)
+            return true;
+    }
+    return false;
+}
+
 static bool walk_packets(struct walk *walk, struct tt_input *in);
 
 static bool walk_compressed(struct walk *outer, struct tt_input *in,

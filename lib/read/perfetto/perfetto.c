@@ -54,6 +54,21 @@ static void release(struct pf_reader *reader)
     tt_arena_release(&reader->scratch);
 }
 
+/* `cut_at` is of the last part. */
+static bool read_parts(struct pf_reader *reader, struct tt_input *in, int64_t *cut_at)
+{
+    struct tt_builder *builder = reader->builder;
+    struct tt_packet_visitor visitor = {visit_packet, reader, pf_apply_preparsed};
+    const struct tt_error *err = in->err;
+    while (tt_packets_each(in, visitor, cut_at)) {
+        if (*cut_at != TT_NONE)
+            tt_builder_warn_cut(builder, *cut_at);
+        if (!builder->next_part || !(in = builder->next_part(builder)))
+            return err->code == TT_OK;
+    }
+    return false;
+}
+
 const char *tt_perfetto_read(struct tt_builder *builder, struct tt_input *in)
 {
     struct pf_stacks stacks = {0};
@@ -65,10 +80,9 @@ const char *tt_perfetto_read(struct tt_builder *builder, struct tt_input *in)
         .stacks = &stacks,
         .started_at = TT_NONE,
     };
-    struct tt_packet_visitor visitor = {visit_packet, &reader, pf_apply_preparsed};
     int64_t cut_at;
     if (tt_trace_allocated(reader.trace, TT_EXTEND(&reader.tracks, 1)) &&
-        tt_packets_each(in, visitor, &cut_at))
+        read_parts(&reader, in, &cut_at))
         finish(&reader, cut_at);
     release(&reader);
     if (builder->trace->out_of_memory)

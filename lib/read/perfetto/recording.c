@@ -105,9 +105,7 @@ void pf_check_recording(struct pf_reader *reader, int64_t cut_at)
 {
     struct tt_warnings *warnings = &reader->trace->warnings;
     const char *path = reader->builder->path;
-    if (cut_at != TT_NONE)
-        tt_builder_warn_cut(reader->builder, cut_at);
-    else if (reader->started_at != TT_NONE && !reader->stopped)
+    if (cut_at == TT_NONE && reader->started_at != TT_NONE && !reader->stopped)
         tt_warn(warnings, TT_WARN_NOT_STOPPED, 1, "%s", path);
     if (reader->gaps)
         warn_of_gaps(reader);

@@ -1,0 +1,86 @@
+#include "load/rotation.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <sys/stat.h>
+
+#include "base/path.h"
+#include "read/reader.h"
+
+struct finder {
+    const struct tt_path *paths;
+    struct tt_rotation *rotations;
+    struct tt_pool names;
+    tt_ids indexes; /* in `paths`, by id in `names` */
+};
+
+/* A pipe cannot be looked at and then read. A file that fails here fails again when it is read. */
+static bool starts_midway(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return false;
+    struct tt_error ignored = {0};
+    struct tt_input in;
+    const struct tt_reader *reader =
+        tt_input_open(&in, path, NULL, &ignored) ? tt_reader_detect(&in) : NULL;
+    bool is_midway = reader && reader->read == tt_perfetto_read &&
+                     tt_perfetto_starts_midway(tt_input_unread(&in));
+    tt_input_close(&in);
+    return is_midway;
+}
+
+/* The path that is `first` with `number` in place of the digit at `one`, or NULL. */
+static const struct tt_path *find_part(const struct finder *finder, const char *first,
+                                       const char *one, size_t number)
+{
+    char name[FILENAME_MAX];
+    snprintf(name, sizeof name, "%.*s%zu%s", (int)(one - first), first, number, one + 1);
+    uint32_t id = tt_pool_find(&finder->names, tt_str_of(name));
+    return id ? &finder->paths[finder->indexes.items[id]] : NULL;
+}
+
+static void link_parts(struct finder *finder, const struct tt_path *first, const char *one)
+{
+    struct tt_rotation *last = &finder->rotations[first - finder->paths];
+    for (size_t number = 2;; number++) {
+        const struct tt_path *part = find_part(finder, first->text, one, number);
+        if (!part || finder->rotations[part - finder->paths].is_later_part ||
+            !starts_midway(part->text) || (number == 2 && starts_midway(first->text)))
+            return;
+        last->next = part;
+        last = &finder->rotations[part - finder->paths];
+        last->is_later_part = true;
+    }
+}
+
+/* The user chooses the pattern of the names, so any 1 in them may be the count. */
+static void link_file(struct finder *finder, const struct tt_path *path)
+{
+    const char *name = tt_base_name(path->text);
+    const struct tt_rotation *rotation = &finder->rotations[path - finder->paths];
+    for (const char *at = name; !rotation->next && (at = strchr(at, '1')); at++)
+        if ((at == name || !isdigit((unsigned char)at[-1])) && !isdigit((unsigned char)at[1]))
+            link_parts(finder, path, at);
+}
+
+struct tt_rotation *tt_find_rotations(const struct tt_paths *paths)
+{
+    size_t count = paths->list.count;
+    struct finder finder = {paths->list.items, tt_allocate(count, sizeof *finder.rotations)};
+    bool ok = finder.rotations;
+    for (uint32_t i = 0, id; ok && i < count; i++) {
+        ok = tt_pool_intern(&finder.names, tt_str_of(finder.paths[i].text), &id) &&
+             TT_EXTEND(&finder.indexes, (size_t)id + 1);
+        if (ok)
+            finder.indexes.items[id] = i;
+    }
+    for (size_t i = 0; ok && i < count; i++)
+        link_file(&finder, &finder.paths[i]);
+    tt_pool_release(&finder.names);
+    free(finder.indexes.items);
+    if (ok)
+        return finder.rotations;
+    free(finder.rotations);
+    return NULL;
+}
