@@ -173,6 +173,7 @@ static void sort_tracks(struct tt_trace *trace)
 bool tt_builder_finish(struct tt_builder *builder)
 {
     struct tt_trace *trace = builder->trace;
+    bool has_open_slices = builder->has_open_slices;
     if (builder->earlier_files.count > 1 && !trace->out_of_memory)
         tt_join_files(builder);
     tt_builder_release(builder);
@@ -187,6 +188,8 @@ bool tt_builder_finish(struct tt_builder *builder)
         builder->policy->repair(trace);
     if (!trace->out_of_memory)
         tt_pair_tracks(trace, true);
+    if (!trace->out_of_memory && has_open_slices)
+        tt_extend_open_slices(trace);
     if (!trace->out_of_memory)
         tt_nest_tracks(trace);
     return !trace->out_of_memory;

@@ -75,6 +75,7 @@ struct tt_builder {
     struct tt_builder_file file;
     TT_VECTOR(struct tt_builder_file) earlier_files;
     struct tt_map processes;
+    bool has_open_slices; /* some were added as unfinished */
     tt_ids frame_of_name; /* the last event frame made for each string */
 };
 
@@ -129,6 +130,7 @@ TT_INLINE void tt_builder_add(struct tt_builder *builder, uint32_t track,
 {
     tt_builder_pass_time(builder, event->ts, tt_event_end(event));
     builder->trace->events_read++;
+    builder->has_open_slices |= event->unfinished;
     tt_track_add(builder->trace, track, event);
 }
 

@@ -17,6 +17,10 @@ void tt_lay_out_spans(struct tt_trace *trace);
  * event's `depth` how many begins were open when it was recorded. Skips those that are done. */
 void tt_pair_tracks(struct tt_trace *trace, bool threads_too);
 
+/* Makes the slices that were added as unfinished last until the recording ends. Leaves out those
+ * that must have ended, as broken. */
+void tt_extend_open_slices(struct tt_trace *trace);
+
 /* Gives each event its depth, and moves a slice that cannot nest to a track of its own. Begins
  * and ends that close in order need neither. */
 void tt_nest_tracks(struct tt_trace *trace);

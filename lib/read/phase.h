@@ -20,6 +20,14 @@ struct tt_phase {
 
 struct tt_phase tt_phase_of(int letter);
 
+/* Chrome fills in the duration of a complete event when it ends, so the ones that are running when
+ * tracing stops have none. Such a slice goes to the builder as `unfinished`, with no length. */
+static inline bool tt_is_left_open(const struct tt_builder *builder, struct tt_phase phase,
+                                   int64_t dur)
+{
+    return phase.type == TT_SLICE && dur == TT_NONE && builder->salvage;
+}
+
 /* Whether an id of this category means something only in the thread that wrote it. */
 bool tt_ids_are_per_thread(const struct tt_builder *builder, uint32_t category);
 

@@ -29,7 +29,8 @@ START_TEST(broken_event_costs_at_most_itself)
 {
     static const char *const broken[] = {
         "{'name':'x','ph':'X','ts':NaN,'dur':1}",
-        "{'name':'x','ph':'X','ts':1}",
+        "{'name':'x','ph':'X','ts':1,'dur':'long'}",
+        "{'name':'x','ph':'X','ts':1,'dur':-1}",
         "{'name':'x','ts':1}",
         "{'name':'x' 'ph':'X' @}",
         "{'name':'x','ph':'X','args':{'a':[[",
@@ -206,6 +207,20 @@ START_TEST(a_threads_ids_hold_in_its_next_file)
 }
 END_TEST
 
+#define WHOLE(name, ts, rest) "{'ph':'X','name':'" name "','ts':" #ts rest "},"
+
+START_TEST(slice_without_a_duration_is_unfinished_only_at_the_end)
+{
+    assert_reads("[" WHOLE("task", 0, ",'dur':2") WHOLE("call", 4, ",'dur':3")
+                     WHOLE("task", 3, "") "]",
+                 "task 0+2000, task 3000+?, .call 4000+3000", "");
+    assert_reads("[" WHOLE("task", 0, "") WHOLE("task", 3, ",'dur':2") "]", "task 3000+2000",
+                 "broken-events:1");
+    assert_reads("[" WHOLE("task", 0, ",'dur':9") WHOLE("call", 3, "") "]", "task 0+9000",
+                 "broken-events:1");
+}
+END_TEST
+
 TT_RUN_TESTS(every_container_reads_the_same, object_that_never_closes_is_cut_short,
              broken_event_costs_at_most_itself, unescaped_names_are_repaired_with_a_warning,
              times_may_be_negative_huge_or_quoted, threads_are_told_apart_by_pid_and_by_word,
@@ -216,4 +231,5 @@ TT_RUN_TESTS(every_container_reads_the_same, object_that_never_closes_is_cut_sho
              survives_cuts_changed_bytes_and_failed_allocations,
              brackets_in_an_unescaped_string_do_not_end_the_file,
              child_that_ends_with_its_parent_is_not_rounded_past_it,
-             each_thread_of_node_has_its_own_ids, a_threads_ids_hold_in_its_next_file)
+             each_thread_of_node_has_its_own_ids, a_threads_ids_hold_in_its_next_file,
+             slice_without_a_duration_is_unfinished_only_at_the_end)

@@ -135,7 +135,8 @@ static void add_timeline_event(struct tt_json_events *events, const struct tt_js
         tt_builder_pass_time(builder, event->ts, event->ts);
         return;
     }
-    if (phase.type == TT_SLICE && event->dur < 0) {
+    bool is_open = tt_is_left_open(builder, phase, event->dur);
+    if (phase.type == TT_SLICE && event->dur < 0 && !is_open) {
         tt_builder_warn_broken(builder, event->offset,
                                "\"dur\" is missing, negative or not a number");
         return;
@@ -145,10 +146,11 @@ static void add_timeline_event(struct tt_json_events *events, const struct tt_js
     tt_builder_add(builder, track,
                    &(struct tt_event){
                        .ts = event->ts,
-                       .dur = phase.type == TT_SLICE ? duration_of(builder, event) : 0,
+                       .dur = phase.type == TT_SLICE && !is_open ? duration_of(builder, event) : 0,
                        .frame = frame,
                        .detail = detail_of(events, event, phase, frame),
                        .type = (uint8_t)phase.type,
+                       .unfinished = is_open,
                    });
     if (event->sample_id && phase.type != TT_END &&
         builder->trace->tracks.items[track].type == TT_TRACK_THREAD)

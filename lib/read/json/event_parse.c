@@ -134,7 +134,8 @@ static void parse_member(struct tt_json *json, struct tt_pool *strings, struct t
     } else if (tt_str_is(key, "ts")) {
         event->ts = parse_time(json, &event->excess_ps);
     } else if (tt_str_is(key, "dur")) {
-        event->dur = parse_time(json, &event->excess_ps);
+        int64_t dur = parse_time(json, &event->excess_ps);
+        event->dur = dur == TT_NONE ? -1 : dur;
     } else if (tt_str_is(key, "tts")) {
         event->tts = tt_json_parse_micros(json);
     } else if (tt_str_is(key, "tdur")) {

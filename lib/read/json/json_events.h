@@ -11,7 +11,8 @@ struct tt_json_id {
     uint64_t value; /* a number, or a string's id */
 };
 
-/* One event as it is written. Times that are missing or are no numbers are TT_NONE. */
+/* One event as it is written. Times that are missing or are no numbers are TT_NONE, except that a
+ * `dur` that is no number is negative. */
 struct tt_json_event {
     int64_t offset;
     char phase; /* 0 if it has none */

@@ -39,11 +39,12 @@ START_TEST(scopes_choose_tracks)
 }
 END_TEST
 
-START_TEST(a_whole_slice_needs_its_duration)
+START_TEST(a_whole_slice_without_its_duration_is_unfinished)
 {
     tt_assert_reads(tt_test_perfetto(THREAD LEGACY(1, "name:'a'", "phase:88 duration_us:2")
-                                         LEGACY(9, "name:'b'", "phase:88")),
-                    "a 1+2000", "broken-events:1");
+                                         LEGACY(3000, "name:'b'", "phase:88")
+                                             LEGACY(4000, "name:'c'", "phase:88 duration_us:-1")),
+                    "a 1+2000, b 3000+?", "broken-events:1");
 }
 END_TEST
 
@@ -148,6 +149,6 @@ START_TEST(the_programs_names_outrank_the_systems)
 END_TEST
 
 TT_RUN_TESTS(metadata_names_threads_and_processes, scopes_choose_tracks,
-             a_whole_slice_needs_its_duration, a_table_at_the_end_translates_names,
+             a_whole_slice_without_its_duration_is_unfinished, a_table_at_the_end_translates_names,
              each_argument_of_a_counter_is_a_series, nodes_typed_events_pair_by_their_ids,
              nodes_callbacks_stay_on_the_thread, the_programs_names_outrank_the_systems)

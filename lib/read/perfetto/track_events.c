@@ -273,11 +273,13 @@ static void add_timeline_event(struct pf_reader *reader, struct pf_event *event,
     if (builder->needs.cpu_time && phase.type == TT_SLICE && legacy->thread_duration_us >= 0)
         detail.cpu_dur = tt_multiply(legacy->thread_duration_us, 1000);
 
+    bool is_open = tt_is_left_open(builder, phase, legacy->duration_us);
     struct tt_event added = {
-        .dur = phase.type == TT_SLICE ? tt_multiply(legacy->duration_us, 1000) : 0,
+        .dur = phase.type == TT_SLICE && !is_open ? tt_multiply(legacy->duration_us, 1000) : 0,
         .frame = event->frame,
         .detail = tt_builder_detail(builder, detail),
         .type = (uint8_t)phase.type,
+        .unfinished = is_open,
     };
     pf_add_event(reader, event->track, &added, event->time);
     if (phase.type == TT_BEGIN)
@@ -318,7 +320,8 @@ static void handle_timed_event(struct pf_reader *reader, struct pf_event *event,
         tt_note(&reader->trace->warnings, TT_NOTE_NOT_READ, 1);
     } else if (phase.type == TT_FLOW && !builder->needs.flows) {
         tt_builder_pass_time(builder, event->time.ns, event->time.ns);
-    } else if (phase.type == TT_SLICE && event->legacy.duration_us < 0) {
+    } else if (phase.type == TT_SLICE && event->legacy.duration_us < 0 &&
+               !tt_is_left_open(builder, phase, event->legacy.duration_us)) {
         pf_warn_broken(reader, "a complete event's duration is missing or negative");
     } else if (phase.type == TT_COUNTER) {
         add_counter(reader, event, thread_track(reader, event), event->message.counter_value);
