@@ -46,6 +46,8 @@ static const struct row rows[] = {
 
     {"http.server.request", "node.http", TT_ROLE_HTTP_SERVED, REQUESTS, TT_KEEP_ARGS},
     {"http.client.request", "node.http", TT_ROLE_HTTP_SENT, REQUESTS, TT_KEEP_ARGS},
+    /* Under Perfetto, the end that has the URL has no name. */
+    {"*", "node.http", TT_ROLE_NONE, REQUESTS, TT_KEEP_ARGS},
     {"*", TT_NODE_TURNS, TT_ROLE_HTTP_TURN, REQUESTS, TT_KEEP_ARGS},
     {"*", "node.threadpoolwork.async", TT_ROLE_POOL_JOB},
     {"*", "node.threadpoolwork.sync", TT_ROLE_POOL_RUN},

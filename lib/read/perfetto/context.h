@@ -54,6 +54,7 @@ struct pf_reader {
 
     int64_t started_at; /* or TT_NONE */
     bool stopped, clears_periodically;
+    bool flushes_only_to_stop;
     int64_t gaps, first_gap_offset;
     struct pf_buffer_totals {
         uint64_t bytes_written, bytes_overwritten, chunks_discarded;

@@ -1,4 +1,5 @@
 /* What Chrome still writes in the terms of its JSON format, and names that are translated late. */
+#include "runtime/event_args.h"
 #include "testing/protobuf.h"
 #include "testing/traces.h"
 
@@ -148,7 +149,26 @@ START_TEST(the_programs_names_outrank_the_systems)
 }
 END_TEST
 
+START_TEST(nodes_url_is_read_from_a_nameless_end)
+{
+    struct tt_str file =
+        tt_test_perfetto(THREAD BEGIN(1, "node.http", "http.server.request", 1) LEGACY(
+            4, "type:2 categories:'node.http' debug_annotations { name:'url' string_value:'/a' }",
+            "global_id:1"));
+    struct tt_paths paths = {0};
+    struct tt_error err = {0};
+    ck_assert(tt_paths_add(&paths, tt_test_write("node.pftrace", file), &err));
+    struct tt_trace *trace =
+        tt_load(&paths, &(struct tt_load_options){.needs.requests = true}, &err);
+    const struct tt_event *request = TT_LAST(&trace->tracks).events.items;
+    ck_assert_str_eq(tt_trace_text(trace, tt_event_string(trace, request, "url")).ptr, "/a");
+    tt_trace_free(trace);
+    tt_paths_release(&paths);
+}
+END_TEST
+
 TT_RUN_TESTS(metadata_names_threads_and_processes, scopes_choose_tracks,
              a_whole_slice_without_its_duration_is_unfinished, a_table_at_the_end_translates_names,
              each_argument_of_a_counter_is_a_series, nodes_typed_events_pair_by_their_ids,
-             nodes_callbacks_stay_on_the_thread, the_programs_names_outrank_the_systems)
+             nodes_callbacks_stay_on_the_thread, the_programs_names_outrank_the_systems,
+             nodes_url_is_read_from_a_nameless_end)

@@ -320,6 +320,18 @@ START_TEST(a_key_that_was_joined_too_often_stands_again)
 }
 END_TEST
 
+#define CONFIG(fields) "packet { trace_config { buffers { size_kb:4096 } " fields " } } "
+#define FLUSHED "packet { service_event { all_data_sources_flushed:1 } }"
+
+START_TEST(nodes_last_flush_is_its_end)
+{
+    assert_reads(CONFIG("") STARTED FLUSHED, "a 1", "");
+    assert_reads(CONFIG("") STARTED, "a 1", "not-stopped:1");
+    assert_reads(CONFIG("write_into_file:1") STARTED FLUSHED, "a 1", "not-stopped:1");
+    assert_reads(CONFIG("flush_period_ms:100") STARTED FLUSHED, "a 1", "not-stopped:1");
+}
+END_TEST
+
 TT_RUN_TESTS(
     interned_names_last_until_a_clear, incremental_clock_sums_scaled_deltas_from_each_snapshot,
     time_hops_through_clocks_with_the_offset_of_its_snapshot,
@@ -332,4 +344,4 @@ TT_RUN_TESTS(
     unknown_fields_are_skipped_and_lengths_may_be_padded, cut_file_gives_what_it_holds,
     corrupt_packet_is_an_error_at_its_offset, recording_that_started_must_stop,
     survives_cuts_changed_bytes_and_failed_allocations, a_clock_too_many_snapshots_away_is_unknown,
-    a_key_that_was_joined_too_often_stands_again)
+    a_key_that_was_joined_too_often_stands_again, nodes_last_flush_is_its_end)

@@ -47,6 +47,7 @@ static void handle_config(struct pf_reader *reader, const Pf__TraceConfig *confi
     set_number(reader, "duration limit", config->duration_ms, "ms");
     const Pf__IncrementalStateConfig *state = config->incremental_state_config;
     reader->clears_periodically = state && state->clear_period_ms;
+    reader->flushes_only_to_stop = !config->write_into_file && !config->flush_period_ms;
 }
 
 static void handle_stats(struct pf_reader *reader, const Pf__TraceStats *stats)
@@ -64,7 +65,9 @@ static void handle_service_event(struct pf_reader *reader, const Pf__TracingServ
 {
     if (event->tracing_started && reader->started_at == TT_NONE)
         reader->started_at = TT_MAX(time.ns, 0);
-    reader->stopped |= event->tracing_disabled != 0;
+    /* Node flushes, reads the buffer for the last time, and only then stops the session. */
+    reader->stopped |= event->tracing_disabled ||
+                       (event->all_data_sources_flushed && reader->flushes_only_to_stop);
 }
 
 void pf_handle_other_packet(struct pf_reader *reader, const struct tt_field *payload,
