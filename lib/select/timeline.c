@@ -1,5 +1,6 @@
 #include "select/timeline.h"
 
+#include "runtime/classify.h"
 #include "runtime/node.h"
 
 /* A slice or a sampled function that is open. */
@@ -14,7 +15,8 @@ struct entry {
 struct walk {
     const struct tt_trace *trace;
     struct tt_timeline_options options;
-    bool plain; /* there are no events to merge with */
+    bool plain;  /* there are no events to merge with */
+    bool merges; /* there are both events and samples */
     const struct tt_timeline_visitor *visitor;
     void *context;
     bool ok;
@@ -29,14 +31,15 @@ struct walk {
     bool stray;       /* the others were opened where no script is known to run */
     int64_t hinted_at;
 
-    /* If samples are bounded: the one that holds, and how many GC pauses and owned slices are open.
-     */
+    size_t pauses, owned, tasks; /* how many GC pauses, owned slices and tasks are open */
+
+    /* If samples are bounded: the one that holds. */
     bool is_bounded;
     const struct tt_sample *sample;
     int64_t sample_end; /* which those that were passed over put off */
-    size_t pauses, owned;
 
     bool shows_pseudo_frames; /* no slice says more of that time than they do */
+    bool shows_collector;     /* the same for the samples of GC alone */
 
     uint32_t path_stack; /* the stack that `path` lists, leaf first */
     tt_ids path;
@@ -120,6 +123,7 @@ static void resume_sample(struct walk *walk, int64_t ts)
 static void count_slice(struct walk *walk, const struct tt_event *slice, size_t step)
 {
     walk->pauses += frame_of(walk, slice->frame)->traits & TT_TRAIT_GC_PAUSE ? step : 0;
+    walk->tasks += frame_of(walk, slice->frame)->traits & TT_TRAIT_TASK ? step : 0;
     walk->owned += tt_owner_of(walk->trace, slice).worker ? step : 0;
 }
 
@@ -132,7 +136,7 @@ TT_INLINE void close_slice(struct walk *walk)
     walk->base = entry->outer_base;
     walk->locked = entry->outer_locked;
     walk->stray = entry->outer_stray;
-    if (walk->is_bounded) {
+    if (walk->merges) {
         count_slice(walk, entry->slice, SIZE_MAX);
         resume_sample(walk, end);
     }
@@ -172,7 +176,7 @@ static void open_slice(struct walk *walk, const struct tt_event *slice)
     walk->locked = walk->functions.count;
     if (fresh)
         walk->base = walk->locked;
-    if (walk->is_bounded) {
+    if (walk->merges) {
         count_slice(walk, slice, 1);
         resume_sample(walk, slice->ts);
     }
@@ -203,7 +207,7 @@ static void list_path(struct walk *walk, uint32_t stack)
     walk->path.count = 0;
     for (; stack && walk->ok; stack = walk->trace->stacks.items[stack].parent) {
         uint32_t frame = walk->trace->stacks.items[stack].frame;
-        bool is_pause = walk->is_bounded && frame_of(walk, frame)->kind == TT_KIND_GC;
+        bool is_pause = walk->shows_collector && frame_of(walk, frame)->kind == TT_KIND_GC;
         if (walk->shows_pseudo_frames || is_pause ||
             !(frame_of(walk, frame)->traits & TT_TRAIT_PSEUDO))
             walk->ok = TT_PUSH(&walk->path, frame);
@@ -238,17 +242,38 @@ static void handle_hint(struct walk *walk, const struct tt_stack_hint *hint)
     follow_stack(walk, hint->stack, hint->ts);
 }
 
+/* Whether a sample between slices is shown as its leaf alone. The stack under the collector is only
+ * that of the sample before, whose functions may have ended with their slice. */
+static bool stands_alone(const struct walk *walk, uint32_t leaf)
+{
+    if (!walk->merges || walk->innermost_slice)
+        return false;
+    if (tt_is_gc_pause(walk->trace, leaf))
+        return !walk->functions.count || walk->functions.items[0] == leaf;
+    return walk->options.idle && frame_of(walk, leaf)->kind == TT_KIND_IDLE;
+}
+
+/* Whether a sample is the collector's, and the slices account for its time. */
+static bool is_left_to_slices(const struct walk *walk, uint32_t leaf)
+{
+    return !walk->shows_collector && tt_is_gc_pause(walk->trace, leaf) &&
+           (walk->pauses || stands_alone(walk, leaf));
+}
+
 /* While a script waits in, say, Layout, samples still show the script. The slice knows better. */
 static void handle_sample(struct walk *walk, const struct tt_sample *sample)
 {
     close_slices_before(walk, sample->ts);
+    uint32_t leaf = walk->trace->stacks.items[sample->stack].frame;
+    if (is_left_to_slices(walk, leaf)) {
+        if (!walk->tasks) /* in Chrome they last as long as in DevTools */
+            close_functions(walk, walk->locked, sample->ts);
+        return;
+    }
     if (!in_script(walk) && !walk->stray && walk->functions.count > walk->base)
         return;
     walk->stray = !in_script(walk);
-    uint32_t leaf = walk->trace->stacks.items[sample->stack].frame;
-    bool shows_idle = walk->options.idle && !walk->plain && !walk->innermost_slice &&
-                      frame_of(walk, leaf)->kind == TT_KIND_IDLE;
-    if (!shows_idle) {
+    if (!stands_alone(walk, leaf)) {
         follow_stack(walk, sample->stack, sample->ts);
     } else if (!walk->functions.count || TT_LAST(&walk->functions) != leaf) {
         close_functions(walk, 0, sample->ts);
@@ -315,6 +340,15 @@ static struct streams open_streams(const struct walk *walk, const struct tt_trac
     return from;
 }
 
+/* Node records them only with the category v8. */
+static bool has_pauses(const struct tt_trace *trace, const tt_events *events)
+{
+    for (size_t i = 0; i < events->count; i++)
+        if (tt_is_gc_pause(trace, events->items[i].frame))
+            return true;
+    return false;
+}
+
 bool tt_timeline_walk(const struct tt_trace *trace, uint32_t track,
                       struct tt_timeline_options options, const struct tt_timeline_visitor *visitor,
                       void *context)
@@ -322,13 +356,16 @@ bool tt_timeline_walk(const struct tt_trace *trace, uint32_t track,
     struct walk walk = {trace,
                         options,
                         tt_timeline_is_plain_samples(trace, track, options),
-                        visitor,
-                        context,
+                        .visitor = visitor,
+                        .context = context,
                         .ok = true,
                         .hinted_at = TT_NONE};
     const tt_samples *samples = options.samples ? tt_track_samples(trace, track) : NULL;
     const struct tt_thread *thread = &trace->threads.items[trace->tracks.items[track].thread];
-    walk.is_bounded = samples && !walk.plain && thread->has_bounded_samples;
+    walk.merges = samples && !walk.plain;
+    walk.is_bounded = walk.merges && thread->has_bounded_samples;
+    walk.shows_collector =
+        walk.is_bounded || (walk.merges && !has_pauses(trace, &trace->tracks.items[track].events));
     walk.shows_pseudo_frames = walk.plain || tt_thread_is_fully_sampled(thread);
     struct streams from = open_streams(&walk, &trace->tracks.items[track], samples != NULL);
     for (size_t i = 0; samples && i < samples->count && walk.ok; i++) {

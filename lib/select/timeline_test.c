@@ -110,9 +110,37 @@ START_TEST(choosing_a_folded_slice_earns_advice)
 }
 END_TEST
 
+#define TIMERS(ts, dur) SLICE("node,node.environment", "RunTimers", ts, dur, "")
+
+START_TEST(a_pause_is_not_given_to_a_function_that_has_returned)
+{
+    assert_merges(TIMERS(0, 10) CHROME("MajorGC", 20, 70) SLICE("v8", "V8.GCFinalizeMC", 21, 68, "")
+                      SAMPLES("4,3,3,3,2", "0,15,15,30,30"),
+                  "MajorGC 70/70, RunTimers 0/10, .main 10/10");
+}
+END_TEST
+
+START_TEST(a_late_sample_does_not_take_the_whole_pause)
+{
+    assert_merges(CHROME("MajorGC", 20, 70) SLICE("v8", "V8.GCFinalizeMC", 21, 68, "")
+                      SAMPLES("4,3,3,2", "22,3,30,35"),
+                  "MajorGC 67/70, .main 3/3");
+}
+END_TEST
+
+START_TEST(samples_show_the_collector_where_no_slice_does)
+{
+    assert_merges(TIMERS(0, 50) SAMPLES("4,3,4,2", "0,10,30,10"),
+                  "RunTimers 0/50, .main 20/50, ..(garbage collector) 30/30");
+}
+END_TEST
+
 TT_RUN_TESTS(functions_opened_in_a_slice_end_with_it,
              functions_stay_open_through_a_slice_in_which_no_script_runs,
              sample_id_puts_a_forced_layout_under_its_caller, microtasks_start_with_an_empty_stack,
              inner_slices_fold_unless_all_are_asked_for, each_source_can_stand_alone,
              users_slices_and_orphaned_inner_ones_never_vanish,
-             idle_shows_only_between_slices_and_only_if_asked, choosing_a_folded_slice_earns_advice)
+             idle_shows_only_between_slices_and_only_if_asked, choosing_a_folded_slice_earns_advice,
+             a_pause_is_not_given_to_a_function_that_has_returned,
+             a_late_sample_does_not_take_the_whole_pause,
+             samples_show_the_collector_where_no_slice_does)
