@@ -275,6 +275,53 @@ START_TEST(failed_allocation_gives_an_error_or_the_right_result)
 }
 END_TEST
 
+static struct tt_trace *load_with_open_slice(int work_micros)
+{
+    return tt_test_load(
+        tt_test_json(tt_test_format("[{'ph':'X','name':'work','tid':1,'ts':0,'dur':%d},"
+                                    "{'ph':'B','name':'open','tid':2,'ts':%d},"
+                                    "{'ph':'X','name':'inner','tid':2,'ts':%d,'dur':1000}]",
+                                    work_micros, work_micros - 3000, work_micros - 2500)));
+}
+
+START_TEST(unfinished_slices_earn_a_warning_if_they_are_a_large_share)
+{
+    struct tt_trace *trace = load_with_open_slice(18000);
+    tt_test_call_tree(trace, (struct tt_filters){0});
+    ck_assert_str_eq(tt_test_warnings(trace), "");
+    tt_trace_free(trace);
+
+    trace = load_with_open_slice(17000);
+    tt_test_call_tree(trace, (struct tt_filters){0});
+    tt_test_call_tree(trace, (struct tt_filters){0});
+    ck_assert_str_eq(tt_test_warnings(trace), "unfinished-time:1");
+    ck_assert_str_eq(trace->warnings.of[TT_WARN_UNFINISHED_TIME].detail,
+                     "2.0 ms of 20.0, the most in 'open'");
+    tt_trace_free(trace);
+}
+END_TEST
+
+START_TEST(unfinished_slices_can_be_left_out)
+{
+    struct tt_trace *trace = load_with_open_slice(5000);
+    ck_assert_str_eq(tt_test_call_tree(trace, (struct tt_filters){.finished_only = true}),
+                     "inner 1000/1000, work 5000/5000");
+    ck_assert_str_eq(tt_test_warnings(trace), "");
+    tt_trace_free(trace);
+}
+END_TEST
+
+START_TEST(a_message_loop_is_expected_to_be_unfinished)
+{
+    struct tt_trace *trace = tt_test_load(tt_test_json(
+        "[{'ph':'B','name':'RunLoop::Run','ts':0},{'ph':'X','name':'task','ts':90,'dur':10}]"));
+    ck_assert_str_eq(tt_test_call_tree(trace, (struct tt_filters){0}),
+                     "RunLoop::Run 90/100, .task 10/10");
+    ck_assert_str_eq(tt_test_warnings(trace), "");
+    tt_trace_free(trace);
+}
+END_TEST
+
 TT_RUN_TESTS(self_is_duration_less_children, choosing_events_changes_no_self_or_total,
              whole_name_is_taken_literally, focus_and_ignore_keep_or_drop_whole_stacks,
              hidden_frames_give_their_time_to_the_caller, windows_clip_slices,
@@ -286,4 +333,6 @@ TT_RUN_TESTS(self_is_duration_less_children, choosing_events_changes_no_self_or_
              threads_are_roots_only_if_there_are_several, recursion_folds_on_request,
              ranking_counts_a_recursive_total_once, reversed_tree_splits_each_row_among_its_callers,
              outline_keeps_the_heaviest_lines_under_their_parents,
-             failed_allocation_gives_an_error_or_the_right_result)
+             failed_allocation_gives_an_error_or_the_right_result,
+             unfinished_slices_earn_a_warning_if_they_are_a_large_share,
+             unfinished_slices_can_be_left_out, a_message_loop_is_expected_to_be_unfinished)

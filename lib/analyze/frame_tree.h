@@ -13,10 +13,18 @@ struct tt_node {
     int64_t count; /* of slices, or of samples with this leaf */
 };
 
+/* The self time in a tree of the slices that never ended. */
+struct tt_unfinished_time {
+    int64_t count, self;
+    int64_t longest; /* the most that one of them has */
+    uint32_t longest_frame;
+};
+
 struct tt_tree {
     TT_VECTOR(struct tt_node) nodes;
     int64_t whole;  /* what shares are of: all that counted, whether or not it was chosen */
     bool has_async; /* it covers async tracks too */
+    struct tt_unfinished_time unfinished;
     /* For tt_tree_child(). Most nodes have a child or two, and a list finds those with fewer misses
      * of the cache than a hash does. The index has those that come after the first few. */
     TT_VECTOR(struct tt_tree_links) links;

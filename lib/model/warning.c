@@ -96,6 +96,11 @@ static const struct {
          "gaps without samples, in which the Worker is taken not to have run",
          "That time is left out, and --idle shows it as (unsampled). For exact figures, record a "
          "trace of the same run with the category workerd.async, and give it with the profile."},
+    [TT_WARN_UNFINISHED_TIME] =
+        {"unfinished-time", TT_ADVICE, "slice that never ended has", "slices that never ended have",
+         "a large share of the time",
+         "Such a slice counts until its parent or the recording ends, which is too long if its end "
+         "was lost. Use --finished-only to leave them out."},
     [TT_WARN_HIT_COUNTS_ONLY] = {"hit-counts-only", TT_ADVICE, "profile has", "profiles have",
                                  "hit counts but no samples",
                                  "The duration is divided evenly among the hits, so their order "

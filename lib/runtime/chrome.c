@@ -95,6 +95,12 @@ bool tt_chrome_classify(const struct tt_trace *trace, struct tt_frame *frame)
     return true;
 }
 
+bool tt_is_message_loop(const struct tt_trace *trace, uint32_t frame)
+{
+    return tt_str_matches(tt_frame_name(trace, frame),
+                          "RunLoop::Run,Run Message Loop,GpuMain,*::MainMessageLoopRun");
+}
+
 const char *tt_repeated_event_glob(const struct tt_trace *trace, uint32_t frame)
 {
     /* A hot loop stops this often to ask whether it should be optimized. */

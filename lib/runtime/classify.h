@@ -40,6 +40,9 @@ void tt_check_sample_quality(struct tt_trace *trace);
 /* Classifies an event of Chrome or V8. False, leaving its frame alone, if it is not theirs. */
 bool tt_chrome_classify(const struct tt_trace *trace, struct tt_frame *frame);
 
+/* Whether a slice is a thread's message loop, which is expected to outlast a recording. */
+bool tt_is_message_loop(const struct tt_trace *trace, uint32_t frame);
+
 /* For an event that V8 writes thousands of times in a row, a glob for the names in such a run, as
  * static text. NULL for any other frame. */
 const char *tt_repeated_event_glob(const struct tt_trace *trace, uint32_t frame);

@@ -41,6 +41,7 @@ enum tt_filter_type {
     KEY("arg", "KEY=RE", TEXTS, args,                                                              \
         "keep only events whose argument KEY matches; may be repeated")                            \
     KEY("min-dur", "TIME", DURATION, min_dur, "keep only slices that last at least TIME")          \
+    KEY("finished-only", NULL, FLAG, finished_only, "leave out slices that never ended")           \
     KEY("focus", "RE", TEXT, focus, "keep only stacks that have a matching frame")                 \
     KEY("ignore", "RE", TEXT, ignore, "drop stacks that have a matching frame")                    \
     KEY("hide", "RE", TEXT, hide, "hide matching frames, and give their time to their callers")    \

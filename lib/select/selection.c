@@ -23,8 +23,9 @@ bool tt_filters_narrow(const struct tt_filters *filters)
 {
     return filters->route || filters->worker || filters->category || filters->process ||
            filters->thread || filters->since.base || filters->until.base || filters->during ||
-           filters->name || filters->args.count || filters->min_dur || filters->focus ||
-           filters->ignore || filters->hide || filters->show || filters->source || filters->metric;
+           filters->name || filters->args.count || filters->min_dur || filters->finished_only ||
+           filters->focus || filters->ignore || filters->hide || filters->show || filters->source ||
+           filters->metric;
 }
 
 bool tt_selection_succeeded(const struct tt_selection *selection, bool allocated)
@@ -255,7 +256,7 @@ bool tt_selection_init(struct tt_selection *selection, struct tt_trace *trace,
         .err = err,
         .frames = tt_allocate(trace->frames.count, sizeof *selection->frames),
         .frame_count = trace->frames.count,
-        .looks_at_events = filters->min_dur || filters->args.count,
+        .looks_at_events = filters->min_dur || filters->args.count || filters->finished_only,
         .tracks = tt_allocate(trace->tracks.count, sizeof *selection->tracks),
         .timeline = choose_timeline(trace, filters),
     };

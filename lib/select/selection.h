@@ -36,6 +36,7 @@ struct tt_filters {
     const char *during, *name;
     tt_texts args; /* each KEY=RE */
     int64_t min_dur;
+    bool finished_only;
     const char *focus, *ignore, *hide, *show;
     struct tt_route_rules routes;
     enum tt_grouping by;

@@ -7,12 +7,17 @@ struct tt_walk_level {
 };
 
 struct tt_stack_state tt_stack_check_event(const struct tt_selection *selection,
-                                           struct tt_stack_state state,
+                                           struct tt_stack_state outer, struct tt_stack_state state,
                                            const struct tt_event *event)
 {
     const struct tt_scope *scope = &selection->scope;
     if (event && event->detail < scope->marks.count && scope->marks.items[event->detail])
         state.out_of_scope = scope->marks.items[event->detail] == TT_OUT_OF_SCOPE;
+    if (event && event->unfinished && selection->filters->finished_only) { /* as --hide does */
+        state.shown = false;
+        state.visible = outer.visible;
+        state.is_self = outer.is_self;
+    }
     if (state.shown && !tt_selection_admits(selection, event))
         state.shown = state.is_self = false;
     return state;

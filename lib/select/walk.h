@@ -15,7 +15,7 @@ static inline struct tt_stack_state tt_empty_stack(const struct tt_selection *se
 
 /* The part of tt_stack_push() that depends on the event. */
 struct tt_stack_state tt_stack_check_event(const struct tt_selection *selection,
-                                           struct tt_stack_state state,
+                                           struct tt_stack_state outer, struct tt_stack_state state,
                                            const struct tt_event *event);
 
 /* The state of a stack once `frame` is on top of it. `event` is NULL for a sampled function. */
@@ -27,7 +27,8 @@ TT_INLINE struct tt_stack_state tt_stack_push(const struct tt_selection *selecti
     int replaced =
         TT_STATE_BITS(.shown = true) | (state.visible ? TT_STATE_BITS(.is_self = true) : 0);
     state.bits |= (uint8_t)(outer.bits & ~replaced);
-    return selection->looks_at_events ? tt_stack_check_event(selection, state, event) : state;
+    return selection->looks_at_events ? tt_stack_check_event(selection, outer, state, event)
+                                      : state;
 }
 
 /* Whether the time spent in a stack counts at all. */

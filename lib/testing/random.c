@@ -69,6 +69,7 @@ struct tt_filters tt_random_filters(const struct tt_trace *trace, uint64_t *seed
         .async = bits & 1,
         .idle = bits & 2,
         .all_events = bits & 4,
+        .finished_only = !(bits & 12288),
         .hide = bits & 24 ? NULL : "b",
         .focus = bits & 96 ? NULL : "a",
         .ignore = bits & 384 ? NULL : "p",
