@@ -133,7 +133,7 @@ bool cli_check_sides(struct cli_session *session, const struct cli_check_options
                      struct cli_sides sides)
 {
     bool writes_file = own->init || own->summarize;
-    struct tt_run_set runs = {.is_paired = own->paired};
+    struct tt_run_set runs = {.is_paired = own->paired, .are_temporary = sides.are_temporary};
     struct tt_budget budget = {0};
     uint32_t view;
     bool ok = (!writes_file || tt_views_add(&runs.views, cli_session_view(session), &view) ||

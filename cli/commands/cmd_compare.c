@@ -78,7 +78,8 @@ static bool judge(struct cli_session *session, const struct compare_options *own
 static struct cli_sides sides_of(struct tt_rounds *rounds)
 {
     return (struct cli_sides){{&rounds->sides[TT_BASE_SIDE].runs, 1},
-                              {&rounds->sides[TT_NEW_SIDE].runs, 1}};
+                              {&rounds->sides[TT_NEW_SIDE].runs, 1},
+                              .are_temporary = !rounds->options->keep};
 }
 
 /* What the user has seen on standard error while the rounds go on. */

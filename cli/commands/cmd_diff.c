@@ -73,7 +73,7 @@ bool cli_diff_sides(struct cli_session *session, const struct cli_diff_options *
     if (own->by != TT_BY_ROUTE)
         session->shared.filters.by = own->by;
 
-    struct tt_run_set runs = {.is_paired = own->paired};
+    struct tt_run_set runs = {.is_paired = own->paired, .are_temporary = sides.are_temporary};
     struct tt_view view = cli_session_view(session);
     view.is_compared = true;
     view.compares_functions = query.kind == TT_ENTITY_FUNCTION;

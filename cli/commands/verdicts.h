@@ -33,6 +33,7 @@ struct cli_sides {
     tt_texts base, new;
     /* If given, it gets whether the verdicts are settled, and nothing is printed. */
     bool *is_settled;
+    bool are_temporary;
 };
 
 bool cli_diff_sides(struct cli_session *session, const struct cli_diff_options *own,

@@ -122,6 +122,18 @@ START_TEST(anonymous_callers_get_names)
 }
 END_TEST
 
+START_TEST(a_small_anonymous_function_that_is_new_is_no_finding)
+{
+    const char *before = tt_test_format("%s,%s,%s", node(1, "(root)", "", "2,3"),
+                                        node(2, "f", "/a.js", ""), node(3, "g", "/a.js", ""));
+    const char *after = tt_test_format("%s,%s,%s", node(1, "(root)", "", "2,3"),
+                                       node(2, "f", "/a.js", ""), node(3, "", "/b.js", ""));
+    write_profiles("base", before, 900, 1);
+    write_profiles("new", after, 900, 1);
+    tt_assert_holds(shell_output("trace-tool diff -q" SIDES), "No change: ");
+}
+END_TEST
+
 static const char *span(int id, int start_ms, int ms, int status)
 {
     return tt_test_format(
@@ -225,5 +237,6 @@ END_TEST
 
 TT_RUN_TESTS(the_first_line_is_the_verdict, people_see_what_changed_and_programs_see_every_row,
              locations_are_relative_to_the_project, anonymous_callers_get_names,
+             a_small_anonymous_function_that_is_new_is_no_finding,
              the_benchmark_summary_survives_a_baseline_file, github_gets_the_worst_ten,
              no_line_begins_with_text_from_a_trace)

@@ -11,6 +11,7 @@
 struct tt_run_set {
     tt_views views;
     bool is_paired; /* the Nth run of each side is one round, so the sides must be equally long */
+    bool are_temporary; /* so their paths would tell a reader nothing */
     struct tt_summary summary;
     struct tt_side base, new;
 };

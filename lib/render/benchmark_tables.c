@@ -156,24 +156,34 @@ static struct tt_cell fact_text(struct tt_table *table, const struct tt_run_set 
                           *new ? new : "not recorded");
 }
 
+static const char *run_names(struct tt_table *table, const struct tt_summary *summary,
+                             struct tt_side side)
+{
+    const struct tt_run *runs = &summary->runs.items[side.first];
+    const char *first = tt_summary_text(summary, runs[0].name).ptr;
+    if (side.count == 1)
+        return tt_sentence(table, ": %s", first);
+    return tt_sentence(table, ": %s %s %s", first, side.count == 2 ? "and" : "to",
+                       tt_summary_text(summary, runs[side.count - 1].name).ptr);
+}
+
 /* "6 runs of commit 1a2b: FIRST to LAST", or a null for no runs. */
-static struct tt_cell side_text(struct tt_table *table, const struct tt_summary *summary,
+static struct tt_cell side_text(struct tt_table *table, const struct tt_run_set *runs,
                                 struct tt_side side)
 {
+    const struct tt_summary *summary = &runs->summary;
     if (!side.count)
         return tt_word_cell(NULL);
-    const struct tt_run *runs = &summary->runs.items[side.first];
-    size_t files = 0;
-    for (size_t i = 0; i < side.count; i++)
-        files += runs[i].files;
+    size_t files = 0; /* tells how they were grouped, which in a recording is in no doubt */
+    for (size_t i = side.first; i < side.first + side.count; i++) {
+        const struct tt_run *run = &summary->runs.items[i];
+        files += run->benchmark.facts[TT_FACT_WORKLOAD] ? 1 : run->files;
+    }
     const char *commit = side_fact(table, summary, side, TT_FACT_COMMIT);
-    const char *names = tt_summary_text(summary, runs[0].name).ptr;
-    if (side.count > 1)
-        names = tt_sentence(table, "%s %s %s", names, side.count == 2 ? "and" : "to",
-                            tt_summary_text(summary, runs[side.count - 1].name).ptr);
-    return tt_format_cell(table, "%zu run%s%s%s%s: %s", side.count, side.count > 1 ? "s" : "",
+    return tt_format_cell(table, "%zu run%s%s%s%s%s", side.count, side.count > 1 ? "s" : "",
                           files > side.count ? tt_sentence(table, " (%zu files)", files) : "",
-                          *commit ? " of commit " : "", commit, names);
+                          *commit ? " of commit " : "", commit,
+                          runs->are_temporary ? "" : run_names(table, summary, side));
 }
 
 static struct tt_table tabulate_facts(const struct tt_run_set *runs, struct tt_command_facts facts)
@@ -184,10 +194,9 @@ static struct tt_table tabulate_facts(const struct tt_run_set *runs, struct tt_c
     };
     struct tt_table table = {TT_COLUMNS(columns)};
     TT_ADD_ROW(&table, tt_word_cell(facts.overall), tt_word_cell(facts.compared),
-               tt_word_cell(facts.budget), side_text(&table, &runs->summary, runs->base),
-               side_text(&table, &runs->summary, runs->new),
-               fact_text(&table, runs, TT_FACT_WORKLOAD), fact_text(&table, runs, TT_FACT_RUNTIME),
-               fact_text(&table, runs, TT_FACT_MACHINE));
+               tt_word_cell(facts.budget), side_text(&table, runs, runs->base),
+               side_text(&table, runs, runs->new), fact_text(&table, runs, TT_FACT_WORKLOAD),
+               fact_text(&table, runs, TT_FACT_RUNTIME), fact_text(&table, runs, TT_FACT_MACHINE));
     return table;
 }
 

@@ -4,7 +4,9 @@
 /* A caller with less of the growth than this explains nothing to a reader. */
 #define LEAST_PART_OF_GROWTH 0.05
 
-struct tt_table tt_callers_table(void)
+#define TITLE "The callers through which the growth came"
+
+struct tt_table tt_callers_table(bool is_paired)
 {
     static const struct tt_column columns[] = {
         {NULL, "base", TT_COLUMN_NUMBER},
@@ -21,7 +23,7 @@ struct tt_table tt_callers_table(void)
         {"delta"},
     };
     return (struct tt_table){.key = "callers",
-                             .title = "The callers through which the growth came",
+                             .title = is_paired ? TITLE ": medians of the runs, not paired" : TITLE,
                              TT_COLUMNS(columns)};
 }
 

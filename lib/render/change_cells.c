@@ -51,6 +51,8 @@ struct tt_cell tt_value_text(struct tt_table *table, double value, const char *u
 
 struct tt_cell tt_delta_text(struct tt_table *table, double value, const char *unit)
 {
+    if (is_fraction(unit) && fabs(value) < 0.0005) /* which would read "-0.0%" */
+        value = 0;
     return write_value(table, value > 0 ? "+" : "", value, unit);
 }
 
@@ -160,7 +162,7 @@ const char *tt_quantity_text(struct tt_table *table, enum tt_measure measure, co
 
 bool tt_change_is_one_sided(const struct tt_change *change, struct tt_side base, struct tt_side new)
 {
-    if (!change->entity || change->entity->key.kind == TT_ENTITY_FUNCTION)
+    if (!change->entity || tt_entity_kind_is_of_function(change->entity->key.kind))
         return false;
     size_t before = tt_entity_count_runs(change->entity, base),
            after = tt_entity_count_runs(change->entity, new);

@@ -143,7 +143,7 @@ bool tt_check_tables(struct tt_verdict_tables *tables, const struct tt_run_set *
         tt_project_init(&project, check->summary, check->base, check->new);
         *tables = (struct tt_verdict_tables){.verdict = {TT_COLUMNS(verdict_columns)},
                                              .rows = {.key = "rows", TT_COLUMNS(columns)},
-                                             .callers = tt_callers_table()};
+                                             .callers = tt_callers_table(runs->is_paired)};
         if (audience.is_people) /* programs have the same messages in the rows */
             tables->notes = (struct tt_table){.key = "notes", TT_COLUMNS(note_columns)};
         struct tt_table *verdict = &tables->verdict;

@@ -132,11 +132,15 @@ struct tt_result_text tt_describe_result(struct tt_table *table, const struct tt
     return words;
 }
 
-/* How many times its limit a result is. What could not be checked may be anything. */
-static double overrun(const struct tt_check_result *result)
+/* How many times its limit a result is. What could not be checked may be anything. Among the
+ * unsure, that would put small and noisy functions first, so they go by the amount of their growth.
+ */
+static double severity(const struct tt_check_result *result)
 {
     if (result->missing || isnan(result->value))
         return INFINITY;
+    if (result->status == TT_NOT_SURE)
+        return result->change.delta;
     return result->value == 0 ? 0 : result->value / result->threshold->value;
 }
 
@@ -146,7 +150,7 @@ static int worst_first(const void *a, const void *b, const void *check)
     int order = TT_COMPARE(tt_check_result_fails(check, y), tt_check_result_fails(check, x));
     if (!order)
         order = TT_COMPARE(x->status, y->status);
-    return order ? order : TT_COMPARE(overrun(y), overrun(x));
+    return order ? order : TT_COMPARE(severity(y), severity(x));
 }
 
 bool tt_rank_results(const struct tt_check *check, const tt_check_results *results,

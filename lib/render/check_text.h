@@ -18,8 +18,8 @@ struct tt_result_text tt_describe_result(struct tt_table *table, const struct tt
 /* The unit of the values that a limit is about, as against that of the limit. */
 const char *tt_change_unit(const struct tt_check *check, const struct tt_threshold *threshold);
 
-/* Fills an empty list with the results, worst first: by status, and then by how many times its
- * limit each is. False when memory runs out. */
+/* Fills an empty list with the results, worst first: by status, and then by size. False when memory
+ * runs out. */
 bool tt_rank_results(const struct tt_check *check, const tt_check_results *results,
                      tt_check_results *ranked);
 

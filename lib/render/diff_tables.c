@@ -198,7 +198,7 @@ bool tt_diff_tables(struct tt_verdict_tables *tables, const struct tt_run_set *r
         *tables = (struct tt_verdict_tables){.verdict = tabulate_verdict(&diff),
                                              .rows = changes_table(comparison),
                                              .overall = tabulate_overall(&diff.overall, unit),
-                                             .callers = tt_callers_table()};
+                                             .callers = tt_callers_table(runs->is_paired)};
         add_changes(tables, &diff, audience);
         struct tt_command_facts facts = {
             tt_cell_text(overall_text(&tables->verdict, &diff.overall, unit)),

@@ -22,7 +22,7 @@ static inline bool tt_audience_sees_all(struct tt_audience audience)
 }
 
 /* An empty table, and a way to add the callers through which a function grew. */
-struct tt_table tt_callers_table(void);
+struct tt_table tt_callers_table(bool is_paired);
 void tt_callers_table_add(struct tt_table *table, const struct tt_project *project,
                           const struct tt_comparison *comparison, const struct tt_change *row,
                           struct tt_audience audience);

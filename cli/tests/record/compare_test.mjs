@@ -53,6 +53,24 @@ test("against a commit, a budget fails, and the tree is untouched", async (t) =>
   assert.equal(state(), before);
 });
 
+test("-n reaches a budget's table, which names no temporary path", async (t) => {
+  const project = new Project(t, "compare");
+  writeFileSync(project.path("limits.yaml"), "rules: [{ trace: , max: { total: 9000s } }]");
+  const options = ["--rounds=1", "--budget=limits.yaml", "node bench.js", "node bench.js"];
+  assert.match((await compare(project, ...options)).stdout, /^Not shown: 1 passed/m);
+  const { stdout } = await compare(project, "-n", "0", ...options);
+  assert.match(stdout, /^pass .* total /m);
+  assert.match(stdout, /^candidate +1 run$/m);
+});
+
+test("damage is told of before the second round", async (t) => {
+  const project = new Project(t, "compare");
+  const cut = "find kept -path '*/001/*.cpuprofile' -exec truncate -s -9 {} +";
+  const side = `test $(printf x >>count; wc -c <count) != 2 || ${cut}; node bench.js`;
+  const { stderr } = await compare(project, "--rounds=2", "--keep=kept", side, side);
+  assert.match(stderr, /warning: .*cut short[^]*Recorded 2 rounds/);
+});
+
 test("a side that fails stops it with that side's output", async (t) => {
   const project = slowedRepository(t);
   const broken = await compare(project, "node bench.js", "node missing.js");
