@@ -1,4 +1,7 @@
+#include "analyze/bottom_up.h"
+#include "analyze/call_tree.h"
 #include "command.h"
+#include "commands/weights.h"
 #include "io/escape.h"
 #include "render/findings_text.h"
 #include "render/report_tables.h"
@@ -29,94 +32,147 @@ static void write_words(struct tt_output *out, const char *before_each, const tt
 
 /* A finding's command needs the same symbols, or it would not know the names. */
 static struct tt_table list_findings(const struct cli_session *session,
-                                     const struct tt_report *report)
+                                     const struct tt_report_view *view,
+                                     const struct tt_findings *findings)
 {
-    struct tt_findings findings;
     struct tt_output inputs = {.descriptor = TT_TO_MEMORY};
-    tt_find(session->trace, report, &findings);
     write_words(&inputs, " --symbols ", &session->shared.symbols);
     write_words(&inputs, " ", &session->operands);
-    struct tt_table table = tt_findings_table(&findings, tt_output_text(&inputs));
+    struct tt_table table = tt_findings_table(view, findings, tt_output_text(&inputs));
     table.out_of_memory |= inputs.failure != 0;
     tt_output_release(&inputs);
     return table;
 }
 
-static const char *verdict_without_findings(const struct tt_trace *trace,
-                                            const struct tt_report *report)
-{
-    const struct tt_warning *warnings = trace->warnings.of;
-    if (!report->script_busy || warnings[TT_WARN_MOSTLY_IDLE].count ||
-        warnings[TT_WARN_FEW_SAMPLES].count)
-        return "No findings, but there is too little data to be sure.";
-    if (tt_warnings_show_damage(&trace->warnings))
-        return "No findings in what is left of this damaged trace.";
-    if (report->long_tasks.count)
-        return "No findings: none of the known causes explains the long tasks.";
-    for (size_t i = 0; i < report->requests.count; i++) {
-        const struct tt_request *request = &report->requests.items[i];
-        if (request->dur > report->long_task_ns && !tt_request_is_timed_job(request))
-            return "No findings: none of the known causes explains the slow requests.";
-    }
-    return "No findings: what was recorded looks healthy.";
-}
-
 static bool write_for_people(struct cli_session *session, const struct tt_report_view *view,
-                             struct tt_table *findings)
+                             const struct tt_findings *findings)
 {
-    struct tt_table facts = tt_report_table_facts(view), threads = tt_report_table_threads(view);
-    struct tt_table tasks = tt_report_table_long_tasks(view),
-                    longest = tt_report_table_longest_task(view);
-    struct tt_table blocks = tt_report_table_blocks(view), timings = tt_report_table_timings(view),
-                    requests = tt_report_table_requests(view),
-                    routes = tt_report_table_routes(view);
-    struct tt_table *const tables[] = {&facts,  &threads, &tasks,    &longest,
-                                       &blocks, &timings, &requests, &routes};
-    bool ok = cli_session_write(session, tables, TT_COUNT(tables)) &&
-              (!findings->out_of_memory || tt_fail_memory(&session->err));
-    if (ok && !findings->row_count)
-        tt_write_format(session->out, "\n%s\n",
-                        verdict_without_findings(view->trace, view->report));
-    if (ok && findings->row_count) {
-        tt_write_char(session->out, '\n');
-        tt_write_findings(session->out, findings, session->shared.format == TT_FORMAT_MARKDOWN,
+    struct tt_table tables[] = {
+        tt_report_table_facts(view),      tt_report_table_threads(view),
+        tt_report_table_hottest(view),    tt_report_table_packages(view),
+        tt_report_table_long_tasks(view), tt_report_table_longest_task(view),
+        tt_report_table_blocks(view),     tt_report_table_timings(view),
+        tt_report_table_requests(view),   tt_report_table_routes(view)};
+    struct tt_table *pointers[TT_COUNT(tables)];
+    for (size_t i = 0; i < TT_COUNT(tables); i++)
+        pointers[i] = &tables[i];
+    if (!cli_session_write(session, pointers, TT_COUNT(tables)))
+        return false;
+    tt_write_char(session->out, '\n');
+    if (!findings->count)
+        return tt_write_verdict(session->out, view, findings, session->style) ||
+               tt_fail_memory(&session->err);
+    struct tt_table found = list_findings(session, view, findings);
+    bool ok = !found.out_of_memory || tt_fail_memory(&session->err);
+    if (ok)
+        tt_write_findings(session->out, &found, session->shared.format == TT_FORMAT_MARKDOWN,
                           session->style);
-    }
-    tt_table_release(findings);
+    tt_table_release(&found);
     return ok;
 }
 
 /* CSV has room for one table, and gets the findings. */
 static bool write_for_programs(struct cli_session *session, const struct tt_report_view *view,
-                               struct tt_table *findings)
+                               const struct tt_findings *findings)
 {
-    struct tt_table facts = tt_report_table_facts(view), threads = tt_report_table_threads(view);
-    struct tt_table tasks = tt_report_table_long_tasks(view), blocks = tt_report_table_blocks(view);
-    struct tt_table timings = tt_report_table_timings(view),
-                    requests = tt_report_table_requests(view),
-                    routes = tt_report_table_routes(view);
-    struct tt_table *const tables[] = {&facts,  findings, &threads,  &tasks,
-                                       &blocks, &timings, &requests, &routes};
-    return cli_session_write(session, tables, TT_COUNT(tables));
+    struct tt_table tables[] = {
+        tt_report_table_facts(view),    list_findings(session, view, findings),
+        tt_checks_table(findings),      tt_report_table_threads(view),
+        tt_report_table_hottest(view),  tt_report_table_packages(view),
+        tt_report_table_startup(view),  tt_report_table_long_tasks(view),
+        tt_report_table_blocks(view),   tt_report_table_timings(view),
+        tt_report_table_requests(view), tt_report_table_routes(view)};
+    struct tt_table *pointers[TT_COUNT(tables)];
+    for (size_t i = 0; i < TT_COUNT(tables); i++)
+        pointers[i] = &tables[i];
+    return cli_session_write(session, pointers, TT_COUNT(tables));
 }
 
-static bool run(struct cli_session *session, const void *own_options)
+static bool is_for_people(const struct cli_session *session)
 {
-    const struct report_options *own = own_options;
-    enum tt_format format = session->shared.format;
-    struct tt_report report = {0};
-    bool ok = cli_session_load(
-                  session, (struct tt_needs){.requests = true, .findings = true, .stacks = true}) &&
-              cli_session_require_time(session, "report") &&
-              tt_report_measure(&session->selection, own->long_task_ns, &report);
+    return session->shared.format == TT_FORMAT_TABLE ||
+           session->shared.format == TT_FORMAT_MARKDOWN;
+}
+
+static bool report_on_time(struct cli_session *session, const struct report_options *own)
+{
+    struct tt_report report;
+    bool ok = tt_report_measure(&session->selection, own->long_task_ns, &report);
     if (ok) {
-        struct tt_report_view view = {session->trace, &report, own->limit,
-                                      format == TT_FORMAT_TABLE || format == TT_FORMAT_MARKDOWN};
-        struct tt_table findings = list_findings(session, &report);
+        struct tt_report_view view = {session->trace, &report, own->limit, is_for_people(session)};
+        struct tt_findings findings;
+        tt_find(session->trace, &report, &findings);
         ok = (view.for_people ? write_for_people : write_for_programs)(session, &view, &findings);
     }
     tt_report_release(&report);
     return ok;
+}
+
+/* A ranking of machine code seldom says whose work that was, but the callers do. */
+static struct tt_table list_heaviest_stack(const struct tt_trace *trace, const struct tt_tree *calls,
+                                           size_t limit)
+{
+    static const struct tt_column columns[] = {{"total_share", "%", TT_COLUMN_SHARE},
+                                               TT_FRAME_COLUMNS};
+    struct tt_table table = {"heaviest_stack", "The heaviest stack, innermost first:",
+                             TT_COLUMNS(columns)};
+    const struct tt_node *nodes = calls->nodes.items;
+    uint32_t id = calls->nodes.count > 1;
+    for (uint32_t other = 2; other < calls->nodes.count; other++)
+        id = nodes[other].self > nodes[id].self ? other : id;
+    for (; id && (!limit || table.row_count < limit); id = nodes[id].parent) {
+        struct tt_frame_cells frame = tt_frame_cells(&table, trace, nodes[id].frame);
+        TT_ADD_ROW(&table, tt_share_cell(nodes[id].total, calls->whole), TT_FRAME_CELLS(frame));
+    }
+    return table;
+}
+
+static bool write_ranking(struct cli_session *session, const tt_rows *rows, const struct tt_tree *calls,
+                          size_t limit)
+{
+    enum { RANKING_SECTIONS = 2, STACK_SECTIONS = 5 }; /* whose room on the screen each takes */
+    static const struct tt_column fact_columns[] = {{"unit", "measured", TT_COLUMN_TEXT}};
+    static const struct tt_column columns[] = {CLI_WEIGHT_COLUMNS};
+    const struct tt_trace *trace = session->trace;
+    const char *unit = tt_trace_text(trace, trace->weights.unit).ptr;
+    struct tt_table facts = {TT_COLUMNS(fact_columns)};
+    struct tt_table hottest = {.key = "hottest", .unit = unit, TT_COLUMNS(columns)};
+    struct tt_table findings = tt_findings_table(NULL, &(struct tt_findings){0}, tt_str_of(""));
+    TT_ADD_ROW(&facts, tt_text_cell(tt_str_of(unit)));
+    for (size_t i = 0; i < tt_shown_rows(rows->count, limit * RANKING_SECTIONS); i++) {
+        struct tt_cell cells[CLI_WEIGHT_CELLS];
+        cli_weight_cells(&hottest, trace, &rows->items[i], calls->whole, rows->items[i].self, cells);
+        tt_table_add(&hottest, cells, CLI_WEIGHT_CELLS);
+    }
+    struct tt_table stack = list_heaviest_stack(trace, calls, limit * STACK_SECTIONS);
+    cli_warn_if_all_zero(session->trace);
+    return cli_session_write(session, (struct tt_table *[]){&facts, &findings, &hottest, &stack}, 4);
+}
+
+/* Of a profile whose weights are not times, there is only to say where they went. */
+static bool report_on_weights(struct cli_session *session, const struct report_options *own)
+{
+    struct tt_tree calls = {0};
+    tt_rows rows = {0};
+    size_t limit = TT_MIN(own->limit, UINT16_MAX);
+    bool ok =
+        tt_call_tree(&session->selection, (struct tt_tree_shape){0}, &calls) &&
+        (tt_rank(session->trace, &calls, TT_ORDER_SELF, &rows) || tt_fail_memory(&session->err)) &&
+        write_ranking(session, &rows, &calls, limit);
+    if (ok && is_for_people(session))
+        tt_write_text(session->out,
+                      "\nNo findings: the rules need times, which this input does not "
+                      "have.\n`trace-tool tree` shows what called what.\n");
+    free(rows.items);
+    tt_tree_release(&calls);
+    return ok;
+}
+
+static bool run(struct cli_session *session, const void *own)
+{
+    struct tt_needs needs = {.requests = true, .findings = true, .stacks = true};
+    return cli_session_load(session, needs) &&
+           (session->trace->weights.unit ? report_on_weights : report_on_time)(session, own);
 }
 
 const struct cli_command cli_report = {

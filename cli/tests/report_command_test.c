@@ -55,13 +55,72 @@ START_TEST(each_findings_command_runs_and_matches_something)
 }
 END_TEST
 
-START_TEST(a_healthy_trace_says_so_and_a_thin_one_does_not)
+START_TEST(says_what_was_checked_or_that_there_is_too_little)
 {
     const char *path =
         tt_test_write("calm", tt_test_profile("(idle) 9|a@a.js 40|b@a.js 40|c@a.js 40"));
-    tt_assert_holds(shell_output("trace-tool report %s", path), "looks healthy");
-    tt_assert_holds(shell_output("trace-tool report -q testdata/workerd-sleep.cpuprofile"),
-                    "too little");
+    const char *text = shell_output("trace-tool report %s | tr -s '\\n ' ' '", path);
+    tt_assert_holds(text, "No findings. The report looked for hot functions, ");
+    tt_assert_holds(text, "This input cannot show heap growth, ");
+    text = shell_output("trace-tool report testdata/workerd-sleep.cpuprofile 2>&1");
+    tt_assert_holds(text, "too little");
+    tt_assert_lacks(strstr(text, "warning:") + 1, "warning:");
+}
+END_TEST
+
+START_TEST(input_without_times_or_script_gets_an_answer)
+{
+    const char *text = shell_output("printf 'main;sort;memcpy 7\\nmain;read 3\\n' | trace-tool -");
+    tt_assert_holds(text, "7  70.0%");
+    tt_assert_holds(text, " 70.0%  memcpy\n 70.0%  sort\n100.0%  main\n");
+    text = shell_output("trace-tool %s",
+                        tt_test_write("tsc", TT_TEST_EVENTS(TT_TEST_SLICE("check", "checkSourceFile", 0, 20000, ""))));
+    tt_assert_holds(text, "20.00 s  100.0%  checkSourceFile");
+    tt_assert_lacks(text, "too little");
+}
+END_TEST
+
+START_TEST(names_each_culprit_and_no_bystander)
+{
+    const char *path = tt_test_write(
+        "server", tt_test_profile("(idle) 1|@a.js 40|@a.js;tiny@a.js 1|@a.js 40|(idle) 1|"
+                                  "hash@a.js;pbkdf2Sync@node:internal/crypto/pbkdf2 30|"
+                                  "load@a.js;readFileSync@node:fs 20|log@a.js;statSync@node:fs 1"));
+    const char *text = shell_output("trace-tool report --format csv %s", path);
+    tt_assert_holds(text, ", with 30.00 ms in pbkdf2Sync under hash and 20.00 ms in readFileSync "
+                          "under load.");
+    tt_assert_holds(text, "--focus '^pbkdf2Sync$|^readFileSync$'");
+    tt_assert_holds(text, "blocked for 81.00 ms without a pause, in (anonymous) at a.js:1.");
+}
+END_TEST
+
+#define REQUIRE "load@node:internal/modules/cjs/loader;"
+#define IN(package) "f@/node_modules/" package "/index.js"
+
+START_TEST(charges_packages_for_loading_and_for_their_callees)
+{
+    const char *path = tt_test_write(
+        "lint",
+        tt_test_profile(REQUIRE "@a.js;" REQUIRE "wrapSafe@node:internal/modules/cjs/loader 20|"
+                        REQUIRE "@a.js;" REQUIRE IN("eslint") ";" REQUIRE IN("ajv") " 10|"
+                        IN("eslint") ";" IN("parser") ";" IN("acorn") ";" IN("utils") " 50|"
+                        IN("eslint") ";" IN("eslint-plugin-a") ";" IN("utils") " 30|"
+                        IN("eslint") ";rule@a.js 20"));
+    const char *text = shell_output("trace-tool report %s", path);
+    tt_assert_holds(text, "a Node command");
+    tt_assert_holds(text, "30.00 ms, of which eslint 30.00 ms\n");
+    tt_assert_holds(text, "80.00 ms  80.0%  eslint\n80.00 ms  80.0%  utils\n"
+                          "50.00 ms  50.0%  acorn\n30.00 ms  30.0%  eslint-plugin-a\n");
+}
+END_TEST
+
+START_TEST(a_slow_worker_keeps_its_former_code_for_programs)
+{
+    const char *path = tt_test_write(
+        "start", TT_TEST_EVENTS(TT_TEST_SLICE("workerd", "factory_new_worker()", 0, 300, "")));
+    ck_assert_str_eq(shell_output("trace-tool report --format csv %s | cut -d, -f1", path),
+                     "code\nslow-start-up\nslow-startup\n");
+    tt_assert_lacks(shell_output("trace-tool report %s", path), "slow-startup");
 }
 END_TEST
 
@@ -107,5 +166,5 @@ END_TEST
 
 TT_RUN_TESTS(a_file_alone_gets_a_report, the_split_adds_up_to_the_ranking,
              each_findings_command_runs_and_matches_something,
-             a_healthy_trace_says_so_and_a_thin_one_does_not, names_stay_text,
+             says_what_was_checked_or_that_there_is_too_little, input_without_times_or_script_gets_an_answer, names_each_culprit_and_no_bystander, charges_packages_for_loading_and_for_their_callees, a_slow_worker_keeps_its_former_code_for_programs, names_stay_text,
              requests_stand_under_their_callers, symbols_come_before_filters)

@@ -20,7 +20,7 @@ START_TEST(a_heap_profile_ranks_bytes)
     tt_assert_holds(out, "1000 bytes in all");
     tt_assert_holds(out, " 100  10.0%   1000  100.0%");
     tt_assert_holds(shell_output("trace-tool flamegraph $TMP/heap"), "900 bytes");
-    tt_assert_holds(shell_failure(2, "trace-tool $TMP/heap"), "measures bytes; use top");
+    tt_assert_holds(shell_output("trace-tool $TMP/heap"), "measured  bytes");
     tt_assert_lacks(shell_output("trace-tool info $TMP/heap"), "1.000 us");
     shell_failure(2, "trace-tool chart $TMP/heap");
     tt_assert_holds(shell_failure(2, "trace-tool top --since 1ms $TMP/heap"), "no times");

@@ -56,6 +56,7 @@ void tt_annotate_file(struct tt_annotator *annotator, const struct tt_path *path
 static void annotate_process(struct tt_trace *trace, const struct tt_annotated_file *file)
 {
     const struct tt_recording_file *listed = file->path->listed;
+    const char *ended_by = file->path->recording->ended_by;
     for (uint32_t id = file->first_thread; id < file->end_thread; id++) {
         struct tt_process *process = &trace->processes.items[trace->threads.items[id].process];
         if (listed->pid == TT_NONE || process->pid != listed->pid)
@@ -63,6 +64,7 @@ static void annotate_process(struct tt_trace *trace, const struct tt_annotated_f
         if (listed->name && listed->tid <= 0 && !listed->worker)
             process->name = intern(trace, listed->name);
         process->is_launcher |= listed->is_launcher;
+        process->was_stopped = ended_by && strcmp(ended_by, "program") != 0;
     }
 }
 

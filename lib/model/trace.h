@@ -258,6 +258,7 @@ struct tt_process {
     int64_t pid; /* or TT_NONE */
     uint32_t name;
     bool is_launcher; /* a package manager or the like, which is left out by default */
+    bool was_stopped; /* its recording ended before it did, as a manifest says */
 };
 
 struct tt_file {

@@ -1,7 +1,7 @@
 #include "render/findings_text.h"
 
 #include "io/escape.h"
-#include "render/units.h"
+#include "render/finding_words.h"
 
 enum { CODE, MESSAGE, ADVICE, COMMAND };
 
@@ -12,79 +12,42 @@ static const struct tt_column columns[] = {
     {"share", NULL, TT_COLUMN_SHARE}, {"count", NULL, TT_COLUMN_NUMBER},
 };
 
-/* Empty if it is absent. */
-static struct tt_str value_of(const struct tt_finding *finding, struct tt_str key,
-                              struct tt_digits *digits)
+static void add_finding(struct tt_table *table, const struct tt_report_view *view,
+                        const struct tt_finding *finding, const char *code, struct tt_str inputs)
 {
-    if (tt_str_matches(key, "name,caller"))
-        return tt_str_is(key, "name") ? finding->name : finding->caller;
-    if (tt_str_matches(key, "since,until"))
-        return tt_integer_text(
-            tt_str_is(key, "since") ? finding->interval.start : finding->interval.end, digits);
-    if (tt_str_is(key, "count"))
-        return tt_integer_text(finding->count, digits);
-    if (tt_str_is(key, "share"))
-        return tt_share_text(tt_share(finding->time, finding->whole), digits);
-    int64_t ns = tt_str_is(key, "time")   ? finding->time
-                 : tt_str_is(key, "peak") ? finding->peak
-                                          : finding->other;
-    return ns == TT_NONE ? tt_str_of("") : tt_duration_text(ns, digits);
+    struct tt_output message = {.descriptor = TT_TO_MEMORY}, command = message;
+    tt_write_finding_message(&message, view->trace, finding);
+    tt_write_finding_command(&command, view->trace, finding);
+    tt_write(&command, inputs);
+    TT_ADD_ROW(table, tt_text_cell(tt_str_of(code)), tt_written_cell(table, &message),
+               tt_text_cell(tt_str_of(finding->wording->advice)), tt_written_cell(table, &command),
+               tt_text_cell(finding->name.text), tt_integer_cell(finding->time),
+               finding->whole > 0 ? tt_share_cell(finding->time, finding->whole)
+                                  : (struct tt_cell){TT_CELL_NULL},
+               tt_integer_cell(finding->count));
 }
 
-static void expand_template(struct tt_output *memory, const char *template,
-                            const struct tt_finding *finding, bool for_shell)
-{
-    size_t optional_start = 0;
-    bool is_complete = true;
-    for (const char *at = template; *at; at++) {
-        if (*at == '[') {
-            optional_start = memory->buffer.count;
-            is_complete = true;
-        } else if (*at == ']') {
-            memory->buffer.count = is_complete ? memory->buffer.count : optional_start;
-        } else if (*at == '{') {
-            struct tt_str key = {at + 1, strcspn(at + 1, "}")};
-            struct tt_digits digits;
-            struct tt_str value = value_of(finding, key, &digits);
-            (for_shell ? tt_write_shell_word : tt_write)(memory, value);
-            is_complete = is_complete && value.len;
-            at += key.len + 1;
-        } else {
-            tt_write_char(memory, *at);
-        }
-    }
-}
-
-/* Leaves `memory` empty for the next cell. */
-static struct tt_cell move_to_cell(struct tt_table *table, struct tt_output *memory)
-{
-    struct tt_cell cell = tt_format_cell(table, "%.*s", TT_STR_ARGS(tt_output_text(memory)));
-    table->out_of_memory |= memory->failure != 0;
-    memory->buffer.count = 0;
-    return cell;
-}
-
-struct tt_table tt_findings_table(const struct tt_findings *findings, struct tt_str inputs)
+struct tt_table tt_findings_table(const struct tt_report_view *view,
+                                  const struct tt_findings *findings, struct tt_str inputs)
 {
     struct tt_table table = {.key = "findings", .unit = "ns", TT_COLUMNS(columns)};
-    struct tt_output text = {.descriptor = TT_TO_MEMORY};
     for (size_t i = 0; i < findings->count; i++) {
         const struct tt_finding *finding = &findings->items[i];
-        const struct tt_wording *wording = finding->wording;
-        expand_template(&text, wording->message, finding, false);
-        struct tt_cell message = move_to_cell(&table, &text);
-        tt_write_text(&text, "trace-tool ");
-        expand_template(&text, wording->command, finding, true);
-        tt_write(&text, inputs);
-        struct tt_cell command = move_to_cell(&table, &text);
-        TT_ADD_ROW(&table, tt_text_cell(tt_str_of(wording->code)), message,
-                   tt_text_cell(tt_str_of(wording->advice)), command, tt_text_cell(finding->name),
-                   tt_integer_cell(finding->time),
-                   finding->whole > 0 ? tt_share_cell(finding->time, finding->whole)
-                                      : (struct tt_cell){TT_CELL_NULL},
-                   tt_integer_cell(finding->count));
+        add_finding(&table, view, finding, finding->wording->code, inputs);
+        if (finding->wording->former_code && !view->for_people)
+            add_finding(&table, view, finding, finding->wording->former_code, inputs);
     }
-    tt_output_release(&text);
+    return table;
+}
+
+struct tt_table tt_checks_table(const struct tt_findings *findings)
+{
+    static const struct tt_column check_columns[] = {{"subject", NULL, TT_COLUMN_TEXT},
+                                                     {"checked", NULL, TT_COLUMN_TEXT}};
+    struct tt_table table = {.key = "checks", TT_COLUMNS(check_columns)};
+    for (size_t i = 0; i < findings->check_count; i++)
+        TT_ADD_ROW(&table, tt_text_cell(tt_str_of(findings->checks[i].subject)),
+                   tt_bool_cell(findings->checks[i].was_possible));
     return table;
 }
 
@@ -93,26 +56,31 @@ static void write_wrapped(struct tt_output *out, struct tt_str text, size_t widt
 {
     for (struct tt_str word; tt_str_split(&text, ' ', &word);) {
         struct tt_str rest = text, next;
-        if (tt_str_split(&rest, ' ', &next) && next.len <= strlen("ms).") &&
-            tt_str_matches(next, "s,s.,s;,ms*,us,us.,ns")) {
+        if (tt_str_split(&rest, ' ', &next) && next.len <= strlen("MiB).") &&
+            tt_str_matches(next, "s,s.,s;,s:,ms*,us,us.,ns,MiB*,GiB*")) {
             word.len += 1 + next.len;
             text = rest;
         }
         size_t needed = 1 + tt_plain_width(word);
-        if (*column + needed > width) {
+        if (*column && *column + needed > width) {
             tt_write_text(out, "\n ");
             *column = 1;
         }
-        tt_write_char(out, ' ');
+        tt_write_text(out, *column ? " " : "");
         tt_write_plain(out, word);
         *column += needed;
     }
 }
 
-static void write_as_text(struct tt_output *out, const struct tt_cell *row, struct tt_style style)
+static size_t width_of(struct tt_style style)
 {
     enum { WIDEST = 100 };
-    size_t width = style.width && style.width < WIDEST ? style.width : WIDEST;
+    return style.width && style.width < WIDEST ? style.width : WIDEST;
+}
+
+static void write_as_text(struct tt_output *out, const struct tt_cell *row, struct tt_style style)
+{
+    size_t width = width_of(style);
     size_t column = row[CODE].text.len + 1;
     tt_write_color(out, style, TT_YELLOW);
     tt_write_format(out, "%.*s:", TT_STR_ARGS(row[CODE].text));
@@ -149,4 +117,66 @@ void tt_write_findings(struct tt_output *out, const struct tt_table *findings, b
         else
             write_as_text(out, tt_table_cell(findings, row, 0), style);
     }
+}
+
+static bool has_too_little(const struct tt_report_view *view)
+{
+    const struct tt_warning *warnings = view->trace->warnings.of;
+    return !view->report->hottest.total.time || warnings[TT_WARN_MOSTLY_IDLE].count ||
+           warnings[TT_WARN_FEW_SAMPLES].count || warnings[TT_WARN_SPARSE_SAMPLES].count;
+}
+
+static const char *verdict_of(const struct tt_report_view *view)
+{
+    const struct tt_report *report = view->report;
+    if (tt_warnings_show_damage(&view->trace->warnings))
+        return "No findings in what is left of this damaged trace.";
+    if (report->long_tasks.count)
+        return "No findings: none of the known causes explains the long tasks.";
+    for (size_t i = 0; i < report->requests.count; i++) {
+        const struct tt_request *request = &report->requests.items[i];
+        if (request->dur > report->long_task_ns && !tt_request_is_timed_job(request))
+            return "No findings: none of the known causes explains the slow requests.";
+    }
+    return "No findings.";
+}
+
+static void write_checks(struct tt_output *out, const struct tt_findings *findings,
+                         bool were_possible)
+{
+    size_t count = 0, written = 0;
+    for (size_t i = 0; i < findings->check_count; i++)
+        count += findings->checks[i].was_possible == were_possible;
+    if (!count)
+        return;
+    tt_write_text(out, were_possible ? " The report looked for " : " This input cannot show ");
+    for (size_t i = 0; i < findings->check_count; i++) {
+        if (findings->checks[i].was_possible != were_possible)
+            continue;
+        tt_write_separator(out, written++, count, were_possible ? "and" : "or");
+        tt_write_text(out, findings->checks[i].subject);
+    }
+    tt_write_char(out, '.');
+}
+
+bool tt_write_verdict(struct tt_output *out, const struct tt_report_view *view,
+                      const struct tt_findings *findings, struct tt_style style)
+{
+    struct tt_output text = {.descriptor = TT_TO_MEMORY};
+    size_t column = 0;
+    if (has_too_little(view)) {
+        tt_write_text(&text, "No findings, but there is too little data to be sure.");
+    } else if (!view->report->script_busy) {
+        tt_write_text(&text, "No findings: the rules are about JavaScript and Wasm, and this input "
+                             "shows neither. `trace-tool tree` shows what called what.");
+    } else {
+        tt_write_text(&text, verdict_of(view));
+        write_checks(&text, findings, true);
+        write_checks(&text, findings, false);
+    }
+    write_wrapped(out, tt_output_text(&text), width_of(style), &column);
+    tt_write_char(out, '\n');
+    bool ok = !text.failure;
+    tt_output_release(&text);
+    return ok;
 }

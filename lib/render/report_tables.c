@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "analyze/label.h"
+#include "render/finding_words.h"
 #include "render/request_table.h"
 #include "render/units.h"
 
@@ -26,7 +27,7 @@ static const struct {
 } part_names[TT_PARTS] = {
     [TT_PART_JS] = {"js", "JavaScript"},
     [TT_PART_WASM] = {"wasm", "Wasm"},
-    [TT_PART_BOUNDARY] = {"boundary", "JS at the edge of Wasm, likely copies"},
+    [TT_PART_BOUNDARY] = {"boundary", "JavaScript around Wasm calls"},
     [TT_PART_GC] = {"gc", "garbage collection"},
     [TT_PART_COMPILE] = {"compile", "compiling"},
     [TT_PART_LAYOUT] = {"layout", "style and layout"},
@@ -92,9 +93,12 @@ static struct tt_cell split_cell(struct tt_table *table, const struct tt_split *
 static struct tt_cell spot_cell(struct tt_table *table, const struct tt_trace *trace,
                                 struct tt_hot_spot spot)
 {
-    return spot.frame ? tt_format_cell(table, "%s, %s self", tt_frame_name(trace, spot.frame).ptr,
-                                       duration(table, spot.self))
-                      : null;
+    struct tt_output text = {.descriptor = TT_TO_MEMORY};
+    if (!spot.frame)
+        return null;
+    tt_write_function(&text, trace, spot.frame);
+    tt_write_format(&text, ", %s self", duration(table, spot.self));
+    return tt_written_cell(table, &text);
 }
 
 static struct tt_cell gc_cell(struct tt_table *table, const struct tt_report *report)
@@ -108,6 +112,40 @@ static struct tt_cell gc_cell(struct tt_table *table, const struct tt_report *re
                           100 * tt_share(gc->total, report->script_busy), duration(table, gc->max));
 }
 
+static struct tt_cell program_cell(enum tt_program program)
+{
+    static const char *const descriptions[TT_PROGRAMS] = {
+        [TT_PROGRAM_UNKNOWN] = "",
+        [TT_PROGRAM_COMMAND] = "a Node command",
+        [TT_PROGRAM_SERVICE] = "a long-running Node program",
+        [TT_PROGRAM_SERVER] = "a Node server",
+        [TT_PROGRAM_WORKERS] = "Workers in workerd",
+        [TT_PROGRAM_PAGE] = "a web page",
+    };
+    return tt_text_cell(tt_str_of(descriptions[program]));
+}
+
+/* Such as "320.0 ms, of which fastify 180.0 ms, pino 41.00 ms". */
+static struct tt_cell startup_cell(struct tt_table *table, const struct tt_report_view *view)
+{
+    const struct tt_tally *workers = &view->report->worker_starts;
+    const struct tt_culprits *startup = &view->report->startup;
+    if (workers->count)
+        return tt_format_cell(table, "%s for %" PRId64 " Worker%s", duration(table, workers->total),
+                              workers->count, plural(workers->count));
+    if (!startup->total.time)
+        return null;
+    struct tt_cell cell = tt_format_cell(table, "%s", duration(table, startup->total.time));
+    for (size_t i = 0; i < tt_shown_rows(startup->list.count, view->limit); i++) {
+        const struct tt_culprit *package = &startup->list.items[i];
+        if (package->cost.time >= startup->total.time / 50)
+            cell = tt_format_cell(table, "%s%s %s %s", text_of(cell), i ? "," : ", of which",
+                                  tt_frame_name(view->trace, package->frame).ptr,
+                                  duration(table, package->cost.time));
+    }
+    return cell;
+}
+
 struct tt_table tt_report_table_facts(const struct tt_report_view *view)
 {
     static const struct tt_column columns[] = {
@@ -119,6 +157,8 @@ struct tt_table tt_report_table_facts(const struct tt_report_view *view)
         {"gc.max", NULL, TT_COLUMN_AMOUNT},
         {"gc.share", NULL, TT_COLUMN_SHARE},
         {"startup", NULL, TT_COLUMN_AMOUNT},
+        {"program", NULL, TT_COLUMN_TEXT},
+        {NULL, "program", TT_COLUMN_TEXT},
         {NULL, "recording", TT_COLUMN_TEXT},
         {NULL, "start-up", TT_COLUMN_TEXT},
         {NULL, "GC", TT_COLUMN_TEXT},
@@ -126,7 +166,10 @@ struct tt_table tt_report_table_facts(const struct tt_report_view *view)
     struct tt_table table = {.unit = "ns", TT_COLUMNS(columns)};
     const struct tt_trace *trace = view->trace;
     const struct tt_report *report = view->report;
-    const struct tt_tally *gc = &report->gc, *startup = &report->startup;
+    const struct tt_tally *gc = &report->gc;
+    const char *program = tt_program_name(report->program);
+    int64_t startup =
+        report->worker_starts.count ? report->worker_starts.total : report->startup.total.time;
     int64_t length = trace->start == TT_NONE ? TT_NONE : tt_subtract(trace->end, trace->start);
     double rate = tt_cpu_throttling(trace);
     const char *throttling =
@@ -138,15 +181,12 @@ struct tt_table tt_report_table_facts(const struct tt_report_view *view)
                SPLIT_CELLS(report->parts), has_gc ? tt_integer_cell(gc->count) : null,
                has_gc ? tt_integer_cell(gc->total) : null, has_gc ? tt_integer_cell(gc->max) : null,
                has_gc ? tt_share_cell(gc->total, report->script_busy) : null,
-               startup->count ? tt_integer_cell(startup->total) : null,
+               startup ? tt_integer_cell(startup) : null,
+               program ? tt_text_cell(tt_str_of(program)) : null, program_cell(report->program),
                length == TT_NONE
                    ? tt_text_cell(tt_str_of("empty"))
                    : tt_format_cell(&table, "%s%s%s", duration(&table, length), throttling, warmup),
-               startup->count ? tt_format_cell(&table, "%s for %" PRId64 " Worker%s",
-                                               duration(&table, startup->total), startup->count,
-                                               plural(startup->count))
-                              : null,
-               gc_cell(&table, report));
+               startup_cell(&table, view), gc_cell(&table, report));
     return table;
 }
 
@@ -173,6 +213,7 @@ struct tt_table tt_report_table_threads(const struct tt_report_view *view)
         {"tid", NULL, TT_COLUMN_NUMBER},
         {"name", NULL, TT_COLUMN_TEXT},
         {"busy", "busy", TT_COLUMN_AMOUNT},
+        {"cpu", "on a CPU", TT_COLUMN_AMOUNT},
         {"utilization", "util", TT_COLUMN_SHARE},
         {"unsampled", "unsampled", TT_COLUMN_AMOUNT},
         SPLIT_COLUMNS,
@@ -188,11 +229,13 @@ struct tt_table tt_report_table_threads(const struct tt_report_view *view)
         const struct tt_thread *thread = &trace->threads.items[row->thread];
         int64_t busy = tt_split_busy(&row->split);
         uint32_t title = tt_thread_title(trace, row->thread);
-        TT_ADD_ROW(&table, pid_cell(trace, row->thread), tt_integer_cell(thread->tid),
-                   tt_text_cell(tt_trace_text(trace, thread->name)), tt_integer_cell(busy),
-                   tt_share_cell(busy, tt_add(busy, row->split.parts[TT_PART_IDLE])),
-                   tt_integer_cell(row->unsampled), SPLIT_CELLS(row->split.parts),
-                   tt_text_cell(tt_trace_text(trace, title)), split_cell(&table, &row->split, 5));
+        TT_ADD_ROW(
+            &table, pid_cell(trace, row->thread), tt_integer_cell(thread->tid),
+            tt_text_cell(tt_trace_text(trace, thread->name)), tt_integer_cell(busy),
+            tt_integer_cell(row->cpu),
+            tt_share_cell(tt_unstarved(row, busy), tt_add(busy, row->split.parts[TT_PART_IDLE])),
+            tt_integer_cell(row->unsampled), SPLIT_CELLS(row->split.parts),
+            tt_text_cell(tt_trace_text(trace, title)), split_cell(&table, &row->split, 5));
     }
     if (shown < count)
         table.title = title_with_limit(
@@ -235,7 +278,7 @@ static struct tt_table list_tasks(const struct tt_report_view *view, const char 
             tt_text_cell(tt_trace_text(trace, task->trigger)), SPLIT_CELLS(task->split.parts),
             spot.frame ? tt_text_cell(tt_frame_name(trace, spot.frame)) : null,
             spot.frame ? tt_integer_cell(spot.self) : null, split_cell(&table, &task->split, 3),
-            spot_cell(&table, trace, spot));
+            task->is_starved ? null : spot_cell(&table, trace, spot));
     }
     struct tt_cell title =
         tt_format_cell(&table, "%zu %s%s over %s", tasks->count, noun,
@@ -260,7 +303,7 @@ struct tt_table tt_report_table_longest_task(const struct tt_report_view *view)
                                                {NULL, "in the longest task", TT_COLUMN_TEXT},
                                                {NULL, "hottest", TT_COLUMN_TEXT}};
     struct tt_table table = {.key = "longest_task", .unit = "ns", TT_COLUMNS(columns)};
-    if (!view->report->long_tasks.count)
+    if (!view->report->long_tasks.count || view->report->long_tasks.items->is_starved)
         return table;
     const struct tt_split *split = &view->report->long_tasks.items[0].split;
     enum tt_part ranked[TT_PARTS];
@@ -269,6 +312,64 @@ struct tt_table tt_report_table_longest_task(const struct tt_report_view *view)
         TT_ADD_ROW(&table, tt_integer_cell(split->parts[ranked[i]]),
                    tt_text_cell(tt_str_of(part_names[ranked[i]].full)),
                    spot_cell(&table, view->trace, split->hottest[ranked[i]]));
+    return table;
+}
+
+/* People need this only where no task or request says what was hot. */
+struct tt_table tt_report_table_hottest(const struct tt_report_view *view)
+{
+    static const struct tt_column columns[] = {
+        {"self", "self", TT_COLUMN_AMOUNT}, {"share", "%", TT_COLUMN_SHARE}, TT_FRAME_COLUMNS};
+    struct tt_table table = {.key = "hottest", .unit = "ns", TT_COLUMNS(columns)};
+    const struct tt_report *report = view->report;
+    const struct tt_culprits *hottest = &report->hottest;
+    bool has_only_runtime_slices = report->script_busy && !report->has_samples;
+    if (view->for_people && (report->long_tasks.count || has_only_runtime_slices ||
+                             (report->program == TT_PROGRAM_WORKERS && report->requests.count)))
+        return table;
+    for (size_t i = 0; i < tt_shown_rows(hottest->list.count, view->limit); i++) {
+        const struct tt_culprit *row = &hottest->list.items[i];
+        struct tt_frame_cells frame = tt_frame_cells(&table, view->trace, row->frame);
+        TT_ADD_ROW(&table, tt_integer_cell(row->cost.time),
+                   tt_share_cell(row->cost.time, hottest->total.time), TT_FRAME_CELLS(frame));
+    }
+    return table;
+}
+
+static void add_package(struct tt_table *table, const struct tt_trace *trace,
+                        const struct tt_culprit *package, int64_t whole)
+{
+    TT_ADD_ROW(table, tt_integer_cell(package->cost.time), tt_share_cell(package->cost.time, whole),
+               tt_text_cell(tt_frame_name(trace, package->frame)));
+}
+
+static const struct tt_column package_columns[] = {
+    {"total", "total", TT_COLUMN_AMOUNT},
+    {"share", "%", TT_COLUMN_SHARE},
+    {"name", "dependency, with all that it calls", TT_COLUMN_TEXT}};
+
+/* A tool and its parser would crowd a plugin out, so the costliest of those always has a row. */
+struct tt_table tt_report_table_packages(const struct tt_report_view *view)
+{
+    struct tt_table table = {.key = "packages", .unit = "ns", TT_COLUMNS(package_columns)};
+    const struct tt_culprits *packages = &view->report->packages;
+    const struct tt_culprit *plugin = tt_costliest_plugin(view->trace, view->report);
+    int64_t work = view->report->work.time;
+    for (size_t i = 0; i < packages->list.count; i++) {
+        const struct tt_culprit *package = &packages->list.items[i];
+        bool is_in_limit = !view->limit || i < view->limit || package == plugin;
+        if (!view->for_people || (is_in_limit && package->cost.time >= work / 50))
+            add_package(&table, view->trace, package, work);
+    }
+    return table;
+}
+
+struct tt_table tt_report_table_startup(const struct tt_report_view *view)
+{
+    struct tt_table table = {.key = "startup_packages", .unit = "ns", TT_COLUMNS(package_columns)};
+    const struct tt_culprits *startup = &view->report->startup;
+    for (size_t i = 0; i < startup->list.count; i++)
+        add_package(&table, view->trace, &startup->list.items[i], startup->total.time);
     return table;
 }
 

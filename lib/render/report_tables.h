@@ -17,6 +17,9 @@ struct tt_table tt_report_table_threads(const struct tt_report_view *view);
 struct tt_table tt_report_table_long_tasks(const struct tt_report_view *view);
 struct tt_table tt_report_table_blocks(const struct tt_report_view *view);
 struct tt_table tt_report_table_longest_task(const struct tt_report_view *view); /* text only */
+struct tt_table tt_report_table_hottest(const struct tt_report_view *view);
+struct tt_table tt_report_table_packages(const struct tt_report_view *view);
+struct tt_table tt_report_table_startup(const struct tt_report_view *view); /* for programs only */
 struct tt_table tt_report_table_timings(const struct tt_report_view *view);
 struct tt_table tt_report_table_requests(const struct tt_report_view *view);
 struct tt_table tt_report_table_routes(const struct tt_report_view *view);

@@ -59,7 +59,9 @@ static const struct row rows[] = {
     {"ResourceReceiveResponse", NULL, TT_ROLE_RESOURCE_ANSWERED, REQUESTS, TT_KEEP_ARGS},
     {"ResourceFinish", NULL, TT_ROLE_RESOURCE_FINISHED, REQUESTS, TT_KEEP_ARGS},
     {"EventDispatch", NULL, TT_ROLE_DISPATCH, FINDINGS, TT_KEEP_ARGS},
-    {"MinorGC", NULL, TT_ROLE_MINOR_GC},
+    {"MinorGC", NULL, TT_ROLE_MINOR_GC, FINDINGS, TT_KEEP_ARGS},
+    {"MajorGC", NULL, TT_ROLE_MAJOR_GC, FINDINGS, TT_KEEP_ARGS},
+    {"RunTask,ThreadControllerImpl::RunTask", NULL, TT_ROLE_NONE, FINDINGS, TT_KEEP_CPU_READING},
 };
 
 static struct row row_of(struct tt_str name, struct tt_str categories)
@@ -77,6 +79,9 @@ uint8_t tt_role_keeps(struct tt_needs needs, struct tt_str name, struct tt_str c
         [ALWAYS] = true, [REQUESTS] = needs.requests || needs.waits, [FINDINGS] = needs.findings};
     struct row row = row_of(name, categories);
     uint8_t keeps = wanted[row.purpose] ? row.keeps : 0;
+    /* Perfetto's ends have no name, and that of a collection has the size of the heap. */
+    if (needs.findings && !name.len)
+        keeps |= TT_KEEP_ARGS;
     /* Node has no event for a turn of its loop. The CPU clock tells busy gaps from idle ones. */
     if (needs.findings && tt_list_matches(categories, "node,node.*"))
         keeps |= TT_KEEP_CPU_READING;

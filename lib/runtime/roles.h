@@ -44,7 +44,10 @@ enum tt_role {
     TT_ROLE_RESOURCE_ANSWERED,
     TT_ROLE_RESOURCE_FINISHED,
     TT_ROLE_DISPATCH,
+
+    /* V8, with the size of the heap before and after */
     TT_ROLE_MINOR_GC,
+    TT_ROLE_MAJOR_GC,
 };
 
 /* Tells the builder what to read of these events. */

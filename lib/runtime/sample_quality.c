@@ -55,10 +55,13 @@ void tt_check_sample_quality(struct tt_trace *trace)
                 leaf->traits & TT_TRAIT_PSEUDO && leaf->kind != TT_KIND_GC ? 0 : sample->count;
         }
     }
-    if (count < FEWEST_SAMPLES)
-        tt_note(&trace->warnings, TT_WARN_FEW_SAMPLES, count);
+    /* A profile that mostly waits fails all three tests, and the one that says most will do. */
+    if (count < FEWEST_SAMPLES && trace->warnings.of[TT_WARN_SPARSE_SAMPLES].count)
+        return;
     /* Beside events, (program) is the browser's work, which the events describe. */
     if (!beside_events && (double)in_code * 100 < (double)count * FEWEST_PERCENT_IN_CODE)
         tt_warn(&trace->warnings, TT_WARN_MOSTLY_IDLE, count - in_code, "%" PRId64 " in all",
                 count);
+    else if (count < FEWEST_SAMPLES)
+        tt_note(&trace->warnings, TT_WARN_FEW_SAMPLES, count);
 }

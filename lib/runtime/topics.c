@@ -21,14 +21,13 @@ static const struct {
     {"*Sync,syncBufferWrapper", "node:fs,node:zlib,node:child_process,node:internal/crypto/*",
      TT_TOPIC_SYNC_CALL},
     {"concat", "node:buffer", TT_TOPIC_BUFFER_CONCAT},
-    {"*", "node:internal/modules/*", TT_TOPIC_MODULE_LOADING},
     {"*romise*", "node:internal/promise_hooks,node:internal/async_hooks,node:internal/process/*",
      TT_TOPIC_PROMISES},
     {"processTicksAndRejections", "node:*", TT_TOPIC_PROMISES},
     {"runMicrotasks,Promise*", "", TT_TOPIC_PROMISES},
     {"__awaiter,__generator,asyncGeneratorStep,_asyncToGenerator", "*", TT_TOPIC_PROMISES},
-    /* V8 gives JSON.stringify() and JSON.parse() no frame, so their time is their caller's. */
-    {"*JSON*,*Json*,json,stringify*,serialize*,deserialize*", "*", TT_TOPIC_JSON},
+    /* Only a system profiler gives these a frame. In V8's own, their time is their caller's. */
+    {"JSON.stringify,JSON.parse,Builtin*Json*,v8::internal::*Json*", "*", TT_TOPIC_JSON},
     {"pass*ToWasm*,get*FromWasm*,__wbg_*,__wbindgen_*,writeArrayToMemory,stringToUTF8*,"
      "UTF8ToString,UTF8ArrayToString,ccall",
      "*", TT_TOPIC_WASM_GLUE},
@@ -44,6 +43,12 @@ static const struct {
     {"*", TT_WORKERD_TURNS, TT_TOPIC_HANDLER},
     {"RunLoop::Run", "*", TT_TOPIC_WAITING},
 };
+
+bool tt_is_plugin(struct tt_str package)
+{
+    return tt_str_matches(package, "*-plugin,*-plugin-*,*/plugin-*,*-loader,unplugin-*,remark-*,"
+                                   "rehype-*,markdown-it-*,gulp-*");
+}
 
 int64_t tt_wasm_index_of(struct tt_str name)
 {

@@ -21,12 +21,13 @@ enum tt_topic {
     TT_TOPIC_WASM_GLUE,
     TT_TOPIC_HANDLER, /* a slice whose self time is JavaScript */
     TT_TOPIC_WAITING, /* a slice around a whole event loop, whose self time is idle */
-    /* What runs under this is start-up. */
-    TT_TOPIC_MODULE_LOADING,
     /* No frame has these: they go by the kind of work. */
+    TT_TOPIC_SYNC_WAIT, /* a synchronous call in a thread that keeps nobody else waiting */
     TT_TOPIC_BOUNDARY,
     TT_TOPIC_COMPILE,
     TT_TOPIC_GC,
+    TT_TOPIC_SCRIPT,
+    TT_TOPIC_WASM,
     TT_TOPICS
 };
 
@@ -37,6 +38,9 @@ static inline bool tt_topic_takes_callees(enum tt_topic topic)
 {
     return topic > TT_TOPIC_NONE && topic < TT_TOPIC_JSON;
 }
+
+/* Whether an npm package is, by its name, a plugin of some tool or framework. */
+bool tt_is_plugin(struct tt_str package);
 
 /* The N of "wasm-function[N]", or TT_NONE. */
 int64_t tt_wasm_index_of(struct tt_str name);

@@ -22,23 +22,26 @@ static void write_node(struct tt_output *out, struct tt_str frame, int id, int p
 struct tt_str tt_test_profile(const char *stacks)
 {
     struct tt_output nodes = {.descriptor = TT_TO_MEMORY}, samples = nodes, deltas = nodes;
-    int id = 1, count = 0;
+    int id = 1, count = 0, last_ms = 0, end_ms = 0;
     for (struct tt_str rest = tt_str_of(stacks), stack, frame; tt_str_split(&rest, '|', &stack);) {
         size_t end = stack.len;
         while (stack.ptr[--stack.len] != ' ')
             continue;
-        int64_t ms = number_or_1((struct tt_str){stack.ptr + stack.len + 1, end - stack.len - 1});
+        struct tt_str length = {stack.ptr + stack.len + 1, end - stack.len - 1}, times;
+        tt_str_split(&length, 'x', &times);
         for (int parent = 1; tt_str_split(&stack, ';', &frame); parent = id)
             write_node(&nodes, frame, ++id, parent);
-        for (; ms; ms--, count++) {
+        for (int64_t left = number_or_1(times); left; left--, count++) {
             tt_write_format(&samples, "%s%d", count ? "," : "", id);
-            tt_write_text(&deltas, count ? ",1000" : "0");
+            tt_write_format(&deltas, "%s%d", count ? "," : "", last_ms * 1000);
+            last_ms = (int)number_or_1(length);
+            end_ms += last_ms;
         }
     }
     return tt_test_json(tt_test_format(
         "{'nodes':[{'id':1,'callFrame':{'functionName':'(root)'}}%s],'startTime':0,"
         "'endTime':%d000,'samples':[%s],'timeDeltas':[%s]}",
-        tt_test_keep(&nodes).ptr, count, tt_test_keep(&samples).ptr, tt_test_keep(&deltas).ptr));
+        tt_test_keep(&nodes).ptr, end_ms, tt_test_keep(&samples).ptr, tt_test_keep(&deltas).ptr));
 }
 
 struct tt_trace *tt_test_try_load_for_report(const char *path, const char *symbols,

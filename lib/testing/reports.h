@@ -5,7 +5,8 @@
 #include "testing/traces.h"
 
 /* A .cpuprofile from stacks such as "main;parse@app.js@3@10 25|(idle) 5". A frame is NAME, then
- * optionally @URL, @LINE and @COLUMN, from 1. The number is how many samples of 1 ms it gets. */
+ * optionally @URL, @LINE and @COLUMN, from 1. The number is how many samples of 1 ms it gets, and
+ * "3x20" is three of 20 ms. */
 struct tt_str tt_test_profile(const char *stacks);
 
 /* Loads a file as `report` does, with one path of symbols or NULL. NULL after filling `err`. */

@@ -1,5 +1,7 @@
 #include "analyze/report/activity.h"
 
+#include "analyze/label.h"
+
 static const struct tt_activity nothing = {.part = TT_PART_IDLE};
 
 static enum tt_part part_of(const struct tt_frame *frame, enum tt_topic topic)
@@ -26,34 +28,37 @@ static enum tt_part part_of(const struct tt_frame *frame, enum tt_topic topic)
     return parts[frame->kind];
 }
 
-static struct tt_activity activity_of(const struct tt_selection *selection, uint32_t id,
-                                      bool is_edge)
+static struct tt_activity activity_of(struct tt_labeller *packages, uint32_t id, bool is_edge)
 {
-    const struct tt_frame *frame = &selection->trace->frames.items[id];
-    enum tt_topic topic = tt_topic_of(selection->trace, id);
-    enum tt_part part = is_edge ? TT_PART_BOUNDARY : part_of(frame, topic);
-    bool is_function = frame->type != TT_FRAME_EVENT;
+    const struct tt_frame frame = packages->trace->frames.items[id];
+    enum tt_topic topic = tt_topic_of(packages->trace, id);
+    enum tt_part part = is_edge ? TT_PART_BOUNDARY : part_of(&frame, topic);
+    enum tt_kind kind = frame.type == TT_FRAME_EVENT ? TT_KIND_OTHER : frame.kind;
     return (struct tt_activity){
         .frame = id,
-        .caller = is_function && frame->kind == TT_KIND_CODE ? id : 0,
+        .caller = kind == TT_KIND_CODE || kind == TT_KIND_DEPENDENCY ? id : 0,
         .topic_frame = id,
+        .loaded = kind == TT_KIND_DEPENDENCY ? tt_label(packages, id, 0) : 0,
         .part = (uint8_t)part,
         .topic = (uint8_t)topic,
-        .in_script = part == TT_PART_JS && !(frame->traits & TT_TRAIT_NO_SCRIPT),
-        .at_startup = topic == TT_TOPIC_MODULE_LOADING,
-        .in_library =
-            tt_str_starts_with(tt_trace_text(selection->trace, frame->url), "node:internal/deps/"),
+        .in_script = part == TT_PART_JS && !(frame.traits & TT_TRAIT_NO_SCRIPT),
+        .in_runtime = kind == TT_KIND_RUNTIME && !(frame.traits & TT_TRAIT_PSEUDO),
+        .in_dependency = kind == TT_KIND_DEPENDENCY,
     };
 }
 
-bool tt_activities_init(struct tt_activities *activities, const struct tt_selection *selection)
+bool tt_activities_init(struct tt_activities *activities, const struct tt_selection *selection,
+                        const struct tt_programs *programs)
 {
     size_t count = selection->trace->frames.count;
-    *activities = (struct tt_activities){selection, tt_allocate(count, sizeof(struct tt_activity))};
+    struct tt_labeller packages = {selection->trace, TT_BY_PACKAGE};
+    *activities =
+        (struct tt_activities){selection, programs, tt_allocate(count, sizeof(struct tt_activity))};
     bool *edges = tt_find_wasm_edge(selection->trace);
-    bool ok = activities->of_frame && edges;
+    bool ok = tt_tree_init(&activities->packages) && activities->of_frame && edges;
     for (uint32_t id = 0; ok && id < count; id++)
-        activities->of_frame[id] = activity_of(selection, id, edges[id]);
+        activities->of_frame[id] = activity_of(&packages, id, edges[id]);
+    free(packages.labels.items);
     free(edges);
     return ok;
 }
@@ -62,6 +67,7 @@ void tt_activities_release(struct tt_activities *activities)
 {
     free(activities->of_frame);
     free(activities->of_stack);
+    tt_tree_release(&activities->packages);
 }
 
 /* An engine's inner slice is its parent's time, as in a ranking; but compiling is worth knowing. */
@@ -73,7 +79,56 @@ static bool folds(const struct tt_selection *selection, const struct tt_activity
            outer->part != TT_PART_IDLE && record->kind != TT_KIND_COMPILE;
 }
 
-static struct tt_activity descend(const struct tt_activities *activities, struct tt_activity outer,
+/* These three take an `inner` that is as its frame alone would be, and place it under `outer`. */
+static void follow_packages(struct tt_tree *packages, const struct tt_activity *outer,
+                            struct tt_activity *inner)
+{
+    if (inner->in_dependency && packages->nodes.items[outer->packages].frame != inner->loaded)
+        inner->packages = tt_tree_child(packages, outer->packages, inner->loaded);
+    else if (inner->in_dependency || !inner->caller)
+        inner->packages = outer->packages;
+}
+
+static void follow_loading(int signs, const struct tt_activity *outer, struct tt_activity *inner)
+{
+    bool is_own = inner->caller && !inner->in_dependency;
+    inner->stage = outer->stage;
+    if (signs & TT_SIGN_LOADER)
+        inner->stage = TT_STAGE_LOADING;
+    else if (outer->stage == TT_STAGE_LOADING && (is_own || signs & TT_SIGN_MAIN_MODULE))
+        inner->stage = TT_STAGE_MAIN_MODULE;
+    else if (outer->stage == TT_STAGE_RUNNING && !outer->caller && signs & TT_SIGN_TOP_LEVEL)
+        inner->stage = TT_STAGE_TOP_LEVEL;
+    if (outer->loaded && (inner->stage != TT_STAGE_LOADING || outer->stage == TT_STAGE_LOADING))
+        inner->loaded = outer->loaded;
+    inner->in_require = signs & TT_SIGN_REQUIRE ||
+                        (outer->in_require && !inner->caller && !(signs & TT_SIGN_LOADER));
+}
+
+static void follow_topic(const struct tt_trace *trace, const struct tt_activity *outer,
+                         struct tt_activity *inner)
+{
+    bool is_runtimes_call =
+        outer->in_runtime && inner->in_runtime &&
+        (inner->topic == TT_TOPIC_SYNC_CALL || inner->topic == TT_TOPIC_BUFFER_CONCAT);
+    if (is_runtimes_call || (inner->topic == TT_TOPIC_LAYOUT && !outer->in_script))
+        inner->topic = TT_TOPIC_NONE;
+    if (tt_topic_takes_callees(outer->topic)) {
+        inner->topic = outer->topic;
+        inner->topic_frame = outer->topic_frame;
+    }
+    if (!inner->caller && !inner->in_runtime) {
+        inner->in_runtime = outer->in_runtime;
+        inner->in_dependency = outer->in_dependency;
+    }
+    bool has_own_caller = trace->frames.items[outer->caller].kind == TT_KIND_CODE;
+    if (!inner->caller || tt_topic_takes_callees(inner->topic) ||
+        (inner->in_dependency && has_own_caller))
+        inner->caller = outer->caller;
+    inner->in_script |= outer->in_script;
+}
+
+static struct tt_activity descend(struct tt_activities *activities, struct tt_activity outer,
                                   uint32_t frame, const struct tt_event *slice)
 {
     const struct tt_selection *selection = activities->selection;
@@ -86,23 +141,16 @@ static struct tt_activity descend(const struct tt_activities *activities, struct
         return outer;
     }
     /* Node's own Wasm is no more the user's to improve than its native code. */
-    if (outer.in_library && (inner.part == TT_PART_WASM || inner.part == TT_PART_BOUNDARY))
+    if (outer.in_runtime && (inner.part == TT_PART_WASM || inner.part == TT_PART_BOUNDARY))
         return outer;
-    if ((inner.topic == TT_TOPIC_LAYOUT && !outer.in_script) ||
-        (inner.topic == TT_TOPIC_SYNC_CALL && outer.at_startup))
-        inner.topic = TT_TOPIC_NONE;
-    if (tt_topic_takes_callees(outer.topic)) {
-        inner.topic = outer.topic;
-        inner.topic_frame = outer.topic_frame;
-    }
-    inner.caller = inner.caller ? inner.caller : outer.caller;
-    inner.in_script |= outer.in_script;
-    inner.at_startup |= outer.at_startup;
+    follow_packages(&activities->packages, &outer, &inner);
+    follow_loading(activities->programs->signs[frame], &outer, &inner);
+    follow_topic(selection->trace, &outer, &inner);
     return inner;
 }
 
 struct walker {
-    const struct tt_activities *activities;
+    struct tt_activities *activities;
     tt_activity_fn *visit;
     void *context;
     TT_VECTOR(struct tt_activity) open;
@@ -147,9 +195,9 @@ static void leave(void *context, int64_t ts)
 }
 
 /* Going from stack to stack would cost their depth for each sample; this costs one step. */
-static bool visit_samples(struct tt_activities *activities, const struct walker *walker,
-                          const tt_samples *samples)
+static bool visit_samples(const struct walker *walker, const tt_samples *samples)
 {
+    struct tt_activities *activities = walker->activities;
     const struct tt_trace *trace = activities->selection->trace;
     struct tt_activity *of_stack = activities->of_stack;
     if (!of_stack) {
@@ -178,7 +226,7 @@ bool tt_each_activity(struct tt_activities *activities, uint32_t track, tt_activ
     struct walker walker = {activities, visit, context, .since = TT_NONE, .ok = true};
     options.fold = options.idle = false;
     if (tt_timeline_is_plain_samples(trace, track, options))
-        return visit_samples(activities, &walker, tt_track_samples(trace, track));
+        return visit_samples(&walker, tt_track_samples(trace, track));
     bool ok = tt_timeline_walk(trace, track, options, &visitor, &walker) && walker.ok;
     free(walker.open.items);
     return ok;

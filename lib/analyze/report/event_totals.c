@@ -66,13 +66,14 @@ static bool count_event(void *context, uint32_t track, const struct tt_event *ev
         count(&report->gc, ns);
     if (role == TT_ROLE_MINOR_GC)
         count(&report->minor_gc, ns);
+    report->has_tasks |= tt_frame_has(trace, event->frame, TT_TRAIT_TASK);
     report->promises += role == TT_ROLE_PROMISE;
     if (event->unfinished)
         return true;
     if (role == TT_ROLE_WORKER_START) {
-        if (ns > report->startup.max)
-            report->startup.name = tt_event_string(trace, event, "name");
-        count(&report->startup, ns);
+        if (ns > report->worker_starts.max)
+            report->worker_starts.name = tt_event_string(trace, event, "name");
+        count(&report->worker_starts, ns);
     }
     if (role == TT_ROLE_DISPATCH)
         return count_dispatch(counter, track, event);

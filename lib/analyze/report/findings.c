@@ -2,369 +2,345 @@
 
 #include <assert.h>
 
+#include "analyze/report/evidence.h"
+
 #define MS(count) (INT64_C(1000000) * (count))
 
-struct test;
-
-/* What a test is given, and fills in. */
-struct test_context {
-    const struct tt_trace *trace;
-    const struct tt_report *report;
-    const struct test *test;
-    struct tt_finding *finding;
+/* Sets of programs. One of unknown kind is tested for whatever it might have. */
+enum {
+    UNKNOWN = 1 << TT_PROGRAM_UNKNOWN,
+    COMMAND = 1 << TT_PROGRAM_COMMAND,
+    SERVER = 1 << TT_PROGRAM_SERVER | 1 << TT_PROGRAM_SERVICE,
+    WORKERS = 1 << TT_PROGRAM_WORKERS,
+    PAGE = 1 << TT_PROGRAM_PAGE,
+    NODE = UNKNOWN | COMMAND | SERVER,
+    ANY = NODE | WORKERS | PAGE,
 };
 
-/* It passes if it has evidence whose `time` reaches both thresholds. */
-struct test {
-    bool (*measure)(struct test_context in);
-    int subject; /* a topic or a part, for a function that serves several rules */
-    int64_t least_ns;
-    int least_percent; /* of the evidence's `whole` */
+/* What the files may hold. */
+enum {
+    SAMPLES = 1 << 0,
+    TASKS = 1 << 1,
+    LOOP = 1 << 2,
+    PAUSES = 1 << 3,
+    HEAP_SIZES = 1 << 4,
+    POOL_JOBS = 1 << 5,
+    REQUEST_PARTS = 1 << 6,
+    START = 1 << 7,
+    SOURCES = 1 << 8,
 };
 
+/* Findings come in this order. Only causes are ranked by their cost. */
+enum group { CAVEAT, LEAK, CAUSE, SYMPTOM };
+
+/* Of the rules that share a `subject` or a code, only the first that passes counts. */
 struct rule {
-    struct test test;
+    struct {
+        enum group group;
+        int programs;
+        const char *subject; /* for the list of what was checked, or NULL */
+        int shown_by;        /* any of which makes that check possible */
+    } scope;
+    struct tt_test test;
     struct tt_wording wording;
 };
 
-static struct tt_str name_of(const struct tt_trace *trace, uint32_t frame)
-{
-    return frame ? tt_frame_name(trace, frame) : tt_str_of("");
-}
+#define CALLERS_OF_NAME "tree --reverse --focus {name}"
+#define CALLERS_OF_CULPRITS "tree --reverse --focus {culprits}"
+#define CALLERS_OF_GC "tree --reverse --focus 'garbage collector|^M(in|aj)orGC$'"
+#define HEAP_AFTER_GC "txt --name '^M(in|aj)orGC$'"
+#define WORST_BLOCK "top --since @{since} --until @{until}"
+#define GC_TOOK "Garbage collection took {time} ({share} of {busy})[, the most under {name}]."
+#define STARVED_ADVICE                                                                             \
+    "Its times are stretched, and findings that rest on the gaps are held back. Record again on " \
+    "a quieter machine."
+#define LEAK_ADVICE                                                                         \
+    "Look for a cache or a list that only grows. `record --allocations` shows which code " \
+    "allocates."
+#define SLOWEST "{count|The slowest request spent|The # slowest requests spent} {share} of the time"
 
-static bool topic(struct test_context in)
-{
-    const struct tt_topic_time *time = &in.report->topics[in.test->subject];
-    in.finding->time = time->total;
-    in.finding->whole = in.report->script_busy;
-    in.finding->peak = time->peak;
-    in.finding->name = name_of(in.trace, time->frame);
-    in.finding->caller = name_of(in.trace, time->caller);
-    return time->total > 0;
-}
-
-static bool dominant_function(struct test_context in)
-{
-    for (size_t i = 0; i < in.report->threads.count; i++) {
-        const struct tt_split *split = &in.report->threads.items[i].split;
-        struct tt_hot_spot spot = split->hottest[in.test->subject];
-        in.finding->whole =
-            tt_add(TT_MAX(in.finding->whole, 0),
-                   tt_add(split->parts[TT_PART_JS],
-                          tt_add(split->parts[TT_PART_WASM], split->parts[TT_PART_BOUNDARY])));
-        const struct tt_frame *frame = &in.trace->frames.items[spot.frame];
-        if (spot.self > in.finding->time && frame->type != TT_FRAME_EVENT) {
-            in.finding->time = spot.self;
-            in.finding->name = name_of(in.trace, spot.frame);
-            in.finding->caller = tt_trace_text(in.trace, frame->name ? 0 : frame->url);
-        }
-    }
-    return in.finding->time > 0;
-}
-
-static bool wasm_boundary(struct test_context in)
-{
-    bool found = topic(in);
-    in.finding->other = in.report->parts[TT_PART_WASM];
-    in.finding->whole = tt_add(in.finding->time, in.finding->other);
-    return found;
-}
-
-static bool gc_churn(struct test_context in)
-{
-    enum { FEWEST_PAUSES = 10 };
-    const struct tt_tally *pauses = &in.report->minor_gc;
-    topic(in);
-    in.finding->time = pauses->total;
-    in.finding->peak = pauses->max;
-    in.finding->count = pauses->count;
-    return pauses->count >= FEWEST_PAUSES;
-}
-
-static bool awaited_worker(struct test_context in)
-{
-    const struct tt_thread_report *threads = in.report->threads.items, *worker = NULL;
-    for (size_t i = 0; i < in.report->threads.count; i++)
-        if (threads[i].awaited > (worker ? worker->awaited : 0))
-            worker = &threads[i];
-    for (size_t i = 0; worker && i < in.report->threads.count; i++) {
-        const struct tt_thread *thread = &in.trace->threads.items[threads[i].thread];
-        if (!thread->is_main || thread->process != in.trace->threads.items[worker->thread].process)
-            continue;
-        in.finding->time = worker->awaited;
-        in.finding->whole =
-            tt_add(tt_split_busy(&threads[i].split), threads[i].split.parts[TT_PART_IDLE]);
-        in.finding->name = name_of(in.trace, tt_split_hottest(in.trace, &worker->split).frame);
-    }
-    return worker != NULL;
-}
-
-static bool slow_first_interaction(struct test_context in)
-{
-    const struct tt_first_interaction *interaction = &in.report->interaction;
-    in.finding->time = interaction->first - interaction->later_mean;
-    in.finding->whole = in.finding->peak = interaction->first;
-    in.finding->other = interaction->later_mean;
-    in.finding->count = interaction->later_count;
-    in.finding->name = tt_trace_text(in.trace, interaction->type);
-    return interaction->type;
-}
-
-static bool blocked_loop(struct test_context in)
-{
-    const tt_tasks *blocks = &in.report->blocks;
-    if (!blocks->count)
-        return false;
-    const struct tt_task *longest = blocks->items;
-    in.finding->time = 0;
-    for (size_t i = 0; i < blocks->count; i++)
-        in.finding->time = tt_add(in.finding->time, tt_split_busy(&blocks->items[i].split));
-    in.finding->count = (int64_t)blocks->count;
-    in.finding->peak = tt_subtract(longest->interval.end, longest->interval.start);
-    in.finding->interval = longest->interval;
-    in.finding->caller = tt_trace_text(in.trace, longest->trigger);
-    return true;
-}
-
-static bool blocked_by_gc(struct test_context in)
-{
-    for (size_t i = 0; i < in.report->blocks.count; i++) {
-        const struct tt_split *split = &in.report->blocks.items[i].split;
-        int64_t gc = split->parts[TT_PART_GC], busy = tt_split_busy(split);
-        if (gc > in.finding->time && gc >= tt_portion(busy, in.test->least_percent, 100)) {
-            in.finding->time = gc;
-            in.finding->whole = in.finding->other = busy;
-            in.finding->interval = in.report->blocks.items[i].interval;
-        }
-    }
-    return in.finding->time > 0;
-}
-
-static bool many_promises(struct test_context in)
-{
-    enum { FEWEST = 10000, FEWEST_FOR_A_REQUEST = 100 };
-    int64_t promises = in.report->promises;
-    in.finding->count = promises;
-    return promises >= FEWEST &&
-           promises / FEWEST_FOR_A_REQUEST >= (int64_t)in.report->requests.count;
-}
-
-static bool pool_queue(struct test_context in)
-{
-    const struct tt_pool_use *pool = &in.report->pool;
-    in.finding->time = pool->queued;
-    in.finding->whole = tt_add(pool->queued, pool->ran);
-    in.finding->other = pool->ran;
-    in.finding->peak = pool->longest_queued;
-    in.finding->count = pool->jobs;
-    in.finding->name = tt_trace_text(in.trace, pool->longest_name);
-    return pool->jobs > 0;
-}
-
-static bool slow_startup(struct test_context in)
-{
-    const struct tt_tally *startup = &in.report->startup;
-    in.finding->time = startup->max;
-    in.finding->name = tt_trace_text(in.trace, startup->name);
-    return startup->count > 0;
-}
-
-/* The time in which its callees ran counts as its running, not as its waiting. */
-static int64_t time_in(const struct tt_request *request, enum tt_request_part part)
-{
-    int64_t ns = TT_MAX(request->parts[part], 0);
-    int64_t in_callees = TT_MIN(request->callee_cpu, TT_MAX(request->parts[TT_REQUEST_FETCH], 0));
-    if (part != TT_REQUEST_FETCH)
-        return part == TT_REQUEST_CPU ? tt_add(ns, in_callees) : ns;
-    for (int wait = TT_REQUEST_TIMER; wait < TT_REQUEST_PARTS; wait++)
-        ns = tt_add(ns, TT_MAX(request->parts[wait], 0));
-    return ns - in_callees;
-}
-
-static bool is_from_client(const struct tt_request *request)
-{
-    return !request->caller && !request->outgoing && !tt_request_is_timed_job(request);
-}
-
-/* Measures the long requests among the slowest 5% of those from outside. TT_REQUEST_FETCH stands
- * for every kind of waiting. */
-static bool slow_requests(struct test_context in)
-{
-    const tt_requests *requests = &in.report->requests;
-    struct tt_finding *finding = in.finding;
-    int64_t served = 0;
-    for (size_t i = 0; i < requests->count; i++)
-        served += is_from_client(&requests->items[i]);
-    finding->time = finding->whole = finding->count = 0;
-    for (size_t i = 0; i < requests->count && finding->count * 20 < served; i++) {
-        const struct tt_request *request = &requests->items[i];
-        if (!is_from_client(request) || request->dur <= in.report->long_task_ns)
-            continue;
-        int64_t ns = time_in(request, (enum tt_request_part)in.test->subject);
-        finding->count++;
-        finding->time = tt_add(finding->time, ns);
-        finding->whole = tt_add(finding->whole, request->dur);
-        if (ns > finding->peak) {
-            finding->peak = ns;
-            finding->name = tt_trace_text(in.trace, request->route);
-            if (in.test->subject == TT_REQUEST_CPU)
-                finding->caller = name_of(in.trace, request->hottest.frame);
-        }
-    }
-    return finding->time > 0;
-}
-
-/* Also names the route that used the most CPU time. */
-static bool queued_requests(struct test_context in)
-{
-    for (size_t i = 0; i < in.report->requests.count; i++) {
-        const struct tt_request *request = &in.report->requests.items[i];
-        if (request->parts[TT_REQUEST_CPU] > in.finding->other) {
-            in.finding->other = request->parts[TT_REQUEST_CPU];
-            in.finding->caller = tt_trace_text(in.trace, request->route);
-        }
-    }
-    return slow_requests(in);
-}
-
-/* Problems that make the other findings misleading come first. trace-tool-report(1) lists all. */
+/* trace-tool-report(1) lists all. */
 static const struct rule rules[] = {
-    {{topic, TT_TOPIC_EXTENSION, MS(1), 0},
+    {{CAVEAT, ANY},
+     {tt_measure_starvation, true, TT_NONE, 0},
+     {"cpu-starved",
+      "The thread[ {name}] was busy for {whole} but had only {other} of CPU time, so the machine "
+      "was likely overloaded.",
+      STARVED_ADVICE, "top --metric cpu --source slices"}},
+    {{CAVEAT, ANY},
+     {tt_measure_starvation, false, TT_NONE, 0},
+     {"cpu-starved",
+      "The thread[ {name}] was busy for {whole} but has samples for only {other} of it, so the "
+      "machine was likely overloaded.",
+      STARVED_ADVICE, "top --metric samples"}},
+    {{CAVEAT, PAGE | UNKNOWN},
+     {tt_measure_topic, TT_TOPIC_EXTENSION, MS(1), 0},
      {"browser-extension",
-      "Browser extensions ran for {time} ({share} of busy time), and skew the other numbers.",
+      "Browser extensions ran for {time} ({share} of {busy}), and skew the other numbers.",
       "Record again in a browser profile without extensions.", "top --by package"}},
-    {{topic, TT_TOPIC_UNNAMED_WASM, 0, 0},
+    {{CAVEAT, ANY},
+     {tt_measure_topic, TT_TOPIC_UNNAMED_WASM, 0, 2},
      {"wasm-names-missing", "{time} is in Wasm functions without names, such as {name}.",
       "Give --symbols the unstripped module, or keep names: emcc --profiling-funcs; wasm-bindgen "
       "--keep-debug and no strip in Cargo's profile; wasm-opt -g.",
-      "top --symbols UNSTRIPPED.wasm"}},
-    {{dominant_function, TT_PART_WASM, MS(50), 30},
+      "top --name 'wasm-function'"}},
+
+    {{LEAK, ANY & ~COMMAND, "heap growth", HEAP_SIZES},
+     {tt_measure_heap_growth, 0, TT_NONE, 0},
+     {"heap-grows",
+      "What collections leave of the heap grew from {from} to {to} in {other}, and had not "
+      "levelled off[, though {caller}].",
+      LEAK_ADVICE, HEAP_AFTER_GC}},
+    /* A command may keep all that it makes, as a compiler does, so long as that costs little. */
+    {{LEAK, COMMAND, "heap growth", HEAP_SIZES},
+     {tt_measure_heap_growth_with_gc, 0, MS(100), 25},
+     {"heap-grows",
+      "What collections leave of the heap grew from {from} to {to}, and they took {time} ({share} "
+      "of {busy}).",
+      LEAK_ADVICE, HEAP_AFTER_GC}},
+
+    {{CAUSE, ANY, "hot functions", SAMPLES},
+     {tt_measure_hot_function, TT_TOPIC_SCRIPT, MS(50), 40},
+     {"hot-function",
+      "{name} has {time} of self time[ under {caller}], which is {share} of all script.",
+      "Call it less often, cache its result, or find a better algorithm.", CALLERS_OF_NAME}},
+    {{CAUSE, ANY},
+     {tt_measure_hot_function, TT_TOPIC_WASM, MS(50), 30},
      {"wasm-hot-function",
-      "{name}[ in {caller}] has {time} of self time, {share} of all Wasm and JavaScript.",
-      "It is a candidate for SIMD or a better algorithm.", "tree --focus {name}"}},
-    {{dominant_function, TT_PART_JS, MS(50), 30},
-     {"hot-function", "{name}[ in {caller}] has {time} of self time, {share} of all script.",
-      "Call it less often, cache its result, or find a better algorithm.",
-      "tree --reverse --focus {name}"}},
-    {{wasm_boundary, TT_TOPIC_BOUNDARY, MS(10), 10},
+      "{name} has {time} of self time[ under {caller}], which is {share} of all Wasm and JavaScript.",
+      "Give it less work. If you build it, it is a candidate for SIMD or a better algorithm.", CALLERS_OF_NAME}},
+    {{CAUSE, NODE, "slow plugins", SAMPLES},
+     {tt_measure_plugin, 0, MS(100), 25},
+     {"slow-plugin", "The plugin {name} took {time} with all that it calls ({share} of {busy}).",
+      "Turn off the parts of it that you do not need, or run it on fewer files.",
+      "top --sort total --focus {package}"}},
+    {{CAUSE, ANY},
+     {tt_measure_wasm_boundary, 0, MS(20), 15},
      {"wasm-boundary",
-      "The JavaScript around Wasm calls took {time}, likely to copy data, while Wasm took {other}; "
-      "{name} took {peak}.",
-      "Keep the data in linear memory, and cross the boundary less often.", "tree --focus {name}"}},
-    {{topic, TT_TOPIC_COMPILE, MS(50), 5},
+      "Beside {other} in Wasm, the JavaScript around its calls took {time}{culprits}.",
+      "If that time goes to copying, keep the data in linear memory. Cross the boundary less "
+      "often.",
+      "tree --focus {culprits}"}},
+    {{CAUSE, PAGE | UNKNOWN, "compiling on the main thread", TASKS},
+     {tt_measure_topic, TT_TOPIC_COMPILE, MS(50), 5},
      {"main-thread-compile",
-      "Compiling took {time} on the main thread ({share} of busy time), {peak} of it in {name}.",
+      "Compiling took {time} on the main thread ({share} of {busy}), {peak} of it in {name}.",
       "Use WebAssembly.instantiateStreaming(), and load less script before it is needed.",
       "tree --reverse --all-events --focus {name}"}},
-    {{topic, TT_TOPIC_LAYOUT, MS(10), 2},
+    {{CAUSE, PAGE | UNKNOWN, "forced layout", TASKS},
+     {tt_measure_topic, TT_TOPIC_LAYOUT, MS(10), 2},
      {"forced-layout", "Script forced {time} of style and layout[, the most from {caller}].",
-      "Read sizes before changing the DOM, not after.", "tree --reverse --focus {name}"}},
-    {{gc_churn, TT_TOPIC_GC, MS(20), 4},
-     {"gc-churn",
-      "{count} collections, likely of short-lived objects, took {time} ({share} of busy time)[, "
-      "the most under {name}].",
-      "Allocate less in hot loops: reuse objects, or use typed arrays.", "tree --by kind"}},
-    {{awaited_worker, 0, MS(100), 25},
-     {"waiting-on-worker",
-      "The main thread was idle, likely waiting, for {time} ({share} of its time) while a worker "
-      "ran[ {name}].",
-      "Speed up the worker, or share its job among several.", "top --thread Worker"}},
-    {{slow_first_interaction, 0, MS(50), 50},
-     {"slow-first-interaction",
-      "The first {name} took {peak}, and later ones {other} on average: likely lazy compiling or "
-      "set-up.",
-      "Warm that path up while the page is idle.", "txt --arg type={name}"}},
-
-    {{blocked_loop, 0, 1, 0},
-     {"event-loop-blocked",
-      "The event loop was likely blocked for {time} in all (blocks: {count}), at worst for {peak} "
-      "without a pause[, in {caller}].",
-      "Other work waits meanwhile: split this up, or move it to a worker thread.",
-      "top --since @{since} --until @{until}"}},
-    {{blocked_by_gc, 0, MS(10), 25},
-     {"event-loop-gc",
-      "Garbage collection took {time} ({share}) of an event-loop block that lasted {other}.",
-      "Allocate less for each request, or raise --max-semi-space-size.",
-      "top --since @{since} --until @{until}"}},
-    {{topic, TT_TOPIC_BACKTRACKING, MS(20), 5},
+      "Read sizes before changing the DOM, not after.", CALLERS_OF_NAME}},
+    {{CAUSE, ANY, "costly garbage collection", PAUSES},
+     {tt_measure_short_lived, 0, MS(50), 8},
+     {"gc-churn", GC_TOOK " Nearly all objects were short-lived.",
+      "Allocate less in hot loops: reuse objects, or use typed arrays.", CALLERS_OF_GC}},
+    {{CAUSE, ANY, "costly garbage collection", PAUSES},
+     {tt_measure_sampled_gc, 0, MS(50), 10},
+     {"gc-churn", GC_TOOK " This file does not say whether the objects were kept.",
+      "Allocate less in hot loops, or keep fewer objects.", CALLERS_OF_GC}},
+    {{CAUSE, ANY, "costly garbage collection", PAUSES},
+     {tt_measure_gc, 0, MS(100), 20},
+     {"gc-heavy", GC_TOOK " The longest pause was {peak}.",
+      "Collections cost as much as there are live objects, so keep fewer, or for less long.",
+      CALLERS_OF_GC}},
+    {{CAUSE, ANY, "backtracking regular expressions", SAMPLES},
+     {tt_measure_topic, TT_TOPIC_BACKTRACKING, MS(20), 5},
      {"regex-backtracking",
-      "{name} took {peak}[ under {caller}], and its shape makes backtracking likely.",
+      "Regular expressions whose shape makes backtracking likely took {time} ({share} of {busy})"
+      "{culprits}.",
       "Remove the nested or overlapping repetition, or bound the input's length.",
-      "tree --reverse --focus {name}"}},
-    {{topic, TT_TOPIC_SYNC_CALL, MS(10), 2},
-     {"sync-call",
-      "Synchronous calls after start-up took {time} ({share} of busy time); {name} took {peak}[ "
-      "under {caller}].",
-      "Use the asynchronous form, or do it once at start-up.", "tree --reverse --focus {name}"}},
-    {{topic, TT_TOPIC_JSON, MS(20), 3},
+      CALLERS_OF_CULPRITS}},
+    {{CAUSE, SERVER | UNKNOWN, "synchronous calls", SAMPLES},
+     {tt_measure_topic, TT_TOPIC_SYNC_CALL, MS(10), 2},
+     {"sync-call", "Synchronous calls took {time} ({share} of {busy}){culprits}.",
+      "Use the asynchronous form, or do it once at start-up.", CALLERS_OF_CULPRITS}},
+    {{CAUSE, COMMAND, "synchronous calls", SAMPLES},
+     {tt_measure_topic, TT_TOPIC_SYNC_WAIT, MS(100), 30},
+     {"sync-call", "Synchronous calls took {time} ({share} of {busy}){culprits}.",
+      "Make fewer of them, or make several at once with the asynchronous form.",
+      CALLERS_OF_CULPRITS}},
+    {{CAUSE, ANY, "costly JSON", SOURCES},
+     {tt_measure_topic, TT_TOPIC_JSON, MS(20), 15},
      {"json-serialization",
-      "{time} ({share} of busy time) likely went to JSON, judging by the name of {name}.",
-      "Send less, cache the text, or compile a serializer from a schema.",
-      "tree --reverse --focus {name}"}},
-    {{topic, TT_TOPIC_BUFFER_CONCAT, MS(20), 3},
-     {"buffer-concat",
-      "Buffer.concat() took {time} ({share} of busy time)[, the most under {caller}].",
-      "Collect the chunks and join them once, or stream them.", "tree --reverse --focus {name}"}},
-    {{topic, TT_TOPIC_PROMISES, MS(20), 10},
-     {"promise-churn",
-      "Promise handling took {time} ({share} of busy time), {peak} of it in {name}.",
-      "Await in batches, not for each item, and turn async hooks off.",
-      "tree --reverse --focus {name}"}},
-    {{many_promises, 0, TT_NONE, 0},
-     {"promise-count", "{count} promises were made.", "Await in batches, not for each item.",
-      "stats --sort count"}},
-    {{topic, TT_TOPIC_LOGGING, MS(20), 5},
-     {"logging", "Logging took {time} ({share} of busy time)[, the most under {caller}].",
+      "JSON.stringify() and JSON.parse() took {time} ({share} of {busy}){culprits}.",
+      "Convert less data, cache the result, or compile a serializer from a schema.",
+      CALLERS_OF_CULPRITS}},
+    {{CAUSE, NODE},
+     {tt_measure_topic, TT_TOPIC_BUFFER_CONCAT, MS(20), 3},
+     {"buffer-concat", "Buffer.concat() took {time} ({share} of {busy})[, the most under {caller}].",
+      "Collect the chunks and join them once, or stream them.", CALLERS_OF_NAME}},
+    {{CAUSE, ANY},
+     {tt_measure_topic, TT_TOPIC_PROMISES, MS(20), 20},
+     {"promise-churn", "Promise handling took {time} ({share} of {busy}), {peak} of it in {name}.",
+      "Await in batches, not for each item, and turn async hooks off.", CALLERS_OF_NAME}},
+    {{CAUSE, NODE, "costly logging", SAMPLES},
+     {tt_measure_topic, TT_TOPIC_LOGGING, MS(20), 15},
+     {"logging", "Logging took {time} ({share} of {busy})[, the most under {caller}].",
       "Log less on hot paths, or through a buffered, asynchronous logger.",
-      "tree --reverse --focus {name}"}},
-    {{topic, TT_TOPIC_SOURCE_MAP_HOOK, MS(20), 3},
+      "tree --focus {culprits}"}},
+    {{CAUSE, NODE},
+     {tt_measure_topic, TT_TOPIC_SOURCE_MAP_HOOK, MS(20), 3},
      {"source-map-hook",
-      "Source-map support took {time} ({share} of busy time)[, the most under {caller}].",
+      "Source-map support took {time} ({share} of {busy})[, the most under {caller}].",
       "Read Error.stack less often, or map stacks afterwards, not in the process.",
-      "tree --reverse --focus {name}"}},
-    {{pool_queue, 0, MS(50), 30},
+      "tree --focus {culprits}"}},
+    {{CAUSE, SERVER | UNKNOWN, "a full thread pool", POOL_JOBS},
+     {tt_measure_pool_queue, 0, MS(50), 30},
      {"thread-pool-queue",
-      "Thread-pool jobs ({count}) waited {time} in all for a thread, and ran for {other}; one "
+      "{count|One job|# jobs} waited {time} in all for the thread pool, and ran for {other}. One "
       "{name} job waited {peak}.",
       "Raise UV_THREADPOOL_SIZE, or limit slow jobs: file I/O and DNS wait behind them.",
       "txt --category 'node.threadpoolwork*'"}},
-
-    {{slow_startup, 0, MS(50), 0},
-     {"slow-startup", "Starting the Worker[ {name}] took {time}, which each cold start pays.",
+    {{CAUSE, COMMAND, "slow start-up", START},
+     {tt_measure_startup, 0, MS(500), 50},
+     {"slow-start-up", "Loading modules took {time} ({share} of {busy}){culprits}.",
+      "Load each package only when it is needed, bundle the program, or set NODE_COMPILE_CACHE.",
+      "tree --by package --focus node:internal/modules"}},
+    {{CAUSE, WORKERS, "slow start-up", START},
+     {tt_measure_worker_start, 0, MS(200), 0},
+     {"slow-start-up", "Starting the Worker[ {name}] took {time}, which each cold start pays.",
       "Ship less code, and move set-up out of the global scope.",
-      "tree --focus factory_new_worker"}},
-    {{queued_requests, TT_REQUEST_QUEUE, 0, 40},
-     {"requests-queue",
-      "The slowest requests ({count}) spent {share} of their time queued behind others[; {caller} "
-      "ran longest, for {other}].",
+      "tree --all-events --focus 'factory_new_worker|makeWorker'", "slow-startup"}},
+    {{CAUSE, WORKERS, "slow start-up", START},
+     {tt_measure_startup, 0, MS(200), 0},
+     {"slow-start-up", "The global scope ran for {time}, which each cold start pays{culprits}.",
+      "Ship less code, and move set-up out of the global scope.", "tree --by package"}},
+
+    {{SYMPTOM, SERVER | WORKERS | UNKNOWN, "a blocked event loop", LOOP | REQUEST_PARTS},
+     {tt_measure_blocks, 0, TT_NONE, 0},
+     {"event-loop-blocked",
+      "The event loop was likely blocked {count|for|# times, at worst for} {peak} without a pause[, "
+      "in {name}][, after a request for {caller}].",
+      "Other work waits meanwhile, so make this cheaper or split it up.", WORST_BLOCK}},
+    {{SYMPTOM, ANY & ~COMMAND},
+     {tt_measure_gc_in_block, 0, MS(10), 25},
+     {"event-loop-gc",
+      "Garbage collection took {time} ({share}) of an event-loop block that lasted {other}.",
+      "Allocate less in one callback, or raise --max-semi-space-size.", WORST_BLOCK}},
+    {{SYMPTOM, PAGE | UNKNOWN},
+     {tt_measure_awaited_worker, 0, MS(100), 25},
+     {"waiting-on-worker",
+      "The main thread was idle, likely waiting, for {time} ({share} of its time) while a worker "
+      "ran[ {name}].",
+      "Speed up the worker, or share its job among several.", "top --thread {caller}"}},
+    {{SYMPTOM, PAGE | UNKNOWN, "a slow first interaction", TASKS},
+     {tt_measure_first_interaction, 0, MS(50), 50},
+     {"slow-first-interaction",
+      "The first {name} took {peak}, and later ones {other} on average, likely because of lazy "
+      "compiling or set-up.",
+      "Warm that path up while the page is idle.", "txt --arg type={name}"}},
+    {{SYMPTOM, NODE},
+     {tt_measure_promises, 0, TT_NONE, 0},
+     {"promise-count", "{count} promises were made.", "Await in batches, not for each item.",
+      "stats --sort count"}},
+    {{SYMPTOM, ANY & ~COMMAND},
+     {tt_measure_queued_requests, TT_REQUEST_QUEUE, 0, 40},
+     {"requests-queue", SLOWEST " queued behind others.[ {caller} ran longest, for {other}.]",
       "One thread runs them all: cut the CPU time of requests, or run more processes.",
       "requests"}},
-    {{slow_requests, TT_REQUEST_CPU, 0, 40},
+    {{SYMPTOM, SERVER | WORKERS | UNKNOWN, "the causes of slow requests", REQUEST_PARTS},
+     {tt_measure_slow_requests, TT_REQUEST_CPU, 0, 40},
      {"requests-compute",
-      "The slowest requests ({count}) spent {share} of their time running; one for {name} ran for "
-      "{peak}[, the most in {caller}].",
-      "See the route's functions, which takes the CPU profiles of the same run beside the trace.",
+      SLOWEST " running. One for {name} ran for {peak}[, the most in {caller}].",
+      "Make that route's functions cheaper. Seeing them takes CPU profiles of the same run.",
       "top --route {name}"}},
-    {{slow_requests, TT_REQUEST_FETCH, 0, 40},
-     {"requests-wait",
-      "The slowest requests ({count}) spent {share} of their time waiting for calls, timers or "
-      "I/O; one for {name} waited {peak}.",
+    {{SYMPTOM, ANY & ~COMMAND},
+     {tt_measure_slow_requests, TT_REQUEST_FETCH, 0, 40},
+     {"requests-wait", SLOWEST " waiting for calls, timers or I/O. One for {name} waited {peak}.",
       "Start independent calls together, or cache their results.", "requests"}},
+    /* A server pays for this once. */
+    {{SYMPTOM, SERVER, "slow start-up", START},
+     {tt_measure_startup, 0, MS(1000), 0},
+     {"slow-start-up", "Start-up ran for {time} before the program was ready{culprits}.",
+      "Load each package only when it is needed, bundle the program, or set NODE_COMPILE_CACHE.",
+      "tree --by package --focus node:internal/modules"}},
 };
 
-static_assert(TT_COUNT(rules) <= TT_MOST_FINDINGS, "every rule may fire");
+static_assert(TT_COUNT(rules) <= TT_MOST_RULES, "every rule may fire");
+
+/* Only what was seen counts, and no more of it than a starved thread had CPU time for. */
+static bool passes(struct tt_evidence *evidence)
+{
+    const struct tt_test *test = evidence->test;
+    const struct tt_finding *found = &evidence->finding;
+    if (!test->measure(evidence))
+        return false;
+    bool is_sampled = evidence->seen != TT_NONE;
+    int64_t seen = is_sampled ? evidence->seen : found->time;
+    int64_t whole = is_sampled ? evidence->whole_seen : found->whole;
+    int64_t unstarved = tt_unstarved(tt_starved_thread(evidence->report), found->time);
+    return TT_MIN(seen, unstarved) >= test->least_ns &&
+           (!test->least_percent || (seen >= tt_portion(whole, test->least_percent, 100) &&
+                                     found->time >= tt_portion(found->whole, test->least_percent, 100)));
+}
+
+static int contents_of(const struct tt_report *report)
+{
+    bool has_request_parts = false;
+    for (size_t i = 0; i < report->requests.count; i++)
+        has_request_parts |= report->requests.items[i].parts[TT_REQUEST_CPU] != TT_NONE;
+    bool has_start = report->worker_starts.count || report->startup.total.time;
+    return (report->has_samples ? SAMPLES : 0) | (report->has_tasks ? TASKS : 0) |
+           (report->has_loop ? LOOP : 0) | (report->records_gc ? PAUSES : 0) |
+           (report->heap.is_recorded ? HEAP_SIZES : 0) | (report->pool.jobs ? POOL_JOBS : 0) |
+           (has_request_parts ? REQUEST_PARTS : 0) | (has_start ? START : 0) |
+           (report->has_sources ? SOURCES : 0);
+}
+
+static bool is_same(const char *a, const char *b)
+{
+    return a && b && strcmp(a, b) == 0;
+}
+
+static void add_check(struct tt_findings *findings, const struct rule *rule, int contents)
+{
+    for (size_t i = 0; i < findings->check_count; i++)
+        if (is_same(findings->checks[i].subject, rule->scope.subject))
+            return;
+    if (rule->scope.subject)
+        findings->checks[findings->check_count++] =
+            (struct tt_check){rule->scope.subject, rule->scope.shown_by & contents};
+}
+
+/* `passed` has the rule of each finding. */
+static void add_finding(struct tt_findings *findings, const struct rule **passed,
+                        const struct rule *rule, struct tt_finding found)
+{
+    for (size_t i = 0; i < findings->count; i++)
+        if (is_same(passed[i]->scope.subject, rule->scope.subject) ||
+            is_same(passed[i]->wording.code, rule->wording.code))
+            return;
+    size_t at = findings->count++;
+    for (; at && rule->scope.group == CAUSE && passed[at - 1]->scope.group == CAUSE &&
+           findings->items[at - 1].time < found.time;
+         at--) {
+        findings->items[at] = findings->items[at - 1];
+        passed[at] = passed[at - 1];
+    }
+    findings->items[at] = found;
+    passed[at] = rule;
+}
 
 void tt_find(const struct tt_trace *trace, const struct tt_report *report,
              struct tt_findings *findings)
 {
-    findings->count = 0;
+    const struct rule *passed[TT_MOST_RULES];
+    int contents = contents_of(report);
+    findings->count = findings->check_count = 0;
     for (const struct rule *rule = rules; rule < rules + TT_COUNT(rules); rule++) {
-        const struct test *test = &rule->test;
-        struct tt_finding found = {&rule->wording, TT_NONE, TT_NONE, TT_NONE, TT_NONE, TT_NONE};
-        if (test->measure((struct test_context){trace, report, test, &found}) &&
-            found.time >= test->least_ns &&
-            (!test->least_percent ||
-             found.time >= tt_portion(found.whole, test->least_percent, 100)))
-            findings->items[findings->count++] = found;
+        struct tt_evidence evidence = {
+            trace,
+            report,
+            &rule->test,
+            {&rule->wording, TT_NONE, TT_NONE, TT_NONE, TT_NONE, TT_NONE,
+             .follows_startup = report->startup.total.time > 0},
+            TT_NONE,
+            TT_NONE};
+        if (!(rule->scope.programs >> report->program & 1))
+            continue;
+        add_check(findings, rule, contents);
+        if (passes(&evidence))
+            add_finding(findings, passed, rule, evidence.finding);
     }
 }

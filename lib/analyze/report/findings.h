@@ -4,15 +4,23 @@
 
 #include "analyze/report/report.h"
 
-/* A rule's words use the members of its evidence as {time}, {share} and so on. Words in [brackets]
- * are left out if one in them is absent. */
+/* A rule's words use the members of its evidence as {time}, {share} and so on. {count|one|many}
+ * chooses by the count, which # then stands for. Words in [brackets] are left out if one in them
+ * is absent. */
 struct tt_wording {
     const char *code;
     const char *message, *advice;
-    const char *command; /* what follows "trace-tool", up to the files */
+    const char *command;     /* what follows "trace-tool", up to the files */
+    const char *former_code; /* under which programs get the finding too, or NULL */
 };
 
-/* Numbers that are absent are TT_NONE, and text is empty. */
+/* A function, or else some text. Both may be absent. */
+struct tt_subject {
+    uint32_t frame;
+    struct tt_str text; /* in the trace's strings, or static */
+};
+
+/* Numbers that are absent are TT_NONE. */
 struct tt_finding {
     const struct tt_wording *wording;
     int64_t time;
@@ -20,17 +28,30 @@ struct tt_finding {
     int64_t peak;  /* the largest part of `time` */
     int64_t other; /* a time to hold it against */
     int64_t count;
+    int64_t from_bytes, to_bytes;
     struct tt_interval interval; /* from {since} to {until}, of the worst case */
-    struct tt_str name, caller;  /* in the trace's strings, or static */
+    struct tt_subject name, caller;
+    const struct tt_culprit *culprits; /* the report's: all that have weight */
+    size_t culprit_count;
+    bool follows_startup; /* so {busy} time leaves that out */
 };
 
-enum { TT_MOST_FINDINGS = 32 };
+enum { TT_MOST_RULES = 40 };
+
+/* A kind of fault that matters in this kind of program. */
+struct tt_check {
+    const char *subject; /* a noun */
+    bool was_possible;   /* the files would show it */
+};
 
 struct tt_findings {
-    struct tt_finding items[TT_MOST_FINDINGS]; /* in the order of the rules */
-    size_t count;
+    /* What makes the others misleading, then causes by their cost, then their symptoms. */
+    struct tt_finding items[TT_MOST_RULES];
+    struct tt_check checks[TT_MOST_RULES];
+    size_t count, check_count;
 };
 
+/* The findings borrow from the trace and the report. */
 void tt_find(const struct tt_trace *trace, const struct tt_report *report,
              struct tt_findings *findings);
 

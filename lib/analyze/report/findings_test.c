@@ -26,6 +26,13 @@ static int64_t evidence(const char *code, struct tt_str bytes)
 
 #define WASM(name) name "@m.wasm"
 #define GC "(garbage collector)"
+#define NPM(package) "/node_modules/" package "/index.js"
+#define LINT "verify@" NPM("eslint")
+#define REQUIRE "load@node:internal/modules/cjs/loader;"
+#define START "load@node:internal/modules/cjs/loader 1|"
+#define MAIN REQUIRE "@main.js;"
+#define SERVE_SAMPLE "parserOnIncoming@node:_http_server 1|"
+#define TIMER "processTimers@node:internal/timers;"
 #define TWICE(text) text text
 #define TEN_TIMES(text) TWICE(text TWICE(TWICE(text)))
 
@@ -42,14 +49,48 @@ static const struct {
     {"wasm-boundary", 25,
      "f@a.js;in@a.js 10|f@a.js;" WASM("blur") " 100|f@a.js;out@a.js 15|f@a.js;draw@a.js 40",
      "f@a.js;sort@a.js 30|f@a.js;sort@a.js;less@a.js 5|f@a.js;" WASM("blur") " 100"},
-    {"gc-churn", 30, TEN_TIMES("f@a.js 10|" GC " 3|"), "f@a.js 100|" GC " 30"},
+    {"gc-churn", 50, TEN_TIMES("f@a.js 10|" GC " 5|"), "f@a.js 100|" GC " 50"},
     {"event-loop-blocked", 51, "(idle) 5|f@a.js 51|(idle) 5",
      "boot@a.js 200|(idle) 5|f@a.js 50|g@a.js 50"},
     {"event-loop-gc", 20, "(idle) 5|f@a.js 60|" GC " 20|f@a.js 0", "(idle) 5|f@a.js 70|" GC " 20"},
     {"regex-backtracking", 30, "f@a.js;RegExp: ^(a+)+$ 30", "f@a.js;RegExp: ^[a-z]+$ 300"},
     {"sync-call", 30, "f@a.js;readFileSync@node:fs;open 30",
      "load@node:internal/modules/cjs/loader;f@a.js;readFileSync@node:fs 30|doSync@a.js 30"},
-    {"json-serialization", 30, "toJSON@a.js 30", "toJSON@a.js;walk@a.js 30"},
+    {"json-serialization", 30, "f@a.js;Builtins_JsonStringify 30", "toJSON@a.js 30"},
+    {"sync-call", 30, "f@a.js;readFileSync@node:fs 30",
+     "f@a.js;getSource@node:internal/util;readFileSync@node:fs 30"},
+    {"wasm-names-missing", 30, "f@a.js;js-to-wasm;" WASM("wasm-function[3]") " 30",
+     "strip@node:internal/deps/amaro;js-to-wasm;" WASM(
+         "wasm-function[3]") " 30|"
+                             "lex@" NPM("lexer") ";" WASM("wasm-function[4]") " 30"},
+    {"hot-function", 90, "f@a.js;clone@" NPM("lodash") " 50|g@a.js;clone@" NPM("lodash") " 40",
+     "f@a.js;write@node:net;writev 90"},
+    {"hot-function", 50, "f@a.js 50|g@a.js 40", "f@a.js 9|f@a.js 4x20|g@a.js 40"},
+    {"slow-plugin", 100,
+     LINT ";rule@" NPM("eslint-plugin-a") ";parse@" NPM("acorn") " 100|" LINT " 300",
+     LINT ";rule@" NPM("eslint-plugin-a") ";callback@a.js 100|" LINT " 300"},
+    {"gc-heavy", 100, "f@a.js 400|" GC " 100", "f@a.js 410|" GC " 100"},
+    {"cpu-starved", 380, TEN_TIMES("f@a.js 3|f@a.js 2x20|") "(idle) 1",
+     "f@a.js 50|f@a.js 1x900|f@a.js 1"},
+    {"event-loop-blocked", 95, "(idle) 5|f@a.js 55|f@a.js 1x40|(idle) 5",
+     "(idle) 5|f@a.js 45|f@a.js 1x40|(idle) 5"},
+
+    /* The same work in a server and in a command. */
+    {"event-loop-blocked", 60, START "(idle) 5|" SERVE_SAMPLE "f@a.js 60",
+     START "(idle) 5|f@a.js 60"},
+    {"event-loop-blocked", 60, START "(idle) 5|" TIMER "f@a.js 60",
+     START SERVE_SAMPLE "(idle) 5|f@a.js;" REQUIRE
+                        "@" NPM("big") " 60|f@a.js 0|(idle) 1|g@a.js 30"},
+    {"sync-call", 20, START SERVE_SAMPLE "f@a.js;readFileSync@node:fs 20|g@a.js 100",
+     START "f@a.js;readFileSync@node:fs 20|g@a.js 100"},
+    {"sync-call", 100, START "f@a.js;execSync@node:child_process 100|g@a.js 200",
+     START "f@a.js;execSync@node:child_process 100|" SERVE_SAMPLE "g@a.js 200"},
+    /* The last module of tsc is the compiler at work. */
+    {"slow-start-up", 501,
+     START MAIN REQUIRE "@" NPM("big") ";work@" NPM("big") " 500|" MAIN "f@a.js 200",
+     START MAIN REQUIRE "@" NPM("big") ";work@" NPM("big") " 500|" MAIN "f@a.js 2"},
+    {"slow-start-up", 1001, START "f@a.js 1000|" SERVE_SAMPLE "(idle) 1",
+     START "f@a.js 500|(idle) 500|f@a.js 500|" SERVE_SAMPLE "(idle) 1"},
     {"buffer-concat", 30, "f@a.js;concat@node:buffer;copy 30", "f@a.js;concat@a.js 30"},
     {"promise-churn", 30, "runMicrotasks 30|runMicrotasks;f@a.js 100",
      "runMicrotasks 5|runMicrotasks;f@a.js 100"},
@@ -62,9 +103,9 @@ START_TEST(rules_about_samples)
 {
     for (size_t i = 0; i < TT_COUNT(profiles); i++) {
         int64_t fired = evidence(profiles[i].code, tt_test_profile(profiles[i].fires));
-        ck_assert_msg(fired == profiles[i].ms, "%s has %d ms", profiles[i].code, (int)fired);
+        ck_assert_msg(fired == profiles[i].ms, "row %zu has %d ms", i, (int)fired);
         ck_assert_msg(evidence(profiles[i].code, tt_test_profile(profiles[i].silent)) == SILENT,
-                      "%s fires", profiles[i].code);
+                      "row %zu fires", i);
     }
 }
 END_TEST
@@ -85,6 +126,9 @@ END_TEST
     TT_TEST_EVENT("e", "node.threadpoolwork.async", "crypto", to, ",'id':" #id)
 #define RUN(ms, dur) TT_TEST_SLICE("node.threadpoolwork.sync", "crypto", ms, dur, "")
 #define SERVE(ms, dur) TT_TEST_SLICE("node.http", "http.server.request", ms, dur, "")
+#define TASK(ms, dur, cpu) \
+    TT_TEST_SLICE("devtools.timeline", "RunTask", ms, dur, ",'tts':" #cpu "e3")
+#define LAYOUT(dur) CHROME("FunctionCall", 1, 500) CHROME("Layout", 2, dur)
 #define READ(ms, dur) TT_TEST_SLICE("node,node.fs.sync", "fs.sync.read", ms, dur, "")
 
 static const struct {
@@ -105,8 +149,15 @@ static const struct {
     {"thread-pool-queue", 100, JOB(1, 0, 100) JOB(2, 0, 200) RUN(0, 100) RUN(100, 100),
      JOB(1, 0, 100) JOB(2, 100, 200) RUN(0, 100) RUN(101, 99)},
     {"sync-call", 20, NODE READ(0, 30) SERVE(50, 30) READ(55, 20), NODE READ(0, 30) SERVE(50, 30)},
-    {"slow-startup", 50, TT_TEST_SLICE("workerd", "factory_new_worker()", 0, 50, ""),
-     TT_TEST_SLICE("workerd", "factory_new_worker()", 0, 49, "")},
+    {"cpu-starved", 900, PAGE TASK(0, 1000, 0) TASK(1000, 0, 100),
+     PAGE TASK(0, 1000, 0) TASK(1000, 0, 400)},
+    {"cpu-starved", 900,
+     NODE TURN(0, 0) TT_TEST_SLICE("node", "RunTimers", 0, 1000, "") TURN(1000, 100),
+     NODE TURN(0, 0) READ(0, 1000) TURN(1000, 100)},
+    {"forced-layout", 200, PAGE TASK(0, 1000, 0) LAYOUT(200) TASK(1000, 0, 100),
+     PAGE TASK(0, 1000, 0) LAYOUT(90) TASK(1000, 0, 100)},
+    {"slow-start-up", 200, TT_TEST_SLICE("workerd", "factory_new_worker()", 0, 200, ""),
+     TT_TEST_SLICE("workerd", "factory_new_worker()", 0, 199, "")},
 };
 
 static struct tt_str list(const char *events)
@@ -137,6 +188,38 @@ START_TEST(counts_promises)
 {
     ck_assert_int_eq(evidence("promise-count", promises(10000)), 10000);
     ck_assert_int_eq(evidence("promise-count", promises(9999)), SILENT);
+}
+END_TEST
+
+/* A pause of 10 ms in every 50, with the heap's MiB after each. An M marks a full collection. */
+static struct tt_str collections(const char *sizes)
+{
+    struct tt_output out = {.descriptor = TT_TO_MEMORY};
+    long ms = 0, earlier = 0;
+    for (char *end; *sizes; sizes = end + (*end == 'M'), ms += 50) {
+        long after = strtol(sizes, &end, 10) << 20;
+        tt_write_format(&out,
+                        "{'ph':'X','cat':'v8','name':'%sGC','pid':1,'tid':1,'ts':%lde3,'dur':10e3,"
+                        "'args':{'usedHeapSizeBefore':%ld,'usedHeapSizeAfter':%ld}},",
+                        *end == 'M' ? "Major" : "Minor", ms, TT_MAX(after, earlier + (16 << 20)),
+                        after);
+        earlier = after;
+    }
+    return list(tt_test_format(NODE "%s", tt_test_keep(&out).ptr));
+}
+
+START_TEST(tells_a_leak_from_garbage_and_from_a_cache)
+{
+    const char *leak = "5 10 15 20 25 30 35 40 45 50 55M", *garbage = "5 6 6 6 7 7 7 8 8 8 5M";
+    ck_assert_int_eq(evidence("heap-grows", collections(leak)), TT_NONE);
+    ck_assert_int_eq(evidence("gc-churn", collections(leak)), SILENT);
+    ck_assert_int_eq(evidence("gc-heavy", collections(leak)), 110);
+    ck_assert_int_eq(evidence("heap-grows", collections(garbage)), SILENT);
+    ck_assert_int_eq(evidence("gc-churn", collections(garbage)), 110);
+    ck_assert_int_eq(evidence("heap-grows", collections("5 30 60 90 120 6M 20")), SILENT);
+    ck_assert_int_eq(evidence("heap-grows", collections("5 30 60 61 61 62M")), SILENT);
+    ck_assert_int_eq(evidence("heap-grows", collections("5 15 25 35 45 55")), SILENT);
+    ck_assert_int_eq(evidence("heap-grows", collections("5 25 45 65 85")), TT_NONE);
 }
 END_TEST
 
@@ -174,4 +257,5 @@ START_TEST(tells_why_requests_are_slow)
 }
 END_TEST
 
-TT_RUN_TESTS(rules_about_samples, rules_about_events, counts_promises, tells_why_requests_are_slow)
+TT_RUN_TESTS(rules_about_samples, rules_about_events, counts_promises,
+             tells_a_leak_from_garbage_and_from_a_cache, tells_why_requests_are_slow)

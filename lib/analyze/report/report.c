@@ -28,6 +28,32 @@ struct tt_hot_spot tt_split_hottest(const struct tt_trace *trace, const struct t
     return any.self >= tt_split_busy(split) / 4 ? any : (struct tt_hot_spot){0};
 }
 
+const struct tt_culprit *tt_costliest_plugin(const struct tt_trace *trace,
+                                             const struct tt_report *report)
+{
+    for (size_t i = 0; i < report->packages.list.count; i++)
+        if (tt_is_plugin(tt_frame_name(trace, report->packages.list.items[i].frame)))
+            return &report->packages.list.items[i];
+    return NULL;
+}
+
+const struct tt_thread_report *tt_starved_thread(const struct tt_report *report)
+{
+    for (size_t i = 0; i < report->threads.count; i++) {
+        const struct tt_thread_report *thread = &report->threads.items[i];
+        if (thread->cpu != TT_NONE && tt_split_busy(&thread->split) >= report->script_busy / 4)
+            return thread;
+    }
+    return NULL;
+}
+
+int64_t tt_unstarved(const struct tt_thread_report *thread, int64_t ns)
+{
+    if (!thread || thread->cpu == TT_NONE || ns <= 0)
+        return ns;
+    return tt_portion(ns, thread->cpu, tt_split_busy(&thread->split));
+}
+
 static int compare_threads(const void *a, const void *b, const void *context)
 {
     const struct tt_split *x = &((const struct tt_thread_report *)a)->split;
@@ -58,14 +84,18 @@ bool tt_report_measure(const struct tt_selection *selection, int64_t long_task_n
                        struct tt_report *report)
 {
     *report = (struct tt_report){long_task_ns};
+    struct tt_programs programs = {0};
     uint8_t *roles = tt_roles_of(selection->trace);
     bool ok = roles && tt_list_requests(selection, &report->requests) &&
+              tt_recognize_programs(selection->trace, &report->requests, &programs) &&
               tt_report_events(selection, roles, report) &&
+              tt_report_heap(selection, roles, &programs, &report->heap) &&
               tt_report_pool(selection, roles, &report->pool) &&
-              tt_report_threads(selection, roles, report) &&
+              tt_report_threads(selection, roles, &programs, report) &&
               SORT(report->threads, compare_threads) && SORT(report->long_tasks, compare_tasks) &&
               SORT(report->blocks, compare_tasks) && SORT(report->timings, compare_tallies);
     free(roles);
+    tt_programs_release(&programs);
     report->records_gc =
         report->gc.count || (report->threads.count && tt_trace_has_clock(selection->trace) &&
                              tt_records_gc(selection->trace));
@@ -81,5 +111,10 @@ void tt_report_release(struct tt_report *report)
     free(report->blocks.items);
     free(report->timings.items);
     free(report->requests.items);
+    free(report->hottest.list.items);
+    free(report->startup.list.items);
+    free(report->packages.list.items);
+    for (size_t i = 0; i < TT_TOPICS; i++)
+        free(report->topics[i].list.items);
     *report = (struct tt_report){0};
 }

@@ -17,11 +17,24 @@ int64_t tt_split_busy(const struct tt_split *split);
  */
 struct tt_hot_spot tt_split_hottest(const struct tt_trace *trace, const struct tt_split *split);
 
+/* A sample lasts until the next, but one before a long silence is no evidence of all that time. */
+struct tt_cost {
+    int64_t time; /* as every other command counts it */
+    int64_t seen; /* without the silences */
+};
+
+static inline void tt_cost_add(struct tt_cost *sum, struct tt_cost cost)
+{
+    *sum = (struct tt_cost){tt_add(sum->time, cost.time), tt_add(sum->seen, cost.seen)};
+}
+
 struct tt_thread_report {
     uint32_t thread;
     struct tt_split split;
-    int64_t unsampled; /* the part of its idle time that is gaps in a profile, or TT_NONE */
-    int64_t awaited;   /* of a worker: how long it ran while its process's main thread was idle */
+    int64_t unsampled;  /* the part of its idle time that is gaps in a profile, or TT_NONE */
+    int64_t awaited;    /* of a worker: how long it ran while its process's main thread was idle */
+    int64_t cpu;        /* if it was starved, the part of its busy time that it ran; or TT_NONE */
+    bool has_cpu_clock; /* which gave that figure; or else its samples did */
 };
 
 /* A long task, or a block of an event loop. */
@@ -29,8 +42,12 @@ struct tt_task {
     struct tt_interval interval; /* whole, whatever the window */
     uint32_t thread;
     uint32_t trigger; /* a string, or 0 */
+    uint32_t entry;   /* of a sampled block: the frame that `trigger` names */
     bool unfinished;
+    bool is_starved; /* as its thread was */
     struct tt_split split;
+    struct tt_hot_spot caller; /* see struct tt_activity: the one with the most time */
+    struct tt_cost work;       /* its busy time, start-up aside */
 };
 
 typedef TT_VECTOR(struct tt_task) tt_tasks;
@@ -40,10 +57,26 @@ struct tt_tally {
     int64_t count, total, max;
 };
 
-struct tt_topic_time {
-    int64_t total;
-    int64_t peak; /* of the pair below, which has the most */
-    uint32_t frame, caller;
+/* A function, a slice or a package's label, and what it cost. */
+struct tt_culprit {
+    struct tt_cost cost;
+    uint32_t frame;
+    uint32_t caller; /* under which much or all of that was, or 0 */
+};
+
+/* Costliest first. */
+struct tt_culprits {
+    struct tt_cost total;
+    TT_VECTOR(struct tt_culprit) list;
+};
+
+/* The heap that grew the most after start-up. Sizes are bytes in use after a collection. */
+struct tt_heap_growth {
+    bool is_recorded;
+    bool is_confirmed; /* `last` is no more than a full collection left */
+    int64_t first, middle, last;
+    int64_t allocated, survived; /* of all heaps: between minor collections, and after them */
+    struct tt_interval interval;
 };
 
 /* The type of interaction whose first handler was slowest against its later ones. */
@@ -59,22 +92,45 @@ struct tt_pool_use {
 
 struct tt_report {
     int64_t long_task_ns;
+    enum tt_program program;
     int64_t parts[TT_PARTS];                    /* of all selected threads */
     int64_t script_busy;                        /* of those that are main threads or run script */
     TT_VECTOR(struct tt_thread_report) threads; /* those that run script first, then the busiest */
     tt_tasks long_tasks, blocks;                /* longest first */
     TT_VECTOR(struct tt_tally) timings;         /* largest total first */
     tt_requests requests;
+    struct tt_culprits hottest; /* by self time */
 
+    /* `script_busy` is start-up and work. Start-up is listed by the package that was loading. */
+    struct tt_culprits startup;
+    struct tt_cost work;
+    /* These are parts of the work. A package's cost takes in its callees, but for the user's own.
+     */
+    struct tt_culprits topics[TT_TOPICS];
+    struct tt_culprits packages;
+
+    bool has_samples, has_tasks, has_sources;
+    bool has_loop; /* blocks would have been seen */
     bool records_gc;
     struct tt_tally gc;
     struct tt_tally minor_gc; /* and all sampled pauses, which cannot be told apart */
-    struct tt_tally startup;  /* of workerd's Workers; named for the slowest */
-    int64_t promises;         /* made, as Node's async hooks count them */
-    struct tt_topic_time topics[TT_TOPICS];
+    struct tt_heap_growth heap;
+    struct tt_tally worker_starts; /* of workerd's Workers; named for the slowest */
+    int64_t promises;              /* made, as Node's async hooks count them */
     struct tt_first_interaction interaction;
     struct tt_pool_use pool;
 };
+
+/* Of the report's packages, or NULL. */
+const struct tt_culprit *tt_costliest_plugin(const struct tt_trace *trace,
+                                             const struct tt_report *report);
+
+/* The starved thread that has much of the busy time of those that run script, or NULL. */
+const struct tt_thread_report *tt_starved_thread(const struct tt_report *report);
+
+/* How long `ns` of a thread's busy time would have been had it not been starved. `thread` may be
+ * NULL. */
+int64_t tt_unstarved(const struct tt_thread_report *thread, int64_t ns);
 
 /* The trace must have been read with `requests` and `findings` among its needs. Release `report`
  * even if this fails. */

@@ -3,11 +3,15 @@
 #ifndef TT_ANALYZE_REPORT_SECTIONS_H
 #define TT_ANALYZE_REPORT_SECTIONS_H
 
-#include "analyze/report/report.h"
+#include "analyze/report/cpu_use.h"
 
 /* event_totals.c: GC pauses, user timings, start-up, promises and interactions. */
 bool tt_report_events(const struct tt_selection *selection, const uint8_t *roles,
                       struct tt_report *report);
+
+/* heap_growth.c */
+bool tt_report_heap(const struct tt_selection *selection, const uint8_t *roles,
+                    const struct tt_programs *programs, struct tt_heap_growth *growth);
 
 /* thread_pool.c */
 bool tt_report_pool(const struct tt_selection *selection, const uint8_t *roles,
@@ -20,11 +24,11 @@ bool tt_report_long_tasks(const struct tt_selection *selection, const uint8_t *r
 /* event_loop.c: likewise its blocks. `busy` gets the time in which the thread's CPU clock shows
  * that it was at work, if it does. Needs the report's requests. */
 bool tt_report_loop(const struct tt_selection *selection, const uint8_t *roles, uint32_t track,
-                    struct tt_report *report, struct tt_window *busy);
+                    const struct tt_cpu_use *cpu, struct tt_report *report, struct tt_window *busy);
 
 /* threads.c: all the splits, and the time in each topic. */
 bool tt_report_threads(const struct tt_selection *selection, const uint8_t *roles,
-                       struct tt_report *report);
+                       const struct tt_programs *programs, struct tt_report *report);
 
 /* workers.c: sets each thread's `awaited`. */
 bool tt_report_workers(struct tt_activities *activities, struct tt_report *report);

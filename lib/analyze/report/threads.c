@@ -1,10 +1,11 @@
-/* One walk of each thread gives its split, those of its long tasks, and the time in each topic. */
+/* One walk of each thread gives its split, those of its long tasks, and the costs of its work. */
 #include "analyze/inventory.h"
+#include "analyze/report/costs.h"
 #include "analyze/report/sections.h"
 #include "runtime/classify.h"
 #include "runtime/node.h"
 
-/* Self time by frame, to find the hottest of a split. */
+/* Time by frame, to find the one with the most. */
 struct self_times {
     int64_t *self;
     tt_ids frames; /* that have any */
@@ -14,39 +15,44 @@ struct self_times {
 struct task_cursor {
     tt_tasks *tasks;
     size_t next;
-    struct self_times self_times;
+    struct self_times self_times, caller_times;
 };
 
 struct totals {
     const struct tt_selection *selection;
     struct tt_report *report;
     struct tt_activities activities;
-    int64_t first_request;
-    struct tt_map pair_indexes; /* from 1, by topic, frame and caller */
-    tt_integers pair_times;
+    struct tt_cost_counter costs;
     bool ok;
 
     /* Of the current thread. */
-    bool is_main, has_pause_slices;
+    bool has_pause_slices;
     struct tt_split split;
     struct self_times self_times;
     struct task_cursor long_tasks, blocks;
+    struct tt_cpu_use cpu;
     struct tt_window cpu_busy; /* when it was at work with no slice to show for it */
     size_t next_cpu_busy;
     int64_t until, gc_pause;
 };
 
+static void add_to_frame(struct totals *totals, struct self_times *self_times, uint32_t frame,
+                         int64_t ns, struct tt_hot_spot *hottest)
+{
+    if (!frame || !ns)
+        return;
+    int64_t *self = &self_times->self[frame];
+    totals->ok &= *self || TT_PUSH(&self_times->frames, frame);
+    *self = tt_add(*self, ns);
+    if (*self > hottest->self)
+        *hottest = (struct tt_hot_spot){frame, *self};
+}
+
 static void add_to_split(struct totals *totals, struct self_times *self_times,
                          struct tt_split *split, const struct tt_activity *activity, int64_t ns)
 {
     split->parts[activity->part] = tt_add(split->parts[activity->part], ns);
-    if (!activity->frame || !ns)
-        return;
-    int64_t *self = &self_times->self[activity->frame];
-    totals->ok &= *self || TT_PUSH(&self_times->frames, activity->frame);
-    *self = tt_add(*self, ns);
-    if (*self > split->hottest[activity->part].self)
-        split->hottest[activity->part] = (struct tt_hot_spot){activity->frame, *self};
+    add_to_frame(totals, self_times, activity->frame, ns, &split->hottest[activity->part]);
 }
 
 static void clear(struct self_times *self_times)
@@ -55,57 +61,36 @@ static void clear(struct self_times *self_times)
         self_times->self[TT_LAST(&self_times->frames)] = 0;
 }
 
+static void leave_task(struct task_cursor *cursor)
+{
+    clear(&cursor->self_times);
+    clear(&cursor->caller_times);
+}
+
+static void add_to_task(struct totals *totals, struct task_cursor *cursor,
+                        struct tt_interval interval, const struct tt_activity *activity)
+{
+    struct tt_task *task = &cursor->tasks->items[cursor->next];
+    struct tt_cost cost = tt_cost_of(&totals->cpu, interval);
+    add_to_split(totals, &cursor->self_times, &task->split, activity, cost.time);
+    add_to_frame(totals, &cursor->caller_times, activity->caller, cost.time, &task->caller);
+    if (activity->part != TT_PART_IDLE && !tt_is_startup(&totals->costs, interval.start, activity))
+        tt_cost_add(&task->work, cost);
+}
+
 static void add_to_tasks(struct totals *totals, struct task_cursor *cursor,
                          struct tt_interval interval, const struct tt_activity *activity)
 {
     for (; cursor->next < cursor->tasks->count; cursor->next++) {
-        struct tt_task *task = &cursor->tasks->items[cursor->next];
-        struct tt_interval common = {TT_MAX(interval.start, task->interval.start),
-                                     TT_MIN(interval.end, task->interval.end)};
+        struct tt_interval whole = cursor->tasks->items[cursor->next].interval;
+        struct tt_interval common = {TT_MAX(interval.start, whole.start),
+                                     TT_MIN(interval.end, whole.end)};
         if (common.start < common.end)
-            add_to_split(totals, &cursor->self_times, &task->split, activity,
-                         tt_window_overlap(&totals->selection->window, common));
-        if (interval.end < task->interval.end)
+            add_to_task(totals, cursor, common, activity);
+        if (interval.end < whole.end)
             return;
-        clear(&cursor->self_times);
+        leave_task(cursor);
     }
-}
-
-static void add_to_topic(struct totals *totals, enum tt_topic topic, uint32_t frame,
-                         uint32_t caller, int64_t ns)
-{
-    struct tt_key key = {topic, frame, caller};
-    uint32_t index = tt_map_get(&totals->pair_indexes, key);
-    if (!index) {
-        index = (uint32_t)totals->pair_times.count + 1;
-        totals->ok &=
-            TT_PUSH(&totals->pair_times, 0) && tt_map_put(&totals->pair_indexes, key, index);
-    }
-    if (!totals->ok)
-        return;
-    struct tt_topic_time *time = &totals->report->topics[topic];
-    int64_t *pair = &totals->pair_times.items[index - 1];
-    *pair = tt_add(*pair, ns);
-    time->total = tt_add(time->total, ns);
-    if (*pair > time->peak)
-        *time = (struct tt_topic_time){time->total, *pair, frame, caller == frame ? 0 : caller};
-}
-
-static void add_to_topics(struct totals *totals, int64_t ts, const struct tt_activity *activity,
-                          int64_t ns)
-{
-    /* A slice has no stack to say that it is part of start-up. */
-    bool is_early_io =
-        activity->topic == TT_TOPIC_SYNC_CALL && ts < totals->first_request &&
-        totals->selection->trace->frames.items[activity->topic_frame].type == TT_FRAME_EVENT;
-    if (activity->topic && activity->topic < TT_TOPIC_WASM_GLUE && !is_early_io)
-        add_to_topic(totals, activity->topic, activity->topic_frame, activity->caller, ns);
-    if (activity->part == TT_PART_BOUNDARY)
-        add_to_topic(totals, TT_TOPIC_BOUNDARY, activity->frame, 0, ns);
-    else if (activity->part == TT_PART_COMPILE && totals->is_main)
-        add_to_topic(totals, TT_TOPIC_COMPILE, activity->frame, 0, ns);
-    else if (activity->part == TT_PART_GC && activity->caller)
-        add_to_topic(totals, TT_TOPIC_GC, activity->caller, 0, ns);
 }
 
 /* In a profile, a pause is a run of samples in the collector. */
@@ -131,13 +116,15 @@ static void add_sampled_gc(struct totals *totals, const struct tt_activity *acti
 static void add_time(struct totals *totals, struct tt_interval interval,
                      const struct tt_activity *activity)
 {
-    int64_t ns = tt_window_overlap(&totals->selection->window, interval);
-    add_to_split(totals, &totals->self_times, &totals->split, activity, ns);
+    struct tt_cost cost = tt_cost_of(&totals->cpu, interval);
+    add_to_split(totals, &totals->self_times, &totals->split, activity, cost.time);
     add_to_tasks(totals, &totals->long_tasks, interval, activity);
     add_to_tasks(totals, &totals->blocks, interval, activity);
-    add_sampled_gc(totals, activity, ns);
-    if (ns)
-        add_to_topics(totals, interval.start, activity, ns);
+    add_sampled_gc(totals, activity, cost.time);
+    if (cost.time && activity->part != TT_PART_IDLE) {
+        tt_cpu_use_add(&totals->cpu, interval, cost, activity->topic == TT_TOPIC_SYNC_CALL);
+        tt_count_cost(&totals->costs, interval.start, activity, cost);
+    }
 }
 
 /* Where no slice is open, the CPU clock may still show work, though not what it was. */
@@ -183,13 +170,15 @@ static bool measure_track(struct totals *totals, const uint8_t *roles, uint32_t 
 {
     struct tt_report *report = totals->report;
     struct tt_window *cpu_busy = &totals->cpu_busy;
+    bool has_own_tasks = totals->costs.phases.program == TT_PROGRAM_PAGE;
     totals->long_tasks.next = report->long_tasks.count;
     totals->blocks.next = report->blocks.count;
     totals->next_cpu_busy = 0;
     totals->gc_pause = 0;
     totals->until = TT_NONE;
     bool ok = tt_report_long_tasks(totals->selection, roles, track, report) &&
-              tt_report_loop(totals->selection, roles, track, report, cpu_busy) &&
+              (has_own_tasks ||
+               tt_report_loop(totals->selection, roles, track, &totals->cpu, report, cpu_busy)) &&
               tt_each_activity(&totals->activities, track, visit, totals);
     if (ok && cpu_busy->parts.count) {
         struct tt_interval rest = {
@@ -198,69 +187,93 @@ static bool measure_track(struct totals *totals, const uint8_t *roles, uint32_t 
         if (rest.start < rest.end)
             add_time_outside_slices(totals, rest);
     }
-    clear(&totals->long_tasks.self_times);
-    clear(&totals->blocks.self_times);
+    leave_task(&totals->long_tasks);
+    leave_task(&totals->blocks);
     tt_window_release(cpu_busy);
     return ok && totals->ok;
 }
 
-static bool measure_thread(struct totals *totals, const uint8_t *roles, uint32_t thread)
+/* What was start-up, silence or a wait for a CPU is no block, and a command has nobody to block. */
+static void keep_true_blocks(const struct totals *totals, const struct tt_thread_report *thread,
+                             size_t first)
 {
-    struct tt_report *report = totals->report;
-    const struct tt_thread *record = &totals->selection->trace->threads.items[thread];
-    struct tt_split *split = &totals->split;
-    *split = (struct tt_split){0};
-    totals->is_main = record->is_main;
-    totals->has_pause_slices =
-        tt_thread_is_fully_sampled(record) && totals->selection->timeline.events;
-    if (!measure_track(totals, roles, record->track))
-        return false;
-    clear(&totals->self_times);
-    int64_t busy = tt_split_busy(split);
-    if (!busy && !split->parts[TT_PART_IDLE])
-        return true;
-    for (int part = 0; part < TT_PARTS; part++)
-        report->parts[part] = tt_add(report->parts[part], split->parts[part]);
-    if (record->is_main || tt_split_runs_script(split))
-        report->script_busy = tt_add(report->script_busy, busy);
-    return TT_PUSH(
-        &report->threads,
-        (struct tt_thread_report){thread, *split, tt_unsampled_time(totals->selection, thread)});
+    tt_tasks *blocks = &totals->report->blocks;
+    size_t kept = first;
+    for (size_t i = first; i < blocks->count; i++) {
+        struct tt_task block = blocks->items[i];
+        int64_t whole = tt_subtract(block.interval.end, block.interval.start);
+        int64_t shown = tt_window_overlap(&totals->selection->window, block.interval);
+        /* A block that only the clock shows has no samples to discount. */
+        int64_t sure = block.entry ? block.work.seen : tt_unstarved(thread, block.work.time);
+        if (totals->costs.phases.program != TT_PROGRAM_COMMAND && shown &&
+            sure > tt_portion(totals->report->long_task_ns, shown, whole))
+            blocks->items[kept++] = block;
+    }
+    blocks->count = kept;
 }
 
-static int64_t first_request_served(const tt_requests *requests)
+static bool add_thread(struct totals *totals, struct tt_thread_report thread, bool runs_script)
 {
-    int64_t first = INT64_MAX;
-    for (size_t i = 0; i < requests->count; i++)
-        first = requests->items[i].outgoing ? first : TT_MIN(first, requests->items[i].ts);
-    return first;
+    struct tt_report *report = totals->report;
+    for (int part = 0; part < TT_PARTS; part++)
+        report->parts[part] = tt_add(report->parts[part], thread.split.parts[part]);
+    if (runs_script)
+        report->script_busy = tt_add(report->script_busy, tt_split_busy(&thread.split));
+    report->program = TT_MAX(report->program, totals->costs.phases.program);
+    return TT_PUSH(&report->threads, thread);
+}
+
+static bool measure_thread(struct totals *totals, const uint8_t *roles, uint32_t id)
+{
+    struct tt_report *report = totals->report;
+    const struct tt_selection *selection = totals->selection;
+    const struct tt_thread *record = &selection->trace->threads.items[id];
+    size_t first_task = report->long_tasks.count, first_block = report->blocks.count;
+    totals->split = (struct tt_split){0};
+    totals->has_pause_slices = tt_thread_is_fully_sampled(record) && selection->timeline.events;
+    report->has_samples |= record->samples.count && selection->timeline.samples;
+    tt_begin_thread_costs(&totals->costs, id);
+    if (!tt_cpu_use_begin(&totals->cpu, id) || !measure_track(totals, roles, record->track))
+        return false;
+    clear(&totals->self_times);
+
+    struct tt_thread_report thread = {id, totals->split, tt_unsampled_time(selection, id),
+                                      .cpu = TT_NONE};
+    bool runs_script = record->is_main || tt_split_runs_script(&thread.split);
+    if (runs_script)
+        tt_judge_starvation(&totals->cpu, &thread);
+    tt_end_thread_costs(&totals->costs, runs_script);
+    keep_true_blocks(totals, &thread, first_block);
+    for (size_t i = first_task; i < report->long_tasks.count; i++)
+        report->long_tasks.items[i].is_starved = thread.cpu != TT_NONE;
+    bool is_empty = !tt_split_busy(&thread.split) && !thread.split.parts[TT_PART_IDLE];
+    return is_empty || add_thread(totals, thread, runs_script);
 }
 
 bool tt_report_threads(const struct tt_selection *selection, const uint8_t *roles,
-                       struct tt_report *report)
+                       const struct tt_programs *programs, struct tt_report *report)
 {
     const struct tt_trace *trace = selection->trace;
-    struct totals totals = {selection,
-                            report,
-                            .first_request = first_request_served(&report->requests),
-                            .ok = true,
-                            .long_tasks = {&report->long_tasks},
+    struct totals totals = {selection, report, .ok = true, .long_tasks = {&report->long_tasks},
                             .blocks = {&report->blocks}};
     struct self_times *all_self_times[] = {&totals.self_times, &totals.long_tasks.self_times,
-                                           &totals.blocks.self_times};
-    bool ok = tt_activities_init(&totals.activities, selection);
+                                           &totals.long_tasks.caller_times,
+                                           &totals.blocks.self_times, &totals.blocks.caller_times};
+    bool ok = tt_activities_init(&totals.activities, selection, programs) &&
+              tt_cost_counter_init(&totals.costs, &totals.activities, report) &&
+              tt_cpu_use_init(&totals.cpu, selection);
     for (size_t i = 0; ok && i < TT_COUNT(all_self_times); i++)
         ok = (all_self_times[i]->self = tt_allocate(trace->frames.count, sizeof(int64_t))) != NULL;
     for (uint32_t thread = 1; ok && thread < trace->threads.count; thread++)
         if (selection->tracks[trace->threads.items[thread].track])
             ok = measure_thread(&totals, roles, thread);
-    ok = ok && tt_report_workers(&totals.activities, report);
+    ok = ok && tt_report_workers(&totals.activities, report) && tt_rank_costs(&totals.costs);
     for (size_t i = 0; i < TT_COUNT(all_self_times); i++) {
         free(all_self_times[i]->self);
         free(all_self_times[i]->frames.items);
     }
-    tt_map_release(&totals.pair_indexes);
-    free(totals.pair_times.items);
+    tt_cpu_use_release(&totals.cpu);
+    tt_cost_counter_release(&totals.costs);
     tt_activities_release(&totals.activities);
     return ok;
 }
