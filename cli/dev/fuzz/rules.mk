@@ -91,9 +91,13 @@ $(FUZZ_TARGETS:%=fuzz-replay-%): fuzz-replay-%: $(BUILD)/seeds/%
 	@echo "fuzz-replay: $*: $$(grep -c '^Executed' $<.log) inputs"
 
 COVERAGE_FLOOR = 90
+WITH_COVERAGE = BUILD=$(BUILD)/coverage CC=gcc CFLAGS='-O0 --coverage -fprofile-update=atomic'
 
+# gcov derives some counts from others, and gives a negative one for a branch that a thread was in
+# when its process ended. Only lines are judged.
 coverage:
 	@mkdir -p $(BUILD)/coverage && find $(BUILD)/coverage -name '*.gcda' -delete
-	$(MAKE) BUILD=$(BUILD)/coverage CC=gcc CFLAGS='-O0 --coverage -fprofile-update=atomic' check
-	gcovr --root . --filter lib/ --exclude lib/testing/ --exclude '.*_test\.c' \
-	    --sort-percentage --fail-under-line $(COVERAGE_FLOOR) $(BUILD)/coverage
+	$(MAKE) $(WITH_COVERAGE) check
+	$(MAKE) $(WITH_COVERAGE) check-record
+	gcovr --gcov-ignore-parse-errors --root . --filter lib/ --exclude lib/testing/ \
+	    --exclude '.*_test\.c' --sort-percentage --fail-under-line $(COVERAGE_FLOOR) $(BUILD)/coverage
