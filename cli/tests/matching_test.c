@@ -170,6 +170,18 @@ START_TEST(a_new_anonymous_function_may_stand_where_another_was)
 }
 END_TEST
 
+/* These were once counted as more runs of the function than there are. */
+START_TEST(a_baseline_may_give_a_function_keys_that_it_has_no_use_for)
+{
+    WRITE_SIDE("base", {"f", 100, 1}, {"g", 200, 2}, {"h", 300, 3}, {"i", 400, 4});
+    shell_output("trace-tool check -q --summarize $TMP/base | "
+                 "sed 's/\"name\": \"\\([ghi]\\)\"/\"name\": \"f\", \"method\": \"\\1\"/; "
+                 "/\"caller\": \"/s/\"name\": \"f\", \"method\"/\"name\"/' >$TMP/baseline");
+    WRITE_SIDE("new", {"f", 100, 1});
+    tt_assert_holds(rows_of("$TMP/baseline $TMP/new"), "f /app/a.js:1 100 100 same\n");
+}
+END_TEST
+
 static void write_packages(const char *side, int ms)
 {
     struct function functions[41] = {{"work", 1000, 1}};
@@ -205,5 +217,6 @@ TT_RUN_TESTS(a_renamed_or_moved_function_is_no_regression, a_new_name_hides_no_g
              one_anonymous_function_does_not_hide_behind_another,
              anonymous_functions_may_shift_to_each_others_lines,
              a_new_anonymous_function_may_stand_where_another_was,
+             a_baseline_may_give_a_function_keys_that_it_has_no_use_for,
              the_small_functions_of_one_package_do_not_hide_behind_another,
              a_pattern_judges_every_function)

@@ -37,7 +37,7 @@ struct matcher {
     struct tt_side sides[SIDES];
     struct function *functions; /* by entity */
     tt_ids lists[SIDES];        /* of the entities that are being matched */
-    tt_ids name_sides;          /* by string: a bit for each side with a function of that name */
+    uint8_t *name_sides;        /* by string: a bit for each side with a function of that name */
 };
 
 static struct tt_entity *entity_at(const struct matcher *matcher, uint32_t index)
@@ -54,10 +54,12 @@ static const struct sighting *sighting_of(const struct matcher *matcher, uint32_
 /* The index of the function that an entity is, or is a caller of, from 1. */
 static uint32_t find_function(const struct matcher *matcher, const struct tt_entity *entity)
 {
+    if (entity->key.view != matcher->view || !tt_entity_kind_is_of_function(entity->key.kind))
+        return 0;
     const struct tt_entity *function =
-        entity->key.view == matcher->view && tt_entity_kind_is_of_function(entity->key.kind)
+        tt_entity_kind_is_caller(entity->key.kind)
             ? tt_summary_find(matcher->summary, tt_function_key(entity->key))
-            : NULL;
+            : entity;
     return function ? (uint32_t)(function - matcher->summary->entities.items) + 1 : 0;
 }
 
@@ -95,8 +97,8 @@ static void sight_caller(const struct matcher *matcher, const struct tt_entity *
 static bool survey(struct matcher *matcher)
 {
     double *scratch = tt_allocate(matcher->summary->runs.count, sizeof *scratch);
-    bool ok =
-        scratch && TT_EXTEND(&matcher->name_sides, matcher->summary->strings.strings.count + 1);
+    matcher->name_sides = tt_allocate(matcher->summary->strings.strings.count + 1, 1);
+    bool ok = scratch && matcher->name_sides;
     for (uint32_t i = 0; ok && i < matcher->summary->entities.count; i++) {
         const struct tt_entity *entity = entity_at(matcher, i);
         uint32_t function = find_function(matcher, entity);
@@ -106,7 +108,7 @@ static bool survey(struct matcher *matcher)
                 sight_caller(matcher, entity, matcher->sides[side], sighting);
             } else {
                 sight_function(matcher, entity, matcher->sides[side], sighting, scratch);
-                matcher->name_sides.items[entity->key.name] |= sighting->runs ? 1U << side : 0;
+                matcher->name_sides[entity->key.name] |= sighting->runs ? 1U << side : 0;
             }
         }
     }
@@ -118,7 +120,7 @@ static bool survey(struct matcher *matcher)
 static bool have_like_callers(const struct matcher *matcher, const struct sighting *old,
                               const struct sighting *new)
 {
-    const uint32_t *sides = matcher->name_sides.items;
+    const uint8_t *sides = matcher->name_sides;
     return old->caller == new->caller ||
            (sides[old->caller] == 1U << BASE && sides[new->caller] == 1U << NEW);
 }
@@ -185,8 +187,9 @@ static bool is_unsteady(const struct matcher *matcher, uint32_t index, enum side
 static bool match_script(struct matcher *matcher, const uint32_t *parts, size_t count)
 {
     struct tt_entity_key key = entity_at(matcher, *parts)->key;
-    struct tt_entity whole = {{key.view, TT_ENTITY_FUNCTION, key.name, key.script}};
-    uint32_t sum = find_function(matcher, &whole);
+    const struct tt_entity *sum =
+        tt_summary_find(matcher->summary,
+                        (struct tt_entity_key){key.view, TT_ENTITY_FUNCTION, key.name, key.script});
     for (enum side side = BASE; side < SIDES; side++) {
         matcher->lists[side].count = 0;
         for (size_t i = 0; i < count; i++) {
@@ -199,7 +202,7 @@ static bool match_script(struct matcher *matcher, const uint32_t *parts, size_t 
     }
     if (!sum || has_too_many_pairs(matcher))
         return true;
-    entity_at(matcher, sum - 1)->is_told_apart = true;
+    entity_at(matcher, (uint32_t)(sum - matcher->summary->entities.items))->is_told_apart = true;
     for (size_t i = 0; i < count; i++)
         entity_at(matcher, parts[i])->is_told_apart = true;
     return tt_align((struct tt_alignment){matcher->lists[BASE].count, matcher->lists[NEW].count,
@@ -327,7 +330,7 @@ static bool list_new_names(const struct matcher *matcher, struct tt_id_map *name
 {
     for (uint32_t i = 0; i < matcher->summary->entities.count; i++) {
         uint32_t name = entity_at(matcher, i)->key.name, to = matcher->functions[i].counterpart;
-        if (to && matcher->name_sides.items[name] == 1U << BASE &&
+        if (to && matcher->name_sides[name] == 1U << BASE &&
             !tt_id_map_put(names, name, entity_at(matcher, to - 1)->key.name))
             return false;
     }
@@ -409,6 +412,6 @@ bool tt_match_counterparts(struct tt_summary *summary, uint32_t view, struct tt_
     free(matcher.functions);
     free(matcher.lists[BASE].items);
     free(matcher.lists[NEW].items);
-    free(matcher.name_sides.items);
+    free(matcher.name_sides);
     return ok;
 }
