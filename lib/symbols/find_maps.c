@@ -137,8 +137,9 @@ static bool read_map(struct tt_trace *trace, const char *path, struct tt_source_
 static bool is_named_for(const struct tt_trace *trace, const struct tt_unit *unit, const char *path)
 {
     struct tt_str name = tt_last_part(tt_str_of(path));
-    return tt_str_equal(tt_last_part(without_map_ending(path)), file_name_of(trace, unit->url)) ||
-           tt_str_equal(name, file_name_of(trace, unit->map_url));
+    return tt_same_unescaped(tt_last_part(without_map_ending(path)),
+                             file_name_of(trace, unit->url)) ||
+           tt_same_unescaped(name, file_name_of(trace, unit->map_url));
 }
 
 /* A map that the user names is read whether or not it is wanted, and may say whose it is. */
@@ -150,8 +151,9 @@ static void offer_named_map(const struct finder *finder, const char *path)
     struct tt_str file = tt_last_part(tt_pool_get(&map.strings, map.file));
     for (size_t i = 0; is_read && i < finder->units->count; i++) {
         struct tt_unit *unit = &finder->units->items[i];
-        if (wants_map(unit) && (is_named_for(trace, unit, path) ||
-                                (file.len && tt_str_equal(file, file_name_of(trace, unit->url)))))
+        if (wants_map(unit) &&
+            (is_named_for(trace, unit, path) ||
+             (file.len && tt_same_unescaped(file, file_name_of(trace, unit->url)))))
             offer_from_symbol_path(trace, unit, path, &map);
     }
     tt_source_map_release(&map);
@@ -174,9 +176,11 @@ static int64_t common_end(struct tt_str a, struct tt_str b)
 static void search_symbol_path(const struct finder *finder, struct tt_unit *unit)
 {
     struct tt_trace *trace = finder->trace;
-    struct tt_str url = tt_url_path(tt_trace_text(trace, unit->url));
+    struct tt_output path = {.descriptor = TT_TO_MEMORY};
+    tt_write_unescaped(&path, tt_url_path(tt_trace_text(trace, unit->url)));
+    struct tt_str url = tt_output_text(&path);
     TT_VECTOR(struct candidate) found = {0};
-    bool ok = true;
+    bool ok = !path.failure;
     for (size_t i = 0; ok && i < finder->symbol_path->files.count; i++) {
         const struct tt_symbol_file *file = &finder->symbol_path->files.items[i];
         bool is_new =
@@ -199,6 +203,7 @@ static void search_symbol_path(const struct finder *finder, struct tt_unit *unit
         tt_source_map_release(&map);
     }
     free(found.items);
+    tt_output_release(&path);
 }
 
 static void search_default_paths(struct tt_trace *trace, struct tt_unit *unit)
@@ -286,7 +291,7 @@ bool tt_find_maps(struct tt_trace *trace, const struct tt_symbol_path *symbol_pa
         if (symbol_path->files.items[i].type == TT_SYMBOLS_MAP && symbol_path->files.items[i].named)
             offer_named_map(&finder, symbol_path->files.items[i].path);
     for (size_t i = 0; i < units->count; i++) {
-        if (wants_map(&units->items[i]))
+        if (wants_map(&units->items[i]) && symbol_path->files.count)
             search_symbol_path(&finder, &units->items[i]);
         used |= units->items[i].renamed;
     }

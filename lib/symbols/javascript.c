@@ -4,8 +4,9 @@
 
 enum { BEYOND_ASCII = 0x7F };
 
-/* How far a few tokens may stretch. It bounds the work for each function, whatever the script. */
-enum { REACH = 256 };
+/* How far a few tokens may stretch, and an expression. They bound the work for each function,
+ * whatever the script. */
+enum { REACH = 256, EXPRESSION_REACH = 4096 };
 
 static bool is_space(char c)
 {
@@ -25,6 +26,25 @@ static struct tt_str without_end_space(struct tt_str text)
     return text;
 }
 
+/* What follows the last opening of a comment with # or @ in `line`, up to the comment's end. */
+static struct tt_str last_directive(struct tt_str line)
+{
+    for (size_t at = line.len; at >= strlen("//#"); at--) {
+        const char *opening = line.ptr + at - strlen("//#");
+        if (opening[0] != '/' || (opening[2] != '#' && opening[2] != '@'))
+            continue;
+        struct tt_str content = tt_str_after(line, at);
+        if (opening[1] == '*' && tt_str_ends_with(content, "*/"))
+            content.len -= strlen("*/");
+        else if (opening[1] != '/')
+            continue;
+        /* A URL can have such an opening in it, as in "webpack:///@scope/a.map". */
+        if (opening == line.ptr || (opening[-1] != '/' && opening[-1] != ':'))
+            return tt_str_trim(content);
+    }
+    return tt_str_of("");
+}
+
 struct tt_str tt_script_comment(struct tt_str text, const char *key)
 {
     enum { LINES_SEARCHED = 4 };
@@ -33,9 +53,8 @@ struct tt_str tt_script_comment(struct tt_str text, const char *key)
         while (text.len && text.ptr[text.len - 1] != '\n')
             text.len--;
         /* A value has no space in it, so only the last comment of a line can have one. */
-        struct tt_str line = {text.ptr + text.len, end - text.len}, value = {0}, name;
-        for (const char *found; (found = tt_str_find(line, "//# "));)
-            value = line = tt_str_after(line, (size_t)(found - line.ptr) + strlen("//# "));
+        struct tt_str line = {text.ptr + text.len, end - text.len};
+        struct tt_str value = last_directive(line), name;
         /* A quote means that this is text in a string, such as a bundler's own. */
         if (tt_str_split(&value, '=', &name) && tt_str_is(name, key) &&
             !tt_str_matches(value, "*\"*,*'*,*`*,* *"))
@@ -90,15 +109,24 @@ void tt_script_release(struct tt_script *script)
     *script = (struct tt_script){0};
 }
 
+static size_t offset_of(const struct tt_script *script, struct tt_position position)
+{
+    return script->line_starts.items[position.line] + position.column;
+}
+
+static bool has_position(const struct tt_script *script, struct tt_position position)
+{
+    return (size_t)position.line + 1 < script->line_starts.count &&
+           offset_of(script, position) < script->line_starts.items[position.line + 1];
+}
+
 /* V8 places a function at its parameters: a parenthesis, or an arrow's only one, or its "async".
  * What a class has without writing it, it places at "class", a field, or the brace. */
 bool tt_script_has_function(const struct tt_script *script, struct tt_position function)
 {
-    if ((size_t)function.line + 1 >= script->line_starts.count)
+    if (!has_position(script, function))
         return false;
-    size_t at = script->line_starts.items[function.line] + function.column;
-    if (at >= script->line_starts.items[function.line + 1])
-        return false;
+    size_t at = offset_of(script, function);
     const char *units = script->units.items;
     return units[at] == '(' || units[at] == '{' ||
            (is_in_word(units[at]) && !(at && is_in_word(units[at - 1])));
@@ -186,35 +214,132 @@ static const char *class_name_before(const struct tt_script *script, size_t at, 
     return NULL;
 }
 
+static struct tt_position position_of(const struct tt_script *script, const char *unit)
+{
+    size_t at = (size_t)(unit - script->units.items);
+    uint32_t line = (uint32_t)count_through(&script->line_starts, at) - 1;
+    return (struct tt_position){line, (uint32_t)(at - script->line_starts.items[line])};
+}
+
 bool tt_script_find_name(const struct tt_script *script, struct tt_position function,
                          struct tt_str name, struct tt_position *found)
 {
-    const size_t *line_starts = script->line_starts.items;
-    size_t start = line_starts[function.line] + function.column;
+    size_t start = offset_of(script, function);
     struct tt_str before = text_before(script, start, REACH);
     const char *spelled = tt_str_is(read_last_token(&before), "constructor")
                               ? class_name_before(script, start, name)
                               : name_before(script, start, name);
-    if (!spelled)
-        return false;
-    size_t at = (size_t)(spelled - script->units.items);
-    found->line = (uint32_t)count_through(&script->line_starts, at) - 1;
-    found->column = (uint32_t)(at - line_starts[found->line]);
-    return true;
+    if (spelled)
+        *found = position_of(script, spelled);
+    return spelled != NULL;
 }
 
-bool tt_script_is_variable(const struct tt_script *script, struct tt_position name)
+static bool is_one_of(struct tt_str token, const char *characters)
+{
+    return token.len == 1 && token.ptr[0] && strchr(characters, token.ptr[0]);
+}
+
+/* Whether the token that ends `before` gives a value to the word in front of it. */
+static bool assigns(struct tt_str token, struct tt_str before)
+{
+    struct tt_str word = read_last_token(&before);
+    if (!word.len || !is_in_word(word.ptr[0]))
+        return false;
+    if (tt_str_is(token, "="))
+        return token.ptr[1] != '=' && token.ptr[1] != '>';
+    return tt_str_is(token, ":") && is_one_of(read_last_token(&before), "{,");
+}
+
+/* Whether a statement ends after `token` with no semicolon, given the one that follows it. */
+static bool ends_statement(struct tt_str token, struct tt_str next)
+{
+    return token.len && (is_in_word(*token.ptr) || is_one_of(token, ")]}'\"`")) &&
+           is_in_word(*next.ptr) && memchr(token.ptr, '\n', (size_t)(next.ptr - token.ptr));
+}
+
+struct tt_str tt_script_find_target(const struct tt_script *script, struct tt_position function,
+                                    struct tt_position *found)
+{
+    struct tt_str before = text_before(script, offset_of(script, function), EXPRESSION_REACH);
+    struct tt_str next = text_after(script, offset_of(script, function), 1);
+    for (int depth = 0; before.len;) {
+        struct tt_str token = read_last_token(&before);
+        if (!depth && assigns(token, before)) {
+            struct tt_str word = read_last_token(&before);
+            *found = position_of(script, word.ptr);
+            return word;
+        }
+        if (!depth && (is_one_of(token, ";{") || ends_statement(token, next)))
+            break;
+        next = token;
+        depth += is_one_of(token, ")]}") - (depth && is_one_of(token, "([{"));
+    }
+    return tt_str_of("");
+}
+
+bool tt_script_declares(const struct tt_script *script, struct tt_position start,
+                        struct tt_str name)
+{
+    if (!has_position(script, start) || is_space(script->units.items[offset_of(script, start)]))
+        return false;
+    struct tt_str after = text_after(script, offset_of(script, start), name.len + REACH), token;
+    do
+        token = read_token(&after);
+    while (!tt_str_equal(token, name) &&
+           (tt_str_is(token, "*") ||
+            tt_str_matches(token, "static,async,public,protected,private,override")));
+    bool are_private = tt_str_starts_with(name, "#") && tt_str_starts_with(token, "#");
+    return (are_private || tt_str_equal(token, name)) && is_one_of(read_token(&after), "(<");
+}
+
+static bool starts_with_arrow(struct tt_str text)
+{
+    return tt_str_is(read_token(&text), "=") && tt_str_starts_with(text, ">");
+}
+
+/* `text` follows an opening parenthesis. TypeScript may give a type before the arrow. */
+static bool holds_arrow_parameters(struct tt_str text)
+{
+    for (int depth = 1; depth && text.len;) {
+        struct tt_str token = read_token(&text);
+        depth += tt_str_is(token, "(") - tt_str_is(token, ")");
+    }
+    return starts_with_arrow(text) || tt_str_is(read_token(&text), ":");
+}
+
+bool tt_script_starts_function(const struct tt_script *script, struct tt_position position)
+{
+    if (!tt_script_has_function(script, position))
+        return false;
+    struct tt_str before = text_before(script, offset_of(script, position), REACH);
+    struct tt_str after = text_after(script, offset_of(script, position), REACH);
+    struct tt_str previous = read_last_token(&before), token = read_token(&after);
+    if (tt_str_matches(token, "async,function,class") || starts_with_arrow(after))
+        return true;
+    if (!tt_str_is(token, "("))
+        return tt_str_is(previous, "(") && holds_arrow_parameters(after);
+    if (tt_str_is(previous, "*"))
+        previous = read_last_token(&before);
+    return tt_str_is(previous, "function") || holds_arrow_parameters(after);
+}
+
+bool tt_script_is_variable(const struct tt_script *script, struct tt_position name,
+                           bool of_expression)
 {
     if (!tt_script_has_function(script, name))
         return false;
-    struct tt_str after =
-        text_after(script, script->line_starts.items[name.line] + name.column, REACH);
+    struct tt_str before = text_before(script, offset_of(script, name), REACH);
+    struct tt_str after = text_after(script, offset_of(script, name), REACH);
     read_token(&after);
-    struct tt_str next = read_token(&after);
-    if (tt_str_is(next, "=")) {
-        bool is_function = tt_str_matches(read_token(&after), "(,<,async,function,class");
-        return !is_function &&
-               !(tt_str_is(read_token(&after), "=") && tt_str_starts_with(after, ">"));
-    }
-    return next.len == 1 && !is_in_word(next.ptr[0]) && !tt_str_matches(next, "(,<,:,?,{");
+    struct tt_str previous = read_last_token(&before), next = read_token(&after);
+    if (tt_str_is(next, "="))
+        return !tt_str_matches(read_token(&after), "(,<,async,function,class") &&
+               !starts_with_arrow(after);
+    if (tt_str_is(next, ":")) /* a key or a type, unless it is in "a ? NAME : b" */
+        return is_one_of(previous, "?.|&");
+    if (tt_str_is(next, "?")) /* an optional member, unless it is in "NAME ? a : b" */
+        return of_expression && !tt_str_is(read_token(&after), ":");
+    if (is_one_of(next, "(<")) /* a declaration, or a call that is given the function */
+        return of_expression && !tt_str_is(previous, "function");
+    return next.len == 1 && !is_in_word(next.ptr[0]) && !tt_str_is(next, "{");
 }

@@ -4,7 +4,8 @@
 
 #include "symbols/source_map.h"
 
-/* The value of a comment such as "//# sourceMappingURL=VALUE" among those that end `text`. */
+/* The value of a comment such as "//# sourceMappingURL=VALUE" among those that end `text`. It may
+ * also be a block comment, have @ for #, or lack the space. */
 struct tt_str tt_script_comment(struct tt_str text, const char *key);
 
 typedef TT_VECTOR(size_t) tt_script_offsets;
@@ -26,8 +27,24 @@ bool tt_script_has_function(const struct tt_script *script, struct tt_position f
 bool tt_script_find_name(const struct tt_script *script, struct tt_position function,
                          struct tt_str name, struct tt_position *found);
 
-/* Whether the word at `name`, in JavaScript or TypeScript, is plainly not being given to a function
- * there. */
-bool tt_script_is_variable(const struct tt_script *script, struct tt_position name);
+/* Finds the variable or key that is given the expression around such a position, as in
+ * "NAME = a ? b : x => x". V8 names an anonymous function after that. Empty if there is none. */
+struct tt_str tt_script_find_target(const struct tt_script *script, struct tt_position function,
+                                    struct tt_position *found);
+
+/* Whether the function or method `name` starts there, or its modifiers do. Minifiers rename private
+ * methods, so any of those will do for another. */
+bool tt_script_declares(const struct tt_script *script, struct tt_position start,
+                        struct tt_str name);
+
+/* The rest are for original sources, in JavaScript or TypeScript. */
+
+/* Whether a keyword that starts a function is there, or the parameters of an anonymous one. */
+bool tt_script_starts_function(const struct tt_script *script, struct tt_position position);
+
+/* Whether the word at `name` is plainly not being given to a function there. `of_expression` says
+ * that the function is known not to be a method. */
+bool tt_script_is_variable(const struct tt_script *script, struct tt_position name,
+                           bool of_expression);
 
 #endif

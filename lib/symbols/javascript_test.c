@@ -43,6 +43,12 @@ START_TEST(a_comment_counts_only_at_the_end_of_its_line)
         {"//# key=a //# other=b", ""},
         {"s='//# key=a'", ""},
         {"//# keys=a", ""},
+        {"//@ key=a", "a"},
+        {"//#key=a", "a"},
+        {"f();/*# key=a */\n", "a"},
+        {"/*@key=a*/", "a"},
+        {"/*# key=a */ f()", ""},
+        {"//# key=webpack:///@scope/a", "webpack:///@scope/a"},
     };
     for (size_t i = 0; i < TT_COUNT(cases); i++)
         tt_assert_text(tt_script_comment(tt_str_of(cases[i][0]), "key"), cases[i][1]);

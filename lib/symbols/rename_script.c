@@ -2,108 +2,8 @@
 #include "base/map.h"
 #include "runtime/classify.h"
 #include "symbols/code_units.h"
-#include "symbols/javascript.h"
+#include "symbols/origin.h"
 #include "symbols/url.h"
-
-enum fit { FIT_UNKNOWN, FITS, DOES_NOT_FIT };
-
-struct origin {
-    const struct tt_mapping *mapping; /* NULL if the map gives the function no source */
-    const struct tt_mapping *name;    /* the one that has its name; NULL if it keeps its own */
-    enum fit fit;
-};
-
-static const struct tt_mapping *starting_at(const struct tt_source_map *map, struct tt_position at)
-{
-    const struct tt_mapping *mapping = tt_source_map_find(map, at);
-    return mapping && mapping->generated.column == at.column ? mapping : NULL;
-}
-
-static void name_from_text(const struct tt_source_map *map, const struct tt_script *script,
-                           struct tt_position function, struct tt_str name, struct origin *origin)
-{
-    struct tt_position spelled;
-    if (!tt_script_has_function(script, function)) {
-        origin->fit = DOES_NOT_FIT;
-    } else if (name.len && tt_script_find_name(script, function, name, &spelled)) {
-        const struct tt_mapping *mapping = starting_at(map, spelled);
-        origin->name = mapping && mapping->name ? mapping : NULL;
-        origin->fit = mapping ? FITS : DOES_NOT_FIT;
-    }
-}
-
-/* The mapping that covers `length` columns and ends `gap` before `function`, or NULL. */
-static const struct tt_mapping *word_before(const struct tt_source_map *map,
-                                            struct tt_position function, size_t length, size_t gap)
-{
-    if (length + gap > function.column)
-        return NULL;
-    struct tt_position last = {function.line, function.column - (uint32_t)gap - 1};
-    const struct tt_mapping *mapping = tt_source_map_find(map, last);
-    return mapping && mapping->generated.column + length == last.column + 1 ? mapping : NULL;
-}
-
-/* Without the text, a name is known by its length, and by what can stand between it and the
- * parameters. */
-static void name_from_distance(const struct tt_source_map *map, struct tt_position function,
-                               struct tt_str name, struct origin *origin)
-{
-    enum { SHORTEST_PLAIN_NAME = 3 };
-    static const char *const gaps[] = {
-        "", "=", " = ", "=function", " = function", " = function ", "=async function"};
-    origin->fit = word_before(map, function, strlen("constructor"), 0) ? FIT_UNKNOWN : DOES_NOT_FIT;
-    for (size_t i = 0; i < TT_COUNT(gaps) && !origin->name; i++) {
-        const struct tt_mapping *mapping = word_before(map, function, name.len, strlen(gaps[i]));
-        /* Any punctuation may start a mapping, so a short word must be one that was renamed. */
-        if (!mapping || (!mapping->name && name.len < SHORTEST_PLAIN_NAME))
-            continue;
-        /* A longer gap has a keyword in it, and a name before that would be another's. */
-        if (origin->fit == FITS && strlen(gaps[i]) > strlen(" = "))
-            break;
-        origin->name = mapping->name ? mapping : NULL;
-        origin->fit = FITS;
-    }
-}
-
-/* V8 infers names such as "a.onmessage" and "get size", which end with the one that is spelled. */
-static struct tt_str last_word(struct tt_str name)
-{
-    size_t start = name.len;
-    while (start && name.ptr[start - 1] != '.' && name.ptr[start - 1] != ' ')
-        start--;
-    return tt_str_starts_with(name, "<") ? tt_str_of("") : tt_str_after(name, start);
-}
-
-/* What the map says of a sampled function, and whether it seems to be about that function. `name`
- * is as the profile has it. `script` is NULL if its text is not available.
- *
- * V8 places a function at its parameters, where a map would give the first parameter's name. The
- * function's own is at the mapping that spells its minified name. */
-static struct origin find_origin(const struct tt_source_map *map, const struct tt_script *script,
-                                 struct tt_position function, struct tt_str name)
-{
-    size_t on_line;
-    const struct tt_mapping *first = tt_source_map_line(map, function.line, &on_line);
-    struct origin origin = {tt_source_map_find(map, function)};
-    bool is_word = !tt_str_matches(name, "* *,*/*"); /* and no accessor, or quoted key */
-    name = last_word(name);
-    if (script)
-        name_from_text(map, script, function, name, &origin);
-    else if (name.len)
-        name_from_distance(map, function, name, &origin);
-
-    /* A map may have whole lines only, and a bundler's own helpers have no mappings at all. */
-    bool is_past_end =
-        !map->mappings.count || function.line > TT_LAST(&map->mappings).generated.line;
-    bool is_unmapped = origin.mapping ? !origin.mapping->source : !is_past_end;
-    bool is_coarse = on_line == 1 && !first->name && origin.mapping;
-    if (origin.fit == DOES_NOT_FIT && (is_unmapped || is_coarse || !is_word) &&
-        (!script || tt_script_has_function(script, function)))
-        origin.fit = FIT_UNKNOWN;
-    if (origin.mapping && !origin.mapping->source)
-        origin.mapping = NULL;
-    return origin;
-}
 
 struct renamer {
     struct tt_trace *trace;
@@ -111,18 +11,36 @@ struct renamer {
     struct tt_map_candidate candidate;
     const struct tt_script *script; /* or NULL */
     struct tt_script *sources;      /* by index; each is indexed when first needed */
+    struct tt_map guesses;          /* the least distance of each name, by source and name */
     struct tt_output map_url, reference, source_url;
     struct tt_id_map kept_sources; /* by URL */
 };
 
-static struct origin origin_of(const struct renamer *renamer, const struct tt_frame *frame)
+/* NULL if the map does not hold the text. */
+static const struct tt_script *source_at(const struct renamer *renamer, struct tt_position at)
+{
+    const struct tt_source_map *map = renamer->candidate.map;
+    const struct tt_mapping *mapping = tt_source_map_find(map, at);
+    uint32_t text = mapping && mapping->source ? map->sources.items[mapping->source - 1].text : 0;
+    if (!text)
+        return NULL;
+    struct tt_script *source = &renamer->sources[mapping->source - 1];
+    if (!source->line_starts.count &&
+        !tt_trace_allocated(renamer->trace,
+                            tt_script_index(tt_pool_get(&map->strings, text), source)))
+        tt_script_release(source);
+    return source;
+}
+
+static struct tt_origin origin_of(const struct renamer *renamer, const struct tt_frame *frame)
 {
     struct tt_position at = {frame->line - 1, frame->column - 1};
     bool is_top_level = !frame->name && !at.line && !at.column; /* and of no one source */
     if (!frame->line || !frame->column || is_top_level)
-        return (struct origin){0};
-    return find_origin(renamer->candidate.map, renamer->script, at,
-                       tt_trace_text(renamer->trace, frame->name));
+        return (struct tt_origin){0};
+    struct tt_sampled_function function = {at, tt_trace_text(renamer->trace, frame->name),
+                                           renamer->script, source_at(renamer, at)};
+    return tt_find_origin(renamer->candidate.map, function);
 }
 
 static void refuse(const struct renamer *renamer, const char *why)
@@ -133,21 +51,6 @@ static void refuse(const struct renamer *renamer, const char *why)
             tt_trace_text(renamer->trace, renamer->unit->url).ptr, why);
 }
 
-/* With no script to spell it, a name may have been found by chance. The source tells. */
-static bool names_a_variable(const struct renamer *renamer, const struct tt_mapping *name)
-{
-    const struct tt_source_map *map = renamer->candidate.map;
-    uint32_t text = name && name->source ? map->sources.items[name->source - 1].text : 0;
-    if (renamer->script || !text)
-        return false;
-    struct tt_script *source = &renamer->sources[name->source - 1];
-    if (!source->line_starts.count &&
-        !tt_trace_allocated(renamer->trace,
-                            tt_script_index(tt_pool_get(&map->strings, text), source)))
-        tt_script_release(source);
-    return tt_script_is_variable(source, name->original);
-}
-
 static bool fits(const struct renamer *renamer)
 {
     const struct tt_source_map *map = renamer->candidate.map;
@@ -156,23 +59,21 @@ static bool fits(const struct renamer *renamer)
         refuse(renamer, "their debug ids differ");
         return false;
     }
-    /* How many fits make up for a misfit. Without the text, a name that V8 inferred from afar looks
-     * like one too. */
-    enum { SURE = 50, DOUBTFUL = 8 };
+    /* How many fits make up for each kind of misfit. */
+    static const size_t weights[TT_FIT_KINDS] = {
+        [TT_FIT_DOUBTFUL] = 1, [TT_FIT_UNLIKELY] = 8, [TT_DOES_NOT_FIT] = 50};
     size_t for_it = 0, against = 0, named = 0, mapped = 0;
     const tt_ids *frames = &renamer->unit->frames;
     for (size_t i = 0; i < frames->count; i++) {
         const struct tt_frame *frame = &renamer->trace->frames.items[frames->items[i]];
-        struct origin origin = origin_of(renamer, frame);
-        if (names_a_variable(renamer, origin.name))
-            against += SURE;
-        else if (origin.fit == DOES_NOT_FIT)
-            against += renamer->script ? SURE : DOUBTFUL;
-        for_it += origin.fit == FITS;
+        struct tt_origin origin = origin_of(renamer, frame);
+        against += weights[origin.fit];
+        for_it += origin.fit == TT_FITS;
         named += frame->name != 0;
         mapped += origin.mapping != NULL;
     }
-    if (against > for_it || (named && !mapped)) {
+    /* Only the script can show that the functions are all a compiler's helpers, with no source. */
+    if (against > for_it || (named && !mapped && !renamer->script)) {
         refuse(renamer, "the functions are not where it has them");
         return false;
     }
@@ -205,12 +106,39 @@ static void keep_source(struct renamer *renamer, uint32_t url, uint32_t text)
                                   TT_PUSH(&trace->known_sources, source));
 }
 
+static struct tt_key key_of(const struct tt_mapping *name)
+{
+    return (struct tt_key){name->source, name->name, 0};
+}
+
+/* How far before the function a minified name was found that no text confirms, or 0. */
+static uint32_t distance_of_guess(const struct renamer *renamer, const struct tt_frame *frame,
+                                  const struct tt_mapping *name)
+{
+    bool is_guess = name && !renamer->script && !source_at(renamer, name->generated) &&
+                    tt_trace_text(renamer->trace, frame->name).len <= TT_LONGEST_MINIFIED_NAME;
+    return is_guess ? frame->column - 1 - name->generated.column : 0;
+}
+
+/* In "a ? f : x => x", the word before the arrow is the name of another function. That one has it
+ * nearer to its parameters. */
+static void note_guess(struct renamer *renamer, const struct tt_frame *frame)
+{
+    const struct tt_mapping *name = origin_of(renamer, frame).name;
+    uint32_t distance = distance_of_guess(renamer, frame, name);
+    uint32_t nearest = distance ? tt_map_get(&renamer->guesses, key_of(name)) : 0;
+    if (distance && (!nearest || distance < nearest))
+        tt_trace_allocated(renamer->trace, tt_map_put(&renamer->guesses, key_of(name), distance));
+}
+
 static void rename_frame(struct renamer *renamer, struct tt_frame *frame)
 {
     const struct tt_source_map *map = renamer->candidate.map;
-    struct origin origin = origin_of(renamer, frame);
+    struct tt_origin origin = origin_of(renamer, frame);
     if (!origin.mapping)
         return;
+    bool has_name = origin.name && distance_of_guess(renamer, frame, origin.name) <=
+                                       tt_map_get(&renamer->guesses, key_of(origin.name));
     struct tt_map_source source = map->sources.items[origin.mapping->source - 1];
     renamer->reference.buffer.count = renamer->source_url.buffer.count = 0;
     tt_write_source_url(&renamer->reference, map, &source);
@@ -222,7 +150,7 @@ static void rename_frame(struct renamer *renamer, struct tt_frame *frame)
     frame->line = origin.mapping->original.line + 1;
     frame->column = origin.mapping->original.column + 1;
     frame->kind = (uint8_t)(source.ignored ? TT_KIND_DEPENDENCY : tt_package_of(url).kind);
-    if (origin.name)
+    if (has_name)
         frame->name =
             tt_trace_intern(renamer->trace, tt_pool_get(&map->strings, origin.name->name));
 }
@@ -236,6 +164,8 @@ static void rename_all(struct renamer *renamer)
     renamer->map_url.buffer.count = TT_MIN(renamer->map_url.buffer.count, TT_LONGEST_MAPPED_TEXT);
     for (size_t i = 0; i < unit->line_hits.count; i++)
         move_line_hits(renamer, &trace->line_hits.items[unit->line_hits.items[i]]);
+    for (size_t i = 0; !renamer->script && i < unit->frames.count; i++)
+        note_guess(renamer, &trace->frames.items[unit->frames.items[i]]);
     for (size_t i = 0; i < unit->frames.count; i++)
         rename_frame(renamer, &trace->frames.items[unit->frames.items[i]]);
     unit->renamed = true;
@@ -266,5 +196,6 @@ void tt_rename_script(struct tt_trace *trace, struct tt_unit *unit,
         tt_script_release(&renamer.sources[i]);
     free(renamer.sources);
     tt_id_map_release(&renamer.kept_sources);
+    tt_map_release(&renamer.guesses);
     tt_script_release(&script);
 }

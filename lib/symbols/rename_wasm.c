@@ -43,8 +43,8 @@ static enum grade grade_of(const struct tt_trace *trace, const struct tt_unit *u
             return NO_FIT;
         checked |= column > 1;
     }
-    bool same_name = tt_str_equal(stem_of(tt_url_path(tt_trace_text(trace, unit->url))),
-                                  stem_of(tt_str_of(file->path)));
+    bool same_name = tt_same_unescaped(stem_of(tt_url_path(tt_trace_text(trace, unit->url))),
+                                       stem_of(tt_str_of(file->path)));
     if (checked)
         return same_name ? BY_OFFSETS_AND_NAME : BY_OFFSETS;
     return same_name || (file->named && !unit->url) ? UNCHECKED : NO_FIT;

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "base/number.h"
 #include "base/sort.h"
 #include "io/base64.h"
 #include "symbols/url.h"
@@ -208,9 +209,53 @@ static struct tt_str without_preamble(struct tt_str text)
     return text;
 }
 
+enum half { NO_HALF, HIGH_HALF, LOW_HALF };
+#define REPLACEMENT "\\uFFFD"
+
+/* Which half of a surrogate pair the escape at the start of `text` is. */
+static enum half half_at(struct tt_str text)
+{
+    uint64_t unit;
+    if (text.len < strlen(REPLACEMENT) || !tt_str_starts_with(text, "\\u") ||
+        !tt_parse_hex((struct tt_str){text.ptr + 2, 4}, &unit) || unit < 0xD800 || unit > 0xDFFF)
+        return NO_HALF;
+    return unit < 0xDC00 ? HIGH_HALF : LOW_HALF;
+}
+
+/* JSON allows half a surrogate pair, as a source may have in a string, but jansson does not. Copies
+ * `text` with each replaced, unless it has none. False when memory runs out. */
+static bool replace_lone_surrogates(struct tt_str text, tt_chars *copy)
+{
+    const size_t length = strlen(REPLACEMENT);
+    struct tt_str rest = text;
+    for (const char *escape; (escape = tt_str_find(rest, "\\"));) {
+        rest = tt_str_after(rest, (size_t)(escape - rest.ptr));
+        enum half half = half_at(rest);
+        bool is_pair = half == HIGH_HALF && half_at(tt_str_after(rest, length)) == LOW_HALF;
+        if (half && !is_pair) {
+            if (!copy->count && !TT_APPEND(copy, text.ptr, text.len))
+                return false;
+            memcpy(copy->items + (escape - text.ptr), REPLACEMENT, length);
+        }
+        rest = tt_str_after(rest, is_pair ? 2 * length : TT_MIN(rest.len, 2));
+    }
+    return true;
+}
+
+static struct tt_json_dom load_tree(struct tt_str text)
+{
+    tt_chars copy = {0};
+    if (!replace_lone_surrogates(text, &copy))
+        return (struct tt_json_dom){.out_of_memory = true};
+    text.ptr = copy.count ? copy.items : text.ptr;
+    struct tt_json_dom tree = tt_json_dom_load(text, JSON_ALLOW_NUL);
+    free(copy.items);
+    return tree;
+}
+
 bool tt_source_map_parse(struct tt_str text, struct tt_source_map *map)
 {
-    struct tt_json_dom tree = tt_json_dom_load(without_preamble(text), JSON_ALLOW_NUL);
+    struct tt_json_dom tree = load_tree(without_preamble(text));
     json_t *root = tree.root;
     if (!root && !tree.out_of_memory)
         snprintf(map->problem, sizeof map->problem, "byte %d: %s", tree.error.position,

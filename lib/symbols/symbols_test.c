@@ -128,6 +128,62 @@ START_TEST(a_map_alone_is_held_against_its_sources)
 }
 END_TEST
 
+START_TEST(a_script_is_known_by_its_unescaped_name)
+{
+    const char *map = tt_test_write("[id] x.js.map", tt_test_json(MAP));
+    struct tt_str profile = profile_of("http://h/js/%5Bid%5D%20x.js");
+    ck_assert_str_eq(functions_of(profile, map), RENAMED("http://h/"));
+    ck_assert_str_eq(functions_of(profile, tt_test_directory()), RENAMED("http://h/"));
+}
+END_TEST
+
+START_TEST(half_a_surrogate_pair_is_one_column)
+{
+    const char *map = tt_test_write(
+        "m.js.map", tt_test_json(MAP_WITH("'sourcesContent':['\\ud83d\\ude00\\\\ud800\\udc00\\n"
+                                          "function parse() {}\\n\\n"
+                                          "/*\\ud800*/ twice = value => 2'],")));
+    ck_assert_str_eq(functions_of(PROFILE, map), RENAMED("http://h/"));
+}
+END_TEST
+
+/* What esbuild makes of "checksum(n) {...}; steps = [n => ...]". V8 calls the arrow t. */
+START_TEST(one_inferred_name_does_not_refuse_a_map)
+{
+    const char *map = tt_test_write(
+        "m.js.map",
+        tt_test_json("{'sources':['t.js'],'names':['checksum','n','steps'],"
+                     "'mappings':'AAAA,SAASA,EAASC,EAAG,CAAC,CACtB,IAAMC,EAAQ,CAACD'}"));
+    ck_assert_str_eq(functions_of(tt_test_profile("r@m.js@1@11 1|t@m.js@1@23 1"), map),
+                     "checksum t.js:1 code, t t.js:2 code");
+}
+END_TEST
+
+/* What tsc makes of a file that only exports another's names: a helper, and a getter for each. */
+START_TEST(a_compilers_helpers_and_getters_do_not_refuse_its_map)
+{
+    tt_test_write("m.js.map",
+                  tt_test_json("{'sources':['t.ts'],'names':[],'mappings':';AAAQ,qBAAA,CAAC'}"));
+    const char *script = tt_test_write("m.js", tt_str_of("var bind = function (o) {};\n"
+                                                         "({get: function () { return a; }})"));
+    tt_assert_holds(functions_of(tt_test_profile(tt_test_format("get@%s@2@17 1", script)), NULL),
+                    "t.ts:1 code");
+    tt_assert_lacks(functions_of(tt_test_profile(tt_test_format("bind@%s@1@21 1", script)), NULL),
+                    "wrong-symbols");
+}
+END_TEST
+
+/* In "function f(){}var p=q?f:n=>n", V8 calls the arrow p. */
+START_TEST(an_arrow_does_not_take_the_name_of_a_sampled_neighbour)
+{
+    const char *map =
+        tt_test_write("m.js.map", tt_test_json("{'sources':['t.js'],'names':['fallback','n'],"
+                                               "'mappings':'SAASA,aACQA,EAAWC'}"));
+    ck_assert_str_eq(functions_of(tt_test_profile("f@m.js@1@11 1|p@m.js@1@25 1"), map),
+                     "fallback t.js:1 code, p t.js:2 code");
+}
+END_TEST
+
 #define STRIPPED(column) tt_test_profile("wasm-function[3]@x.wasm@1@" #column " 1")
 
 START_TEST(names_wasm_functions_only_from_the_same_build)
@@ -195,7 +251,11 @@ START_TEST(searches_subdirectories_for_the_likeliest_path)
 }
 END_TEST
 
-TT_RUN_TESTS(a_map_alone_is_held_against_its_sources, names_functions_with_or_without_the_script,
+TT_RUN_TESTS(a_compilers_helpers_and_getters_do_not_refuse_its_map,
+             a_script_is_known_by_its_unescaped_name, half_a_surrogate_pair_is_one_column,
+             one_inferred_name_does_not_refuse_a_map,
+             an_arrow_does_not_take_the_name_of_a_sampled_neighbour,
+             a_map_alone_is_held_against_its_sources, names_functions_with_or_without_the_script,
              ignored_sources_are_dependencies, finds_the_map_beside_a_local_script,
              does_not_open_a_fifo, uses_maps_that_the_trace_carries,
              refuses_maps_that_are_broken_or_of_another_build,

@@ -87,15 +87,29 @@ void tt_write_resolved(struct tt_output *memory, struct tt_str base, struct tt_s
     write_parts(memory, root, is_absolute, reference);
 }
 
+/* Removes a byte or its escape from the start of `text`, which must not be empty. */
+static char read_unescaped(struct tt_str *text)
+{
+    uint64_t byte;
+    bool is_escape = text->ptr[0] == '%' && text->len > 2 &&
+                     tt_parse_hex((struct tt_str){text->ptr + 1, 2}, &byte) && byte;
+    char c = (char)(is_escape ? (int)byte : text->ptr[0]);
+    *text = tt_str_after(*text, is_escape ? strlen("%XX") : 1);
+    return c;
+}
+
 void tt_write_unescaped(struct tt_output *out, struct tt_str text)
 {
-    for (size_t at = 0; at < text.len; at++) {
-        uint64_t byte;
-        bool is_escape = text.ptr[at] == '%' && text.len - at > 2 &&
-                         tt_parse_hex((struct tt_str){text.ptr + at + 1, 2}, &byte) && byte;
-        tt_write_char(out, (char)(is_escape ? (int)byte : text.ptr[at]));
-        at += is_escape ? 2 : 0;
-    }
+    while (text.len)
+        tt_write_char(out, read_unescaped(&text));
+}
+
+bool tt_same_unescaped(struct tt_str a, struct tt_str b)
+{
+    while (a.len && b.len)
+        if (read_unescaped(&a) != read_unescaped(&b))
+            return false;
+    return !a.len && !b.len;
 }
 
 bool tt_write_local_path(struct tt_output *out, struct tt_str url)

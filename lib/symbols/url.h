@@ -16,6 +16,9 @@ void tt_write_resolved(struct tt_output *memory, struct tt_str base, struct tt_s
 /* Writes `text` with its %XX escapes undone. */
 void tt_write_unescaped(struct tt_output *out, struct tt_str text);
 
+/* Whether the two are equal once those are undone. */
+bool tt_same_unescaped(struct tt_str a, struct tt_str b);
+
 /* Writes the path that a file: URL or an absolute path stands for. False for anything else. */
 bool tt_write_local_path(struct tt_output *out, struct tt_str url);
 
