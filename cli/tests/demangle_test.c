@@ -40,6 +40,15 @@ START_TEST(perf_wasm_and_slices_have_readable_names)
 }
 END_TEST
 
+START_TEST(a_dump_keeps_the_symbol)
+{
+    write_runs();
+    const char *out = shell_output("trace-tool txt -q --format jsonl --focus blur $TMP/old");
+    tt_assert_holds(out, "\"name\":\"image::blur(int)\"");
+    tt_assert_holds(out, "\"symbol\":\"" BLUR "\"");
+}
+END_TEST
+
 START_TEST(filters_match_either_name)
 {
     write_runs();
@@ -96,5 +105,6 @@ START_TEST(a_baseline_as_recorded_stays_mangled)
 END_TEST
 
 TT_RUN_TESTS(names_are_demangled_unless_as_recorded, perf_wasm_and_slices_have_readable_names,
-             filters_match_either_name, budgets_match_either_name_in_traces_and_baselines,
-             a_rebuild_splits_no_function, a_baseline_as_recorded_stays_mangled)
+             a_dump_keeps_the_symbol, filters_match_either_name,
+             budgets_match_either_name_in_traces_and_baselines, a_rebuild_splits_no_function,
+             a_baseline_as_recorded_stays_mangled)

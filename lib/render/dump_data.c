@@ -77,6 +77,9 @@ void tt_dump_jsonl(struct tt_dump *dump, const struct tt_record *record)
     tt_json_put_string(&json, "type", tt_str_of(type_names[record->type]));
     write_common(dump, &json, record);
     tt_write_json_args(tt_json_put(&json, "args"), &dump->values, record->detail->args);
+    uint32_t symbol = dump->trace->frames.items[record->frame].symbol;
+    if (symbol)
+        tt_json_put_string(&json, "symbol", tt_trace_text(dump->trace, symbol));
     if (record->type == TT_COUNTER)
         tt_json_put_double(&json, "value", record->value);
     if (record->stack)
