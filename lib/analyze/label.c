@@ -66,7 +66,7 @@ static uint32_t make_label(struct tt_trace *trace, enum tt_grouping by, struct t
     if (by == TT_BY_FILE || by == TT_BY_PACKAGE) {
         if (!frame.url)
             return group(trace, tt_trace_intern_format(trace, "(%s)", kind), frame.kind);
-        struct tt_package package = tt_package_of(tt_trace_text(trace, frame.url));
+        struct tt_package package = tt_package_of(tt_trace_text(trace, tt_frame_script(&frame)));
         if (by == TT_BY_PACKAGE)
             return group(trace, tt_trace_intern(trace, package.name), (uint8_t)package.kind);
         return group(trace, frame.url, frame.kind);

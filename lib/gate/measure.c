@@ -47,7 +47,8 @@ static struct tt_entity entity_of_label(const struct measurer *measurer, enum tt
     enum tt_grouping by = measurer->selection->filters->by;
     struct tt_str name = tt_frame_name(trace, label);
     bool is_file = by == TT_BY_FILE && !tt_str_starts_with(name, "(");
-    struct tt_str url = is_file ? name : tt_trace_text(trace, frame->url);
+    /* A Wasm function stays its module's, so runs with and without a source map compare. */
+    struct tt_str url = is_file ? name : tt_trace_text(trace, tt_frame_script(frame));
 
     struct tt_entity_key key = {measurer->view, kind,
                                 .script = intern_normalized(summary, tt_write_script_path, url),
@@ -59,7 +60,7 @@ static struct tt_entity entity_of_label(const struct measurer *measurer, enum tt
         key.name = intern_normalized(summary, tt_write_group_name, name);
     else
         key.name = tt_summary_intern(summary, name);
-    bool has_line = tt_frame_has_source_line(frame) || by == TT_BY_LINE;
+    bool has_line = (tt_frame_has_source_line(frame) && !frame->module) || by == TT_BY_LINE;
     return (struct tt_entity){key, tt_summary_intern(summary, url), has_line ? frame->line : 0};
 }
 

@@ -408,6 +408,12 @@ static inline bool tt_frame_is_wasm(const struct tt_frame *frame)
     return frame->kind == TT_KIND_WASM || frame->kind == TT_KIND_BOUNDARY;
 }
 
+/* The script or Wasm module that a function is part of. */
+static inline uint32_t tt_frame_script(const struct tt_frame *frame)
+{
+    return frame->module ? frame->module : frame->url;
+}
+
 /* Whether a frame's line and column mean anything to a reader. In Wasm without a source map they
  * are 1 and a byte offset. */
 static inline bool tt_frame_has_source_line(const struct tt_frame *frame)

@@ -175,7 +175,7 @@ static const struct {
         {"unused-symbols", TT_ADVICE, "trace has", "traces have",
          "no function that --symbols could name",
          "A source map must be named after its script, as in app.js.map. A Wasm module only names "
-         "functions that are shown as wasm-function[N]."},
+         "functions that are shown as wasm-function[N], and its map must lie beside it."},
     [TT_WARN_STILL_MANGLED] = {"still-mangled", TT_ADVICE, "name was", "names were",
                                "not demangled", NULL},
     [TT_WARN_MANGLED_BASELINE] =

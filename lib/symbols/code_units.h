@@ -29,6 +29,14 @@ bool tt_symbols_read(struct tt_trace *trace, const char *path, tt_chars *bytes);
 /* symbols.c: for a parser that failed, with no `problem` if it ran out of memory. */
 void tt_symbols_warn_broken(struct tt_trace *trace, const char *source, const char *problem);
 
+/* symbols.c: as tt_source_map_parse(), with a warning that names `source` if it fails. */
+bool tt_symbols_parse_map(struct tt_trace *trace, struct tt_str text, const char *source,
+                          struct tt_source_map *map);
+
+/* symbols.c: the URL of a mapping's source, for a map that is at `map_url`. */
+uint32_t tt_intern_source_url(struct tt_trace *trace, struct tt_str map_url,
+                              const struct tt_source_map *map, uint32_t source);
+
 /* rename_wasm.c and find_maps.c: each returns whether anything on the symbol path was of use. */
 bool tt_rename_wasm(struct tt_trace *trace, const struct tt_symbol_path *symbol_path,
                     const tt_units *units);

@@ -28,15 +28,6 @@ static const char *finish_path(struct tt_trace *trace, struct tt_output *memory)
     return tt_trace_allocated(trace, !memory->failure) ? memory->buffer.items : "";
 }
 
-static bool parse(struct tt_trace *trace, struct tt_str text, const char *source,
-                  struct tt_source_map *map)
-{
-    if (tt_source_map_parse(text, map))
-        return true;
-    tt_symbols_warn_broken(trace, source, map->problem);
-    return false;
-}
-
 /* The text that the trace has is what really ran, so it is the better test of a map. */
 static void offer_map(struct tt_trace *trace, struct tt_unit *unit,
                       struct tt_map_candidate candidate)
@@ -55,7 +46,7 @@ static void offer_text(struct tt_trace *trace, struct tt_unit *unit, struct tt_s
 {
     struct tt_source_map map = {0};
     candidate.map = &map;
-    if (parse(trace, text, candidate.source, &map))
+    if (tt_symbols_parse_map(trace, text, candidate.source, &map))
         offer_map(trace, unit, candidate);
     tt_source_map_release(&map);
 }
@@ -129,7 +120,8 @@ static void offer_from_symbol_path(struct tt_trace *trace, struct tt_unit *unit,
 static bool read_map(struct tt_trace *trace, const char *path, struct tt_source_map *map)
 {
     tt_chars text = {0};
-    bool ok = tt_symbols_read(trace, path, &text) && parse(trace, tt_chars_text(&text), path, map);
+    bool ok = tt_symbols_read(trace, path, &text) &&
+              tt_symbols_parse_map(trace, tt_chars_text(&text), path, map);
     free(text.items);
     return ok;
 }

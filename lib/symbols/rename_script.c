@@ -12,7 +12,7 @@ struct renamer {
     const struct tt_script *script; /* or NULL */
     struct tt_script *sources;      /* by index; each is indexed when first needed */
     struct tt_map guesses;          /* the least distance of each name, by source and name */
-    struct tt_output map_url, reference, source_url;
+    struct tt_output map_url;
     struct tt_id_map kept_sources; /* by URL */
 };
 
@@ -140,12 +140,9 @@ static void rename_frame(struct renamer *renamer, struct tt_frame *frame)
     bool has_name = origin.name && distance_of_guess(renamer, frame, origin.name) <=
                                        tt_map_get(&renamer->guesses, key_of(origin.name));
     struct tt_map_source source = map->sources.items[origin.mapping->source - 1];
-    renamer->reference.buffer.count = renamer->source_url.buffer.count = 0;
-    tt_write_source_url(&renamer->reference, map, &source);
-    tt_write_resolved(&renamer->source_url, tt_output_text(&renamer->map_url),
-                      tt_output_text(&renamer->reference));
-    struct tt_str url = tt_output_text(&renamer->source_url);
-    frame->url = tt_trace_intern(renamer->trace, url);
+    frame->url = tt_intern_source_url(renamer->trace, tt_output_text(&renamer->map_url), map,
+                                      origin.mapping->source);
+    struct tt_str url = tt_trace_text(renamer->trace, frame->url);
     keep_source(renamer, frame->url, source.text);
     frame->line = origin.mapping->original.line + 1;
     frame->column = origin.mapping->original.column + 1;
@@ -181,17 +178,12 @@ void tt_rename_script(struct tt_trace *trace, struct tt_unit *unit,
         candidate,
         candidate.text.len ? &script : NULL,
         .sources = tt_allocate(candidate.map->sources.count, sizeof(struct tt_script)),
-        .map_url = {.descriptor = TT_TO_MEMORY},
-        .reference = {.descriptor = TT_TO_MEMORY},
-        .source_url = {.descriptor = TT_TO_MEMORY}};
+        .map_url = {.descriptor = TT_TO_MEMORY}};
     bool ok = renamer.sources && (!candidate.text.len || tt_script_index(candidate.text, &script));
     if (tt_trace_allocated(trace, ok) && fits(&renamer))
         rename_all(&renamer);
-    tt_trace_allocated(trace, !renamer.map_url.failure && !renamer.reference.failure &&
-                                  !renamer.source_url.failure);
+    tt_trace_allocated(trace, !renamer.map_url.failure);
     tt_output_release(&renamer.map_url);
-    tt_output_release(&renamer.reference);
-    tt_output_release(&renamer.source_url);
     for (size_t i = 0; renamer.sources && i < candidate.map->sources.count; i++)
         tt_script_release(&renamer.sources[i]);
     free(renamer.sources);

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <stdio.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/path.h"
 #include "symbols/wasm.h"
@@ -56,6 +57,21 @@ static int by_path(const void *a, const void *b)
                   ((const struct tt_symbol_file *)b)->path);
 }
 
+/* The map of a Wasm module is of use only with the module, through which it is then found. */
+static bool prefer_module(struct tt_symbol_path *symbol_path, struct tt_symbol_file *file)
+{
+    if (!tt_str_ends_with(tt_str_of(file->path), ".wasm.map"))
+        return true;
+    size_t length = strlen(file->path) - strlen(".map");
+    char *module = tt_arena_allocate(&symbol_path->text, length + 1);
+    if (!module)
+        return false;
+    snprintf(module, length + 1, "%s", file->path);
+    if (access(module, F_OK) == 0)
+        *file = (struct tt_symbol_file){module, TT_SYMBOLS_WASM, true};
+    return true;
+}
+
 static bool add_file(struct tt_symbol_path *symbol_path, const char *path, struct tt_error *err)
 {
     FILE *stream = fopen(path, "rb");
@@ -69,7 +85,8 @@ static bool add_file(struct tt_symbol_path *symbol_path, const char *path, struc
     else if (tt_str_matches(tt_str_of(path), endings[TT_SYMBOLS_SCRIPT]))
         file.type = TT_SYMBOLS_SCRIPT;
     fclose(stream);
-    return TT_PUSH(&symbol_path->files, file) || tt_fail_memory(err);
+    return (prefer_module(symbol_path, &file) && TT_PUSH(&symbol_path->files, file)) ||
+           tt_fail_memory(err);
 }
 
 bool tt_symbol_path_add(struct tt_symbol_path *symbol_path, const char *path, struct tt_error *err)

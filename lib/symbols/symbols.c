@@ -36,6 +36,28 @@ void tt_symbols_warn_broken(struct tt_trace *trace, const char *source, const ch
         tt_warn(&trace->warnings, TT_WARN_BROKEN_SYMBOLS, 1, "%.500s: %s", source, problem);
 }
 
+bool tt_symbols_parse_map(struct tt_trace *trace, struct tt_str text, const char *source,
+                          struct tt_source_map *map)
+{
+    if (tt_source_map_parse(text, map))
+        return true;
+    tt_symbols_warn_broken(trace, source, map->problem);
+    return false;
+}
+
+uint32_t tt_intern_source_url(struct tt_trace *trace, struct tt_str map_url,
+                              const struct tt_source_map *map, uint32_t source)
+{
+    struct tt_output reference = {.descriptor = TT_TO_MEMORY}, url = reference;
+    tt_write_source_url(&reference, map, &map->sources.items[source - 1]);
+    tt_write_resolved(&url, map_url, tt_output_text(&reference));
+    tt_trace_allocated(trace, !reference.failure && !url.failure);
+    uint32_t id = tt_trace_intern(trace, tt_output_text(&url));
+    tt_output_release(&reference);
+    tt_output_release(&url);
+    return id;
+}
+
 static struct tt_unit *unit_at(const struct catalog *catalog, uint32_t url)
 {
     uint32_t index = tt_map_get(&catalog->indexes, (struct tt_key){.a = url});

@@ -197,13 +197,50 @@ START_TEST(names_wasm_functions_only_from_the_same_build)
 }
 END_TEST
 
+#define HASH(run) \
+    tt_test_profile("run@wasm://h@1@" #run ";scramble@wasm://h@1@306;library@wasm://h@1@195 1")
+#define UNMAPPED_HASH "run wasm://h:1 wasm, scramble wasm://h:1 wasm, library wasm://h:1 wasm"
+
+START_TEST(a_wasm_map_gives_the_opening_line_of_what_it_covers)
+{
+    static const char *const paths[] = {"", "/hash.wasm", "/hash.wasm.map"};
+    for (size_t i = 0; i < TT_COUNT(paths); i++)
+        ck_assert_str_eq(functions_of(HASH(535), tt_test_format("testdata/symbols%s", paths[i])),
+                         "run testdata/symbols/hash.c:14 wasm, "
+                         "scramble testdata/symbols/hash.c:6 wasm, library wasm://h:1 wasm");
+    ck_assert_str_eq(functions_of(HASH(536), "testdata/symbols/hash.wasm"),
+                     UNMAPPED_HASH "; wrong-symbols:1");
+}
+END_TEST
+
+static const char *hash_with_map(const char *name, const char *mappings)
+{
+    tt_test_write(name, tt_test_json(tt_test_format("{'sources':['/a.c','/b.h'],'mappings':'%s'}",
+                                                    mappings)));
+    return functions_of(HASH(535),
+                        tt_test_write("h.wasm", tt_test_read("testdata/symbols/hash.wasm")));
+}
+
+/* The body of `scramble` is at 305 (iT), its first instruction at 308 (oT), and its end at 533. */
+START_TEST(a_wasm_map_must_agree_with_its_module)
+{
+    tt_assert_holds(hash_with_map("hash.wasm.map", "iTAEA"), "scramble /a.c:3 wasm");
+    tt_assert_holds(hash_with_map("h.wasm.map", "oTAGA,EACA,E"), "scramble /a.c:4 wasm");
+    ck_assert_str_eq(hash_with_map("h.wasm.map", "oTCGA,EDCA"), UNMAPPED_HASH);
+    ck_assert_str_eq(hash_with_map("h.wasm.map", "kTAEA"), UNMAPPED_HASH "; wrong-symbols:1");
+    ck_assert_str_eq(hash_with_map("h.wasm.map", "iTAEA,oOACA"), UNMAPPED_HASH "; wrong-symbols:1");
+    ck_assert_str_eq(hash_with_map("h.wasm.map", "!"), UNMAPPED_HASH "; broken-symbols:1");
+}
+END_TEST
+
 static bool loads(const void *path)
 {
     struct tt_error err = {0};
     struct tt_trace *trace = tt_test_try_load_for_report(path, "testdata/symbols", &err);
     ck_assert_int_eq(err.code, trace ? TT_OK : TT_ERROR_MEMORY);
     ck_assert(!trace || tt_pool_find(&trace->strings, tt_str_of("convolve")) ||
-              tt_pool_find(&trace->strings, tt_str_of("twice")));
+              tt_pool_find(&trace->strings, tt_str_of("twice")) ||
+              tt_pool_find(&trace->strings, tt_str_of("testdata/symbols/hash.c")));
     bool ok = trace != NULL;
     tt_trace_free(trace);
     return ok;
@@ -215,6 +252,7 @@ START_TEST(survives_each_allocation_failing)
         loads, tt_test_write(
                    "both", tt_test_profile("o@app.min.js@1@273;wasm-function[3]@x.wasm@1@246 1")));
     tt_test_each_allocation(loads, tt_test_write("saved", SAVED));
+    tt_test_each_allocation(loads, tt_test_write("mapped", HASH(535)));
 }
 END_TEST
 
@@ -251,7 +289,9 @@ START_TEST(searches_subdirectories_for_the_likeliest_path)
 }
 END_TEST
 
-TT_RUN_TESTS(a_compilers_helpers_and_getters_do_not_refuse_its_map,
+TT_RUN_TESTS(a_wasm_map_gives_the_opening_line_of_what_it_covers,
+             a_wasm_map_must_agree_with_its_module,
+             a_compilers_helpers_and_getters_do_not_refuse_its_map,
              a_script_is_known_by_its_unescaped_name, half_a_surrogate_pair_is_one_column,
              one_inferred_name_does_not_refuse_a_map,
              an_arrow_does_not_take_the_name_of_a_sampled_neighbour,

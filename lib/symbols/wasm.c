@@ -103,11 +103,25 @@ static bool read_imports(struct cursor section)
     return true;
 }
 
+/* A fault in a body does not spoil the module, since the next body is known to follow it. */
+static struct tt_str without_locals(struct tt_str bytes)
+{
+    struct tt_wasm_module ignored = {0};
+    struct cursor body = {bytes, &ignored};
+    for (uint64_t left = read_leb128(&body); left && has_more(&body); left--) {
+        read_leb128(&body);
+        skip_value_type(&body);
+    }
+    return body.rest;
+}
+
 static bool read_bodies(struct cursor section, const char *start)
 {
     struct tt_wasm_module *module = section.module;
     for (uint64_t left = read_leb128(&section); left && !module->problem; left--) {
-        struct tt_wasm_function function = {(size_t)(read_sized(&section).rest.ptr - start), {0}};
+        struct tt_str body = read_sized(&section).rest;
+        size_t offset = (size_t)(body.ptr - start), end = offset + body.len;
+        struct tt_wasm_function function = {offset, end, end - without_locals(body).len};
         if (!TT_PUSH(&module->functions, function))
             return false;
     }
@@ -153,9 +167,27 @@ bool tt_wasm_parse(struct tt_str bytes, struct tt_wasm_module *module)
         if ((id == IMPORT_SECTION && !read_imports(section)) ||
             (id == CODE_SECTION && !read_bodies(section, bytes.ptr)))
             return false;
-        if (id == CUSTOM_SECTION && tt_str_is(read_sized(&section).rest, "name"))
+        struct tt_str name = id == CUSTOM_SECTION ? read_sized(&section).rest : tt_str_of("");
+        if (tt_str_is(name, "name"))
             names = section;
+        if (tt_str_is(name, "sourceMappingURL"))
+            module->map_url = read_sized(&section).rest;
     }
     read_names(names);
     return !module->problem;
+}
+
+const struct tt_wasm_function *tt_wasm_function_at(const struct tt_wasm_module *module,
+                                                   size_t offset)
+{
+    const struct tt_wasm_function *functions = module->functions.items;
+    size_t low = 0;
+    for (size_t high = module->functions.count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (functions[middle].offset <= offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low && offset < functions[low - 1].end ? &functions[low - 1] : NULL;
 }
