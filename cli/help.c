@@ -137,7 +137,7 @@ void cli_write_shared_help(struct tt_output *out)
     tt_write_text(out,
                   "\nExamples:\n"
                   "  trace-tool top --thread CrRendererMain --since 1.5s --until 2s trace.json.gz\n"
-                  "  trace-tool tree --hide 'node_modules|^node:' -o tree.txt app.cpuprofile\n");
+                  "  trace-tool tree --mine -o tree.txt app.cpuprofile\n");
 }
 
 void cli_write_completions_help(struct tt_output *out)

@@ -110,7 +110,7 @@ static const char *const views[] = {
     "txt",
     "top",
     "tree",
-    "list .",
+    "list --mine .",
     "flamegraph",
     "chart",
     "stats",

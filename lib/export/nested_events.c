@@ -86,7 +86,7 @@ static bool samples_can_stay_apart(const struct tt_export_timeline *timeline)
     struct tt_timeline_options options = timeline->selection->timeline;
     bool chooses_frames = filters->category || filters->name || filters->args.count ||
                           filters->min_dur || filters->finished_only || filters->focus ||
-                          filters->ignore || filters->hide || filters->show;
+                          filters->ignore || filters->hide || filters->show || filters->mine;
     const struct tt_trace *trace = timeline->trace;
     bool are_bounded =
         trace->threads.items[trace->tracks.items[timeline->track].thread].has_bounded_samples;

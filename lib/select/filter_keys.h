@@ -46,6 +46,8 @@ enum tt_filter_type {
     KEY("ignore", "RE", TEXT, ignore, "drop stacks that have a matching frame")                    \
     KEY("hide", "RE", TEXT, hide, "hide matching frames, and give their time to their callers")    \
     KEY("show", "RE", TEXT, show, "hide every frame that does not match")                          \
+    KEY("mine", NULL, FLAG, mine,                                                                  \
+        "give the time of dependencies and the runtime to the nearest caller in your own code")    \
     KEY("route-pattern", "PATTERN", TEXTS, routes.patterns,                                        \
         "make one route of the paths that match, as in /posts/:slug; may be repeated")             \
     KEY("exact-routes", NULL, FLAG, routes.exact, "do not fold the ids in paths to :id")           \

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "model/args.h"
+#include "runtime/own_code.h"
 #include "runtime/route.h"
 #include "select/match.h"
 #include "select/scope.h"
@@ -24,8 +25,8 @@ bool tt_filters_narrow(const struct tt_filters *filters)
     return filters->route || filters->worker || filters->category || filters->process ||
            filters->thread || filters->since.base || filters->until.base || filters->during ||
            filters->name || filters->args.count || filters->min_dur || filters->finished_only ||
-           filters->focus || filters->ignore || filters->hide || filters->show || filters->source ||
-           filters->metric;
+           filters->focus || filters->ignore || filters->hide || filters->show || filters->mine ||
+           filters->source || filters->metric;
 }
 
 bool tt_selection_succeeded(const struct tt_selection *selection, bool allocated)
@@ -52,6 +53,30 @@ static bool apply_rule(struct tt_selection *selection, const struct frame_rule *
     return matches != NULL;
 }
 
+/* Requests, waits and counters are nobody's code, so they stay. */
+static bool hide_foreign_frames(struct tt_selection *selection)
+{
+    struct tt_trace *trace = selection->trace;
+    bool *stays = tt_find_own_frames(trace);
+    if (!stays)
+        return tt_fail_memory(selection->err);
+    if (!memchr(stays, true, trace->frames.count) && trace->start != TT_NONE)
+        tt_warn(&trace->warnings, TT_WARN_NO_MATCH, 1,
+                "--mine; no function is known to be in a script of your own");
+    for (size_t id = 1; id < trace->tracks.count; id++) {
+        const struct tt_track *track = &trace->tracks.items[id];
+        for (size_t i = 0; track->type != TT_TRACK_THREAD && i < track->events.count; i++)
+            stays[track->events.items[i].frame] = true;
+    }
+    for (size_t id = 0; id < trace->frames.count; id++) {
+        struct tt_stack_state *state = &selection->frames[id];
+        if (!stays[id])
+            state->visible = state->shown = state->is_self = false;
+    }
+    free(stays);
+    return true;
+}
+
 static bool choose_frames(struct tt_selection *selection)
 {
     const struct tt_filters *filters = selection->filters;
@@ -76,7 +101,7 @@ static bool choose_frames(struct tt_selection *selection)
     for (size_t i = 0; i < TT_COUNT(rules); i++)
         if (rules[i].matcher.text && !apply_rule(selection, &rules[i]))
             return false;
-    return true;
+    return !filters->mine || hide_foreign_frames(selection);
 }
 
 static bool drop_tracks(struct tt_selection *selection, struct tt_matcher matcher)

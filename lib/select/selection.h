@@ -43,7 +43,7 @@ struct tt_filters {
     enum tt_source_choice source;
     enum tt_metric metric;
     const char *metric_name; /* as typed, which may be one of a file's own */
-    bool async, idle, all_events;
+    bool mine, async, idle, all_events;
 };
 
 /* What the filters make of a stack. A stack counts if it is focused, and neither ignored nor out of

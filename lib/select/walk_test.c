@@ -208,7 +208,7 @@ START_TEST(every_view_and_export_agrees_with_the_ranking)
             assert_agree(chart_self(&view), top, "chart", seed);
             /* JSON then keeps the samples, whose merging depends on what came before the window. */
             bool is_inexact = seed % 2 && view.selection.window.is_set && !view.filters.hide &&
-                              !view.filters.focus && !view.filters.ignore;
+                              !view.filters.focus && !view.filters.ignore && !view.filters.mine;
             for (enum tt_export_format to = is_inexact ? TT_EXPORT_PERFETTO : TT_EXPORT_JSON;
                  to < TT_EXPORT_FORMATS; to++)
                 assert_agree(read_back(&view, to, TT_ORDER_SELF), top, formats[to], seed);

@@ -1,5 +1,11 @@
 #include "testing/random.h"
 
+/* For --mine: a and b are the user's own, and parse is a dependency. */
+static const char *url_of(const char *name)
+{
+    return name[0] == '(' ? "" : name[1] ? "node_modules/x/index.js" : "index.js";
+}
+
 /* Samples of a small tree of calls, some of them out of order. */
 static void write_samples(struct tt_output *out, uint64_t *seed)
 {
@@ -11,8 +17,9 @@ static void write_samples(struct tt_output *out, uint64_t *seed)
                        "'id':1,'args':{'data':{'cpuProfile':{'nodes':[");
     for (size_t i = 0; i < TT_COUNT(names); i++) {
         size_t parent = i > FIRST_FUNCTION ? i - tt_test_random(seed) % (i - FIRST_FUNCTION) : 1;
-        tt_write_format(out, "{'id':%zu,%s'callFrame':{'functionName':'%s'}},", i + 1,
-                        i ? tt_test_format("'parent':%zu,", parent) : "", names[i]);
+        tt_write_format(out, "{'id':%zu,%s'callFrame':{'functionName':'%s','url':'%s'}},", i + 1,
+                        i ? tt_test_format("'parent':%zu,", parent) : "", names[i],
+                        url_of(names[i]));
     }
     tt_write_text(out, "],'samples':[");
     for (int i = 0; i < SAMPLES; i++)
@@ -29,15 +36,17 @@ struct tt_str tt_random_events(uint64_t seed)
     static const char phases[] = "XXXXBBEEbei";
     struct tt_output out = {.descriptor = TT_TO_MEMORY};
     tt_write_char(&out, '[');
+    const char *own_category = seed % 4 < 2 ? "devtools.timeline" : "app";
     if (seed % 2)
         write_samples(&out, &seed);
     for (int i = 0; i < 50; i++) {
         uint64_t bits = tt_test_random(&seed);
+        const char *name = names[(bits >> 8) % TT_COUNT(names)];
         tt_write_format(&out,
-                        "{'ph':'%c','cat':'devtools.timeline','name':'%s','pid':1,'tid':%d,'id':1,"
+                        "{'ph':'%c','cat':'%s','name':'%s','pid':1,'tid':%d,'id':1,"
                         "'ts':%d,'dur':%d},",
-                        phases[bits % strlen(phases)], names[(bits >> 8) % TT_COUNT(names)],
-                        (bits >> 16) % 4 == 0, (int)((bits >> 24) % 150),
+                        phases[bits % strlen(phases)], name[1] ? "devtools.timeline" : own_category,
+                        name, (bits >> 16) % 4 == 0, (int)((bits >> 24) % 150),
                         (int)((bits >> 40) % 64 >> (bits >> 56) % 4));
     }
     tt_write_char(&out, ']');
@@ -74,6 +83,7 @@ struct tt_filters tt_random_filters(const struct tt_trace *trace, uint64_t *seed
         .focus = bits & 96 ? NULL : "a",
         .ignore = bits & 384 ? NULL : "p",
         .during = bits & 1536 ? NULL : "a",
+        .mine = !(bits & 12288),
         .by = (enum tt_grouping)((bits >> 16) % TT_GROUPINGS),
         .source = (enum tt_source_choice)((bits >> 32) % 6 % 4 % 3),
     };
