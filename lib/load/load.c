@@ -4,6 +4,7 @@
 #include "load/rotation.h"
 #include "read/reader.h"
 #include "runtime/classify.h"
+#include "runtime/cut_stacks.h"
 #include "runtime/duplicate_threads.h"
 #include "runtime/exported_spans.h"
 #include "runtime/node.h"
@@ -287,6 +288,7 @@ static bool finish(struct loader *loader, const struct tt_symbol_path *symbol_pa
             tt_workerd_merge_profiles(trace);
             tt_mark_sample_gaps(trace);
         }
+        tt_check_cut_stacks(trace, builder->salvage);
         tt_annotate_warmups(&loader->annotator);
         tt_apply_symbols(trace, symbol_path, builder->salvage);
         if (builder->salvage)

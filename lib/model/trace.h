@@ -403,6 +403,12 @@ void tt_trace_set(struct tt_trace *trace, struct tt_str name, struct tt_str valu
 struct tt_str tt_frame_name(const struct tt_trace *trace, uint32_t frame);
 struct tt_str tt_track_name(const struct tt_trace *trace, const struct tt_track *track);
 
+/* V8 shows the code of a script itself as a function without a name, at its very start. */
+static inline bool tt_is_top_level(const struct tt_frame *frame)
+{
+    return !frame->name && frame->line == 1 && frame->column == 1;
+}
+
 static inline bool tt_frame_is_wasm(const struct tt_frame *frame)
 {
     return frame->kind == TT_KIND_WASM || frame->kind == TT_KIND_BOUNDARY;

@@ -101,6 +101,10 @@ static const struct {
          "a large share of the time",
          "Such a slice counts until its parent or the recording ends, which is too long if its end "
          "was lost. Use --finished-only to leave them out."},
+    [TT_WARN_CUT_STACKS] =
+        {"cut-stacks", TT_ADVICE, "sample has", "samples have",
+         "a stack that V8 cut at about 255 frames",
+         "Self times are right, but the totals of the callers that are still missing are too low."},
     [TT_WARN_HIT_COUNTS_ONLY] = {"hit-counts-only", TT_ADVICE, "profile has", "profiles have",
                                  "hit counts but no samples",
                                  "The duration is divided evenly among the hits, so their order "

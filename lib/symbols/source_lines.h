@@ -4,12 +4,6 @@
 
 #include "symbols/source_text.h"
 
-/* V8 shows the code of a script itself as a function without a name, at its very start. */
-static inline bool tt_is_top_level(const struct tt_frame *frame)
-{
-    return !frame->name && frame->line == 1 && frame->column == 1;
-}
-
 /* In columns, where a tab takes four. */
 size_t tt_indentation(struct tt_str line);
 
