@@ -272,6 +272,7 @@ static bool add_tracks(struct tree_builder *builder, enum tt_track_type type)
     const struct tt_selection *selection = builder->selection;
     struct tt_trace *trace = selection->trace;
     struct tt_walk walk = {selection, &visitor, builder, selection->timeline};
+    walk.options.hides_waiting = !selection->filters->idle && !selection->filters->all_events;
     bool ok = true;
     for (uint32_t id = 1; ok && id < trace->tracks.count; id++) {
         const struct tt_track *track = &trace->tracks.items[id];

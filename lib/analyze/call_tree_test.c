@@ -311,11 +311,12 @@ START_TEST(unfinished_slices_can_be_left_out)
 }
 END_TEST
 
-START_TEST(a_message_loop_is_expected_to_be_unfinished)
+START_TEST(a_message_loop_is_idle_and_expected_to_be_unfinished)
 {
     struct tt_trace *trace = tt_test_load(tt_test_json(
         "[{'ph':'B','name':'RunLoop::Run','ts':0},{'ph':'X','name':'task','ts':90,'dur':10}]"));
-    ck_assert_str_eq(tt_test_call_tree(trace, (struct tt_filters){0}),
+    ck_assert_str_eq(tt_test_call_tree(trace, (struct tt_filters){0}), "task 10/10");
+    ck_assert_str_eq(tt_test_call_tree(trace, (struct tt_filters){.idle = true}),
                      "RunLoop::Run 90/100, .task 10/10");
     ck_assert_str_eq(tt_test_warnings(trace), "");
     tt_trace_free(trace);
@@ -335,4 +336,5 @@ TT_RUN_TESTS(self_is_duration_less_children, choosing_events_changes_no_self_or_
              outline_keeps_the_heaviest_lines_under_their_parents,
              failed_allocation_gives_an_error_or_the_right_result,
              unfinished_slices_earn_a_warning_if_they_are_a_large_share,
-             unfinished_slices_can_be_left_out, a_message_loop_is_expected_to_be_unfinished)
+             unfinished_slices_can_be_left_out,
+             a_message_loop_is_idle_and_expected_to_be_unfinished)

@@ -85,6 +85,8 @@ void tt_classify_trace(struct tt_trace *trace)
             classify_event(trace, frame);
         else
             classify_function(trace, frame);
+        if (frame->type == TT_FRAME_EVENT && tt_is_message_loop(trace, (uint32_t)id))
+            frame->kind = TT_KIND_IDLE; /* its self time is the wait for the next task */
     }
     for (size_t id = 1; id < trace->threads.count; id++) {
         struct tt_thread *thread = &trace->threads.items[id];

@@ -95,7 +95,9 @@ static bool choose_frames(struct tt_selection *selection)
         {{"--show", filters->show, TT_MATCH_NAME_OR_URL}, false, visible},
     };
     for (size_t id = 0; id < trace->frames.count; id++) {
-        bool is_idle = !filters->idle && trace->frames.items[id].kind == TT_KIND_IDLE;
+        const struct tt_frame *frame = &trace->frames.items[id];
+        bool is_idle =
+            !filters->idle && frame->kind == TT_KIND_IDLE && frame->type != TT_FRAME_EVENT;
         selection->frames[id].bits = visible | TT_STATE_BITS(.focused = true, .ignored = is_idle);
     }
     for (size_t i = 0; i < TT_COUNT(rules); i++)

@@ -162,7 +162,9 @@ static void open_slice(struct walk *walk, const struct tt_event *slice)
         close_functions(walk, walk->locked, slice->ts);
 
     bool inner = walk->options.fold && traits & TT_TRAIT_INNER;
-    struct entry *entry = push(walk, slice, !inner || !walk->enclosing, !inner);
+    bool waits = walk->options.hides_waiting && frame_of(walk, slice->frame)->kind == TT_KIND_IDLE;
+    struct entry *entry =
+        push(walk, slice, !waits && (!inner || !walk->enclosing), !waits && !inner);
     if (!entry)
         return;
     entry->outer_slice = (uint32_t)walk->innermost_slice;

@@ -21,6 +21,8 @@ struct tt_timeline_options {
     bool events, samples;
     bool fold; /* leave out an engine's inner slices, so that their time is their parent's */
     bool idle; /* show (idle) where a thread has no event open */
+    bool
+        hides_waiting; /* leave out the slices around a whole event loop, whose self time is idle */
 };
 
 /* The samples that belong with a track, or NULL. */
