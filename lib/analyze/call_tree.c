@@ -2,7 +2,6 @@
 
 #include "analyze/label.h"
 #include "analyze/self_time.h"
-#include "runtime/classify.h"
 #include "select/scope.h"
 #include "select/walk.h"
 
@@ -131,20 +130,6 @@ static bool add_samples(struct tree_builder *builder, const tt_samples *samples)
     return true;
 }
 
-static void add_unfinished(const struct tree_builder *builder, const struct tt_event *slice,
-                           int64_t self)
-{
-    struct tt_unfinished_time *sum = &builder->tree->unfinished;
-    if (!self || tt_is_message_loop(builder->selection->trace, slice->frame))
-        return;
-    sum->count++;
-    sum->self = tt_add(sum->self, self);
-    if (self > sum->longest) {
-        sum->longest = self;
-        sum->longest_frame = slice->frame;
-    }
-}
-
 static bool shows_waits(const struct tt_selection *selection)
 {
     return selection->trace->waits.count && !selection->filters->all_events &&
@@ -174,7 +159,8 @@ static bool add_waits(struct tree_builder *builder)
         int64_t time = tt_window_overlap(&selection->window, interval);
         add_stack_time(builder->tree, state, node, (struct tt_stack_sum){time, 1});
         if (wait->event.unfinished && state.shown && tt_stack_counts(state))
-            add_unfinished(builder, &wait->event, time);
+            tt_unfinished_time_add(&builder->tree->unfinished, selection->trace, wait->event.frame,
+                                   time);
     }
     return true;
 }
@@ -242,11 +228,13 @@ static bool begin_call(void *context, struct tt_call *call)
 
 static bool end_call(void *context, const struct tt_call *call)
 {
-    struct tt_tree *tree = ((struct tree_builder *)context)->tree;
+    const struct tree_builder *builder = context;
+    struct tt_tree *tree = builder->tree;
     tt_node_add(&tree->nodes.items[call->id], call->self, tt_add(call->self, call->unchosen),
                 call->count);
     if (call->slice && call->slice->unfinished)
-        add_unfinished(context, call->slice, call->self);
+        tt_unfinished_time_add(&tree->unfinished, builder->selection->trace, call->frame,
+                               call->self);
     return !tree->out_of_memory;
 }
 
@@ -386,20 +374,6 @@ static bool has_only_implied_threads(const struct tt_trace *trace)
     return trace->threads.count > 1;
 }
 
-/* A command may build several trees of one trace, and the first to earn the warning gives it. */
-static void warn_of_unfinished_time(struct tt_trace *trace, const struct tt_tree *tree)
-{
-    enum { LARGE_PERCENT = 10 };
-    struct tt_unfinished_time time = tree->unfinished;
-    int64_t chosen = tree->nodes.items[0].self;
-    if (!time.count || (double)time.self * 100 < (double)chosen * LARGE_PERCENT ||
-        trace->warnings.of[TT_WARN_UNFINISHED_TIME].count)
-        return;
-    tt_warn(&trace->warnings, TT_WARN_UNFINISHED_TIME, time.count,
-            "%.1f ms of %.1f, the most in '%.*s'", (double)time.self / 1e6, (double)chosen / 1e6,
-            TT_STR_ARGS(tt_frame_name(trace, time.longest_frame)));
-}
-
 bool tt_call_tree(const struct tt_selection *selection, struct tt_tree_shape shape,
                   struct tt_tree *tree)
 {
@@ -414,7 +388,7 @@ bool tt_call_tree(const struct tt_selection *selection, struct tt_tree_shape sha
     if (ok && tree->nodes.count == 1 && !with_async && is_wall_time)
         ok = fall_back_to_async(selection, shape, tree);
     if (ok)
-        warn_of_unfinished_time(selection->trace, tree);
+        tt_unfinished_time_check(&tree->unfinished, selection->trace, tree->nodes.items[0].self);
     if (ok && shape.thread_roots && filters->by != TT_BY_ROUTE)
         remove_lone_root(tree);
     if (ok && tree->nodes.count == 1)

@@ -296,7 +296,7 @@ START_TEST(unfinished_slices_earn_a_warning_if_they_are_a_large_share)
     tt_test_call_tree(trace, (struct tt_filters){0});
     ck_assert_str_eq(tt_test_warnings(trace), "unfinished-time:1");
     ck_assert_str_eq(trace->warnings.of[TT_WARN_UNFINISHED_TIME].detail,
-                     "2.0 ms of 20.0, the most in 'open'");
+                     "2.0 ms of 20.0, such as in 'open'");
     tt_trace_free(trace);
 }
 END_TEST

@@ -3,6 +3,7 @@
 #ifndef TT_ANALYZE_FRAME_TREE_H
 #define TT_ANALYZE_FRAME_TREE_H
 
+#include "analyze/unfinished_time.h"
 #include "model/trace.h"
 
 struct tt_node {
@@ -11,13 +12,6 @@ struct tt_node {
      * leave frames out without changing the others. The root's `self` is the sum of all. */
     int64_t self, total;
     int64_t count; /* of slices, or of samples with this leaf */
-};
-
-/* The self time in a tree of the slices that never ended. */
-struct tt_unfinished_time {
-    int64_t count, self;
-    int64_t longest; /* the most that one of them has */
-    uint32_t longest_frame;
 };
 
 struct tt_tree {

@@ -49,7 +49,7 @@ START_TEST(unfinished_slice_lasts_until_its_parent_or_the_trace_ends)
     ck_assert_str_eq(tt_test_events(trace), "parent 0+5000, .cut 1000+?, open 7000+?, .last 9000");
     ck_assert_str_eq(tt_test_call_tree(trace, (struct tt_filters){0}),
                      "open 2/2, parent 1/5, .cut 4/4");
-    ck_assert_str_eq(tt_test_warnings(trace), "unfinished-time:2");
+    ck_assert_str_eq(tt_test_warnings(trace), "unfinished-time:1");
     tt_trace_free(trace);
 }
 END_TEST

@@ -97,8 +97,8 @@ static const struct {
          "That time is left out, and --idle shows it as (unsampled). For exact figures, record a "
          "trace of the same run with the category workerd.async, and give it with the profile."},
     [TT_WARN_UNFINISHED_TIME] =
-        {"unfinished-time", TT_ADVICE, "slice that never ended has", "slices that never ended have",
-         "a large share of the time",
+        {"unfinished-time", TT_ADVICE, "trace has", "traces have",
+         "much of the time in slices that never ended",
          "Such a slice counts until its parent or the recording ends, which is too long if its end "
          "was lost. Use --finished-only to leave them out."},
     [TT_WARN_CUT_STACKS] =

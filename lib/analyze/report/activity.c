@@ -136,6 +136,9 @@ static struct tt_activity descend(struct tt_activities *activities, struct tt_ac
     if (folds(selection, &outer, frame))
         return outer;
     inner.filtered = outer.filtered = tt_stack_push(selection, outer.filtered, frame, slice);
+    inner.is_unfinished = slice && slice->unfinished;
+    if (inner.is_unfinished && selection->filters->finished_only)
+        return outer;
     if (!selection->frames[frame].visible && inner.part != TT_PART_IDLE) {
         outer.part = outer.part == TT_PART_IDLE ? TT_PART_OTHER : outer.part;
         return outer;

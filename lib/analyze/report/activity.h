@@ -46,6 +46,7 @@ struct tt_activity {
     bool in_runtime : 1;    /* the innermost script is the runtime's own */
     bool in_dependency : 1; /* or is a dependency */
     bool in_require : 1;    /* compiling a module that will run next */
+    bool is_unfinished : 1; /* the time is that of a slice that never ended */
 };
 
 /* Holds what is worked out once for all threads. */

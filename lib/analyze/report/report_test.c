@@ -130,6 +130,24 @@ START_TEST(survives_each_allocation_failing)
 }
 END_TEST
 
+START_TEST(time_in_unfinished_slices_earns_a_warning_or_is_idle)
+{
+    static const char *const parts[] = {"0 0 0 0 0 0 0 100 0", "0 0 0 0 0 0 0 10 90"};
+    for (int finished_only = 0; finished_only < 2; finished_only++) {
+        struct tt_test_view view = {.filters.finished_only = finished_only};
+        struct tt_report report =
+            measure(&view, tt_test_json("[{'ph':'B','name':'open','ts':0},"
+                                        "{'ph':'X','name':'inner','ts':90000,'dur':10000}]"));
+        ck_assert_str_eq(parts_text(report.parts), parts[finished_only]);
+        ck_assert_str_eq(view.trace->warnings.of[TT_WARN_UNFINISHED_TIME].detail,
+                         finished_only ? "" : "90.0 ms of 100.0, such as in 'open'");
+        tt_report_release(&report);
+        tt_test_close(&view);
+    }
+}
+END_TEST
+
 TT_RUN_TESTS(a_slice_around_the_whole_loop_is_idle, splits_a_thread_and_its_long_task,
              clips_to_the_window, splits_a_profile_and_finds_its_pauses,
-             work_that_only_the_cpu_clock_shows_is_not_idle, survives_each_allocation_failing)
+             work_that_only_the_cpu_clock_shows_is_not_idle, survives_each_allocation_failing,
+             time_in_unfinished_slices_earns_a_warning_or_is_idle)

@@ -2,6 +2,7 @@
 #include "analyze/inventory.h"
 #include "analyze/report/costs.h"
 #include "analyze/report/sections.h"
+#include "analyze/unfinished_time.h"
 #include "runtime/classify.h"
 #include "runtime/node.h"
 
@@ -23,6 +24,8 @@ struct totals {
     struct tt_report *report;
     struct tt_activities activities;
     struct tt_cost_counter costs;
+    struct tt_unfinished_time unfinished;
+    int64_t busy;
     bool ok;
 
     /* Of the current thread. */
@@ -124,6 +127,10 @@ static void add_time(struct totals *totals, struct tt_interval interval,
     if (cost.time && activity->part != TT_PART_IDLE) {
         tt_cpu_use_add(&totals->cpu, interval, cost, activity->topic == TT_TOPIC_SYNC_CALL);
         tt_count_cost(&totals->costs, interval.start, activity, cost);
+        totals->busy = tt_add(totals->busy, cost.time);
+        if (activity->is_unfinished)
+            tt_unfinished_time_add(&totals->unfinished, totals->selection->trace, activity->frame,
+                                   cost.time);
     }
 }
 
@@ -267,6 +274,7 @@ bool tt_report_threads(const struct tt_selection *selection, const uint8_t *role
     for (uint32_t thread = 1; ok && thread < trace->threads.count; thread++)
         if (selection->tracks[trace->threads.items[thread].track])
             ok = measure_thread(&totals, roles, thread);
+    tt_unfinished_time_check(&totals.unfinished, selection->trace, totals.busy);
     ok = ok && tt_report_workers(&totals.activities, report) && tt_rank_costs(&totals.costs);
     for (size_t i = 0; i < TT_COUNT(all_self_times); i++) {
         free(all_self_times[i]->self);
