@@ -125,7 +125,7 @@ END_TEST
 START_TEST(a_small_anonymous_function_that_is_new_is_no_finding)
 {
     const char *before = tt_test_format("%s,%s,%s", node(1, "(root)", "", "2,3"),
-                                        node(2, "f", "/a.js", ""), node(3, "g", "/a.js", ""));
+                                        node(2, "f", "/a.js", ""), node(3, "f", "/a.js", ""));
     const char *after = tt_test_format("%s,%s,%s", node(1, "(root)", "", "2,3"),
                                        node(2, "f", "/a.js", ""), node(3, "", "/b.js", ""));
     write_profiles("base", before, 900, 1);

@@ -50,7 +50,7 @@ static struct tt_str infer_root(const struct tt_summary *summary, struct tt_side
         if (path.len && !tt_str_find(path, DEPENDENCIES))
             common = widen(common.ptr ? common : path, path);
     }
-    for (size_t i = 0; i < summary->entities.count; i++) {
+    for (size_t i = 0; common.ptr && i < summary->entities.count; i++) {
         struct tt_str path = local_path(summary, &summary->entities.items[i], side);
         struct tt_str owner = before(path, DEPENDENCIES);
         if (owner.len < path.len && owner.len > installed.len &&
