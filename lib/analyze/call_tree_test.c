@@ -286,17 +286,17 @@ static struct tt_trace *load_with_open_slice(int work_micros)
 
 START_TEST(unfinished_slices_earn_a_warning_if_they_are_a_large_share)
 {
-    struct tt_trace *trace = load_with_open_slice(18000);
+    struct tt_trace *trace = load_with_open_slice(4000);
     tt_test_call_tree(trace, (struct tt_filters){0});
     ck_assert_str_eq(tt_test_warnings(trace), "");
     tt_trace_free(trace);
 
-    trace = load_with_open_slice(17000);
+    trace = load_with_open_slice(3000);
     tt_test_call_tree(trace, (struct tt_filters){0});
     tt_test_call_tree(trace, (struct tt_filters){0});
     ck_assert_str_eq(tt_test_warnings(trace), "unfinished-time:1");
     ck_assert_str_eq(trace->warnings.of[TT_WARN_UNFINISHED_TIME].detail,
-                     "2.0 ms of 20.0, such as in 'open'");
+                     "2.0 ms of 6.0, such as in 'open'");
     tt_trace_free(trace);
 }
 END_TEST

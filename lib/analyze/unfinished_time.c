@@ -2,7 +2,7 @@
 
 #include "runtime/classify.h"
 
-enum { LARGE_PERCENT = 10 };
+enum { LARGE_PERCENT = 30 }; /* below this, healthy traces of Chrome would earn the warning */
 
 void tt_unfinished_time_add(struct tt_unfinished_time *time, const struct tt_trace *trace,
                             uint32_t frame, int64_t self)
