@@ -101,8 +101,7 @@ static bool write_listing(struct cli_session *session, const char *pattern,
     bool ok = list_matches(session, listing, pattern, &matches);
     struct tt_listing_view view = {listing, matches.listed.items, matches.listed.count,
                                    list->context, cli_shown_unit(session)};
-    enum tt_format format = session->shared.format;
-    ok = ok && (format == TT_FORMAT_TABLE || format == TT_FORMAT_MARKDOWN
+    ok = ok && (tt_format_is_for_people(session->shared.format)
                     ? write_text(session, &view, matches.count)
                     : write_data(session, &view));
     for (size_t i = 0; i < matches.listed.count; i++)

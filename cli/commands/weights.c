@@ -51,6 +51,15 @@ void cli_warn_if_all_zero(struct tt_trace *trace)
             trace->weights.unit ? tt_trace_text(trace, trace->weights.unit).ptr : "ns", metrics);
 }
 
+/* Under --by file, a row's name is a URL. */
+static void shorten_names(const struct tt_trace *trace, struct tt_table *rows)
+{
+    for (size_t row = 0; row < rows->row_count; row++) {
+        struct tt_cell *name = &rows->cells.items[row * rows->column_count + CLI_NAME_CELL];
+        name->text = tt_location_of(trace, name->text);
+    }
+}
+
 bool cli_write_weights(struct cli_session *session, struct tt_table *rows,
                        const struct tt_tree *tree, size_t available)
 {
@@ -76,6 +85,8 @@ bool cli_write_weights(struct cli_session *session, struct tt_table *rows,
         rows->title = tt_format_cell(rows, "%s; the top %zu rows (-n 0 shows all)", rows->title,
                                      rows->row_count)
                           .text.ptr;
+    if (session->shared.filters.by == TT_BY_FILE && tt_format_is_for_people(session->shared.format))
+        shorten_names(session->trace, rows);
     cli_warn_if_all_zero(session->trace);
     return cli_session_write(session, (struct tt_table *[]){&facts, rows}, 2);
 }

@@ -68,6 +68,30 @@ START_TEST(every_line_of_a_dump_is_json_in_time_order)
 }
 END_TEST
 
+START_TEST(tables_have_locations_in_the_project_and_json_has_urls)
+{
+    tt_test_write(
+        "p", tt_test_json(
+                 "{'nodes':[{'id':1,'callFrame':{'functionName':'(root)'},'children':[2,3]},"
+                 "{'id':2,'callFrame':{'functionName':'a','url':'file:///shop/src/"
+                 "a.js','lineNumber':4}},"
+                 "{'id':3,'callFrame':{'functionName':'b','url':'/shop/node_modules/b/index.js'}}],"
+                 "'startTime':0,'endTime':2,'samples':[2,3],'timeDeltas':[0,1]}"));
+    tt_assert_holds(shell_output("trace-tool top -q $TMP/p"), "  src/a.js:5\n");
+    tt_assert_holds(shell_output("trace-tool tree -q $TMP/p"), "  node_modules/b/index.js\n");
+    tt_assert_holds(shell_output("trace-tool top -q --by file $TMP/p"), "  src/a.js\n");
+    tt_assert_holds(shell_output("trace-tool top -q --by file --format json $TMP/p"),
+                    "\"file:///shop/src/a.js\"");
+    tt_test_write("recording.json", tt_test_json("{'version':1,'git':{'root':'/shop/src'},"
+                                                 "'files':[{'path':'p','type':'cpu-profile'}]}"));
+    tt_assert_holds(shell_output("trace-tool top -q $TMP"), "  src/a.js:5\n");
+    tt_assert_holds(shell_output("cd $TMP && sed 's|/shop/src|/work|' recording.json >r && "
+                                 "mv r recording.json && sed 's|/shop/|/work/shop/|g' p >q && mv q "
+                                 "p && trace-tool top -q ."),
+                    "  shop/src/a.js:5\n");
+}
+END_TEST
+
 /* The functions measured themselves at 58 and 68 ms. */
 START_TEST(workerd_profile_alone_leaves_its_waits_out)
 {
@@ -163,7 +187,8 @@ START_TEST(shares_in_json_take_the_fixed_point_path)
 }
 END_TEST
 
-TT_RUN_TESTS(shares_in_json_take_the_fixed_point_path, figures_are_those_of_perfetto_and_devtools,
+TT_RUN_TESTS(tables_have_locations_in_the_project_and_json_has_urls,
+             shares_in_json_take_the_fixed_point_path, figures_are_those_of_perfetto_and_devtools,
              wasm_page_ranks_functions_and_browser_work_together,
              every_line_of_a_dump_is_json_in_time_order, workerd_profile_alone_leaves_its_waits_out,
              slowest_instances_come_first, focus_sees_the_functions_around_a_slice,

@@ -113,6 +113,7 @@ static void annotate_recording(struct tt_trace *trace, const struct tt_recording
     if (recording->throttle > 1)
         tt_trace_set(trace, tt_str_of(TT_SETTING_CPU_THROTTLING),
                      tt_double_text(recording->throttle, &digits));
+    trace->project_root = intern(trace, recording->root);
     repeat_warnings(&trace->warnings, recording);
     warn_of_failure(&trace->warnings, recording);
 }

@@ -8,6 +8,7 @@
 #include "runtime/duplicate_threads.h"
 #include "runtime/exported_spans.h"
 #include "runtime/node.h"
+#include "runtime/project_root.h"
 #include "runtime/roles.h"
 #include "runtime/sample_gaps.h"
 #include "runtime/workerd/workerd.h"
@@ -293,6 +294,7 @@ static bool finish(struct loader *loader, const struct tt_symbol_path *symbol_pa
         tt_apply_symbols(trace, symbol_path, builder->salvage);
         if (builder->salvage)
             tt_demangle_frames(trace);
+        tt_find_project_root(trace);
         tt_check_sample_quality(trace);
         tt_note(&trace->warnings, TT_WARN_INVALID_TEXT, (int64_t)trace->strings.repaired);
     }

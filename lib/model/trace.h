@@ -339,6 +339,7 @@ struct tt_trace {
     struct tt_limits limits;
     int64_t events_read, symbol_bytes_read; /* for their limits; samples count as events */
     struct tt_weights weights;
+    uint32_t project_root; /* a string: the directory that locations are shown from, or 0 */
     struct tt_pool strings;
     struct tt_index frame_index;
     struct tt_arena short_tracks;

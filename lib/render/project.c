@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#define DEPENDENCIES "/node_modules/"
+#include "runtime/project_root.h"
 
 static struct tt_str without_prefix(struct tt_str text, const char *prefix)
 {
@@ -15,56 +15,29 @@ static struct tt_str before(struct tt_str text, const char *end)
     return found ? (struct tt_str){text.ptr, (size_t)(found - text.ptr)} : text;
 }
 
-static bool is_inside(struct tt_str path, struct tt_str directory)
-{
-    return path.len > directory.len && path.ptr[directory.len] == '/' &&
-           tt_str_equal((struct tt_str){path.ptr, directory.len}, directory);
-}
+struct side_of_summary {
+    const struct tt_summary *summary;
+    struct tt_side side;
+};
 
-/* The innermost of `directory` and its parents that holds `path`. */
-static struct tt_str widen(struct tt_str directory, struct tt_str path)
+/* An entity has the URL that was seen last, and its key the one that was seen first. */
+static struct tt_str script_of_entity(const void *context, size_t index)
 {
-    while (directory.len && !is_inside(path, directory))
-        directory.len--;
-    return directory;
-}
-
-/* The absolute path of a script of this side, or nothing. An entity has the URL that was seen last,
- * and its key the one that was seen first. */
-static struct tt_str local_path(const struct tt_summary *summary, const struct tt_entity *entity,
-                                struct tt_side side)
-{
-    struct tt_str path = without_prefix(
-        tt_summary_text(summary, side.first ? entity->url : entity->key.script), "file://");
-    return tt_str_starts_with(path, "/") && tt_entity_is_present(entity, side) ? path
-                                                                               : tt_str_of("");
-}
-
-/* The directory that holds all of the side's own scripts. They may all be in src/, so a parent of
- * it that has the dependencies is better. */
-static struct tt_str infer_root(const struct tt_summary *summary, struct tt_side side)
-{
-    struct tt_str common = {0}, installed = {0};
-    for (size_t i = 0; i < summary->entities.count; i++) {
-        struct tt_str path = local_path(summary, &summary->entities.items[i], side);
-        if (path.len && !tt_str_find(path, DEPENDENCIES))
-            common = widen(common.ptr ? common : path, path);
-    }
-    for (size_t i = 0; common.ptr && i < summary->entities.count; i++) {
-        struct tt_str path = local_path(summary, &summary->entities.items[i], side);
-        struct tt_str owner = before(path, DEPENDENCIES);
-        if (owner.len < path.len && owner.len > installed.len &&
-            (is_inside(common, owner) || tt_str_equal(common, owner)))
-            installed = owner;
-    }
-    return installed.len ? installed : common;
+    const struct side_of_summary *of = context;
+    const struct tt_entity *entity = &of->summary->entities.items[index];
+    if (!tt_entity_is_present(entity, of->side))
+        return tt_str_of("");
+    return tt_summary_text(of->summary, of->side.first ? entity->url : entity->key.script);
 }
 
 static struct tt_project_roots find_roots(const struct tt_summary *summary, struct tt_side side)
 {
     uint32_t recorded =
         side.count ? summary->runs.items[side.first].benchmark.facts[TT_FACT_ROOT] : 0;
-    return (struct tt_project_roots){tt_summary_text(summary, recorded), infer_root(summary, side)};
+    return (struct tt_project_roots){tt_summary_text(summary, recorded),
+                                     tt_infer_project_root(script_of_entity,
+                                                           &(struct side_of_summary){summary, side},
+                                                           summary->entities.count)};
 }
 
 void tt_project_init(struct tt_project *project, const struct tt_summary *summary,
@@ -88,12 +61,12 @@ static struct tt_str shorten_web_url(struct tt_str url)
 struct tt_str tt_short_path(struct tt_str url, const struct tt_str *roots, size_t root_count)
 {
     struct tt_str path = without_prefix(url, "file://");
-    for (const char *found; (found = tt_str_find(path, DEPENDENCIES));)
+    for (const char *found; (found = tt_str_find(path, TT_DEPENDENCY_FOLDER));)
         path = tt_str_after(path, (size_t)(found - path.ptr) + 1);
     if (!tt_str_starts_with(path, "/"))
         return tt_str_matches(path, "http://*,https://*") ? shorten_web_url(path) : path;
     for (size_t i = 0; i < root_count; i++)
-        if (roots[i].len && is_inside(path, roots[i]))
+        if (roots[i].len && tt_path_is_inside(path, roots[i]))
             return tt_str_after(path, roots[i].len + 1);
     return path;
 }

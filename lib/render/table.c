@@ -7,6 +7,7 @@
 #include <stdio.h>
 
 #include "base/utf8.h"
+#include "render/project.h"
 #include "render/units.h"
 
 void tt_table_add(struct tt_table *table, const struct tt_cell *cells, size_t count)
@@ -94,23 +95,30 @@ struct tt_cell tt_histogram_cell(struct tt_table *table, const size_t bins[TT_HI
     return tt_format_cell(table, "%.*s", (int)length, text);
 }
 
+struct tt_str tt_location_of(const struct tt_trace *trace, struct tt_str url)
+{
+    struct tt_str root = tt_trace_text(trace, trace->project_root);
+    return tt_short_path(url, &root, 1);
+}
+
 struct tt_frame_cells tt_frame_cells(struct tt_table *table, const struct tt_trace *trace,
                                      uint32_t frame)
 {
     const struct tt_frame *record = &trace->frames.items[frame];
-    struct tt_str url = tt_trace_text(trace, record->url);
+    struct tt_str url = tt_trace_text(trace, record->url), path = tt_location_of(trace, url);
     struct tt_frame_cells cells = {
         .name = tt_text_cell(tt_frame_name(trace, frame)),
         .url = tt_text_cell(url),
         .line = tt_integer_cell(record->line ? record->line : TT_NONE),
         .column = tt_integer_cell(record->column ? record->column : TT_NONE),
-        .location = tt_text_cell(url),
+        .location = tt_text_cell(path),
     };
     if (url.len && tt_frame_has_source_line(record))
-        cells.location = record->column
-                             ? tt_format_cell(table, "%s:%" PRIu32 ":%" PRIu32, url.ptr,
-                                              record->line, record->column)
-                             : tt_format_cell(table, "%s:%" PRIu32, url.ptr, record->line);
+        cells.location =
+            record->column
+                ? tt_format_cell(table, "%.*s:%" PRIu32 ":%" PRIu32, TT_STR_ARGS(path),
+                                 record->line, record->column)
+                : tt_format_cell(table, "%.*s:%" PRIu32, TT_STR_ARGS(path), record->line);
     return cells;
 }
 
@@ -120,7 +128,7 @@ bool tt_result_write(struct tt_output *out, const struct tt_result *result, enum
     for (size_t i = 0; i < result->table_count; i++)
         if (result->tables[i]->out_of_memory)
             return false;
-    if (format == TT_FORMAT_TABLE || format == TT_FORMAT_MARKDOWN)
+    if (tt_format_is_for_people(format))
         return tt_result_write_text(out, result, format == TT_FORMAT_MARKDOWN, style);
     tt_result_write_data(out, result, format);
     return true;

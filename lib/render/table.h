@@ -107,6 +107,9 @@ enum { TT_HISTOGRAM_BINS = 10 };
 /* For a TT_COLUMN_GRAPHIC: a bar for each bin. */
 struct tt_cell tt_histogram_cell(struct tt_table *table, const size_t bins[TT_HISTOGRAM_BINS]);
 
+/* The part of a script's URL that people are shown, as tt_short_path() gives it. */
+struct tt_str tt_location_of(const struct tt_trace *trace, struct tt_str url);
+
 /* The columns, and then the cells, that say which function or slice a row is. */
 #define TT_FRAME_COLUMNS                                                      \
     {"name", "name", TT_COLUMN_TEXT}, {"url", NULL, TT_COLUMN_TEXT},          \
@@ -124,6 +127,11 @@ struct tt_frame_cells {
 
 struct tt_frame_cells tt_frame_cells(struct tt_table *table, const struct tt_trace *trace,
                                      uint32_t frame);
+
+static inline bool tt_format_is_for_people(enum tt_format format)
+{
+    return format == TT_FORMAT_TABLE || format == TT_FORMAT_MARKDOWN;
+}
 
 struct tt_result {
     struct tt_table *const *tables; /* CSV has room only for the first that has a key */
