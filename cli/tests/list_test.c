@@ -193,6 +193,15 @@ START_TEST(a_long_line_is_shown_from_the_function_on)
 }
 END_TEST
 
+START_TEST(a_ranking_of_lines_does_not_spread_the_time_of_hidden_callees)
+{
+    write_sign_in(NULL);
+    tt_assert_holds(
+        shell_output("trace-tool top -q --by line --mine --format csv $TMP/p | cut -d, -f1,8"),
+        "self,line\n90000000,2\n30000000,3\n");
+}
+END_TEST
+
 START_TEST(mistakes_are_explained)
 {
     write_sign_in(NULL);
@@ -210,4 +219,4 @@ TT_RUN_TESTS(lines_have_their_own_time_and_that_of_their_calls,
              a_file_that_has_changed_is_not_quoted, only_regular_files_of_source_code_are_quoted,
              symbols_offers_the_scripts_of_a_page, a_recording_holds_its_sources,
              a_minified_function_is_shown_from_its_map, a_long_line_is_shown_from_the_function_on,
-             mistakes_are_explained)
+             a_ranking_of_lines_does_not_spread_the_time_of_hidden_callees, mistakes_are_explained)

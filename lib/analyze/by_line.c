@@ -17,10 +17,12 @@ static bool sum_hits(struct tt_trace *trace, struct tt_tree *hits)
 }
 
 /* Portions are taken of running sums, so that rounding loses nothing. */
-static void split_node(struct tt_tree *tree, uint32_t id, const struct tt_tree *hits,
-                       uint32_t function, const uint32_t *next_line)
+static void split_node(struct tt_tree *tree, uint32_t id, int64_t hidden,
+                       const struct tt_tree *hits, uint32_t function, const uint32_t *next_line)
 {
-    const struct tt_node whole = tree->nodes.items[id];
+    struct tt_node whole = tree->nodes.items[id];
+    whole.count -= tt_portion(whole.count, hidden, whole.self);
+    whole.self -= hidden;
     int64_t all = hits->nodes.items[function].count, before = 0;
     for (uint32_t line = next_line[function]; line; line = next_line[line]) {
         const struct tt_node *on_line = &hits->nodes.items[line];
@@ -37,7 +39,7 @@ static void split_node(struct tt_tree *tree, uint32_t id, const struct tt_tree *
     }
 }
 
-bool tt_split_by_line(struct tt_trace *trace, struct tt_tree *tree)
+bool tt_split_by_line(struct tt_trace *trace, struct tt_tree *tree, const tt_integers *hidden)
 {
     if (!trace->line_hits.count && !trace->warnings.of[TT_WARN_NO_LINES].count)
         tt_note(&trace->warnings, TT_WARN_NO_LINES, 1);
@@ -56,7 +58,8 @@ bool tt_split_by_line(struct tt_trace *trace, struct tt_tree *tree)
     for (uint32_t id = 1; next_line && id < count; id++) {
         uint32_t function = tt_tree_child(&hits, 0, tree->nodes.items[id].frame);
         if (function && function < function_count && tree->nodes.items[id].self)
-            split_node(tree, id, &hits, function, next_line);
+            split_node(tree, id, id < hidden->count ? hidden->items[id] : 0, &hits, function,
+                       next_line);
     }
     ok = next_line && !hits.out_of_memory;
     free(next_line);

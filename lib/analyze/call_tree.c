@@ -15,7 +15,8 @@ struct tree_builder {
     struct tt_tree_shape shape;
     struct tt_tree *tree;
     struct tt_labeller labeller;
-    TT_VECTOR(bool) seen;      /* by label, to spare a search for one that cannot be an ancestor */
+    TT_VECTOR(bool) seen; /* by label, to spare a search for one that cannot be an ancestor */
+    tt_integers hidden;   /* by node, under --by line: its self time that is from hidden callees */
     uint32_t root_label, root; /* of the current track */
 
     /* By stack, and made when a profile without slices first needs them. */
@@ -78,6 +79,16 @@ static void choose_root(struct tree_builder *builder, uint32_t track, uint32_t r
         builder->root = tt_tree_child(builder->tree, 0, builder->root_label);
 }
 
+static void add_hidden_time(struct tree_builder *builder, uint32_t node, int64_t time)
+{
+    if (!time || builder->labeller.by != TT_BY_LINE)
+        return;
+    if (TT_EXTEND(&builder->hidden, (size_t)node + 1))
+        builder->hidden.items[node] = tt_add(builder->hidden.items[node], time);
+    else
+        builder->tree->out_of_memory = true;
+}
+
 /* `node` is that of the innermost frame that is shown, or 0. */
 static void add_stack_time(struct tt_tree *tree, struct tt_stack_state state, uint32_t node,
                            struct tt_stack_sum sum)
@@ -124,7 +135,10 @@ static bool add_samples(struct tree_builder *builder, const tt_samples *samples)
         return false;
     for (size_t i = 0; i < builder->sampled.count; i++) {
         uint32_t stack = builder->sampled.items[i], node = node_of_stack(builder, stack);
-        add_stack_time(builder->tree, builder->states[stack], node, builder->sums[stack]);
+        struct tt_stack_state state = builder->states[stack];
+        add_stack_time(builder->tree, state, node, builder->sums[stack]);
+        if (state.is_self && !state.shown && tt_stack_counts(state))
+            add_hidden_time(builder, node, builder->sums[stack].self);
         builder->sums[stack] = (struct tt_stack_sum){0};
     }
     return true;
@@ -232,6 +246,7 @@ static bool end_call(void *context, const struct tt_call *call)
     struct tt_tree *tree = builder->tree;
     tt_node_add(&tree->nodes.items[call->id], call->self, tt_add(call->self, call->unchosen),
                 call->count);
+    add_hidden_time(context, call->id, call->hidden);
     if (call->slice && call->slice->unfinished)
         tt_unfinished_time_add(&tree->unfinished, builder->selection->trace, call->frame,
                                call->self);
@@ -315,7 +330,10 @@ static bool build(const struct tt_selection *selection, struct tt_tree_shape sha
                                add_waits(&builder)));
     if (ok && selection->filters->by == TT_BY_ROUTE && !shape.expands_routes)
         count_requests(&builder);
+    if (ok && selection->filters->by == TT_BY_LINE)
+        ok = tt_split_by_line(selection->trace, tree, &builder.hidden);
     tree->has_async = with_async;
+    free(builder.hidden.items);
     free(builder.labeller.labels.items);
     free(builder.seen.items);
     free(builder.sums);
@@ -323,9 +341,7 @@ static bool build(const struct tt_selection *selection, struct tt_tree_shape sha
     free(builder.nodes);
     free(builder.sampled.items);
     free(builder.pending.items);
-    return ok &&
-           (selection->filters->by != TT_BY_LINE || tt_split_by_line(selection->trace, tree)) &&
-           tt_tree_finish(tree);
+    return ok && tt_tree_finish(tree);
 }
 
 /* Async tracks stand in for an empty tree only if no thread has such work at any time. Otherwise

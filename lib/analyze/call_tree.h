@@ -24,8 +24,8 @@ const char *tt_selection_unit(const struct tt_selection *selection);
 
 /* Moves the self time of each function in an unfinished tree to a child for each of its lines, in
  * proportion to their samples in the whole profile. Time on its first line stays where it is, and
- * so does that of its callees, since V8 does not say which line made a call. False without memory.
- */
-bool tt_split_by_line(struct tt_trace *trace, struct tt_tree *tree);
+ * so does that of its callees, since V8 does not say which line made a call. That includes
+ * `hidden`, which is by node, as far as any has some. False without memory. */
+bool tt_split_by_line(struct tt_trace *trace, struct tt_tree *tree, const tt_integers *hidden);
 
 #endif

@@ -85,7 +85,7 @@ static void interrupt_calls(struct tt_walk *walk, int64_t ts)
 {
     while (walk->begun && !walk->out_of_memory) {
         struct tt_call *call = end_last_call(walk, ts);
-        call->self = call->unchosen = call->count = 0;
+        call->self = call->hidden = call->unchosen = call->count = 0;
         call->is_resumed = true;
     }
 }
@@ -100,6 +100,8 @@ TT_INLINE void add_time(struct tt_walk *walk, int64_t time)
         struct tt_call *call = &TT_LAST(&walk->calls);
         int64_t *sum = state.is_self ? &call->self : &call->unchosen;
         *sum = tt_add(*sum, time);
+        if (!state.shown && state.is_self)
+            call->hidden = tt_add(call->hidden, time);
     }
 }
 

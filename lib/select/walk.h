@@ -68,6 +68,7 @@ struct tt_call {
 
     /* Known when it ends. */
     int64_t self;
+    int64_t hidden;   /* the part of that which is the time of hidden callees */
     int64_t unchosen; /* the time of the callees that were not chosen, which is in its total */
     int64_t count;    /* 1 for a slice that touches the window, or the samples with this leaf */
 };
