@@ -28,7 +28,7 @@ static const char *on_terminal(const char *script)
 START_TEST(every_line_fits_the_width)
 {
     static const char *const commands[] = {
-        "top -n 8 testdata/node-names.cpuprofile", "tree -n 12 testdata/node-server.cpuprofile",
+        "top -n 12 testdata/node-names.cpuprofile", "tree -n 12 testdata/node-server.cpuprofile",
         "txt -n 8 testdata/workerd.perfetto", "stats -n 5 testdata/workerd.perfetto"};
     for (size_t i = 0; i < TT_COUNT(commands); i++) {
         const char *text =
