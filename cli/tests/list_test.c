@@ -126,6 +126,22 @@ START_TEST(a_call_has_a_line_only_if_the_source_leaves_no_doubt)
 }
 END_TEST
 
+START_TEST(a_line_outside_the_function_is_not_known)
+{
+    tt_test_write("users.js", tt_str_of(users));
+    WRITE_PROFILE({0, "signIn", NULL, 2, 16, 4, "{'line':3,'ticks':3},{'line':6,'ticks':1}"});
+    ck_assert_str_eq(times("signIn"), "3:30/30 0:10/10");
+}
+END_TEST
+
+START_TEST(the_fields_of_a_class_are_a_function)
+{
+    tt_test_write("users.js", tt_str_of("class Users {\n  #all = new Map();\n}\n"));
+    WRITE_PROFILE({0, "", NULL, 2, 3, 1, "{'line':2,'ticks':1}"});
+    tt_assert_holds(shell_output("trace-tool list -q . $TMP/p"), "2  #all = new Map();");
+}
+END_TEST
+
 START_TEST(a_file_that_has_changed_is_not_quoted)
 {
     tt_test_write("users.js", tt_test_join(tt_str_of("'use strict';\n"), tt_str_of(users)));
@@ -214,7 +230,8 @@ START_TEST(mistakes_are_explained)
 }
 END_TEST
 
-TT_RUN_TESTS(lines_have_their_own_time_and_that_of_their_calls,
+TT_RUN_TESTS(a_line_outside_the_function_is_not_known, the_fields_of_a_class_are_a_function,
+             lines_have_their_own_time_and_that_of_their_calls,
              a_call_has_a_line_only_if_the_source_leaves_no_doubt,
              a_file_that_has_changed_is_not_quoted, only_regular_files_of_source_code_are_quoted,
              symbols_offers_the_scripts_of_a_page, a_recording_holds_its_sources,

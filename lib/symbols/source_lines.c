@@ -71,6 +71,12 @@ bool tt_starts_with_arrow(struct tt_str text)
     return length && tt_str_starts_with(tt_str_trim(tt_str_after(text, length)), "=>");
 }
 
+bool tt_starts_with_field(struct tt_str text)
+{
+    size_t length = first_word(text).len;
+    return length && tt_str_matches(tt_str_trim(tt_str_after(text, length)), "=*,;*,:*");
+}
+
 struct tt_str tt_called_name(struct tt_str name)
 {
     size_t start = name.len;

@@ -13,6 +13,10 @@ uint32_t tt_last_line_of_function(struct tt_source_text text, uint32_t first);
 /* Whether `text` starts with the lone parameter of an arrow function, as "x => x" does. */
 bool tt_starts_with_arrow(struct tt_str text);
 
+/* Whether it starts as the field of a class does, with a name that is given a value or stands
+ * alone. */
+bool tt_starts_with_field(struct tt_str text);
+
 /* What a caller writes for a function that a profile calls "get size" or "Cart.add". */
 struct tt_str tt_called_name(struct tt_str name);
 

@@ -85,7 +85,7 @@ struct tt_str tt_from_column(struct tt_str line, uint32_t column)
     return line;
 }
 
-/* V8 places a function at its parameters, and a class or its initializers at a keyword. A source
+/* V8 places a function at its parameters, and a class at a keyword or at its first field. A source
  * map may be less exact, and other profilers give no column. */
 static bool has_function(const struct tt_trace *trace, struct tt_source_text text,
                          const struct tt_frame *frame, bool is_mapped)
@@ -97,7 +97,8 @@ static bool has_function(const struct tt_trace *trace, struct tt_source_text tex
         return false;
     if (!frame->column || frame->module || tt_is_top_level(frame) || tt_str_starts_with(name, "<"))
         return true;
-    if (tt_str_matches(start, "(*,async*,class*,static*") || tt_starts_with_arrow(start))
+    if (tt_str_matches(start, "(*,async*,class*,static*") || tt_starts_with_arrow(start) ||
+        (!name.len && tt_starts_with_field(start)))
         return true;
     return is_mapped && (name.len ? tt_mentions(line, tt_called_name(name)) != TT_NOT_MENTIONED
                                   : tt_str_matches(line, "*function*,*=>*"));

@@ -39,6 +39,13 @@ static bool add_time(struct tt_listed_function *function, struct tt_listed_line 
     return true;
 }
 
+/* V8 sometimes gives a function a line of one that it inlined, which may be of another file. */
+static uint32_t if_inside(const struct tt_listed_function *function, uint32_t line)
+{
+    bool is_outside = line < function->first_line || line > function->last_line;
+    return function->first_line && is_outside ? 0 : line;
+}
+
 /* The lines that V8 gives a built-in are its caller's, and Wasm has none. Portions are taken of
  * running sums, so that rounding loses nothing. */
 static bool add_self_time(const struct tt_trace *trace, struct parts parts,
@@ -56,7 +63,8 @@ static bool add_self_time(const struct tt_trace *trace, struct parts parts,
     for (const struct tt_listing_part *part = parts.first; ok && part != parts.end; part++) {
         int64_t through = tt_add(before, part->callee ? 0 : part->self);
         int64_t time = tt_portion(self, through, hits) - tt_portion(self, before, hits);
-        ok = add_time(function, (struct tt_listed_line){part->line, time, time});
+        ok = add_time(function,
+                      (struct tt_listed_line){if_inside(function, part->line), time, time});
         before = through;
     }
     return ok;
