@@ -63,11 +63,13 @@ static bool write_for_people(struct cli_session *session, const struct tt_report
         return tt_write_verdict(session->out, view, findings, session->style) ||
                tt_fail_memory(&session->err);
     struct tt_table found = list_findings(session, view, findings);
-    bool ok = !found.out_of_memory || tt_fail_memory(&session->err);
+    struct tt_table quotes = tt_quotes_table(view, findings);
+    bool ok = !(found.out_of_memory || quotes.out_of_memory) || tt_fail_memory(&session->err);
     if (ok)
-        tt_write_findings(session->out, &found, session->shared.format == TT_FORMAT_MARKDOWN,
-                          session->style);
+        tt_write_findings(session->out, &found, &quotes,
+                          session->shared.format == TT_FORMAT_MARKDOWN, session->style);
     tt_table_release(&found);
+    tt_table_release(&quotes);
     return ok;
 }
 
@@ -76,12 +78,13 @@ static bool write_for_programs(struct cli_session *session, const struct tt_repo
                                const struct tt_findings *findings)
 {
     struct tt_table tables[] = {
-        tt_report_table_facts(view),    list_findings(session, view, findings),
-        tt_checks_table(findings),      tt_report_table_threads(view),
-        tt_report_table_hottest(view),  tt_report_table_packages(view),
-        tt_report_table_startup(view),  tt_report_table_long_tasks(view),
-        tt_report_table_blocks(view),   tt_report_table_timings(view),
-        tt_report_table_requests(view), tt_report_table_routes(view)};
+        tt_report_table_facts(view),      list_findings(session, view, findings),
+        tt_quotes_table(view, findings),  tt_checks_table(findings),
+        tt_report_table_threads(view),    tt_report_table_hottest(view),
+        tt_report_table_packages(view),   tt_report_table_startup(view),
+        tt_report_table_long_tasks(view), tt_report_table_blocks(view),
+        tt_report_table_timings(view),    tt_report_table_requests(view),
+        tt_report_table_routes(view)};
     struct tt_table *pointers[TT_COUNT(tables)];
     for (size_t i = 0; i < TT_COUNT(tables); i++)
         pointers[i] = &tables[i];
@@ -102,20 +105,21 @@ static bool report_on_time(struct cli_session *session, const struct report_opti
         struct tt_report_view view = {session->trace, &report, own->limit, is_for_people(session)};
         struct tt_findings findings;
         tt_find(session->trace, &report, &findings);
-        ok = (view.for_people ? write_for_people : write_for_programs)(session, &view, &findings);
+        ok = tt_quote_findings(&session->selection, &report, &findings) &&
+             (view.for_people ? write_for_people : write_for_programs)(session, &view, &findings);
     }
     tt_report_release(&report);
     return ok;
 }
 
 /* A ranking of machine code seldom says whose work that was, but the callers do. */
-static struct tt_table list_heaviest_stack(const struct tt_trace *trace, const struct tt_tree *calls,
-                                           size_t limit)
+static struct tt_table list_heaviest_stack(const struct tt_trace *trace,
+                                           const struct tt_tree *calls, size_t limit)
 {
     static const struct tt_column columns[] = {{"total_share", "%", TT_COLUMN_SHARE},
                                                TT_FRAME_COLUMNS};
-    struct tt_table table = {"heaviest_stack", "The heaviest stack, innermost first:",
-                             TT_COLUMNS(columns)};
+    struct tt_table table = {"heaviest_stack",
+                             "The heaviest stack, innermost first:", TT_COLUMNS(columns)};
     const struct tt_node *nodes = calls->nodes.items;
     uint32_t id = calls->nodes.count > 1;
     for (uint32_t other = 2; other < calls->nodes.count; other++)
@@ -127,8 +131,8 @@ static struct tt_table list_heaviest_stack(const struct tt_trace *trace, const s
     return table;
 }
 
-static bool write_ranking(struct cli_session *session, const tt_rows *rows, const struct tt_tree *calls,
-                          size_t limit)
+static bool write_ranking(struct cli_session *session, const tt_rows *rows,
+                          const struct tt_tree *calls, size_t limit)
 {
     enum { RANKING_SECTIONS = 2, STACK_SECTIONS = 5 }; /* whose room on the screen each takes */
     static const struct tt_column fact_columns[] = {{"unit", "measured", TT_COLUMN_TEXT}};
@@ -141,12 +145,14 @@ static bool write_ranking(struct cli_session *session, const tt_rows *rows, cons
     TT_ADD_ROW(&facts, tt_text_cell(tt_str_of(unit)));
     for (size_t i = 0; i < tt_shown_rows(rows->count, limit * RANKING_SECTIONS); i++) {
         struct tt_cell cells[CLI_WEIGHT_CELLS];
-        cli_weight_cells(&hottest, trace, &rows->items[i], calls->whole, rows->items[i].self, cells);
+        cli_weight_cells(&hottest, trace, &rows->items[i], calls->whole, rows->items[i].self,
+                         cells);
         tt_table_add(&hottest, cells, CLI_WEIGHT_CELLS);
     }
     struct tt_table stack = list_heaviest_stack(trace, calls, limit * STACK_SECTIONS);
     cli_warn_if_all_zero(session->trace);
-    return cli_session_write(session, (struct tt_table *[]){&facts, &findings, &hottest, &stack}, 4);
+    return cli_session_write(session, (struct tt_table *[]){&facts, &findings, &hottest, &stack},
+                             4);
 }
 
 /* Of a profile whose weights are not times, there is only to say where they went. */
@@ -170,7 +176,7 @@ static bool report_on_weights(struct cli_session *session, const struct report_o
 
 static bool run(struct cli_session *session, const void *own)
 {
-    struct tt_needs needs = {.requests = true, .findings = true, .stacks = true};
+    struct tt_needs needs = {.requests = true, .findings = true, .lines = true, .stacks = true};
     return cli_session_load(session, needs) &&
            (session->trace->weights.unit ? report_on_weights : report_on_time)(session, own);
 }

@@ -1,9 +1,12 @@
 #include "render/findings_text.h"
 
+#include <inttypes.h>
+
 #include "io/escape.h"
 #include "render/finding_words.h"
 
 enum { CODE, MESSAGE, ADVICE, COMMAND };
+enum { QUOTE_CODE, QUOTE_PLACE, QUOTE_TEXT };
 
 static const struct tt_column columns[] = {
     {"code", NULL, TT_COLUMN_TEXT},   {"message", NULL, TT_COLUMN_TEXT},
@@ -36,6 +39,27 @@ struct tt_table tt_findings_table(const struct tt_report_view *view,
         add_finding(&table, view, finding, finding->wording->code, inputs);
         if (finding->wording->former_code && !view->for_people)
             add_finding(&table, view, finding, finding->wording->former_code, inputs);
+    }
+    return table;
+}
+
+struct tt_table tt_quotes_table(const struct tt_report_view *view,
+                                const struct tt_findings *findings)
+{
+    static const struct tt_column quote_columns[] = {
+        {"code", NULL, TT_COLUMN_TEXT}, {NULL, NULL, TT_COLUMN_TEXT},
+        {"text", NULL, TT_COLUMN_TEXT}, {"name", NULL, TT_COLUMN_TEXT},
+        {"url", NULL, TT_COLUMN_TEXT},  {"line", NULL, TT_COLUMN_NUMBER}};
+    struct tt_table table = {.key = "quotes", TT_COLUMNS(quote_columns)};
+    const struct tt_trace *trace = view->trace;
+    for (size_t i = 0; i < findings->quote_count; i++) {
+        const struct tt_quote *quote = &findings->quotes[i];
+        struct tt_str file = tt_file_name_of(trace, quote->frame);
+        TT_ADD_ROW(&table, tt_text_cell(tt_str_of(quote->finding->wording->code)),
+                   tt_format_cell(&table, "%.*s:%" PRIu32, TT_STR_ARGS(file), quote->line.number),
+                   tt_text_cell(quote->line.text), tt_text_cell(tt_frame_name(trace, quote->frame)),
+                   tt_text_cell(tt_trace_text(trace, trace->frames.items[quote->frame].url)),
+                   tt_integer_cell(quote->line.number));
     }
     return table;
 }
@@ -78,7 +102,26 @@ static size_t width_of(struct tt_style style)
     return style.width && style.width < WIDEST ? style.width : WIDEST;
 }
 
-static void write_as_text(struct tt_output *out, const struct tt_cell *row, struct tt_style style)
+/* Each on a line of its own, after `indent`, and cut to `width`. */
+static void write_quotes(struct tt_output *out, const struct tt_table *quotes, struct tt_str code,
+                         const char *indent, size_t width)
+{
+    for (size_t i = 0; i < quotes->row_count; i++) {
+        const struct tt_cell *row = tt_table_cell(quotes, i, 0);
+        if (!tt_str_equal(row[QUOTE_CODE].text, code))
+            continue;
+        size_t used = strlen(indent) + tt_plain_width(row[QUOTE_PLACE].text) + strlen(": ...");
+        struct tt_str text = tt_plain_head(row[QUOTE_TEXT].text, width - TT_MIN(used, width / 2));
+        tt_write_text(out, indent);
+        tt_write_plain(out, row[QUOTE_PLACE].text);
+        tt_write_text(out, ": ");
+        tt_write_plain(out, text);
+        tt_write_text(out, text.len < row[QUOTE_TEXT].text.len ? "...\n" : "\n");
+    }
+}
+
+static void write_as_text(struct tt_output *out, const struct tt_cell *row,
+                          const struct tt_table *quotes, struct tt_style style)
 {
     size_t width = width_of(style);
     size_t column = row[CODE].text.len + 1;
@@ -87,7 +130,9 @@ static void write_as_text(struct tt_output *out, const struct tt_cell *row, stru
     tt_write_color(out, style, TT_RESET);
     write_wrapped(out, row[MESSAGE].text, width, &column);
     write_wrapped(out, row[ADVICE].text, width, &column);
-    tt_write_text(out, "\n  ");
+    tt_write_char(out, '\n');
+    write_quotes(out, quotes, row[CODE].text, "    ", width);
+    tt_write_text(out, "  ");
     tt_write_color(out, style, TT_DIM);
     tt_write_text(out, "$ ");
     tt_write_plain(out, row[COMMAND].text);
@@ -95,35 +140,39 @@ static void write_as_text(struct tt_output *out, const struct tt_cell *row, stru
     tt_write_char(out, '\n');
 }
 
-/* The command is an indented block of code, which no character can end. */
-static void write_as_markdown(struct tt_output *out, const struct tt_cell *row)
+/* The quotes and the command are an indented block of code, which no character can end. */
+static void write_as_markdown(struct tt_output *out, const struct tt_cell *row,
+                              const struct tt_table *quotes)
 {
     tt_write_format(out, "- **%.*s:** ", TT_STR_ARGS(row[CODE].text));
     tt_write_markdown(out, row[MESSAGE].text);
     tt_write_char(out, ' ');
     tt_write_markdown(out, row[ADVICE].text);
-    tt_write_text(out, "\n\n      ");
+    tt_write_text(out, "\n\n");
+    write_quotes(out, quotes, row[CODE].text, "      ", TT_WIDEST_QUOTE);
+    tt_write_text(out, "      ");
     tt_write_plain(out, row[COMMAND].text);
     tt_write_char(out, '\n');
 }
 
-void tt_write_findings(struct tt_output *out, const struct tt_table *findings, bool markdown,
-                       struct tt_style style)
+void tt_write_findings(struct tt_output *out, const struct tt_table *findings,
+                       const struct tt_table *quotes, bool markdown, struct tt_style style)
 {
     for (size_t row = 0; row < findings->row_count; row++) {
         tt_write_text(out, markdown && row ? "\n" : "");
         if (markdown)
-            write_as_markdown(out, tt_table_cell(findings, row, 0));
+            write_as_markdown(out, tt_table_cell(findings, row, 0), quotes);
         else
-            write_as_text(out, tt_table_cell(findings, row, 0), style);
+            write_as_text(out, tt_table_cell(findings, row, 0), quotes, style);
     }
 }
 
 static bool has_too_little(const struct tt_report_view *view)
 {
     const struct tt_warning *warnings = view->trace->warnings.of;
-    return !view->report->hottest.total.time || warnings[TT_WARN_MOSTLY_IDLE].count ||
-           warnings[TT_WARN_FEW_SAMPLES].count || warnings[TT_WARN_SPARSE_SAMPLES].count;
+    return !(view->report->hottest.total.time || view->report->script_busy) ||
+           warnings[TT_WARN_MOSTLY_IDLE].count || warnings[TT_WARN_FEW_SAMPLES].count ||
+           warnings[TT_WARN_SPARSE_SAMPLES].count;
 }
 
 static const char *verdict_of(const struct tt_report_view *view)
@@ -168,7 +217,7 @@ bool tt_write_verdict(struct tt_output *out, const struct tt_report_view *view,
         tt_write_text(&text, "No findings, but there is too little data to be sure.");
     } else if (!view->report->script_busy) {
         tt_write_text(&text, "No findings: the rules are about JavaScript and Wasm, and this input "
-                             "shows neither. `trace-tool tree` shows what called what.");
+                             "has no sign of either. `trace-tool tree` shows what called what.");
     } else {
         tt_write_text(&text, verdict_of(view));
         write_checks(&text, findings, true);

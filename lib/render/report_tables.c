@@ -327,6 +327,7 @@ struct tt_table tt_report_table_hottest(const struct tt_report_view *view)
     if (view->for_people && (report->long_tasks.count || has_only_runtime_slices ||
                              (report->program == TT_PROGRAM_WORKERS && report->requests.count)))
         return table;
+    table.title = report->startup.total.time ? "After start-up:" : NULL;
     for (size_t i = 0; i < tt_shown_rows(hottest->list.count, view->limit); i++) {
         const struct tt_culprit *row = &hottest->list.items[i];
         struct tt_frame_cells frame = tt_frame_cells(&table, view->trace, row->frame);

@@ -40,6 +40,11 @@ static struct cluster largest_cluster(const int64_t *sorted, size_t count)
     return best;
 }
 
+int64_t tt_commonest_time(const int64_t *sorted, size_t count)
+{
+    return largest_cluster(sorted, count).middle;
+}
+
 /* A profile does not state its sampling interval. The median will not do, because in a Worker that
  * does little most steps between samples are waits. For the same reason, a long interval is
  * believed only if most steps have it. Returns 0 when memory runs out. */

@@ -12,6 +12,10 @@ void tt_mark_sample_gaps(struct tt_trace *trace);
 /* Only the first of those steps, for the samples of one profile, which must have some. */
 void tt_shorten_samples_before_gaps(struct tt_trace *trace, const tt_samples *samples);
 
+/* The middle of the largest group of nearly equal times, which are in order; 0 if there are none.
+ */
+int64_t tt_commonest_time(const int64_t *sorted, size_t count);
+
 static inline bool tt_sample_is_gap(const struct tt_thread *thread, const struct tt_sample *sample)
 {
     return thread->is_workerd_profile && !sample->count;

@@ -27,6 +27,7 @@ enum tt_topic {
     TT_TOPIC_COMPILE,
     TT_TOPIC_GC,
     TT_TOPIC_SCRIPT,
+    TT_TOPIC_JSON_LINES,
     TT_TOPIC_WASM,
     TT_TOPICS
 };

@@ -1,7 +1,7 @@
 #include "analyze/report/costs.h"
 
 #include "analyze/bottom_up.h"
-#include "base/sort.h"
+#include "analyze/report/sections.h"
 
 enum { STARTUP_LIST = TT_TOPICS };
 
@@ -13,13 +13,20 @@ static int64_t first_request_served(const tt_requests *requests)
     return first;
 }
 
+static uint32_t label(struct tt_trace *trace, const char *name)
+{
+    return tt_trace_frame(
+        trace, (struct tt_frame){tt_trace_intern(trace, tt_str_of(name)), .type = TT_FRAME_GROUP});
+}
+
 bool tt_cost_counter_init(struct tt_cost_counter *counter, struct tt_activities *activities,
                           struct tt_report *report)
 {
-    size_t frames = activities->selection->trace->frames.count;
-    *counter = (struct tt_cost_counter){activities, report,
-                                        .self = tt_allocate(frames, sizeof *counter->self),
-                                        .first_request = first_request_served(&report->requests)};
+    struct tt_trace *trace = activities->selection->trace;
+    *counter = (struct tt_cost_counter){
+        activities, report, .first_request = first_request_served(&report->requests),
+        .runtime = label(trace, "(runtime)"), .own_code = label(trace, "(own code)")};
+    counter->self = tt_allocate(trace->frames.count, sizeof *counter->self);
     return counter->ok = counter->self != NULL;
 }
 
@@ -53,7 +60,7 @@ static void blame(struct tt_cost_counter *counter, int list, uint32_t frame, uin
 static void blame_for_compiling(struct tt_cost_counter *counter, uint32_t package)
 {
     if (counter->compiled.time)
-        blame(counter, STARTUP_LIST, package, 0, counter->compiled);
+        blame(counter, STARTUP_LIST, package ? package : counter->runtime, 0, counter->compiled);
     counter->compiled = (struct tt_cost){0};
 }
 
@@ -88,10 +95,14 @@ bool tt_is_startup(const struct tt_cost_counter *counter, int64_t ts,
 static void count_startup(struct tt_cost_counter *counter, const struct tt_activity *activity,
                           struct tt_cost cost)
 {
-    if (!activity->loaded && activity->in_require)
-        tt_cost_add(&counter->compiled, cost);
-    else
+    if (activity->loaded)
         blame(counter, STARTUP_LIST, activity->loaded, 0, cost);
+    else if (activity->in_require)
+        tt_cost_add(&counter->compiled, cost);
+    else if (activity->caller && activity->stage != TT_STAGE_LOADING)
+        blame(counter, STARTUP_LIST, counter->own_code, activity->caller, cost);
+    else
+        blame(counter, STARTUP_LIST, counter->runtime, 0, cost);
 }
 
 static void count_topic(struct tt_cost_counter *counter, int64_t ts,
@@ -134,7 +145,6 @@ static void count_part(struct tt_cost_counter *counter, const struct tt_activity
 void tt_count_cost(struct tt_cost_counter *counter, int64_t ts, const struct tt_activity *activity,
                    struct tt_cost cost)
 {
-    tt_cost_add(&counter->self[activity->frame], cost);
     if (activity->caller && activity->stage != TT_STAGE_RUNNING &&
         (activity->loaded || activity->frame == activity->caller))
         blame_for_compiling(counter, activity->loaded);
@@ -143,24 +153,12 @@ void tt_count_cost(struct tt_cost_counter *counter, int64_t ts, const struct tt_
         return;
     }
     tt_cost_add(&counter->work, cost);
+    tt_cost_add(&counter->self[activity->frame], cost);
     count_topic(counter, ts, activity, cost);
     count_part(counter, activity, cost);
     if (activity->packages)
         tt_node_add(&counter->activities->packages.nodes.items[activity->packages], cost.time,
                     cost.time, 0);
-}
-
-static int compare_culprits(const void *a, const void *b, const void *context)
-{
-    (void)context;
-    return TT_COMPARE(((const struct tt_culprit *)b)->cost.time,
-                      ((const struct tt_culprit *)a)->cost.time);
-}
-
-static bool sort(struct tt_culprits *culprits)
-{
-    return tt_sort(culprits->list.items, culprits->list.count, sizeof *culprits->list.items,
-                   compare_culprits, NULL);
 }
 
 /* Makes one culprit of each function, which keeps a caller that has half of its cost. */
@@ -169,7 +167,7 @@ static bool merge_callers(struct tt_culprits *culprits)
     struct tt_map indexes = {0};
     tt_integers under_caller = {0};
     struct tt_culprit *list = culprits->list.items;
-    bool ok = sort(culprits);
+    bool ok = tt_sort_culprits(culprits);
     for (size_t i = 0; ok && i < culprits->list.count; i++) {
         struct tt_key key = {.a = list[i].frame};
         uint32_t index = tt_map_get(&indexes, key);
@@ -197,7 +195,7 @@ static bool list_hottest(const struct tt_cost_counter *counter, struct tt_culpri
             !TT_PUSH(&hottest->list, (struct tt_culprit){counter->self[id], id}))
             return false;
     }
-    return sort(hottest);
+    return tt_sort_culprits(hottest);
 }
 
 /* A package's time is taken to have been seen as much as the work's was. */
@@ -220,10 +218,11 @@ static bool list_packages(const struct tt_cost_counter *counter, struct tt_culpr
 bool tt_rank_costs(struct tt_cost_counter *counter)
 {
     struct tt_report *report = counter->report;
-    bool ok = counter->ok && merge_callers(&report->topics[TT_TOPIC_SCRIPT]) && merge_callers(&report->topics[TT_TOPIC_WASM]) &&
-              sort(&report->startup) && list_hottest(counter, &report->hottest) &&
+    bool ok = counter->ok && merge_callers(&report->topics[TT_TOPIC_SCRIPT]) &&
+              merge_callers(&report->topics[TT_TOPIC_WASM]) && merge_callers(&report->startup) &&
+              tt_sort_culprits(&report->startup) && list_hottest(counter, &report->hottest) &&
               list_packages(counter, &report->packages);
     for (size_t i = 0; ok && i < TT_TOPICS; i++)
-        ok = sort(&report->topics[i]);
+        ok = tt_sort_culprits(&report->topics[i]);
     return ok;
 }

@@ -10,6 +10,7 @@ struct tt_cost_counter {
     struct tt_map indexes; /* of culprits, from 1, by their list, frame and caller */
     struct tt_cost *self;  /* by frame */
     int64_t first_request;
+    uint32_t runtime, own_code; /* labels for the start-up that is no package's */
     bool ok;
 
     /* Of the current thread. */

@@ -1,9 +1,10 @@
 #include "analyze/report/cpu_use.h"
 
 #include "base/sort.h"
+#include "runtime/sample_gaps.h"
 
 enum {
-    MEDIAN_OF = 999,
+    LENGTHS_COMPARED = 1000,
     SILENT_INTERVALS = 3,
     SHORTEST_SILENCE_NS = 2000000,
     FEWEST_SILENCES = 10,
@@ -49,15 +50,16 @@ static void find_readings(struct tt_cpu_use *use, uint32_t thread)
         own->count++;
 }
 
-/* The median length of a sample. TT_NONE when memory runs out. */
+/* Most samples of a starved thread come late, so this looks only at the shorter half. TT_NONE when
+ * memory runs out. */
 static int64_t usual_interval(const tt_samples *samples)
 {
-    int64_t lengths[MEDIAN_OF] = {0};
+    int64_t lengths[LENGTHS_COMPARED] = {0};
     size_t count = 0;
-    for (size_t i = 0; i < samples->count; i += samples->count / MEDIAN_OF + 1)
+    for (size_t i = 0; i < samples->count; i += samples->count / LENGTHS_COMPARED + 1)
         if (samples->items[i].count)
-            lengths[count++] = samples->items[i].dur;
-    return tt_sort_integers(lengths, count) ? lengths[count / 2] : TT_NONE;
+            lengths[count++] = TT_MIN(samples->items[i].dur, INT64_MAX / 2);
+    return tt_sort_integers(lengths, count) ? tt_commonest_time(lengths, (count + 1) / 2) : TT_NONE;
 }
 
 static bool find_silences(struct tt_cpu_use *use, const tt_samples *samples)

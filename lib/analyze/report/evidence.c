@@ -1,5 +1,7 @@
 #include "analyze/report/evidence.h"
 
+#include "runtime/classify.h"
+
 static struct tt_subject function(const struct tt_trace *trace, uint32_t frame)
 {
     return (struct tt_subject){frame, frame ? tt_frame_name(trace, frame) : tt_str_of("")};
@@ -66,6 +68,28 @@ bool tt_measure_topic(struct tt_evidence *evidence)
     return topic->total.seen > 0;
 }
 
+/* Names the caller of the user's own that has the most of the topic, with its costliest call. */
+bool tt_measure_topic_by_caller(struct tt_evidence *evidence)
+{
+    enum { MOST_COMPARED = 100 };
+    const struct tt_culprits *topic = &evidence->report->topics[evidence->test->subject];
+    const struct tt_culprit *list = topic->list.items;
+    size_t count = TT_MIN(topic->list.count, MOST_COMPARED);
+    int64_t most = topic->total.time / 50;
+    set_share(evidence, topic->total, evidence->report->work);
+    evidence->finding.name = function(evidence->trace, count ? list->frame : 0);
+    for (size_t i = 0; i < count; i++) {
+        int64_t sum = 0;
+        for (size_t j = i; j < count; j++)
+            sum = tt_add(sum, list[j].caller == list[i].caller ? list[j].cost.time : 0);
+        if (sum > most && evidence->trace->frames.items[list[i].caller].kind == TT_KIND_CODE) {
+            name_culprit(evidence, &list[i]);
+            evidence->finding.peak = most = sum;
+        }
+    }
+    return topic->total.seen > 0;
+}
+
 bool tt_measure_hot_function(struct tt_evidence *evidence)
 {
     const struct tt_culprits *topics = evidence->report->topics;
@@ -82,11 +106,20 @@ bool tt_measure_hot_function(struct tt_evidence *evidence)
 
 bool tt_measure_plugin(struct tt_evidence *evidence)
 {
-    const struct tt_culprit *plugin = tt_costliest_plugin(evidence->trace, evidence->report);
+    const struct tt_trace *trace = evidence->trace;
+    const struct tt_culprits *hottest = &evidence->report->hottest;
+    const struct tt_culprit *plugin = tt_costliest_plugin(trace, evidence->report);
     if (!plugin)
         return false;
     set_share(evidence, plugin->cost, evidence->report->work);
-    evidence->finding.name = text(evidence->trace, evidence->trace->frames.items[plugin->frame].name);
+    evidence->finding.name = text(trace, trace->frames.items[plugin->frame].name);
+    for (size_t i = 0; i < hottest->list.count && !evidence->finding.caller.frame; i++) {
+        const struct tt_culprit *own = &hottest->list.items[i];
+        struct tt_str url = tt_trace_text(trace, trace->frames.items[own->frame].url);
+        if (own->cost.time >= plugin->cost.time / 10 &&
+            tt_str_equal(tt_package_of(url).name, evidence->finding.name.text))
+            evidence->finding.caller = function(trace, own->frame);
+    }
     return true;
 }
 
@@ -128,10 +161,11 @@ bool tt_measure_heap_growth(struct tt_evidence *evidence)
     int64_t growth = heap->last - heap->first;
     evidence->finding.from_bytes = heap->first;
     evidence->finding.to_bytes = heap->last;
-    evidence->finding.other = tt_subtract(heap->interval.end, heap->interval.start);
-    evidence->finding.caller.text =
-        tt_str_of(heap->is_confirmed ? "" : "no full collection has confirmed it yet");
-    return growth >= (heap->is_confirmed ? LEAST_CONFIRMED : LEAST_UNCONFIRMED) &&
+    evidence->finding.other = heap->duration;
+    if (heap->confirmed - heap->first < growth / 4 * 3)
+        evidence->finding.caller.text = tt_str_of("no full collection has confirmed all of that");
+    bool is_confirmed = heap->confirmed - heap->first >= heap->first / 2;
+    return growth >= (is_confirmed ? LEAST_CONFIRMED : LEAST_UNCONFIRMED) &&
            growth >= heap->first / 2 && heap->last - heap->middle >= growth / 4;
 }
 
@@ -291,7 +325,8 @@ bool tt_measure_slow_requests(struct tt_evidence *evidence)
     finding->time = finding->whole = finding->count = 0;
     for (size_t i = 0; i < requests->count && finding->count * 20 < served; i++) {
         const struct tt_request *request = &requests->items[i];
-        if (!is_from_client(request) || tt_unstarved(starved, request->dur) <= evidence->report->long_task_ns)
+        if (!is_from_client(request) ||
+            tt_unstarved(starved, request->dur) <= evidence->report->long_task_ns)
             continue;
         int64_t ns = time_in(request, (enum tt_request_part)evidence->test->subject);
         finding->count++;

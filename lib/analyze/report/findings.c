@@ -51,12 +51,16 @@ struct rule {
 #define HEAP_AFTER_GC "txt --name '^M(in|aj)orGC$'"
 #define WORST_BLOCK "top --since @{since} --until @{until}"
 #define GC_TOOK "Garbage collection took {time} ({share} of {busy})[, the most under {name}]."
-#define STARVED_ADVICE                                                                             \
+#define STARVED_ADVICE                                                                            \
     "Its times are stretched, and findings that rest on the gaps are held back. Record again on " \
     "a quieter machine."
-#define LEAK_ADVICE                                                                         \
+#define LEAK_ADVICE                                                                        \
     "Look for a cache or a list that only grows. `record --allocations` shows which code " \
     "allocates."
+#define JSON_ADVICE "Convert less data, cache the result, or compile a serializer from a schema."
+#define LOADING_ADVICE \
+    "Load each package only when it is needed, bundle the program, or set NODE_COMPILE_CACHE."
+#define LOADED_PACKAGES "top --by package --sort total --focus node:internal/modules"
 #define SLOWEST "{count|The slowest request spent|The # slowest requests spent} {share} of the time"
 
 /* trace-tool-report(1) lists all. */
@@ -107,11 +111,15 @@ static const struct rule rules[] = {
     {{CAUSE, ANY},
      {tt_measure_hot_function, TT_TOPIC_WASM, MS(50), 30},
      {"wasm-hot-function",
-      "{name} has {time} of self time[ under {caller}], which is {share} of all Wasm and JavaScript.",
-      "Give it less work. If you build it, it is a candidate for SIMD or a better algorithm.", CALLERS_OF_NAME}},
+      "{name} has {time} of self time[ under {caller}], which is {share} of all Wasm and "
+      "JavaScript.",
+      "Give it less work. If you build it, it is a candidate for SIMD or a better algorithm.",
+      CALLERS_OF_NAME}},
     {{CAUSE, NODE, "slow plugins", SAMPLES},
      {tt_measure_plugin, 0, MS(100), 25},
-     {"slow-plugin", "The plugin {name} took {time} with all that it calls ({share} of {busy}).",
+     {"slow-plugin",
+      "The plugin {name} took {time} with all that it calls ({share} of {busy}).[ Its hottest "
+      "function is {caller}.]",
       "Turn off the parts of it that you do not need, or run it on fewer files.",
       "top --sort total --focus {package}"}},
     {{CAUSE, ANY},
@@ -128,11 +136,11 @@ static const struct rule rules[] = {
       "Use WebAssembly.instantiateStreaming(), and load less script before it is needed.",
       "tree --reverse --all-events --focus {name}"}},
     {{CAUSE, PAGE | UNKNOWN, "forced layout", TASKS},
-     {tt_measure_topic, TT_TOPIC_LAYOUT, MS(10), 2},
-     {"forced-layout", "Script forced {time} of style and layout[, the most from {caller}].",
+     {tt_measure_topic_by_caller, TT_TOPIC_LAYOUT, MS(10), 2},
+     {"forced-layout", "Script forced {time} of style and layout[, {peak} of it from {caller}].",
       "Read sizes before changing the DOM, not after.", CALLERS_OF_NAME}},
     {{CAUSE, ANY, "costly garbage collection", PAUSES},
-     {tt_measure_short_lived, 0, MS(50), 8},
+     {tt_measure_short_lived, 0, MS(50), 5},
      {"gc-churn", GC_TOOK " Nearly all objects were short-lived.",
       "Allocate less in hot loops: reuse objects, or use typed arrays.", CALLERS_OF_GC}},
     {{CAUSE, ANY, "costly garbage collection", PAUSES},
@@ -142,7 +150,7 @@ static const struct rule rules[] = {
     {{CAUSE, ANY, "costly garbage collection", PAUSES},
      {tt_measure_gc, 0, MS(100), 20},
      {"gc-heavy", GC_TOOK " The longest pause was {peak}.",
-      "Collections cost as much as there are live objects, so keep fewer, or for less long.",
+      "Keep fewer objects alive, or give the heap more room, as with --max-semi-space-size.",
       CALLERS_OF_GC}},
     {{CAUSE, ANY, "backtracking regular expressions", SAMPLES},
      {tt_measure_topic, TT_TOPIC_BACKTRACKING, MS(20), 5},
@@ -161,30 +169,34 @@ static const struct rule rules[] = {
       "Make fewer of them, or make several at once with the asynchronous form.",
       CALLERS_OF_CULPRITS}},
     {{CAUSE, ANY, "costly JSON", SOURCES},
+     {tt_measure_topic, TT_TOPIC_JSON_LINES, MS(20), 15},
+     {"json-serialization",
+      "Lines that call JSON.stringify() or JSON.parse() took {time} ({share} of {busy}){culprits}.",
+      JSON_ADVICE, "list {culprits}"}},
+    {{CAUSE, ANY, "costly JSON", SOURCES},
      {tt_measure_topic, TT_TOPIC_JSON, MS(20), 15},
      {"json-serialization",
-      "JSON.stringify() and JSON.parse() took {time} ({share} of {busy}){culprits}.",
-      "Convert less data, cache the result, or compile a serializer from a schema.",
+      "JSON.stringify() and JSON.parse() took {time} ({share} of {busy}){culprits}.", JSON_ADVICE,
       CALLERS_OF_CULPRITS}},
     {{CAUSE, NODE},
-     {tt_measure_topic, TT_TOPIC_BUFFER_CONCAT, MS(20), 3},
-     {"buffer-concat", "Buffer.concat() took {time} ({share} of {busy})[, the most under {caller}].",
+     {tt_measure_topic_by_caller, TT_TOPIC_BUFFER_CONCAT, MS(20), 3},
+     {"buffer-concat",
+      "Buffer.concat() took {time} ({share} of {busy})[, {peak} of it under {caller}].",
       "Collect the chunks and join them once, or stream them.", CALLERS_OF_NAME}},
     {{CAUSE, ANY},
      {tt_measure_topic, TT_TOPIC_PROMISES, MS(20), 20},
      {"promise-churn", "Promise handling took {time} ({share} of {busy}), {peak} of it in {name}.",
       "Await in batches, not for each item, and turn async hooks off.", CALLERS_OF_NAME}},
     {{CAUSE, NODE, "costly logging", SAMPLES},
-     {tt_measure_topic, TT_TOPIC_LOGGING, MS(20), 15},
-     {"logging", "Logging took {time} ({share} of {busy})[, the most under {caller}].",
-      "Log less on hot paths, or through a buffered, asynchronous logger.",
-      "tree --focus {culprits}"}},
+     {tt_measure_topic_by_caller, TT_TOPIC_LOGGING, MS(20), 15},
+     {"logging", "Logging took {time} ({share} of {busy})[, {peak} of it under {caller}].",
+      "Log less on hot paths, or through a buffered, asynchronous logger.", CALLERS_OF_NAME}},
     {{CAUSE, NODE},
-     {tt_measure_topic, TT_TOPIC_SOURCE_MAP_HOOK, MS(20), 3},
+     {tt_measure_topic_by_caller, TT_TOPIC_SOURCE_MAP_HOOK, MS(20), 3},
      {"source-map-hook",
-      "Source-map support took {time} ({share} of {busy})[, the most under {caller}].",
+      "Source-map support took {time} ({share} of {busy})[, {peak} of it under {caller}].",
       "Read Error.stack less often, or map stacks afterwards, not in the process.",
-      "tree --focus {culprits}"}},
+      CALLERS_OF_NAME}},
     {{CAUSE, SERVER | UNKNOWN, "a full thread pool", POOL_JOBS},
      {tt_measure_pool_queue, 0, MS(50), 30},
      {"thread-pool-queue",
@@ -194,9 +206,8 @@ static const struct rule rules[] = {
       "txt --category 'node.threadpoolwork*'"}},
     {{CAUSE, COMMAND, "slow start-up", START},
      {tt_measure_startup, 0, MS(500), 50},
-     {"slow-start-up", "Loading modules took {time} ({share} of {busy}){culprits}.",
-      "Load each package only when it is needed, bundle the program, or set NODE_COMPILE_CACHE.",
-      "tree --by package --focus node:internal/modules"}},
+     {"slow-start-up", "Loading modules took {time} ({share} of {busy}){culprits}.", LOADING_ADVICE,
+      LOADED_PACKAGES}},
     {{CAUSE, WORKERS, "slow start-up", START},
      {tt_measure_worker_start, 0, MS(200), 0},
      {"slow-start-up", "Starting the Worker[ {name}] took {time}, which each cold start pays.",
@@ -205,12 +216,13 @@ static const struct rule rules[] = {
     {{CAUSE, WORKERS, "slow start-up", START},
      {tt_measure_startup, 0, MS(200), 0},
      {"slow-start-up", "The global scope ran for {time}, which each cold start pays{culprits}.",
-      "Ship less code, and move set-up out of the global scope.", "tree --by package"}},
+      "Ship less code, and move set-up out of the global scope.", "tree"}},
 
     {{SYMPTOM, SERVER | WORKERS | UNKNOWN, "a blocked event loop", LOOP | REQUEST_PARTS},
      {tt_measure_blocks, 0, TT_NONE, 0},
      {"event-loop-blocked",
-      "The event loop was likely blocked {count|for|# times, at worst for} {peak} without a pause[, "
+      "The event loop was likely blocked {count|for|# times, at worst for} {peak} without a "
+      "pause[, "
       "in {name}][, after a request for {caller}].",
       "Other work waits meanwhile, so make this cheaper or split it up.", WORST_BLOCK}},
     {{SYMPTOM, ANY & ~COMMAND},
@@ -243,8 +255,7 @@ static const struct rule rules[] = {
      {tt_measure_slow_requests, TT_REQUEST_CPU, 0, 40},
      {"requests-compute",
       SLOWEST " running. One for {name} ran for {peak}[, the most in {caller}].",
-      "Make that route's functions cheaper. Seeing them takes CPU profiles of the same run.",
-      "top --route {name}"}},
+      "Make that route's work cheaper.", "top --route {name}"}},
     {{SYMPTOM, ANY & ~COMMAND},
      {tt_measure_slow_requests, TT_REQUEST_FETCH, 0, 40},
      {"requests-wait", SLOWEST " waiting for calls, timers or I/O. One for {name} waited {peak}.",
@@ -253,8 +264,7 @@ static const struct rule rules[] = {
     {{SYMPTOM, SERVER, "slow start-up", START},
      {tt_measure_startup, 0, MS(1000), 0},
      {"slow-start-up", "Start-up ran for {time} before the program was ready{culprits}.",
-      "Load each package only when it is needed, bundle the program, or set NODE_COMPILE_CACHE.",
-      "tree --by package --focus node:internal/modules"}},
+      LOADING_ADVICE, LOADED_PACKAGES}},
 };
 
 static_assert(TT_COUNT(rules) <= TT_MOST_RULES, "every rule may fire");
@@ -271,8 +281,9 @@ static bool passes(struct tt_evidence *evidence)
     int64_t whole = is_sampled ? evidence->whole_seen : found->whole;
     int64_t unstarved = tt_unstarved(tt_starved_thread(evidence->report), found->time);
     return TT_MIN(seen, unstarved) >= test->least_ns &&
-           (!test->least_percent || (seen >= tt_portion(whole, test->least_percent, 100) &&
-                                     found->time >= tt_portion(found->whole, test->least_percent, 100)));
+           (!test->least_percent ||
+            (seen >= tt_portion(whole, test->least_percent, 100) &&
+             found->time >= tt_portion(found->whole, test->least_percent, 100)));
 }
 
 static int contents_of(const struct tt_report *report)
@@ -327,16 +338,15 @@ void tt_find(const struct tt_trace *trace, const struct tt_report *report,
 {
     const struct rule *passed[TT_MOST_RULES];
     int contents = contents_of(report);
-    findings->count = findings->check_count = 0;
+    findings->count = findings->check_count = findings->quote_count = 0;
     for (const struct rule *rule = rules; rule < rules + TT_COUNT(rules); rule++) {
-        struct tt_evidence evidence = {
-            trace,
-            report,
-            &rule->test,
-            {&rule->wording, TT_NONE, TT_NONE, TT_NONE, TT_NONE, TT_NONE,
-             .follows_startup = report->startup.total.time > 0},
-            TT_NONE,
-            TT_NONE};
+        struct tt_evidence evidence = {trace,
+                                       report,
+                                       &rule->test,
+                                       {&rule->wording, TT_NONE, TT_NONE, TT_NONE, TT_NONE, TT_NONE,
+                                        .follows_startup = report->startup.total.time > 0},
+                                       TT_NONE,
+                                       TT_NONE};
         if (!(rule->scope.programs >> report->program & 1))
             continue;
         add_check(findings, rule, contents);

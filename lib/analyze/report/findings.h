@@ -36,7 +36,14 @@ struct tt_finding {
     bool follows_startup; /* so {busy} time leaves that out */
 };
 
-enum { TT_MOST_RULES = 40 };
+/* A line of a function that a finding blames. */
+struct tt_quote {
+    const struct tt_finding *finding;
+    uint32_t frame;
+    struct tt_listed_line line;
+};
+
+enum { TT_MOST_RULES = 40, TT_MOST_QUOTES = 40 };
 
 /* A kind of fault that matters in this kind of program. */
 struct tt_check {
@@ -48,11 +55,16 @@ struct tt_findings {
     /* What makes the others misleading, then causes by their cost, then their symptoms. */
     struct tt_finding items[TT_MOST_RULES];
     struct tt_check checks[TT_MOST_RULES];
-    size_t count, check_count;
+    struct tt_quote quotes[TT_MOST_QUOTES]; /* in the order of their findings */
+    size_t count, check_count, quote_count;
 };
 
 /* The findings borrow from the trace and the report. */
 void tt_find(const struct tt_trace *trace, const struct tt_report *report,
              struct tt_findings *findings);
+
+/* Adds the quotes, where the source is known. False after filling the selection's error. */
+bool tt_quote_findings(const struct tt_selection *selection, struct tt_report *report,
+                       struct tt_findings *findings);
 
 #endif

@@ -72,6 +72,8 @@ static const struct {
     {"gc-heavy", 100, "f@a.js 400|" GC " 100", "f@a.js 410|" GC " 100"},
     {"cpu-starved", 380, TEN_TIMES("f@a.js 3|f@a.js 2x20|") "(idle) 1",
      "f@a.js 50|f@a.js 1x900|f@a.js 1"},
+    {"cpu-starved", 420, TEN_TIMES("f@a.js 2|f@a.js 1x8|f@a.js 1x13|f@a.js 1x24|") "(idle) 1",
+     "f@a.js 100x20"},
     {"event-loop-blocked", 95, "(idle) 5|f@a.js 55|f@a.js 1x40|(idle) 5",
      "(idle) 5|f@a.js 45|f@a.js 1x40|(idle) 5"},
 

@@ -5,9 +5,8 @@
 #include "runtime/roles.h"
 
 struct heap {
-    tt_integers sizes; /* after each collection */
-    size_t last_full;  /* its index in `sizes`, from 1 */
-    struct tt_interval interval;
+    tt_integers times, sizes; /* after each collection */
+    size_t last_full;         /* its index in `sizes`, from 1 */
 };
 
 struct reader {
@@ -29,7 +28,7 @@ static struct heap *heap_of(struct reader *reader, uint32_t track, const struct 
     uint32_t index = tt_map_get(&reader->indexes, key);
     if (index)
         return &reader->heaps.items[index - 1];
-    bool ok = TT_PUSH(&reader->heaps, (struct heap){.interval.start = pause->ts}) &&
+    bool ok = TT_PUSH(&reader->heaps, (struct heap){0}) &&
               tt_map_put(&reader->indexes, key, (uint32_t)reader->heaps.count);
     return ok ? &TT_LAST(&reader->heaps) : NULL;
 }
@@ -74,25 +73,24 @@ static bool read_event(void *context, uint32_t track, const struct tt_event *eve
     if (heap->sizes.count && role == TT_ROLE_MINOR_GC)
         count_survivors(reader->growth, TT_LAST(&heap->sizes),
                         tt_event_number(trace, event, "usedHeapSizeBefore", 0), after);
-    heap->interval.end = tt_event_end(event);
     heap->last_full = role == TT_ROLE_MAJOR_GC ? heap->sizes.count + 1 : heap->last_full;
-    return TT_PUSH(&heap->sizes, after);
+    return TT_PUSH(&heap->times, event->ts) && TT_PUSH(&heap->sizes, after);
 }
 
-/* A full collection in the second half has the last word. The middle is then halfway to it. */
+/* If the last full collection found much garbage, what has come since may well be garbage too. */
 static void compare(const struct heap *heap, struct tt_heap_growth *growth)
 {
     enum { FEWEST_COLLECTIONS = 5 };
-    bool is_confirmed = heap->last_full > heap->sizes.count / 2;
-    size_t count = is_confirmed ? heap->last_full : heap->sizes.count;
     const int64_t *sizes = heap->sizes.items;
+    size_t full = heap->last_full;
+    size_t count = full > 1 && sizes[full - 1] < sizes[full - 2] / 4 * 3 ? full : heap->sizes.count;
     if (count < FEWEST_COLLECTIONS || sizes[count - 1] - sizes[0] <= growth->last - growth->first)
         return;
-    growth->is_confirmed = is_confirmed;
+    growth->confirmed = full ? sizes[full - 1] : 0;
     growth->first = sizes[0];
     growth->middle = sizes[count / 2];
     growth->last = sizes[count - 1];
-    growth->interval = heap->interval;
+    growth->duration = tt_subtract(heap->times.items[count - 1], heap->times.items[0]);
 }
 
 bool tt_report_heap(const struct tt_selection *selection, const uint8_t *roles,
@@ -102,6 +100,7 @@ bool tt_report_heap(const struct tt_selection *selection, const uint8_t *roles,
     bool ok = tt_each_event(selection, read_event, &reader);
     for (size_t i = 0; i < reader.heaps.count; i++) {
         compare(&reader.heaps.items[i], growth);
+        free(reader.heaps.items[i].times.items);
         free(reader.heaps.items[i].sizes.items);
     }
     free(reader.heaps.items);

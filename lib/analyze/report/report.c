@@ -80,6 +80,23 @@ static int compare_tallies(const void *a, const void *b, const void *context)
 #define SORT(vector, compare) \
     tt_sort((vector).items, (vector).count, sizeof *(vector).items, (compare), NULL)
 
+static int compare_culprits(const void *a, const void *b, const void *context)
+{
+    (void)context;
+    return TT_COMPARE(((const struct tt_culprit *)b)->cost.time,
+                      ((const struct tt_culprit *)a)->cost.time);
+}
+
+bool tt_sort_culprits(struct tt_culprits *culprits)
+{
+    return SORT(culprits->list, compare_culprits);
+}
+
+bool tt_report_listing(const struct tt_selection *selection, struct tt_report *report)
+{
+    return report->listing.selection || tt_listing_init(&report->listing, selection);
+}
+
 bool tt_report_measure(const struct tt_selection *selection, int64_t long_task_ns,
                        struct tt_report *report)
 {
@@ -92,8 +109,9 @@ bool tt_report_measure(const struct tt_selection *selection, int64_t long_task_n
               tt_report_heap(selection, roles, &programs, &report->heap) &&
               tt_report_pool(selection, roles, &report->pool) &&
               tt_report_threads(selection, roles, &programs, report) &&
-              SORT(report->threads, compare_threads) && SORT(report->long_tasks, compare_tasks) &&
-              SORT(report->blocks, compare_tasks) && SORT(report->timings, compare_tallies);
+              tt_report_json_lines(selection, report) && SORT(report->threads, compare_threads) &&
+              SORT(report->long_tasks, compare_tasks) && SORT(report->blocks, compare_tasks) &&
+              SORT(report->timings, compare_tallies);
     free(roles);
     tt_programs_release(&programs);
     report->records_gc =
@@ -116,5 +134,6 @@ void tt_report_release(struct tt_report *report)
     free(report->packages.list.items);
     for (size_t i = 0; i < TT_TOPICS; i++)
         free(report->topics[i].list.items);
+    tt_listing_release(&report->listing);
     *report = (struct tt_report){0};
 }

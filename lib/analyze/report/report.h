@@ -2,6 +2,7 @@
 #ifndef TT_ANALYZE_REPORT_REPORT_H
 #define TT_ANALYZE_REPORT_REPORT_H
 
+#include "analyze/list/listing.h"
 #include "analyze/report/activity.h"
 #include "analyze/requests.h"
 
@@ -62,6 +63,7 @@ struct tt_culprit {
     struct tt_cost cost;
     uint32_t frame;
     uint32_t caller; /* under which much or all of that was, or 0 */
+    uint32_t line;   /* that has the most of it, if only some lines count */
 };
 
 /* Costliest first. */
@@ -73,10 +75,10 @@ struct tt_culprits {
 /* The heap that grew the most after start-up. Sizes are bytes in use after a collection. */
 struct tt_heap_growth {
     bool is_recorded;
-    bool is_confirmed; /* `last` is no more than a full collection left */
     int64_t first, middle, last;
+    int64_t duration;            /* from the first to the last */
+    int64_t confirmed;           /* by the last full collection, or 0 */
     int64_t allocated, survived; /* of all heaps: between minor collections, and after them */
-    struct tt_interval interval;
 };
 
 /* The type of interaction whose first handler was slowest against its later ones. */
@@ -99,7 +101,7 @@ struct tt_report {
     tt_tasks long_tasks, blocks;                /* longest first */
     TT_VECTOR(struct tt_tally) timings;         /* largest total first */
     tt_requests requests;
-    struct tt_culprits hottest; /* by self time */
+    struct tt_culprits hottest; /* by self time after start-up */
 
     /* `script_busy` is start-up and work. Start-up is listed by the package that was loading. */
     struct tt_culprits startup;
@@ -119,7 +121,12 @@ struct tt_report {
     int64_t promises;              /* made, as Node's async hooks count them */
     struct tt_first_interaction interaction;
     struct tt_pool_use pool;
+
+    struct tt_listing listing; /* see tt_report_listing() */
 };
+
+/* Makes the report's `listing`, unless that has been done. False on failure. */
+bool tt_report_listing(const struct tt_selection *selection, struct tt_report *report);
 
 /* Of the report's packages, or NULL. */
 const struct tt_culprit *tt_costliest_plugin(const struct tt_trace *trace,
@@ -132,8 +139,8 @@ const struct tt_thread_report *tt_starved_thread(const struct tt_report *report)
  * NULL. */
 int64_t tt_unstarved(const struct tt_thread_report *thread, int64_t ns);
 
-/* The trace must have been read with `requests` and `findings` among its needs. Release `report`
- * even if this fails. */
+/* The trace must have been read with `requests`, `findings` and `lines` among its needs. Release
+ * `report` even if this fails. */
 bool tt_report_measure(const struct tt_selection *selection, int64_t long_task_ns,
                        struct tt_report *report);
 void tt_report_release(struct tt_report *report);

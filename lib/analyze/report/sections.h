@@ -30,8 +30,13 @@ bool tt_report_loop(const struct tt_selection *selection, const uint8_t *roles, 
 bool tt_report_threads(const struct tt_selection *selection, const uint8_t *roles,
                        const struct tt_programs *programs, struct tt_report *report);
 
+/* json_lines.c: moves the time of the lines that call JSON to a topic of their own. */
+bool tt_report_json_lines(const struct tt_selection *selection, struct tt_report *report);
+
 /* workers.c: sets each thread's `awaited`. */
 bool tt_report_workers(struct tt_activities *activities, struct tt_report *report);
+
+bool tt_sort_culprits(struct tt_culprits *culprits);
 
 static inline bool tt_split_runs_script(const struct tt_split *split)
 {
