@@ -21,7 +21,8 @@ static const struct {
                            "left where events were lost to a buffer overflow",
                            "Totals are too low, and times after a gap are approximate. Record "
                            "fewer categories or a lighter load. workerd holds about 200 requests a "
-                           "second, and 15 under wrangler."},
+                           "second, and 15 under wrangler, but its profiles alone are whole under "
+                           "any load (record --categories none)."},
     [TT_WARN_NAMES_LOST] = {"names-lost", TT_DAMAGE, "event name is", "event names are",
                             "missing from the file",
                             "Such events are shown as (unnamed #ID). In workerd, send one request "
@@ -81,8 +82,9 @@ static const struct {
     [TT_WARN_NO_EVENTS] = {"no-events", TT_ADVICE, "file has", "files have", "no events", NULL},
     [TT_WARN_FEW_SAMPLES] = {"few-samples", TT_ADVICE, "sample is", "samples are",
                              "too few to rank functions",
-                             "Record for longer, or sample faster (node --cpu-prof-interval 100). "
-                             "A CPU profile cannot show waiting, but a trace can."},
+                             "Record for longer, or sample faster (record --interval 100us, or "
+                             "node --cpu-prof-interval 100). Samples cannot show waiting, but the "
+                             "events of a trace can."},
     [TT_WARN_MOSTLY_IDLE] = {"mostly-idle", TT_ADVICE, "sample is", "samples are",
                              "in (idle) or (program), and almost none are in functions",
                              "The time went to waiting or to native code, which a CPU profile "
