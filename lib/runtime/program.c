@@ -50,7 +50,7 @@ static int signs_of(const struct tt_trace *trace, const struct tt_frame *frame)
             if (tt_str_matches(tt_trace_text(trace, frame->url), functions[i].urls) &&
                 tt_str_matches(name, functions[i].names))
                 signs |= functions[i].signs;
-    } else if (!name.len && frame->line == 1 && frame->column == 1) {
+    } else if (tt_is_top_level(frame)) {
         signs = TT_SIGN_TOP_LEVEL;
     }
     return signs;

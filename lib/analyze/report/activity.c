@@ -80,11 +80,11 @@ static bool folds(const struct tt_selection *selection, const struct tt_activity
 }
 
 /* These three take an `inner` that is as its frame alone would be, and place it under `outer`. */
-static void follow_packages(struct tt_tree *packages, const struct tt_activity *outer,
-                            struct tt_activity *inner)
+static void follow_packages(struct tt_tree *packages, uint32_t package,
+                            const struct tt_activity *outer, struct tt_activity *inner)
 {
-    if (inner->in_dependency && packages->nodes.items[outer->packages].frame != inner->loaded)
-        inner->packages = tt_tree_child(packages, outer->packages, inner->loaded);
+    if (inner->in_dependency && packages->nodes.items[outer->packages].frame != package)
+        inner->packages = tt_tree_child(packages, outer->packages, package);
     else if (inner->in_dependency || !inner->caller)
         inner->packages = outer->packages;
 }
@@ -139,15 +139,16 @@ static struct tt_activity descend(struct tt_activities *activities, struct tt_ac
     inner.is_unfinished = slice && slice->unfinished;
     if (inner.is_unfinished && selection->filters->finished_only)
         return outer;
+    follow_loading(activities->programs->signs[frame], &outer, &inner);
     if (!selection->frames[frame].visible && inner.part != TT_PART_IDLE) {
+        outer.stage = inner.stage; /* loading is start-up, whoever is charged for it */
         outer.part = outer.part == TT_PART_IDLE ? TT_PART_OTHER : outer.part;
         return outer;
     }
     /* Node's own Wasm is no more the user's to improve than its native code. */
     if (outer.in_runtime && (inner.part == TT_PART_WASM || inner.part == TT_PART_BOUNDARY))
         return outer;
-    follow_packages(&activities->packages, &outer, &inner);
-    follow_loading(activities->programs->signs[frame], &outer, &inner);
+    follow_packages(&activities->packages, activities->of_frame[frame].loaded, &outer, &inner);
     follow_topic(selection->trace, &outer, &inner);
     return inner;
 }

@@ -156,7 +156,7 @@ bool tt_measure_worker_start(struct tt_evidence *evidence)
 /* A cache that has filled stops growing. Without a full collection, some growth may be garbage. */
 bool tt_measure_heap_growth(struct tt_evidence *evidence)
 {
-    enum { LEAST_CONFIRMED = 32 << 20, LEAST_UNCONFIRMED = 64 << 20 };
+    enum { LEAST_CONFIRMED = 32 << 20, LEAST_UNCONFIRMED = 64 << 20, LEAST_NS = 1000000000 };
     const struct tt_heap_growth *heap = &evidence->report->heap;
     int64_t growth = heap->last - heap->first;
     evidence->finding.from_bytes = heap->first;
@@ -165,7 +165,8 @@ bool tt_measure_heap_growth(struct tt_evidence *evidence)
     if (heap->confirmed - heap->first < growth / 4 * 3)
         evidence->finding.caller.text = tt_str_of("no full collection has confirmed all of that");
     bool is_confirmed = heap->confirmed - heap->first >= heap->first / 2;
-    return growth >= (is_confirmed ? LEAST_CONFIRMED : LEAST_UNCONFIRMED) &&
+    return heap->duration >= LEAST_NS &&
+           growth >= (is_confirmed ? LEAST_CONFIRMED : LEAST_UNCONFIRMED) &&
            growth >= heap->first / 2 && heap->last - heap->middle >= growth / 4;
 }
 

@@ -51,9 +51,9 @@ struct rule {
 #define HEAP_AFTER_GC "txt --name '^M(in|aj)orGC$'"
 #define WORST_BLOCK "top --since @{since} --until @{until}"
 #define GC_TOOK "Garbage collection took {time} ({share} of {busy})[, the most under {name}]."
-#define STARVED_ADVICE                                                                            \
-    "Its times are stretched, and findings that rest on the gaps are held back. Record again on " \
-    "a quieter machine."
+#define STARVED_ADVICE                                                                        \
+    "Its times are stretched, and findings that rest on the lost time are held back. Record " \
+    "again on a quieter machine."
 #define LEAK_ADVICE                                                                        \
     "Look for a cache or a list that only grows. `record --allocations` shows which code " \
     "allocates."
@@ -143,7 +143,7 @@ static const struct rule rules[] = {
      {tt_measure_short_lived, 0, MS(50), 5},
      {"gc-churn", GC_TOOK " Nearly all objects were short-lived.",
       "Allocate less in hot loops: reuse objects, or use typed arrays.", CALLERS_OF_GC}},
-    {{CAUSE, ANY, "costly garbage collection", PAUSES},
+    {{CAUSE, ANY & ~COMMAND, "costly garbage collection", PAUSES},
      {tt_measure_sampled_gc, 0, MS(50), 10},
      {"gc-churn", GC_TOOK " This file does not say whether the objects were kept.",
       "Allocate less in hot loops, or keep fewer objects.", CALLERS_OF_GC}},

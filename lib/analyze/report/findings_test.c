@@ -7,21 +7,26 @@
 enum { SILENT = -1 };
 
 /* The finding's time in milliseconds, or its count if it has none. */
-static int64_t evidence(const char *code, struct tt_str bytes)
+static int64_t evidence_in(struct tt_test_view *view, const char *code)
 {
-    struct tt_test_view view = {0};
     struct tt_report report;
     struct tt_findings findings;
-    tt_test_open(&view, bytes);
-    ck_assert(tt_report_measure(&view.selection, TT_LONG_TASK_NS, &report));
-    tt_find(view.trace, &report, &findings);
+    ck_assert(tt_report_measure(&view->selection, TT_LONG_TASK_NS, &report));
+    tt_find(view->trace, &report, &findings);
     int64_t found = SILENT;
     for (const struct tt_finding *at = findings.items; at < findings.items + findings.count; at++)
         if (strcmp(at->wording->code, code) == 0)
             found = at->time == TT_NONE ? at->count : at->time / 1000000;
     tt_report_release(&report);
-    tt_test_close(&view);
+    tt_test_close(view);
     return found;
+}
+
+static int64_t evidence(const char *code, struct tt_str bytes)
+{
+    struct tt_test_view view = {0};
+    tt_test_open(&view, bytes);
+    return evidence_in(&view, code);
 }
 
 #define WASM(name) name "@m.wasm"
@@ -112,6 +117,26 @@ START_TEST(rules_about_samples)
 }
 END_TEST
 
+START_TEST(the_top_level_of_a_worker_is_its_start_up)
+{
+    struct tt_str profile = tt_test_profile("@a.js;compile@" NPM("zod") " 200|fetch@a.js 5");
+    struct tt_test_view view = {0};
+    tt_test_open(&view, profile);
+    view.trace->threads.items[1].is_workerd_profile = true;
+    ck_assert_int_eq(evidence_in(&view, "slow-start-up"), 200);
+    ck_assert_int_eq(evidence("slow-start-up", profile), SILENT);
+}
+END_TEST
+
+START_TEST(loading_is_start_up_even_if_its_frames_are_hidden)
+{
+    struct tt_test_view view = {.filters.hide = "node:|node_modules"};
+    tt_test_open(&view,
+                 tt_test_profile(START MAIN REQUIRE "@" NPM("big") " 90|f@a.js 40|g@a.js 40"));
+    ck_assert_int_eq(evidence_in(&view, "hot-function"), SILENT);
+}
+END_TEST
+
 #define PAGE TT_TEST_THREAD(1, "CrRendererMain")
 #define NODE TT_TEST_THREAD(1, "JavaScriptMainThread")
 #define CHROME(name, ms, dur) TT_TEST_SLICE("devtools.timeline", name, ms, dur, "")
@@ -193,12 +218,12 @@ START_TEST(counts_promises)
 }
 END_TEST
 
-/* A pause of 10 ms in every 50, with the heap's MiB after each. An M marks a full collection. */
+/* A pause of 10 ms in every 300, with the heap's MiB after each. An M marks a full collection. */
 static struct tt_str collections(const char *sizes)
 {
     struct tt_output out = {.descriptor = TT_TO_MEMORY};
     long ms = 0, earlier = 0;
-    for (char *end; *sizes; sizes = end + (*end == 'M'), ms += 50) {
+    for (char *end; *sizes; sizes = end + (*end == 'M'), ms += 300) {
         long after = strtol(sizes, &end, 10) << 20;
         tt_write_format(&out,
                         "{'ph':'X','cat':'v8','name':'%sGC','pid':1,'tid':1,'ts':%lde3,'dur':10e3,"
@@ -221,6 +246,7 @@ START_TEST(tells_a_leak_from_garbage_and_from_a_cache)
     ck_assert_int_eq(evidence("heap-grows", collections("5 30 60 90 120 6M 20")), SILENT);
     ck_assert_int_eq(evidence("heap-grows", collections("5 30 60 61 61 62M")), SILENT);
     ck_assert_int_eq(evidence("heap-grows", collections("5 15 25 35 45 55")), SILENT);
+    ck_assert_int_eq(evidence("heap-grows", collections("5 10 15M 25 35 45")), TT_NONE);
     ck_assert_int_eq(evidence("heap-grows", collections("5 25 45 65 85")), TT_NONE);
 }
 END_TEST
@@ -259,5 +285,6 @@ START_TEST(tells_why_requests_are_slow)
 }
 END_TEST
 
-TT_RUN_TESTS(rules_about_samples, rules_about_events, counts_promises,
+TT_RUN_TESTS(rules_about_samples, the_top_level_of_a_worker_is_its_start_up,
+             loading_is_start_up_even_if_its_frames_are_hidden, rules_about_events, counts_promises,
              tells_a_leak_from_garbage_and_from_a_cache, tells_why_requests_are_slow)

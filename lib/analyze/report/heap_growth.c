@@ -83,7 +83,7 @@ static void compare(const struct heap *heap, struct tt_heap_growth *growth)
     enum { FEWEST_COLLECTIONS = 5 };
     const int64_t *sizes = heap->sizes.items;
     size_t full = heap->last_full;
-    size_t count = full > 1 && sizes[full - 1] < sizes[full - 2] / 4 * 3 ? full : heap->sizes.count;
+    size_t count = full > 1 && sizes[full - 1] < sizes[full - 2] / 5 * 4 ? full : heap->sizes.count;
     if (count < FEWEST_COLLECTIONS || sizes[count - 1] - sizes[0] <= growth->last - growth->first)
         return;
     growth->confirmed = full ? sizes[full - 1] : 0;
