@@ -109,3 +109,10 @@ for (const [command, message] of [
     assert.ok(!existsSync(project.path("rec")));
   });
 }
+
+test("a child that is killed while it saves is waited for", async (t) => {
+  const project = new Project(t, "endings");
+  const { stderr } = await project.record("--", "node", "impatient.js");
+  assert.doesNotMatch(stderr, /missing/);
+  assert.deepEqual(ownFunctions(project), ["hashOrder"]);
+});

@@ -117,6 +117,13 @@ for (const { version, env } of NODES) {
     assert.match(project.text("top", "rec"), /original\.ts:1:/);
   });
 
+  nodeTest("stores a compiled main script that V8 has collected", async (project) => {
+    await project.spawn("cp", "compiled.txt", "compiled.ts").ended;
+    const flags = ["--expose-gc", "--no-compilation-cache", "--require", "./loader.js"];
+    await project.record("--", "node", ...flags, "compiled.ts");
+    assert.match(project.text("top", "rec"), /original\.ts:1:/);
+  });
+
   nodeTest("records requests as they arrived, and does not take an inspector for the server", async (project) => {
     await project.record("--load", "node load.js", "--", "node", "--inspect=127.0.0.1:0", "server.js");
     const { rows: requests } = project.json("requests", "rec", "-n", "0");

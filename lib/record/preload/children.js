@@ -17,6 +17,16 @@ function withPreload(options = "") {
 }
 
 /**
+ * Test runners such as vitest follow SIGTERM with SIGKILL sooner than a large profile is saved.
+ * @param {import("node:child_process").ChildProcess} child
+ */
+function awaitSaving({ pid, exitCode, signalCode }) {
+  if (!pid || exitCode !== null || signalCode !== null) return;
+  const end = now() + SAVE_US;
+  while (now() < end && listThreads(/saving/, pid).length) pause();
+}
+
+/**
  * A child that is given an environment of its own would not be recorded. One that runs as another
  * user cannot read the preload, and would not start.
  */
@@ -35,6 +45,11 @@ function followChildren() {
       const isSameUser = (options.uid ?? process.geteuid?.()) === user;
       const value = isSameUser ? withPreload(own) : (own?.replace(settings.option, "") ?? "");
       return child.spawn({ ...options, envPairs: [...others, name + value] });
+    };
+    /** @param {string | number} [signal] */
+    child.kill = function wrapKill(signal) {
+      if (signal === "SIGKILL" || signal === 9) attempt(() => awaitSaving(child));
+      return Object.getPrototypeOf(child).kill.call(child, signal);
     };
   });
 }

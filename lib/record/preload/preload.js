@@ -9,7 +9,7 @@ const { saveAtExit, saveAtSignals } = require("./endings.js");
 const { recordPauses } = require("./pauses.js");
 const { startProfilers, stopProfilers, saveProfiles } = require("./profiles.js");
 const { recordRequests } = require("./requests.js");
-const { listSources } = require("./sources.js");
+const { keepCompiledModules, listSources } = require("./sources.js");
 const { KEY, Thread, announceServers, attempt } = require("./thread.js");
 const { followChildren, followWorkers, saveWorkers } = require("./children.js");
 
@@ -40,6 +40,7 @@ function record(thread, session) {
   followChildren();
   followWorkers(thread);
   if (!thread.isLauncher) announceServers();
+  if (!thread.isLauncher) keepCompiledModules();
 
   // Other threads, and the recorder if this one is stuck, call this through the inspector.
   /** @param {number} ancestor */

@@ -4,6 +4,7 @@
 "use strict";
 
 const { readFileSync, statSync, writeFileSync } = require("node:fs");
+const Module = require("node:module");
 const { fileURLToPath } = require("node:url");
 const { threadId } = require("node:worker_threads");
 const { settings } = require("./thread.js");
@@ -16,13 +17,35 @@ const startedAt = Date.now();
 /** V8 places a function at its parameters, and a class or its field initializers at a keyword. */
 const FUNCTION_START = /^(\(|async\b|class\b|static\b|[\w$]+\s*=>)/;
 
+const NEEDS_LOADER = /\.([cm]?ts|[jt]sx)$/;
+
+/** @type {Map<string, string>} the text that a loader made of a CommonJS module, by path */
+const compiled = new Map();
+
+/** V8 collects a script that leaves no function behind, as a program's main one often does. */
+function keepCompiledModules() {
+  if (!settings.sources || !NEEDS_LOADER.test(process.argv[1])) return;
+  const prototype = /** @type {any} */ (Module.prototype);
+  const { _compile } = prototype;
+  /** @param {[string, string]} args */
+  prototype._compile = function wrapCompile(...args) {
+    if (NEEDS_LOADER.test(args[1])) compiled.set(args[1], args[0]);
+    return _compile.apply(this, args);
+  };
+}
+
+/** @param {string} url */
+function pathOf(url) {
+  return url.startsWith("/") ? url : fileURLToPath(url);
+}
+
 /**
  * @param {string} url
  * @param {Frame[]} frames
  */
 function fitsFile(url, frames) {
   try {
-    const path = url.startsWith("/") ? url : fileURLToPath(url);
+    const path = pathOf(url);
     if (!/\.[cm]?js$/.test(path) || statSync(path).mtimeMs > startedAt) return false;
     const placed = frames.filter((frame) => frame.lineNumber > 0 || frame.columnNumber > 0);
     const lines = placed.length ? readFileSync(path, "utf8").split("\n") : [];
@@ -43,7 +66,8 @@ function fitsFile(url, frames) {
 function copySource(session, { url, scriptId }) {
   const copy = `${__dirname}/${process.pid}.${threadId}.${scriptId}.source`;
   try {
-    writeFileSync(copy, session.call("Debugger.getScriptSource", { scriptId }).scriptSource);
+    const kept = /^(file:|\/)/.test(url) && compiled.get(pathOf(url));
+    writeFileSync(copy, kept || session.call("Debugger.getScriptSource", { scriptId }).scriptSource);
     return { url, copy };
   } catch {
     return { url }; // V8 has collected the script
@@ -74,4 +98,4 @@ function listSources(session, frames) {
   return sources;
 }
 
-module.exports = { listSources };
+module.exports = { keepCompiledModules, listSources };

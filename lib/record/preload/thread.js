@@ -58,14 +58,15 @@ function outputPath(id, extension) {
 }
 
 /**
- * The states of this process's threads.
+ * The states of a process's threads.
  * @param {RegExp} stages
+ * @param {number} [owner] its pid, if it is not this process
  * @returns {{tid: number, lineage?: number[], start?: number, end?: number}[]}
  */
-function listThreads(stages) {
+function listThreads(stages, owner = pid) {
   const names = readdirSync(`${__dirname}/threads`);
   return names
-    .filter((name) => name.startsWith(`${pid}.`) && stages.test(name))
+    .filter((name) => name.startsWith(`${owner}.`) && stages.test(name))
     .map((name) => {
       try {
         return JSON.parse(readFileSync(`${__dirname}/threads/${name}`, "utf8"));
