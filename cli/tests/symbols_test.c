@@ -14,4 +14,53 @@ START_TEST(a_mapped_wasm_function_stays_its_modules)
 }
 END_TEST
 
-TT_RUN_TESTS(a_mapped_wasm_function_stays_its_modules)
+START_TEST(a_line_that_is_not_known_is_not_given)
+{
+    const char *by_line = "trace-tool top --by line -n 1 --symbols testdata/symbols";
+    struct shell_result result = shell("%s testdata/symbols/node-minified.cpuprofile", by_line);
+    tt_assert_holds(result.out, "subtotal  src/cart.ts\n");
+    tt_assert_holds(result.err, "on a line that is not known");
+}
+END_TEST
+
+START_TEST(a_line_above_its_function_is_of_inlined_code)
+{
+    tt_test_write("run", tt_test_json("{'nodes':[{'id':1,'callFrame':{'functionName':'(root)'}},"
+                                      "{'id':2,'parent':1,'callFrame':{'functionName':'f','url':"
+                                      "'m.js','lineNumber':4,'columnNumber':9},'positionTicks':["
+                                      "{'line':4,'ticks':3},{'line':6,'ticks':1}]}],'startTime':0,"
+                                      "'endTime':4,'samples':[2,2,2,2],'timeDeltas':[0,1,1,1]}"));
+    const char *top = "trace-tool top -q --by line $TMP/run";
+    tt_assert_holds(shell_output("%s", top), "3  f     m.js\n");
+    tt_assert_holds(shell_output("%s", top), "1  f     m.js:6\n");
+    tt_assert_holds(shell_output("%s --as-recorded", top), "3  f     m.js:4\n");
+}
+END_TEST
+
+static void write_run_of_source(const char *place)
+{
+    const char *path = tt_test_write("shop.ts", tt_str_of("type A = 1;\nconst price = () => 1;"));
+    tt_test_write("run", tt_test_profile(tt_test_format("@file://%s@%s 200", path, place)));
+}
+
+START_TEST(the_file_that_ran_names_its_functions)
+{
+    write_run_of_source("2@15");
+    tt_assert_holds(shell_output("trace-tool top $TMP/run"), "  price  ");
+    tt_assert_holds(shell_output("trace-tool top --as-recorded $TMP/run"), "(anonymous)");
+}
+END_TEST
+
+START_TEST(a_file_that_a_loader_compiled_gets_a_warning)
+{
+    write_run_of_source("1@242");
+    struct shell_result result = shell("trace-tool top $TMP/run");
+    tt_assert_holds(result.out, "(anonymous)");
+    tt_assert_holds(result.err, "shop.ts has no function at 1:242");
+    tt_assert_lacks(shell("trace-tool diff $TMP/run $TMP/run").err, "shop.ts");
+}
+END_TEST
+
+TT_RUN_TESTS(the_file_that_ran_names_its_functions, a_file_that_a_loader_compiled_gets_a_warning,
+             a_line_that_is_not_known_is_not_given, a_line_above_its_function_is_of_inlined_code,
+             a_mapped_wasm_function_stays_its_modules)

@@ -39,8 +39,24 @@ static void split_node(struct tt_tree *tree, uint32_t id, int64_t hidden,
     }
 }
 
+/* Most profiles have a few such samples, which their rows explain well enough. */
+static void warn_of_unknown_lines(struct tt_trace *trace)
+{
+    enum { LEAST_PERCENT = 5 };
+    int64_t all = 0, unknown = 0;
+    for (size_t i = 0; i < trace->line_hits.count; i++) {
+        struct tt_line_hits line = trace->line_hits.items[i];
+        all = tt_add(all, line.hits);
+        unknown = tt_add(unknown, line.line ? 0 : line.hits);
+    }
+    if (unknown > tt_portion(all, LEAST_PERCENT, 100) &&
+        !trace->warnings.of[TT_WARN_UNKNOWN_LINES].count)
+        tt_note(&trace->warnings, TT_WARN_UNKNOWN_LINES, unknown);
+}
+
 bool tt_split_by_line(struct tt_trace *trace, struct tt_tree *tree, const tt_integers *hidden)
 {
+    warn_of_unknown_lines(trace);
     if (!trace->line_hits.count && !trace->warnings.of[TT_WARN_NO_LINES].count)
         tt_note(&trace->warnings, TT_WARN_NO_LINES, 1);
     struct tt_tree hits;

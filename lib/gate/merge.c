@@ -177,6 +177,8 @@ static bool merge_units(struct merger *merger, struct tt_error *err)
 void tt_warnings_merge(struct tt_warnings *into, const struct tt_warnings *from)
 {
     for (enum tt_warning_code code = 0; code < TT_WARNING_KINDS; code++) {
+        if (code == TT_WARN_SOURCE_DIFFERS) /* as it must, for a run from before a change */
+            continue;
         if (!into->of[code].count)
             into->of[code] = from->of[code];
         else if (tt_warning_severity(code) == TT_DAMAGE || code == TT_WARN_NO_EVENTS)

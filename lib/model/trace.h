@@ -174,8 +174,9 @@ struct tt_cpu_reading {
 
 /* How often a function was sampled on one of its lines. */
 struct tt_line_hits {
-    uint32_t frame, line;
+    uint32_t frame, line; /* 0 if the line is not known */
     int64_t hits;
+    uint32_t column; /* as recorded, or 0 */
 };
 
 /* Whose work an event is, and with it all that is nested in it. 0 where that is not known. */

@@ -124,6 +124,10 @@ static const struct {
     [TT_WARN_NO_LINES] =
         {"no-lines", TT_ADVICE, "trace has", "traces have", "no samples by line",
          "Each function's time is shown at its first line. V8 records lines in a .cpuprofile."},
+    [TT_WARN_UNKNOWN_LINES] =
+        {"unknown-lines", TT_ADVICE, "sample is", "samples are", "on a line that is not known",
+         "Their rows have no line number. That happens in inlined code, in Wasm, and in code that "
+         "is minified or that tsx compiled, unless the profile is in a Chrome trace."},
     [TT_WARN_NO_SOURCE] = {"no-source", TT_ADVICE, "function is", "functions are",
                            "listed without source",
                            "A recording that `trace-tool record` makes holds its sources. "
@@ -182,6 +186,11 @@ static const struct {
          "no function that --symbols could name",
          "A source map must be named after its script, as in app.js.map. A Wasm module only names "
          "functions that are shown as wasm-function[N], and its map must lie beside it."},
+    [TT_WARN_SOURCE_DIFFERS] =
+        {"source-differs", TT_ADVICE, "file on the disk is", "files on the disk are",
+         "not the code that ran",
+         "Lines and columns are those of the code that ran. Either the file has been edited, or a "
+         "loader such as tsx or vitest compiled it, and then `trace-tool record` keeps the map."},
     [TT_WARN_STILL_MANGLED] = {"still-mangled", TT_ADVICE, "name was", "names were",
                                "not demangled", NULL},
     [TT_WARN_MANGLED_BASELINE] =

@@ -55,4 +55,8 @@ struct tt_map_candidate {
 void tt_rename_script(struct tt_trace *trace, struct tt_unit *unit,
                       struct tt_map_candidate candidate);
 
+/* unmapped_script.c: names what it can of the user's own functions, or warns. Does nothing for a
+ * unit that is renamed. */
+void tt_check_unmapped_script(struct tt_trace *trace, const struct tt_unit *unit);
+
 #endif

@@ -323,6 +323,89 @@ bool tt_script_starts_function(const struct tt_script *script, struct tt_positio
     return tt_str_is(previous, "function") || holds_arrow_parameters(after);
 }
 
+bool tt_script_has_parameters(const struct tt_script *script, struct tt_position function)
+{
+    if (!tt_script_has_function(script, function))
+        return false;
+    struct tt_str after = text_after(script, offset_of(script, function), REACH);
+    return tt_str_matches(read_token(&after), "(,async,class") || starts_with_arrow(after);
+}
+
+/* Removes the last token of `text` if it is `token`. */
+static bool drop_last(struct tt_str *text, const char *token)
+{
+    struct tt_str rest = *text;
+    bool is_there = tt_str_is(read_last_token(&rest), token);
+    *text = is_there ? rest : *text;
+    return is_there;
+}
+
+/* With keepNames, which tsx and wrangler set, esbuild passes a function to a helper that returns
+ * it. V8 then infers no name. */
+static bool drop_name_keeper(struct tt_str *before)
+{
+    static const char annotation[] = "/* @__PURE__ */";
+    struct tt_str rest = *before;
+    if (!drop_last(&rest, "(") || !tt_str_matches(read_last_token(&rest), "__name*"))
+        return false;
+    *before = without_end_space(rest);
+    before->len -= tt_str_ends_with(*before, annotation) ? strlen(annotation) : 0;
+    return true;
+}
+
+/* The variable or key that `before` ends by giving a value to. A simple type may follow it. */
+static struct tt_str assigned_word(struct tt_str before)
+{
+    struct tt_str sign = read_last_token(&before);
+    if (!assigns(sign, before))
+        return tt_str_of("");
+    struct tt_str word = read_last_token(&before);
+    while (drop_last(&before, "."))
+        read_last_token(&before);
+    if (!drop_last(&before, ":"))
+        return is_one_of(read_last_token(&before), "|&>") ? tt_str_of("") : word;
+    word = read_last_token(&before);
+    bool is_declared = tt_str_matches(read_last_token(&before),
+                                      "const,let,var,static,readonly,public,protected,private");
+    return is_declared ? word : tt_str_of("");
+}
+
+/* A map may place a function at its keyword, its parenthesis or its first parameter. */
+static struct tt_str word_for_function(struct tt_str before, struct tt_str after)
+{
+    struct tt_str rest = after, token = read_token(&rest);
+    token = tt_str_is(token, "async") ? read_token(&rest) : token;
+    bool has_keyword = tt_str_is(token, "function");
+    if (has_keyword) {
+        token = read_token(&rest);
+        token = tt_str_is(token, "*") ? read_token(&rest) : token;
+        if (!tt_str_is(token, "("))
+            return token;
+    } else if (!tt_str_is(token, "(") && !starts_with_arrow(rest) &&
+               !(drop_last(&before, "(") && holds_arrow_parameters(after))) {
+        return tt_str_of("");
+    }
+    drop_last(&before, "*");
+    has_keyword |= drop_last(&before, "function");
+    drop_last(&before, "async");
+    /* V8 names "NAME = function () {}" itself, unless that is called on the spot. */
+    return drop_name_keeper(&before) || !has_keyword ? assigned_word(before) : tt_str_of("");
+}
+
+struct tt_str tt_script_plain_name(const struct tt_script *script, struct tt_position function,
+                                   struct tt_position *found)
+{
+    if (!tt_script_has_function(script, function))
+        return tt_str_of("");
+    size_t at = offset_of(script, function);
+    struct tt_str word =
+        word_for_function(text_before(script, at, REACH), text_after(script, at, REACH));
+    if (!word.len || !is_in_word(*word.ptr) || memchr(word.ptr, BEYOND_ASCII, word.len))
+        return tt_str_of("");
+    *found = position_of(script, word.ptr);
+    return word;
+}
+
 bool tt_script_is_variable(const struct tt_script *script, struct tt_position name,
                            bool of_expression)
 {

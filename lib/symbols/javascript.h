@@ -37,6 +37,16 @@ struct tt_str tt_script_find_target(const struct tt_script *script, struct tt_po
 bool tt_script_declares(const struct tt_script *script, struct tt_position start,
                         struct tt_str name);
 
+/* The name that the text plainly gives to the anonymous function there, as in "NAME = () =>", with
+ * its position. The text may be TypeScript. Empty for a function that is passed to a call, which
+ * may return anything. */
+struct tt_str tt_script_plain_name(const struct tt_script *script, struct tt_position function,
+                                   struct tt_position *found);
+
+/* Stricter than tt_script_has_function(): false for what a class has without writing it, unless
+ * that is its constructor. */
+bool tt_script_has_parameters(const struct tt_script *script, struct tt_position function);
+
 /* The rest are for original sources, in JavaScript or TypeScript. */
 
 /* Whether a keyword that starts a function is there, or the parameters of an anonymous one. */

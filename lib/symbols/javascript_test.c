@@ -55,5 +55,45 @@ START_TEST(a_comment_counts_only_at_the_end_of_its_line)
 }
 END_TEST
 
-TT_RUN_TESTS(a_name_stands_shortly_before_its_function, a_constructor_goes_by_its_class,
+START_TEST(an_anonymous_function_is_named_only_where_that_is_plain)
+{
+    /* The text before the function, the text from it on, and its name. */
+    static const char *const cases[][3] = {
+        {"const price = ", "() => 1", "price"},
+        {"const price = (", "cents: number): string => 1", "price"},
+        {"const price: shop.Format = ", "async (cents) => 1", "price"},
+        {"const price: A | B = ", "() => 1", ""},
+        {"const price: () => void = ", "() => 1", ""},
+        {"const price=__name(", "cents=>1,'price')", "price"},
+        {"var price = /* @__PURE__ */ __name2(async function* ", "() {}, 'price')", "price"},
+        {"class A{static{}add=__name(", "n=>1,'add')}", "add"},
+        {"f({ a: 1, fetch: ", "() => 1 })", "fetch"},
+        {"shop.cart.add = ", "n => 1", "add"},
+        {"", "async function load() {}", "load"},
+        {"const total = items.reduce(", "(a, b) => a + b)", ""},
+        {"const total = memo(", "n => n)", ""},
+        {"const one = (", "n => n)(1)", ""},
+        {"var one = function", "() {}()", ""},
+        {"const add = a => ", "b => a + b", ""},
+        {"const pick = quick ? simple : ", "n => n", ""},
+        {"handlers[key] = ", "n => n", ""},
+        {"const count = ", "limit + 1", ""},
+        {"const ", "a = () => 1", ""},
+        {"const caf\xC3\xA9 =\n", "() => 1", ""},
+    };
+    for (size_t i = 0; i < TT_COUNT(cases); i++) {
+        struct tt_script script = {0};
+        struct tt_position at = {0, (uint32_t)strlen(cases[i][0])}, found;
+        if (strchr(cases[i][0], '\n'))
+            at = (struct tt_position){1, 0};
+        ck_assert(
+            tt_script_index(tt_str_of(tt_test_format("%s%s", cases[i][0], cases[i][1])), &script));
+        tt_assert_text(tt_script_plain_name(&script, at, &found), cases[i][2]);
+        tt_script_release(&script);
+    }
+}
+END_TEST
+
+TT_RUN_TESTS(an_anonymous_function_is_named_only_where_that_is_plain,
+             a_name_stands_shortly_before_its_function, a_constructor_goes_by_its_class,
              a_comment_counts_only_at_the_end_of_its_line)

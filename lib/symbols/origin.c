@@ -179,6 +179,23 @@ static void check_against_source(const struct tt_source_map *map,
     }
 }
 
+/* The source comes first, since the script's word for the function may be minified. */
+static void name_anonymous(const struct tt_source_map *map,
+                           const struct tt_sampled_function *function, struct tt_origin *origin)
+{
+    struct tt_position spelled;
+    uint32_t gap = function->position.column - origin->mapping->generated.column;
+    if (function->source && (!gap || gap == strlen("function")) &&
+        source_has_function(function, origin->mapping))
+        origin->plain_name =
+            tt_script_plain_name(function->source, origin->mapping->original, &spelled);
+    if (origin->plain_name.len || !function->script)
+        return;
+    origin->plain_name = tt_script_plain_name(function->script, function->position, &spelled);
+    if (origin->plain_name.len)
+        origin->name = if_named(starting_at(map, spelled));
+}
+
 /* V8 infers names such as "a.onmessage" and "get size", which end with the one that is spelled.
  * A name such as "<static_initializer>" or the quoted key "src/a.ts" has none. */
 static struct tt_str last_word(struct tt_str name)
@@ -225,6 +242,8 @@ struct tt_origin tt_find_origin(const struct tt_source_map *map,
 {
     struct tt_origin origin = {tt_source_map_find(map, function.position)};
     bool is_word = is_identifier(function.name);
+    if (!function.name.len && origin.mapping && origin.mapping->source)
+        name_anonymous(map, &function, &origin);
     function.name = last_word(function.name);
     if (function.script) {
         name_from_text(map, &function, &origin);
@@ -239,4 +258,29 @@ struct tt_origin tt_find_origin(const struct tt_source_map *map,
     if (origin.mapping && !origin.mapping->source)
         origin.mapping = NULL;
     return origin;
+}
+
+/* A line of formatted code is one statement, which goes by its first line in the source. */
+const struct tt_mapping *tt_origin_of_line(const struct tt_source_map *map, uint32_t line,
+                                           const struct tt_mapping *function)
+{
+    enum { WIDEST_FORMATTED_LINE = 250, MOST_MAPPINGS = 1000 };
+    size_t count;
+    const struct tt_mapping *first = tt_source_map_line(map, line, &count);
+    if (!count)
+        return NULL;
+    const struct tt_mapping *last = first + count - 1;
+    bool is_formatted =
+        count < map->mappings.count && last->generated.column < WIDEST_FORMATTED_LINE;
+    if (function && function->generated.line == line)
+        first = function;
+    while (first < last && !first->source)
+        first++;
+    if (last - first > MOST_MAPPINGS)
+        return NULL;
+    for (const struct tt_mapping *other = first; !is_formatted && other <= last; other++)
+        if (other->source &&
+            (other->source != first->source || other->original.line != first->original.line))
+            return NULL;
+    return first;
 }

@@ -19,6 +19,7 @@ struct tt_origin {
     const struct tt_mapping *mapping; /* NULL if the map gives the function no source */
     const struct tt_mapping *name;    /* the one that has its name; NULL if it keeps its own */
     enum tt_fit fit;
+    struct tt_str plain_name; /* what one of the texts calls an anonymous function, or empty */
 };
 
 /* Either text is NULL if it is not available. */
@@ -31,5 +32,10 @@ struct tt_sampled_function {
 
 struct tt_origin tt_find_origin(const struct tt_source_map *map,
                                 struct tt_sampled_function function);
+
+/* For a sample that has a generated line but no column: a mapping on the line of the source that it
+ * stands for, or NULL if it could be one of many. `function` is the sampled one's, or NULL. */
+const struct tt_mapping *tt_origin_of_line(const struct tt_source_map *map, uint32_t line,
+                                           const struct tt_mapping *function);
 
 #endif

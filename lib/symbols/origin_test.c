@@ -39,6 +39,7 @@ static void index_without_marks(const char *text, struct tt_script *script)
 static void add_mappings(struct example example, struct tt_source_map *map)
 {
     const char *from = example.script, *to = example.source;
+    ck_assert(tt_pool_intern(&map->strings, tt_str_of("m.js"), &map->file));
     while ((from = strchr(from, '^')) && (to = strchr(to, '^'))) {
         struct tt_mapping mapping = {position_at(example.script, ++from),
                                      position_at(example.source, ++to), .source = 1};
@@ -63,9 +64,9 @@ static const char *origin_of(struct example example, enum evidence evidence)
                                  position_at(example.script, strchr(example.script, '%')),
                                  tt_str_of(example.name), evidence == WITH_SCRIPT ? &script : NULL,
                                  evidence == WITH_SOURCE ? &source : NULL});
-    const char *text = tt_test_format(
-        "%s %s", origin.name ? tt_pool_get(&map.strings, origin.name->name).ptr : example.name,
-        fits[origin.fit]);
+    struct tt_str name = origin.plain_name.len ? origin.plain_name : tt_str_of(example.name);
+    name = origin.name ? tt_pool_get(&map.strings, origin.name->name) : name;
+    const char *text = tt_test_format("%.*s %s", TT_STR_ARGS(name), fits[origin.fit]);
     tt_script_release(&script);
     tt_script_release(&source);
     tt_source_map_release(&map);
@@ -146,7 +147,19 @@ START_TEST(a_map_of_another_build_does_not_fit)
 }
 END_TEST
 
-TT_RUN_TESTS(a_declared_name_is_found_with_any_evidence, an_inferred_name_is_that_of_the_variable,
+START_TEST(an_anonymous_function_is_named_by_either_text)
+{
+    struct example example = {"var ^p=^__name(^%n=>^n)", "const ^price = ^(^cents) => ^cents", ""};
+    ck_assert_str_eq(origin_of(example, MAP_ALONE), " unknown");
+    ck_assert_str_eq(origin_of(example, WITH_SOURCE), "price unknown");
+    ck_assert_str_eq(origin_of(example, WITH_SCRIPT), "price unknown");
+    example = (struct example){"^f=^(a)=>%()=>1", "^add = ^(a) => () => 1", ""};
+    ck_assert_str_eq(origin_of(example, WITH_SOURCE), " unknown");
+}
+END_TEST
+
+TT_RUN_TESTS(an_anonymous_function_is_named_by_either_text,
+             a_declared_name_is_found_with_any_evidence, an_inferred_name_is_that_of_the_variable,
              an_arrow_does_not_take_its_neighbours_name,
              a_variable_of_an_earlier_statement_is_not_the_functions, a_quoted_key_keeps_its_name,
              names_that_a_compiler_made_up_count_against_no_map,

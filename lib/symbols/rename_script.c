@@ -13,6 +13,7 @@ struct renamer {
     struct tt_script *sources;      /* by index; each is indexed when first needed */
     struct tt_map guesses;          /* the least distance of each name, by source and name */
     struct tt_output map_url;
+    bool replaces_source;
     struct tt_id_map kept_sources; /* by URL */
 };
 
@@ -35,8 +36,7 @@ static const struct tt_script *source_at(const struct renamer *renamer, struct t
 static struct tt_origin origin_of(const struct renamer *renamer, const struct tt_frame *frame)
 {
     struct tt_position at = {frame->line - 1, frame->column - 1};
-    bool is_top_level = !frame->name && !at.line && !at.column; /* and of no one source */
-    if (!frame->line || !frame->column || is_top_level)
+    if (!frame->line || !frame->column || tt_is_top_level(frame)) /* that is of no one source */
         return (struct tt_origin){0};
     struct tt_sampled_function function = {at, tt_trace_text(renamer->trace, frame->name),
                                            renamer->script, source_at(renamer, at)};
@@ -80,17 +80,32 @@ static bool fits(const struct renamer *renamer)
     return true;
 }
 
-/* V8 counts hits by line alone, which says nothing on the line where the function starts. */
+/* Whether the map's only source has the script's own URL, as when a loader has compiled it. */
+static bool replaces_its_source(const struct renamer *renamer)
+{
+    struct tt_trace *trace = renamer->trace;
+    const struct tt_source_map *map = renamer->candidate.map;
+    if (map->sources.count != 1)
+        return false;
+    uint32_t source = tt_intern_source_url(trace, tt_output_text(&renamer->map_url), map, 1);
+    return tt_same_unescaped(tt_url_path(tt_trace_text(trace, source)),
+                             tt_url_path(tt_trace_text(trace, renamer->unit->url)));
+}
+
+/* A function that the map leaves out keeps the script's URL, and so the script's lines. */
 static void move_line_hits(const struct renamer *renamer, struct tt_line_hits *hits)
 {
     const struct tt_frame *frame = &renamer->trace->frames.items[hits->frame];
-    const struct tt_mapping *function = origin_of(renamer, frame).mapping, *line = NULL;
-    size_t count;
-    if (!function)
+    const struct tt_mapping *function = origin_of(renamer, frame).mapping;
+    if (!hits->line || (!function && !renamer->replaces_source))
         return;
-    if (hits->line && hits->line != frame->line)
-        line = tt_source_map_line(renamer->candidate.map, hits->line - 1, &count);
-    hits->line = (line && line->source == function->source ? line : function)->original.line + 1;
+    const struct tt_source_map *map = renamer->candidate.map;
+    uint32_t line = hits->line - 1;
+    const struct tt_mapping *sampled =
+        hits->column ? tt_source_map_find(map, (struct tt_position){line, hits->column - 1})
+                     : tt_origin_of_line(map, line, function);
+    bool is_own = sampled && sampled->source == (function ? function->source : 1);
+    hits->line = is_own ? sampled->original.line + 1 : 0;
 }
 
 /* For `list`, since the map itself is not kept. */
@@ -135,6 +150,9 @@ static void rename_frame(struct renamer *renamer, struct tt_frame *frame)
 {
     const struct tt_source_map *map = renamer->candidate.map;
     struct tt_origin origin = origin_of(renamer, frame);
+    /* A compiler's helper has no place in the file whose URL it bears. */
+    if (!origin.mapping && renamer->replaces_source && frame->column && !tt_is_top_level(frame))
+        frame->line = frame->column = 0;
     if (!origin.mapping)
         return;
     bool has_name = origin.name && distance_of_guess(renamer, frame, origin.name) <=
@@ -150,6 +168,8 @@ static void rename_frame(struct renamer *renamer, struct tt_frame *frame)
     if (has_name)
         frame->name =
             tt_trace_intern(renamer->trace, tt_pool_get(&map->strings, origin.name->name));
+    else if (origin.plain_name.len)
+        frame->name = tt_trace_intern(renamer->trace, origin.plain_name);
 }
 
 static void rename_all(struct renamer *renamer)
@@ -159,6 +179,7 @@ static void rename_all(struct renamer *renamer)
     struct tt_str script_url = tt_url_path(tt_trace_text(trace, unit->url));
     tt_write_resolved(&renamer->map_url, script_url, tt_url_path(renamer->candidate.url));
     renamer->map_url.buffer.count = TT_MIN(renamer->map_url.buffer.count, TT_LONGEST_MAPPED_TEXT);
+    renamer->replaces_source = replaces_its_source(renamer);
     for (size_t i = 0; i < unit->line_hits.count; i++)
         move_line_hits(renamer, &trace->line_hits.items[unit->line_hits.items[i]]);
     for (size_t i = 0; !renamer->script && i < unit->frames.count; i++)
@@ -168,10 +189,21 @@ static void rename_all(struct renamer *renamer)
     unit->renamed = true;
 }
 
+/* vitest runs a module inside a function, whose head neither the map nor V8's columns count. */
+static struct tt_str without_wrapper(struct tt_str text)
+{
+    static const char body[] = "=>{{";
+    const char *found = tt_str_starts_with(text, "'use strict';async (__vite_ssr_")
+                            ? tt_str_find(text, body)
+                            : NULL;
+    return found ? tt_str_after(text, (size_t)(found - text.ptr) + strlen(body)) : text;
+}
+
 void tt_rename_script(struct tt_trace *trace, struct tt_unit *unit,
                       struct tt_map_candidate candidate)
 {
     struct tt_script script = {0};
+    candidate.text = without_wrapper(candidate.text);
     struct renamer renamer = {
         trace,
         unit,

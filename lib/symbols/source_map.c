@@ -226,7 +226,8 @@ static enum half half_at(struct tt_str text)
  * `text` with each replaced, unless it has none. False when memory runs out. */
 static bool replace_lone_surrogates(struct tt_str text, tt_chars *copy)
 {
-    const size_t length = strlen(REPLACEMENT);
+    const struct tt_str replacement = tt_str_of(REPLACEMENT);
+    const size_t length = replacement.len;
     struct tt_str rest = text;
     for (const char *escape; (escape = tt_str_find(rest, "\\"));) {
         rest = tt_str_after(rest, (size_t)(escape - rest.ptr));
@@ -235,7 +236,7 @@ static bool replace_lone_surrogates(struct tt_str text, tt_chars *copy)
         if (half && !is_pair) {
             if (!copy->count && !TT_APPEND(copy, text.ptr, text.len))
                 return false;
-            memcpy(copy->items + (escape - text.ptr), REPLACEMENT, length);
+            memcpy(copy->items + (escape - text.ptr), replacement.ptr, length);
         }
         rest = tt_str_after(rest, is_pair ? 2 * length : TT_MIN(rest.len, 2));
     }

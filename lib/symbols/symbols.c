@@ -173,6 +173,8 @@ void tt_apply_symbols(struct tt_trace *trace, const struct tt_symbol_path *symbo
         bool used_modules = tt_rename_wasm(trace, symbol_path, &catalog.units);
         bool used_maps = tt_find_maps(trace, symbol_path, search, &catalog.units);
         warn_of_unused_symbols(trace, symbol_path, &catalog.units, used_modules || used_maps);
+        for (size_t i = 0; search && i < catalog.units.count; i++)
+            tt_check_unmapped_script(trace, &catalog.units.items[i]);
     }
     for (size_t i = 0; i < catalog.units.count; i++) {
         tt_trace_allocated(trace, keep_source(trace, symbol_path, &catalog.units.items[i]));

@@ -48,6 +48,14 @@ START_TEST(names_functions_with_or_without_the_script)
 }
 END_TEST
 
+START_TEST(the_head_of_vitests_wrapper_has_no_columns)
+{
+    tt_test_write("m.js.map", tt_test_json(MAP));
+    tt_test_write("m.js", tt_str_of("'use strict';async (__vite_ssr_exports__)=>{{" SCRIPT "\n}}"));
+    ck_assert_str_eq(functions_of(PROFILE, tt_test_directory()), RENAMED("http://h/"));
+}
+END_TEST
+
 START_TEST(ignored_sources_are_dependencies)
 {
     const char *map =
@@ -256,25 +264,53 @@ START_TEST(survives_each_allocation_failing)
 }
 END_TEST
 
-START_TEST(hits_on_lines_move_to_the_source)
+/* The source line of each place where a function at 1:11 of m.js was sampled. `places` are the
+ * lists of a chunk with three samples. */
+static const char *sampled_lines(const char *sources, const char *mappings, const char *places)
 {
     const char *map = tt_test_write(
-        "m.js.map", tt_test_json("{'sources':['t.ts'],'names':['f'],'mappings':'SAIAA;AAGA'}"));
-    struct tt_str profile = tt_test_json(
-        "{'nodes':[{'id':1,'callFrame':{'functionName':'(root)'}},{'id':2,'parent':1,'callFrame':{"
-        "'functionName':'a','url':'m.js','lineNumber':0,'columnNumber':10},'positionTicks':[{"
-        "'line':1,'ticks':1},{'line':2,'ticks':3}]}],'startTime':0,'endTime':9,'samples':[2],"
-        "'timeDeltas':[1]}");
-    struct tt_error err = {0};
-    struct tt_paths paths = {0};
-    struct tt_load_options options = {.needs.lines = true, .symbols = &map, .symbol_count = 1};
-    ck_assert(tt_paths_add(&paths, tt_test_write("trace", profile), &err));
-    struct tt_trace *trace = tt_load(&paths, &options, &err);
-    ck_assert_uint_eq(trace->line_hits.count, 2);
-    ck_assert_uint_eq(trace->line_hits.items[0].line, 5);
-    ck_assert_uint_eq(trace->line_hits.items[1].line, 8);
+        "m.js.map", tt_test_json(tt_test_format("{'sources':[%s],'names':['f'],'mappings':'%s'}",
+                                                sources, mappings)));
+    struct tt_str events = tt_test_json(tt_test_format(
+        "[{'ph':'P','name':'Profile','id':1,'pid':1,'tid':1,'ts':0},"
+        "{'ph':'P','name':'ProfileChunk','id':1,'pid':1,'tid':1,'ts':9,'args':{'data':{"
+        "'cpuProfile':{'nodes':[{'id':1,'callFrame':{'functionName':'(root)'}},{'id':2,'parent':1,"
+        "'callFrame':{'functionName':'a','url':'m.js','lineNumber':0,'columnNumber':10}}],"
+        "'samples':[2,2,2]},'timeDeltas':[1,1,1],%s}}}]",
+        places));
+    struct tt_trace *trace =
+        tt_test_try_load_for_report(tt_test_write("trace", events), map, &(struct tt_error){0});
+    const char *text = "";
+    for (size_t i = 0; i < trace->line_hits.count; i++)
+        text = tt_test_format("%s%s%u", text, i ? " " : "", trace->line_hits.items[i].line);
     tt_trace_free(trace);
-    tt_paths_release(&paths);
+    return text;
+}
+
+START_TEST(a_formatted_line_is_where_its_statement_starts)
+{
+    ck_assert_str_eq(sampled_lines("'t.ts'", "SAIAA;AAGA,IACA", "'lines':[1,2,3]"), "5 8 0");
+}
+END_TEST
+
+/* From column 10 on it is line 5, from 20 line 6, and from 30 another file. */
+#define MINIFIED "'t.ts','u.ts'", "SAIAA,UACA,UCAA"
+
+START_TEST(a_minified_line_needs_a_column)
+{
+    ck_assert_str_eq(sampled_lines(MINIFIED, "'lines':[1,1,1],'columns':[19,20,30]"), "5 6 0");
+    ck_assert_str_eq(sampled_lines(MINIFIED, "'lines':[1,1,1]"), "0 0 0");
+    ck_assert_str_eq(sampled_lines(MINIFIED, "'lines':[1,1,1],'columns':[20]"), "0 0 0");
+    ck_assert_str_eq(sampled_lines("'t.ts'", "SAIAA,UAAE", "'lines':[1,1,1]"), "5 5 5");
+}
+END_TEST
+
+START_TEST(a_loaders_helper_has_no_line_in_the_source)
+{
+    const char *map =
+        tt_test_write("t.ts.map", tt_test_json("{'sources':['t.ts'],'mappings':';SAIA'}"));
+    ck_assert_str_eq(functions_of(tt_test_profile("helper@t.ts@1@9;parse@t.ts@2@15 1"), map),
+                     "helper t.ts:0 code, parse t.ts:5 code");
 }
 END_TEST
 
@@ -289,15 +325,14 @@ START_TEST(searches_subdirectories_for_the_likeliest_path)
 }
 END_TEST
 
-TT_RUN_TESTS(a_wasm_map_gives_the_opening_line_of_what_it_covers,
-             a_wasm_map_must_agree_with_its_module,
-             a_compilers_helpers_and_getters_do_not_refuse_its_map,
-             a_script_is_known_by_its_unescaped_name, half_a_surrogate_pair_is_one_column,
-             one_inferred_name_does_not_refuse_a_map,
-             an_arrow_does_not_take_the_name_of_a_sampled_neighbour,
-             a_map_alone_is_held_against_its_sources, names_functions_with_or_without_the_script,
-             ignored_sources_are_dependencies, finds_the_map_beside_a_local_script,
-             does_not_open_a_fifo, uses_maps_that_the_trace_carries,
-             refuses_maps_that_are_broken_or_of_another_build,
-             names_wasm_functions_only_from_the_same_build, survives_each_allocation_failing,
-             hits_on_lines_move_to_the_source, searches_subdirectories_for_the_likeliest_path)
+TT_RUN_TESTS(
+    the_head_of_vitests_wrapper_has_no_columns, a_wasm_map_gives_the_opening_line_of_what_it_covers,
+    a_wasm_map_must_agree_with_its_module, a_compilers_helpers_and_getters_do_not_refuse_its_map,
+    a_script_is_known_by_its_unescaped_name, half_a_surrogate_pair_is_one_column,
+    one_inferred_name_does_not_refuse_a_map, an_arrow_does_not_take_the_name_of_a_sampled_neighbour,
+    a_map_alone_is_held_against_its_sources, names_functions_with_or_without_the_script,
+    ignored_sources_are_dependencies, finds_the_map_beside_a_local_script, does_not_open_a_fifo,
+    uses_maps_that_the_trace_carries, refuses_maps_that_are_broken_or_of_another_build,
+    names_wasm_functions_only_from_the_same_build, survives_each_allocation_failing,
+    a_formatted_line_is_where_its_statement_starts, a_minified_line_needs_a_column,
+    a_loaders_helper_has_no_line_in_the_source, searches_subdirectories_for_the_likeliest_path)

@@ -98,13 +98,14 @@ void tt_v8_profile_drop_incomplete(struct tt_v8_profile *profile, struct tt_buil
                 profile->time_count);
 
     size_t first = profile->id_count - TT_MIN(profile->id_count, profile->lines.count);
+    bool has_columns = profile->columns.count == profile->lines.count;
     for (size_t i = first; i < count; i++) {
         struct tt_v8_hits hits = {profile->samples.items[i].stack, profile->lines.items[i - first],
-                                  1};
+                                  1, has_columns ? profile->columns.items[i - first] : 0};
         if (hits.line)
             tt_trace_allocated(builder->trace, TT_PUSH(&profile->hits, hits));
     }
-    profile->lines.count = 0;
+    profile->lines.count = profile->columns.count = 0;
     profile->samples.count = profile->id_count = profile->time_count = profile->chunk_start = count;
 }
 
@@ -160,16 +161,20 @@ static void spread_hit_counts(struct tt_v8_profile *profile, struct tt_builder *
         tt_warn(&builder->trace->warnings, TT_WARN_HIT_COUNTS_ONLY, 1, "%s", builder->path);
 }
 
-static void keep_line_hits(const struct tt_v8_profile *profile, struct tt_trace *trace)
+/* For code that it has inlined, V8 can give the caller the callee's line, which may be one of
+ * another script. A line above the caller's start is known to be such a line. */
+static void keep_line_hits(const struct tt_v8_profile *profile, const struct tt_builder *builder)
 {
+    struct tt_trace *trace = builder->trace;
     for (size_t i = 0; i < profile->hits.count; i++) {
         struct tt_v8_hits hits = profile->hits.items[i];
         uint32_t stack = hits.line ? tt_call_graph_find(&profile->graph, hits.node_id) : 0;
+        struct tt_line_hits kept = {trace->stacks.items[stack].frame, hits.line, hits.count,
+                                    hits.column};
+        if (builder->salvage && hits.line < trace->frames.items[kept.frame].line)
+            kept.line = kept.column = 0;
         if (stack)
-            tt_trace_allocated(
-                trace,
-                TT_PUSH(&trace->line_hits, (struct tt_line_hits){trace->stacks.items[stack].frame,
-                                                                 hits.line, hits.count}));
+            tt_trace_allocated(trace, TT_PUSH(&trace->line_hits, kept));
     }
 }
 
@@ -256,7 +261,7 @@ void tt_v8_profile_attach(struct tt_v8_profile *profile, struct tt_builder *buil
         free(states.bottoms);
         free(states.collections);
     }
-    keep_line_hits(profile, trace);
+    keep_line_hits(profile, builder);
     tt_samples_give(trace, &profile->samples, &sampled->samples);
     if (is_whole && thread) {
         sampled->profile_start = start;

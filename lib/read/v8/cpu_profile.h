@@ -9,6 +9,7 @@ struct tt_v8_hits {
     uint32_t node_id;
     uint32_t line; /* 0 for the whole function */
     int64_t count;
+    uint32_t column; /* or 0 */
 };
 
 /* A sample that an event may name with `sampleTraceId`. */
@@ -41,7 +42,7 @@ struct tt_v8_profile {
     bool root_has_empty_ticks; /* its first node says "positionTicks":[] */
 
     TT_VECTOR(struct tt_v8_hits) hits;
-    tt_ids lines; /* of the current chunk's samples */
+    tt_ids lines, columns; /* of the current chunk's samples */
     TT_VECTOR(struct tt_v8_trace_id) trace_ids;
 };
 

@@ -265,6 +265,7 @@ void tt_v8_profile_release(struct tt_v8_profile *profile)
     free(profile->samples.items);
     free(profile->hits.items);
     free(profile->lines.items);
+    free(profile->columns.items);
     free(profile->trace_ids.items);
     tt_v8_profile_init(profile);
 }
@@ -365,16 +366,26 @@ static void parse_source(const struct v8_parser *parser)
         !tt_str_is(tt_json_parse_value(parser->json).text, "Internal");
 }
 
-static void parse_lines(const struct v8_parser *parser)
+static void parse_positions(const struct v8_parser *parser, tt_ids *positions)
 {
     struct tt_json *json = parser->json;
     if (!parser->builder->needs.lines)
         tt_json_skip(json);
     else if (tt_json_enter(json, '['))
         while (tt_json_next_item(json)) {
-            uint32_t line = parse_position(parser, 1);
-            allocated(parser, TT_PUSH(&parser->profile->lines, line));
+            uint32_t position = parse_position(parser, 1);
+            allocated(parser, TT_PUSH(positions, position));
         }
+}
+
+static void parse_lines(const struct v8_parser *parser)
+{
+    parse_positions(parser, &parser->profile->lines);
+}
+
+static void parse_columns(const struct v8_parser *parser)
+{
+    parse_positions(parser, &parser->profile->columns);
 }
 
 static void parse_trace_ids(const struct v8_parser *parser)
@@ -402,7 +413,8 @@ bool tt_v8_profile_parse_member(struct tt_v8_profile *profile, struct tt_builder
         {"samples", parse_samples},       {"timeDeltas", parse_deltas},
         {"timestamps", parse_timestamps}, {"startTime", parse_start},
         {"endTime", parse_end},           {"source", parse_source},
-        {"lines", parse_lines},           {"trace_ids", parse_trace_ids},
+        {"lines", parse_lines},           {"columns", parse_columns},
+        {"trace_ids", parse_trace_ids},
     };
     for (size_t i = 0; i < TT_COUNT(members); i++) {
         if (tt_str_is(key, members[i].key)) {
