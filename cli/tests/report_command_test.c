@@ -74,7 +74,8 @@ START_TEST(input_without_times_or_script_gets_an_answer)
     tt_assert_holds(text, "7  70.0%");
     tt_assert_holds(text, " 70.0%  memcpy\n 70.0%  sort\n100.0%  main\n");
     text = shell_output("trace-tool %s",
-                        tt_test_write("tsc", TT_TEST_EVENTS(TT_TEST_SLICE("check", "checkSourceFile", 0, 20000, ""))));
+                        tt_test_write("tsc", TT_TEST_EVENTS(TT_TEST_SLICE(
+                                                 "check", "checkSourceFile", 0, 20000, ""))));
     tt_assert_holds(text, "20.00 s  100.0%  checkSourceFile");
     tt_assert_lacks(text, "too little");
 }
@@ -99,18 +100,37 @@ END_TEST
 
 START_TEST(charges_packages_for_loading_and_for_their_callees)
 {
-    const char *path = tt_test_write(
-        "lint",
-        tt_test_profile(REQUIRE "@a.js;" REQUIRE "wrapSafe@node:internal/modules/cjs/loader 20|"
-                        REQUIRE "@a.js;" REQUIRE IN("eslint") ";" REQUIRE IN("ajv") " 10|"
-                        IN("eslint") ";" IN("parser") ";" IN("acorn") ";" IN("utils") " 50|"
-                        IN("eslint") ";" IN("eslint-plugin-a") ";" IN("utils") " 30|"
-                        IN("eslint") ";rule@a.js 20"));
+    const char *path =
+        tt_test_write(
+            "lint",
+            tt_test_profile(
+                REQUIRE
+                "@a.js;" REQUIRE "wrapSafe@node:internal/modules/cjs/loader 20|" REQUIRE
+                "@a.js;" REQUIRE IN("eslint") ";" REQUIRE
+                    IN("ajv") " 10|" IN("eslint") ";" IN("parser") ";" IN("acorn") ";" IN("utils") " 50|" IN(
+                        "eslint") ";" IN("eslint-plugin-a") ";" IN("utils") " 30|" IN("eslint") ";r"
+                                                                                                "ul"
+                                                                                                "e@"
+                                                                                                "a."
+                                                                                                "js"
+                                                                                                " 2"
+                                                                                                "0"));
     const char *text = shell_output("trace-tool report %s", path);
     tt_assert_holds(text, "a Node command");
     tt_assert_holds(text, "30.00 ms, of which eslint 30.00 ms\n");
     tt_assert_holds(text, "80.00 ms  80.0%  eslint\n80.00 ms  80.0%  utils\n"
                           "50.00 ms  50.0%  acorn\n30.00 ms  30.0%  eslint-plugin-a\n");
+}
+END_TEST
+
+START_TEST(a_slow_start_names_the_users_own_function)
+{
+    const char *path =
+        tt_test_write("server", tt_test_profile(REQUIRE "@a.js;buildIndex@a.js 1200|(idle) 1|"
+                                                        "parserOnIncoming@node:_http_server 1"));
+    const char *text = shell_output("trace-tool report --format csv %s", path);
+    tt_assert_holds(text, "1.200 s before the program was ready, the most in buildIndex.");
+    tt_assert_lacks(text, "hot-function");
 }
 END_TEST
 
@@ -166,5 +186,9 @@ END_TEST
 
 TT_RUN_TESTS(a_file_alone_gets_a_report, the_split_adds_up_to_the_ranking,
              each_findings_command_runs_and_matches_something,
-             says_what_was_checked_or_that_there_is_too_little, input_without_times_or_script_gets_an_answer, names_each_culprit_and_no_bystander, charges_packages_for_loading_and_for_their_callees, a_slow_worker_keeps_its_former_code_for_programs, names_stay_text,
+             says_what_was_checked_or_that_there_is_too_little,
+             input_without_times_or_script_gets_an_answer, names_each_culprit_and_no_bystander,
+             charges_packages_for_loading_and_for_their_callees,
+             a_slow_start_names_the_users_own_function,
+             a_slow_worker_keeps_its_former_code_for_programs, names_stay_text,
              requests_stand_under_their_callers, symbols_come_before_filters)

@@ -145,6 +145,14 @@ bool tt_measure_startup(struct tt_evidence *evidence)
     return report->has_samples && !report->worker_starts.count;
 }
 
+/* Only the culprit that stands for the user's own code has a caller. */
+bool tt_measure_own_startup(struct tt_evidence *evidence)
+{
+    bool found = tt_measure_startup(evidence) && evidence->finding.caller.frame;
+    evidence->finding.name = evidence->finding.caller;
+    return found;
+}
+
 bool tt_measure_worker_start(struct tt_evidence *evidence)
 {
     const struct tt_tally *starts = &evidence->report->worker_starts;

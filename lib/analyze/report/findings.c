@@ -51,6 +51,11 @@ struct rule {
 #define HEAP_AFTER_GC "txt --name '^M(in|aj)orGC$'"
 #define WORST_BLOCK "top --since @{since} --until @{until}"
 #define GC_TOOK "Garbage collection took {time} ({share} of {busy})[, the most under {name}]."
+#define SHORT_LIVED                                                                          \
+    {                                                                                        \
+        "gc-churn", GC_TOOK " Nearly all objects were short-lived.",                         \
+            "Allocate less in hot loops: reuse objects, or use typed arrays.", CALLERS_OF_GC \
+    }
 #define STARVED_ADVICE                                                                        \
     "Its times are stretched, and findings that rest on the lost time are held back. Record " \
     "again on a quieter machine."
@@ -139,10 +144,13 @@ static const struct rule rules[] = {
      {tt_measure_topic_by_caller, TT_TOPIC_LAYOUT, MS(10), 2},
      {"forced-layout", "Script forced {time} of style and layout[, {peak} of it from {caller}].",
       "Read sizes before changing the DOM, not after.", CALLERS_OF_NAME}},
-    {{CAUSE, ANY, "costly garbage collection", PAUSES},
+    /* Much of a page's busy time is the browser's, and a short pause can cost it a frame. */
+    {{CAUSE, PAGE, "costly garbage collection", PAUSES},
      {tt_measure_short_lived, 0, MS(50), 5},
-     {"gc-churn", GC_TOOK " Nearly all objects were short-lived.",
-      "Allocate less in hot loops: reuse objects, or use typed arrays.", CALLERS_OF_GC}},
+     SHORT_LIVED},
+    {{CAUSE, ANY, "costly garbage collection", PAUSES},
+     {tt_measure_short_lived, 0, MS(50), 10},
+     SHORT_LIVED},
     {{CAUSE, ANY & ~COMMAND, "costly garbage collection", PAUSES},
      {tt_measure_sampled_gc, 0, MS(50), 10},
      {"gc-churn", GC_TOOK " This file does not say whether the objects were kept.",
@@ -260,7 +268,12 @@ static const struct rule rules[] = {
      {tt_measure_slow_requests, TT_REQUEST_FETCH, 0, 40},
      {"requests-wait", SLOWEST " waiting for calls, timers or I/O. One for {name} waited {peak}.",
       "Start independent calls together, or cache their results.", "requests"}},
-    /* A server pays for this once. */
+    /* A server pays for these once. */
+    {{SYMPTOM, SERVER, "slow start-up", START},
+     {tt_measure_own_startup, 0, MS(1000), 0},
+     {"slow-start-up", "Start-up ran for {time} before the program was ready, the most in {name}.",
+      "Do that work when it is first needed, or ahead of time in the build.",
+      "tree --focus {name}"}},
     {{SYMPTOM, SERVER, "slow start-up", START},
      {tt_measure_startup, 0, MS(1000), 0},
      {"slow-start-up", "Start-up ran for {time} before the program was ready{culprits}.",
