@@ -104,7 +104,8 @@ static void move_line_hits(const struct renamer *renamer, struct tt_line_hits *h
     const struct tt_mapping *sampled =
         hits->column ? tt_source_map_find(map, (struct tt_position){line, hits->column - 1})
                      : tt_origin_of_line(map, line, function);
-    bool is_own = sampled && sampled->source == (function ? function->source : 1);
+    bool is_own = sampled && sampled->source == (function ? function->source : 1) &&
+                  !(function && sampled->original.line < function->original.line);
     hits->line = is_own ? sampled->original.line + 1 : 0;
 }
 

@@ -290,6 +290,7 @@ static const char *sampled_lines(const char *sources, const char *mappings, cons
 START_TEST(a_formatted_line_is_where_its_statement_starts)
 {
     ck_assert_str_eq(sampled_lines("'t.ts'", "SAIAA;AAGA,IACA", "'lines':[1,2,3]"), "5 8 0");
+    ck_assert_str_eq(sampled_lines("'t.ts'", "SAIAA;AADA;AAEA", "'lines':[1,2,3]"), "5 0 6");
 }
 END_TEST
 
