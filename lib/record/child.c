@@ -161,7 +161,15 @@ static pid_t parent_of(const char *pid)
                : 0;
 }
 
-bool tt_list_descendants(pid_t ancestor, tt_pids *pids)
+bool tt_pids_contain(const tt_pids *pids, pid_t pid)
+{
+    for (size_t i = 0; i < pids->count; i++)
+        if (pids->items[i] == pid)
+            return true;
+    return false;
+}
+
+static bool list_descendants(pid_t ancestor, const tt_pids *except, tt_pids *pids)
 {
     struct family {
         pid_t pid, parent;
@@ -171,7 +179,8 @@ bool tt_list_descendants(pid_t ancestor, tt_pids *pids)
     bool ok = true;
     for (const struct dirent *entry; ok && proc && (entry = readdir(proc));) {
         pid_t pid = (pid_t)strtol(entry->d_name, NULL, 10);
-        ok = !pid || TT_PUSH(&all, (struct family){pid, parent_of(entry->d_name)});
+        ok = !pid || tt_pids_contain(except, pid) ||
+             TT_PUSH(&all, (struct family){pid, parent_of(entry->d_name)});
     }
     if (proc)
         closedir(proc);
@@ -183,11 +192,21 @@ bool tt_list_descendants(pid_t ancestor, tt_pids *pids)
     return ok;
 }
 
+bool tt_list_descendants(pid_t ancestor, tt_pids *pids)
+{
+    return list_descendants(ancestor, &(tt_pids){0}, pids);
+}
+
+bool tt_list_started(const tt_pids *inherited, tt_pids *pids)
+{
+    return list_descendants(getpid(), inherited, pids);
+}
+
 /* Returns whether there were any. */
-static bool signal_descendants(pid_t ancestor, int signal)
+static bool signal_descendants(pid_t ancestor, const tt_pids *except, int signal)
 {
     tt_pids pids = {0};
-    tt_list_descendants(ancestor, &pids);
+    list_descendants(ancestor, except, &pids);
     for (size_t i = 0; i < pids.count; i++)
         kill(pids.items[i], signal);
     free(pids.items);
@@ -199,29 +218,32 @@ void tt_child_signal(struct tt_child *child, int signal)
     if (!child->pid || tt_child_wait(child, 0))
         return;
     child->was_signalled = true;
-    signal_descendants(child->pid, signal);
+    signal_descendants(child->pid, &(tt_pids){0}, signal);
     kill(child->pid, signal);
 }
 
-void tt_adopt_orphans(void)
+bool tt_adopt_orphans(tt_pids *inherited)
 {
 #ifdef __linux__
     prctl(PR_SET_CHILD_SUBREAPER, 1);
 #endif
+    return tt_list_descendants(getpid(), inherited);
 }
 
-void tt_end_descendants(struct tt_child *program, int64_t timeout_ns)
+void tt_end_started(const tt_pids *inherited, struct tt_child *program, int64_t timeout_ns)
 {
     int64_t deadline = tt_now() + timeout_ns;
     if (program->pid && !tt_child_wait(program, 0))
         program->was_signalled = true;
     /* A process that cannot be killed, such as one of another user's, must not hold us forever. */
     for (int signal = SIGTERM;
-         signal_descendants(getpid(), signal) && tt_now() < deadline + timeout_ns;
+         signal_descendants(getpid(), inherited, signal) && tt_now() < deadline + timeout_ns;
          signal = tt_now() < deadline ? 0 : SIGKILL)
         tt_sleep(WAIT_STEP_NS);
     tt_child_signal(program, SIGKILL);
     tt_child_wait(program, timeout_ns);
+    for (size_t i = 0; i < inherited->count; i++)
+        waitpid(inherited->items[i], NULL, WNOHANG); /* so that its CPU time does not count */
     while (reap(-1, program))
         continue;
 }

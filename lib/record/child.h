@@ -38,15 +38,22 @@ void tt_child_signal(struct tt_child *child, int signal);
 
 typedef TT_VECTOR(pid_t) tt_pids;
 
+bool tt_pids_contain(const tt_pids *pids, pid_t pid);
+
 /* Appends the live descendants of a process, parents first. False when memory runs out. */
 bool tt_list_descendants(pid_t ancestor, tt_pids *pids);
 
-/* Makes a process whose parent has ended our child, so that it still counts as a descendant. */
-void tt_adopt_orphans(void);
+/* Makes a process whose parent has ended our child, so that it still counts as a descendant. Lists
+ * those that we have already: a shell that replaces itself with us passes on its own, such as the
+ * tee of `> >(tee log)`. False when memory runs out. */
+bool tt_adopt_orphans(tt_pids *inherited);
 
-/* Ends every descendant of ours: with SIGTERM, and after `timeout_ns` with SIGKILL. The CPU time of
- * the orphans among them is added to `program`. */
-void tt_end_descendants(struct tt_child *program, int64_t timeout_ns);
+/* Appends our live descendants, but for the inherited ones and theirs. */
+bool tt_list_started(const tt_pids *inherited, tt_pids *pids);
+
+/* Ends those processes: with SIGTERM, and after `timeout_ns` with SIGKILL. The CPU time of the
+ * orphans among them is added to `program`. */
+void tt_end_started(const tt_pids *inherited, struct tt_child *program, int64_t timeout_ns);
 
 /* On CLOCK_MONOTONIC, which V8's profiles use too. */
 int64_t tt_now(void);

@@ -148,7 +148,7 @@ static bool program_listens(const struct tt_recorder *recorder)
 {
     tt_pids pids = {0};
     tt_addresses addresses = {0};
-    tt_list_descendants(getpid(), &pids);
+    tt_list_started(&recorder->inherited, &pids);
     for (size_t i = 0; i < pids.count; i++)
         tt_list_listeners(pids.items[i], &addresses);
     free(pids.items);

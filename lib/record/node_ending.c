@@ -51,14 +51,6 @@ static void save_through_inspector(struct tt_recorder *recorder, struct process 
                         (long)process->pid);
 }
 
-static bool is_among(const tt_pids *pids, pid_t pid)
-{
-    for (size_t i = 0; i < pids->count; i++)
-        if (pids->items[i] == pid)
-            return true;
-    return false;
-}
-
 /* Whether to go on waiting for a process that has been asked to end. */
 static bool attend(struct tt_recorder *recorder, struct process *process)
 {
@@ -89,9 +81,9 @@ static void await_ends(struct tt_recorder *recorder, processes *asked)
     for (; is_waiting; tt_sleep(is_waiting ? STEP_NS : 0)) {
         is_waiting = false;
         live.count = 0;
-        tt_list_descendants(getpid(), &live);
+        tt_list_started(&recorder->inherited, &live);
         for (size_t i = 0; i < asked->count; i++)
-            if (is_among(&live, asked->items[i].pid))
+            if (tt_pids_contain(&live, asked->items[i].pid))
                 is_waiting |= attend(recorder, &asked->items[i]);
     }
     free(live.items);
@@ -108,7 +100,7 @@ static bool was_asked(const processes *asked, pid_t pid)
 static void end_descendants(struct tt_recorder *recorder, processes *asked, bool launchers_too)
 {
     tt_pids pids = {0};
-    bool ok = tt_list_descendants(getpid(), &pids);
+    bool ok = tt_list_started(&recorder->inherited, &pids);
     for (size_t i = 0; ok && i < pids.count; i++) {
         pid_t pid = pids.items[i];
         if (was_asked(asked, pid) || (!launchers_too && tt_node_is_launcher(recorder, pid)))

@@ -198,8 +198,8 @@ static void run(struct course *course, const struct tt_runtime *runtime,
     tt_manifest_init(&recorder->manifest, options, runtime->name);
     tt_manifest_set_integer(&recorder->manifest, "interval",
                             tt_recorder_interval_us(recorder) * 1000);
-    tt_adopt_orphans();
-    if (serve_page(course) && runtime->start(recorder)) {
+    bool ok = tt_adopt_orphans(&recorder->inherited) || tt_fail_memory(recorder->err);
+    if (ok && serve_page(course) && runtime->start(recorder)) {
         run_until_end(course, runtime);
         if (options->warmup && tt_now() < course->measured_from + options->warmup) {
             tt_manifest_set_text(&recorder->manifest, "warmup_until", NULL);
@@ -213,7 +213,7 @@ static void run(struct course *course, const struct tt_runtime *runtime,
     if (runtime->release)
         runtime->release(recorder);
     end_child(&course->page_server);
-    tt_end_descendants(&recorder->program, TT_SECONDS(2));
+    tt_end_started(&recorder->inherited, &recorder->program, TT_SECONDS(2));
     find_failure(course, result);
 }
 
@@ -268,6 +268,7 @@ bool tt_record(const struct tt_record_options *options, struct tt_record_result 
     tt_restore_signals(&before);
     tt_manifest_release(&recorder->manifest);
     tt_arena_release(&recorder->text);
+    free(recorder->inherited.items);
     free(recorder->state);
     return err->code == TT_OK;
 }

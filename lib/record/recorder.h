@@ -31,6 +31,7 @@ struct tt_recorder {
     const char *directory; /* absolute, and new */
     const char *scratch;   /* a private directory, which is removed afterwards */
 
+    tt_pids inherited;       /* descendants that we did not start, and must leave alone */
     struct tt_child program; /* a runtime starts it, unless it attaches to one */
     /* A runtime sets these: the first once the program is being recorded, so that requests may be
      * sent to it, and the second once it also listens. */

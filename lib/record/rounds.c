@@ -78,7 +78,7 @@ static bool run(struct tt_rounds *rounds, const struct tt_round_side *side, cons
               tt_child_start(&child, &(struct tt_child_options){argv}, rounds->err);
     while (ok && !tt_child_wait(&child, TT_SECONDS(1) / 10) && !tt_interruption())
         continue;
-    tt_end_descendants(&child, TT_SECONDS(2));
+    tt_end_started(&rounds->inherited, &child, TT_SECONDS(2));
     ok = tt_undo_redirection(&before, rounds->err) && ok;
     if (tt_interruption())
         return tt_fail(rounds->err, TT_ERROR_INPUT, "interrupted before the first round");
@@ -137,7 +137,8 @@ bool tt_rounds_begin(struct tt_rounds *rounds, const struct tt_rounds_options *o
 {
     *rounds = (struct tt_rounds){options, err};
     tt_catch_signals(&rounds->signals);
-    tt_adopt_orphans();
+    if (!tt_adopt_orphans(&rounds->inherited))
+        return tt_fail_memory(err);
     if (!make_directories(rounds))
         return false;
     if (!options->against)
@@ -234,5 +235,6 @@ void tt_rounds_end(struct tt_rounds *rounds)
     if (rounds->scratch)
         tt_remove_directory(rounds->scratch, true);
     tt_restore_signals(&rounds->signals);
+    free(rounds->inherited.items);
     tt_arena_release(&rounds->text);
 }

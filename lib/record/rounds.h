@@ -3,6 +3,7 @@
 #define TT_RECORD_ROUNDS_H
 
 #include "base/arena.h"
+#include "record/child.h"
 #include "record/record.h"
 #include "record/signals.h"
 
@@ -35,6 +36,7 @@ struct tt_rounds {
 
     const char *home, *scratch;
     size_t first_side;
+    tt_pids inherited;
     struct tt_signal_actions signals;
     struct tt_arena text;
 };

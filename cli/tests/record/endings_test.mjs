@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { test } from "node:test";
 
-import { Project } from "./tool.mjs";
+import { Project, TOOL } from "./tool.mjs";
 
 const LOAD = "node load.js / / /";
 
@@ -81,6 +81,13 @@ test("the program keeps its input and output, and does not ignore SIGPIPE", asyn
   const { stdout, stderr } = await job.ended;
   assert.match(stdout, /^SigIgn:.*[08]0000000$/m); // glibc keeps signals 32 and 33 for itself
   assert.match(stderr, /typed text/);
+});
+
+test("a process that it inherits from the shell is left running", async (t) => {
+  const project = new Project(t, "endings");
+  const script = `exec "$0" record -o rec -- node load.js > >(sed 's/^/piped /')`;
+  const { stdout } = await project.spawn("bash", "-c", script, TOOL).ended;
+  assert.match(stdout, /^piped The recording is in rec/m);
 });
 
 test("a recording is private, holds no environment, and is never overwritten", async (t) => {
