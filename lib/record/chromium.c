@@ -138,6 +138,13 @@ static bool throttle(struct tt_recorder *recorder, struct tt_target page)
                              json_pack("{sf}", "rate", rate), recorder->err);
 }
 
+/* Whether it cannot be meant as a server, as "localhost:5173/index.html" can. */
+static bool names_file(const char *page)
+{
+    struct tt_str first_part = {page, strcspn(page, "/:")};
+    return *page == '/' || tt_str_matches(first_part, ".,..,*.html,*.htm");
+}
+
 static bool check_options(const struct tt_record_options *options, struct tt_error *err)
 {
     enum { SLOWEST = 100 };
@@ -146,6 +153,8 @@ static bool check_options(const struct tt_record_options *options, struct tt_err
                        "--load, --ready and --per-request are for a server, and not for --page");
     if (options->throttle > 0 && (options->throttle < 1 || options->throttle > SLOWEST))
         return tt_fail(err, TT_ERROR_USAGE, "--throttle must be between 1 and %d", SLOWEST);
+    if (names_file(options->page) && access(options->page, R_OK) != 0)
+        return tt_fail_errno(err, TT_ERROR_INPUT, options->page, errno);
     return true;
 }
 

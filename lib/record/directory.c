@@ -75,19 +75,37 @@ bool tt_make_empty_directory(const char *path, bool *was_made, struct tt_error *
            tt_fail_errno(err, TT_ERROR_OUTPUT, path, errno);
 }
 
+static bool make_private_directory(const char *parent, char *path, struct tt_error *err)
+{
+    snprintf(path, PATH_MAX, "%s/trace-tool-XXXXXX", parent);
+    return mkdtemp(path) || tt_fail_errno(err, TT_ERROR_OUTPUT, path, errno);
+}
+
+static const char *temporary_directory(void)
+{
+    const char *chosen = getenv("TMPDIR");
+    return chosen && *chosen == '/' ? chosen : "/tmp";
+}
+
 bool tt_make_scratch_directory(char *path, struct tt_error *err)
 {
-    const char *temporary = getenv("TMPDIR");
-    snprintf(path, PATH_MAX, "%s/trace-tool-XXXXXX",
-             temporary && *temporary == '/' ? temporary : "/tmp");
-    return mkdtemp(path) || tt_fail_errno(err, TT_ERROR_OUTPUT, path, errno);
+    return make_private_directory(temporary_directory(), path, err);
+}
+
+/* The path of a socket has room for about 100 bytes, and Chromium's takes 63 below this directory.
+ */
+static const char *directory_for_sockets(void)
+{
+    enum { LONGEST = 40 };
+    const char *usual = temporary_directory();
+    return strlen(usual) > LONGEST && access("/tmp", W_OK) == 0 ? "/tmp" : usual;
 }
 
 const char *tt_make_directories(struct tt_recorder *recorder, bool *was_made)
 {
     char scratch[PATH_MAX], absolute[PATH_MAX];
     const char *name = recorder->options->directory;
-    if (!tt_make_scratch_directory(scratch, recorder->err))
+    if (!make_private_directory(directory_for_sockets(), scratch, recorder->err))
         return NULL;
     recorder->scratch = tt_recorder_format(recorder, "%s", scratch);
     *was_made = true;

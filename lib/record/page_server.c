@@ -74,9 +74,12 @@ const char *tt_start_page_server(struct tt_recorder *recorder, struct tt_child *
         if (url)
             return url;
     }
-    if (tt_now() < deadline)
+    if (tt_recorder_is_interrupted())
+        tt_fail(recorder->err, TT_ERROR_INPUT, "interrupted before %s answered", page);
+    else if (server->has_ended)
         tt_fail(recorder->err, TT_ERROR_INPUT, "the server ended before %s answered", page);
-    tt_fail(recorder->err, TT_ERROR_INPUT, "%s did not answer with success within %d s", page,
-            TT_LISTEN_SECONDS);
+    else
+        tt_fail(recorder->err, TT_ERROR_INPUT, "%s did not answer with success within %d s", page,
+                TT_LISTEN_SECONDS);
     return NULL;
 }

@@ -8,9 +8,10 @@
 #include "record/network.h"
 #include "record/page_server.h"
 #include "record/signals.h"
+#include "record/terminal_modes.h"
 #include "record/workerd/command.h"
 
-enum { POLL_STEP_NS = 10000000, READY_STEP_NS = 100000000 };
+enum { POLL_STEP_NS = 10000000, READY_STEP_NS = 100000000, PATIENCE_SECONDS = 5 };
 
 bool tt_recorder_is_interrupted(void)
 {
@@ -33,6 +34,8 @@ struct course {
     struct tt_record_options options; /* a copy, whose page is found once its server listens */
     struct tt_child load, page_server;
     int64_t started_at, next_check;
+    int ready_status; /* of the last answer to --ready's URL, or 0 */
+    bool has_told_of_waiting;
     int64_t measured_from; /* when the load began, or else the program; 0 before that */
 };
 
@@ -48,7 +51,7 @@ static const char *ready_url(struct course *course)
     if (tt_now() < course->next_check || !recorder->is_recording ||
         !tt_parse_address(recorder->options->ready, &address, &path))
         return NULL;
-    int status = tt_http_get(address, path, TT_SECONDS(2), NULL);
+    int status = course->ready_status = tt_http_get(address, path, TT_SECONDS(2), NULL);
     course->next_check = tt_now() + READY_STEP_NS;
     return status && status < FIRST_ERROR
                ? tt_recorder_format(recorder, "http://%s", tt_address_text(address).text)
@@ -72,22 +75,43 @@ static bool start_load(struct course *course, const char *url)
                           recorder->err);
 }
 
+static const char *why_not_ready(struct course *course)
+{
+    struct tt_recorder *recorder = &course->recorder;
+    const char *url = recorder->options->ready;
+    if (!url)
+        return "the program does not listen on a TCP port";
+    return course->ready_status ? tt_recorder_format(recorder, "%s answers with the HTTP status %d",
+                                                     url, course->ready_status)
+                                : tt_recorder_format(recorder, "%s does not answer", url);
+}
+
+static bool keep_waiting(struct course *course)
+{
+    struct tt_recorder *recorder = &course->recorder;
+    int64_t waited = tt_now() - course->started_at;
+    if (waited >= TT_SECONDS(TT_LISTEN_SECONDS))
+        return tt_fail(recorder->err, TT_ERROR_INPUT, "after %d s, %s%s", TT_LISTEN_SECONDS,
+                       why_not_ready(course),
+                       recorder->options->ready
+                           ? ""
+                           : ", so the load was not run; --ready URL says what to wait for");
+    if (waited >= TT_SECONDS(PATIENCE_SECONDS) && !course->has_told_of_waiting) {
+        course->has_told_of_waiting = true;
+        tt_recorder_say(recorder, "So far, %s. Waiting for up to %d s.", why_not_ready(course),
+                        TT_LISTEN_SECONDS);
+    }
+    return true;
+}
+
 static bool begin_when_ready(struct course *course)
 {
     struct tt_recorder *recorder = &course->recorder;
     const struct tt_record_options *options = recorder->options;
     bool must_wait = options->load || options->ready;
     const char *url = must_wait ? ready_url(course) : NULL;
-    if (must_wait && !url && tt_now() < course->started_at + TT_SECONDS(TT_LISTEN_SECONDS))
-        return true;
-    if (must_wait && !url && options->ready)
-        return tt_fail(recorder->err, TT_ERROR_INPUT, "%s did not answer with success within %d s",
-                       options->ready, TT_LISTEN_SECONDS);
     if (must_wait && !url)
-        return tt_fail(recorder->err, TT_ERROR_INPUT,
-                       "the program did not listen on a TCP port within %d s, so the load was not "
-                       "run; --ready URL says what to wait for",
-                       TT_LISTEN_SECONDS);
+        return keep_waiting(course);
     if (!must_wait && !recorder->is_recording)
         return true;
     course->measured_from = tt_now();
@@ -198,6 +222,7 @@ static void run(struct course *course, const struct tt_runtime *runtime,
     tt_manifest_init(&recorder->manifest, options, runtime->name);
     tt_manifest_set_integer(&recorder->manifest, "interval",
                             tt_recorder_interval_us(recorder) * 1000);
+    struct tt_terminal_modes terminal = tt_save_terminal_modes();
     bool ok = tt_adopt_orphans(&recorder->inherited) || tt_fail_memory(recorder->err);
     if (ok && serve_page(course) && runtime->start(recorder)) {
         run_until_end(course, runtime);
@@ -214,6 +239,9 @@ static void run(struct course *course, const struct tt_runtime *runtime,
         runtime->release(recorder);
     end_child(&course->page_server);
     tt_end_started(&recorder->inherited, &recorder->program, TT_SECONDS(2));
+    /* Node would do this on SIGINT and SIGTERM, but not once the preload has listened for them. */
+    if (!options->page && recorder->program.status)
+        tt_restore_terminal_modes(&terminal);
     find_failure(course, result);
 }
 

@@ -90,6 +90,22 @@ test("a process that it inherits from the shell is left running", async (t) => {
   assert.match(stdout, /^piped The recording is in rec/m);
 });
 
+test("a terminal that the program made raw gets its modes back", async (t) => {
+  const project = new Project(t, "endings");
+  const script = `"${TOOL}" record -o rec --load true -- node server.js raw; stty -a`;
+  const { stdout } = await project.spawn("script", "-qc", script, "/dev/null").ended;
+  assert.match(stdout, /is raw: true[^]* icanon/);
+});
+
+test("a server that is not ready is told of, long before the wait ends", async (t) => {
+  const project = new Project(t, "endings");
+  const job = project.start("record", "--load", "true", "--", "node", "-e", "process.stdin.resume()");
+  await job.printed(/So far, the program does not listen/);
+  job.child.stdin.end();
+  assert.equal((await job.ended).status, 4);
+  assert.match(job.stderr, /ended before it listened/);
+});
+
 test("a recording is private, holds no environment, and is never overwritten", async (t) => {
   const project = new Project(t, "endings", { API_TOKEN: "swordfish" });
   await project.record("--", "node", "load.js");

@@ -132,3 +132,18 @@ test("a command serves the page, and is not recorded", async (t) => {
   assert.deepEqual(plantedDuring(project, "page load"), ["layOutAtStart"]);
   assert.deepEqual(project.manifest().files.map((file) => file.path), ["trace.json"]);
 });
+
+test("a file that is missing is not taken for a server", async (t) => {
+  const project = new Project(t, "page");
+  for (const file of ["absent.html", "./absent/"])
+    assert.match(await failure(project, "--browser", "./chromium", "--page", file), /absent.*: No such file/);
+});
+
+test("Ctrl-C before the page is served does not blame the server", async (t) => {
+  const project = new Project(t, "page");
+  const server = ["sh", "-c", "echo started; sleep 600"];
+  const job = project.start("record", "--browser", "./chromium", "--page", "/", "--", ...server);
+  await job.printed(/started/);
+  job.child.kill("SIGINT");
+  assert.match((await job.ended).stderr, /interrupted before \/ answered/);
+});

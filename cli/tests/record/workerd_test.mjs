@@ -144,9 +144,18 @@ test("SIGKILL from the program loses nothing, and a new workerd is recorded too"
 
 test("--duration ends it, and the user's inspector address is used", async (t) => {
   const project = new Project(t, "workers");
-  await project.record("--duration", "10ms", ...SERVE, "-i", "127.0.0.1:0");
+  const { stderr } = await project.record("--duration", "10ms", ...SERVE, "-i", "127.0.0.1:0");
   assert.equal(project.manifest().ended_by, "duration");
   assert.equal(files(project).length, 3);
+  assert.doesNotMatch(stderr, /no turns/);
+});
+
+test("TMPDIR may be too long for a socket", async (t) => {
+  const project = new Project(t, "workers");
+  project.env.TMPDIR = project.path("long".repeat(25));
+  mkdirSync(project.env.TMPDIR);
+  await project.record(...load(3, "/cart"), ...SERVE);
+  assertWhole(project, 3);
 });
 
 test("a load that fails keeps the recording", async (t) => {

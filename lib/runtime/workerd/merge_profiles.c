@@ -218,7 +218,8 @@ static void merge(struct tt_trace *trace, const struct host *host, struct tt_thr
                     path);
     } else {
         keep_work(trace, profile);
-        tt_warn(&trace->warnings, TT_WARN_NO_TURNS, 1, "%s", path);
+        if (profile->samples.count) /* a Worker that had no request has no turns either */
+            tt_warn(&trace->warnings, TT_WARN_NO_TURNS, 1, "%s", path);
     }
     tt_samples_give(trace, &profile->samples, &thread->samples);
     thread->sampled_in_trace = thread->has_bounded_samples = true;

@@ -20,5 +20,6 @@ const server = createServer((request, response) => {
 server.listen(0, "127.0.0.1", () => console.log(`http://127.0.0.1:${server.address().port}`));
 
 if (habit === "graceful") process.on("SIGINT", () => server.close(() => console.log("goodbye")));
+if (habit === "raw") console.log(`is raw: ${process.stdin.setRawMode(true).isRaw}`);
 if (habit === "deaf") process.on("SIGTERM", () => console.log("not going"));
 if (habit === "daemon") spawn("sleep", ["600"], { detached: true, stdio: "ignore" }).unref();
