@@ -213,13 +213,18 @@ static bool signal_descendants(pid_t ancestor, const tt_pids *except, int signal
     return pids.count;
 }
 
-void tt_child_signal(struct tt_child *child, int signal)
+void tt_child_signal_except(struct tt_child *child, const tt_pids *except, int signal)
 {
     if (!child->pid || tt_child_wait(child, 0))
         return;
     child->was_signalled = true;
-    signal_descendants(child->pid, &(tt_pids){0}, signal);
+    signal_descendants(child->pid, except, signal);
     kill(child->pid, signal);
+}
+
+void tt_child_signal(struct tt_child *child, int signal)
+{
+    tt_child_signal_except(child, &(tt_pids){0}, signal);
 }
 
 bool tt_adopt_orphans(tt_pids *inherited)

@@ -40,6 +40,9 @@ typedef TT_VECTOR(pid_t) tt_pids;
 
 bool tt_pids_contain(const tt_pids *pids, pid_t pid);
 
+/* As tt_child_signal(), but not to the descendants in `except` and theirs. */
+void tt_child_signal_except(struct tt_child *child, const tt_pids *except, int signal);
+
 /* Appends the live descendants of a process, parents first. False when memory runs out. */
 bool tt_list_descendants(pid_t ancestor, tt_pids *pids);
 

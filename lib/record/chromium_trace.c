@@ -99,6 +99,9 @@ static bool save_heap_profile(struct tt_tab *tab, struct thread *thread,
 {
     struct tt_str text;
     file.type = "heap-profile";
+    /* Unlike the CPU profiler's, this call would wait for a script that never ends. */
+    tt_inspector_send(thread->target.inspector,
+                      tt_call_to(thread->target, "Runtime.terminateExecution", NULL));
     if (!stop_profiler(tab, thread, "HeapProfiler.stopSampling", &text) ||
         !tt_recorder_save(tab->recorder, file.path, text))
         return false;

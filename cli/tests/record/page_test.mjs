@@ -74,6 +74,17 @@ withSite("another interval, allocations and throttling", async ({ project, page 
   assert.equal(project.manifest().sources.length, 2);
 });
 
+withSite("a page that is stuck still gives its allocations", async ({ project, server, page }) => {
+  const script = `globalThis.kept = Array.from({ length: 1e6 }, (_, i) => ({ i }));
+    const request = new XMLHttpRequest(); request.open("GET", "reached", false); request.send();
+    for (;;);`;
+  const job = project.start("record", "-o", "rec", ...page(), "--allocations", "--eval", script);
+  await server.printed(/GET reached/);
+  job.child.kill("SIGINT");
+  assert.equal((await job.ended).status, 0, job.stderr);
+  assert.ok(rows(project, "--metric", "bytes")[0].total > 1e7);
+});
+
 withSite("Ctrl-C keeps what was recorded, here without sources", async ({ project, server, page }) => {
   const script = "await fetch('reached'); await new Promise(() => {})";
   const job = project.start("record", "-o", "rec", ...page(), "--no-sources", "--eval", script);

@@ -142,6 +142,15 @@ test("SIGKILL from the program loses nothing, and a new workerd is recorded too"
   assertWhole(project, 4);
 });
 
+test("the program is asked to end before workerd is", async (t) => {
+  const project = new Project(t, "workers");
+  const serve = `${BINARY} ${OPTIONS.join(" ")}`;
+  const script = `trap 'wait $!' TERM; { trap 'echo asked' TERM; ${serve}; echo ended $?; } & wait`;
+  const { stdout } = await project.record(...load(3, "/cart"), "--", "sh", "-c", script);
+  assert.match(stdout, /^asked\nended 0$/m); // and not by a signal
+  assertWhole(project, 3);
+});
+
 test("--duration ends it, and the user's inspector address is used", async (t) => {
   const project = new Project(t, "workers");
   const { stderr } = await project.record("--duration", "10ms", ...SERVE, "-i", "127.0.0.1:0");

@@ -68,7 +68,15 @@ test("the load gets wrangler's public port", async (t) => {
   const command = ["npx", "wrangler", "dev", "--port", "8123"];
   const { stderr } = await project.record("--load", load, "--", ...command);
   assert.match(stderr, /listens on http:\/\/127.0.0.1:8123\./);
+  assert.doesNotMatch(stderr, /error|crash/i);
   assert.deepEqual(routes(project), { "/cart": 1, "/search": 1 });
+});
+
+test("the load is told of HTTPS", async (t) => {
+  const project = newProject(t);
+  const load = `NODE_TLS_REJECT_UNAUTHORIZED=0 node -e 'fetch(process.env.URL + "/cart")'`;
+  await project.record("--load", load, "--", "wrangler", "dev", "--local-protocol", "https");
+  assert.deepEqual(routes(project), { "/cart": 1 });
 });
 
 test("a script that uses Miniflare is recorded from its first request", async (t) => {

@@ -103,10 +103,12 @@ static void note_start(struct tt_recorder *recorder, struct tt_server *server,
     const char *role = tt_message_text(message, "role");
     const char *version = tt_message_text(message, "version");
     server->process.pid = (pid_t)json_integer_value(json_object_get(message, "pid"));
+    server->stand_in = (pid_t)json_integer_value(json_object_get(message, "stand_in"));
     server->config = tt_recorder_format(recorder, "%s", tt_message_text(message, "config"));
     server->is_proxy = strcmp(role, "proxy") == 0;
     server->is_miniflare = strcmp(role, "miniflare") == 0;
     server->has_trace = json_is_true(json_object_get(message, "has_trace"));
+    server->has_tls = json_is_true(json_object_get(message, "has_tls"));
     if (server->is_proxy && !own->has_proxy) {
         own->has_proxy = true;
         own->url = NULL;
@@ -134,8 +136,9 @@ static void note_socket(struct tt_recorder *recorder, struct tt_server *server,
     bool is_public = server->is_proxy || server->is_miniflare
                          ? strcmp(name, "entry") == 0 && server->is_proxy == own->has_proxy
                          : strcmp(name, "debug-port") != 0;
+    bool has_tls = server->has_tls || strstr(name, "https");
     if (is_public && !own->url)
-        own->url = tt_recorder_format(recorder, "%s://%s", strstr(name, "https") ? "https" : "http",
+        own->url = tt_recorder_format(recorder, "%s://%s", has_tls ? "https" : "http",
                                       tt_address_text(address_in(server, message)).text);
     if (server->is_proxy || server->listens)
         return;
@@ -244,15 +247,43 @@ static bool poll(struct tt_recorder *recorder)
     return recorder->err->code == TT_OK;
 }
 
-/* The program is asked to end before workerd is, since wrangler would start workerd again. */
+static bool has_other_processes(const tt_pids *spared)
+{
+    tt_pids others = {0};
+    tt_list_started(spared, &others);
+    free(others.items);
+    return others.count;
+}
+
+/* The program gets a moment to end workerd itself. If workerd went first, wrangler would report a
+ * crash and start another. */
+static void end_program(struct tt_recorder *recorder)
+{
+    enum { GRACE_SECONDS = 3, STEP_NS = 10000000 };
+    struct workerd *own = recorder->state;
+    tt_pids spared = {0};
+    bool ok = TT_APPEND(&spared, recorder->inherited.items, recorder->inherited.count);
+    for (size_t i = 0; ok && i < own->servers.count; i++)
+        ok = TT_PUSH(&spared, own->servers.items[i].stand_in) &&
+             TT_PUSH(&spared, own->servers.items[i].process.pid);
+    if (!ok)
+        tt_fail_memory(recorder->err);
+    if (!recorder->is_interrupted_by_terminal)
+        tt_child_signal_except(&recorder->program, &spared, SIGTERM);
+    for (int64_t deadline = tt_now() + TT_SECONDS(GRACE_SECONDS);
+         own->servers.count && tt_now() < deadline && has_other_processes(&spared);
+         tt_sleep(STEP_NS))
+        serve_stand_ins(recorder);
+    free(spared.items);
+}
+
 static bool stop(struct tt_recorder *recorder)
 {
     struct workerd *own = recorder->state;
     serve_stand_ins(recorder);
     for (size_t i = 0; i < own->servers.count; i++)
         tt_server_save_profiles(recorder, &own->servers.items[i]);
-    if (!recorder->is_interrupted_by_terminal)
-        tt_child_signal(&recorder->program, SIGTERM);
+    end_program(recorder);
     for (size_t i = 0; i < own->servers.count; i++)
         tt_server_finish(recorder, &own->servers.items[i]);
     own->servers.count = 0;

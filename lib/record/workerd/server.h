@@ -13,12 +13,13 @@ struct tt_profiled_worker {
 
 /* Its texts are the recorder's. */
 struct tt_server {
-    int link;                /* to its stand-in */
+    int link; /* to its stand-in */
+    pid_t stand_in;
     struct tt_child process; /* which becomes our child if the stand-in ends first */
     const char *name;        /* that its files begin with, such as "workerd-2" */
     const char *config;      /* as in scripts.h */
     json_t *script_versions; /* likewise, and borrowed */
-    bool is_proxy, is_miniflare, has_trace;
+    bool is_proxy, is_miniflare, has_trace, has_tls;
     bool listens;
     struct tt_address inspector; /* its port is 0 until it is known */
     TT_VECTOR(struct tt_profiled_worker) workers;

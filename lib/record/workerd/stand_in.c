@@ -22,8 +22,10 @@ struct stand_in {
     struct tt_error *err;
     struct tt_program_path workerd;
     tt_texts argv;
+    pid_t pid;
     const char *role; /* "workerd", "miniflare", or "proxy" for the one in front of wrangler's */
     bool has_inspector, has_wait_stacks; /* among the user's options */
+    bool has_tls;                        /* known only for the proxy */
     char control_option[32], trace_option[1024];
 
     /* Descriptors, or -1. */
@@ -113,7 +115,9 @@ static bool find_role(struct stand_in *self, char **args)
     for (size_t size; ok && (size = fread(block, 1, sizeof block, stdin));)
         ok = TT_APPEND(&config, block, size);
     struct tt_str text = tt_chars_text(&config);
-    self->role = tt_str_find(text, "core:user:ProxyWorker") ? "proxy" : "miniflare";
+    bool is_proxy = tt_str_find(text, "core:user:ProxyWorker");
+    self->role = is_proxy ? "proxy" : "miniflare";
+    self->has_tls = is_proxy && tt_str_find(text, "-----BEGIN CERTIFICATE-----");
     FILE *copy = ok ? tmpfile() : NULL;
     ok = (copy && fwrite(text.ptr, 1, text.len, copy) == text.len &&
           fseek(copy, 0, SEEK_SET) == 0 && dup2(fileno(copy), STDIN_FILENO) == STDIN_FILENO) ||
@@ -162,10 +166,10 @@ static void become_workerd(const struct stand_in *self, struct tt_workerd_featur
 {
     char config[PATH_MAX];
     setsid();
-    if (tell(self,
-             json_pack("{ss si ss ss sb ss?}", "event", "started", "pid", (int)getpid(), "version",
-                       features.version, "role", self->role, "has_trace", features.has_perfetto,
-                       "config", realpath(config_among(&self->argv), config))))
+    if (tell(self, json_pack("{ss si si ss ss sb sb ss?}", "event", "started", "pid", (int)getpid(),
+                             "stand_in", (int)self->pid, "version", features.version, "role",
+                             self->role, "has_trace", features.has_perfetto, "has_tls",
+                             self->has_tls, "config", realpath(config_among(&self->argv), config))))
         run_in_our_place(self->argv.items, self->err);
     _exit(EXIT_NOT_RUN);
 }
@@ -305,6 +309,7 @@ static int connect_to_recorder(void)
 int tt_stand_in_for_workerd(char **argv, struct tt_error *err)
 {
     struct stand_in self = {.err = err,
+                            .pid = getpid(),
                             .role = "workerd",
                             .recorder = connect_to_recorder(),
                             .control = -1,

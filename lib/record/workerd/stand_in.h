@@ -4,7 +4,8 @@
  *
  * It sends the recorder lines of JSON, as link.h describes. Their "event" is one of these:
  *   "starting"   The answer, once any earlier workerd has ended, has "trace" and "categories".
- *   "started"    With "pid", "version", "role", "has_trace", and "config" for a file's path.
+ *   "started"    With "pid", the pid of the "stand_in", "version", "role", "has_trace", "has_tls",
+ *                and "config" for a file's path.
  *   "listen", "listen-inspector"   As workerd writes them to its --control-fd.
  *   "notice", "error"              With a "message" for the user. */
 #ifndef TT_RECORD_WORKERD_STAND_IN_H
