@@ -117,7 +117,7 @@ static bool find_role(struct stand_in *self, char **args)
     struct tt_str text = tt_chars_text(&config);
     bool is_proxy = tt_str_find(text, "core:user:ProxyWorker");
     self->role = is_proxy ? "proxy" : "miniflare";
-    self->has_tls = is_proxy && tt_str_find(text, "-----BEGIN CERTIFICATE-----");
+    self->has_tls = is_proxy && tt_str_find(text, "PRIVATE KEY-----"); /* in PEM */
     FILE *copy = ok ? tmpfile() : NULL;
     ok = (copy && fwrite(text.ptr, 1, text.len, copy) == text.len &&
           fseek(copy, 0, SEEK_SET) == 0 && dup2(fileno(copy), STDIN_FILENO) == STDIN_FILENO) ||
