@@ -51,6 +51,35 @@ START_TEST(the_file_that_ran_names_its_functions)
 }
 END_TEST
 
+START_TEST(a_function_named_by_its_source_still_matches_anonymous)
+{
+    write_run_of_source("2@15");
+    tt_assert_holds(shell_output("trace-tool top --name '(anonymous)' $TMP/run"), "  price  ");
+    tt_test_write("budget", tt_str_of("rules: [{function: (anonymous), max: {self: 1ns}}]"));
+    tt_assert_holds(shell("trace-tool check --budget $TMP/budget $TMP/run").out, "FAILED");
+}
+END_TEST
+
+START_TEST(a_function_named_by_its_source_is_not_new_to_an_older_baseline)
+{
+    write_run_of_source("2@15");
+    json_t *baseline =
+        shell_json(shell_output("trace-tool check --summarize --as-recorded $TMP/run"));
+    json_t *view = json_array_get(json_object_get(baseline, "views"), 0);
+    ck_assert_int_eq(json_object_del(view, "anonymous_function"), 0);
+    json_object_del(view, "anonymous_function_caller");
+    json_object_set_new(view, "options", json_string(""));
+    char *text = json_dumps(baseline, 0);
+    tt_test_write("baseline", tt_str_of(text));
+    free(text);
+    json_decref(baseline);
+    const char *rows = shell_output("trace-tool diff -q --format csv $TMP/baseline $TMP/run");
+    tt_assert_holds(rows, "(anonymous)");
+    tt_assert_lacks(rows, "price");
+    tt_assert_holds(shell_output("trace-tool diff -q --format csv $TMP/run $TMP/run"), "price");
+}
+END_TEST
+
 START_TEST(a_file_that_a_loader_compiled_gets_a_warning)
 {
     write_run_of_source("1@242");
@@ -61,6 +90,8 @@ START_TEST(a_file_that_a_loader_compiled_gets_a_warning)
 }
 END_TEST
 
-TT_RUN_TESTS(the_file_that_ran_names_its_functions, a_file_that_a_loader_compiled_gets_a_warning,
+TT_RUN_TESTS(a_function_named_by_its_source_still_matches_anonymous,
+             a_function_named_by_its_source_is_not_new_to_an_older_baseline,
+             the_file_that_ran_names_its_functions, a_file_that_a_loader_compiled_gets_a_warning,
              a_line_that_is_not_known_is_not_given, a_line_above_its_function_is_of_inlined_code,
              a_mapped_wasm_function_stays_its_modules)

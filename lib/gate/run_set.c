@@ -5,6 +5,7 @@
 #include "gate/counterparts.h"
 #include "gate/measure.h"
 #include "gate/summary.h"
+#include "symbols/anonymous.h"
 
 /* Reads one run or one baseline file, and changes nothing outside itself. */
 struct job {
@@ -13,7 +14,9 @@ struct job {
     const struct tt_run_files *files;
     bool is_base;
     size_t threads;
+    bool keeps_anonymous; /* even where the source names them */
 
+    bool has_named_anonymous;
     struct tt_summary summary;
     struct tt_error err;
 };
@@ -42,6 +45,9 @@ static bool summarize(void *jobs, size_t index)
                                       .ahead.jobs = job->threads};
     struct tt_trace *trace =
         job->loader->load(job->loader->context, &files->paths, options, &job->err);
+    job->has_named_anonymous = trace && tt_has_named_anonymous(trace);
+    if (job->has_named_anonymous && job->keeps_anonymous)
+        tt_unname_anonymous(trace);
     if (trace && !job->summary.runs.count)
         tt_measure_run(trace, files->name, job->views, job->loader->with_capped_times,
                        &job->summary, &job->err);
@@ -50,6 +56,30 @@ static bool summarize(void *jobs, size_t index)
         tt_fail_memory(&job->err);
     tt_trace_free(trace);
     return job->err.code == TT_OK || is_skipped(job);
+}
+
+static bool summarize_as_anonymous(void *jobs, size_t index)
+{
+    struct job *job = (struct job *)jobs + index;
+    if (!job->has_named_anonymous || strcmp(job->files->name, "-") == 0)
+        return true;
+    tt_summary_release(&job->summary);
+    job->summary = (struct tt_summary){0};
+    job->keeps_anonymous = true;
+    return summarize(jobs, index);
+}
+
+/* An older baseline file has only the sum of a script's anonymous functions, those that their
+ * source names included. */
+static bool has_only_anonymous_sums(const struct job *jobs, size_t count)
+{
+    for (const struct job *job = jobs; job < jobs + count; job++)
+        for (uint32_t view = 0; view < job->views->count; view++)
+            if (tt_summary_lacks(&job->summary, view,
+                                 (struct tt_side){0, job->summary.runs.count}) &
+                TT_LACKS_ANONYMOUS)
+                return true;
+    return false;
 }
 
 static bool merge_job(struct tt_summary *summary, const struct job *job, struct tt_error *err)
@@ -180,6 +210,8 @@ bool tt_run_set_read(struct tt_run_set *runs, const struct tt_run_list *base,
     for (size_t i = 0; i < count; i++)
         jobs[i].threads = loader->threads / parallel;
     tt_parallel_for(parallel, count, summarize, jobs);
+    if (has_only_anonymous_sums(jobs, count))
+        tt_parallel_for(parallel, count, summarize_as_anonymous, jobs);
 
     struct tt_summary *summary = &runs->summary;
     bool ok = merge_side(summary, jobs, base_count, &runs->base, err) &&

@@ -74,7 +74,7 @@ struct tt_frame {
     uint8_t kind;    /* enum tt_kind */
     uint8_t traits;  /* enum tt_trait */
     uint8_t keeps;   /* enum tt_keep */
-    uint32_t symbol; /* its name before that was demangled, or 0 */
+    uint32_t symbol; /* its recorded name, if that was mangled or TT_ANONYMOUS and is replaced */
     uint32_t module; /* of a Wasm function whose `url` a source map has replaced, or 0 */
 };
 
@@ -397,8 +397,6 @@ static inline struct tt_owner tt_owner_of(const struct tt_trace *trace,
 
 /* Records a fact about the recording, unless the same one is there already. */
 void tt_trace_set(struct tt_trace *trace, struct tt_str name, struct tt_str value);
-
-#define TT_ANONYMOUS "(anonymous)"
 
 /* Names as users see them. A frame is "(anonymous)" or "(unnamed)" if it has none; a track or
  * thread is then empty. */

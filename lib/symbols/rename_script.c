@@ -1,6 +1,7 @@
 /* Checks a source map against a script's sampled functions, and applies it if it fits them. */
 #include "base/map.h"
 #include "runtime/classify.h"
+#include "symbols/anonymous.h"
 #include "symbols/code_units.h"
 #include "symbols/origin.h"
 #include "symbols/url.h"
@@ -166,11 +167,12 @@ static void rename_frame(struct renamer *renamer, struct tt_frame *frame)
     frame->line = origin.mapping->original.line + 1;
     frame->column = origin.mapping->original.column + 1;
     frame->kind = (uint8_t)(source.ignored ? TT_KIND_DEPENDENCY : tt_package_of(url).kind);
-    if (has_name)
-        frame->name =
-            tt_trace_intern(renamer->trace, tt_pool_get(&map->strings, origin.name->name));
-    else if (origin.plain_name.len)
-        frame->name = tt_trace_intern(renamer->trace, origin.plain_name);
+    struct tt_str name =
+        has_name ? tt_pool_get(&map->strings, origin.name->name) : origin.plain_name;
+    if (origin.plain_name.len)
+        tt_name_anonymous(renamer->trace, frame, name);
+    else if (has_name)
+        frame->name = tt_trace_intern(renamer->trace, name);
 }
 
 static void rename_all(struct renamer *renamer)

@@ -1,5 +1,6 @@
 /* What the text of a script without a source map tells: the names of some anonymous functions, and
  * whether the file on the disk is what ran. */
+#include "symbols/anonymous.h"
 #include "symbols/code_units.h"
 #include "symbols/javascript.h"
 #include "symbols/url.h"
@@ -51,8 +52,8 @@ static void name_anonymous(struct tt_trace *trace, const struct tt_unit *unit,
         struct tt_frame *frame = &trace->frames.items[unit->frames.items[i]];
         struct tt_position spelled;
         if (!frame->name && is_written_function(trace, frame))
-            frame->name =
-                tt_trace_intern(trace, tt_script_plain_name(script, position_of(frame), &spelled));
+            tt_name_anonymous(trace, frame,
+                              tt_script_plain_name(script, position_of(frame), &spelled));
     }
 }
 
