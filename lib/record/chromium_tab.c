@@ -5,7 +5,7 @@
 #include "symbols/symbol_file.h"
 #include "symbols/url.h"
 
-enum { TICK_NS = 50000000, QUIET_NS = 500000000, BUSY_PERCENT = 10 };
+enum { TICK_NS = 50000000, QUIET_TICKS = 10, BUSY_PERCENT = 10 };
 enum { LARGEST_ALLOWANCE = 6 }; /* for --throttle, which stretches the smallest tasks too */
 enum { SETTLE_SECONDS = 5, LOAD_SECONDS = 30, ANSWER_SECONDS = 60 };
 
@@ -294,12 +294,14 @@ static bool look_for_work(struct tt_tab *tab, const char *what, int64_t *task_ns
     return true;
 }
 
+/* Ticks are counted, since one takes longer on a busy machine, and so does what the page waits for.
+ */
 bool tt_tab_settle(struct tt_tab *tab, const char *what)
 {
     int64_t task_ns = 0;
     if (!wait_for_load(tab, what) || !measure_tasks(tab, what, &task_ns))
         return false;
-    for (int64_t began = tt_now(), busy_at = began; tt_now() < busy_at + QUIET_NS;) {
+    for (int64_t began = tt_now(), quiet_ticks = 0; quiet_ticks < QUIET_TICKS;) {
         bool is_busy = tab->is_loading;
         if (!wait_for_load(tab, what) || !look_for_work(tab, what, &task_ns, &is_busy))
             return false;
@@ -308,7 +310,7 @@ bool tt_tab_settle(struct tt_tab *tab, const char *what)
                             SETTLE_SECONDS, what);
             break;
         }
-        busy_at = is_busy ? tt_now() : busy_at;
+        quiet_ticks = is_busy ? 0 : quiet_ticks + 1;
     }
     json_object_clear(tab->requests); /* one that never ends must not hold up every step */
     return true;

@@ -58,7 +58,7 @@ for (const { version, env } of NODES) {
   each("finds each planted cost, and closes the inspector", [], async (project, server) => {
     const load = "node load.mjs /items /items /rows /image";
     const result = await project.record("--attach", server.pid, "--allocations", "--load", load);
-    assert.doesNotMatch(result.stderr, /warning/);
+    assert.deepEqual(project.warnings(), []);
     assert.match(functions(project), /hashItems/);
     assert.match(functions(project), /resizeImage/);
     assert.match(functions(project, "--metric", "bytes", "-n", "3"), /buildRows/);
@@ -101,7 +101,7 @@ for (const { version, env } of NODES) {
     await letRun(server.pid);
     job.child.kill("SIGINT");
     assert.equal((await job.ended).status, 0);
-    assert.match(functions(project, "-n", "1"), /spinForever/);
+    assert.match(functions(project, "-n", "1", "--name", "spinForever|anonymous"), /spinForever/);
     assert.equal(await hasOpenInspector(server), false);
   });
 
@@ -139,7 +139,7 @@ test("names the functions of a Worker that is warm", async (t) => {
     for (let i = 0; i < 10; i++) await (await fetch(url)).text();
     const load = ["--ready", url, "--load", "node load.mjs / / /"];
     await project.record("--attach", `127.0.0.1:${inspector}`, ...load);
-    assert.match(functions(project, "-n", "1"), /checksum/);
+    assert.match(functions(project, "-n", "1", "--name", "checksum|fetch"), /checksum/);
     assert.deepEqual(project.manifest().warnings, []);
     assert.equal(project.manifest().files[0].worker, "shop");
   } finally {

@@ -29,9 +29,9 @@ for (const { version, env } of NODES) {
     project.env.NODE_OPTIONS = "--require ./own.js";
     mkdirSync(project.env.TMPDIR);
     writeFileSync(project.path("own.js"), "console.log('own', process.execArgv)");
-    const { stdout, stderr } = await project.record("--allocations", "--interval", "500us", "--", "node", "ends.js");
+    const { stdout } = await project.record("--allocations", "--interval", "500us", "--", "node", "ends.js");
     assert.match(stdout, /^own \[\]\n/);
-    assert.equal(stderr, "");
+    assert.deepEqual(project.warnings(), []);
 
     assert.deepEqual(project.manifest().versions, [{ name: "node", version }]);
     assert.ok(names(project, "--thread", "ends.js", "--focus", "planted").includes("spin"));
@@ -89,8 +89,8 @@ for (const { version, env } of NODES) {
   }
 
   nodeTest("records every worker and child, however it ends", async (project) => {
-    const { stderr } = await project.record("--", "node", "family.js");
-    assert.equal(stderr, "");
+    await project.record("--", "node", "family.js");
+    assert.deepEqual(project.warnings(), []);
     const busy = profiles(project).filter((file) => spins(project, file));
     assert.deepEqual(busy.map(({ tid }) => tid).sort(), [0, 0, 1, 2, 3, 5, 6]);
     assert.deepEqual(new Set(profiles(project).map(({ name }) => name)), new Set(["family.js"]));

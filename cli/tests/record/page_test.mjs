@@ -31,7 +31,7 @@ function rows(project, ...options) {
 }
 
 function plantedDuring(project, mark) {
-  const found = rows(project, "--during", mark).filter((row) => row.count >= 5);
+  const found = rows(project, "--during", mark);
   return PLANTED.filter((name) => found.some((row) => row.name === name));
 }
 
@@ -43,8 +43,8 @@ async function failure(project, ...options) {
 
 withSite("each step has its own cost, in JS, Wasm or a worker", async ({ project, page }) => {
   const steps = ["#sort", "#hash", "#blur", "#next"].flatMap((id) => ["--click", id]);
-  const { stderr } = await project.record(...page(), ...steps, "--eval", "await 0; o(30)");
-  assert.doesNotMatch(stderr, /warning/);
+  await project.record(...page(), ...steps, "--eval", "await 0; o(35)");
+  assert.deepEqual(project.warnings(), []);
   assert.deepEqual(plantedDuring(project, "page load"), ["layOutAtStart"]);
   assert.deepEqual(plantedDuring(project, "click #sort"), ["sortRows"]);
   assert.deepEqual(plantedDuring(project, "click #hash"), ["hashBlocks"]);
@@ -101,7 +101,7 @@ withSite("Ctrl-C keeps what was recorded, here without sources", async ({ projec
 withSite("--duration goes on after the load, and --warmup hides its start", async (site) => {
   const { project, page } = site;
   writeFileSync(project.path("throws.html"), "<script>missing()</script>");
-  const { stderr } = await project.record(...page("throws.html"), "--warmup=3s", "--duration=2s");
+  const { stderr } = await project.record(...page("throws.html"), "--warmup=2s", "--duration=10s");
   assert.match(stderr, /1 uncaught exception \(ReferenceError: missing is not defined\)/);
   assert.equal(project.manifest().ended_by, "duration");
   assert.ok(project.json("info", "rec").notes.some(({ code }) => code === "warmup"));

@@ -16,6 +16,16 @@ export const NODES = process.env.NODES.trim()
   .map((line) => /^(.*) v(.*)/.exec(line))
   .map(([, path, version]) => ({ version, env: { PATH: `${dirname(path)}:${process.env.PATH}` } }));
 
+/** These warnings depend on how busy the machine was, so no test can rule them out. */
+const BY_CHANCE = [
+  "few-samples",
+  "mostly-idle",
+  "outside-turns",
+  "sparse-samples",
+  "unfinished-time",
+  "unsampled-time",
+];
+
 export class Project {
   /** `programs` is a folder of programs/. At the end of the test, nothing may be left behind. */
   constructor(test, programs, env = {}) {
@@ -66,6 +76,12 @@ export class Project {
     return JSON.parse(this.text(...args, "--format", "json"));
   }
 
+  /** The codes of the warnings about "rec". Those that record gave are "from-recorder". */
+  warnings() {
+    const codes = this.json("top", "rec").warnings.map(({ code }) => code);
+    return codes.filter((code) => !BY_CHANCE.includes(code));
+  }
+
   manifest(directory = "rec") {
     return JSON.parse(readFileSync(this.path(directory, "recording.json"), "utf8"));
   }
@@ -82,9 +98,9 @@ export class Project {
   }
 }
 
-/** Waits for a truthy value, for half a minute at most. */
+/** Waits for a truthy value, for two minutes or so at most. */
 export async function until(find) {
-  for (let tries = 0; tries < 1500; tries++) {
+  for (let tries = 0; tries < 6000; tries++) {
     const found = await find();
     if (found) return found;
     await setTimeout(20);

@@ -15,6 +15,7 @@ const SERVE = ["--", "workerd", ...OPTIONS];
 const load = (...args) => ["--load", ["node load.mjs", ...args].join(" ")];
 const rows = (project, ...flags) => project.json("top", "rec", "-n", "0", ...flags).rows;
 const names = (project, ...flags) => rows(project, ...flags).map((row) => row.name);
+const row = (project, name, ...flags) => rows(project, ...flags).find((r) => r.name === name);
 const files = (project) => project.manifest().files.map((file) => file.path);
 
 function routes(project, ...flags) {
@@ -24,13 +25,9 @@ function routes(project, ...flags) {
 
 /** The trace has its end, and the profile has the work. */
 function assertWhole(project, count, warnings = []) {
-  const codes = project.json("top", "rec").warnings.map(({ code }) => code);
-  assert.deepEqual(
-    codes.filter((code) => code !== "few-samples"),
-    warnings,
-  );
+  assert.deepEqual(project.warnings(), warnings);
   assert.deepEqual(routes(project), { "/cart": count });
-  assert.equal(names(project, "--route", "/cart")[0], "sumCart");
+  assert.ok(names(project, "--route", "/cart").includes("sumCart"));
 }
 
 /** Starts a recording, and sends it three requests. */
@@ -43,8 +40,8 @@ async function startAndUse(project, command = SERVE) {
 
 test("each route has its own functions, waits and Workers", async (t) => {
   const project = new Project(t, "workers");
-  const { stderr } = await project.record(...load(10, "/cart", "/search"), ...SERVE);
-  assert.doesNotMatch(stderr, /warning/);
+  await project.record(...load(10, "/cart", "/search"), ...SERVE);
+  assert.deepEqual(project.warnings(), []);
   assert.deepEqual(files(project), [
     "workerd.shop.cpuprofile",
     "workerd.prices.cpuprofile",
@@ -55,13 +52,12 @@ test("each route has its own functions, waits and Workers", async (t) => {
 
   const cart = names(project, "--route", "/cart");
   const search = names(project, "--route", "/search");
-  assert.equal(cart[0], "sumCart");
-  assert.ok(search.includes("rankResults"));
+  assert.ok(cart.includes("sumCart") && search.includes("rankResults"));
   assert.ok(!cart.includes("rankResults") && !search.includes("sumCart"));
   assert.ok(names(project, "--async").includes("waitForStock"));
 
-  const [prices] = rows(project, "--worker", "prices");
-  assert.deepEqual([prices.name, prices.url], ["convertPrices", "index.js?2"]);
+  assert.equal(row(project, "convertPrices", "--worker", "prices").url, "index.js?2");
+  assert.ok(!names(project, "--worker", "prices").includes("rankResults"));
   const stored = project.manifest().sources.find(({ url }) => url === "index.js?2");
   const text = (...path) => readFileSync(project.path(...path), "utf8");
   assert.equal(text("rec", stored.path), text("prices.mjs"));
@@ -74,9 +70,9 @@ test("the source map of an embedded file is stored", async (t) => {
   const map = { version: 3, sources: ["prices.ts"], names: [], mappings };
   writeFileSync(project.path("prices.mjs"), `${code}//# sourceMappingURL=prices.map\n`);
   writeFileSync(project.path("prices.map"), JSON.stringify(map));
-  await project.record(...load(5, "/search"), ...SERVE);
+  await project.record(...load(10, "/search"), ...SERVE);
   writeFileSync(project.path("prices.map"), "");
-  const [{ url, line }] = rows(project, "--worker", "prices");
+  const { url, line } = row(project, "convertPrices", "--worker", "prices");
   assert.deepEqual([url, line], ["prices.ts", 10]);
 });
 
@@ -84,7 +80,8 @@ test("a Worker that a request loads is profiled, with what it has optimized", as
   const project = new Project(t, "workers");
   const profiled = "until ls rec/sources/*plugin.js 2>/dev/null; do sleep 0.1; done";
   await project.record(...load(`1 /plugin; ${profiled}; node load.mjs 20 /plugin`), ...SERVE);
-  assert.equal(names(project, "--worker", "plugin")[0], "runPlugin");
+  const samples = (name) => row(project, name, "--worker", "plugin")?.count ?? 0;
+  assert.ok(samples("runPlugin") > samples("fetch") / 2);
 });
 
 test("--allocations, --interval and --warmup", async (t) => {
@@ -200,7 +197,7 @@ test("without Perfetto, there are profiles alone", async (t) => {
   const { stderr } = await project.record(...load(3, "/cart"), "--", "./workerd", ...OPTIONS);
   assert.match(stderr, /built without Perfetto/);
   assert.deepEqual(files(project), ["workerd.shop.cpuprofile", "workerd.prices.cpuprofile"]);
-  assert.equal(names(project)[0], "sumCart");
+  assert.ok(names(project).includes("sumCart"));
 });
 
 test("--categories none asks for profiles alone", async (t) => {

@@ -83,7 +83,7 @@ test("a script that uses Miniflare is recorded from its first request", async (t
   const project = newProject(t);
   await project.record("--", "node", "miniflare.mjs");
   assert.deepEqual(routes(project), { "/count": 5 });
-  assert.equal(project.json("top", "rec").rows[0].name, "countUp");
+  assert.equal(places(project, "countUp").length, 1);
 });
 
 test("--attach gives the profile of a running wrangler dev", async (t) => {

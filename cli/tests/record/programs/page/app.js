@@ -2,13 +2,13 @@
 
 function layOutAtStart() {
   let sum = 0;
-  for (let i = 0; i < 2e7; i++) sum = (sum * 31 + i) | 0;
+  for (let i = 0; i < 6e7; i++) sum = (sum * 31 + i) | 0;
   return sum;
 }
 
 function sortRows() {
   let sum = 0;
-  for (let i = 0; i < 4e7; i++) sum = (sum * 33 + i) | 0;
+  for (let i = 0; i < 6e7; i++) sum = (sum * 33 + i) | 0;
   return sum;
 }
 
@@ -16,9 +16,17 @@ function makeRows() {
   return Array.from({ length: 2000 }, () => new Array(1000).fill(0));
 }
 
+globalThis.result = layOutAtStart();
+
 const worker = new Worker("worker.js");
 const { instance } = await WebAssembly.instantiateStreaming(fetch("filter.wasm"));
-const onClick = (id, handle) => document.getElementById(id).addEventListener("click", handle);
+
+// The recorder waits for a button that is disabled, however long the Wasm takes to compile.
+function onClick(id, handle) {
+  const button = document.getElementById(id);
+  button.addEventListener("click", handle);
+  button.disabled = false;
+}
 
 onClick("sort", async (event) => {
   if (!event.isTrusted) return;
@@ -28,4 +36,3 @@ onClick("sort", async (event) => {
 onClick("hash", () => worker.postMessage(0));
 onClick("blur", () => instance.exports.run(1e8));
 onClick("ask", () => confirm("Make rows?") && (globalThis.rows = makeRows()));
-globalThis.result = layOutAtStart();

@@ -1,7 +1,7 @@
-// /cart does three times the work of /search, which also asks another Worker for prices.
+// /cart does ten times the work of /search, which also asks another Worker for prices.
 function sumCart() {
   let sum = 0;
-  for (let i = 0; i < 6e6; i++) sum = (sum * 31 + i) | 0;
+  for (let i = 0; i < 2e7; i++) sum = (sum * 31 + i) | 0;
   return sum;
 }
 
