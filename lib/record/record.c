@@ -8,7 +8,7 @@
 #include "record/network.h"
 #include "record/page_server.h"
 #include "record/signals.h"
-#include "record/terminal_modes.h"
+#include "record/stream_modes.h"
 #include "record/workerd/command.h"
 
 enum { POLL_STEP_NS = 10000000, READY_STEP_NS = 100000000, PATIENCE_SECONDS = 5 };
@@ -222,7 +222,7 @@ static void run(struct course *course, const struct tt_runtime *runtime,
     tt_manifest_init(&recorder->manifest, options, runtime->name);
     tt_manifest_set_integer(&recorder->manifest, "interval",
                             tt_recorder_interval_us(recorder) * 1000);
-    struct tt_terminal_modes terminal = tt_save_terminal_modes();
+    struct tt_stream_modes modes = tt_save_stream_modes(options->command.count && !options->page);
     bool ok = tt_adopt_orphans(&recorder->inherited) || tt_fail_memory(recorder->err);
     if (ok && serve_page(course) && runtime->start(recorder)) {
         run_until_end(course, runtime);
@@ -240,8 +240,7 @@ static void run(struct course *course, const struct tt_runtime *runtime,
     end_child(&course->page_server);
     tt_end_started(&recorder->inherited, &recorder->program, TT_SECONDS(2));
     /* Node would do this on SIGINT and SIGTERM, but not once the preload has listened for them. */
-    if (!options->page && recorder->program.status)
-        tt_restore_terminal_modes(&terminal);
+    tt_restore_stream_modes(&modes);
     find_failure(course, result);
 }
 

@@ -97,6 +97,13 @@ test("a terminal that the program made raw gets its modes back", async (t) => {
   assert.match(stdout, /is raw: true[^]* icanon/);
 });
 
+test("the output blocks again after a signal has ended Node", async (t) => {
+  const project = new Project(t, "endings");
+  const record = `"$0" record -o rec --load true -- node server.js`;
+  const script = `{ ${record}; grep flags /proc/self/fdinfo/1; } | cat`;
+  assert.match((await project.spawn("sh", "-c", script, TOOL).ended).stdout, /^flags:\s+01$/m);
+});
+
 test("a server that is not ready is told of, long before the wait ends", async (t) => {
   const project = new Project(t, "endings");
   const job = project.start("record", "--load", "true", "--", "node", "-e", "process.stdin.resume()");

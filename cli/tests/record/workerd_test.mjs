@@ -156,6 +156,20 @@ test("--duration ends it, and the user's inspector address is used", async (t) =
   assert.doesNotMatch(stderr, /no turns/);
 });
 
+test("a Unix socket gives a URL with no port", async (t) => {
+  const project = new Project(t, "workers");
+  const { stdout } = await project.record("--load", "echo $URL", ...SERVE, "-shttp=unix:socket");
+  assert.match(stdout, /^http:\/\/localhost$/m);
+});
+
+test("Ctrl-C before workerd has started does not blame the command", async (t) => {
+  const project = new Project(t, "workers");
+  const job = project.start("record", "--workers", "--", "sh", "-c", "echo building; sleep 600");
+  await job.printed(/building/);
+  job.child.kill("SIGINT");
+  assert.match((await job.ended).stderr, /interrupted before workerd listened/);
+});
+
 test("TMPDIR may be too long for a socket", async (t) => {
   const project = new Project(t, "workers");
   project.env.TMPDIR = project.path("long".repeat(25));

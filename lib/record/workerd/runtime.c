@@ -127,6 +127,16 @@ static struct tt_address address_in(const struct tt_server *server, const json_t
                              (uint16_t)json_integer_value(json_object_get(message, "port")));
 }
 
+/* A Unix socket has the port 0, and workerd does not tell its path. */
+static const char *url_of(struct tt_recorder *recorder, const struct tt_server *server,
+                          const json_t *message)
+{
+    struct tt_address address = address_in(server, message);
+    bool has_tls = server->has_tls || strstr(tt_message_text(message, "socket"), "https");
+    return tt_recorder_format(recorder, "%s://%s", has_tls ? "https" : "http",
+                              address.port ? tt_address_text(address).text : address.host);
+}
+
 /* workerd has made its Workers by the time that it listens. */
 static void note_socket(struct tt_recorder *recorder, struct tt_server *server,
                         const json_t *message)
@@ -136,10 +146,8 @@ static void note_socket(struct tt_recorder *recorder, struct tt_server *server,
     bool is_public = server->is_proxy || server->is_miniflare
                          ? strcmp(name, "entry") == 0 && server->is_proxy == own->has_proxy
                          : strcmp(name, "debug-port") != 0;
-    bool has_tls = server->has_tls || strstr(name, "https");
     if (is_public && !own->url)
-        own->url = tt_recorder_format(recorder, "%s://%s", has_tls ? "https" : "http",
-                                      tt_address_text(address_in(server, message)).text);
+        own->url = url_of(recorder, server, message);
     if (server->is_proxy || server->listens)
         return;
     tt_server_find_workers(recorder, server);
@@ -290,6 +298,9 @@ static bool stop(struct tt_recorder *recorder)
     tt_child_wait(&recorder->program, TT_STOP_DEADLINE);
     if (own->has_listened)
         return recorder->err->code == TT_OK;
+    if (recorder->ending == TT_ENDED_BY_SIGNAL && !own->has_complained)
+        return tt_fail(recorder->err, TT_ERROR_INPUT,
+                       "interrupted before workerd listened, so nothing was recorded");
     return tt_fail(recorder->err, TT_ERROR_INPUT, "%s",
                    own->recorded ? "workerd ended before it listened, so nothing was recorded"
                                  : "no workerd was recorded; " HOW_TO_START);
