@@ -34,6 +34,10 @@ static const char *find_browser(struct tt_recorder *recorder)
                                         "google-chrome", "google-chrome-stable",
                                         "chrome",        "chrome-headless-shell"};
     const char *found = recorder->options->browser;
+    if (found && strchr(found, '/') && access(found, F_OK) != 0) {
+        tt_fail(recorder->err, TT_ERROR_INPUT, "the browser '%s' was not found", found);
+        return NULL;
+    }
     for (size_t i = 0; !found && i < TT_COUNT(names); i++)
         found = find_on_path(recorder, names[i]);
     if (!found)
