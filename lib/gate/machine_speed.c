@@ -137,7 +137,7 @@ static double mean_square_distance(const double *a, const double *b, size_t coun
  * memory by more than code that computes. */
 static void weigh(struct others *others, const double *logs, const double *medians)
 {
-    double strays[TT_MAX_REFERENCES];
+    double strays[TT_MAX_REFERENCES] = {0};
     for (size_t i = 0; i < others->count; i++)
         others->weights[i] = strays[i] =
             mean_square_distance(others->logs[i], medians, others->runs);

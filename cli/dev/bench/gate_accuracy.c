@@ -121,7 +121,7 @@ static bool check_finds(const struct tt_comparison *diff, const char *function)
 static bool diff_finds(const struct tt_comparison *diff, const char *function)
 {
     tt_changes changes = {0};
-    struct tt_change overall;
+    struct tt_change overall = {0};
     need_memory(tt_compare(diff, &changes) && tt_compare_overall(*diff, &overall));
     bool found = !function && overall.verdict <= TT_FASTER;
     for (size_t i = 0; i < changes.count; i++) {

@@ -37,13 +37,13 @@ void tt_cost_counter_release(struct tt_cost_counter *counter)
 }
 
 /* `list` is a topic, or STARTUP_LIST. */
-static void blame(struct tt_cost_counter *counter, int list, uint32_t frame, uint32_t caller,
+static void blame(struct tt_cost_counter *counter, uint32_t list, uint32_t frame, uint32_t caller,
                   struct tt_cost cost)
 {
     struct tt_report *report = counter->report;
     struct tt_culprits *culprits = list == STARTUP_LIST ? &report->startup : &report->topics[list];
     struct tt_culprit culprit = {.frame = frame, .caller = caller == frame ? 0 : caller};
-    struct tt_key key = {(uint64_t)list, frame, culprit.caller};
+    struct tt_key key = {list, frame, culprit.caller};
     tt_cost_add(&culprits->total, cost);
     if (!frame || !cost.time)
         return;
