@@ -101,7 +101,7 @@ static const char *start_with_quote(const char *text, struct tt_str word)
 
 static const char *insert_in_shell_text(struct tt_recorder *recorder, const char *text)
 {
-    struct tt_str rest = tt_str_of(text), word, path = {0};
+    struct tt_str rest = tt_str_of(text), word, path = tt_str_of("");
     while (next_word(&rest, &word) &&
            !(tt_str_is(word, "serve") && is_workerd(path) && tt_str_find(path, "/")))
         path = word;
