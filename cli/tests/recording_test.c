@@ -107,6 +107,26 @@ START_TEST(a_pause_in_node_takes_its_exact_time_and_the_profile_keeps_its_total)
 }
 END_TEST
 
+/* The reader gives the (program) sample the stack before it, though it fell in the next turn. */
+START_TEST(a_sample_in_node_without_a_stack_brings_no_function_to_another_request)
+{
+    write_node_recording("parse",
+                         NODE_REQUEST(1, "/a", 9000, 14500) NODE_REQUEST(2, "/b", 9000, 14500)
+                             NODE_TURN(1, 9990) NODE_TURN(2, 10990) NODE_TURN(2, 11990));
+    tt_test_write(
+        "r/app",
+        tt_test_json("{'nodes':[{'id':1,'callFrame':{'functionName':'(root)'},'children':[2,3]},"
+                     "{'id':2,'callFrame':{'functionName':'(program)'}},"
+                     "{'id':3,'callFrame':{'functionName':'route'},'children':[4,5]},"
+                     "{'id':4,'callFrame':{'functionName':'a'}},"
+                     "{'id':5,'callFrame':{'functionName':'b'}}],"
+                     "'startTime':10000,'endTime':13000,'samples':[4,2,5],"
+                     "'timeDeltas':[0,1000,1000]}"));
+    ck_assert_str_eq(self_times("r --route /a"), "a=2000000 ");
+    ck_assert_str_eq(self_times("r --route /b"), "b=1000000 ");
+}
+END_TEST
+
 START_TEST(a_turn_in_node_owns_the_whole_of_each_sample_that_was_taken_in_it)
 {
     write_node_recording("parse",
@@ -347,6 +367,7 @@ TT_RUN_TESTS(a_real_recording_of_version_1_still_reads,
              only_the_listed_files_are_read_and_they_take_their_names,
              a_profile_and_a_trace_log_of_one_thread_are_one_named_thread,
              a_pause_in_node_takes_its_exact_time_and_the_profile_keeps_its_total,
+             a_sample_in_node_without_a_stack_brings_no_function_to_another_request,
              a_turn_in_node_owns_the_whole_of_each_sample_that_was_taken_in_it,
              routes_in_node_say_what_they_need, launchers_are_left_out_unless_asked_for_or_alone,
              the_warmup_is_left_out_unless_a_window_is_given,

@@ -31,6 +31,7 @@ static void join_profile(struct tt_trace *trace, struct tt_thread *profiled, con
         struct tt_thread *logged = &trace->threads.items[logs->items[i]];
         if (is_same_thread(trace, profiled, logged)) {
             tt_samples_give(trace, &profiled->samples, &logged->samples);
+            tt_samples_give(trace, &profiled->stackless_samples, &logged->stackless_samples);
             logged->sampled_in_trace = true;
             logged->is_main = profiled->is_main;
             logged->has_given_name = profiled->has_given_name;

@@ -5,8 +5,8 @@
 
 struct parts {
     tt_events turns, pauses;
-    /* The samples at which a turn may start or end. One in the collector says nothing of what ran,
-     * so it stays with the sample before it. */
+    /* The samples at which a turn may start or end. One in the collector or without a stack says
+     * nothing of what ran, so it stays with the sample before it. */
     tt_integers edges;
 };
 
@@ -26,12 +26,18 @@ static bool separate(struct tt_trace *trace, const tt_events *events, struct par
     return true;
 }
 
-static bool find_edges(const struct tt_trace *trace, const tt_samples *samples, struct parts *parts)
+static bool find_edges(const struct tt_trace *trace, const struct tt_thread *thread,
+                       struct parts *parts)
 {
+    const tt_samples *samples = &thread->samples, *stackless = &thread->stackless_samples;
     const tt_events *pauses = &parts->pauses;
     int64_t end = tt_sample_interval(&TT_LAST(samples)).end;
-    for (size_t i = 0, next = 0; i < samples->count; i++) {
+    for (size_t i = 0, next = 0, other = 0; i < samples->count; i++) {
         const struct tt_sample *sample = &samples->items[i];
+        while (other < stackless->count && stackless->items[other].ts < sample->ts)
+            other++;
+        if (other < stackless->count && stackless->items[other].ts == sample->ts)
+            continue;
         while (next < pauses->count && tt_event_end(&pauses->items[next]) <= sample->ts)
             next++;
         bool is_in_pause = next < pauses->count && pauses->items[next].ts <= sample->ts;
@@ -86,7 +92,7 @@ static void fit_thread(struct tt_trace *trace, struct tt_thread *thread)
     thread->sampled_in_trace = events->count;
     thread->has_bounded_samples = events->count && separate(trace, events, &parts);
     if (thread->has_bounded_samples && parts.turns.count &&
-        tt_trace_allocated(trace, find_edges(trace, &thread->samples, &parts))) {
+        tt_trace_allocated(trace, find_edges(trace, thread, &parts))) {
         stretch_turns(&parts);
         nest(&parts, events);
     }

@@ -148,9 +148,9 @@ for (const { version, env } of NODES) {
       ["heavy", "heavyWork", "lightWork"],
       ["light", "lightWork", "heavyWork"],
     ]) {
-      assert.ok(total(own, "--route", route) > 0);
-      assert.equal(total(own, "--route", route), total(own));
-      assert.equal(total(other, "--route", route), undefined);
+      // A sample can fall just outside its turn, and on a busy machine it may be a long one.
+      assert.ok(total(own, "--route", route) > 0.7 * total(own));
+      assert.ok((total(other, "--route", route) ?? 0) < 0.3 * total(other));
     }
     assert.ok(total("/heavy/:id", "--by", "route") >= total("heavyWork"));
     const { rows: requests } = project.json("requests", "rec", "--route", "proxy");

@@ -256,7 +256,7 @@ void tt_v8_profile_attach(struct tt_v8_profile *profile, struct tt_builder *buil
             count_extra_samples(profile, trace, states.first_stack, sampled);
         if (!trace->out_of_memory && tt_trace_allocated(trace, find_states(trace, &states)))
             repair_stacks(trace, states, &profile->samples,
-                          from_workerd ? &sampled->stackless_samples : NULL);
+                          is_whole ? &sampled->stackless_samples : NULL);
         free(states.of_stack);
         free(states.bottoms);
         free(states.collections);
