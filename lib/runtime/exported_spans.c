@@ -60,10 +60,12 @@ static bool add_track(struct linker *linker, uint32_t id)
         const struct tt_event *event = &track->events.items[i];
         if (event->type != TT_SLICE)
             continue;
+        if (!TT_EXTEND(&linker->open, (size_t)event->depth + 1))
+            return false;
         struct tt_linked_span span = span_of(trace, id, event);
         span.parent = event->depth ? linker->open.items[event->depth - 1] : 0;
         uint32_t index = (uint32_t)trace->spans.count + 1;
-        if (!TT_PUSH(&trace->spans, span) || !TT_EXTEND(&linker->open, (size_t)event->depth + 1) ||
+        if (!TT_PUSH(&trace->spans, span) ||
             !tt_map_put(&linker->by_id, (struct tt_key){span.trace_id[0], span.id}, index))
             return false;
         linker->open.items[event->depth] = index;
