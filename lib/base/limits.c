@@ -24,6 +24,7 @@ static const struct {
     [TT_LIMIT_RUNS] = {"runs", 500, "the comparison passes", "runs"},
     [TT_LIMIT_SYMBOLS] = {"symbols", BILLION, "the scripts, maps and modules that it needs pass",
                           "bytes"},
+    [TT_LIMIT_HEAP] = {"heap", BILLION, "the heap snapshot passes", "nodes and edges"},
 };
 
 static const char suffixes[] = "kMGT";
@@ -56,7 +57,7 @@ struct tt_mistake tt_limits_parse(struct tt_str text, struct tt_limits *limits)
                                    name.len};
     }
     return (struct tt_mistake){
-        "expected item, unpacked, ratio, window, events, depth, runs or symbols", 0};
+        "expected item, unpacked, ratio, window, events, depth, runs, symbols or heap", 0};
 }
 
 static struct tt_digits amount_text(int64_t amount)

@@ -15,6 +15,7 @@ enum tt_limit_kind {
     TT_LIMIT_DEPTH,
     TT_LIMIT_RUNS,
     TT_LIMIT_SYMBOLS,
+    TT_LIMIT_HEAP,
     TT_LIMITS
 };
 

@@ -126,7 +126,7 @@ struct tt_heap_options {
     struct tt_ahead_options ahead;
     struct tt_limits limits;
     /* If set, plain objects are named by that heap's shapes, so that their classes can be compared
-     * with its own. DevTools takes the newer snapshot's. */
+     * with its own. DevTools takes the newer snapshot's. It must have been read without this. */
     const struct tt_heap *shapes_from;
 };
 
