@@ -49,7 +49,7 @@ static bool run(struct cli_session *session, const void *values)
     const struct chart_options *own = values;
     struct tt_chart chart = {0};
     bool ok = cli_check_look(session, &own->look) &&
-              cli_session_load(session, (struct tt_needs){.stacks = true}) &&
+              cli_session_load(session, (struct tt_needs){.stacks = true, .program_run = true}) &&
               cli_session_require_time(session, "chart") &&
               tt_chart(&session->selection, own->limits, &chart) && draw(session, own, &chart);
     if (ok)

@@ -39,6 +39,7 @@ static bool run(struct cli_session *session, const void *values)
         return false;
     struct tt_needs needs = tt_export_needs(own->format);
     needs.lines = true; /* only to report that they are lost */
+    needs.program_run = tt_export_is_timeline(own->format);
     if (!cli_session_load(session, needs))
         return false;
     if (tt_export_is_timeline(own->format))

@@ -125,7 +125,7 @@ static bool run(struct cli_session *session, const void *own)
     memmove(operands->items, operands->items + 1, --operands->count * sizeof *operands->items);
     struct tt_listing listing = {0};
     bool ok = cli_session_begin(session) &&
-              cli_session_load(session, (struct tt_needs){.lines = true}) &&
+              cli_session_load(session, (struct tt_needs){.lines = true, .program_run = true}) &&
               tt_listing_init(&listing, &session->selection) &&
               write_listing(session, pattern, own, &listing);
     tt_listing_release(&listing);

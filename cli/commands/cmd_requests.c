@@ -58,7 +58,7 @@ static bool write_requests(struct cli_session *session, const struct requests_op
 static bool run(struct cli_session *session, const void *own)
 {
     tt_requests requests = {0};
-    bool ok = cli_session_load(session, (struct tt_needs){.requests = true}) &&
+    bool ok = cli_session_load(session, (struct tt_needs){.requests = true, .program_run = true}) &&
               tt_list_requests(&session->selection, &requests) &&
               write_requests(session, own, &requests);
     free(requests.items);

@@ -226,6 +226,23 @@ static bool read_filter(const struct reader *reader, const struct tt_filter_key 
 
 /* Limits */
 
+static const char *parse_size(struct tt_str text, struct tt_threshold *threshold)
+{
+    static const struct {
+        const char *suffix;
+        double bytes;
+    } units[] = {{"kB", 1e3}, {"KB", 1e3}, {"MB", 1e6}, {"GB", 1e9}, {"KiB", 0x1p10}, {"MiB", 0x1p20}, {"GiB", 0x1p30}, {"B", 1}};
+    size_t unit = 0;
+    while (!tt_str_ends_with(text, units[unit].suffix))
+        unit++;
+    text.len -= strlen(units[unit].suffix);
+    double number = 0;
+    bool ok = tt_parse_double(tt_str_trim(text), &number) && number >= 0 && number * units[unit].bytes < 0x1p62;
+    threshold->unit = TT_THRESHOLD_BYTES;
+    threshold->value = round(number * units[unit].bytes);
+    return ok ? NULL : "expected a size such as 50MB, in B, kB, MB, GB, KiB, MiB or GiB";
+}
+
 static const char *parse_amount(struct tt_str text, bool is_time, struct tt_threshold *threshold)
 {
     if (tt_str_ends_with(text, "%")) {
@@ -236,6 +253,8 @@ static const char *parse_amount(struct tt_str text, bool is_time, struct tt_thre
         threshold->value /= 100;
         return ok ? NULL : "expected a percentage such as 10% or 2.5%";
     }
+    if (tt_str_ends_with(text, "B"))
+        return parse_size(text, threshold);
     int64_t amount = 0;
     const char *problem = is_time ? tt_parse_duration(text, &amount).problem
                           : tt_parse_integer(text, &amount) && amount >= 0

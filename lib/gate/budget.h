@@ -23,6 +23,7 @@ struct tt_rule {
 enum tt_threshold_unit {
     TT_THRESHOLD_NUMBER,
     TT_THRESHOLD_NS,
+    TT_THRESHOLD_BYTES,
     TT_THRESHOLD_FRACTION, /* of the run's total or, for growth, of the baseline's value */
 };
 

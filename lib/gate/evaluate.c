@@ -45,6 +45,8 @@ static const char *find_problem(const struct tt_check *check, const struct tt_th
     const char *unit = tt_summary_unit(check->summary, threshold->rule->view, threshold->measure);
     if (threshold->unit == TT_THRESHOLD_NS && strcmp(unit, "ns") != 0)
         return "the limit is a time, but these runs do not measure time";
+    if (threshold->unit == TT_THRESHOLD_BYTES && strcmp(unit, "bytes") != 0)
+        return "the limit is a size, but this is not measured in bytes";
     if (threshold->unit == TT_THRESHOLD_NUMBER && threshold->value > 0 && strcmp(unit, "ns") == 0)
         return "these runs measure time, so the limit needs a unit: ns, us, ms or s";
     if (threshold->unit == TT_THRESHOLD_NUMBER && strcmp(unit, TT_UNIT_MICROSAMPLES) == 0)

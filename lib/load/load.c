@@ -99,6 +99,7 @@ struct loader {
     struct tt_error *err;
     const struct tt_paths *paths;
     struct tt_rotation *rotations;
+    bool has_skipped_snapshot;
 
     /* What is being read. */
     const struct tt_path *path;
@@ -150,11 +151,32 @@ static struct tt_input *open_next_part(struct tt_builder *builder)
     return open_path(loader, next) && start_reading(loader) ? &loader->in : NULL;
 }
 
+/* A heap snapshot is read only alone, since the sum of two would count most objects twice. It may
+ * be large, so it is refused before it is read. */
+static bool suits_heap_snapshot(struct loader *loader)
+{
+    const char *name = loader->in.name;
+    loader->has_skipped_snapshot = loader->path->directory && loader->paths->list.count > 1;
+    if (loader->has_skipped_snapshot)
+        return tt_fail_unsupported(loader->err, name,
+                                   "a heap snapshot, which is read only by itself; name the file");
+    if (loader->options->needs.program_run)
+        return tt_fail(loader->err, TT_ERROR_USAGE,
+                       "%s is a heap snapshot, which holds objects and no events, times or code; "
+                       "use heap, top, tree, flamegraph, or convert --to pprof",
+                       name);
+    return loader->paths->list.count == 1 ||
+           tt_fail(loader->err, TT_ERROR_USAGE,
+                   "%s is a heap snapshot, which cannot be added to other files; to compare "
+                   "snapshots, use heap or diff",
+                   name);
+}
+
 static const char *read_format(struct loader *loader)
 {
     struct tt_input *in = &loader->in;
     const struct tt_reader *reader = start_reading(loader);
-    if (!reader)
+    if (!reader || (reader->read == tt_heap_snapshot_read && !suits_heap_snapshot(loader)))
         return NULL;
     const char *format = reader->read(&loader->builder, in);
     if (loader->builder.trace->events_read > tt_limit(&loader->options->limits, TT_LIMIT_EVENTS))
@@ -227,6 +249,16 @@ static bool read_sort(struct loader *loader, const struct tt_path *paths, size_t
     return true;
 }
 
+static bool fail_no_traces(const struct loader *loader, const char *directory)
+{
+    if (!loader->has_skipped_snapshot)
+        return tt_fail_no_traces(loader->err, directory);
+    return tt_fail(loader->err, TT_ERROR_USAGE,
+                   "%s holds heap snapshots and no traces; name one of them, or compare them with "
+                   "heap or diff",
+                   directory);
+}
+
 static bool read_directory(struct loader *loader, const struct tt_path *paths, size_t count)
 {
     struct tt_trace *trace = loader->builder.trace;
@@ -241,8 +273,7 @@ static bool read_directory(struct loader *loader, const struct tt_path *paths, s
                        paths->directory);
     if (trace->files.count == files_before)
         return read_sort(loader, paths, count, !of_heap) &&
-               (trace->files.count > files_before ||
-                tt_fail_no_traces(loader->err, paths->directory));
+               (trace->files.count > files_before || fail_no_traces(loader, paths->directory));
     for (size_t i = 0; !of_heap && i < count; i++)
         tt_note(&trace->warnings, TT_NOTE_HEAP_PROFILES, tt_path_is_heap_profile(&paths[i]));
     if (paths->recording && trace->events_read == events_before)

@@ -224,9 +224,13 @@ void tt_run_list_choose(struct tt_run_list *list, const char *metric)
             has_heap |= is_heap_file(&runs[end]);
             has_time |= is_time_file(&runs[end]);
         }
-        for (size_t i = first; directory && has_heap && has_time && i < end; i++)
-            if (tt_metric_is_of_heap(metric) ? is_time_file(&runs[i]) : is_heap_file(&runs[i]))
+        for (size_t i = first; directory && (has_heap || has_time) && i < end; i++) {
+            bool is_other_sort =
+                tt_metric_is_of_heap(metric) ? is_time_file(&runs[i]) : is_heap_file(&runs[i]);
+            if ((has_heap && has_time && is_other_sort) ||
+                is_file_like(&runs[i], "*.heapsnapshot*"))
                 drop(&runs[i]);
+        }
     }
     remove_dropped(list);
 }

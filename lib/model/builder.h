@@ -16,6 +16,7 @@ struct tt_needs {
     const char *metric;      /* which value to read, of a file that has several; or NULL */
     bool waits;              /* under their JavaScript stacks */
     bool stacks;             /* every frame of every sample, one by one */
+    bool program_run;        /* events, times or lines of code, of which a heap snapshot has none */
 };
 
 /* What to read of the events with one name and list of categories: enum tt_keep. */

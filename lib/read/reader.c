@@ -1,5 +1,6 @@
 #include "read/reader.h"
 
+#include "heap/heap.h"
 #include "io/decode.h"
 
 /* Protobuf comes first: a packet of 91 or 123 bytes starts like JSON after a blank line. */
@@ -7,6 +8,7 @@ static const struct tt_reader readers[] = {
     {tt_pprof_sniff, tt_pprof_read},
     {tt_otlp_protobuf_sniff, tt_otlp_protobuf_read},
     {tt_perfetto_sniff, tt_perfetto_read, tt_perfetto_preparse},
+    {tt_heap_sniff, tt_heap_snapshot_read},
     {tt_otlp_json_sniff, tt_otlp_json_read},
     {tt_tick_log_sniff, tt_tick_log_read},
     {tt_perf_sniff, tt_perf_read},

@@ -50,6 +50,10 @@ const char *tt_otlp_json_read(struct tt_builder *builder, struct tt_input *in);
 bool tt_otlp_protobuf_sniff(struct tt_str head);
 const char *tt_otlp_protobuf_read(struct tt_builder *builder, struct tt_input *in);
 
+/* V8's heap snapshots, which tt_heap_sniff() recognises. */
+#define TT_FORMAT_HEAP_SNAPSHOT "heapsnapshot"
+const char *tt_heap_snapshot_read(struct tt_builder *builder, struct tt_input *in);
+
 bool tt_pprof_sniff(struct tt_str head);
 const char *tt_pprof_read(struct tt_builder *builder, struct tt_input *in);
 

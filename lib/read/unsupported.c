@@ -1,5 +1,6 @@
 #include "read/reader.h"
 
+#include "heap/heap.h"
 #include "json/parser.h"
 
 #define MAGIC(literal)                 \
@@ -43,8 +44,8 @@ static const struct {
     const char *refusal;
 } json_formats[] = {
     {"snapshot", "meta",
-     "a V8 heap snapshot, which holds objects and no times; open it in DevTools' Memory panel, or "
-     "record allocations with `node --heap-prof`"},
+     "a V8 heap snapshot whose members have been reordered, which is not read; give the file as "
+     "V8 wrote it"},
     {"meta", "preprocessedProfileVersion,stackwalk,geckoProfileVersion",
      "a Firefox (Gecko) profile, which is not read; open it in the Firefox Profiler"},
     {"shared", "frames", SPEEDSCOPE},
@@ -91,5 +92,5 @@ const char *tt_unsupported_reason(struct tt_str head)
         if (head.len >= offset + magic.len && memcmp(head.ptr + offset, magic.ptr, magic.len) == 0)
             return binary_formats[i].refusal;
     }
-    return refuse_json(head);
+    return tt_heap_sniff(head) ? NULL : refuse_json(head);
 }

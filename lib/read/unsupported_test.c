@@ -19,8 +19,9 @@ END_TEST
 
 START_TEST(names_json_formats_from_their_start)
 {
-    tt_assert_holds(tt_test_load_error(tt_test_json("{'snapshot':{'meta':{'node_fields':[")),
-                    "a V8 heap snapshot");
+    tt_assert_holds(
+        tt_test_load_error(tt_test_json("{'edges':[],'snapshot':{'meta':{'node_fields':[")),
+        "a V8 heap snapshot");
     tt_assert_holds(tt_test_load_error(tt_test_json("{'libs':[],'meta':{'x':1,'stackwalk':1}}")),
                     "a Firefox (Gecko) profile");
     tt_assert_holds(tt_test_load_error(tt_test_json("{'$schema':'speedscope.app/schema.json'}")),

@@ -5,7 +5,7 @@ FUZZ_SECONDS ?= 300
 FUZZ_CORPUS ?= $(BUILD)/corpus
 FUZZ_BYTES = 8192
 FUZZ_TARGETS = perfetto perfetto-raw trace-events cpuprofile heapprofile tick-log perf folded \
-               pprof otlp otlp-protobuf encodings \
+               pprof otlp otlp-protobuf heapsnapshot encodings \
                json-parser source-map wasm budget baseline manifest inspector
 
 # A target starts from testdata/fuzz/NAME, and from the first FUZZ_BYTES of these, unpacked.
@@ -23,6 +23,7 @@ WORDS_perfetto = lib/runtime
 WORDS_trace-events = lib/read/json lib/read/v8 lib/runtime
 WORDS_cpuprofile = lib/read/v8 lib/runtime/classify.c lib/runtime/topics.c
 WORDS_heapprofile = lib/read/v8
+WORDS_heapsnapshot = lib/heap
 WORDS_tick-log = lib/read/text/tick_log.c lib/read/v8/code_name.c
 WORDS_perf = lib/read/text/perf.c lib/read/v8/code_name.c
 WORDS_folded = lib/runtime/classify.c

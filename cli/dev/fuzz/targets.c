@@ -48,6 +48,17 @@ static const struct fuzz_command on_packets[] = {
     {0},
 };
 
+static const struct fuzz_command on_snapshots[] = {
+    {"info FILE", TT_SYNTAX_TEXT},
+    {"top --format json -n 0 FILE", TT_SYNTAX_JSON},
+    {"tree --format csv --reverse FILE", TT_SYNTAX_CSV},
+    {"flamegraph FILE", TT_SYNTAX_XML},
+    {"report FILE", TT_SYNTAX_TEXT},
+    {"convert --to folded FILE", TT_SYNTAX_TEXT},
+    {"diff --format json FILE COPY", TT_SYNTAX_JSON},
+    {0},
+};
+
 #define STRIPPED " testdata/fuzz/stripped.cpuprofile"
 
 static const struct fuzz_command on_symbols[] = {
@@ -103,6 +114,7 @@ static const struct fuzz_target targets[] = {
     {"trace-events", on_traces, tt_json_read},
     {"cpuprofile", on_traces, tt_json_read},
     {"heapprofile", on_traces, tt_json_read},
+    {"heapsnapshot", on_snapshots, tt_heap_snapshot_read},
     {"tick-log", on_traces, tt_tick_log_read},
     {"perf", on_traces, tt_perf_read},
     {"folded", on_traces, tt_folded_read},
