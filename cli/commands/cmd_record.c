@@ -20,6 +20,8 @@ static const struct cli_option options[] = {
     {"warmup", 0, "TIME", CLI_DURATION, AT(warmup), "leave the first TIME out of the default view"},
     {"interval", 0, "TIME", CLI_DURATION, AT(interval), "take a sample every TIME (default: 1ms)"},
     {"allocations", 0, NULL, CLI_FLAG, AT(allocations), "also record a sampling heap profile"},
+    {"snapshots", 0, "N", CLI_COUNT, AT(snapshots),
+     "take N heap snapshots instead of a profile, each after the load or the page's steps"},
     {"per-request", 0, NULL, CLI_FLAG, AT(per_request),
      "in Node, tie samples to HTTP requests, so that --route works"},
     {"no-sources", 0, NULL, CLI_FLAG, AT(no_sources),
@@ -97,6 +99,7 @@ const struct cli_command cli_record = {
     .examples = "  trace-tool record -- node build.js\n"
                 "  trace-tool record --load 'autocannon -d 5 $URL/items' -- node server.js\n"
                 "  trace-tool record --load ./requests.sh -- workerd serve config.capnp\n"
+                "  trace-tool record --snapshots 3 --load ./requests.sh -- node server.js\n"
                 "  trace-tool record --attach 4242 --duration 10s\n"
                 "  trace-tool record --page http://localhost:5173 --click '#filter'\n",
     CLI_OWN_OPTIONS(options, defaults),

@@ -3,6 +3,7 @@
 #include "record/attached_node.h"
 #include "record/open_inspector.h"
 #include "record/profiler.h"
+#include "record/snapshot.h"
 
 /* workerd has one for each Worker. */
 struct connection {
@@ -128,7 +129,7 @@ static bool start_workers(struct tt_recorder *recorder, const char *runtime)
     struct attachment *own = recorder->state;
     bool ok = !lacks_url(recorder) || fail_for_url(recorder);
     tt_manifest_set_text(&recorder->manifest, "runtime", runtime);
-    for (size_t i = 0; ok && i < own->connections.count; i++)
+    for (size_t i = 0; ok && !recorder->options->snapshots && i < own->connections.count; i++)
         ok = tt_profiler_start_late(
             recorder, (struct tt_target){own->connections.items[i].inspector}, recorder->err);
     if (strcmp(runtime, "wrangler") == 0) {
@@ -168,8 +169,9 @@ static bool start(struct tt_recorder *recorder)
     if (!attach(recorder, options->attach))
         return false;
     tt_recorder_say(recorder, "Attached to %s.%s", options->attach,
-                    options->duration || options->load ? ""
-                                                       : " Press Ctrl-C to end the recording.");
+                    options->duration || options->load || options->snapshots
+                        ? ""
+                        : " Press Ctrl-C to end the recording.");
     return true;
 }
 
@@ -190,21 +192,37 @@ static bool poll_program(struct tt_recorder *recorder)
     return recorder->err->code == TT_OK;
 }
 
-static bool stop(struct tt_recorder *recorder)
+/* Saves a profile of each Worker, or with --snapshots its heap. */
+static bool save_workers(struct tt_recorder *recorder)
 {
-    struct attachment *own = recorder->state;
-    if (own->node.inspector)
-        return tt_attached_node_stop(&own->node);
+    const struct attachment *own = recorder->state;
     bool ok = true;
     for (size_t i = 0; i < own->connections.count; i++) {
         struct connection connection = own->connections.items[i];
         struct tt_recorded_file file = {tt_recorder_format(recorder, "worker-%zu", i + 1),
                                         .name = connection.worker ? connection.worker : "Worker",
                                         .worker = connection.worker};
-        ok &= tt_profiler_save(recorder, (struct tt_target){connection.inspector}, file,
-                               recorder->err);
+        struct tt_target target = {connection.inspector};
+        ok &= recorder->options->snapshots
+                  ? tt_take_snapshot(recorder, target, file)
+                  : tt_profiler_save(recorder, target, file, recorder->err);
     }
     return ok;
+}
+
+static bool take_snapshots(struct tt_recorder *recorder)
+{
+    struct attachment *own = recorder->state;
+    return own->node.inspector ? tt_attached_node_take_snapshot(&own->node)
+                               : save_workers(recorder);
+}
+
+static bool stop(struct tt_recorder *recorder)
+{
+    struct attachment *own = recorder->state;
+    if (recorder->options->snapshots)
+        return true;
+    return own->node.inspector ? tt_attached_node_stop(&own->node) : save_workers(recorder);
 }
 
 static void release(struct tt_recorder *recorder)
@@ -222,4 +240,4 @@ static void release(struct tt_recorder *recorder)
 }
 
 const struct tt_runtime tt_attach_runtime = {
-    "node", sizeof(struct attachment), start, poll_program, stop, release};
+    "node", sizeof(struct attachment), start, poll_program, stop, release, take_snapshots};

@@ -5,6 +5,7 @@
 
 #include "base/path.h"
 #include "record/profiler.h"
+#include "record/snapshot.h"
 
 static const char *trace_name(const struct tt_attached_node *node)
 {
@@ -176,6 +177,8 @@ bool tt_attached_node_start(struct tt_attached_node *node, struct tt_recorder *r
     struct tt_error *err = recorder->err;
     *node = (struct tt_attached_node){recorder, inspector};
     tt_inspector_on_event(inspector, handle_event, node);
+    if (recorder->options->snapshots)
+        return identify(node) && hold_at_exit(main, err);
     /* A new worker is not made to wait for us: one that began just as we left would wait forever.
      */
     bool ok =
@@ -206,6 +209,13 @@ bool tt_attached_node_poll(struct tt_attached_node *node)
     if (node->is_exiting)
         node->recorder->ending = TT_ENDED_BY_PROGRAM;
     return node->recorder->err->code == TT_OK;
+}
+
+bool tt_attached_node_take_snapshot(struct tt_attached_node *node)
+{
+    const char *path = tt_recorder_format(node->recorder, "node-%" PRId64, node->pid);
+    return tt_take_snapshot(node->recorder, (struct tt_target){node->inspector},
+                            (struct tt_recorded_file){path, NULL, node->pid, 0, node->name});
 }
 
 /* The last events come after NodeTracing.tracingComplete, but before the answer to a later call. */

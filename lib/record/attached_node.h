@@ -32,6 +32,7 @@ struct tt_attached_node {
 bool tt_attached_node_start(struct tt_attached_node *node, struct tt_recorder *recorder,
                             struct tt_inspector *inspector);
 bool tt_attached_node_poll(struct tt_attached_node *node);
+bool tt_attached_node_take_snapshot(struct tt_attached_node *node);
 bool tt_attached_node_stop(struct tt_attached_node *node);
 void tt_attached_node_release(struct tt_attached_node *node);
 

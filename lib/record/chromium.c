@@ -174,7 +174,7 @@ static bool start(struct tt_recorder *recorder)
         tt_manifest_set_integer(&recorder->manifest, "interval", TT_TRACE_INTERVAL_NS);
     recorder->is_recording = tab->page.inspector && greet(recorder, tab->page.inspector, browser) &&
                              tt_tab_open(tab) && throttle(recorder, tab->page) &&
-                             tt_tab_start_trace(tab);
+                             (recorder->options->snapshots || tt_tab_start_trace(tab));
     return recorder->is_recording;
 }
 
@@ -183,7 +183,10 @@ static bool poll_page(struct tt_recorder *recorder)
 {
     const struct tt_record_options *options = recorder->options;
     struct chromium *chromium = recorder->state;
-    if (chromium->stage == READY) {
+    if (chromium->stage == READY && options->snapshots) {
+        if (tt_tab_run_steps(&chromium->tab, &chromium->has_loaded))
+            recorder->ending = TT_ENDED_BY_PROGRAM;
+    } else if (chromium->stage == READY) {
         chromium->tab.ends_at =
             options->duration ? tt_now() + options->warmup + options->duration : 0;
         if (tt_tab_run_steps(&chromium->tab, &chromium->has_loaded) && !options->duration)
@@ -203,7 +206,7 @@ static bool stop(struct tt_recorder *recorder)
     if (tab->exceptions)
         tt_recorder_warn(recorder, "The page threw %" PRId64 " uncaught exception%s (%s).",
                          tab->exceptions, tab->exceptions > 1 ? "s" : "", tab->first_exception);
-    return chromium->has_loaded && tt_tab_save_trace(tab);
+    return chromium->has_loaded && (recorder->options->snapshots || tt_tab_save_trace(tab));
 }
 
 /* Closing the pipe ends the browser. */

@@ -3,6 +3,9 @@
 #include <unistd.h>
 
 #include "record/chromium_tab.h"
+#include "record/snapshot.h"
+
+#define STEP_VALUES "trace-tool"
 
 enum { SELECTOR_SECONDS = 5, LONGEST_MARK = 80 };
 
@@ -107,9 +110,10 @@ static bool click(struct tt_tab *tab, const char *what, const char *mark, const 
  * which is no fault. */
 static bool evaluate(struct tt_tab *tab, const char *what, const char *script)
 {
-    const json_t *answer = tt_tab_call(tab, what, "Runtime.evaluate",
-                                       json_pack("{ss sb sb sb}", "expression", script, "replMode",
-                                                 true, "userGesture", true, "awaitPromise", true));
+    const json_t *answer =
+        tt_tab_call(tab, what, "Runtime.evaluate",
+                    json_pack("{ss ss sb sb sb}", "expression", script, "objectGroup", STEP_VALUES,
+                              "replMode", true, "userGesture", true, "awaitPromise", true));
     const json_t *value = result_of(result_of(answer));
     if (!check_exception(tab, what, answer))
         return false;
@@ -180,6 +184,28 @@ static bool navigate(struct tt_tab *tab, const char *url, bool *has_loaded)
            tt_fail(tab->recorder->err, TT_ERROR_INPUT, "%s did not load: %s", url, problem);
 }
 
+static bool do_steps(struct tt_tab *tab)
+{
+    const tt_texts *steps = &tab->recorder->options->steps;
+    bool ok = true;
+    for (size_t i = 0; ok && i < steps->count; i += 2)
+        ok = do_step(tab, steps->items[i], steps->items[i + 1]);
+    return ok;
+}
+
+/* The inspector holds the value of each --eval until it is told to let go. */
+static bool take_snapshot(struct tt_tab *tab)
+{
+    struct tt_recorder *recorder = tab->recorder;
+    for (int64_t end = tt_now() + recorder->options->duration; tt_now() < end;)
+        if (!tt_tab_poll(tab))
+            return false;
+    tt_begin_snapshots(recorder);
+    return tt_target_command(tab->page, "Runtime.releaseObjectGroup",
+                             json_pack("{ss}", "objectGroup", STEP_VALUES), recorder->err) &&
+           tt_take_snapshot(recorder, tab->page, (struct tt_recorded_file){"page", .name = "page"});
+}
+
 bool tt_tab_run_steps(struct tt_tab *tab, bool *has_loaded)
 {
     const struct tt_record_options *options = tab->recorder->options;
@@ -191,7 +217,9 @@ bool tt_tab_run_steps(struct tt_tab *tab, bool *has_loaded)
         tt_recorder_warn(tab->recorder, "The recording ended before the first step.");
     while (ok && options->steps.count && tt_now() < warm_at)
         ok = tt_tab_poll(tab);
-    for (size_t i = 0; ok && i < options->steps.count; i += 2)
-        ok = do_step(tab, options->steps.items[i], options->steps.items[i + 1]);
+    if (!options->snapshots)
+        return ok && do_steps(tab);
+    while (ok && tab->recorder->round < options->snapshots)
+        ok = do_steps(tab) && take_snapshot(tab);
     return ok;
 }

@@ -66,8 +66,8 @@ const json_t *tt_tab_call(struct tt_tab *tab, const char *what, const char *meth
 /* Waits until the page has loaded, and it, its workers and its requests have come to rest. */
 bool tt_tab_settle(struct tt_tab *tab, const char *what);
 
-/* chromium_steps.c: loads the page, and does the steps. `has_loaded` says whether it got so far as
- * to be worth saving. */
+/* chromium_steps.c: loads the page, and does the steps, with --snapshots before each of those.
+ * `has_loaded` says whether it got so far as to be worth saving. */
 bool tt_tab_run_steps(struct tt_tab *tab, bool *has_loaded);
 
 #endif

@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 
 #include "record/network.h"
+#include "record/node_snapshots.h"
 
 /* How long the command may run without starting Node, before the user hears of it. */
 enum { PATIENCE_SECONDS = 3 };
@@ -56,6 +57,7 @@ static const struct {
 struct node {
     int64_t started_at;
     bool has_started;
+    tt_node_connections connections; /* for --snapshots */
 };
 
 /* They are in a package.json, which also keeps one further up from making the scripts ES modules.
@@ -63,10 +65,11 @@ struct node {
 static bool write_settings(struct tt_recorder *recorder, const char *option)
 {
     const struct tt_record_options *options = recorder->options;
-    json_t *package = json_pack(
-        "{s{ss ss sI sb sb sb}}", "settings", "option", option, "directory", recorder->directory,
-        "interval", (json_int_t)tt_recorder_interval_us(recorder), "allocations",
-        options->allocations, "perRequest", options->per_request, "sources", !options->no_sources);
+    json_t *package =
+        json_pack("{s{ss ss sI sb sb sb sb}}", "settings", "option", option, "directory",
+                  recorder->directory, "interval", (json_int_t)tt_recorder_interval_us(recorder),
+                  "allocations", options->allocations, "perRequest", options->per_request,
+                  "sources", !options->no_sources, "snapshots", options->snapshots > 0);
     if (!package)
         return tt_fail(recorder->err, TT_ERROR_USAGE,
                        "Node cannot write to %s or %s, since a path is not UTF-8",
@@ -158,6 +161,7 @@ static bool program_listens(const struct tt_recorder *recorder)
 static bool poll(struct tt_recorder *recorder)
 {
     struct node *node = recorder->state;
+    tt_node_poll_connections(&node->connections);
     node->has_started = node->has_started || tt_node_has_started(recorder);
     if (node->has_started && !recorder->url && recorder->options->load)
         find_server(recorder);
@@ -175,12 +179,21 @@ static bool poll(struct tt_recorder *recorder)
     return true;
 }
 
+static bool take_snapshots(struct tt_recorder *recorder)
+{
+    struct node *node = recorder->state;
+    return tt_node_take_snapshots(recorder, &node->connections);
+}
+
 static bool stop(struct tt_recorder *recorder)
 {
+    struct node *node = recorder->state;
+    tt_node_disconnect(&node->connections);
     tt_node_end_processes(recorder);
     return tt_node_has_started(recorder)
                ? tt_node_collect_threads(recorder)
                : fail_without_node(recorder, "started no JavaScript runtime");
 }
 
-const struct tt_runtime tt_node_runtime = {"node", sizeof(struct node), start, poll, stop};
+const struct tt_runtime tt_node_runtime = {
+    "node", sizeof(struct node), start, poll, stop, .take_snapshots = take_snapshots};

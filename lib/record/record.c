@@ -8,6 +8,7 @@
 #include "record/network.h"
 #include "record/page_server.h"
 #include "record/signals.h"
+#include "record/snapshot.h"
 #include "record/stream_modes.h"
 #include "record/workerd/command.h"
 
@@ -33,6 +34,7 @@ struct course {
     struct tt_recorder recorder;
     struct tt_record_options options; /* a copy, whose page is found once its server listens */
     struct tt_child load, page_server;
+    const char *url; /* that the load is given */
     int64_t started_at, next_check;
     int ready_status; /* of the last answer to --ready's URL, or 0 */
     bool has_told_of_waiting;
@@ -58,7 +60,7 @@ static const char *ready_url(struct course *course)
                : NULL;
 }
 
-static bool start_load(struct course *course, const char *url)
+static bool start_load(struct course *course)
 {
     struct tt_recorder *recorder = &course->recorder;
     const char *directory = recorder->options->load_directory;
@@ -68,8 +70,10 @@ static bool start_load(struct course *course, const char *url)
                           directory ? directory : ".",
                           recorder->options->load,
                           NULL};
-    const char *environment[] = {tt_recorder_format(recorder, "URL=%s", url), NULL};
-    tt_recorder_say(recorder, "The program listens on %s. Running the load.", url);
+    const char *environment[] = {tt_recorder_format(recorder, "URL=%s", course->url), NULL};
+    if (!recorder->round)
+        tt_recorder_say(recorder, "The program listens on %s. Running the load.", course->url);
+    course->load = (struct tt_child){0};
     return tt_child_start(&course->load,
                           &(struct tt_child_options){argv, environment, .is_apart = true},
                           recorder->err);
@@ -118,7 +122,8 @@ static bool begin_when_ready(struct course *course)
     if (options->warmup)
         tt_manifest_set_integer(&recorder->manifest, "warmup_until",
                                 course->measured_from + options->warmup);
-    return !options->load || start_load(course, url);
+    course->url = url;
+    return !options->load || start_load(course);
 }
 
 static enum tt_ending find_ending(struct course *course)
@@ -132,7 +137,8 @@ static enum tt_ending find_ending(struct course *course)
         return TT_ENDED_BY_PROGRAM;
     if (tt_child_wait(&course->load, 0))
         return TT_ENDED_BY_LOAD;
-    bool is_over = options->duration && course->measured_from &&
+    bool has_length = options->duration || (options->snapshots && !options->load && !options->page);
+    bool is_over = has_length && course->measured_from &&
                    tt_now() - course->measured_from >= options->warmup + options->duration;
     is_over |= options->deadline && tt_now() >= options->deadline;
     return is_over ? TT_ENDED_BY_DURATION : TT_NOT_ENDED;
@@ -149,12 +155,41 @@ static void end_child(struct tt_child *child)
 static void run_until_end(struct course *course, const struct tt_runtime *runtime)
 {
     struct tt_recorder *recorder = &course->recorder;
-    for (course->started_at = tt_now();
-         !recorder->ending && !(recorder->ending = find_ending(course)); tt_sleep(POLL_STEP_NS))
+    for (; !recorder->ending && !(recorder->ending = find_ending(course)); tt_sleep(POLL_STEP_NS))
         if (!runtime->poll(recorder) ||
             (!course->measured_from && !recorder->ending && !begin_when_ready(course)))
             recorder->ending = TT_ENDED_BY_ERROR;
     end_child(&course->load);
+}
+
+/* With --snapshots, the end of the load or of --duration ends only a round. */
+static bool is_snapshot_due(const struct course *course)
+{
+    enum tt_ending ending = course->recorder.ending;
+    return course->options.snapshots &&
+           (ending == TT_ENDED_BY_DURATION || (ending == TT_ENDED_BY_LOAD && !course->load.status));
+}
+
+static void run_rounds(struct course *course, const struct tt_runtime *runtime)
+{
+    enum { CLOSING_NS = 200000000 }; /* for the program to see the load's connections close */
+    struct tt_recorder *recorder = &course->recorder;
+    course->started_at = tt_now();
+    run_until_end(course, runtime);
+    while (runtime->take_snapshots && is_snapshot_due(course)) {
+        tt_sleep(CLOSING_NS);
+        tt_begin_snapshots(recorder);
+        bool ok = runtime->take_snapshots(recorder);
+        if (ok && recorder->round == course->options.snapshots)
+            return;
+        ok = ok && (!course->options.load || start_load(course));
+        recorder->ending = ok ? TT_NOT_ENDED : TT_ENDED_BY_ERROR;
+        course->measured_from = tt_now();
+        run_until_end(course, runtime);
+    }
+    if (recorder->round < course->options.snapshots && recorder->err->code == TT_OK)
+        tt_recorder_warn(recorder, "The recording ended after %zu of %zu snapshots.",
+                         recorder->round, course->options.snapshots);
 }
 
 static bool describe_failure(const struct tt_child *child, const char *what,
@@ -225,7 +260,7 @@ static void run(struct course *course, const struct tt_runtime *runtime,
     struct tt_stream_modes modes = tt_save_stream_modes(options->command.count && !options->page);
     bool ok = tt_adopt_orphans(&recorder->inherited) || tt_fail_memory(recorder->err);
     if (ok && serve_page(course) && runtime->start(recorder)) {
-        run_until_end(course, runtime);
+        run_rounds(course, runtime);
         if (options->warmup && tt_now() < course->measured_from + options->warmup) {
             tt_manifest_set_text(&recorder->manifest, "warmup_until", NULL);
             tt_recorder_warn(recorder,
@@ -244,6 +279,21 @@ static void run(struct course *course, const struct tt_runtime *runtime,
     find_failure(course, result);
 }
 
+static bool check_snapshot_options(const struct tt_record_options *options, struct tt_error *err)
+{
+    if (options->allocations || options->per_request || options->interval || options->warmup ||
+        options->categories)
+        return tt_fail(err, TT_ERROR_USAGE,
+                       "--snapshots records no profile, so it does not go with --allocations, "
+                       "--per-request, --interval, --warmup or --categories");
+    bool is_ready_at_once = options->attach || options->page || options->ready;
+    return options->load || options->duration || options->steps.count ||
+           (options->snapshots == 1 && is_ready_at_once) ||
+           tt_fail(err, TT_ERROR_USAGE,
+                   "--snapshots needs something to do before each snapshot: --load, --click, "
+                   "--eval, or a --duration to wait");
+}
+
 static bool check_options(const struct tt_record_options *options, struct tt_error *err)
 {
     enum { SHORTEST_INTERVAL_NS = 10000, LONGEST_INTERVAL_NS = 1000000000 };
@@ -257,6 +307,8 @@ static bool check_options(const struct tt_record_options *options, struct tt_err
                        "--click, --eval, --throttle and --browser need --page");
     if (!options->command.count && (options->workers || options->categories))
         return tt_fail(err, TT_ERROR_USAGE, "--workers and --categories need a command after --");
+    if (options->snapshots && !check_snapshot_options(options, err))
+        return false;
     if (options->interval &&
         (options->interval < SHORTEST_INTERVAL_NS || options->interval > LONGEST_INTERVAL_NS))
         return tt_fail(err, TT_ERROR_USAGE, "--interval must be between 10us and 1s");

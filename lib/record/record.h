@@ -15,6 +15,7 @@ struct tt_record_options {
     const char *load_directory; /* where the load runs, if not in the working directory */
     int64_t deadline;           /* on tt_now()'s clock */
     bool allocations, per_request, no_sources;
+    size_t snapshots;
 
     bool workers;
     const char *categories;

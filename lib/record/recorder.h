@@ -39,6 +39,7 @@ struct tt_recorder {
     const char *url;
     enum tt_ending ending;           /* a runtime may set it; the end of `program` does so too */
     bool is_interrupted_by_terminal; /* so our process group has had a SIGINT already */
+    size_t round;                    /* with --snapshots, how many have been begun */
     void *state;                     /* the runtime's own */
 };
 
@@ -53,6 +54,8 @@ struct tt_runtime {
      * error. Any process that is left afterwards is ended without being saved. */
     bool (*stop)(struct tt_recorder *recorder);
     void (*release)(struct tt_recorder *recorder); /* may be NULL */
+    /* With --snapshots, is called after each run of the load. NULL if `poll` takes them. */
+    bool (*take_snapshots)(struct tt_recorder *recorder);
 };
 
 extern const struct tt_runtime tt_node_runtime;

@@ -10,7 +10,7 @@ const { recordPauses } = require("./pauses.js");
 const { startProfilers, stopProfilers, saveProfiles } = require("./profiles.js");
 const { recordRequests } = require("./requests.js");
 const { keepCompiledModules, listSources } = require("./sources.js");
-const { KEY, Thread, announceServers, attempt } = require("./thread.js");
+const { KEY, Thread, announceServers, attempt, settings } = require("./thread.js");
 const { followChildren, followWorkers, saveWorkers } = require("./children.js");
 
 /**
@@ -53,8 +53,22 @@ function record(thread, session) {
   startProfilers(session);
 }
 
+/**
+ * The recorder takes heap snapshots from outside, and needs only to find the process and end it.
+ * @param {Thread} thread
+ */
+function awaitSnapshots(thread) {
+  const save = () => thread.save(() => ({}));
+  saveAtExit(save);
+  saveAtSignals(save);
+  followChildren();
+  if (!thread.isLauncher) announceServers();
+  Object.defineProperty(process, Symbol.for(KEY), { value: save });
+}
+
 // The preload of a recording within a recording comes first, and keeps the outer one out.
 if (!(Symbol.for(KEY) in process)) {
   const thread = new Thread();
-  thread.start(() => record(thread, new Session()));
+  if (!settings.snapshots) thread.start(() => record(thread, new Session()));
+  else if (isMainThread) thread.start(() => awaitSnapshots(thread));
 }

@@ -14,7 +14,7 @@ const { setTimeout } = globalThis;
 const KEY = "trace-tool";
 
 /** @type {{directory: string, interval: number, allocations: boolean, perRequest: boolean,
- *    sources: boolean, option: string}} */
+ *    sources: boolean, snapshots: boolean, option: string}} */
 const settings = JSON.parse(readFileSync(`${__dirname}/package.json`, "utf8")).settings;
 
 const LAUNCHERS =

@@ -82,6 +82,8 @@ static bool start(struct tt_recorder *recorder)
 
 static const char *categories_of(const struct tt_recorder *recorder)
 {
+    if (recorder->options->snapshots)
+        return TT_NO_CATEGORIES;
     return recorder->options->categories ? recorder->options->categories : DEFAULT_CATEGORIES;
 }
 
@@ -243,7 +245,8 @@ static bool poll(struct tt_recorder *recorder)
     if (own->has_listened && own->url && !recorder->url) {
         recorder->url = own->url;
         recorder->is_recording = true;
-        if (!recorder->options->load && !recorder->options->duration)
+        if (!recorder->options->load && !recorder->options->duration &&
+            !recorder->options->snapshots)
             tt_recorder_say(recorder, "Recording the Workers at %s. Ctrl-C ends the recording.",
                             own->url);
     }
@@ -253,6 +256,15 @@ static bool poll(struct tt_recorder *recorder)
         own->has_complained = recorder->is_recording = true;
     }
     return recorder->err->code == TT_OK;
+}
+
+static bool take_snapshots(struct tt_recorder *recorder)
+{
+    struct workerd *own = recorder->state;
+    bool ok = true;
+    for (size_t i = 0; ok && i < own->servers.count; i++)
+        ok = tt_server_take_snapshots(recorder, &own->servers.items[i]);
+    return ok;
 }
 
 static bool has_other_processes(const tt_pids *spared)
@@ -316,4 +328,4 @@ static void release(struct tt_recorder *recorder)
 }
 
 const struct tt_runtime tt_workerd_runtime = {"workerd", sizeof(struct workerd), start, poll, stop,
-                                              release};
+                                              release,   take_snapshots};

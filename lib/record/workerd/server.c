@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "record/profiler.h"
+#include "record/snapshot.h"
 #include "record/workerd/scripts.h"
 
 #define USER_PREFIX "core:user:"
@@ -82,6 +83,8 @@ static void start_profile(struct tt_recorder *recorder, const struct tt_server *
                                         server->listens};
     struct tt_error err = {0};
     worker->inspector = tt_inspector_connect(server->inspector, path, &err);
+    if (worker->inspector && recorder->options->snapshots)
+        return;
     if (worker->inspector &&
         tt_prepare_worker_scripts(recorder, worker->inspector, scripts, &err) &&
         tt_profiler_start(recorder, (struct tt_target){worker->inspector}, &err))
@@ -172,13 +175,26 @@ void tt_server_save_profiles(struct tt_recorder *recorder, struct tt_server *ser
         struct tt_recorded_file file = {file_name(recorder, server, i), .pid = server->process.pid,
                                         .worker = worker->name};
         struct tt_error err = {0};
-        if (worker->inspector &&
+        if (worker->inspector && !recorder->options->snapshots &&
             !tt_profiler_save_renamed(recorder, (struct tt_target){worker->inspector}, file,
                                       worker->renamed, &err))
             tt_recorder_warn(recorder, "The profile of the Worker '%s' was lost: %s.",
                              short_name(worker), err.message);
         disconnect(worker);
     }
+}
+
+bool tt_server_take_snapshots(struct tt_recorder *recorder, struct tt_server *server)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < server->workers.count; i++) {
+        const struct tt_profiled_worker *worker = &server->workers.items[i];
+        struct tt_recorded_file file = {file_name(recorder, server, i), .pid = server->process.pid,
+                                        .name = short_name(worker), .worker = worker->name};
+        ok = !worker->inspector ||
+             tt_take_snapshot(recorder, (struct tt_target){worker->inspector}, file);
+    }
+    return ok;
 }
 
 /* A workerd that never listened was refused its configuration or was replaced at once. */

@@ -36,6 +36,8 @@ void tt_server_poll(struct tt_recorder *recorder, struct tt_server *server);
 
 void tt_server_save_profiles(struct tt_recorder *recorder, struct tt_server *server);
 
+bool tt_server_take_snapshots(struct tt_recorder *recorder, struct tt_server *server);
+
 /* Saves the profiles, ends the process so that it completes its trace, and releases the server. */
 void tt_server_finish(struct tt_recorder *recorder, struct tt_server *server);
 
