@@ -5,9 +5,9 @@
 #include "base/nearest.h"
 
 const struct cli_command *const cli_commands[] = {
-    &cli_record,     &cli_info,    &cli_txt,     &cli_top,      &cli_tree,   &cli_list,
-    &cli_flamegraph, &cli_chart,   &cli_stats,   &cli_requests, &cli_report, &cli_diff,
-    &cli_check,      &cli_compare, &cli_convert, NULL};
+    &cli_record,     &cli_info,  &cli_txt,     &cli_top,      &cli_tree,   &cli_list,
+    &cli_flamegraph, &cli_chart, &cli_stats,   &cli_requests, &cli_report, &cli_heap,
+    &cli_diff,       &cli_check, &cli_compare, &cli_convert,  NULL};
 
 static void fail_unknown_command(const char *word, struct tt_nearest *nearest, struct tt_error *err)
 {

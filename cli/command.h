@@ -41,8 +41,8 @@ enum { CLI_DEFAULT_ROWS = 20 };
     }
 
 extern const struct cli_command cli_info, cli_txt, cli_top, cli_tree, cli_list, cli_flamegraph,
-    cli_chart, cli_stats, cli_requests, cli_report, cli_diff, cli_check, cli_convert, cli_record,
-    cli_compare;
+    cli_chart, cli_stats, cli_requests, cli_report, cli_heap, cli_diff, cli_check, cli_convert,
+    cli_record, cli_compare;
 
 /* In the order that help lists them, ending with NULL. */
 extern const struct cli_command *const cli_commands[];

@@ -64,6 +64,10 @@ static bool report(struct cli_session *session, const struct tt_record_options *
     tt_write_text(out, "\nThe recording is in ");
     tt_write_plain(out, tt_str_of(directory));
     tt_write_text(out, ". To see more:\n");
+    if (own->snapshots) {
+        suggest(out, "heap", directory, " --name CLASS");
+        return true;
+    }
     suggest(out, "top", directory, "");
     suggest(out, "flamegraph", directory, " -o flamegraph.svg");
     if (own->load || session->trace->owners.count)

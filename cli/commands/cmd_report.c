@@ -3,6 +3,7 @@
 #include "command.h"
 #include "commands/weights.h"
 #include "io/escape.h"
+#include "load/snapshot_files.h"
 #include "render/findings_text.h"
 #include "render/report_tables.h"
 #include "runtime/classify.h"
@@ -174,9 +175,19 @@ static bool report_on_weights(struct cli_session *session, const struct report_o
     return ok;
 }
 
+static bool has_only_snapshots(const struct tt_paths *paths)
+{
+    for (size_t i = 0; i < paths->list.count; i++)
+        if (!tt_path_is_snapshot(&paths->list.items[i]))
+            return false;
+    return true;
+}
+
 static bool run(struct cli_session *session, const void *own)
 {
     struct tt_needs needs = {.requests = true, .findings = true, .lines = true, .stacks = true};
+    if (has_only_snapshots(&session->paths))
+        return cli_heap.run(session, cli_heap.defaults);
     return cli_session_load(session, needs) &&
            (session->trace->weights.unit ? report_on_weights : report_on_time)(session, own);
 }

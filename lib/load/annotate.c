@@ -101,6 +101,12 @@ static void warn_of_failure(struct tt_warnings *warnings, const struct tt_record
         tt_warn(warnings, TT_WARN_FAILED_RUN, 1, "%s: an error ended it", recording->directory);
 }
 
+void tt_warn_of_recording(struct tt_warnings *warnings, const struct tt_recording *recording)
+{
+    repeat_warnings(warnings, recording);
+    warn_of_failure(warnings, recording);
+}
+
 static void annotate_recording(struct tt_trace *trace, const struct tt_recording *recording)
 {
     for (size_t i = 0; i < recording->sources.count; i++) {
@@ -114,8 +120,7 @@ static void annotate_recording(struct tt_trace *trace, const struct tt_recording
         tt_trace_set(trace, tt_str_of(TT_SETTING_CPU_THROTTLING),
                      tt_double_text(recording->throttle, &digits));
     trace->project_root = intern(trace, recording->root);
-    repeat_warnings(&trace->warnings, recording);
-    warn_of_failure(&trace->warnings, recording);
+    tt_warn_of_recording(&trace->warnings, recording);
 }
 
 static bool starts_recording(const struct tt_annotator *annotator, size_t index)

@@ -17,6 +17,9 @@ void tt_annotate_file(struct tt_annotator *annotator, const struct tt_path *path
 /* Once all files are read: names processes, marks launchers, and adds sources and warnings. */
 void tt_annotate_trace(const struct tt_annotator *annotator);
 
+/* Repeats what went wrong while it was recorded. tt_annotate_trace() does this too. */
+void tt_warn_of_recording(struct tt_warnings *warnings, const struct tt_recording *recording);
+
 /* Once profiles are on the trace's clock. */
 void tt_annotate_warmups(const struct tt_annotator *annotator);
 

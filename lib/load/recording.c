@@ -164,8 +164,10 @@ static void read_process(const struct reader *reader, const json_t *item, void *
 
 static void read_file(const struct reader *reader, const json_t *item, void *to)
 {
-    static const char *const types[] = {
-        [TT_CPU_PROFILE] = "cpu-profile", [TT_HEAP_PROFILE] = "heap-profile", [TT_TRACE] = "trace"};
+    static const char *const types[] = {[TT_CPU_PROFILE] = "cpu-profile",
+                                        [TT_HEAP_PROFILE] = "heap-profile",
+                                        [TT_TRACE] = "trace",
+                                        [TT_HEAP_SNAPSHOT] = "heap-snapshot"};
     struct tt_recording_file *file = to;
     *file = (struct tt_recording_file){.path = path_at(reader, item, "path"),
                                        .pid = integer_at(reader, item, "pid"),

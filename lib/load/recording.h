@@ -12,7 +12,7 @@
 /* In all of these, what is not known is NULL or TT_NONE. Times are nanoseconds, and paths can be
  * opened as they are. */
 
-enum tt_content { TT_CPU_PROFILE, TT_HEAP_PROFILE, TT_TRACE, TT_UNKNOWN_CONTENT };
+enum tt_content { TT_CPU_PROFILE, TT_HEAP_PROFILE, TT_TRACE, TT_HEAP_SNAPSHOT, TT_UNKNOWN_CONTENT };
 
 struct tt_recording_file {
     const char *path;

@@ -17,7 +17,7 @@ struct tt_manifest {
 /* What is not known is NULL or 0. */
 struct tt_recorded_file {
     const char *path; /* within the directory */
-    const char *type; /* "cpu-profile", "heap-profile" or "trace" */
+    const char *type; /* "cpu-profile", "heap-profile", "heap-snapshot" or "trace" */
     int64_t pid, tid; /* the tid is a Node worker thread's number */
     const char *name; /* of its thread, such as the script that it runs */
     const char *worker;

@@ -1,0 +1,195 @@
+#include <inttypes.h>
+
+#include "render/heap/tables.h"
+
+enum { LEAK_SHARE = 4, LEAK_STEPS = 8, DRAGGED_CLASSES = 3 };
+
+struct tt_cell tt_leak_verdict_cell(enum tt_leak_verdict verdict)
+{
+    static const char *const words[] = {[TT_NO_LEAK] = "none",
+                                        [TT_LEAK_IGNORED] = "ignored",
+                                        [TT_LEAK_SLOWING] = "slowing",
+                                        [TT_LEAK] = "leak"};
+    return tt_text_cell(tt_str_of(words[verdict]));
+}
+
+static int64_t per_snapshot(const struct tt_heap_view *view, int64_t amount)
+{
+    int64_t intervals = (int64_t)view->study->series.count - 1;
+    return (amount + intervals / 2) / intervals;
+}
+
+static size_t count_leaks(const struct tt_leaks *leaks, enum tt_leak_verdict least)
+{
+    size_t count = 0;
+    while (count < leaks->list.count && leaks->list.items[count].verdict >= least)
+        count++;
+    return count;
+}
+
+static const char *headline_of(struct tt_table *table, const struct tt_heap_view *view)
+{
+    const struct tt_heap_study *study = view->study;
+    size_t count = count_leaks(&study->leaks, TT_LEAK);
+    if (!study->series.is_one_process)
+        return "These snapshots are of different processes or inspector sessions, so they are "
+               "compared by class alone.";
+    if (!study->has_verdict)
+        return NULL;
+    if (count)
+        return tt_format_cell(table, "Found %zu leak%s.", count, count > 1 ? "s" : "").text.ptr;
+    if (tt_leaks_verdict(&study->leaks) == TT_LEAK_SLOWING)
+        return "No leak, but growth has only slowed. More snapshots would show whether it stops.";
+    return study->leaks.list.count ? "No leak, apart from what is ignored."
+                                   : "No leak: nothing both survives and keeps growing.";
+}
+
+static struct tt_cell sizes_cell(struct tt_table *table, const struct tt_heap_view *view,
+                                 const tt_integers *sizes)
+{
+    struct tt_output text = {TT_TO_MEMORY};
+    if (!view->for_people)
+        return tt_integer_cell(TT_LAST(sizes));
+    for (size_t i = 0; i < sizes->count; i++) {
+        tt_write_text(&text, i ? ", " : "");
+        tt_write_size(&text, sizes->items[i], false);
+    }
+    return tt_written_cell(table, &text);
+}
+
+void tt_add_heap_facts(const struct tt_heap_view *view, const char *subject, tt_tables *tables)
+{
+    static const struct tt_column columns[] = {
+        {"unit", NULL, TT_COLUMN_TEXT},
+        {"subject", "heap of", TT_COLUMN_TEXT},
+        {"snapshots", NULL, TT_COLUMN_NUMBER},
+        {"same_process", NULL, TT_COLUMN_TEXT},
+        {"verdict", NULL, TT_COLUMN_TEXT},
+        {"total", "total size", TT_COLUMN_NUMBER},
+        {"program_total", "of the program", TT_COLUMN_NUMBER},
+    };
+    const struct tt_heap_study *study = view->study;
+    const struct tt_heap_series *series = &study->series;
+    struct tt_table table = {TT_COLUMNS(columns)};
+    table.headline = headline_of(&table, view);
+    TT_ADD_ROW(&table, tt_text_cell(tt_str_of("bytes")),
+               tt_text_cell(tt_str_of(subject ? subject : "")),
+               tt_integer_cell((int64_t)series->count), tt_bool_cell(series->is_one_process),
+               study->has_verdict ? tt_leak_verdict_cell(tt_leaks_verdict(&study->leaks))
+                                  : (struct tt_cell){0},
+               sizes_cell(&table, view, &series->total_sizes),
+               sizes_cell(&table, view, &series->program_sizes));
+    tt_heap_add_table(view, tables, table);
+}
+
+/* Such as "1500 LineItem (60.0 kB), 500 (string) (520 kB)". */
+static struct tt_cell dragged_cell(struct tt_table *table, const struct tt_heap_view *view,
+                                   const struct tt_leak *leak)
+{
+    const struct tt_heap_series *series = &view->study->series;
+    struct tt_output text = {TT_TO_MEMORY};
+    for (size_t i = 0, shown = 0; i < leak->classes.count && shown < DRAGGED_CLASSES; i++) {
+        const struct tt_leaked_class *class = &leak->classes.items[i];
+        const struct tt_series_row *row = &series->rows.items[class->row];
+        if (class->row == tt_series_row_of(series, leak->node) ||
+            !per_snapshot(view, class->count) ||
+            view->study->program.kind[row->node] < TT_OBJECT_GENERIC)
+            continue;
+        tt_write_format(&text, "%s%" PRId64 " ", shown++ ? ", " : "",
+                        per_snapshot(view, class->count));
+        tt_write_heap_name(&text, view, tt_pool_get(&series->names, row->name));
+        tt_write_text(&text, " (");
+        tt_write_size(&text, per_snapshot(view, class->size), false);
+        tt_write_char(&text, ')');
+    }
+    return tt_written_cell(table, &text);
+}
+
+static void write_with_place(struct tt_output *out, struct tt_table *table,
+                             const struct tt_heap_view *view, uint32_t node)
+{
+    struct tt_cell place = tt_object_cells(table, view, (struct tt_cell){0}, node).location;
+    tt_write_object(out, view, node);
+    if (place.type == TT_CELL_TEXT)
+        tt_write_format(out, " at %.*s", TT_STR_ARGS(place.text));
+}
+
+/* NULL if nothing was written. */
+static const char *written_sentence(struct tt_table *table, struct tt_output *text)
+{
+    struct tt_cell cell = tt_written_cell(table, text);
+    return cell.type == TT_CELL_TEXT
+               ? tt_format_cell(table, "%.*s.", TT_STR_ARGS(cell.text)).text.ptr
+               : NULL;
+}
+
+static const char *describe_contents(struct tt_table *table, const struct tt_heap_view *view,
+                                     const struct tt_leak *leak)
+{
+    struct tt_output text = {TT_TO_MEMORY};
+    struct tt_cell dragged = dragged_cell(table, view, leak);
+    if (dragged.type == TT_CELL_TEXT)
+        tt_write_format(&text, "With them come %.*s", TT_STR_ARGS(dragged.text));
+    if (leak->function && leak->function != leak->node) {
+        tt_write_text(&text,
+                      text.buffer.count ? ", and the function " : "With them comes the function ");
+        write_with_place(&text, table, view, leak->function);
+    }
+    return written_sentence(table, &text);
+}
+
+static struct tt_table describe_leak(const struct tt_heap_view *view, const struct tt_leak *leak)
+{
+    struct tt_table table = tt_path_table(view, leak->path, view->limit ? LEAK_STEPS : SIZE_MAX);
+    struct tt_output text = {TT_TO_MEMORY};
+    tt_write_text(&text, leak->verdict == TT_LEAK ? "Leak: " : "Slowing: ");
+    write_with_place(&text, &table, view, leak->node);
+    if (leak->count)
+        tt_write_format(&text, ", %" PRId64 " more and ",
+                        TT_MAX(per_snapshot(view, leak->count), 1));
+    else
+        tt_write_text(&text, ", one object that grows by at least ");
+    tt_write_size(&text, per_snapshot(view, leak->size), false);
+    tt_write_text(&text, " in each snapshot");
+    table.headline = written_sentence(&table, &text);
+    table.footnote = describe_contents(&table, view, leak);
+    return table;
+}
+
+static struct tt_table list_leaks(const struct tt_heap_view *view, size_t first, size_t end)
+{
+    static const struct tt_column columns[] = {
+        {"verdict", "verdict", TT_COLUMN_TEXT}, {"count_growth", "more", TT_COLUMN_NUMBER},
+        {"growth", "growth", TT_COLUMN_NUMBER}, TT_FRAME_COLUMNS,
+        {"drags_along", NULL, TT_COLUMN_TEXT},  {"path", "held in", TT_COLUMN_LOCATION},
+    };
+    struct tt_table table = {
+        "leaks", first ? "Also, in each snapshot:" : "In each snapshot:", TT_COLUMNS(columns)};
+    for (size_t i = first; i < end; i++) {
+        const struct tt_leak *leak = &view->study->leaks.list.items[i];
+        struct tt_frame_cells root =
+            tt_object_cells(&table, view, tt_object_cell(&table, view, leak->node), leak->node);
+        TT_ADD_ROW(&table, tt_leak_verdict_cell(leak->verdict),
+                   tt_integer_cell(per_snapshot(view, leak->count)),
+                   tt_size_cell(&table, view, per_snapshot(view, leak->size), true),
+                   TT_FRAME_CELLS(root), dragged_cell(&table, view, leak),
+                   tt_path_cell(&table, view, leak->path));
+    }
+    if (end < view->study->leaks.list.count)
+        table.footnote =
+            tt_format_cell(&table, "-n 0 shows %zu more.", view->study->leaks.list.count - end)
+                .text.ptr;
+    return table;
+}
+
+/* People get the first leaks in full, and a line for each of the next. */
+void tt_add_heap_leaks(const struct tt_heap_view *view, tt_tables *tables)
+{
+    const struct tt_leaks *leaks = &view->study->leaks;
+    size_t in_full =
+        view->for_people ? tt_heap_shown(view, count_leaks(leaks, TT_LEAK_SLOWING), LEAK_SHARE) : 0;
+    for (size_t i = 0; i < in_full; i++)
+        tt_heap_add_table(view, tables, describe_leak(view, &leaks->list.items[i]));
+    size_t listed = tt_heap_shown(view, leaks->list.count - in_full, 2);
+    tt_heap_add_table(view, tables, list_leaks(view, in_full, in_full + listed));
+}
