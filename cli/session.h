@@ -11,7 +11,7 @@ struct cli_session {
     struct cli_shared shared;
     tt_texts operands;
     struct tt_error err;
-    bool found_fault;    /* the result is complete, and says that a budget failed */
+    bool found_fault;    /* the result is complete, and says that a budget failed or memory leaks */
     bool program_failed; /* the one that was recorded, or its load */
 
     struct tt_paths paths;

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "testing/reports.h"
+#include "testing/service_heap.h"
 #include "tool.h"
 
 #define SMALL " testdata/small.json"
@@ -258,6 +259,18 @@ START_TEST(comparisons_and_budgets)
 }
 END_TEST
 
+START_TEST(heap_snapshots)
+{
+    static const char *const lines[] = {
+        "heap ~/1.heapsnapshot",
+        "heap --name Session --format json ~/1.heapsnapshot",
+        "heap --ignore Item ~/1.heapsnapshot ~/2.heapsnapshot ~/3.heapsnapshot",
+    };
+    tt_test_write_service_heaps((struct tt_test_service){TT_TEST_LISTENERS, 1}, 3);
+    fail_each_allocation(lines, TT_COUNT(lines), "");
+}
+END_TEST
+
 START_TEST(standard_output_and_help)
 {
     static const char *const lines[] = {
@@ -284,5 +297,5 @@ END_TEST
 
 TT_RUN_TESTS(every_view_of_events, every_view_of_a_profile, views_of_spans, views_of_workerd,
              views_of_a_page, txt_with_runs_and_long_track_names, every_format_and_option,
-             every_reader_and_encoding, symbols, comparisons_and_budgets, standard_output_and_help,
-             several_threads)
+             every_reader_and_encoding, symbols, comparisons_and_budgets, heap_snapshots,
+             standard_output_and_help, several_threads)
