@@ -23,4 +23,11 @@ static inline void tt_bits_add(uint64_t *bits, size_t number)
     bits[number / 64] |= UINT64_C(1) << number % 64;
 }
 
+/* Runs the next statement, which must not `break`, for each `number` of a set, in order. */
+#define TT_FOR_BITS(number, bits, count)                                                \
+    for (size_t word_ = 0; word_ <= (count) / 64; word_++)                              \
+        for (uint64_t left_ = (bits)[word_], number;                                    \
+             left_ && ((number) = word_ * 64 + (uint64_t)__builtin_ctzll(left_), true); \
+             left_ &= left_ - 1)
+
 #endif

@@ -129,7 +129,7 @@ static bool sum_retained_sizes(struct tt_heap *heap)
     if (!covered_until)
         return false;
     for (uint32_t i = 0; i < heap->node_count; i++) {
-        uint32_t node = heap->dominator_order[i], class_id = heap->nodes.class_id[node];
+        uint32_t node = tt_heap_node_in_order(heap, i), class_id = heap->nodes.class_id[node];
         if (heap->nodes.self_size[node] && passed >= covered_until[class_id]) {
             heap->classes.items[class_id].retained_size += heap->nodes.retained_size[node];
             covered_until[class_id] = passed + heap->nodes.retained_size[node];

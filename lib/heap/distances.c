@@ -50,6 +50,7 @@ static void search_queue(struct search *search)
     const int32_t *distances = heap->nodes.distance;
     for (size_t next = 0; next < search->count; next++) {
         uint32_t node = search->queue[next];
+        tt_heap_prefetch_edges(heap, search->queue + next, search->count - next);
         for (uint32_t edge = heap->nodes.first_edge[node]; edge < heap->nodes.first_edge[node + 1];
              edge++) {
             uint32_t to = heap->edges.to[edge];

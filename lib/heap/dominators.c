@@ -1,7 +1,8 @@
 /* Dominators by the method of Lengauer and Tarjan, with path halving, in O(m log n). The simpler
  * SEMI-NCA is quadratic on a linked list whose items are also in a map, which real heaps have.
  *
- * A vertex is a node's number in the preorder of a depth-first search, so the root's is 0. */
+ * A vertex is a node's number in the preorder of a depth-first search, so the root's is 0. Nearly
+ * all the time goes into waiting for memory, hence the sets of bits and the prefetching. */
 #include "heap/stages.h"
 
 /* On a dominator that is not known yet: it is the same as that of the vertex in the other bits. */
@@ -10,15 +11,7 @@
 struct vertex {
     uint32_t ancestor; /* at first the parent in the search */
     uint32_t semi;     /* the least semidominator from here to just below `ancestor` */
-    union {
-        uint32_t sources; /* until the vertex is linked: its list in `links` */
-        uint32_t label;   /* afterwards: the vertex that has `semi` */
-    };
-};
-
-/* The source of an edge that leads to an earlier vertex. Link 0 ends a list. */
-struct link {
-    uint32_t source, next;
+    uint32_t label;    /* the vertex that has it */
 };
 
 struct step {
@@ -29,52 +22,48 @@ struct search {
     const struct tt_heap *heap;
     const uint64_t *retaining;
     uint32_t count;
-    uint32_t *vertex_of; /* by node: 1 more than its vertex, or 0 */
-    uint32_t *node_of;
+    uint64_t *visited;
+    uint32_t *vertex_of, *node_of;
     struct vertex *vertices;
-    TT_VECTOR(struct link) links;
     TT_VECTOR(struct step) path;
+
+    /* The edges that were met when their target had been visited, and their sources as vertices. */
+    uint64_t *other_edges;
+    uint32_t *first_source; /* by target node */
+    uint32_t *sources;
 };
 
 static inline struct step add_vertex(struct search *search, uint32_t node, uint32_t parent)
 {
-    uint32_t vertex = search->count++;
-    const uint32_t *edges = &search->heap->nodes.first_edge[node];
-    search->vertex_of[node] = vertex + 1;
-    search->node_of[vertex] = node;
-    search->vertices[vertex] = (struct vertex){.ancestor = parent, .semi = parent};
-    return (struct step){vertex, edges[0], edges[1]};
-}
-
-/* An edge from an earlier vertex bounds the semidominator at once. The others have to wait. */
-static inline bool add_edge(struct search *search, uint32_t source, uint32_t target)
-{
-    struct vertex *vertex = &search->vertices[target];
-    if (source < target) {
-        vertex->semi = TT_MIN(vertex->semi, source);
-    } else if (vertex->semi) {
-        if (!TT_PUSH(&search->links, (struct link){source, vertex->sources}))
-            return false;
-        vertex->sources = (uint32_t)search->links.count - 1;
-    }
-    return true;
+    const uint32_t *first_edge = search->heap->nodes.first_edge;
+    struct step step = {search->count++, first_edge[node], first_edge[node + 1]};
+    tt_bits_add(search->visited, node);
+    search->vertex_of[node] = step.vertex;
+    search->node_of[step.vertex] = node;
+    search->vertices[step.vertex] = (struct vertex){parent, parent, step.vertex};
+    return step;
 }
 
 /* Numbers what is new from `start` on, which becomes a child of the root unless it is the root. */
 static bool search_from(struct search *search, uint32_t start)
 {
-    const uint32_t *targets = search->heap->edges.to;
+    const struct tt_heap *heap = search->heap;
     struct step step = add_vertex(search, start, 0);
     for (;;) {
         while (step.edge < step.end) {
-            uint32_t edge = step.edge++;
+            uint32_t edge = step.edge++, to = heap->edges.to[edge];
             if (!tt_bits_has(search->retaining, edge))
                 continue;
-            uint32_t known = search->vertex_of[targets[edge]];
-            if (known ? !add_edge(search, step.vertex, known - 1) : !TT_PUSH(&search->path, step))
-                return false;
-            if (!known)
-                step = add_vertex(search, targets[edge], step.vertex);
+            if (tt_bits_has(search->visited, to)) {
+                tt_bits_add(search->other_edges, edge);
+                continue;
+            }
+            if (step.edge < step.end) {
+                __builtin_prefetch(&heap->nodes.first_edge[heap->edges.to[step.edge]]);
+                if (!TT_PUSH(&search->path, step))
+                    return false;
+            }
+            step = add_vertex(search, to, step.vertex);
         }
         if (!search->path.count)
             return true;
@@ -90,7 +79,7 @@ static bool adopt_unreached(struct search *search)
     uint64_t *held = tt_bits_new(heap->node_count);
     bool ok = held;
     for (uint32_t node = 0; ok && node < heap->node_count; node++) {
-        if (search->vertex_of[node])
+        if (tt_bits_has(search->visited, node))
             continue;
         for (uint32_t edge = heap->nodes.first_edge[node]; edge < heap->nodes.first_edge[node + 1];
              edge++)
@@ -98,13 +87,37 @@ static bool adopt_unreached(struct search *search)
                 tt_bits_add(held, heap->edges.to[edge]);
     }
     for (uint32_t node = 0; ok && node < heap->node_count; node++)
-        if (!search->vertex_of[node] && !tt_bits_has(held, node))
+        if (!tt_bits_has(search->visited, node) && !tt_bits_has(held, node))
             ok = search_from(search, node);
     for (uint32_t node = 0; ok && node < heap->node_count; node++)
-        if (!search->vertex_of[node])
+        if (!tt_bits_has(search->visited, node))
             add_vertex(search, node, 0);
     free(held);
     return ok;
+}
+
+/* A counting sort of the other edges by their targets. */
+static bool list_sources(struct search *search)
+{
+    const struct tt_heap *heap = search->heap;
+    uint32_t *first = search->first_source =
+        tt_allocate(heap->node_count + (size_t)1, sizeof *first);
+    if (!first)
+        return false;
+    TT_FOR_BITS (edge, search->other_edges, heap->edge_count)
+        first[heap->edges.to[edge]]++;
+    for (uint32_t node = 0; node < heap->node_count; node++)
+        first[node + 1] += first[node];
+    uint32_t *sources = search->sources = tt_allocate(first[heap->node_count], sizeof *sources);
+    if (!sources)
+        return false;
+    uint32_t node = 0;
+    TT_FOR_BITS (edge, search->other_edges, heap->edge_count) {
+        while (heap->nodes.first_edge[node + 1] <= edge)
+            node++;
+        sources[--first[heap->edges.to[edge]]] = search->vertex_of[node];
+    }
+    return true;
 }
 
 /* The record with the least semidominator on the way up from `from`, among the vertices after
@@ -128,12 +141,30 @@ static inline struct vertex evaluate(struct vertex *vertices, uint32_t from, uin
     return least;
 }
 
+static inline uint32_t find_semidominator(struct search *search, uint32_t current)
+{
+    const uint32_t *first = search->first_source, *sources = search->sources;
+    if (current >= TT_HEAP_FAR_AHEAD) {
+        __builtin_prefetch(&first[search->node_of[current - TT_HEAP_FAR_AHEAD]]);
+        __builtin_prefetch(&sources[first[search->node_of[current - TT_HEAP_AHEAD]]]);
+    }
+    uint32_t node = search->node_of[current], semi = search->vertices[current].semi;
+    for (uint32_t i = first[node], end = first[node + 1]; i < end && semi; i++) {
+        if (end - i > TT_HEAP_FAR_AHEAD)
+            __builtin_prefetch(&search->vertices[sources[i + TT_HEAP_FAR_AHEAD]]);
+        uint32_t bound = sources[i] <= current
+                             ? sources[i]
+                             : evaluate(search->vertices, sources[i], current).semi;
+        semi = TT_MIN(semi, bound);
+    }
+    return semi;
+}
+
 /* Fills `dominators`, by vertex, which must be zeroed. A vertex waits in the bucket of its
  * semidominator, a list that runs through `dominators` and starts at that one's own entry. */
 static void find_immediate(struct search *search, uint32_t *dominators)
 {
     struct vertex *vertices = search->vertices;
-    const struct link *links = search->links.items;
     for (uint32_t current = search->count; current--;) {
         for (uint32_t waiting = dominators[current], next; waiting; waiting = next) {
             struct vertex least = evaluate(vertices, waiting, current);
@@ -141,11 +172,7 @@ static void find_immediate(struct search *search, uint32_t *dominators)
             dominators[waiting] = least.semi < current ? least.label | SAME_AS : current;
         }
         struct vertex *vertex = &vertices[current];
-        for (uint32_t link = vertex->sources; link && vertex->semi; link = links[link].next) {
-            uint32_t semi = evaluate(vertices, links[link].source, current).semi;
-            vertex->semi = TT_MIN(vertex->semi, semi);
-        }
-        vertex->label = current;
+        vertex->semi = find_semidominator(search, current);
         if (vertex->semi == vertex->ancestor || !vertex->semi) {
             dominators[current] = vertex->semi;
         } else {
@@ -158,18 +185,18 @@ static void find_immediate(struct search *search, uint32_t *dominators)
             dominators[vertex] = dominators[dominators[vertex] & ~SAME_AS];
 }
 
-/* A dominator comes before all that it dominates, so one pass in each direction will do. */
-static bool build_tree(struct tt_heap *heap, const uint32_t *node_of, const uint32_t *dominators)
+/* A dominator comes before all that it dominates, so one pass in each direction will do.
+ * `places` is scratch room, by vertex. */
+static bool build_tree(struct tt_heap *heap, const uint32_t *node_of, const uint32_t *dominators,
+                       uint32_t *places)
 {
     uint32_t count = heap->node_count;
-    uint32_t *places = tt_allocate(count, sizeof *places);
     int64_t *retained = heap->nodes.retained_size = tt_allocate(count, sizeof *retained);
     heap->nodes.dominator = tt_allocate(count, sizeof *heap->nodes.dominator);
     heap->dominator_order = tt_allocate(count, sizeof *heap->dominator_order);
-    if (!places || !retained || !heap->nodes.dominator || !heap->dominator_order) {
-        free(places);
+    if (!retained || !heap->nodes.dominator || !heap->dominator_order)
         return false;
-    }
+    memset(places, 0, count * sizeof *places);
     memcpy(retained, heap->nodes.self_size, count * sizeof *retained);
     for (uint32_t vertex = count; --vertex;) { /* `places` counts each one's descendants */
         uint32_t node = node_of[vertex], dominator = node_of[dominators[vertex]];
@@ -185,8 +212,21 @@ static bool build_tree(struct tt_heap *heap, const uint32_t *node_of, const uint
         places[vertex] = place + 1;
         heap->dominator_order[place] = node_of[vertex];
     }
-    free(places);
     return true;
+}
+
+static bool search_all(struct search *search)
+{
+    const struct tt_heap *heap = search->heap;
+    search->visited = tt_bits_new(heap->node_count);
+    search->other_edges = tt_bits_new(heap->edge_count);
+    bool ok = search->visited && search->other_edges && search_from(search, TT_HEAP_ROOT) &&
+              (search->count == heap->node_count || adopt_unreached(search)) &&
+              list_sources(search);
+    free(search->visited);
+    free(search->other_edges);
+    free(search->path.items);
+    return ok;
 }
 
 bool tt_heap_find_dominators(struct tt_heap *heap, const uint64_t *retaining)
@@ -198,18 +238,16 @@ bool tt_heap_find_dominators(struct tt_heap *heap, const uint64_t *retaining)
         .node_of = tt_allocate(heap->node_count, sizeof *search.node_of),
         .vertices = tt_allocate(heap->node_count, sizeof *search.vertices),
     };
-    bool ok = search.vertex_of && search.node_of && search.vertices &&
-              TT_EXTEND(&search.links, 1) && search_from(&search, TT_HEAP_ROOT) &&
-              (search.count == heap->node_count || adopt_unreached(&search));
+    bool ok = search.vertex_of && search.node_of && search.vertices && search_all(&search);
     uint32_t *dominators = search.vertex_of; /* which has done its job */
     if (ok) {
         memset(dominators, 0, heap->node_count * sizeof *dominators);
         find_immediate(&search, dominators);
     }
-    free(search.path.items);
-    free(search.links.items);
+    free(search.sources);
     free(search.vertices);
-    ok = ok && build_tree(heap, search.node_of, dominators);
+    ok = ok && build_tree(heap, search.node_of, dominators, search.first_source);
+    free(search.first_source);
     free(search.node_of);
     free(dominators);
     return ok;

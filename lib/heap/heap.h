@@ -166,6 +166,19 @@ static inline bool tt_heap_edge_is_named(const struct tt_heap *heap, uint32_t ed
     return heap->edges.type[edge] != TT_EDGE_ELEMENT && heap->edges.type[edge] != TT_EDGE_HIDDEN;
 }
 
+/* How many steps before its use something is prefetched, and what it takes to find that. */
+enum { TT_HEAP_AHEAD = 12, TT_HEAP_FAR_AHEAD = 2 * TT_HEAP_AHEAD };
+
+/* The node at `place` in the dominator order, for a pass that reads each one's class and sizes. */
+static inline uint32_t tt_heap_node_in_order(const struct tt_heap *heap, uint32_t place)
+{
+    uint32_t soon = heap->dominator_order[TT_MIN(place + TT_HEAP_FAR_AHEAD, heap->node_count - 1)];
+    __builtin_prefetch(&heap->nodes.self_size[soon]);
+    __builtin_prefetch(&heap->nodes.retained_size[soon]);
+    __builtin_prefetch(&heap->nodes.class_id[soon]);
+    return heap->dominator_order[place];
+}
+
 /* The node that `edge` leaves, by binary search. */
 uint32_t tt_heap_edge_source(const struct tt_heap *heap, uint32_t edge);
 

@@ -5,30 +5,33 @@
 static bool mark_program(const struct tt_heap *heap, uint64_t *marks)
 {
     const uint32_t *first_edge = heap->nodes.first_edge;
-    tt_ids pending = {0};
-    bool ok = true;
-    for (uint32_t edge = 0; ok && edge < first_edge[TT_HEAP_ROOT + 1]; edge++) {
+    uint32_t *queue = tt_allocate(heap->node_count, sizeof *queue);
+    size_t count = 0;
+    if (!queue)
+        return false;
+    for (uint32_t edge = 0; edge < first_edge[TT_HEAP_ROOT + 1]; edge++) {
         uint32_t to = heap->edges.to[edge];
-        if (heap->edges.type[edge] == TT_EDGE_SHORTCUT ||
-            (heap->edges.type[edge] == TT_EDGE_ELEMENT &&
-             tt_heap_node_is(heap, to, TT_NODE_SYNTHETIC, "(Document DOM trees)"))) {
+        bool is_global = heap->edges.type[edge] == TT_EDGE_SHORTCUT ||
+                         (heap->edges.type[edge] == TT_EDGE_ELEMENT &&
+                          tt_heap_node_is(heap, to, TT_NODE_SYNTHETIC, "(Document DOM trees)"));
+        if (is_global && !tt_bits_has(marks, to)) {
             tt_bits_add(marks, to);
-            ok = TT_PUSH(&pending, to);
+            queue[count++] = to;
         }
     }
-    while (ok && pending.count) {
-        uint32_t node = pending.items[--pending.count];
-        for (uint32_t edge = first_edge[node], end = first_edge[node + 1]; ok && edge < end;
+    for (size_t next = 0; next < count; next++) {
+        tt_heap_prefetch_edges(heap, queue + next, count - next);
+        for (uint32_t edge = first_edge[queue[next]], end = first_edge[queue[next] + 1]; edge < end;
              edge++) {
             uint32_t to = heap->edges.to[edge];
-            if (tt_bits_has(marks, to) || heap->edges.type[edge] == TT_EDGE_WEAK)
-                continue;
-            tt_bits_add(marks, to);
-            ok = TT_PUSH(&pending, to);
+            if (!tt_bits_has(marks, to) && heap->edges.type[edge] != TT_EDGE_WEAK) {
+                tt_bits_add(marks, to);
+                queue[count++] = to;
+            }
         }
     }
-    free(pending.items);
-    return ok;
+    free(queue);
+    return true;
 }
 
 TT_INLINE bool retains(const struct tt_heap *heap, const struct tt_weak_entries *entries,

@@ -18,7 +18,8 @@ static uint32_t follow(const struct tt_heap *heap, uint32_t node, const char *na
 /* Node's locations have only the script's id, so the way leads through a function of the script. */
 static uint32_t script_of(const struct tt_heap *heap, const struct tt_heap_location *location)
 {
-    if (location->script_node != TT_HEAP_NONE || heap->nodes.type[location->node] != TT_NODE_CLOSURE)
+    if (location->script_node != TT_HEAP_NONE ||
+        heap->nodes.type[location->node] != TT_NODE_CLOSURE)
         return location->script_node;
     return follow(heap, follow(heap, location->node, "shared"), "script,script_or_debug_info");
 }

@@ -56,8 +56,7 @@ static bool have_same_properties(const struct tt_heap *heap, uint32_t a, uint32_
 {
     uint32_t other = next_property(heap, b, heap->nodes.first_edge[b]),
              end = heap->nodes.first_edge[b + 1];
-    FOR_PROPERTIES(edge, heap, a)
-    {
+    FOR_PROPERTIES (edge, heap, a) {
         if (other == end || heap->edges.name[edge] != heap->edges.name[other])
             return false;
         other = next_property(heap, b, other + 1);
@@ -69,8 +68,8 @@ static bool join_group(struct grouping *grouping, uint32_t node, uint32_t *group
 {
     const struct tt_heap *heap = grouping->heap;
     uint64_t hash = 0;
-    FOR_PROPERTIES(edge, heap, node)
-    hash = tt_hash_word(hash, heap->edges.name[edge]);
+    FOR_PROPERTIES (edge, heap, node)
+        hash = tt_hash_word(hash, heap->edges.name[edge]);
     struct tt_probe probe = tt_index_probe(&grouping->index, hash);
     uint32_t id = tt_probe_next(&probe);
     while (id && !have_same_properties(heap, node, grouping->groups.items[id - 1].node))
@@ -123,8 +122,7 @@ static bool propose(const struct tt_heap *heap, uint32_t node, tt_chars *name, u
     name->count = *key_count = 0;
     if (!TT_PUSH(name, '{'))
         return false;
-    FOR_PROPERTIES(edge, heap, node)
-    {
+    FOR_PROPERTIES (edge, heap, node) {
         struct tt_str key = tt_heap_string(heap, heap->edges.name[edge]);
         size_t before = name->count, separator = before > 1 ? strlen(", ") : 0;
         if (tt_str_is(key, "__proto__"))
@@ -149,8 +147,7 @@ static bool keep_shape(struct tt_heap_shapes *shapes, const struct tt_heap *heap
                        const struct proposal *proposal, struct tt_str name)
 {
     struct shape shape = {.first_key = (uint32_t)shapes->keys.count};
-    FOR_PROPERTIES(edge, heap, proposal->node)
-    {
+    FOR_PROPERTIES (edge, heap, proposal->node) {
         struct tt_str text = tt_heap_string(heap, heap->edges.name[edge]);
         uint32_t key;
         if (shape.key_count == proposal->key_count || tt_str_is(text, "__proto__"))
@@ -237,8 +234,7 @@ static const struct shape *best_shape(struct matcher *matcher)
 static bool name_group(struct matcher *matcher, struct tt_heap *heap, struct group *group)
 {
     const struct tt_heap_shapes *shapes = matcher->shapes;
-    FOR_PROPERTIES(edge, heap, group->node)
-    {
+    FOR_PROPERTIES (edge, heap, group->node) {
         struct tt_str text = tt_heap_string(heap, heap->edges.name[edge]);
         uint32_t key = tt_pool_find(&shapes->texts, text);
         if (shapes->list.count && (key || !text.len) && !matcher->has[key]++ &&

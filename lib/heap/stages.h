@@ -23,6 +23,20 @@ static inline bool tt_heap_node_is(const struct tt_heap *heap, uint32_t node,
     return heap->nodes.type[node] == type && tt_str_is(tt_heap_node_name(heap, node), name);
 }
 
+/* For a search that will follow the edges of `count` nodes in turn, and is at the first. */
+TT_INLINE void tt_heap_prefetch_edges(const struct tt_heap *heap, const uint32_t *nodes,
+                                      size_t count)
+{
+    if (count <= TT_HEAP_FAR_AHEAD)
+        return;
+    uint32_t edge = heap->nodes.first_edge[nodes[TT_HEAP_AHEAD]];
+    __builtin_prefetch(&heap->nodes.first_edge[nodes[TT_HEAP_FAR_AHEAD]]);
+    if (edge < heap->edge_count) {
+        __builtin_prefetch(&heap->edges.to[edge]);
+        __builtin_prefetch(&heap->edges.type[edge]);
+    }
+}
+
 bool tt_heap_spread_detachedness(struct tt_heap *heap);
 
 /* Gives the size of each internal array to the object that it belongs to, if there is just one. */

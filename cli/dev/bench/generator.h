@@ -19,7 +19,7 @@ struct kind {
 };
 
 /* The first RECORDED_KINDS imitate real recordings. A row with no name ends the table. */
-enum { RECORDED_KINDS = 5 };
+enum { RECORDED_KINDS = 6 };
 extern const struct kind kinds[];
 
 /* Ends the program if there is none. */
@@ -54,6 +54,7 @@ void write_chrome_perfetto(struct generator *gen, size_t frames);
 void write_chrome_json(struct generator *gen, size_t frames);
 void write_many_nodes(struct generator *gen, size_t nodes);
 void write_many_samples(struct generator *gen, size_t samples);
+void write_heap_snapshot(struct generator *gen, size_t users);
 void write_pprof(struct generator *gen, size_t samples);
 void write_names(struct generator *gen, size_t count);
 void write_tracks(struct generator *gen, size_t count);

@@ -28,14 +28,16 @@ struct folder {
     TT_VECTOR(struct sum) sums; /* by stack */
 };
 
-static uint32_t frame_of_class(struct folder *folder, const struct tt_id_map *scripts, uint32_t class_id)
+static uint32_t frame_of_class(struct folder *folder, const struct tt_id_map *scripts,
+                               uint32_t class_id)
 {
     const struct tt_heap *heap = folder->heap;
     const struct tt_heap_location *location = heap->classes.items[class_id].location;
     struct tt_frame frame = {tt_trace_intern(folder->trace, tt_heap_class_name(heap, class_id)),
                              .type = TT_FRAME_FUNCTION};
     if (location) {
-        frame.url = tt_trace_intern(folder->trace, tt_heap_script_name(heap, scripts, location->script_id));
+        frame.url =
+            tt_trace_intern(folder->trace, tt_heap_script_name(heap, scripts, location->script_id));
         frame.line = location->line + 1;
         frame.column = location->column + 1;
     }
@@ -46,7 +48,8 @@ static bool make_frames(struct folder *folder)
 {
     const struct tt_heap *heap = folder->heap;
     struct tt_id_map scripts = {0};
-    bool ok = tt_heap_find_scripts(heap, &scripts) && TT_EXTEND(&folder->frames, heap->classes.count);
+    bool ok =
+        tt_heap_find_scripts(heap, &scripts) && TT_EXTEND(&folder->frames, heap->classes.count);
     for (uint32_t id = 0; ok && id < heap->classes.count; id++)
         if (heap->classes.items[id].count)
             folder->frames.items[id] = frame_of_class(folder, &scripts, id);
@@ -62,7 +65,9 @@ static bool add_object(struct folder *folder, uint32_t node, int64_t passed)
         folder->holders.count--;
     struct holder above = TT_LAST(&folder->holders);
     uint32_t frame = folder->frames.items[heap->nodes.class_id[node]];
-    uint32_t stack = frame == above.frame ? above.stack : tt_profile_builder_stack(&folder->profile, above.stack, frame);
+    uint32_t stack = frame == above.frame
+                         ? above.stack
+                         : tt_profile_builder_stack(&folder->profile, above.stack, frame);
     if (!TT_EXTEND(&folder->sums, stack + (size_t)1))
         return false;
     folder->sums.items[stack].size += heap->nodes.self_size[node];
@@ -81,7 +86,7 @@ static bool sum_stacks(struct folder *folder)
     bool ok = TT_PUSH(&folder->holders, (struct holder){.until = INT64_MAX});
     int64_t passed = 0;
     for (uint32_t i = 0; ok && i < heap->node_count; i++) {
-        uint32_t node = heap->dominator_order[i];
+        uint32_t node = tt_heap_node_in_order(heap, i);
         ok = !heap->nodes.self_size[node] || add_object(folder, node, passed);
         passed += heap->nodes.self_size[node];
     }
@@ -95,12 +100,14 @@ static void add_samples(struct folder *folder)
     for (uint32_t stack = 1; stack < folder->sums.count; stack++) {
         struct sum sum = folder->sums.items[stack];
         if (sum.count)
-            tt_profile_builder_add(profile, thread, (struct tt_sample){TT_NONE, sum.size, stack, sum.count});
+            tt_profile_builder_add(profile, thread,
+                                   (struct tt_sample){TT_NONE, sum.size, stack, sum.count});
     }
     int64_t extra = folder->heap->total_size - folder->heap->nodes.retained_size[TT_HEAP_ROOT];
     if (!extra)
         return;
-    struct tt_frame frame = {tt_trace_intern(folder->trace, tt_str_of("(extra native bytes)")), .type = TT_FRAME_FUNCTION};
+    struct tt_frame frame = {tt_trace_intern(folder->trace, tt_str_of("(extra native bytes)")),
+                             .type = TT_FRAME_FUNCTION};
     uint32_t stack = tt_profile_builder_stack(profile, 0, tt_trace_frame(folder->trace, frame));
     tt_profile_builder_add(profile, thread, (struct tt_sample){TT_NONE, extra, stack, 0});
 }
