@@ -98,6 +98,15 @@ START_TEST(small_leaks_and_those_without_a_class)
 }
 END_TEST
 
+START_TEST(the_browsers_own_records_are_no_leak)
+{
+    tt_test_write_service_heaps((struct tt_test_service){TT_TEST_DIALOGS, 1}, 3);
+    shell_output(
+        "cd $TMP && for n in 1 2 3; do sed 's/<div>/LargestContentfulPaint/' $n.* >$n; done");
+    tt_assert_holds(heap("1 2 3"), "No leak: ");
+}
+END_TEST
+
 START_TEST(a_leak_fails_unless_its_root_is_ignored)
 {
     tt_test_write_service_heaps((struct tt_test_service){TT_TEST_SESSIONS, 12}, 3);
@@ -218,7 +227,8 @@ END_TEST
 
 TT_RUN_TESTS(a_leak_has_its_root_growth_path_and_place, a_full_cache_is_no_leak,
              growth_that_slows_is_told_apart, small_leaks_and_those_without_a_class,
-             a_leak_fails_unless_its_root_is_ignored, two_snapshots_give_what_was_added_and_removed,
+             the_browsers_own_records_are_no_leak, a_leak_fails_unless_its_root_is_ignored,
+             two_snapshots_give_what_was_added_and_removed,
              different_processes_are_compared_by_class, one_snapshot_shows_where_the_memory_is,
              strings_and_keys_are_printed_only_when_asked,
              paths_are_grouped_and_their_repeats_folded,

@@ -8,6 +8,11 @@
     "Object,Array,Map,Set,WeakMap,WeakSet,WeakRef,Promise,Date,Buffer,*ArrayBuffer,Uint8Array," \
     "global,global *,*[JSGlobal*,* (prototype)*"
 
+/* A browser adds these for each click and request, to buffers that take hundreds to fill. */
+#define BROWSER_RECORDS                                                            \
+    "*Performance*Timing,PerformanceSoftNavigation,*ContentfulPaint,LayoutShift*," \
+    "NavigationHistoryEntry"
+
 static enum tt_object_kind kind_of(const struct tt_heap *heap, uint32_t node)
 {
     struct tt_str name = tt_heap_class_name(heap, heap->nodes.class_id[node]);
@@ -20,6 +25,8 @@ static enum tt_object_kind kind_of(const struct tt_heap *heap, uint32_t node)
         return TT_OBJECT_INTERNAL;
     case TT_NODE_OBJECT:
     case TT_NODE_NATIVE:
+        if (heap->nodes.type[node] == TT_NODE_NATIVE && tt_str_matches(name, BROWSER_RECORDS))
+            return TT_OBJECT_ENGINE;
         if (tt_str_matches(name, INTERNAL_NAMES))
             return TT_OBJECT_INTERNAL;
         if (heap->nodes.type[node] == TT_NODE_NATIVE ? tt_str_matches(name, "<*,Detached *")
@@ -65,43 +72,12 @@ struct tt_str tt_object_name(const struct tt_heap *heap, uint32_t node)
     return name.len ? name : tt_str_of(type == TT_NODE_CLOSURE ? TT_ANONYMOUS_FUNCTION : "(root)");
 }
 
-/* TT_HEAP_NONE if there is no such edge, or no such node. */
-static uint32_t follow(const struct tt_heap *heap, uint32_t node, const char *globs)
-{
-    if (node == TT_HEAP_NONE)
-        return node;
-    for (uint32_t edge = heap->nodes.first_edge[node]; edge < heap->nodes.first_edge[node + 1];
-         edge++)
-        if (heap->edges.type[edge] == TT_EDGE_INTERNAL &&
-            tt_str_matches(tt_heap_string(heap, heap->edges.name[edge]), globs))
-            return heap->edges.to[edge];
-    return TT_HEAP_NONE;
-}
-
-bool tt_heap_scripts_find(const struct tt_heap *heap, struct tt_heap_scripts *scripts)
-{
-    for (size_t i = 0; i < heap->locations.count; i++) {
-        const struct tt_heap_location *location = &heap->locations.items[i];
-        struct tt_key key = {location->script_id};
-        if (heap->nodes.type[location->node] != TT_NODE_CLOSURE || tt_map_get(&scripts->names, key))
-            continue;
-        uint32_t script =
-            follow(heap, follow(heap, location->node, "shared"), "script,script_or_debug_info");
-        uint32_t name = follow(heap, script, "name");
-        if (name != TT_HEAP_NONE && heap->nodes.type[name] == TT_NODE_STRING &&
-            !tt_map_put(&scripts->names, key, heap->nodes.name[name] + 1))
-            return false;
-    }
-    return true;
-}
-
-struct tt_source_place tt_object_place(const struct tt_heap *heap,
-                                       const struct tt_heap_scripts *scripts, uint32_t node)
+struct tt_source_place tt_object_place(const struct tt_heap *heap, const struct tt_id_map *scripts,
+                                       uint32_t node)
 {
     const struct tt_heap_location *location = tt_heap_location_of(heap, node);
-    uint32_t name =
-        location ? tt_map_get(&scripts->names, (struct tt_key){location->script_id}) : 0;
-    return name ? (struct tt_source_place){tt_heap_string(heap, name - 1), location->line + 1,
-                                           location->column + 1}
-                : (struct tt_source_place){0};
+    if (!location)
+        return (struct tt_source_place){0};
+    return (struct tt_source_place){tt_heap_script_name(heap, scripts, location->script_id),
+                                    location->line + 1, location->column + 1};
 }

@@ -36,7 +36,7 @@ struct place {
     uint32_t holder;
     uint32_t top;
     uint32_t specific; /* the first in its run, up to itself, whose class is specific and rises */
-    uint32_t suspect;  /* one more than its index */
+    uint32_t suspect;  /* its index */
     bool is_explained; /* it dominates a leak, or a cache that turns over */
     bool is_root;      /* of a leak */
     bool is_held;      /* by way of such a root */
@@ -47,11 +47,11 @@ struct search {
     const struct tt_program_heap *program;
     const struct tt_heap *heap;
     struct tt_retainers *retainers;
-    const struct tt_heap_scripts *scripts;
+    const struct tt_id_map *scripts;
     struct tt_leaks *leaks;
     bool *rises; /* by row */
     struct place *places;
-    TT_VECTOR(struct suspect) suspects;
+    TT_VECTOR(struct suspect) suspects; /* the first is blank */
     tt_integers root_sizes;
     struct tt_map numbers; /* of several sorts, which the first word of a key tells apart */
 };
@@ -119,7 +119,7 @@ static bool add_top(struct search *search, uint32_t node)
         suspect->top = node;
     suspect->tops++;
     place->top = node;
-    place->suspect = (uint32_t)index + 1;
+    place->suspect = (uint32_t)index;
     key = (struct tt_key){HOLDER, index, place->holder};
     if (tt_map_get(&search->numbers, key))
         return true;
@@ -131,7 +131,7 @@ static bool add_top(struct search *search, uint32_t node)
 static bool add_member(struct search *search, uint32_t node)
 {
     struct place *place = &search->places[node];
-    struct suspect *suspect = &search->suspects.items[place->suspect - 1];
+    struct suspect *suspect = &search->suspects.items[place->suspect];
     int64_t size = search->heap->nodes.self_size[node];
     suspect->size += size;
     if (search->series->history[node].first_seen == search->series->count - 1) {
@@ -289,9 +289,8 @@ static bool measure_leaks(struct search *search)
     for (uint32_t i = 1; ok && i < search->program->program_count; i++) {
         uint32_t node = search->program->order[i];
         struct place *place = &search->places[node];
-        if (!place->suspect)
-            continue;
-        const struct suspect *suspect = &search->suspects.items[place->suspect - 1];
+
+        const struct suspect *suspect = &search->suspects.items[place->suspect];
         if (node == place->top && (suspect->leak || suspect->tops >= LEAST_OBJECTS))
             search->places[place->holder].is_explained = true;
         if (suspect->leak)
@@ -400,7 +399,7 @@ static bool judge_classes(struct search *search, const tt_patterns *ignored)
 }
 
 bool tt_find_leaks(const struct tt_heap_series *series, struct tt_retainers *retainers,
-                   const struct tt_heap_scripts *scripts, const tt_patterns *ignored,
+                   const struct tt_id_map *scripts, const tt_patterns *ignored,
                    struct tt_leaks *leaks)
 {
     const struct tt_heap *heap = series->last->heap;
@@ -413,7 +412,7 @@ bool tt_find_leaks(const struct tt_heap_series *series, struct tt_retainers *ret
                             tt_allocate(series->rows.count, sizeof *search.rises),
                             tt_allocate(heap->node_count, sizeof *search.places)};
     *leaks = (struct tt_leaks){.of_row = tt_allocate(series->rows.count, sizeof *leaks->of_row)};
-    bool ok = search.rises && search.places && leaks->of_row;
+    bool ok = search.rises && search.places && leaks->of_row && TT_EXTEND(&search.suspects, 1);
     for (size_t row = 0; ok && row < series->rows.count; row++)
         search.rises[row] = rises(series, row);
     if (ok)

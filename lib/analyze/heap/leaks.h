@@ -45,7 +45,7 @@ typedef TT_VECTOR(struct tt_pattern *) tt_patterns;
 /* A leak is ignored if a pattern matches the name of its root. False when memory runs out. Release
  * `leaks` even then. */
 bool tt_find_leaks(const struct tt_heap_series *series, struct tt_retainers *retainers,
-                   const struct tt_heap_scripts *scripts, const tt_patterns *ignored,
+                   const struct tt_id_map *scripts, const tt_patterns *ignored,
                    struct tt_leaks *leaks);
 void tt_leaks_release(struct tt_leaks *leaks);
 

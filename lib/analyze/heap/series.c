@@ -77,9 +77,13 @@ static uint32_t *take_census(struct tt_heap_series *series, const struct tt_prog
         census->self_size += class->self_size;
         census->retained_size += class->retained_size;
     }
-    for (uint32_t i = 0; rows && i < program->program_count; i++)
-        tt_series_census(series, rows[heap->nodes.class_id[program->order[i]]])[snapshot]
-            .program_count += heap->nodes.self_size[program->order[i]] > 0;
+    for (uint32_t node = 0; rows && node < heap->node_count; node++) {
+        uint32_t row = rows[heap->nodes.class_id[node]];
+        tt_series_census(series, row)[snapshot].program_count +=
+            program->is_programs[node] && heap->nodes.self_size[node];
+        if (tt_is_program_value(program, node))
+            series->rows.items[row].kind = program->kind[node];
+    }
     series->total_sizes.items[snapshot] = heap->total_size;
     series->program_sizes.items[snapshot] = program->retained_size[TT_HEAP_ROOT];
     return rows;
@@ -205,7 +209,8 @@ static bool merge_rows_by_name(struct tt_heap_series *series)
         size_t known = merged.rows.count;
         ok = find_row(&merged, (struct tt_key){row->name}, &moved_to[i]);
         if (merged.rows.count > known)
-            TT_LAST(&merged.rows).distance = row->distance;
+            TT_LAST(&merged.rows) =
+                (struct tt_series_row){row->name, row->kind, row->distance, .node = TT_HEAP_NONE};
         for (size_t snapshot = 0; ok && snapshot < series->count; snapshot++) {
             struct tt_census *sum = &tt_series_census(&merged, moved_to[i])[snapshot];
             const struct tt_census *part = &tt_series_census(series, i)[snapshot];
@@ -216,7 +221,7 @@ static bool merge_rows_by_name(struct tt_heap_series *series)
     }
     for (size_t i = 0; ok && i < series->last->heap->classes.count; i++)
         series->row_of_class[i] = moved_to[series->row_of_class[i]];
-    if (ok) {
+    if (ok && merged.rows.count) {
         memcpy(series->rows.items, merged.rows.items,
                merged.rows.count * sizeof *merged.rows.items);
         memcpy(series->census.items, merged.census.items,

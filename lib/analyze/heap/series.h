@@ -13,9 +13,10 @@ struct tt_census {
 
 /* A class in all of them. */
 struct tt_series_row {
-    uint32_t name;          /* in the series' `names` */
-    int32_t distance;       /* in the last */
-    int64_t added, removed; /* between the first and the last */
+    uint32_t name;            /* in the series' `names` */
+    enum tt_object_kind kind; /* TT_OBJECT_ENGINE unless it has values of the program */
+    int32_t distance;         /* in the last */
+    int64_t added, removed;   /* between the first and the last */
     int64_t added_size, removed_size;
     uint32_t
         node; /* the member that retains most in the last, if possible a new one; or TT_HEAP_NONE */

@@ -14,7 +14,7 @@ static bool compare(struct tt_heap_study *study, const tt_texts *paths,
 {
     options.shapes_from = study->heap;
     if (!tt_program_heap_init(&study->program, study->heap) ||
-        !tt_heap_scripts_find(study->heap, &study->scripts) ||
+        !tt_heap_find_scripts(study->heap, &study->scripts) ||
         !tt_series_begin(&study->series, &study->program, paths->count))
         return tt_fail_memory(err);
     for (size_t i = 0; i + 1 < paths->count; i++)
@@ -57,7 +57,7 @@ void tt_heap_study_free(struct tt_heap_study *study)
     tt_leaks_release(&study->leaks);
     tt_series_release(&study->series);
     tt_retainers_release(&study->retainers);
-    tt_map_release(&study->scripts.names);
+    tt_id_map_release(&study->scripts);
     tt_program_heap_release(&study->program);
     tt_heap_free(study->heap);
     free(study);

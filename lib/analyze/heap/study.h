@@ -7,7 +7,7 @@
 struct tt_heap_study {
     struct tt_heap *heap; /* the last */
     struct tt_program_heap program;
-    struct tt_heap_scripts scripts;
+    struct tt_id_map scripts;
     struct tt_retainers retainers;
     struct tt_heap_series series;
     bool has_verdict;

@@ -32,8 +32,7 @@ static bool has_changed(const struct tt_heap_series *series, size_t row)
 
 static enum tt_object_kind kind_of(const struct tt_heap_study *study, size_t row)
 {
-    uint32_t node = study->series.rows.items[row].node;
-    return node == TT_HEAP_NONE ? TT_OBJECT_GENERIC : study->program.kind[node];
+    return study->series.rows.items[row].kind;
 }
 
 /* People are spared the engine's classes, and for one snapshot all but the program's own. */

@@ -92,8 +92,7 @@ static struct tt_cell dragged_cell(struct tt_table *table, const struct tt_heap_
         const struct tt_leaked_class *class = &leak->classes.items[i];
         const struct tt_series_row *row = &series->rows.items[class->row];
         if (class->row == tt_series_row_of(series, leak->node) ||
-            !per_snapshot(view, class->count) ||
-            view->study->program.kind[row->node] < TT_OBJECT_GENERIC)
+            !per_snapshot(view, class->count) || row->kind < TT_OBJECT_GENERIC)
             continue;
         tt_write_format(&text, "%s%" PRId64 " ", shown++ ? ", " : "",
                         per_snapshot(view, class->count));
@@ -131,8 +130,7 @@ static const char *describe_contents(struct tt_table *table, const struct tt_hea
     if (dragged.type == TT_CELL_TEXT)
         tt_write_format(&text, "With them come %.*s", TT_STR_ARGS(dragged.text));
     if (leak->function && leak->function != leak->node) {
-        tt_write_text(&text,
-                      text.buffer.count ? ", and the function " : "With them comes the function ");
+        tt_write_text(&text, text.buffer.count ? ", and " : "With them comes ");
         write_with_place(&text, table, view, leak->function);
     }
     return written_sentence(table, &text);

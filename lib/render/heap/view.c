@@ -184,6 +184,8 @@ struct tt_table tt_path_table(const struct tt_heap_view *view, uint32_t path, si
         struct tt_frame_cells cells =
             tt_object_cells(&table, view, tt_object_cell(&table, view, holder->node), holder->node);
         TT_ADD_ROW(&table, reference, cells.name, cells.location);
+        if (view->study->heap->nodes.type[holder->node] == TT_NODE_SYNTHETIC)
+            break;
         if (is_lasting_variable(view, step))
             most_steps = 0;
     }
