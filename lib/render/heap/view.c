@@ -16,12 +16,6 @@ void tt_heap_add_table(const struct tt_heap_view *view, tt_tables *tables, struc
     view->study->retainers.out_of_memory = true;
 }
 
-size_t tt_heap_shown(const struct tt_heap_view *view, size_t count, size_t share)
-{
-    share = view->for_people ? share : 1;
-    return tt_shown_rows(count, view->limit / share + (view->limit % share != 0));
-}
-
 void tt_write_size(struct tt_output *out, int64_t bytes, bool is_change)
 {
     static const char *const units[] = {"B", "kB", "MB", "GB"};

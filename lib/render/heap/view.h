@@ -18,9 +18,12 @@ typedef TT_VECTOR(struct tt_table) tt_tables;
 /* Takes the table over. If memory runs out, the study's retainers note it. */
 void tt_heap_add_table(const struct tt_heap_view *view, tt_tables *tables, struct tt_table table);
 
-/* How many of `count` rows to show in a section that gets one in `share` of the limit on a screen.
- */
-size_t tt_heap_shown(const struct tt_heap_view *view, size_t count, size_t share);
+/* How many of `count` rows to show. On a screen, a section gets one in `share` of the limit. */
+static inline size_t tt_heap_shown(const struct tt_heap_view *view, size_t count, size_t share)
+{
+    share = view->for_people ? share : 1;
+    return tt_shown_rows(count, view->limit / share + (view->limit % share != 0));
+}
 
 /* People get only the start of a long name. */
 void tt_write_heap_name(struct tt_output *out, const struct tt_heap_view *view, struct tt_str name);
