@@ -15,7 +15,7 @@ START_TEST(trees_and_exports_follow_the_dominators)
 {
     tt_assert_holds(shell_output("trace-tool flamegraph " SHOP), "304 bytes");
     tt_assert_holds(shell("trace-tool convert --to folded " SHOP).out, ";Note 200\n");
-    tt_assert_holds(shell_output("trace-tool convert -q --to pprof " SHOP " | trace-tool tree -"),
+    tt_assert_holds(shell_output("trace-tool convert --to pprof " SHOP " | trace-tool tree -"),
                     "304  38.0%");
     tt_assert_holds(shell_output("trace-tool info " SHOP), "heap nodes  17");
 }

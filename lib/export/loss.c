@@ -33,12 +33,14 @@ static const struct {
 struct tt_losses tt_losses_beside_events(const struct tt_selection *selection)
 {
     const struct tt_trace *trace = selection->trace;
-    int64_t metrics = 0;
-    for (size_t i = 0; i < trace->settings.count; i++)
-        metrics +=
-            tt_str_is(tt_trace_text(trace, trace->settings.items[i].name), TT_SETTING_METRIC);
+    int64_t metrics = 0, heap_figures = 0;
+    for (size_t i = 0; i < trace->settings.count; i++) {
+        struct tt_str name = tt_trace_text(trace, trace->settings.items[i].name);
+        metrics += tt_str_is(name, TT_SETTING_METRIC);
+        heap_figures += tt_str_starts_with(name, TT_SETTING_HEAP);
+    }
     return (struct tt_losses){{
-        [TT_LOSS_SETTINGS] = (int64_t)trace->settings.count - metrics,
+        [TT_LOSS_SETTINGS] = (int64_t)trace->settings.count - metrics - heap_figures,
         [TT_LOSS_SAVED_MAPS] = (int64_t)trace->saved_maps.count,
         [TT_LOSS_LINE_HITS] = trace->line_hits.count && selection->filters->by != TT_BY_LINE,
         [TT_LOSS_METRICS] = TT_MAX(metrics - 1, 0),

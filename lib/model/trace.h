@@ -301,6 +301,7 @@ struct tt_setting {
 #define TT_SETTING_CATEGORIES "categories"
 #define TT_SETTING_CPU_THROTTLING "cpuThrottling"
 #define TT_SETTING_METRIC "metric"
+#define TT_SETTING_HEAP "heap " /* starts the names of a heap snapshot's figures */
 #define TT_UNIT_SAMPLES "samples"
 
 enum { TT_MILLION = 1000000 };

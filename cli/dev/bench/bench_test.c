@@ -6,7 +6,7 @@ static const struct {
 } kinds[] = {
     {"workerd", "repaired +240 awaited"}, {"chrome-perfetto", "samples +2600"},
     {"chrome-json", "samples +2100"},     {"many-nodes", "samples +691"},
-    {"many-samples", "samples +16000"},   {"heap-snapshot", "heap nodes +25203"},
+    {"many-samples", "samples +16000"},   {"heap-snapshot", "heap nodes +26203"},
     {"pprof", "samples +40000"},          {"names", "slices +2000"},
     {"tracks", "async tracks +500"},      {"sequences", " 1 +200 .* worker"},
     {"open-async", "async tracks +500"},  {"deep-slices", "slices +200"},

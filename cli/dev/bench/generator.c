@@ -6,7 +6,7 @@ const struct kind kinds[] = {
     {"chrome-json", write_chrome_json, 2180},
     {"many-nodes", write_many_nodes, 690000},
     {"many-samples", write_many_samples, 1600000},
-    {"heap-snapshot", write_heap_snapshot, 250000},
+    {"heap-snapshot", write_heap_snapshot, 260000},
     {"pprof", write_pprof, 4000000},
     {"names", write_names, 100000},
     {"tracks", write_tracks, 50000},

@@ -78,6 +78,7 @@ $(FUZZ_TARGETS:%=fuzz-%): fuzz-%: $(BUILD)/seeds/% $(BUILD)/seeds/%.dict
 # A command that failed on every input would test nothing, so each must also pass a healthy one.
 HEALTHY_trace-events = testdata/small.json
 HEALTHY_perfetto-raw = testdata/fuzz/perfetto/converted.perfetto
+HEALTHY_heapsnapshot = testdata/fuzz/heapsnapshot/shop.heapsnapshot
 HEALTHY_source-map = testdata/fuzz/source-map/plain.map
 HEALTHY_budget = testdata/fuzz/budget/every-key.yaml
 HEALTHY_baseline = testdata/fuzz/baseline/three-runs.json

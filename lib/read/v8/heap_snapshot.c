@@ -124,9 +124,9 @@ static void add_heap(struct tt_builder *builder, const struct tt_heap *heap)
     struct folder folder = {heap, trace, {builder}};
     tt_profile_builder_offer(&folder.profile, tt_str_of("bytes"));
     tt_profile_builder_set_unit(&folder.profile, tt_str_of("bytes"));
-    set_number(trace, "heap bytes", heap->total_size);
-    set_number(trace, "heap nodes", heap->node_count);
-    set_number(trace, "heap edges", heap->edge_count);
+    set_number(trace, TT_SETTING_HEAP "bytes", heap->total_size);
+    set_number(trace, TT_SETTING_HEAP "nodes", heap->node_count);
+    set_number(trace, TT_SETTING_HEAP "edges", heap->edge_count);
     if (tt_trace_allocated(trace, make_frames(&folder) && sum_stacks(&folder)))
         add_samples(&folder);
     tt_profile_builder_end(&folder.profile);
@@ -141,6 +141,8 @@ const char *tt_heap_snapshot_read(struct tt_builder *builder, struct tt_input *i
     struct tt_heap *heap = tt_heap_read(in, &(struct tt_heap_options){0});
     if (!heap)
         return NULL;
+    if (in->cut_short) /* the text is whole, but its checksum is missing */
+        tt_builder_warn_cut(builder, tt_input_offset(in, in->end));
     add_heap(builder, heap);
     tt_heap_free(heap);
     return TT_FORMAT_HEAP_SNAPSHOT;

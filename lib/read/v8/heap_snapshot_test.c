@@ -50,6 +50,13 @@ START_TEST(text_that_is_not_utf8_is_repaired)
 }
 END_TEST
 
+START_TEST(a_missing_checksum_is_damage)
+{
+    struct tt_str packed = tt_test_gzip(tt_test_read(SHOP));
+    tt_assert_reads(((struct tt_str){packed.ptr, packed.len - 4}), "", "cut-short:1");
+}
+END_TEST
+
 START_TEST(each_fault_is_named)
 {
     static const struct {
@@ -96,4 +103,5 @@ END_TEST
 
 TT_RUN_TESTS(stacks_are_the_classes_of_dominators,
              a_chain_is_folded_and_each_class_stays_above_what_it_retains,
-             text_that_is_not_utf8_is_repaired, each_fault_is_named, survives_corrupt_input)
+             text_that_is_not_utf8_is_repaired, a_missing_checksum_is_damage, each_fault_is_named,
+             survives_corrupt_input)
