@@ -154,34 +154,33 @@ static int64_t shorten_before_waits(const struct tt_trace *trace, const tt_sampl
     return stalled;
 }
 
-/* V8 takes an extra sample whenever it deoptimizes code. Among the timer's samples that only splits
- * an interval, but before a wait it would add one. So a stack with extra samples gets no more than
- * its other samples stand for, unless the difference is small. */
-static void discount_extra_samples(struct tt_trace *trace, const struct tt_thread *thread,
-                                   const tt_samples *samples, int64_t interval)
+void tt_drop_extra_samples(struct tt_trace *trace, const struct tt_thread *profile,
+                           tt_samples *samples)
 {
-    if (!thread->extra_samples.count)
+    struct tally {
+        int64_t extra, count, owed;
+    } *tallies = tt_allocate(trace->stacks.count, sizeof *tallies);
+    if (!tt_trace_allocated(trace, tallies != NULL))
         return;
-    struct sum {
-        int64_t extra, count, dur;
-    } *sums = tt_allocate(trace->stacks.count, sizeof *sums);
-    if (!tt_trace_allocated(trace, sums != NULL))
-        return;
-    for (size_t i = 0; i < thread->extra_samples.count; i++)
-        sums[thread->extra_samples.items[i].stack].extra = thread->extra_samples.items[i].count;
+    for (size_t i = 0; i < profile->extra_samples.count; i++)
+        tallies[profile->extra_samples.items[i].stack].extra =
+            profile->extra_samples.items[i].count;
+    for (size_t i = 0; i < samples->count; i++)
+        tallies[samples->items[i].stack].count++;
+    size_t kept = 0;
     for (size_t i = 0; i < samples->count; i++) {
-        struct sum *sum = &sums[samples->items[i].stack];
-        sum->count++;
-        sum->dur += samples->items[i].dur;
+        struct tally *tally = &tallies[samples->items[i].stack];
+        tally->owed += tally->extra;
+        if (kept && tally->owed >= tally->count) {
+            tally->owed -= tally->count;
+            samples->items[kept - 1].dur =
+                tt_add(samples->items[kept - 1].dur, samples->items[i].dur);
+        } else {
+            samples->items[kept++] = samples->items[i];
+        }
     }
-    for (size_t i = 0; i < samples->count; i++) {
-        struct tt_sample *sample = &samples->items[i];
-        struct sum sum = sums[sample->stack];
-        int64_t due = TT_MAX(sum.count - sum.extra, 0) * interval;
-        if (sum.extra && sum.dur > due + due / 4 + interval)
-            sample->dur = tt_portion(sample->dur, due, sum.dur);
-    }
-    free(sums);
+    samples->count = kept;
+    free(tallies);
 }
 
 static int64_t busy_time(const struct tt_trace *trace, const tt_samples *samples)
@@ -243,15 +242,18 @@ void tt_shorten_samples_before_gaps(struct tt_trace *trace, const tt_samples *sa
 static void mark_gaps(struct tt_trace *trace, struct tt_thread *thread)
 {
     tt_samples shortened = {0};
-    int64_t interval = find_interval(&thread->samples);
-    if (!tt_trace_allocated(
-            trace, interval && TT_APPEND(&shortened, thread->samples.items, thread->samples.count)))
+    if (!tt_trace_allocated(trace,
+                            TT_APPEND(&shortened, thread->samples.items, thread->samples.count)))
         return;
+    tt_drop_extra_samples(trace, thread, &shortened);
+    int64_t interval = find_interval(&shortened);
+    if (!tt_trace_allocated(trace, interval)) {
+        free(shortened.items);
+        return;
+    }
     int64_t stalled = shorten_before_waits(trace, &shortened, interval,
                                            find_longest_stall(trace, &shortened, interval));
     bool is_starved = stalled > busy_time(trace, &shortened) / 5;
-    if (!is_starved) /* or else a count of samples says little about time */
-        discount_extra_samples(trace, thread, &shortened, interval);
 
     int64_t recorded = busy_time(trace, &thread->samples);
     if (recorded - busy_time(trace, &shortened) > recorded / 100 * SMALLEST_CHANGE_PERCENT) {

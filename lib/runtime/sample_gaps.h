@@ -9,7 +9,13 @@
  * of, fills the gaps with the idle frame "(unsampled)", and warns. For a classified trace. */
 void tt_mark_sample_gaps(struct tt_trace *trace);
 
-/* Only the first of those steps, for the samples of one profile, which must have some. */
+/* V8 takes an extra sample whenever it deoptimizes code, which a function can do on every call.
+ * Each would give that function the time of what runs next. `profile` says only how many a stack
+ * has, so that many are dropped from `samples` at even steps. The first sample always stays. */
+void tt_drop_extra_samples(struct tt_trace *trace, const struct tt_thread *profile,
+                           tt_samples *samples);
+
+/* Only shortens them, for the samples of one profile, which must have some. */
 void tt_shorten_samples_before_gaps(struct tt_trace *trace, const tt_samples *samples);
 
 /* The middle of the largest group of nearly equal times, which are in order; 0 if there are none.

@@ -114,6 +114,15 @@ START_TEST(samples_of_deoptimizations_add_no_time)
 }
 END_TEST
 
+/* Ten samples in each interval, of which one is the timer's. */
+START_TEST(a_loop_of_deoptimizations_is_not_taken_for_the_interval)
+{
+    const char *call = "f50 f50 f50 f50 f50 f50 f50 f50 f50 f50 g500 g500 g20000";
+    ck_assert_str_eq(outcome_of(tt_test_load(workerd_profile(call, 4, 4))),
+                     "(unsampled) 78000/78000, f 2000/2000, g 6000/6000; unsampled-time:1");
+}
+END_TEST
+
 START_TEST(worker_that_never_waits_is_left_alone)
 {
     assert_steps("i9000 f100 f100 f100 g100 g100", 1, "(idle) 9000/9000, f 300/300, g 200/200; ");
@@ -160,6 +169,7 @@ TT_RUN_TESTS(sample_before_a_wait_lasts_one_interval, length_of_the_waits_change
              interval_is_the_default_where_no_samples_follow_one_another,
              long_interval_is_believed_if_most_steps_have_it, stalls_within_calls_count_as_running,
              gap_far_longer_than_the_stalls_is_a_wait, samples_of_deoptimizations_add_no_time,
+             a_loop_of_deoptimizations_is_not_taken_for_the_interval,
              worker_that_never_waits_is_left_alone,
              as_recorded_charges_the_wait_to_the_last_function,
              profiles_of_other_producers_keep_their_gaps,

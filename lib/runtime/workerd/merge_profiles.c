@@ -136,35 +136,6 @@ static void restore_stacks(const struct host *host, int64_t offset, struct tt_th
     }
 }
 
-/* V8 takes an extra sample whenever it deoptimizes code, which a function can do on every call.
- * Each would give that function the time of what runs next. The profile says only how many a stack
- * has, so that many are dropped at even steps. */
-static void drop_extra_samples(struct tt_trace *trace, struct tt_thread *profile)
-{
-    struct tally {
-        int64_t extra, count, owed;
-    } *tallies = tt_allocate(trace->stacks.count, sizeof *tallies);
-    if (!tt_trace_allocated(trace, tallies != NULL))
-        return;
-    tt_samples *samples = &profile->samples;
-    for (size_t i = 0; i < profile->extra_samples.count; i++)
-        tallies[profile->extra_samples.items[i].stack].extra =
-            profile->extra_samples.items[i].count;
-    for (size_t i = 0; i < samples->count; i++)
-        tallies[samples->items[i].stack].count++;
-    size_t kept = 0;
-    for (size_t i = 0; i < samples->count; i++) {
-        struct tally *tally = &tallies[samples->items[i].stack];
-        tally->owed += tally->extra;
-        if (tally->owed >= tally->count)
-            tally->owed -= tally->count;
-        else
-            samples->items[kept++] = samples->items[i];
-    }
-    samples->count = kept;
-    free(tallies);
-}
-
 /* A sample lasts until the next one in its turn or the turn's end, and the first of a turn reaches
  * back to its start. */
 static void cut_to_turns(const struct host *host, uint32_t worker, tt_samples *samples)
@@ -210,8 +181,8 @@ static void merge(struct tt_trace *trace, const struct host *host, struct tt_thr
     for (size_t i = 0; i < profile->samples.count; i++)
         profile->samples.items[i].ts =
             tt_add(profile->samples.items[i].ts, thread->monotonic_offset);
+    tt_drop_extra_samples(trace, profile, &profile->samples);
     if (host->turns.count) {
-        drop_extra_samples(trace, profile);
         cut_to_turns(host, fit.worker, &profile->samples);
         if ((fit.all - fit.in_its_turns) * 100 > fit.all * MOST_PERCENT_LEFT_OUT + 100)
             tt_warn(&trace->warnings, TT_WARN_OUTSIDE_TURNS, fit.all - fit.in_its_turns, "%s",
