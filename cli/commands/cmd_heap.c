@@ -78,6 +78,20 @@ static bool matters_more(const struct tt_heap_study *a, const struct tt_heap_stu
     return x != y ? x > y : a->heap->total_size > b->heap->total_size;
 }
 
+/* Nothing grows between a snapshot and its copy, so any leak would pass. A recording has no copies,
+ * though it may have an idle process. */
+static bool check_copies(struct job *job, const struct tt_snapshot_files *files,
+                         const struct tt_heap_study *study)
+{
+    size_t copy = study->series.repeated;
+    if (!copy || !study->has_verdict ||
+        (files->first->recording && files->first->directory && job->session->operands.count == 1))
+        return true;
+    return tt_fail(&job->session->err, TT_ERROR_USAGE,
+                   "%s and %s are the same snapshot, which would hide a leak; name each only once",
+                   files->paths.items[copy - 1], files->paths.items[copy]);
+}
+
 static bool study_list(struct job *job, const struct tt_snapshot_files *files)
 {
     struct cli_session *session = job->session;
@@ -89,8 +103,10 @@ static bool study_list(struct job *job, const struct tt_snapshot_files *files)
     struct tt_heap_study *study =
         tt_heap_study_new(&files->paths, how, &job->ignored, &session->err);
     cli_progress_end(&progress);
-    if (!study)
+    if (!study || !check_copies(job, files, study)) {
+        tt_heap_study_free(study);
         return false;
+    }
     const char *subject = subject_of(job, files->first);
     if (job->lists.count > 1)
         TT_ADD_ROW(&job->heaps,

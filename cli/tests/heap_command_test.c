@@ -134,6 +134,23 @@ START_TEST(two_snapshots_give_what_was_added_and_removed)
 }
 END_TEST
 
+START_TEST(a_snapshot_that_is_given_twice_hides_no_leak)
+{
+    tt_test_write_service_heaps((struct tt_test_service){TT_TEST_SESSIONS, 12}, 3);
+    tt_assert_holds(shell_failure(2, "cd $TMP && trace-tool heap [123].* 3.*"),
+                    "3.heapsnapshot and 3.heapsnapshot are the same snapshot");
+    tt_assert_lacks(heap("3.* 3.*"), "Session");
+    tt_assert_holds(shell_failure(2, "cd $TMP && gzip -k 1.* && trace-tool heap ."),
+                    "1.heapsnapshot.gz are the same snapshot");
+    tt_test_write("recording.json", tt_test_json("{'version':1,'files':["
+                                                 "{'path':'1.heapsnapshot','type':'heap-snapshot'},"
+                                                 "{'path':'b','type':'heap-snapshot'},"
+                                                 "{'path':'c','type':'heap-snapshot'}]}"));
+    shell_output("cd $TMP && cp 1.heapsnapshot b && cp b c");
+    tt_assert_holds(heap("."), "No leak: "); /* the process was idle */
+}
+END_TEST
+
 START_TEST(different_processes_are_compared_by_class)
 {
     tt_test_write_service_heaps((struct tt_test_service){TT_TEST_SESSIONS, 2}, 3);
@@ -175,6 +192,20 @@ START_TEST(strings_and_keys_are_printed_only_when_asked)
     tt_assert_holds(heap("--strings 3.*"), "(string) \"secret\"");
     ck_assert_str_eq(values("--name Session 1.*", "paths", "Session", "count path"),
                      "[12,'" CACHE " > [key]: Session']");
+}
+END_TEST
+
+START_TEST(a_token_is_a_key_even_if_it_could_be_an_identifier)
+{
+    tt_test_write(
+        "1.heapsnapshot",
+        TT_TEST_SNAPSHOT({"synthetic", "", 0, "shortcut:global>1"},
+                         {"object", "global", 16,
+                          "property:a3f09c71d2>2|property:e54b8d206f>3|property:sha256>4"},
+                         {"object", "Session", 40}, {"object", "Session", 40},
+                         {"object", "Session", 40}));
+    ck_assert_str_eq(values("--name Session 1.*", "paths", "Session", "count path"),
+                     "[2,'global > [key]: Session',1,'global > .sha256: Session']");
 }
 END_TEST
 
@@ -229,8 +260,10 @@ TT_RUN_TESTS(a_leak_has_its_root_growth_path_and_place, a_full_cache_is_no_leak,
              growth_that_slows_is_told_apart, small_leaks_and_those_without_a_class,
              the_browsers_own_records_are_no_leak, a_leak_fails_unless_its_root_is_ignored,
              two_snapshots_give_what_was_added_and_removed,
+             a_snapshot_that_is_given_twice_hides_no_leak,
              different_processes_are_compared_by_class, one_snapshot_shows_where_the_memory_is,
              strings_and_keys_are_printed_only_when_asked,
+             a_token_is_a_key_even_if_it_could_be_an_identifier,
              paths_are_grouped_and_their_repeats_folded,
              a_directory_is_read_in_the_order_of_its_numbers,
              each_heap_of_a_recording_gets_a_verdict)

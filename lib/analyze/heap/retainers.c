@@ -8,6 +8,7 @@ enum {
     LONGEST_PERIOD = 4,
     LONGEST_PROPERTY = 40,
     MOST_PROPERTIES = 100, /* a plain object with more is a dictionary */
+    MOST_DIGITS = 4,       /* a name with more is an id or a token */
 };
 
 static bool is_identifier(struct tt_str name)
@@ -20,12 +21,21 @@ static bool is_identifier(struct tt_str name)
     return name.len && name.len <= LONGEST_PROPERTY;
 }
 
+static size_t count_digits(struct tt_str name)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < name.len; i++)
+        count += isdigit((unsigned char)name.ptr[i]) != 0;
+    return count;
+}
+
 static bool is_key(const struct tt_heap *heap, uint32_t holder, struct tt_str name)
 {
     if (heap->nodes.first_edge[holder + 1] - heap->nodes.first_edge[holder] > MOST_PROPERTIES &&
         tt_str_is(tt_heap_node_name(heap, holder), "Object"))
         return true;
-    return !is_identifier(name) && !tt_str_matches(name, "<symbol*>,get *,set *");
+    return (!is_identifier(name) && !tt_str_matches(name, "<symbol*>,get *,set *")) ||
+           count_digits(name) > MOST_DIGITS;
 }
 
 static enum tt_reference reference_of(const struct tt_heap *heap, uint32_t holder, uint32_t edge)
@@ -101,7 +111,8 @@ static uint32_t extend(struct tt_retainers *retainers, uint32_t before, uint32_t
     const struct tt_program_heap *program = retainers->program;
     const struct tt_heap *heap = program->heap;
     uint32_t holder = program->parent[node], edge = program->edge[node];
-    struct tt_retainer_step step = {before, node, .reference = (uint8_t)reference_of(heap, holder, edge)};
+    struct tt_retainer_step step = {before, node,
+                                    .reference = (uint8_t)reference_of(heap, holder, edge)};
     if (step.reference == TT_REFERENCE_INTERNAL || step.reference >= TT_REFERENCE_PROPERTY)
         step.name = heap->edges.name[edge];
     if (before && program->kind[holder] < TT_OBJECT_GENERIC) {
@@ -112,7 +123,8 @@ static uint32_t extend(struct tt_retainers *retainers, uint32_t before, uint32_t
             step.name = inner.name;
         }
     }
-    return intern(retainers, program->kind[node] < TT_OBJECT_GENERIC ? step : fold(retainers, step));
+    return intern(retainers,
+                  program->kind[node] < TT_OBJECT_GENERIC ? step : fold(retainers, step));
 }
 
 uint32_t tt_retainer_path(struct tt_retainers *retainers, uint32_t node)

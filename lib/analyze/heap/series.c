@@ -1,5 +1,6 @@
 #include "analyze/heap/series.h"
 
+#include "base/hash.h"
 #include "base/sort.h"
 
 /* V8 now and then gives a dead object's id to a new one at its address. Between two processes, far
@@ -180,6 +181,16 @@ static void check_order(struct tt_heap_series *series, const struct tt_heap *hea
     series->newest_id = (uint32_t)newest;
 }
 
+static void check_repeat(struct tt_heap_series *series, const struct tt_heap *heap)
+{
+    uint64_t hash = tt_hash_word(heap->edge_count, (uint64_t)heap->total_size);
+    for (uint32_t node = 0; node < heap->node_count; node++)
+        hash = tt_hash_word(hash, heap->nodes.id[node]);
+    if (series->added_count && hash == series->hash)
+        series->repeated = series->added_count;
+    series->hash = hash;
+}
+
 bool tt_series_add(struct tt_heap_series *series, const struct tt_heap *heap)
 {
     struct earlier earlier = {0};
@@ -190,6 +201,7 @@ bool tt_series_add(struct tt_heap_series *series, const struct tt_heap *heap)
         match_ids(series, &earlier);
         series->is_one_process &= earlier.mismatches * MISMATCHES_ONE_IN < earlier.matches;
         check_order(series, heap);
+        check_repeat(series, heap);
     }
     series->added_count++;
     tt_program_heap_release(&earlier.program);
@@ -247,6 +259,8 @@ static bool is_better_example(const struct tt_heap_series *series, uint32_t node
 
 bool tt_series_end(struct tt_heap_series *series)
 {
+    if (series->count > 1)
+        check_repeat(series, series->last->heap);
     if (!series->is_one_process) {
         free(series->history);
         series->history = NULL;

@@ -38,6 +38,7 @@ struct tt_heap_series {
      * name are one row. */
     bool is_one_process;
     bool is_out_of_order; /* a snapshot was taken after one that follows it */
+    size_t repeated;      /* the index of a snapshot that is the same as the one before, or 0 */
 
     TT_VECTOR(struct tt_series_row) rows;
     TT_VECTOR(struct tt_census) census; /* by row, and then by snapshot */
@@ -49,6 +50,7 @@ struct tt_heap_series {
     struct tt_map row_numbers;
     tt_integers nodes_by_id;
     uint32_t newest_id; /* of the snapshot that was last added */
+    uint64_t hash;      /* likewise */
 };
 
 /* Each is false when memory runs out. Release the series even then. */
