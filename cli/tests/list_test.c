@@ -166,6 +166,27 @@ START_TEST(only_regular_files_of_source_code_are_quoted)
 }
 END_TEST
 
+START_TEST(another_file_is_not_quoted_under_the_name_of_a_script)
+{
+    write_sign_in(tt_test_format("%s\\u0000.js", tt_test_write("notes.txt", tt_str_of(users))));
+    tt_assert_holds(shell_output("trace-tool list -q signIn $TMP/p"), "its source was not found");
+    write_sign_in(NULL);
+    shell_output("ln -s notes.txt $TMP/users.js");
+    tt_assert_holds(shell_output("trace-tool list -q signIn $TMP/p"), "its source was not found");
+    shell_output("cd $TMP && mv notes.txt real.js && ln -sf real.js users.js");
+    tt_assert_holds(shell_output("trace-tool list -q signIn $TMP/p"), "JSON.parse");
+}
+END_TEST
+
+START_TEST(a_name_is_no_command_to_github_actions)
+{
+    WRITE_PROFILE({0, "::error::x", "", 0, 0, 1});
+    ck_assert_str_eq(shell_output("for format in table markdown; do trace-tool list -q error "
+                                  "--format $format $TMP/p | grep -o '^.*error::x'; done"),
+                     "\\::error::x\n\\::error::x\n");
+}
+END_TEST
+
 START_TEST(symbols_offers_the_scripts_of_a_page)
 {
     tt_test_write("users.js", tt_str_of(users));
@@ -234,6 +255,8 @@ TT_RUN_TESTS(a_line_outside_the_function_is_not_known, the_fields_of_a_class_are
              lines_have_their_own_time_and_that_of_their_calls,
              a_call_has_a_line_only_if_the_source_leaves_no_doubt,
              a_file_that_has_changed_is_not_quoted, only_regular_files_of_source_code_are_quoted,
-             symbols_offers_the_scripts_of_a_page, a_recording_holds_its_sources,
-             a_minified_function_is_shown_from_its_map, a_long_line_is_shown_from_the_function_on,
+             another_file_is_not_quoted_under_the_name_of_a_script,
+             a_name_is_no_command_to_github_actions, symbols_offers_the_scripts_of_a_page,
+             a_recording_holds_its_sources, a_minified_function_is_shown_from_its_map,
+             a_long_line_is_shown_from_the_function_on,
              a_ranking_of_lines_does_not_spread_the_time_of_hidden_callees, mistakes_are_explained)

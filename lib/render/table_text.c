@@ -189,6 +189,13 @@ static void write_facts(struct tt_output *out, const struct layout *layout)
     }
 }
 
+/* A title may start with a function's name, and "::" starts a command to GitHub Actions. */
+static void begin_title(struct tt_output *out, const char *title)
+{
+    if (tt_str_starts_with(tt_str_trim(tt_str_of(title)), "::"))
+        tt_write_char(out, '\\');
+}
+
 static bool write_aligned(struct tt_output *out, const struct tt_table *table,
                           struct tt_style style)
 {
@@ -198,6 +205,7 @@ static bool write_aligned(struct tt_output *out, const struct tt_table *table,
     for (size_t column = 0; column < table->column_count; column++)
         layout.widths[column] = is_shown(table, column, style) ? natural_width(table, column) : 0;
     if (table->title) {
+        begin_title(out, table->title);
         tt_write_plain(out, tt_str_of(table->title));
         tt_write_char(out, '\n');
     }
@@ -267,6 +275,7 @@ static void write_markdown(struct tt_output *out, const struct tt_table *table)
     for (size_t column = 0; column < table->column_count; column++)
         shown |= (uint64_t)is_shown(table, column, (struct tt_style){0}) << column;
     if (table->title) {
+        begin_title(out, table->title);
         tt_write_markdown(out, tt_str_of(table->title));
         tt_write_text(out, "\n\n");
     }

@@ -1,5 +1,7 @@
 #include "symbols/source_text.h"
 
+#include <limits.h>
+
 #include "base/utf8.h"
 #include "symbols/code_units.h"
 #include "symbols/source_lines.h"
@@ -10,21 +12,24 @@ struct tt_source_file {
     TT_VECTOR(struct tt_str) lines;
 };
 
-/* A trace may be a stranger's, and must not get a key or a password quoted by naming its file. */
-static bool is_program_text(struct tt_str path, struct tt_str text)
+/* A trace may be a stranger's, and must not get a key or a password quoted by naming its file.
+ * So the name that counts is the file's own, not that of a link to it. */
+static bool is_program_text(const char *path, struct tt_str text)
 {
+    char real_path[PATH_MAX];
     struct tt_str first_line = {0};
     tt_str_split(&text, '\n', &first_line);
-    return tt_str_matches(path, "*.js,*.mjs,*.cjs,*.jsx,*.ts,*.mts,*.cts,*.tsx,*.vue,*.svelte,"
-                                "*.astro,*.html,*.c,*.h,*.cc,*.cpp,*.c++,*.hpp,*.rs,*.go,*.zig") ||
+    return tt_str_matches(tt_str_of(realpath(path, real_path) ? real_path : ""),
+                          "*.js,*.mjs,*.cjs,*.jsx,*.ts,*.mts,*.cts,*.tsx,*.vue,*.svelte,"
+                          "*.astro,*.html,*.c,*.h,*.cc,*.cpp,*.c++,*.hpp,*.rs,*.go,*.zig") ||
            tt_str_matches(first_line, "#!*node*");
 }
 
 static uint32_t read_text(struct tt_trace *trace, uint32_t path, bool is_stored)
 {
-    struct tt_str name = tt_trace_text(trace, path);
+    const char *name = tt_trace_text(trace, path).ptr;
     tt_chars bytes = {0};
-    bool ok = tt_symbols_read(trace, name.ptr, &bytes) &&
+    bool ok = tt_symbols_read(trace, name, &bytes) &&
               (is_stored || is_program_text(name, tt_chars_text(&bytes)));
     uint32_t text = ok ? tt_trace_intern(trace, tt_chars_text(&bytes)) : 0;
     free(bytes.items);
