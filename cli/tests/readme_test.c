@@ -20,6 +20,7 @@ START_TEST(each_command_succeeds)
     shell_output(
         "cp testdata/workerd.perfetto $TMP/trace.perfetto && "
         "cp -R testdata/gate/base $TMP/main-runs && cp -R testdata/gate/base $TMP/branch-runs && "
+        "cp -R testdata/corpus/hapi-heap-grows $TMP/recording && "
         "cp testdata/chrome.json.gz $TMP/trace.json.gz");
     size_t count = 0;
     for (const char *rest = tt_test_read("README.md").ptr, *block;

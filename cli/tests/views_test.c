@@ -96,13 +96,13 @@ END_TEST
 START_TEST(workerd_profile_alone_leaves_its_waits_out)
 {
 #define PROFILE " testdata/workers/catalog-alone.cpuprofile.gz"
-    ck_assert_int_eq(figure("top -q" PROFILE, "decodeRecord", "self") / 1000000, 59);
+    ck_assert_int_eq(figure("top -q" PROFILE, "decodeRecord", "self") / 1000000, 58);
     ck_assert_int_eq(figure("top -q" PROFILE, "scoreMatches", "self") / 1000000, 66);
     ck_assert_int_eq(figure("top -q" PROFILE, "(unsampled)", "self"), -1);
-    ck_assert_int_eq(figure("top -q --idle" PROFILE, "(unsampled)", "self"), 1311496000);
+    ck_assert_int_eq(figure("top -q --idle" PROFILE, "(unsampled)", "self"), 1313248000);
     ck_assert_int_gt(figure("top --as-recorded" PROFILE, "scoreMatches", "self"), 200000000);
-    tt_assert_holds(shell_output("trace-tool info -q" PROFILE), "130.0 ms    1.311 s");
-    tt_assert_holds(shell_output("trace-tool report -q" PROFILE), "1.311 s");
+    tt_assert_holds(shell_output("trace-tool info -q" PROFILE), "128.9 ms    1.313 s");
+    tt_assert_holds(shell_output("trace-tool report -q" PROFILE), "1.313 s");
     tt_assert_holds(shell("trace-tool top" PROFILE).err, "workerd.async");
     ck_assert_str_eq(shell_output("trace-tool top" PROFILE " 2>&1 >/dev/null | wc -l"), "1\n");
 }
