@@ -136,6 +136,8 @@ START_TEST(one_anonymous_function_does_not_hide_behind_another)
     ck_assert_int_eq(check(GROWTH).status, 1);
     ck_assert_int_eq(check("{function: (anonymous), max_growth: {self: 10%}}").status, 0);
     ck_assert_int_eq(check("{function: (anonymous), max: {self: 1s}}").status, 1);
+    ck_assert_int_eq(check("{function: /./, max: {self: 1s}}").status, 1);
+    ck_assert_int_eq(check("{function: /./, max: {self: 1.1s}}").status, 0);
 
     shell_output("trace-tool check -q --summarize $TMP/base -o $TMP/baseline");
     ck_assert_str_eq(rows_of("$TMP/baseline $TMP/new"), rows);

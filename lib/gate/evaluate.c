@@ -65,15 +65,16 @@ static const char *find_problem(const struct tt_check *check, const struct tt_th
     return NULL;
 }
 
-/* The name "(anonymous)" cannot pick out one function, so it means their sum. */
+/* The name "(anonymous)" cannot pick out one function, so it means their sum. A maximum is
+ * always on the sum, which stored budgets rely on, and which bounds each of them too. */
 struct tt_query tt_threshold_query(const struct tt_threshold *threshold)
 {
     const struct tt_rule *rule = threshold->rule;
     bool as_share =
         threshold->is_growth ? rule->compares_shares : threshold->unit == TT_THRESHOLD_FRACTION;
-    return (struct tt_query){
-        rule->view, rule->kind,  threshold->measure,
-        as_share,   rule->names, .sums_anonymous = rule->names && !rule->is_pattern};
+    bool sums_anonymous = !threshold->is_growth || (rule->names && !rule->is_pattern);
+    return (struct tt_query){rule->view, rule->kind,  threshold->measure,
+                             as_share,   rule->names, .sums_anonymous = sums_anonymous};
 }
 
 /* The limits that can fail a build share one alpha, so more rules bring no more false alarms. */
