@@ -29,6 +29,20 @@ START_TEST(version_1_gives_the_verdicts_of_its_traces)
 }
 END_TEST
 
+START_TEST(turns_of_a_worker_are_not_new_to_an_older_baseline)
+{
+    const char *rule = "{slice: /./, max_growth: {count: 10%}, single_run: true}";
+    shell_output("trace-tool check -q --summarize testdata/workerd.perfetto | "
+                 "sed 's/\"(Worker /\"(Other /' >$TMP/new; "
+                 "sed s/anonymous_function/unknown/ $TMP/new >$TMP/old");
+    tt_assert_holds(check(1, rule, "--baseline $TMP/new testdata/workerd.perfetto"),
+                    "(Worker pricing)");
+    tt_assert_holds(check(0, rule, "--baseline $TMP/old testdata/workerd.perfetto 2>&1"),
+                    "Write the baseline file again");
+    tt_assert_lacks(shell("trace-tool diff" VERSION_1 SLOWER).err, "old-baseline");
+}
+END_TEST
+
 START_TEST(budget_of_the_first_release_still_passes)
 {
     tt_assert_holds(shell_output("trace-tool check --budget testdata/gate/budget-v1.yaml" BASE),
@@ -206,7 +220,9 @@ START_TEST(shares_ignore_a_slower_machine)
 }
 END_TEST
 
-TT_RUN_TESTS(version_1_gives_the_verdicts_of_its_traces, budget_of_the_first_release_still_passes,
+TT_RUN_TESTS(version_1_gives_the_verdicts_of_its_traces,
+             turns_of_a_worker_are_not_new_to_an_older_baseline,
+             budget_of_the_first_release_still_passes,
              files_of_the_first_release_get_the_verdicts_that_it_gave,
              baseline_keys_spell_each_filter_as_the_first_release_did,
              one_run_on_each_side_gives_no_verdict, nothing_passes_by_accident,

@@ -181,7 +181,8 @@ static unsigned find_lacks(const json_t *view)
     for (uint32_t kind = 0; kind < TT_ENTITY_KINDS; kind++)
         if (json_object_get(view, tt_entity_kind_name(kind)))
             lacks &= ~tt_entity_kind_needs(kind);
-    return lacks;
+    /* No key announces the rows of Workers, but they came in the same release as these lists. */
+    return lacks & TT_LACKS_ANONYMOUS ? lacks | TT_LACKS_WORKER_ROWS : lacks;
 }
 
 static bool read_view(const struct reader *reader, const json_t *view, uint32_t index,

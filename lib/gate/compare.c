@@ -224,6 +224,7 @@ bool tt_compare(const struct tt_comparison *comparison, tt_changes *changes)
     for (size_t i = 0; ok && i < summary->entities.count; i++) {
         const struct tt_entity *entity = &summary->entities.items[i];
         if (tt_query_covers(summary, &comparison->query, entity) &&
+            !tt_base_cannot_have(summary, comparison->base, entity) &&
             (tt_entity_is_present(entity, comparison->base) ||
              tt_entity_is_present(entity, comparison->new)))
             ok = TT_PUSH(changes, measure_change(comparison, (struct tt_members){&entity, 1},

@@ -152,6 +152,15 @@ static bool is_same_run(const struct tt_summary *summary, uint32_t view, size_t 
            have_same_values(summary, view, a, b);
 }
 
+static bool has_rows_that_base_cannot_have(const struct tt_run_set *runs)
+{
+    const struct tt_summary *summary = &runs->summary;
+    for (size_t i = 0; i < summary->entities.count; i++)
+        if (tt_base_cannot_have(summary, runs->base, &summary->entities.items[i]))
+            return true;
+    return false;
+}
+
 static void warn_of_sides(struct tt_run_set *runs)
 {
     struct tt_summary *summary = &runs->summary;
@@ -162,6 +171,8 @@ static void warn_of_sides(struct tt_run_set *runs)
         tt_note(&summary->warnings, TT_WARN_UNUSED_BASELINE, (int64_t)runs->base.count);
         return;
     }
+    if (has_rows_that_base_cannot_have(runs))
+        tt_note(&summary->warnings, TT_WARN_OLD_BASELINE, (int64_t)runs->base.count);
     for (size_t run = runs->new.first; run < summary->runs.count; run++) {
         size_t base = runs->base.first;
         while (base < runs->new.first && !is_same_run(summary, view, base, run))

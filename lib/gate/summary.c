@@ -1,6 +1,8 @@
 #include "gate/summary.h"
 
 #include "base/sort.h"
+#include "runtime/sample_gaps.h"
+#include "runtime/workerd/workerd.h"
 
 #define HAS(measure) (1U << TT_MEASURE_##measure)
 #define OF_FUNCTIONS (HAS(SELF) | HAS(TOTAL))
@@ -207,6 +209,16 @@ unsigned tt_summary_lacks(const struct tt_summary *summary, uint32_t view, struc
     for (size_t run = runs.first; run < end; run++)
         lacks |= trace->runs.items[run].lacks;
     return lacks;
+}
+
+bool tt_base_cannot_have(const struct tt_summary *summary, struct tt_side base,
+                         const struct tt_entity *entity)
+{
+    struct tt_str name = tt_summary_text(summary, entity->key.name);
+    return (tt_str_starts_with(name, TT_WORKERD_TURN_PREFIX) || tt_str_is(name, TT_WORKERD_TURNS) ||
+            tt_str_is(name, TT_UNSAMPLED)) &&
+           !tt_entity_is_present(entity, base) &&
+           tt_summary_lacks(summary, entity->key.view, base) & TT_LACKS_WORKER_ROWS;
 }
 
 bool tt_summary_has_capped_times(const struct tt_summary *summary)

@@ -82,6 +82,7 @@ enum {
     TT_LACKS_CPU_AFTER = 1 << 1,
     TT_LACKS_ROUTES = 1 << 2,
     TT_LACKS_ANONYMOUS = 1 << 3,
+    TT_LACKS_WORKER_ROWS = 1 << 4, /* those of a Worker's turns and of its unsampled time */
 };
 
 /* Which of those a run must have to have entities of this kind. */
@@ -198,6 +199,10 @@ int64_t tt_summary_total(const struct tt_summary *summary, uint32_t view, size_t
 
 /* What any of the runs lacks under a view. */
 unsigned tt_summary_lacks(const struct tt_summary *summary, uint32_t view, struct tt_side runs);
+
+/* Whether the base is a baseline file that would not have this row even if its runs had it. */
+bool tt_base_cannot_have(const struct tt_summary *summary, struct tt_side base,
+                         const struct tt_entity *entity);
 
 /* Whether any run has capped times. */
 bool tt_summary_has_capped_times(const struct tt_summary *summary);

@@ -146,6 +146,11 @@ static const struct {
     [TT_WARN_SAME_RUNS] = {"same-runs", TT_ADVICE, "run is", "runs are", "on both sides",
                            "A run cannot differ from itself. Check the paths, and that the "
                            "baseline was not written from the new runs."},
+    [TT_WARN_OLD_BASELINE] =
+        {"old-baseline", TT_ADVICE, "base run was", "base runs were",
+         "summarized by a release that measured less of a Worker's time",
+         "Rows that it did not have are left out, and other times may seem to have changed. Write "
+         "the baseline file again with `trace-tool check --summarize`."},
     [TT_WARN_MINUTES] = {"minutes", TT_ADVICE, "time in the budget is", "times in the budget are",
                          "read as minutes", "Write ms for milliseconds, or min for minutes."},
     [TT_WARN_RENAMED] = {"renamed", TT_ADVICE, "function seems", "functions seem",

@@ -195,7 +195,7 @@ static int64_t busy_time(const struct tt_trace *trace, const tt_samples *samples
 static uint32_t add_unsampled_stack(struct tt_trace *trace)
 {
     uint32_t frame =
-        tt_trace_frame(trace, (struct tt_frame){tt_trace_intern(trace, tt_str_of("(unsampled)")),
+        tt_trace_frame(trace, (struct tt_frame){tt_trace_intern(trace, tt_str_of(TT_UNSAMPLED)),
                                                 .type = TT_FRAME_FUNCTION});
     if (!frame)
         return 0;

@@ -5,6 +5,8 @@
 
 #include "model/trace.h"
 
+#define TT_UNSAMPLED "(unsampled)"
+
 /* Shortens the samples of each workerd profile that stands alone to the time that they are evidence
  * of, fills the gaps with the idle frame "(unsampled)", and warns. For a classified trace. */
 void tt_mark_sample_gaps(struct tt_trace *trace);

@@ -36,7 +36,7 @@ const char *tt_workerd_short_name(const struct tt_trace *trace, uint32_t worker)
 
 uint32_t tt_workerd_turn_name(struct tt_trace *trace, uint32_t worker)
 {
-    return tt_trace_intern_format(trace, "(Worker " TT_NAME_PART ")",
+    return tt_trace_intern_format(trace, TT_WORKERD_TURN_PREFIX TT_NAME_PART ")",
                                   worker ? tt_workerd_short_name(trace, worker) : "unknown");
 }
 

@@ -18,8 +18,10 @@
 /* How far apart slices end that belong together, unless the thread is busy in between. */
 enum { TT_WORKERD_SLACK_NS = 5000000 };
 
-/* The category of the slices that we add to the thread, one for each turn. */
+/* The category of the slices that we add to the thread, one for each turn, and how their names
+ * begin. */
 #define TT_WORKERD_TURNS "workerd.turn"
+#define TT_WORKERD_TURN_PREFIX "(Worker "
 
 /* workerd leaves requests, alarms and more open on the thread's track while others run, so pairing
  * by stack mixes them up. This policy moves each to an async track of its own, and puts the turns
