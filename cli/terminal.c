@@ -65,7 +65,7 @@ void cli_print_error(const struct tt_error *err, enum cli_color color)
     tt_write_text(&out, "trace-tool: ");
     tt_write_color(&out, style, TT_RESET);
     if (err->file[0]) {
-        tt_write_plain(&out, tt_str_of(err->file));
+        tt_write_log_text(&out, tt_str_of(err->file));
         tt_write_text(&out, ": ");
     }
     if (err->offset != TT_NO_OFFSET)
@@ -73,7 +73,7 @@ void cli_print_error(const struct tt_error *err, enum cli_color color)
     char separator = err->has_lines ? '\n' : '\0';
     for (struct tt_str rest = tt_str_of(err->message), line;
          tt_str_split(&rest, separator, &line);) {
-        tt_write_plain(&out, line);
+        tt_write_log_text(&out, line);
         tt_write_char(&out, '\n');
     }
     tt_output_flush(&out);
@@ -89,7 +89,7 @@ void cli_print_message(bool is_warning, const char *sentence, enum cli_color col
     tt_write_text(&out, is_warning ? "trace-tool: warning: " : "trace-tool: ");
     if (is_warning)
         tt_write_color(&out, style, TT_RESET);
-    tt_write_plain(&out, tt_str_of(sentence));
+    tt_write_log_text(&out, tt_str_of(sentence));
     tt_write_char(&out, '\n');
     tt_output_flush(&out);
 }
@@ -107,7 +107,7 @@ void cli_print_quoted(struct tt_str text)
     struct tt_output out = begin_message(&buffer);
     for (struct tt_str line; text.len && tt_str_split(&text, '\n', &line);) {
         tt_write_text(&out, "| ");
-        tt_write_plain(&out, line);
+        tt_write_log_text(&out, line);
         tt_write_char(&out, '\n');
     }
     tt_output_flush(&out);

@@ -209,6 +209,20 @@ START_TEST(github_gets_the_worst_ten)
 }
 END_TEST
 
+START_TEST(no_name_is_a_command_to_github)
+{
+    write_side("base", "main;##[error]a 10\n");
+    write_side("new", "main;##[error]b 10\n");
+    write_budget("{function: /b/, max: {self: 1}, level: warn}, "
+                 "{function: /./, max_growth: {self: 10%}}");
+    struct shell_result result = shell(CHECK "--format github --baseline" SIDES);
+    tt_assert_holds(result.out, "##\\[error]b");
+    tt_assert_holds(result.err, "##\\[error]b");
+    tt_assert_lacks(result.out, "##[");
+    tt_assert_lacks(result.err, "##[");
+}
+END_TEST
+
 START_TEST(no_line_begins_with_text_from_a_trace)
 {
     static const char *const commands[] = {
@@ -239,4 +253,4 @@ TT_RUN_TESTS(the_first_line_is_the_verdict, people_see_what_changed_and_programs
              locations_are_relative_to_the_project, anonymous_callers_get_names,
              a_small_anonymous_function_that_is_new_is_no_finding,
              the_benchmark_summary_survives_a_baseline_file, github_gets_the_worst_ten,
-             no_line_begins_with_text_from_a_trace)
+             no_name_is_a_command_to_github, no_line_begins_with_text_from_a_trace)

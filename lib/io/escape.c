@@ -66,6 +66,17 @@ void tt_write_plain(struct tt_output *out, struct tt_str text)
     write_safely(out, text, tt_write);
 }
 
+void tt_write_log_text(struct tt_output *out, struct tt_str text)
+{
+    for (const char *command; (command = tt_str_find(text, "##["));) {
+        size_t before_bracket = (size_t)(command - text.ptr) + strlen("##");
+        tt_write_plain(out, (struct tt_str){text.ptr, before_bracket});
+        tt_write_char(out, '\\');
+        text = tt_str_after(text, before_bracket);
+    }
+    tt_write_plain(out, text);
+}
+
 size_t tt_plain_width(struct tt_str text)
 {
     size_t width = split_ascii(&text).len;

@@ -8,6 +8,10 @@
  * line is escaped, as \n, \x1b or \u202e. The result is valid UTF-8. */
 void tt_write_plain(struct tt_output *out, struct tt_str text);
 
+/* As tt_write_plain(), for the log of a build. GitHub's runner obeys "##[command]" anywhere in a
+ * line, so the bracket gets a backslash. */
+void tt_write_log_text(struct tt_output *out, struct tt_str text);
+
 /* The number of columns that tt_write_plain() uses. */
 size_t tt_plain_width(struct tt_str text);
 

@@ -62,7 +62,7 @@ static void write_percent_encoded(struct tt_output *out, const char *text, const
 {
     while (*text) {
         size_t length = strcspn(text, special);
-        tt_write_plain(out, (struct tt_str){text, length});
+        tt_write_log_text(out, (struct tt_str){text, length});
         text += length;
         if (*text)
             tt_write_format(out, "%%%02X", (unsigned)*text++);
