@@ -159,7 +159,8 @@ static bool suits_heap_snapshot(struct loader *loader)
     loader->has_skipped_snapshot = loader->path->directory && loader->paths->list.count > 1;
     if (loader->has_skipped_snapshot)
         return tt_fail_unsupported(loader->err, name,
-                                   "a heap snapshot, which is read only by itself; name the file");
+                                   "a heap snapshot, which is read only by itself; name this file, "
+                                   "or give its directory to heap");
     if (loader->options->needs.program_run)
         return tt_fail(loader->err, TT_ERROR_USAGE,
                        "%s is a heap snapshot, which holds objects and no events, times or code; "
