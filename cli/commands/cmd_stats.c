@@ -87,7 +87,8 @@ static bool run(struct cli_session *session, const void *own_options)
 {
     const struct stats_options *own = own_options;
     struct tt_needs needs = {.args = own->request.split != NULL,
-                             .attached_counters = own->request.counters, .program_run = true};
+                             .attached_counters = own->request.counters,
+                             .program_run = true};
     struct tt_stats stats = {0};
     bool ok = cli_session_load(session, needs) &&
               tt_stats_measure(&session->selection, own->request, &stats) &&

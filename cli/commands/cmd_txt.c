@@ -76,7 +76,8 @@ static bool run(struct cli_session *session, const void *own)
                              .flows = true,
                              .cpu_time = for_programs,
                              .attached_counters = true,
-                             .stacks = true, .program_run = true};
+                             .stacks = true,
+                             .program_run = true};
     /* Whoever chooses events by name wants to see each of them. */
     bool fold_runs = !for_programs && txt->order == TT_ENTRIES_BY_TIME && !txt->all_events &&
                      !session->shared.filters.name;

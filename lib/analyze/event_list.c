@@ -9,7 +9,7 @@ struct lister {
     bool flows_apart;
     tt_entries *entries;
     const char **run_names; /* by frame, or NULL if no run is to be folded */
-    uint32_t track; /* whose samples are being listed */
+    uint32_t track;         /* whose samples are being listed */
 };
 
 static int64_t key_of(const struct lister *lister, struct tt_interval interval)
@@ -77,8 +77,9 @@ static bool list_sample(void *context, const struct tt_sample *sample)
     struct tt_interval interval = tt_sample_interval(sample);
     const tt_samples *all = tt_track_samples(lister->selection->trace, lister->track);
     return !tt_window_touches(&lister->selection->window, interval) ||
-           TT_PUSH(lister->entries, (struct tt_entry){key_of(lister, interval), lister->track,
-                                                      (uint32_t)(sample - all->items), .is_sample = true});
+           TT_PUSH(lister->entries,
+                   (struct tt_entry){key_of(lister, interval), lister->track,
+                                     (uint32_t)(sample - all->items), .is_sample = true});
 }
 
 /* A sample belongs to whoever owns the slices around it, which only the walk knows. */

@@ -231,13 +231,15 @@ static const char *parse_size(struct tt_str text, struct tt_threshold *threshold
     static const struct {
         const char *suffix;
         double bytes;
-    } units[] = {{"kB", 1e3}, {"KB", 1e3}, {"MB", 1e6}, {"GB", 1e9}, {"KiB", 0x1p10}, {"MiB", 0x1p20}, {"GiB", 0x1p30}, {"B", 1}};
+    } units[] = {{"kB", 1e3},     {"KB", 1e3},     {"MB", 1e6},     {"GB", 1e9},
+                 {"KiB", 0x1p10}, {"MiB", 0x1p20}, {"GiB", 0x1p30}, {"B", 1}};
     size_t unit = 0;
     while (!tt_str_ends_with(text, units[unit].suffix))
         unit++;
     text.len -= strlen(units[unit].suffix);
     double number = 0;
-    bool ok = tt_parse_double(tt_str_trim(text), &number) && number >= 0 && number * units[unit].bytes < 0x1p62;
+    bool ok = tt_parse_double(tt_str_trim(text), &number) && number >= 0 &&
+              number * units[unit].bytes < 0x1p62;
     threshold->unit = TT_THRESHOLD_BYTES;
     threshold->value = round(number * units[unit].bytes);
     return ok ? NULL : "expected a size such as 50MB, in B, kB, MB, GB, KiB, MiB or GiB";

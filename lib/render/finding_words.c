@@ -41,7 +41,8 @@ void tt_write_function(struct tt_output *out, const struct tt_trace *trace, uint
     struct tt_str file = tt_file_name_of(trace, frame);
     tt_write(out, tt_frame_name(trace, frame));
     if (is_anonymous(trace, frame))
-        tt_write_format(out, " at %.*s:%" PRIu32, TT_STR_ARGS(file), trace->frames.items[frame].line);
+        tt_write_format(out, " at %.*s:%" PRIu32, TT_STR_ARGS(file),
+                        trace->frames.items[frame].line);
 }
 
 /* With the punctuation that joins them to their total. */
@@ -78,7 +79,8 @@ static void write_number(struct writer writer, struct tt_str key)
         tt_write_format(writer.out, "%" PRId64,
                         tt_str_is(key, "since") ? finding->interval.start : finding->interval.end);
     else if (tt_str_matches(key, "from,to"))
-        tt_write_memory_size(writer.out, (double)(tt_str_is(key, "from") ? finding->from_bytes : finding->to_bytes));
+        tt_write_memory_size(
+            writer.out, (double)(tt_str_is(key, "from") ? finding->from_bytes : finding->to_bytes));
     else if (tt_str_is(key, "count"))
         tt_write(writer.out, tt_integer_text(finding->count, &digits));
     else if (tt_str_is(key, "share"))

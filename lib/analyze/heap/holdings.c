@@ -65,7 +65,8 @@ void tt_find_members(struct tt_retainers *retainers, const bool *is_wanted,
     for (uint32_t i = heap->node_count; listed && i-- > 1;) {
         uint32_t node = heap->dominator_order[i];
         if (is_wanted[heap->nodes.class_id[node]] && heap->nodes.self_size[node]) {
-            tt_group_object(retainers, groups, node, heap->nodes.retained_size[node] - listed[node]);
+            tt_group_object(retainers, groups, node,
+                            heap->nodes.retained_size[node] - listed[node]);
             listed[node] = heap->nodes.retained_size[node];
         }
         listed[heap->nodes.dominator[node]] += listed[node];
@@ -99,7 +100,8 @@ bool tt_find_duplicate_strings(const struct tt_program_heap *program, tt_duplica
         uint32_t number = tt_map_get(&numbers, key);
         if (number) {
             struct tt_duplicate_string *string = &found->items[number - 1];
-            *string = (struct tt_duplicate_string){string->wasted_size + size, string->count + 1, node};
+            *string =
+                (struct tt_duplicate_string){string->wasted_size + size, string->count + 1, node};
         } else {
             ok = TT_PUSH(found, (struct tt_duplicate_string){0, 1, node}) &&
                  tt_map_put(&numbers, key, (uint32_t)found->count);
