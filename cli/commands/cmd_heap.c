@@ -198,8 +198,9 @@ static bool run(struct cli_session *session, const void *own)
                                                {"file", "last snapshot", TT_COLUMN_LOCATION}};
     struct job job = {session, own,
                       .heaps = {"heaps", "The recording has several heaps:", TT_COLUMNS(columns)}};
-    bool ok = compile_patterns(&job) && repeat_warnings(session) &&
-              tt_list_snapshots(&session->paths, &job.lists, &session->err);
+    bool ok =
+        compile_patterns(&job) && repeat_warnings(session) &&
+        tt_list_snapshots(&session->paths, &session->shared.limits, &job.lists, &session->err);
     for (size_t i = 0; ok && i < job.lists.count; i++)
         ok = study_list(&job, &job.lists.items[i]);
     ok = ok && job.study && check_verdict(&job) && write_result(&job);

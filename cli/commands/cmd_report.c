@@ -175,10 +175,11 @@ static bool report_on_weights(struct cli_session *session, const struct report_o
     return ok;
 }
 
-static bool has_only_snapshots(const struct tt_paths *paths)
+static bool has_only_snapshots(const struct cli_session *session)
 {
+    const struct tt_paths *paths = &session->paths;
     for (size_t i = 0; i < paths->list.count; i++)
-        if (!tt_path_is_snapshot(&paths->list.items[i]))
+        if (!tt_path_is_snapshot(&paths->list.items[i], &session->shared.limits))
             return false;
     return true;
 }
@@ -186,7 +187,7 @@ static bool has_only_snapshots(const struct tt_paths *paths)
 static bool run(struct cli_session *session, const void *own)
 {
     struct tt_needs needs = {.requests = true, .findings = true, .lines = true, .stacks = true};
-    if (has_only_snapshots(&session->paths))
+    if (has_only_snapshots(session))
         return cli_heap.run(session, cli_heap.defaults);
     return cli_session_load(session, needs) &&
            (session->trace->weights.unit ? report_on_weights : report_on_time)(session, own);

@@ -6,7 +6,7 @@
 #include "heap/heap.h"
 #include "io/decode.h"
 
-bool tt_path_is_snapshot(const struct tt_path *path)
+bool tt_path_is_snapshot(const struct tt_path *path, const struct tt_limits *limits)
 {
     enum { HEAD_BYTES = 256 };
     struct stat status;
@@ -16,7 +16,9 @@ bool tt_path_is_snapshot(const struct tt_path *path)
         return false;
     struct tt_input in;
     struct tt_error ignored = {0}; /* reading it in earnest reports that */
-    bool is_open = tt_input_open(&in, path->text, NULL, &ignored) && tt_decode_detected(&in);
+    bool is_open = tt_input_open(&in, path->text, NULL, &ignored);
+    in.guard.limits = *limits;
+    is_open = is_open && tt_decode_detected(&in);
     if (is_open)
         tt_input_need(&in, HEAD_BYTES);
     bool is_snapshot = is_open && tt_heap_sniff(tt_input_unread(&in));
@@ -50,7 +52,8 @@ static bool add_file(tt_snapshot_lists *lists, const struct tt_path *path, bool 
            TT_PUSH(&lists->items[i].paths, path->text);
 }
 
-bool tt_list_snapshots(const struct tt_paths *paths, tt_snapshot_lists *lists, struct tt_error *err)
+bool tt_list_snapshots(const struct tt_paths *paths, const struct tt_limits *limits,
+                       tt_snapshot_lists *lists, struct tt_error *err)
 {
     const struct tt_path *first = paths->list.items, *end = first + paths->list.count;
     bool is_one_directory = first->directory, is_one_recording = first->recording;
@@ -59,7 +62,7 @@ bool tt_list_snapshots(const struct tt_paths *paths, tt_snapshot_lists *lists, s
         is_one_recording &= path->recording == first->recording;
     }
     for (const struct tt_path *path = first; path < end; path++)
-        if ((!path->directory || tt_path_is_snapshot(path)) &&
+        if ((!path->directory || tt_path_is_snapshot(path, limits)) &&
             !add_file(lists, path, is_one_recording))
             return tt_fail_memory(err);
     if (!lists->count)
