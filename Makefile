@@ -74,7 +74,7 @@ PRODUCT_SOURCES = $(filter-out $(TEST_SOURCES) $(SUPPORT_SOURCES) cli/dev/%,$(SO
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 GENERATED = $(patsubst proto/%.proto,$(BUILD)/generated/%.pb-c.c,$(wildcard proto/*.proto))
-EMBEDDED = $(patsubst %,$(BUILD)/generated/%.inc,$(notdir $(SCRIPTS)))
+EMBEDDED = $(patsubst %,$(BUILD)/generated/%.inc,$(notdir $(NODE_SCRIPTS)) page_scripts)
 LIB_OBJECTS = $(call objects,$(filter lib/%,$(PRODUCT_SOURCES))) $(GENERATED:.c=.o)
 CLI_OBJECTS = $(call objects,$(filter cli/%,$(PRODUCT_SOURCES)))
 TESTS = $(filter-out $(if $(IBERTY),,%/demangle_test),$(patsubst %.c,$(BUILD)/%,$(TEST_SOURCES)))
@@ -102,11 +102,19 @@ $(BUILD)/generated/%.pb-c.c: proto/%.proto | libraries
 $(BUILD)/generated/%.o: $(BUILD)/generated/%.c
 	$(SHOWN) $(CC) $(LANGUAGE) $(CPPFLAGS) $(CFLAGS) -c -o $@ $<
 
-# A script's bytes, as the inside of a C array.
-vpath %.js $(sort $(dir $(SCRIPTS)))
+# A script's bytes, as the inside of a C array, since C promises only 4,095 characters in a literal.
+LIST_BYTES = od -An -v -tu1 | sed 's/[0-9][0-9]*/&,/g'
+vpath %.js $(sort $(dir $(NODE_SCRIPTS)))
 $(BUILD)/generated/%.js.inc: %.js
 	@mkdir -p $(@D)
-	$(SHOWN) od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' >$@
+	$(SHOWN) <$< $(LIST_BYTES) >$@
+
+# An array for each script of the pictures, such as dom_js for dom.js, with a NUL at its end.
+$(BUILD)/generated/page_scripts.inc: $(PAGE_SCRIPTS)
+	@mkdir -p $(@D)
+	$(SHOWN) for script in $^; do \
+	    echo "static const unsigned char $$(basename $$script .js)_js[] = {"; \
+	    <$$script $(LIST_BYTES); echo '0};'; done >$@
 
 $(BUILD)/lib/render/svg/page.o $(BUILD)/lib/record/node.o $(BUILD)/lib/record/workerd/runtime.o: \
     $(EMBEDDED)

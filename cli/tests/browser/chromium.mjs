@@ -15,7 +15,7 @@ const FLAGS = [
   "--disable-sync",
   "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
   "--remote-debugging-pipe",
-  "--window-size=1300,900",
+  "--hide-scrollbars",
   ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
 ];
 
@@ -51,6 +51,12 @@ export class Chromium {
     this.#session = target.sessionId;
     await this.send("Page.enable");
     await this.send("Runtime.enable");
+    await this.resize(1024, 800);
+  }
+
+  resize(width, height) {
+    const metrics = { width, height, deviceScaleFactor: 1, mobile: false };
+    return this.send("Emulation.setDeviceMetricsOverride", metrics);
   }
 
   async stop() {

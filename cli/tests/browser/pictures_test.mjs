@@ -46,7 +46,7 @@ const frame = (name) =>
       y: y + 5,
       span: width ? [Math.round(x - 12), Math.round(width + 0.4)] : null,
       label: group.querySelector("text")?.textContent ?? "",
-      isFaded: getComputedStyle(group).opacity < 1,
+      isFaded: group.matches(".dimmed, [fill-opacity]"),
     };
   }, SIZES[name]);
 
@@ -112,11 +112,12 @@ describe("pictures", { timeout: 300_000 }, () => {
     assert.deepEqual([(await frame("parse")).isFaded, (await frame("tiny")).isFaded], [false, true]);
     await browser.press("Enter");
     await browser.press("n");
-    assert.equal(await status(), "3 matches, 70.0% of all, 100.0% of this view");
+    assert.equal(await status(), "match 1 of 3, 70.0% of all, 100.0% of this view");
     await browser.press("n");
     assert.deepEqual(await spanOf("parseInner"), [0, 1000]);
     await browser.press("c");
     assert.equal(await status(), "1 match, 20.0% of all, 0.0% of this view, matching case");
+    await browser.type("c");
     await browser.press("Escape");
     assert.deepEqual([await status(), (await frame("tiny")).isFaded], ["", false]);
     assert.equal((await spanOf("parse"))[1], 500);
@@ -125,7 +126,7 @@ describe("pictures", { timeout: 300_000 }, () => {
   checkBoth("takes a whole name, or half a pattern, as text", async () => {
     await browser.press("f", CTRL);
     await browser.type("parse");
-    assert.equal(await status(), "1 match, 50.0% of all");
+    assert.equal(await status(), "1 match, 50.0% of all, whole name only (1 more as a pattern)");
     await browser.press("Escape");
     await browser.type("/main(");
     assert.equal(await status(), "1 match, 100.0% of all");
@@ -142,7 +143,7 @@ describe("pictures", { timeout: 300_000 }, () => {
     await eventually(async () => /^#from=\d+&to=\d+&search=tiny$/.test(await hash()), true);
     await browser.open(url + (await hash()));
     assert.deepEqual(await spanOf("parse"), [0, 1000]);
-    assert.equal(await status(), "1 match, 1.0% of all, 2.0% of this view");
+    assert.equal(await status(), "1 match, 1.0% of all, 2.0% of this view, whole name only");
     await browser.run(() => (location.hash = "from=nonsense&to=5"));
     await eventually(() => spanOf("parse").then((span) => span[1]), 500);
   });

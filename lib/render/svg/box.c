@@ -3,7 +3,7 @@
 #include "io/escape.h"
 #include "render/units.h"
 
-/* viewer.js draws boxes again after a zoom, with the same sizes. */
+/* frames.js draws boxes again after a zoom, with the same sizes. */
 enum { LABEL_INSET_PX = 3, FEWEST_COLUMNS = 3, FEWEST_MERGED_COLUMNS = 16, LARGEST_FONT_PX = 11 };
 static const double gap_px = 0.5, thinnest_px = 0.5;
 
@@ -46,21 +46,50 @@ void tt_box_begin(const struct tt_page *page, const struct tt_box *box)
 {
     write_integer(page, "<g class=\"frame\" data-at=\"", box->start);
     write_integer(page, " ", box->size);
+    if (box->request)
+        write_integer(page, "\" data-request=\"", box->request);
+    if (box->has_no_label)
+        tt_write_text(page->out, "\" data-label=\"none");
+    if (box->note) {
+        tt_write_text(page->out, "\" data-note=\"");
+        tt_write_xml(page->out, tt_str_of(box->note));
+    }
     tt_write_text(page->out, "\"><title>");
     tt_write_xml(page->out, box->name);
+}
+
+static size_t row_px(const struct tt_page *page, const struct tt_box *box)
+{
+    return box->height_px ? box->height_px : page->look.row_px;
+}
+
+/* The name gives way to the note. A note that does not fit is left out, as half of it misleads. */
+static void write_label_text(struct tt_output *out, const struct tt_box *box, size_t columns)
+{
+    struct tt_str note = tt_str_of(box->note ? box->note : "");
+    size_t note_columns = tt_plain_width(note);
+    if (!note.len || note_columns > columns) {
+        tt_write_fitted_xml(out, box->name, columns);
+        return;
+    }
+    if (columns > note_columns + FEWEST_COLUMNS) {
+        tt_write_fitted_xml(out, box->name, columns - note_columns - 1);
+        tt_write_char(out, ' ');
+    }
+    tt_write_xml(out, note);
 }
 
 static void write_label(const struct tt_page *page, const struct tt_box *box, double x,
                         double width)
 {
     double columns = (width - 2 * LABEL_INSET_PX) / (column_em * (double)font_px(page));
-    if (columns < (box->is_merged ? FEWEST_MERGED_COLUMNS : FEWEST_COLUMNS))
+    if (box->has_no_label || columns < (box->is_merged ? FEWEST_MERGED_COLUMNS : FEWEST_COLUMNS))
         return;
     write_real(page, "<text x=\"", x + LABEL_INSET_PX);
     write_integer(page, "\" y=\"",
-                  (int64_t)(box->y + (page->look.row_px + font_px(page) * 2 / 3) / 2));
+                  (int64_t)(box->y + (row_px(page, box) + font_px(page) * 2 / 3) / 2));
     tt_write_text(page->out, "\">");
-    tt_write_fitted_xml(page->out, box->name, (size_t)columns);
+    write_label_text(page->out, box, (size_t)columns);
     tt_write_text(page->out, "</text>");
 }
 
@@ -71,7 +100,7 @@ void tt_box_end(const struct tt_page *page, const struct tt_box *box)
     write_integer(page, "\" y=\"", (int64_t)box->y);
     write_real(page, "\" width=\"",
                width > 8 * gap_px ? width - gap_px : TT_MAX(width, thinnest_px));
-    write_integer(page, "\" height=\"", (int64_t)page->look.row_px - 1);
+    write_integer(page, "\" height=\"", (int64_t)row_px(page, box) - 1);
     tt_write_text(page->out, "\" fill=\"");
     tt_write_text(page->out, box->fill.text);
     if (box->paleness > 0)

@@ -14,8 +14,12 @@ struct tt_box {
     size_t y;
     struct tt_str name; /* the label, and the first line of the tooltip */
     struct tt_fill fill;
-    bool is_merged;  /* it stands for several frames, so a very short label would mislead */
-    double paleness; /* from 0, for a solid box, towards 1 */
+    bool is_merged;   /* it stands for several frames, so a very short label would mislead */
+    double paleness;  /* from 0, for a solid box, towards 1 */
+    const char *note; /* short, or NULL. It follows the name in the label, and is never cut. */
+    uint32_t request; /* the number of the request that it belongs to, or 0 */
+    size_t height_px; /* of its row, or 0 for the page's usual height */
+    bool has_no_label;
 };
 
 /* Call these before the first box of a page and after the last. */

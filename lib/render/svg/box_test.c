@@ -5,15 +5,24 @@
 #include "testing/testing.h"
 
 /* On a page where a unit is a pixel. A column of a label is 6.71 pixels. */
-static const char *drawn(const char *name, int64_t size)
+static const char *drawn_box(struct tt_box box)
 {
     struct tt_output out = {.descriptor = TT_TO_MEMORY};
     struct tt_page page = {&out, {.width_px = 1024, .row_px = 16}, .whole = 1000};
-    struct tt_box box = {100, size, 50, tt_str_of(name), {"red"}};
     tt_box_begin(&page, &box);
     tt_box_amount(&page, "self", 25, "<apples>");
     tt_box_end(&page, &box);
     return tt_test_keep(&out).ptr;
+}
+
+static const char *drawn(const char *name, int64_t size)
+{
+    return drawn_box((struct tt_box){100, size, 50, tt_str_of(name), {"red"}});
+}
+
+static const char *noted(int64_t size)
+{
+    return drawn_box((struct tt_box){.size = size, .name = tt_str_of("parse"), .note = "<32%"});
 }
 
 START_TEST(box_is_a_group_with_a_title_and_a_rect)
@@ -33,6 +42,29 @@ START_TEST(label_is_cut_to_fit_between_characters)
     tt_assert_holds(drawn("计算价格", 47), ">计算…</text>");
     tt_assert_holds(drawn("a<&>bc", 39), ">a&lt;&amp;…</text>");
     tt_assert_lacks(drawn("parse", 26), "<text");
+}
+END_TEST
+
+START_TEST(name_gives_way_to_the_note)
+{
+    tt_assert_holds(noted(74), "data-note=\"&lt;32%\"><title>parse\n");
+    tt_assert_holds(noted(74), ">parse &lt;32%</text>");
+    tt_assert_holds(noted(60), ">pa… &lt;32%</text>");
+    tt_assert_holds(noted(59), ">&lt;32%</text>");
+    tt_assert_holds(noted(33), ">&lt;32%</text>");
+    tt_assert_holds(noted(32), ">pa…</text>");
+}
+END_TEST
+
+START_TEST(box_can_have_a_request_a_height_and_no_label)
+{
+    struct tt_box box = {.size = 200, .name = tt_str_of("wait"), .request = 7, .height_px = 30};
+    tt_assert_holds(drawn_box(box), "data-at=\"0 200\" data-request=\"7\">");
+    tt_assert_holds(drawn_box(box), "height=\"29\"");
+    tt_assert_holds(drawn_box(box), "y=\"18\">wait</text>");
+    box.has_no_label = true;
+    tt_assert_holds(drawn_box(box), "data-label=\"none\"");
+    tt_assert_lacks(drawn_box(box), "<text");
 }
 END_TEST
 
@@ -76,5 +108,6 @@ START_TEST(labels_are_legible_on_every_fill)
 END_TEST
 
 TT_RUN_TESTS(box_is_a_group_with_a_title_and_a_rect, label_is_cut_to_fit_between_characters,
+             name_gives_way_to_the_note, box_can_have_a_request_a_height_and_no_label,
              name_cannot_add_markup_or_a_line, instant_is_still_visible,
              labels_are_legible_on_every_fill)

@@ -1,5 +1,6 @@
 // A chart zooms and pans freely, and has an axis and plots to keep in step.
-/* global Viewer, add, numberIn, required, set */
+/* global Viewer, add, numberIn, pointAt, required, set */
+/* exported chart */
 
 // The measures of axis.c and axis.h.
 const CLOSEST_TICKS_PX = 90;
@@ -32,12 +33,9 @@ class Chart {
     this.grip = null;
     this.hasDragged = false;
     /** @type {Viewer} */
-    this.viewer = new Viewer(
-      "Click, Ctrl+wheel or w s to zoom · drag or a d to pan",
-      this.keys(),
-      () => this.draw(),
-    );
-    this.pinAxis();
+    this.viewer = new Viewer("Click, Ctrl+wheel or w s to zoom · drag or a d to pan", this.keys());
+    this.viewer.onDraw(() => this.draw());
+    this.viewer.header.attach(this.axis, AXIS_PX);
     this.listen();
   }
 
@@ -52,19 +50,12 @@ class Chart {
     };
   }
 
-  /** Makes the axis part of the header, which stays in sight. */
-  pinAxis() {
-    const paper = required(".paper", this.viewer.header);
-    set(paper, { height: numberIn(paper, "height") + AXIS_PX });
-    this.viewer.header.append(this.axis);
-  }
-
   listen() {
     const { svg } = this.viewer;
     svg.style.userSelect = "none";
     svg.addEventListener("wheel", (event) => this.wheel(event), { passive: false });
     svg.addEventListener("pointerdown", (event) => {
-      const canDrag = event.button === 0 && event.target !== this.viewer.searchBox;
+      const canDrag = event.button === 0 && event.target !== this.viewer.header.searchBox;
       this.grip = canDrag ? { x: this.shareAt(event), view: this.viewer.view } : null;
       this.hasDragged = false;
     });
@@ -76,7 +67,7 @@ class Chart {
   /** From 0 at the left margin to 1 at the right. @param {MouseEvent} event */
   shareAt(event) {
     const { viewer } = this;
-    return (viewer.pointAt(event.clientX, event.clientY).x - viewer.margin) / viewer.width;
+    return (pointAt(event.clientX, event.clientY).x - viewer.margin) / viewer.width;
   }
 
   /** @param {number} factor @param {number} anchor The share of the view that stays put. */
@@ -135,4 +126,4 @@ class Chart {
   }
 }
 
-new Chart().viewer.load();
+const chart = new Chart();

@@ -1,5 +1,5 @@
 // A flamegraph zooms from frame to frame.
-/* global Viewer */
+/* global Viewer, set */
 
 /** The frames that reach beyond the view, the root first. @param {Viewer} viewer */
 function callersOfView({ frames, view }) {
@@ -10,17 +10,17 @@ function callersOfView({ frames, view }) {
 
 function startFlamegraph() {
   const zoomOut = () => viewer.zoom(callersOfView(viewer).pop() ?? viewer.view);
+  /** @type {Frame[]} */
+  let faded = [];
   const fadeCallers = () => {
-    const callers = new Set(callersOfView(viewer));
-    for (const frame of viewer.frames) frame.group.classList.toggle("outer", callers.has(frame));
+    const callers = callersOfView(viewer);
+    for (const frame of faded) frame.group.removeAttribute("fill-opacity");
+    for (const frame of callers) set(frame.group, { "fill-opacity": 0.7 });
+    faded = callers;
   };
   /** @type {Viewer} */
-  const viewer = new Viewer(
-    "Click to zoom · u zoom out",
-    { u: zoomOut, Backspace: zoomOut },
-    fadeCallers,
-  );
-  viewer.load();
+  const viewer = new Viewer("Click to zoom · u zoom out", { u: zoomOut, Backspace: zoomOut });
+  viewer.onDraw(fadeCallers);
 }
 
 startFlamegraph();

@@ -12,27 +12,34 @@ enum { TITLE_COLUMN_PX = 10, TEXT_COLUMN_PX = 7, LEGEND_COLUMN_PX = 6 };
 static const char style_sheet[] =
     "<style>\n"
     ".frame:hover rect { stroke: #1f2328 }\n"
-    ".outer { opacity: .7 }\n"
-    ".unmatched { opacity: .28 }\n"
     "@media (prefers-color-scheme: dark) {\n"
     "  svg { color-scheme: dark }\n"
     "  .paper { fill: #15191f } .ink { fill: #e6edf3 } .faint { fill: #9ba6b2 }\n"
     "  .rule { stroke: #343b45 } .frame:hover rect { stroke: #fff }\n"
+    "  .dimmed rect { fill: #2b323b } .dimmed text { fill: #aab4bf }\n"
     "}\n"
     "</style>\n";
 
-/* The build lists each file's bytes, since C promises only 4,095 characters in a literal. */
-static const unsigned char viewer_js[] = {
-#include "viewer.js.inc"
-};
-static const unsigned char flamegraph_js[] = {
-#include "flamegraph.js.inc"
-};
-static const unsigned char chart_js[] = {
-#include "chart.js.inc"
+enum {
+    FLAMEGRAPH = 1 << TT_SCRIPT_FLAMEGRAPH,
+    CHART = 1 << TT_SCRIPT_CHART,
+    WATERFALL = 1 << TT_SCRIPT_WATERFALL,
+    EVERY = FLAMEGRAPH | CHART | WATERFALL,
 };
 
-#define TEXT_OF(bytes) ((struct tt_str){(const char *)(bytes), sizeof(bytes)})
+#include "page_scripts.inc"
+
+/* In the order in which they run. The build makes an array of each file, such as dom_js of dom.js.
+ */
+static const struct {
+    const unsigned char *text;
+    unsigned pictures;
+} scripts[] = {
+    {dom_js, EVERY},           {frames_js, EVERY},          {search_js, EVERY},
+    {tooltip_js, EVERY},       {url_state_js, EVERY},       {header_js, EVERY},
+    {viewer_js, EVERY},        {flamegraph_js, FLAMEGRAPH}, {chart_js, CHART | WATERFALL},
+    {waterfall_js, WATERFALL},
+};
 
 struct tt_legend tt_legend_of_kinds(enum tt_palette palette, const bool present[TT_KINDS])
 {
@@ -143,8 +150,10 @@ void tt_page_begin(const struct tt_page *page, size_t body_px)
 void tt_page_end(const struct tt_page *page, enum tt_script script)
 {
     tt_write_text(page->out, "<script><![CDATA[\n");
-    tt_write(page->out, TEXT_OF(viewer_js));
-    tt_write(page->out, script == TT_SCRIPT_CHART ? TEXT_OF(chart_js) : TEXT_OF(flamegraph_js));
+    for (size_t i = 0; i < TT_COUNT(scripts); i++) {
+        if (scripts[i].pictures & 1U << script)
+            tt_write_text(page->out, (const char *)scripts[i].text);
+    }
     tt_write_text(page->out, "]]></script>\n</svg>\n");
 }
 

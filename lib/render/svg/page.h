@@ -15,7 +15,7 @@ enum { TT_MARGIN_PX = 12, TT_TEXT_LINE_PX = 20 };
 
 /* The scripts that make pictures interactive, from the .js files beside this one. They are
  * constant, and read what they need of a trace from the picture. */
-enum tt_script { TT_SCRIPT_FLAMEGRAPH, TT_SCRIPT_CHART };
+enum tt_script { TT_SCRIPT_FLAMEGRAPH, TT_SCRIPT_CHART, TT_SCRIPT_WATERFALL };
 
 /* The options that every picture has. */
 struct tt_look {

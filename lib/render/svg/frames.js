@@ -1,0 +1,120 @@
+// Reads the boxes that box.c wrote, and draws them again for a zoom or a search.
+/* global add, columnsOf, fitted, numberIn, required, set, show */
+/* exported drawFrame, isWithin, paintFrame, readFrame */
+
+/**
+ * A stretch of the horizontal axis, in the picture's unit.
+ * @typedef {{from: number, to: number}} Span
+ */
+
+/** @typedef {"plain" | "dimmed" | "match" | "current"} Emphasis */
+
+/**
+ * @typedef {object} Frame
+ * @property {number} from
+ * @property {number} to
+ * @property {string} name Of a merged frame, that of its main part.
+ * @property {string[]} lines The tooltip, starting with the label.
+ * @property {string} note
+ * @property {number} request 0 for none.
+ * @property {number} fewestColumns The room that a label needs.
+ * @property {string} fill
+ * @property {Emphasis} emphasis
+ * @property {SVGElement} group
+ * @property {Element} rect
+ * @property {Element | null} label
+ */
+
+// The measures of box.c.
+const LABEL_INSET_PX = 3;
+const FEWEST_COLUMNS = 3;
+const FEWEST_MERGED_COLUMNS = 16;
+const COLUMN_EM = 0.61;
+const GAP_PX = 0.5;
+const THINNEST_PX = 0.5;
+
+// A dimmed frame is grey, not transparent, so that its label can still be read.
+const DIMMED_FILL = "#e8eaed";
+const DIMMED_INK = "#59636e";
+const MATCH_STROKE = "#c4268c";
+
+/**
+ * Takes the <title> away, or the browser would show it beside our tooltip.
+ * @param {Element} g @returns {Frame}
+ */
+function readFrame(g) {
+  const [from, size] = (g.getAttribute("data-at") ?? "").split(" ").map(Number);
+  const title = required("title", g);
+  title.remove();
+  const lines = (title.textContent ?? "").split("\n");
+  const name = lines[0].replace(/ and \d+ more$/, "");
+  const fewestColumns = name === lines[0] ? FEWEST_COLUMNS : FEWEST_MERGED_COLUMNS;
+  const rect = required("rect", g);
+  return {
+    from,
+    to: from + size,
+    name,
+    lines,
+    note: g.getAttribute("data-note") ?? "",
+    request: numberIn(g, "data-request"),
+    fewestColumns: g.getAttribute("data-label") === "none" ? Infinity : fewestColumns,
+    fill: rect.getAttribute("fill") ?? "",
+    emphasis: "plain",
+    group: /** @type {SVGElement} */ (g),
+    rect,
+    label: g.querySelector("text"),
+  };
+}
+
+/** Whether any of it is in the view. @param {Span} span @param {Span} view */
+function isWithin({ from, to }, view) {
+  return from === to ? from >= view.from && to <= view.to : to > view.from && from < view.to;
+}
+
+/** @param {Frame} frame @param {number} columns */
+function labelText({ lines, note }, columns) {
+  const room = columns - columnsOf(note);
+  if (!note || room < 0) return fitted(lines[0], columns);
+  return room > FEWEST_COLUMNS ? `${fitted(lines[0], room - 1)} ${note}` : note;
+}
+
+/** @param {Frame} frame @param {number} fontPx */
+function addLabel({ group, rect }, fontPx) {
+  const drop = (numberIn(rect, "height") + 1 + Math.floor((fontPx * 2) / 3)) / 2;
+  return add(group, "text", { y: numberIn(rect, "y") + Math.floor(drop) });
+}
+
+/** @param {Frame} frame @param {Viewer} viewer */
+function drawFrame(frame, viewer) {
+  const { view, fontPx } = viewer;
+  const isShown = isWithin(frame, view);
+  show(frame.group, isShown);
+  if (!isShown) return;
+  const x = viewer.xOf(Math.max(frame.from, view.from));
+  const width = viewer.xOf(Math.min(frame.to, view.to)) - x;
+  set(frame.rect, { x, width: width > 8 * GAP_PX ? width - GAP_PX : Math.max(width, THINNEST_PX) });
+
+  const columns = Math.floor((width - 2 * LABEL_INSET_PX) / (COLUMN_EM * fontPx));
+  const hasLabel = columns >= frame.fewestColumns;
+  if (hasLabel) frame.label ??= addLabel(frame, fontPx);
+  if (!frame.label) return;
+  set(frame.label, { x: x + LABEL_INSET_PX });
+  frame.label.textContent = hasLabel ? labelText(frame, columns) : "";
+}
+
+/**
+ * Attributes do the work, as a page may forbid styles. The class serves the dark theme.
+ * @param {Frame} frame @param {Emphasis} emphasis
+ */
+function paintFrame(frame, emphasis) {
+  if (frame.emphasis === emphasis) return;
+  frame.emphasis = emphasis;
+  const isDimmed = emphasis === "dimmed";
+  frame.group.classList.toggle("dimmed", isDimmed);
+  set(frame.group, { fill: isDimmed ? DIMMED_INK : "inherit" });
+  set(frame.rect, {
+    fill: isDimmed ? DIMMED_FILL : frame.fill,
+    stroke: emphasis === "match" || emphasis === "current" ? MATCH_STROKE : "none",
+    "stroke-width": emphasis === "current" ? 3 : 1,
+  });
+}
