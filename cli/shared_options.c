@@ -8,6 +8,11 @@ static const struct cli_option table_options[] = {
     {0},
 };
 
+static const struct cli_option picture_options[] = {
+    {"open", 0, NULL, CLI_FLAG, AT(open), "write the picture to a file, and show it in a browser"},
+    {0},
+};
+
 /* CLI_METRIC sets two members, so it is given the whole struct. */
 #define FILTER(name, argument, type, member, help)                                               \
     {name, 0, argument, CLI_##type, CLI_##type == CLI_METRIC ? AT(filters) : AT(filters.member), \
@@ -39,9 +44,9 @@ static const struct cli_option general_options[] = {
 const struct cli_option *cli_group_options(enum cli_group group)
 {
     static const struct cli_option *const groups[CLI_GROUPS] = {
-        [CLI_GROUP_TABLE] = table_options,     [CLI_GROUP_SELECT] = select_options,
-        [CLI_GROUP_ROWS] = row_options,        [CLI_GROUP_STACKS] = stack_options,
-        [CLI_GROUP_GENERAL] = general_options,
+        [CLI_GROUP_TABLE] = table_options,   [CLI_GROUP_PICTURE] = picture_options,
+        [CLI_GROUP_SELECT] = select_options, [CLI_GROUP_ROWS] = row_options,
+        [CLI_GROUP_STACKS] = stack_options,  [CLI_GROUP_GENERAL] = general_options,
     };
     return groups[group];
 }

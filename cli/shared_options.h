@@ -15,11 +15,12 @@ struct cli_shared {
     enum cli_color color;
     struct tt_limits limits;
     size_t jobs; /* 0 means one for each processor */
-    bool as_recorded, strict, quiet, help;
+    bool as_recorded, strict, quiet, help, open;
 };
 
 enum cli_group {
     CLI_GROUP_TABLE,   /* --format, for a command whose result is tables */
+    CLI_GROUP_PICTURE, /* --open, for a command whose result is a picture */
     CLI_GROUP_SELECT,  /* which events count */
     CLI_GROUP_ROWS,    /* what a row is, and what it measures */
     CLI_GROUP_STACKS,  /* which frames make up a stack */

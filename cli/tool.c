@@ -4,6 +4,7 @@
 
 #include "command.h"
 #include "completions.h"
+#include "picture_file.h"
 #include "record/workerd/stand_in.h"
 #include "terminal.h"
 
@@ -54,20 +55,31 @@ static bool bind_options(const struct cli_command *command, char *own, struct cl
     return true;
 }
 
+static bool begin(const struct cli_command *command, struct cli_session *session,
+                  struct cli_picture_file *picture)
+{
+    return (!cli_command_takes(command, CLI_GROUP_PICTURE) ||
+            cli_picture_file_choose(picture, session, command->name)) &&
+           (command->begins_itself || cli_session_begin(session));
+}
+
 static void run_command(const struct cli_command *command, char *const *argv,
                         struct cli_session *session)
 {
     void *own = tt_allocate(1, command->size + 1);
     bindings all = {0};
+    struct cli_picture_file picture = {0};
     if (!own || !bind_options(command, own, &session->shared, &all)) {
         tt_fail_memory(&session->err);
     } else if (cli_parse(all.items, all.count, argv, &session->operands, &session->err)) {
         if (session->shared.help)
             print_topic(command->name, "help", &session->err);
-        else if (command->begins_itself || cli_session_begin(session))
+        else if (begin(command, session, &picture))
             command->run(session, own);
     }
     cli_session_end(session);
+    if (session->err.code == TT_OK && !session->shared.help)
+        cli_picture_file_present(&picture, &session->shared);
     for (size_t i = 0; i < all.count; i++)
         cli_binding_release(all.items[i]);
     free(all.items);

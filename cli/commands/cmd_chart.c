@@ -63,7 +63,7 @@ const struct cli_command cli_chart = {
     .summary = "draw threads and async work over time, as an SVG flame chart",
     .examples = "  trace-tool chart trace.json.gz > chart.svg\n"
                 "  trace-tool chart --since 1.2s --until 1.5s -o chart.svg trace.perfetto\n",
-    .groups = CLI_WITH(SELECT) | CLI_WITH(STACKS),
+    .groups = CLI_WITH(PICTURE) | CLI_WITH(SELECT) | CLI_WITH(STACKS),
     CLI_OWN_OPTIONS(options, defaults),
     .run = run,
 };

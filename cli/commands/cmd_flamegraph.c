@@ -194,7 +194,7 @@ const struct cli_command cli_flamegraph = {
     .summary = "draw the merged stacks as an SVG flamegraph",
     .examples = "  trace-tool flamegraph trace.perfetto > flamegraph.svg\n"
                 "  trace-tool flamegraph --reverse --inverted -o callers.svg app.cpuprofile\n",
-    .groups = CLI_WITH(SELECT) | CLI_WITH(ROWS) | CLI_WITH(STACKS),
+    .groups = CLI_WITH(PICTURE) | CLI_WITH(SELECT) | CLI_WITH(ROWS) | CLI_WITH(STACKS),
     CLI_OWN_OPTIONS(options, defaults),
     .run = run,
 };

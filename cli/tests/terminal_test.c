@@ -75,6 +75,50 @@ START_TEST(narrow_tree_numbers_the_levels_it_cannot_indent)
 }
 END_TEST
 
-TT_RUN_TESTS(every_line_fits_the_width, colour_and_graphics_are_for_terminals,
+#define IN_TMP "cp testdata/node-names.cpuprofile $TMP/app.v1.cpuprofile; cd $TMP; "
+
+START_TEST(picture_goes_to_a_file_and_the_terminal_says_which)
+{
+    ck_assert_str_eq(
+        on_terminal(IN_TMP "trace-tool flamegraph -q app.v1.cpuprofile >$TTY 2>&1"),
+        "trace-tool: wrote app-flamegraph.svg; open it in a browser, or add --open\r\n<end>");
+    ck_assert_str_eq(
+        shell_output("cd $TMP; trace-tool flamegraph -q app.v1.cpuprofile | cmp - *.svg; ls *.svg"),
+        "app-flamegraph.svg\n");
+    tt_assert_holds(on_terminal(IN_TMP "trace-tool chart - <app.v1.cpuprofile >$TTY 2>&1"),
+                    "wrote chart.svg;");
+    tt_assert_holds(on_terminal(IN_TMP "mkdir runs; cp *.cpuprofile runs; "
+                                       "trace-tool chart $TMP/runs/ >$TTY 2>&1"),
+                    "wrote runs-chart.svg;");
+}
+END_TEST
+
+START_TEST(picture_replaces_no_file_that_was_not_named)
+{
+    tt_assert_holds(on_terminal(IN_TMP "cp app.v1.cpuprofile flamegraph.svg; "
+                                       "ln -s absent flamegraph-2.svg; "
+                                       "trace-tool flamegraph - <flamegraph.svg >$TTY 2>&1"),
+                    "wrote flamegraph-3.svg;");
+    ck_assert_str_eq(shell_output("cd $TMP; cmp flamegraph.svg app.v1.cpuprofile; ls a*"),
+                     "app.v1.cpuprofile\n");
+}
+END_TEST
+
+START_TEST(picture_that_failed_or_was_named_is_not_announced)
+{
+    tt_assert_lacks(on_terminal("cd $TMP; trace-tool chart absent.json >$TTY 2>&1"), "wrote");
+    ck_assert_str_eq(on_terminal(IN_TMP "trace-tool chart -q -o my.svg *.cpuprofile >$TTY 2>&1"),
+                     "<end>");
+    tt_assert_holds(on_terminal("cd $TMP; trace-tool chart -q -o - --focus 'none.' "
+                                "*.cpuprofile >$TTY"),
+                    "</svg>");
+    ck_assert_str_eq(shell_output("cd $TMP; ls *.svg"), "my.svg\n");
+}
+END_TEST
+
+TT_RUN_TESTS(picture_goes_to_a_file_and_the_terminal_says_which,
+             picture_replaces_no_file_that_was_not_named,
+             picture_that_failed_or_was_named_is_not_announced, every_line_fits_the_width,
+             colour_and_graphics_are_for_terminals,
              progress_shows_once_a_read_is_slow_and_is_then_erased,
              narrow_tree_numbers_the_levels_it_cannot_indent)
