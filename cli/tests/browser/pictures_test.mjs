@@ -46,7 +46,7 @@ const frame = (name) =>
       y: y + 5,
       span: width ? [Math.round(x - 12), Math.round(width + 0.4)] : null,
       label: group.querySelector("text")?.textContent ?? "",
-      isFaded: group.matches(".dimmed, [fill-opacity]"),
+      isFaded: group.matches(".dimmed, :has(rect[opacity])"),
     };
   }, SIZES[name]);
 

@@ -9,6 +9,9 @@ const AXIS_PX = 20;
 
 const SHORTEST_DRAG_PX = 4;
 
+// After a pause this long, a turn of the wheel is a new step for Back.
+const WHEEL_PAUSE_MS = 1000;
+
 /** The least of 1, 2, 5, 10, 20... that reaches `least`. @param {number} least */
 function roundStep(least) {
   let step = 1;
@@ -32,6 +35,12 @@ class Chart {
     /** @type {{x: number, view: Span} | null} */
     this.grip = null;
     this.hasDragged = false;
+    this.lastWheelMs = 0;
+    /** The plots' own coordinates keep the width at which they were written. */
+    this.plots = [...document.querySelectorAll(".plot")].map((element) => ({
+      element,
+      width: numberIn(element, "width"),
+    }));
     /** @type {Viewer} */
     this.viewer = new Viewer("Click, Ctrl+wheel or w s to zoom · drag or a d to pan", this.keys());
     this.viewer.onDraw(() => this.draw());
@@ -39,11 +48,16 @@ class Chart {
     this.listen();
   }
 
+  /** @returns {Keys} */
   keys() {
-    const zoomIn = () => this.scale(1 / 2, 0.5);
-    const zoomOut = () => this.scale(2, 0.5);
-    const left = () => this.pan(this.viewer.view, -0.2);
-    const right = () => this.pan(this.viewer.view, 0.2);
+    /** @param {number} factor @returns {Keys[string]} */
+    const scaleBy = (factor) => (event) => {
+      if (!event.repeat) this.viewer.url.endGesture();
+      this.scale(factor, 0.5, "zoom key");
+    };
+    const [zoomIn, zoomOut] = [scaleBy(1 / 2), scaleBy(2)];
+    const left = () => this.pan(this.viewer.view, -0.2, "pan key");
+    const right = () => this.pan(this.viewer.view, 0.2, "pan key");
     return {
       ...{ w: zoomIn, "+": zoomIn, "=": zoomIn, s: zoomOut, "-": zoomOut },
       ...{ a: left, ArrowLeft: left, d: right, ArrowRight: right },
@@ -52,7 +66,7 @@ class Chart {
 
   listen() {
     const { svg } = this.viewer;
-    svg.style.userSelect = "none";
+    Object.assign(svg.style, { userSelect: "none", touchAction: "pan-y pinch-zoom" });
     svg.addEventListener("wheel", (event) => this.wheel(event), { passive: false });
     svg.addEventListener("pointerdown", (event) => {
       const canDrag = event.button === 0 && event.target !== this.viewer.header.searchBox;
@@ -60,8 +74,10 @@ class Chart {
       this.hasDragged = false;
     });
     window.addEventListener("pointermove", (event) => this.drag(event));
-    // The click that ends a drag is not meant for the frame under it.
-    window.addEventListener("click", (event) => this.hasDragged && event.stopPropagation(), true);
+    // The click that ends a drag is not meant for the frame under it. A key's click has no detail.
+    /** @param {MouseEvent} event */
+    const swallow = (event) => this.hasDragged && event.detail && event.stopPropagation();
+    window.addEventListener("click", swallow, true);
   }
 
   /** From 0 at the left margin to 1 at the right. @param {MouseEvent} event */
@@ -70,16 +86,19 @@ class Chart {
     return (pointAt(event.clientX, event.clientY).x - viewer.margin) / viewer.width;
   }
 
-  /** @param {number} factor @param {number} anchor The share of the view that stays put. */
-  scale(factor, anchor) {
+  /**
+   * @param {number} factor @param {number} anchor The share of the view that stays put.
+   * @param {string} gesture
+   */
+  scale(factor, anchor, gesture) {
     const { from, to } = this.viewer.view;
     const change = (to - from) * (factor - 1);
-    this.viewer.zoom({ from: from - change * anchor, to: to + change * (1 - anchor) });
+    this.viewer.zoom({ from: from - change * anchor, to: to + change * (1 - anchor) }, gesture);
   }
 
-  /** @param {Span} view @param {number} share */
-  pan({ from, to }, share) {
-    this.viewer.zoom({ from: from + (to - from) * share, to: to + (to - from) * share });
+  /** @param {Span} view @param {number} share @param {string} gesture */
+  pan({ from, to }, share, gesture) {
+    this.viewer.zoom({ from: from + (to - from) * share, to: to + (to - from) * share }, gesture);
   }
 
   /** A plain wheel is left to scroll the page. A pinch comes as Ctrl. @param {WheelEvent} event */
@@ -87,23 +106,28 @@ class Chart {
     const zooms = event.ctrlKey || event.metaKey;
     if (!zooms && Math.abs(event.deltaX) <= Math.abs(event.deltaY)) return;
     event.preventDefault();
-    if (zooms) this.scale(2 ** Math.max(Math.min(event.deltaY / 100, 1), -1), this.shareAt(event));
-    else this.pan(this.viewer.view, event.deltaX / this.viewer.width);
+    if (event.timeStamp - this.lastWheelMs > WHEEL_PAUSE_MS) this.viewer.url.endGesture();
+    this.lastWheelMs = event.timeStamp;
+    const factor = 2 ** Math.max(Math.min(event.deltaY / 100, 1), -1);
+    if (zooms) this.scale(factor, this.shareAt(event), "wheel");
+    else this.pan(this.viewer.view, event.deltaX / this.viewer.width, "wheel");
   }
 
   /** @param {PointerEvent} event */
   drag(event) {
     if (!this.grip || event.buttons !== 1) return;
     const moved = this.shareAt(event) - this.grip.x;
+    if (!this.hasDragged) this.viewer.url.endGesture();
     this.hasDragged ||= Math.abs(moved) * this.viewer.width >= SHORTEST_DRAG_PX;
-    if (this.hasDragged) this.pan(this.grip.view, -moved);
+    if (this.hasDragged) this.pan(this.grip.view, -moved, "drag");
   }
 
   draw() {
     const { view, whole, width } = this.viewer;
-    const [x, size] = [view.from, view.to - view.from].map((ns) => (ns / whole) * width);
-    for (const plot of document.querySelectorAll(".plot"))
-      set(plot, { viewBox: `${x} 0 ${size} ${numberIn(plot, "height")}` });
+    for (const plot of this.plots) {
+      const [x, size] = [view.from, view.to - view.from].map((ns) => (ns / whole) * plot.width);
+      set(plot.element, { width, viewBox: `${x} 0 ${size} ${numberIn(plot.element, "height")}` });
+    }
     this.drawAxis();
   }
 

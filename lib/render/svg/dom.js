@@ -1,6 +1,6 @@
 // Small helpers for the document. This file comes first, so its directive holds for all of them.
 "use strict";
-/* exported add, fitted, columnsOf, numberIn, pointAt, required, set, show */
+/* exported add, addHtml, fitted, columnsOf, numberIn, pointAt, required, set, show */
 
 // East Asian characters and emoji take two columns.
 const WIDE = /[\u1100-\u115f\u2e80-\ud7a3\uf900-\ufaff\uff00-\uff60\u{1f300}-\u{3ffff}]/u;
@@ -33,6 +33,18 @@ function add(parent, tag, attributes, text = "") {
   set(element, attributes);
   element.textContent = text;
   return parent.appendChild(element);
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Node} parent
+ * @param {Tag} tag
+ * @param {Record<string, string | number>} attributes
+ */
+function addHtml(parent, tag, attributes) {
+  const element = document.createElementNS("http://www.w3.org/1999/xhtml", tag);
+  set(element, attributes);
+  return /** @type {HTMLElementTagNameMap[Tag]} */ (parent.appendChild(element));
 }
 
 /**

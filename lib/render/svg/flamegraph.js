@@ -9,17 +9,23 @@ function callersOfView({ frames, view }) {
 }
 
 function startFlamegraph() {
-  const zoomOut = () => viewer.zoom(callersOfView(viewer).pop() ?? viewer.view);
+  const zoomOut = () => {
+    const caller = callersOfView(viewer).pop();
+    if (!caller) return;
+    viewer.zoom(caller);
+    viewer.reveal(caller);
+  };
   /** @type {Frame[]} */
   let faded = [];
   const fadeCallers = () => {
     const callers = callersOfView(viewer);
-    for (const frame of faded) frame.group.removeAttribute("fill-opacity");
-    for (const frame of callers) set(frame.group, { "fill-opacity": 0.7 });
+    for (const frame of faded) frame.rect.removeAttribute("opacity");
+    for (const frame of callers) set(frame.rect, { opacity: 0.7 });
     faded = callers;
   };
+  const keys = { u: zoomOut, Backspace: zoomOut };
   /** @type {Viewer} */
-  const viewer = new Viewer("Click to zoom · u zoom out", { u: zoomOut, Backspace: zoomOut });
+  const viewer = new Viewer("Click to zoom · u zoom out", keys, { opensAtRoot: true });
   viewer.onDraw(fadeCallers);
 }
 

@@ -1,6 +1,6 @@
 // Reads the boxes that box.c wrote, and draws them again for a zoom or a search.
 /* global add, columnsOf, fitted, numberIn, required, set, show */
-/* exported drawFrame, isWithin, paintFrame, readFrame */
+/* exported drawFrame, isWithin, paintFrame, readFrame, widest */
 
 /**
  * A stretch of the horizontal axis, in the picture's unit.
@@ -13,6 +13,8 @@
  * @typedef {object} Frame
  * @property {number} from
  * @property {number} to
+ * @property {number} y
+ * @property {number} height
  * @property {string} name Of a merged frame, that of its main part.
  * @property {string[]} lines The tooltip, starting with the label.
  * @property {string} note
@@ -53,6 +55,8 @@ function readFrame(g) {
   return {
     from,
     to: from + size,
+    y: numberIn(rect, "y"),
+    height: numberIn(rect, "height"),
     name,
     lines,
     note: g.getAttribute("data-note") ?? "",
@@ -71,6 +75,11 @@ function isWithin({ from, to }, view) {
   return from === to ? from >= view.from && to <= view.to : to > view.from && from < view.to;
 }
 
+/** The first of the widest. @param {Frame[]} frames @returns {Frame | undefined} */
+function widest(frames) {
+  return frames.reduce((best, f) => (f.to - f.from > best.to - best.from ? f : best), frames[0]);
+}
+
 /** @param {Frame} frame @param {number} columns */
 function labelText({ lines, note }, columns) {
   const room = columns - columnsOf(note);
@@ -79,9 +88,9 @@ function labelText({ lines, note }, columns) {
 }
 
 /** @param {Frame} frame @param {number} fontPx */
-function addLabel({ group, rect }, fontPx) {
-  const drop = (numberIn(rect, "height") + 1 + Math.floor((fontPx * 2) / 3)) / 2;
-  return add(group, "text", { y: numberIn(rect, "y") + Math.floor(drop) });
+function addLabel({ group, y, height }, fontPx) {
+  const drop = (height + 1 + Math.floor((fontPx * 2) / 3)) / 2;
+  return add(group, "text", { y: y + Math.floor(drop) });
 }
 
 /** @param {Frame} frame @param {Viewer} viewer */

@@ -16,6 +16,7 @@ static const char style_sheet[] =
     "  svg { color-scheme: dark }\n"
     "  .paper { fill: #15191f } .ink { fill: #e6edf3 } .faint { fill: #9ba6b2 }\n"
     "  .rule { stroke: #343b45 } .frame:hover rect { stroke: #fff }\n"
+    "  [fill-opacity^='0.4'] + text, [fill-opacity^='0.5'] + text { fill: #fff }\n"
     "  .dimmed rect { fill: #2b323b } .dimmed text { fill: #aab4bf }\n"
     "}\n"
     "</style>\n";
@@ -35,10 +36,22 @@ static const struct {
     const unsigned char *text;
     unsigned pictures;
 } scripts[] = {
-    {dom_js, EVERY},           {frames_js, EVERY},          {search_js, EVERY},
-    {tooltip_js, EVERY},       {url_state_js, EVERY},       {header_js, EVERY},
-    {viewer_js, EVERY},        {flamegraph_js, FLAMEGRAPH}, {chart_js, CHART | WATERFALL},
+    /* clang-format off */
+    {dom_js, EVERY},
+    {text_js, EVERY},
+    {frames_js, EVERY},
+    {search_js, EVERY},
+    {tooltip_js, EVERY},
+    {url_state_js, EVERY},
+    {header_js, EVERY},
+    {layout_js, EVERY},
+    {cursor_js, EVERY},
+    {controls_js, EVERY},
+    {viewer_js, EVERY},
+    {flamegraph_js, FLAMEGRAPH},
+    {chart_js, CHART | WATERFALL},
     {waterfall_js, WATERFALL},
+    /* clang-format on */
 };
 
 struct tt_legend tt_legend_of_kinds(enum tt_palette palette, const bool present[TT_KINDS])

@@ -5,19 +5,24 @@
 const URL_DELAY_MS = 100;
 
 class UrlState {
-  /** @param {(isNew: boolean) => void} onLoad Is told whether the URL is visited the first time. */
+  /** @param {(isNew: boolean) => void} onLoad `isNew` is false after Back and Forward. */
   constructor(onLoad) {
     this.values = new URLSearchParams();
     /** The gesture that made the last step. */
     this.gesture = "";
     this.isStepQueued = false;
+    this.isLoading = false;
     this.timer = 0;
+    // The browser would restore where the step had scrolled to, and not where it came from.
+    history.scrollRestoration = "manual";
     /** @param {boolean} isNew */
     const load = (isNew) => {
       this.cancelReplace();
       this.gesture = "";
       this.values = new URLSearchParams(location.hash.slice(1));
+      this.isLoading = true;
       onLoad(isNew);
+      this.isLoading = false;
       this.write("replaceState");
     };
     document.addEventListener("DOMContentLoaded", () => load(true));
@@ -37,7 +42,7 @@ class UrlState {
   change(changes, gesture = "") {
     const entries = Object.entries(changes).filter(([name, value]) => value !== this.get(name));
     if (!entries.length) return;
-    if (gesture && gesture === this.gesture) this.replaceSoon();
+    if (this.isLoading || (gesture && gesture === this.gesture)) this.replaceSoon();
     else this.queueStep();
     this.gesture = gesture;
     for (const [name, value] of entries) {

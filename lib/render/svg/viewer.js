@@ -1,8 +1,14 @@
 // What every picture does in a browser: zoom, search, tooltips, and keeping all that in the URL.
 // A picture's own script makes a Viewer and subscribes to it. It first draws once all scripts ran.
-/* global Header, Search, Tooltip, UrlState, add, drawFrame, numberIn, paintFrame, readFrame,
-   required, set */
+/* global Cursor, Header, Layout, SHARED_HINT, Search, Tooltip, UrlState, drawFrame, isWithin,
+   listenToUser, numberIn, paintFrame, readFrame, required, widest */
 /* exported Viewer */
+
+// An instant has no width to zoom to, so it is shown amid this share of the whole.
+const SHARE_AROUND_INSTANT = 1 / 50;
+
+// A window that shows no frame as wide as this share of the view looks blank.
+const NOTICEABLE_SHARE = 1 / 20;
 
 class Viewer {
   /** @type {((view: Span) => void)[]} */
@@ -18,28 +24,27 @@ class Viewer {
 
   /**
    * @param {string} hint The picture's own gestures, for the footer.
-   * @param {Record<string, () => void>} keys Its own keys.
+   * @param {Keys} keys Its own keys.
    */
-  constructor(hint, keys) {
+  constructor(hint, keys, { opensAtRoot = false } = {}) {
+    this.opensAtRoot = opensAtRoot;
     this.svg = /** @type {SVGSVGElement} */ (required("svg"));
-    this.pageWidth = numberIn(this.svg, "width");
     this.margin = numberIn(this.svg, "data-margin");
-    this.width = this.pageWidth - 2 * this.margin;
     this.whole = numberIn(this.svg, "data-whole");
     this.fontPx = numberIn(required("#frames"), "font-size");
     this.frames = [...document.querySelectorAll(".frame")].map(readFrame);
-    this.frameOfGroup = new Map(this.frames.map((frame) => [frame.group, frame]));
-
     this.view = { from: 0, to: this.whole };
     this.search = new Search(this.frames, "", false);
-    /** @type {Header} */
-    this.header = new Header(this);
+
+    this.header = new Header(this.margin);
+    this.layout = new Layout(this.header, `${hint} · ${SHARED_HINT}`);
     this.tooltip = new Tooltip();
-    this.url = new UrlState(() => this.#load());
-    const y = numberIn(this.svg, "height") - 9;
-    const footer = `${hint} · / search · n next match · c match case · Esc reset`;
-    add(this.svg, "text", { x: this.margin, y, class: "faint", fill: "#59636e" }, footer);
-    this.#listen(keys);
+    this.url = new UrlState((isNew) => this.#load(isNew));
+    new Cursor(this);
+    listenToUser(this, keys);
+    // Only the viewport tells of a scroll bar that comes or goes.
+    for (const target of [window, window.visualViewport])
+      target?.addEventListener("resize", () => this.#resize());
   }
 
   /** After each zoom, and each change of the width. @param {(view: Span) => void} listener */
@@ -68,10 +73,14 @@ class Viewer {
     this.#valueListeners.set(name, listener);
   }
 
-  /** With a zoom in the same event, it is one step for Back. @param {string} name @param {string} value */
+  /**
+   * With a zoom in the same event, it is one step for Back.
+   * @param {string} name @param {string} value
+   */
   setValue(name, value) {
     this.url.change({ [name]: value });
     this.#valueListeners.get(name)?.(value);
+    this.#report();
   }
 
   /**
@@ -102,59 +111,61 @@ class Viewer {
     return this.view.to - this.view.from < this.whole;
   }
 
-  /** @param {Record<string, () => void>} ownKeys */
-  #listen(ownKeys) {
-    const { searchBox, resetButton } = this.header;
-    const keys = {
-      ...ownKeys,
-      "/": () => searchBox.select(),
-      n: () => this.#goToMatch(),
-      c: () => this.#find(this.search.text, !this.search.matchCase),
-      Escape: () => (this.#find(""), this.#reset()),
-    };
-    set(required("#frames"), { cursor: "pointer" });
-    searchBox.addEventListener("input", () => this.#find(searchBox.value));
-    resetButton.addEventListener("click", () => this.#reset());
-    this.svg.addEventListener("click", (event) => this.#click(event));
-    this.svg.addEventListener("pointermove", (event) => this.#hover(event));
-    this.svg.addEventListener("pointerleave", () => this.tooltip.hide());
-    window.addEventListener("keydown", (event) => this.#press(event, keys));
-    window.addEventListener("scroll", () => this.header.pin());
+  get pageWidth() {
+    return this.layout.width;
   }
 
-  /** @param {KeyboardEvent} event @param {Record<string, () => void>} keys */
-  #press(event, keys) {
-    const hasModifier = event.ctrlKey || event.metaKey || event.altKey;
-    const isTyping = event.target === this.header.searchBox;
-    const key = (event.ctrlKey || event.metaKey) && event.key === "f" ? "/" : event.key;
-    if (isTyping && (key === "Enter" || key === "Escape")) {
-      this.header.searchBox.blur();
-      if (key === "Escape") this.#find("");
-    } else if (keys[key] && (key !== event.key || !(hasModifier || isTyping))) {
-      event.preventDefault();
-      keys[key]();
-    }
+  /** Between the margins. */
+  get width() {
+    return this.pageWidth - 2 * this.margin;
   }
 
-  /** @param {Event} event */
-  #frameUnder(event) {
-    const group = event.target instanceof Element ? event.target.closest(".frame") : null;
-    return group instanceof SVGElement ? this.frameOfGroup.get(group) : undefined;
+  get framesInView() {
+    return this.frames.filter((frame) => isWithin(frame, this.view));
   }
 
-  /** @param {MouseEvent} event */
-  #click(event) {
-    const frame = this.#frameUnder(event);
-    if (!frame) return;
+  /** Scrolls to a frame, unless it is in sight. @param {Frame} frame */
+  reveal(frame) {
+    if (!this.layout.isOnScreen(frame)) this.#scrollTo(frame);
+  }
+
+  /** @param {Frame} frame @param {MouseEvent} event */
+  click(frame, event) {
     for (const listener of this.#clickListeners) listener(frame, event);
     if (!event.defaultPrevented && frame.to > frame.from) this.zoom(frame);
   }
 
-  /** @param {PointerEvent} event */
-  #hover(event) {
-    const frame = this.#frameUnder(event);
-    if (frame) this.tooltip.show(frame.lines, event);
-    else this.tooltip.hide();
+  /** @param {string} text @param {string} [gesture] As for zoom(). */
+  find(text, gesture) {
+    this.url.change({ search: text }, gesture);
+    this.#search();
+  }
+
+  toggleCase() {
+    this.url.change({ case: this.search.matchCase ? "" : "1" });
+    this.#search();
+  }
+
+  /** @param {1 | -1} direction */
+  goToMatch(direction) {
+    const match = this.search.step(direction);
+    if (!match) return;
+    const around = match.to > match.from ? 0 : (this.whole * SHARE_AROUND_INSTANT) / 2;
+    this.#paint();
+    this.zoom({ from: match.from - around, to: match.to + around }, "matches");
+    this.reveal(match);
+    if (!match.label?.textContent) this.tooltip.showBeside(match);
+  }
+
+  reset() {
+    this.zoom({ from: 0, to: this.whole });
+    for (const listener of this.#resetListeners) listener();
+    this.#avoidBlankScreen();
+  }
+
+  #resize() {
+    if (this.layout.fitWidth()) this.#draw(this.view);
+    else this.layout.update();
   }
 
   /** @param {Span} range */
@@ -182,37 +193,58 @@ class Viewer {
 
   #report() {
     const status = this.search.describe(this.whole, this.isZoomed ? this.view : null);
-    this.header.update(this.isZoomed, status);
+    const hasValue = [...this.#valueListeners.keys()].some((name) => this.url.get(name));
+    this.header.update(this.search, status.join(", "), this.isZoomed || hasValue);
+    this.layout.update();
   }
 
-  /** @param {string} text */
-  #find(text, matchCase = this.search.matchCase) {
-    if (text !== this.header.searchBox.value) this.header.searchBox.value = text;
-    this.search = new Search(this.frames, text, matchCase);
+  #search() {
+    this.search = new Search(this.frames, this.url.get("search"), this.url.get("case") !== "");
     this.#paint();
     this.#report();
-    this.url.change({ search: text, case: matchCase ? "1" : "" }, "search");
   }
 
-  #goToMatch() {
-    const match = this.search.step(1);
-    if (!match) return;
-    this.#paint();
-    this.zoom(match);
-    match.rect.scrollIntoView({ block: "center" });
+  /** @param {Frame | undefined} frame */
+  #scrollTo(frame) {
+    const highestY = this.framesInView.reduce((least, { y }) => Math.min(least, y), Infinity);
+    if (frame) this.layout.scrollTo(frame, highestY);
   }
 
-  #reset() {
-    this.zoom({ from: 0, to: this.whole });
-    for (const listener of this.#resetListeners) listener();
+  /** What a link to the present state is most likely about. */
+  #subject() {
+    const { view, framesInView } = this;
+    const matches = this.search.matches.filter((frame) => isWithin(frame, view));
+    /** @param {Frame} frame */
+    const fillsView = ({ from, to }) => from === view.from && to === view.to;
+    // Of frames that all fill the view, the innermost is where there is something to see.
+    const zoomed = this.isZoomed || this.opensAtRoot ? framesInView.filter(fillsView).pop() : null;
+    const highlighted = this.#isHighlighted && framesInView.find(this.#isHighlighted);
+    // A zoom to an instant has it in the middle.
+    const instant = matches.find((f) => f.from === f.to && 2 * f.from === view.from + view.to);
+    const inside = matches.find(({ from, to }) => from >= view.from && to <= view.to);
+    return instant ?? inside ?? highlighted ?? zoomed ?? matches[0];
   }
 
-  #load() {
+  #avoidBlankScreen() {
+    const least = (this.view.to - this.view.from) * NOTICEABLE_SHARE;
+    const onScreen = this.framesInView.filter((frame) => this.layout.isOnScreen(frame));
+    // The top of a chart has headings, however thin its frames are.
+    const isBlank = onScreen.every(({ from, to }) => this.opensAtRoot && to - from < least);
+    if (isBlank) this.#scrollTo(this.#subject() ?? widest(this.framesInView));
+  }
+
+  /** @param {boolean} isNew */
+  #load(isNew) {
     const { url } = this;
-    this.#find(url.get("search"), url.get("case") !== "");
     const range = { from: Number(url.get("from")), to: Number(url.get("to")) };
     const isValid = range.from < range.to && Number.isFinite(range.to - range.from);
+    this.layout.fitWidth();
+    this.#search();
     this.#draw(isValid ? range : { from: 0, to: this.whole });
     for (const [name, listener] of this.#valueListeners) listener(url.get(name));
+    const subject = isNew && this.#subject();
+    if (!subject) this.#avoidBlankScreen();
+    else if (this.opensAtRoot) this.#scrollTo(subject);
+    else this.reveal(subject);
   }
 }
