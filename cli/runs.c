@@ -11,15 +11,30 @@ static struct tt_trace *load(const void *session, const struct tt_paths *paths,
     return cli_session_read(session, paths, options, err);
 }
 
+static bool list_runs(struct tt_run_list *list, tt_texts paths, const char *metric,
+                      struct tt_error *err)
+{
+    for (size_t i = 0; i < paths.count; i++)
+        if (!tt_run_list_add(list, paths.items[i], err))
+            return false;
+    tt_run_list_choose(list, metric);
+    return tt_run_list_join_profiles(list, err);
+}
+
+bool cli_runs_count(struct cli_session *session, tt_texts paths, size_t *count)
+{
+    struct tt_run_list list = {0};
+    bool ok = list_runs(&list, paths, session->shared.filters.metric_name, &session->err);
+    *count = list.runs.count;
+    tt_run_list_release(&list);
+    return ok;
+}
+
 /* Also adds every file to the session's paths, so that -o cannot overwrite one. */
 static bool find_runs(struct cli_session *session, tt_texts paths, const char *metric,
                       struct tt_run_list *list)
 {
-    for (size_t i = 0; i < paths.count; i++)
-        if (!tt_run_list_add(list, paths.items[i], &session->err))
-            return false;
-    tt_run_list_choose(list, metric);
-    if (!tt_run_list_join_profiles(list, &session->err))
+    if (!list_runs(list, paths, metric, &session->err))
         return false;
     for (size_t i = 0; i < list->runs.count; i++) {
         const struct tt_paths *files = &list->runs.items[i].paths;

@@ -9,6 +9,9 @@
 /* The view that the command line selects. */
 struct tt_view cli_session_view(const struct cli_session *session);
 
+/* How many runs the paths name. A baseline file counts as one. */
+bool cli_runs_count(struct cli_session *session, tt_texts paths, size_t *count);
+
 /* Finds the runs, opens the session's output, and reads the runs in parallel; `base` may be empty.
  * The session gets a trace with no events, which holds the warnings of all runs. */
 bool cli_runs_read(struct tt_run_set *runs, struct cli_session *session, tt_texts base,

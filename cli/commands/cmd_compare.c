@@ -1,6 +1,9 @@
+#include <limits.h>
 #include <stdio.h>
 
+#include "base/path.h"
 #include "command.h"
+#include "diff_picture.h"
 #include "gate/stopping.h"
 #include "record/recorder.h"
 #include "record/rounds.h"
@@ -32,7 +35,7 @@ static const struct cli_option options[] = {
     {"max-time", 0, "TIME", CLI_DURATION, AT(max_time),
      "stop recording after TIME (default: 5m, or none with --rounds)"},
     {"keep", 0, "PATH", CLI_TEXT, AT(sides.keep),
-     "keep the recordings and logs in the new or empty directory PATH"},
+     "keep the recordings, the logs and a flamegraph in the new or empty directory PATH"},
     {"page", 0, "URL", CLI_TEXTS, AT(pages),
      "record this page; give it twice if each side has its own"},
     {0},
@@ -199,6 +202,22 @@ static bool record_rounds(struct cli_session *session, const struct compare_opti
     return ok && explain_end(session, rounds, &schedule);
 }
 
+/* The verdict matters more, so a picture that cannot be made is only a warning. */
+static void keep_picture(struct cli_session *session, const struct compare_options *own,
+                         struct tt_rounds *rounds)
+{
+    struct tt_error err = {0};
+    const char *path = tt_join_path(&rounds->text, own->sides.keep, "diff.svg");
+    char sentence[PATH_MAX + sizeof err.message + 64];
+    bool ok = path ? cli_save_diff(&session->shared, &own->diff, sides_of(rounds), path, &err)
+                   : tt_fail_memory(&err);
+    if (ok)
+        snprintf(sentence, sizeof sentence, "The flamegraph of what changed is in %s.", path);
+    else
+        snprintf(sentence, sizeof sentence, "No flamegraph was kept: %s", err.message);
+    cli_say(&session->shared, !ok, sentence);
+}
+
 /* What is given once holds for both sides. */
 static void give_to_sides(const char *sides[TT_SIDES], tt_texts given)
 {
@@ -222,8 +241,11 @@ static bool run(struct cli_session *session, const void *own_options)
     sides.recording.say = cli_say;
     sides.recording.context = &session->shared;
     struct tt_rounds rounds;
-    bool ok = tt_rounds_begin(&rounds, &sides, &session->err) &&
-              record_rounds(session, own, &rounds) && judge(session, own, sides_of(&rounds));
+    bool ok =
+        tt_rounds_begin(&rounds, &sides, &session->err) && record_rounds(session, own, &rounds);
+    if (ok && sides.keep)
+        keep_picture(session, own, &rounds);
+    ok = ok && judge(session, own, sides_of(&rounds));
     cli_print_quoted(rounds.output);
     session->program_failed = rounds.side_failed;
     tt_rounds_end(&rounds);

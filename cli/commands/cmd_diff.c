@@ -23,30 +23,8 @@ static const struct cli_option options[] = {
     {0},
 };
 
-static bool compare(struct cli_session *session, const struct cli_diff_options *own,
-                    const struct tt_run_set *runs, const struct tt_query *query, bool *is_settled)
-{
-    const struct tt_comparison comparison = {&runs->summary,   runs->base,      runs->new,  *query,
-                                             TT_ALPHA_OF_ROWS, own->min_change, own->paired};
-    struct tt_side all = {0, runs->summary.runs.count};
-    if (query->kind == TT_ENTITY_REQUEST && session->shared.filters.routes.patterns.count &&
-        tt_summary_lacks(&runs->summary, query->view, all) & TT_LACKS_ROUTES)
-        return tt_fail(&session->err, TT_ERROR_USAGE,
-                       "the baseline file was not summarized with these route patterns; write it "
-                       "again, giving `trace-tool check --summarize` the same options");
-    if (!tt_run_set_require_metric(runs, query->view, query->kind == TT_ENTITY_REQUEST,
-                                   &session->err))
-        return false;
-    if (is_settled)
-        return tt_comparison_is_settled(&comparison, is_settled) || tt_fail_memory(&session->err);
-    struct tt_verdict_tables tables;
-    return tt_diff_tables(&tables, runs, &comparison, cli_session_audience(session, own->limit))
-               ? cli_runs_write(session, &tables)
-               : tt_fail_memory(&session->err);
-}
-
-static bool build_query(const struct cli_diff_options *own, struct tt_query *query,
-                        struct tt_error *err)
+bool cli_diff_query(const struct cli_diff_options *own, struct tt_query *query,
+                    struct tt_error *err)
 {
     bool by_route = own->by == TT_BY_ROUTE;
     enum tt_measure default_measure = by_route ? TT_MEASURE_P99 : TT_MEASURE_SELF;
@@ -62,24 +40,57 @@ static bool build_query(const struct cli_diff_options *own, struct tt_query *que
                    "--shares works only with the self or total time of functions");
 }
 
+bool cli_diff_read(struct cli_session *session, const struct cli_diff_options *own,
+                   struct cli_sides sides, struct tt_run_set *runs,
+                   struct tt_comparison *comparison)
+{
+    struct tt_query *query = &comparison->query;
+    struct tt_view view = cli_session_view(session);
+    if (own->by != TT_BY_ROUTE)
+        view.filters.by = own->by;
+    view.is_compared = true;
+    view.compares_functions = query->kind == TT_ENTITY_FUNCTION || runs->stacks;
+    runs->is_paired = own->paired;
+    runs->are_temporary = sides.are_temporary;
+    if (!tt_views_add(&runs->views, view, &query->view))
+        return tt_fail_memory(&session->err);
+    if (!cli_runs_read(runs, session, sides.base, sides.new))
+        return false;
+    *comparison = (struct tt_comparison){&runs->summary,   runs->base,      runs->new,  *query,
+                                         TT_ALPHA_OF_ROWS, own->min_change, own->paired};
+    struct tt_side all = {0, runs->summary.runs.count};
+    if (query->kind == TT_ENTITY_REQUEST && session->shared.filters.routes.patterns.count &&
+        tt_summary_lacks(&runs->summary, query->view, all) & TT_LACKS_ROUTES)
+        return tt_fail(&session->err, TT_ERROR_USAGE,
+                       "the baseline file was not summarized with these route patterns; write it "
+                       "again, giving `trace-tool check --summarize` the same options");
+    return tt_run_set_require_metric(runs, query->view, query->kind == TT_ENTITY_REQUEST,
+                                     &session->err);
+}
+
+static bool compare(struct cli_session *session, const struct cli_diff_options *own,
+                    const struct tt_run_set *runs, const struct tt_comparison *comparison,
+                    bool *is_settled)
+{
+    if (is_settled)
+        return tt_comparison_is_settled(comparison, is_settled) || tt_fail_memory(&session->err);
+    struct tt_verdict_tables tables;
+    return tt_diff_tables(&tables, runs, comparison, cli_session_audience(session, own->limit))
+               ? cli_runs_write(session, &tables)
+               : tt_fail_memory(&session->err);
+}
+
 bool cli_diff_sides(struct cli_session *session, const struct cli_diff_options *own,
                     struct cli_sides sides)
 {
-    struct tt_query query = {0};
-    if (!build_query(own, &query, &session->err))
+    struct tt_comparison comparison = {0};
+    if (!cli_diff_query(own, &comparison.query, &session->err))
         return false;
     if (!sides.new.count)
         return true;
-    if (own->by != TT_BY_ROUTE)
-        session->shared.filters.by = own->by;
-
-    struct tt_run_set runs = {.is_paired = own->paired, .are_temporary = sides.are_temporary};
-    struct tt_view view = cli_session_view(session);
-    view.is_compared = true;
-    view.compares_functions = query.kind == TT_ENTITY_FUNCTION;
-    bool ok = (tt_views_add(&runs.views, view, &query.view) || tt_fail_memory(&session->err)) &&
-              cli_runs_read(&runs, session, sides.base, sides.new) &&
-              compare(session, own, &runs, &query, sides.is_settled);
+    struct tt_run_set runs = {0};
+    bool ok = cli_diff_read(session, own, sides, &runs, &comparison) &&
+              compare(session, own, &runs, &comparison, sides.is_settled);
     tt_run_set_release(&runs);
     return ok;
 }

@@ -3,28 +3,29 @@
 
 #include "analyze/call_tree.h"
 #include "command.h"
+#include "commands/diff_picture.h"
 #include "commands/picture.h"
 #include "commands/weights.h"
-#include "gate/diff_tree.h"
-#include "gate/measure.h"
-#include "gate/summary.h"
 #include "render/svg/flamegraph_svg.h"
 #include "render/units.h"
 
 struct flamegraph_options {
     struct tt_look look;
     const char *min_width, *count_name, *base;
-    bool inverted, reverse, fold_recursion;
+    bool inverted, reverse, fold_recursion, per_thread;
+    struct cli_diff_options diff;
 };
 
-static const struct flamegraph_options defaults = {.look = CLI_DEFAULT_LOOK, .min_width = "0.1"};
+static const struct flamegraph_options defaults = {.look = CLI_DEFAULT_LOOK,
+                                                   .diff = {CLI_DIFF_DEFAULTS}};
 
 #define AT(member) offsetof(struct flamegraph_options, member)
 
 static const struct cli_option options[] = {
     CLI_LOOK_OPTIONS(AT(look)),
     {"minwidth", 0, "PIXELS", CLI_TEXT, AT(min_width),
-     "leave out frames narrower than PIXELS, or than a percentage such as 2% (default: 0.1)"},
+     "leave out frames narrower than PIXELS, or than a percentage such as 2% (default: 0.1, or 3 "
+     "with --diff)"},
     {"inverted", 0, NULL, CLI_FLAG, AT(inverted), "put the root at the top, as in an icicle graph"},
     {"reverse", 0, NULL, CLI_FLAG, AT(reverse),
      "merge stacks from their leaves instead of their roots"},
@@ -32,14 +33,27 @@ static const struct cli_option options[] = {
      "show weights as plain numbers, followed by TEXT"},
     {"fold-recursion", 0, NULL, CLI_FLAG, AT(fold_recursion),
      "merge recursive calls into the outermost call"},
+    {"per-thread", 0, NULL, CLI_FLAG, AT(per_thread),
+     "give each thread and file a root of its own, instead of merging those of one kind"},
     {"diff", 0, "PATH", CLI_TEXT, AT(base),
-     "colour frames by how they changed since the trace PATH"},
+     "colour frames by what `diff` finds against the base runs in PATH"},
+    {"measure", 0, "self|total|count|p50|p95|p99|max", CLI_CHOICE, AT(diff.measure),
+     "compare self or total time, or with --by route a value of routes (default: self, p99)"},
     {0},
 };
+
+static bool is_diff(const struct flamegraph_options *own)
+{
+    return own->base || own->diff.divider;
+}
 
 static bool parse_min_share(const struct flamegraph_options *own, double *share,
                             struct tt_error *err)
 {
+    if (!own->min_width) {
+        *share = (is_diff(own) ? CLI_DIFF_MIN_WIDTH_PX : 0.1) / tt_look_inner_px(&own->look);
+        return true;
+    }
     struct tt_str text = tt_str_of(own->min_width);
     bool is_percent = tt_str_ends_with(text, "%");
     text.len -= is_percent;
@@ -50,23 +64,22 @@ static bool parse_min_share(const struct flamegraph_options *own, double *share,
     return true;
 }
 
-static int64_t min_total_for_share(int64_t whole, double share)
-{
-    double least = ceil((double)whole * share);
-    return least < (double)INT64_MAX ? (int64_t)least : INT64_MAX;
-}
-
 static void draw(struct cli_session *session, const struct flamegraph_options *own,
-                 const struct tt_tree *tree, const struct tt_flame *flame)
+                 const struct tt_tree *tree, const struct tt_flame *flame, size_t merged_threads)
 {
     const char *unit = own->count_name ? own->count_name : tt_selection_unit(&session->selection);
     const char *time =
         session->shared.filters.metric == TT_METRIC_CPU ? "of CPU time" : "of wall time";
     struct tt_digits digits;
     struct tt_str whole = tt_amount_text(tree->nodes.items[0].total, unit, &digits);
-    char summary[256];
-    snprintf(summary, sizeof summary, "%.*s %s, merged by %s", TT_STR_ARGS(whole),
-             strcmp(unit, "ns") == 0 ? time : unit, own->reverse ? "leaf, then caller" : "stack");
+    char summary[512], threads[128] = "";
+    if (merged_threads)
+        snprintf(threads, sizeof threads,
+                 "; %zu threads or files are merged by kind, and --per-thread shows them apart",
+                 merged_threads);
+    snprintf(summary, sizeof summary, "%.*s %.200s, merged by %s%s", TT_STR_ARGS(whole),
+             strcmp(unit, "ns") == 0 ? time : unit, own->reverse ? "leaf, then caller" : "stack",
+             threads);
     struct tt_look look = cli_titled_look(session, own->look, summary);
     tt_write_flamegraph(
         session->out, &look,
@@ -77,110 +90,29 @@ static bool show(struct cli_session *session, const struct flamegraph_options *o
                  const struct tt_tree *calls, double min_share)
 {
     const struct tt_node *root = calls->nodes.items;
-    int64_t min_total = min_total_for_share(own->reverse ? root->self : root->total, min_share);
+    int64_t min_total = tt_flame_min_total(own->reverse ? root->self : root->total, min_share);
     struct tt_tree reversed = {0};
     const struct tt_tree *tree = own->reverse ? &reversed : calls;
     struct tt_flame flame = {0};
     bool ok = (!own->reverse || tt_flame_reverse(session->trace, calls, min_total, &reversed)) &&
               tt_flame_lay_out(session->trace, tree, min_total, &flame);
     if (ok)
-        draw(session, own, tree, &flame);
+        draw(session, own, tree, &flame, calls->merged_threads);
     free(flame.frames.items);
     tt_tree_release(&reversed);
     return tt_selection_succeeded(&session->selection, ok);
 }
 
-static bool draw_diff_tree(struct cli_session *session, const struct flamegraph_options *own,
-                           const struct tt_diff_tree *diff, double min_share)
+static bool show_trace(struct cli_session *session, const struct flamegraph_options *own,
+                       double min_share)
 {
-    const char *unit = own->count_name ? own->count_name : tt_selection_unit(&session->selection);
-    const struct tt_flame_change *root = diff->changes.items;
-    struct tt_digits base_digits, new_digits;
-    struct tt_str base = tt_amount_text(root->base.total, unit, &base_digits);
-    struct tt_str new = tt_amount_text(root->new.total, unit, &new_digits);
-    char summary[512];
-    snprintf(summary, sizeof summary,
-             "%.*s, against %.*s in %s; one run a side, so noise shows too", TT_STR_ARGS(new),
-             TT_STR_ARGS(base), own->base);
-    struct tt_look look = cli_titled_look(session, own->look, summary);
-    struct tt_flame flame = {0};
-    bool ok =
-        tt_flame_lay_out(diff->names, &diff->tree,
-                         min_total_for_share(diff->tree.nodes.items[0].total, min_share), &flame);
-    if (ok)
-        tt_write_flamegraph(session->out, &look,
-                            &(struct tt_flamegraph){diff->names, &diff->tree, &flame, unit,
-                                                    own->inverted, .changes = root});
-    free(flame.frames.items);
-    return tt_selection_succeeded(&session->selection, ok);
-}
-
-/* Reads the session's paths, in place of any trace that it has. */
-static bool add_side(struct cli_session *session, struct tt_tree_shape shape,
-                     struct tt_diff_tree *diff, bool is_base)
-{
+    struct tt_tree_shape shape = {.thread_roots = true,
+                                  .merges_threads = !own->per_thread &&
+                                                    session->shared.filters.by != TT_BY_THREAD,
+                                  .expands_routes = true,
+                                  .fold_recursion = own->fold_recursion};
     struct tt_tree calls = {0};
-    tt_selection_release(&session->selection);
-    tt_trace_free(session->trace);
-    bool ok =
-        cli_session_load(session, (struct tt_needs){0}) &&
-        tt_call_tree(&session->selection, shape, &calls) &&
-        (tt_diff_tree_add(diff, session->trace, &calls, is_base) || tt_fail_memory(&session->err));
-    tt_tree_release(&calls);
-    return ok;
-}
-
-static bool add_base(struct cli_session *session, const char *path, struct tt_tree_shape shape,
-                     struct tt_diff_tree *diff)
-{
-    const char *output = session->shared.output;
-    struct tt_paths operands = session->paths;
-    session->paths = (struct tt_paths){0};
-    bool ok = tt_paths_add(&session->paths, path, &session->err) &&
-              (!output || !tt_paths_include(&session->paths, output) ||
-               tt_fail(&session->err, TT_ERROR_USAGE,
-                       "%s is the base for --diff, and -o will not overwrite it", output)) &&
-              add_side(session, shape, diff, true);
-    tt_paths_release(&session->paths);
-    session->paths = operands;
-    return ok;
-}
-
-static bool show_change(struct cli_session *session, const struct flamegraph_options *own,
-                        struct tt_tree_shape shape, double min_share)
-{
-    if (own->reverse)
-        return tt_fail(&session->err, TT_ERROR_USAGE, "--diff cannot be used with --reverse");
-    struct tt_diff_tree diff = {0};
-    bool ok = add_base(session, own->base, shape, &diff);
-    if (ok) {
-        struct tt_warnings of_base = session->trace->warnings;
-        double throttling = tt_trace_throttling(session->trace);
-        ok = add_side(session, shape, &diff, false);
-        if (ok) {
-            tt_note(&of_base, TT_WARN_THROTTLING_DIFFERS,
-                    throttling != tt_trace_throttling(session->trace));
-            tt_warnings_merge(&session->trace->warnings, &of_base);
-            tt_diff_tree_finish(&diff);
-        }
-    }
-    ok = ok && draw_diff_tree(session, own, &diff, min_share);
-    tt_diff_tree_release(&diff);
-    return ok;
-}
-
-static bool run(struct cli_session *session, const void *values)
-{
-    const struct flamegraph_options *own = values;
-    struct tt_tree_shape shape = {
-        .thread_roots = true, .expands_routes = true, .fold_recursion = own->fold_recursion};
-    struct tt_tree calls = {0};
-    double min_share = 0;
-    if (!cli_check_look(session, &own->look) || !parse_min_share(own, &min_share, &session->err))
-        return false;
-    if (own->base)
-        return show_change(session, own, shape, min_share);
-    bool ok = cli_session_load(session, (struct tt_needs){0}) &&
+    bool ok = cli_session_begin(session) && cli_session_load(session, (struct tt_needs){0}) &&
               tt_call_tree(&session->selection, shape, &calls) &&
               show(session, own, &calls, min_share);
     if (ok)
@@ -189,12 +121,86 @@ static bool run(struct cli_session *session, const void *values)
     return ok;
 }
 
+/* The shell turns `--diff base-* new-*` into one base and many operands. */
+static bool require_one_new_side(struct cli_session *session)
+{
+    size_t runs = 1;
+    return (session->operands.count == 1 || cli_runs_count(session, session->operands, &runs)) &&
+           (runs == 1 ||
+            tt_fail(
+                &session->err, TT_ERROR_USAGE,
+                "--diff takes one path, so it is not clear which of the other %zu runs are new; "
+                "use `--diff BASE... --vs NEW...`, or a directory for each side",
+                runs));
+}
+
+static bool show_change(struct cli_session *session, const struct flamegraph_options *own,
+                        double min_share)
+{
+    const tt_texts *operands = &session->operands;
+    size_t more_base = own->diff.divider ? own->diff.divider - 1 : 0;
+    if (more_base == operands->count || (!own->base && !more_base))
+        return tt_fail(
+            &session->err, TT_ERROR_USAGE,
+            "--diff needs runs to compare: use `--diff BASE NEW`, or `--diff BASE... --vs NEW...`");
+    if (!own->diff.divider && !require_one_new_side(session))
+        return false;
+    struct cli_diff_picture picture = {own->look,       own->diff,     min_share,
+                                       own->count_name, own->inverted, own->fold_recursion};
+    picture.diff.by = session->shared.filters.by;
+    struct cli_sides sides = {.new = {operands->items + more_base, operands->count - more_base}};
+    bool ok = ((!own->base || TT_PUSH(&sides.base, own->base)) &&
+               TT_APPEND(&sides.base, operands->items, more_base)) ||
+              tt_fail_memory(&session->err);
+    ok = ok && cli_draw_diff(session, &picture, sides, NULL);
+    free(sides.base.items);
+    return ok;
+}
+
+static const char *find_usage_error(const struct cli_session *session,
+                                    const struct flamegraph_options *own)
+{
+    const struct cli_diff_options *diff = &own->diff;
+    bool sets_measure = diff->measure != defaults.diff.measure;
+    if (!is_diff(own))
+        return diff->paired || diff->shares || sets_measure ||
+                       diff->min_change != defaults.diff.min_change
+                   ? "--paired, --measure, --shares and --min-change need --diff"
+                   : NULL;
+    if (own->base && tt_str_matches(tt_str_of(own->base), "--paired,--vs,--shares"))
+        return "the first base path must come directly after --diff";
+    if (own->reverse)
+        return "--diff cannot be used with --reverse";
+    if (own->per_thread)
+        return "--diff cannot be used with --per-thread, since each run has threads of its own";
+    if (sets_measure && diff->measure > TT_MEASURE_TOTAL &&
+        session->shared.filters.by != TT_BY_ROUTE)
+        return "a frame has only self and total time; the other values of --measure need --by "
+               "route";
+    return NULL;
+}
+
+static bool run(struct cli_session *session, const void *values)
+{
+    const struct flamegraph_options *own = values;
+    const char *problem = find_usage_error(session, own);
+    if (problem)
+        return tt_fail(&session->err, TT_ERROR_USAGE, "%s", problem);
+    double min_share = 0;
+    return cli_check_look(session, &own->look) && parse_min_share(own, &min_share, &session->err) &&
+           (is_diff(own) ? show_change : show_trace)(session, own, min_share);
+}
+
 const struct cli_command cli_flamegraph = {
     .name = "flamegraph",
     .summary = "draw the merged stacks as an SVG flamegraph",
-    .examples = "  trace-tool flamegraph trace.perfetto > flamegraph.svg\n"
-                "  trace-tool flamegraph --reverse --inverted -o callers.svg app.cpuprofile\n",
+    .examples =
+        "  trace-tool flamegraph trace.perfetto > flamegraph.svg\n"
+        "  trace-tool flamegraph --reverse --inverted -o callers.svg app.cpuprofile\n"
+        "  trace-tool flamegraph --diff base-*.cpuprofile --vs new-*.cpuprofile -o diff.svg\n",
     .groups = CLI_WITH(PICTURE) | CLI_WITH(SELECT) | CLI_WITH(ROWS) | CLI_WITH(STACKS),
     CLI_OWN_OPTIONS(options, defaults),
+    .borrowed = {{&cli_diff, AT(diff), "vs,paired,shares,min-change"}},
+    .begins_itself = true,
     .run = run,
 };

@@ -36,6 +36,14 @@ struct cli_sides {
     bool are_temporary;
 };
 
+/* The first two steps of cli_diff_sides(). The first fills the query of a zeroed comparison, and
+ * the second its other members, and `runs`, which the caller zeroes and releases. */
+bool cli_diff_query(const struct cli_diff_options *own, struct tt_query *query,
+                    struct tt_error *err);
+bool cli_diff_read(struct cli_session *session, const struct cli_diff_options *own,
+                   struct cli_sides sides, struct tt_run_set *runs,
+                   struct tt_comparison *comparison);
+
 bool cli_diff_sides(struct cli_session *session, const struct cli_diff_options *own,
                     struct cli_sides sides);
 bool cli_check_sides(struct cli_session *session, const struct cli_check_options *own,

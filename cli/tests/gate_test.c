@@ -144,17 +144,6 @@ START_TEST(names_are_escaped_in_each_format)
 }
 END_TEST
 
-START_TEST(flamegraph_shows_growth_and_what_vanished)
-{
-    tt_test_write("a", tt_test_json("[{'ph':'X','name':'f','ts':0,'dur':4},"
-                                    "{'ph':'X','name':'g','ts':1,'dur':2}]"));
-    tt_test_write("b", tt_test_json("[{'ph':'X','name':'f','ts':0,'dur':5}]"));
-    const char *svg = shell_output("trace-tool flamegraph --diff $TMP/a $TMP/b");
-    tt_assert_holds(svg, "f\ntotal 4.000 us to 5.000 us (+25.0%)");
-    tt_assert_holds(svg, "g\ntotal 2.000 us to 0 ns (vanished)");
-}
-END_TEST
-
 static const char *node_request(const char *role, const char *key, int ms)
 {
     const char *both =
@@ -228,5 +217,5 @@ TT_RUN_TESTS(version_1_gives_the_verdicts_of_its_traces,
              one_run_on_each_side_gives_no_verdict, nothing_passes_by_accident,
              functions_match_in_another_checkout, files_of_one_process_make_one_run,
              budget_template_passes_its_runs, names_are_escaped_in_each_format,
-             flamegraph_shows_growth_and_what_vanished, routes_are_compared_by_their_p99,
-             request_rules_apply_to_each_route, shares_ignore_a_slower_machine)
+             routes_are_compared_by_their_p99, request_rules_apply_to_each_route,
+             shares_ignore_a_slower_machine)

@@ -38,6 +38,8 @@ START_TEST(so_do_the_runs_of_a_diff)
     expect_same_for_any_jobs("diff --format json --focus Run testdata/chrome.json.gz "
                              "testdata/chrome.pftrace.gz testdata/workerd.perfetto --vs "
                              "testdata/chrome.pftrace.gz testdata/chrome.json.gz");
+    expect_same_for_any_jobs(
+        "flamegraph --minwidth 0 --diff testdata/gate/base testdata/gate/slower");
 }
 END_TEST
 

@@ -212,7 +212,30 @@ START_TEST(a_pattern_judges_every_function)
 }
 END_TEST
 
-TT_RUN_TESTS(a_renamed_or_moved_function_is_no_regression, a_new_name_hides_no_growth,
+/* The name and the two totals of each frame in the picture, from left to right. */
+static const char *frames_of(const char *sides)
+{
+    return shell_output(
+        "trace-tool flamegraph -q --diff %s | sed -n '/class=\"frame\"/{s/.*<title>//;"
+        "N;s/\\nmean total//;s/ ([^(]*$//;p;}'",
+        sides);
+}
+
+START_TEST(the_flamegraph_follows_renames_shifted_lines_and_checkouts)
+{
+    WRITE_SIDE("base", {"tax", 100, 1, "old/a.js"}, {"", 300, 5, "old/a.js"},
+               {"", 600, 9, "old/a.js"});
+    WRITE_SIDE("new", {"vat", 100, 1, "new/a.js"}, {"", 300, 9, "new/a.js"},
+               {"", 900, 13, "new/a.js"});
+    ck_assert_str_eq(frames_of(SIDES), "all 1.000 s to 1.300 s\nmain 1.000 s to 1.300 s\n"
+                                       "(anonymous) 300.0 ms to 300.0 ms\n"
+                                       "(anonymous) 600.0 ms to 900.0 ms\n"
+                                       "vat 100.0 ms to 100.0 ms\n");
+}
+END_TEST
+
+TT_RUN_TESTS(the_flamegraph_follows_renames_shifted_lines_and_checkouts,
+             a_renamed_or_moved_function_is_no_regression, a_new_name_hides_no_growth,
              a_large_share_on_both_sides_is_no_sign_of_a_rename,
              a_function_with_another_name_and_caller_is_new,
              a_function_is_renamed_along_with_its_caller, an_anonymous_function_may_get_a_name,

@@ -241,6 +241,8 @@ START_TEST(comparisons_and_budgets)
     static const char *const lines[] = {
         "diff ~/runs --vs" STRIPPED SMALL,
         "diff --paired ~/runs ~/runs",
+        "flamegraph --paired --diff ~/runs ~/runs",
+        "flamegraph --by route --diff" SPANS " --vs" SPANS,
         "diff --format json --by route --measure p99" SPANS SPANS,
         "check --init --route-pattern /posts/:slug testdata/gate/routes/1.json",
         "diff --shares testdata/fuzz/baseline/three-runs.json" SMALL,

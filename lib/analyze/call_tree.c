@@ -2,6 +2,7 @@
 
 #include "analyze/label.h"
 #include "analyze/self_time.h"
+#include "analyze/thread_kinds.h"
 #include "select/scope.h"
 #include "select/walk.h"
 
@@ -15,6 +16,7 @@ struct tree_builder {
     struct tt_tree_shape shape;
     struct tt_tree *tree;
     struct tt_labeller labeller;
+    struct tt_thread_kinds kinds;
     TT_VECTOR(bool) seen; /* by label, to spare a search for one that cannot be an ancestor */
     tt_integers hidden;   /* by node, under --by line: its self time that is from hidden callees */
     uint32_t root_label, root; /* of the current track */
@@ -71,6 +73,8 @@ static void choose_root(struct tree_builder *builder, uint32_t track, uint32_t r
     enum tt_grouping by = builder->labeller.by;
     if (by == TT_BY_ROUTE)
         builder->root_label = tt_route_label(trace, route);
+    else if (builder->shape.merges_threads)
+        builder->root_label = tt_thread_kind_label(&builder->kinds, track);
     else if (builder->shape.thread_roots || by == TT_BY_THREAD)
         builder->root_label = tt_track_label(trace, track);
     else
@@ -323,7 +327,7 @@ static bool build(const struct tt_selection *selection, struct tt_tree_shape sha
                   struct tt_tree *tree)
 {
     struct tree_builder builder = {
-        selection, shape, tree, {selection->trace, selection->filters->by}};
+        selection, shape, tree, {selection->trace, selection->filters->by}, {selection->trace}};
     tt_tree_release(tree);
     bool ok = tt_tree_init(tree) && add_tracks(&builder, TT_TRACK_THREAD) &&
               (!with_async || (add_tracks(&builder, TT_TRACK_ASYNC) && add_spans(&builder) &&
@@ -341,7 +345,11 @@ static bool build(const struct tt_selection *selection, struct tt_tree_shape sha
     free(builder.nodes);
     free(builder.sampled.items);
     free(builder.pending.items);
-    return ok && tt_tree_finish(tree);
+    ok = ok && tt_tree_finish(tree);
+    if (ok && shape.merges_threads && !shape.keeps_kinds)
+        tt_thread_kinds_name_roots(&builder.kinds, tree);
+    tt_thread_kinds_release(&builder.kinds);
+    return ok;
 }
 
 /* Async tracks stand in for an empty tree only if no thread has such work at any time. Otherwise
@@ -405,7 +413,7 @@ bool tt_call_tree(const struct tt_selection *selection, struct tt_tree_shape sha
         ok = fall_back_to_async(selection, shape, tree);
     if (ok)
         tt_unfinished_time_check(&tree->unfinished, selection->trace, tree->nodes.items[0].self);
-    if (ok && shape.thread_roots && filters->by != TT_BY_ROUTE)
+    if (ok && shape.thread_roots && !shape.keeps_kinds && filters->by != TT_BY_ROUTE)
         remove_lone_root(tree);
     if (ok && tree->nodes.count == 1)
         tt_selection_explain_nothing(selection);

@@ -7,6 +7,8 @@
 
 struct tt_tree_shape {
     bool thread_roots; /* put each thread's frames under a node of its own, if there are several */
+    bool merges_threads; /* those of one kind share that node; see thread_kinds.h */
+    bool keeps_kinds; /* such a node has just its kind's name, and is there even if it is alone */
     bool expands_routes; /* --by route makes each route a root above its functions, not a leaf */
     bool fold_recursion; /* a call to a frame that is on the stack already goes on from there */
 };

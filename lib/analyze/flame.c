@@ -1,5 +1,7 @@
 #include "analyze/flame.h"
 
+#include <math.h>
+
 #include "analyze/bottom_up.h"
 
 enum { HARMLESS_FRAMES = 100000, MOST_REVERSED_NODES = 30000, MOST_REVERSED_LEVELS = 1000 };
@@ -8,6 +10,12 @@ static bool add_frame(struct tt_flame *flame, uint32_t node, size_t depth, int64
 {
     flame->levels = TT_MAX(flame->levels, depth + 1);
     return TT_PUSH(&flame->frames, (struct tt_flame_frame){node, (uint32_t)depth, start});
+}
+
+int64_t tt_flame_min_total(int64_t whole, double share)
+{
+    double least = ceil((double)whole * share);
+    return least < (double)INT64_MAX ? (int64_t)least : INT64_MAX;
 }
 
 bool tt_flame_lay_out(const struct tt_trace *trace, const struct tt_tree *tree, int64_t min_total,

@@ -16,14 +16,8 @@ struct tt_flame {
     size_t levels;
 };
 
-struct tt_flame_weights {
-    int64_t self, total;
-};
-
-/* A node's weights in each of two profiles. */
-struct tt_flame_change {
-    struct tt_flame_weights base, new;
-};
+/* The least total that is `share` of `whole`. */
+int64_t tt_flame_min_total(int64_t whole, double share);
 
 /* Children start where their parent does, and go by name. A node with less than `min_total` leaves
  * a gap. False when memory runs out. */

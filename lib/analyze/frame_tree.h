@@ -16,8 +16,9 @@ struct tt_node {
 
 struct tt_tree {
     TT_VECTOR(struct tt_node) nodes;
-    int64_t whole;  /* what shares are of: all that counted, whether or not it was chosen */
-    bool has_async; /* it covers async tracks too */
+    int64_t whole;         /* what shares are of: all that counted, whether or not it was chosen */
+    bool has_async;        /* it covers async tracks too */
+    size_t merged_threads; /* how many share a root with another */
     struct tt_unfinished_time unfinished;
     /* For tt_tree_child(). Most nodes have a child or two, and a list finds those with fewer misses
      * of the cache than a hash does. The index has those that come after the first few. */

@@ -31,7 +31,7 @@ uint32_t tt_track_title(struct tt_trace *trace, uint32_t track)
                                   tt_trace_text(trace, parent).ptr, tt_trace_text(trace, name).ptr);
 }
 
-static uint32_t group(struct tt_trace *trace, uint32_t name, uint8_t kind)
+uint32_t tt_group_label(struct tt_trace *trace, uint32_t name, uint8_t kind)
 {
     return tt_trace_frame(trace, (struct tt_frame){name, .type = TT_FRAME_GROUP, .kind = kind});
 }
@@ -40,36 +40,38 @@ uint32_t tt_track_label(struct tt_trace *trace, uint32_t track)
 {
     const struct tt_track *record = &trace->tracks.items[track];
     if (record->holds_spans)
-        return group(trace, record->name, TT_KIND_OTHER);
+        return tt_group_label(trace, record->name, TT_KIND_OTHER);
     uint32_t title = record->thread ? tt_thread_title(trace, record->thread) : 0;
     if (record->type != TT_TRACK_THREAD)
         title = tt_trace_intern_format(trace, TT_NAME_PART "%sasync",
                                        tt_trace_text(trace, title).ptr, title ? " " : "");
-    return group(trace, title, TT_KIND_OTHER);
+    return tt_group_label(trace, title, TT_KIND_OTHER);
 }
 
 uint32_t tt_route_label(struct tt_trace *trace, uint32_t route)
 {
-    return group(trace, route ? route : tt_trace_intern(trace, tt_str_of("(no route)")),
-                 TT_KIND_OTHER);
+    return tt_group_label(trace, route ? route : tt_trace_intern(trace, tt_str_of("(no route)")),
+                          TT_KIND_OTHER);
 }
 
 static uint32_t make_label(struct tt_trace *trace, enum tt_grouping by, struct tt_frame frame)
 {
     const char *kind = tt_kind_name(frame.kind);
     if (by == TT_BY_KIND)
-        return group(trace, tt_trace_intern(trace, tt_str_of(kind)), frame.kind);
+        return tt_group_label(trace, tt_trace_intern(trace, tt_str_of(kind)), frame.kind);
     if (by == TT_BY_CATEGORY && !frame.category)
-        return group(trace, tt_trace_intern(trace, tt_str_of("(no category)")), TT_KIND_OTHER);
+        return tt_group_label(trace, tt_trace_intern(trace, tt_str_of("(no category)")),
+                              TT_KIND_OTHER);
     if (by == TT_BY_CATEGORY)
-        return group(trace, frame.category, frame.kind);
+        return tt_group_label(trace, frame.category, frame.kind);
     if (by == TT_BY_FILE || by == TT_BY_PACKAGE) {
         if (!frame.url)
-            return group(trace, tt_trace_intern_format(trace, "(%s)", kind), frame.kind);
+            return tt_group_label(trace, tt_trace_intern_format(trace, "(%s)", kind), frame.kind);
         struct tt_package package = tt_package_of(tt_trace_text(trace, tt_frame_script(&frame)));
         if (by == TT_BY_PACKAGE)
-            return group(trace, tt_trace_intern(trace, package.name), (uint8_t)package.kind);
-        return group(trace, frame.url, frame.kind);
+            return tt_group_label(trace, tt_trace_intern(trace, package.name),
+                                  (uint8_t)package.kind);
+        return tt_group_label(trace, frame.url, frame.kind);
     }
     frame.category = 0;
     if (by == TT_BY_LINE)

@@ -11,6 +11,9 @@ uint32_t tt_thread_title(struct tt_trace *trace, uint32_t thread);
 /* A thread's title for its own track, and otherwise "PARENT / NAME". A string id. */
 uint32_t tt_track_title(struct tt_trace *trace, uint32_t track);
 
+/* The label of a row that stands for many frames. `name` is a string. */
+uint32_t tt_group_label(struct tt_trace *trace, uint32_t name, uint8_t kind);
+
 /* The label for all of a track's time: its thread's title, which says if the track is async. */
 uint32_t tt_track_label(struct tt_trace *trace, uint32_t track);
 

@@ -120,6 +120,13 @@ static struct tt_str package_of(const struct tt_summary *summary, const struct t
     return script.len ? tt_package_of(script).name : tt_str_of("(native)");
 }
 
+bool tt_change_is_part_of(const struct tt_summary *summary, const struct tt_change *row,
+                          const struct tt_change *sum)
+{
+    return sum->small_functions && !row->small_functions && row->weight == 0 &&
+           (!sum->package.len || tt_str_equal(sum->package, package_of(summary, row->entity)));
+}
+
 static int by_package(const void *a, const void *b, const void *summary)
 {
     return tt_str_compare(package_of(summary, *(const struct tt_entity *const *)a),

@@ -43,6 +43,11 @@ struct tt_comparison {
     bool is_paired;    /* the Nth run of each side is one round; the sides are equally long */
 };
 
+static inline bool tt_noise_is_judged(const struct tt_comparison *comparison)
+{
+    return comparison->base.count > 1 && comparison->new.count > 1;
+}
+
 /* What the runs show of a row without help from the other rows. */
 struct tt_precision {
     struct tt_estimate estimate; /* of a ratio's logarithm */
@@ -80,6 +85,10 @@ static inline double tt_change_size(const struct tt_change *change)
 {
     return fmax(change->base, change->new);
 }
+
+/* Whether `sum` is a row of small functions, and `row` is that of one of them. */
+bool tt_change_is_part_of(const struct tt_summary *summary, const struct tt_change *row,
+                          const struct tt_change *sum);
 
 /* The smallest growth that these runs can show in a row that has an interval. */
 double tt_change_detectable(const struct tt_change *change);

@@ -354,7 +354,11 @@ static struct tt_entity_key new_key_of(const struct matcher *matcher, uint32_t i
     return tt_caller_key(key, caller ? caller : old.caller);
 }
 
-/* An entity with the base's values under its new key. */
+struct move {
+    uint32_t from;           /* an entity's index */
+    struct tt_entity entity; /* with the base's values under their new key */
+};
+
 static bool detach(struct tt_entity *from, struct tt_side base, struct tt_entity *moved)
 {
     size_t count = TT_MIN(from->runs.count, base.first + base.count);
@@ -365,8 +369,9 @@ static bool detach(struct tt_entity *from, struct tt_side base, struct tt_entity
 }
 
 /* Only callers can meet, if two of them now have one name. */
-static bool attach(struct tt_summary *summary, const struct tt_entity *moved)
+static bool attach(struct tt_summary *summary, const struct move *move)
 {
+    const struct tt_entity *moved = &move->entity;
     struct tt_entity *entity = tt_summary_entity(summary, moved->key);
     if (entity && !entity->runs.count)
         *entity = (struct tt_entity){moved->key, moved->url, moved->line, moved->is_told_apart};
@@ -375,13 +380,15 @@ static bool attach(struct tt_summary *summary, const struct tt_entity *moved)
     for (size_t run = 0; run < moved->runs.count; run++)
         if (moved->runs.items[run].is_present)
             tt_run_values_add(&entity->runs.items[run], &moved->runs.items[run]);
+    summary->entities.items[move->from].counterpart =
+        (uint32_t)(entity - summary->entities.items) + 1;
     return true;
 }
 
 /* In two steps, since one function's new key may be another's old one. */
 static bool move_base_values(const struct matcher *matcher)
 {
-    TT_VECTOR(struct tt_entity) moved = {0};
+    TT_VECTOR(struct move) moved = {0};
     struct tt_id_map names = {0};
     bool ok = list_new_names(matcher, &names);
     for (uint32_t i = 0; ok && i < matcher->summary->entities.count; i++) {
@@ -389,13 +396,14 @@ static bool move_base_values(const struct matcher *matcher)
         struct tt_entity_key key = new_key_of(matcher, i, &names);
         if (memcmp(&key, &entity->key, sizeof key) != 0 &&
             tt_entity_is_present(entity, matcher->sides[BASE]))
-            ok = TT_PUSH(&moved, (struct tt_entity){key, entity->url, entity->line,
-                                                    entity->is_told_apart}) &&
-                 detach(entity, matcher->sides[BASE], &TT_LAST(&moved));
+            ok = TT_PUSH(
+                     &moved,
+                     (struct move){i, {key, entity->url, entity->line, entity->is_told_apart}}) &&
+                 detach(entity, matcher->sides[BASE], &TT_LAST(&moved).entity);
     }
     for (size_t i = 0; i < moved.count; i++) {
         ok = ok && attach(matcher->summary, &moved.items[i]);
-        free(moved.items[i].runs.items);
+        free(moved.items[i].entity.runs.items);
     }
     free(moved.items);
     tt_id_map_release(&names);
@@ -414,4 +422,27 @@ bool tt_match_counterparts(struct tt_summary *summary, uint32_t view, struct tt_
     free(matcher.lists[NEW].items);
     free(matcher.name_sides);
     return ok;
+}
+
+static const struct tt_entity *find_in_any_checkout(const struct tt_summary *summary,
+                                                    struct tt_entity_key key)
+{
+    const struct tt_entity *entity = tt_summary_find(summary, key);
+    key.script = tt_id_map_get(&summary->moved_scripts, key.script);
+    return entity || !key.script ? entity : tt_summary_find(summary, key);
+}
+
+const struct tt_entity *tt_find_row(struct tt_summary *summary, struct tt_entity_key key,
+                                    bool is_base)
+{
+    const struct tt_entity *entity = find_in_any_checkout(summary, key);
+    /* Against an older baseline file, even one that its source names is a part of the sum. */
+    if (!entity || tt_entity_row_kind(entity) != TT_ENTITY_FUNCTION) {
+        uint32_t name = tt_summary_intern(summary, tt_str_of(TT_ANONYMOUS));
+        entity = find_in_any_checkout(
+            summary, (struct tt_entity_key){key.view, TT_ENTITY_FUNCTION, name, key.script});
+    }
+    return entity && is_base && entity->counterpart
+               ? &summary->entities.items[entity->counterpart - 1]
+               : entity;
 }

@@ -12,4 +12,9 @@
 bool tt_match_counterparts(struct tt_summary *summary, uint32_t view, struct tt_side base,
                            struct tt_side new);
 
+/* The row that has the values of a function, given its key in one run, with the strings of
+ * `summary`. NULL if there is none. */
+const struct tt_entity *tt_find_row(struct tt_summary *summary, struct tt_entity_key key,
+                                    bool is_base);
+
 #endif

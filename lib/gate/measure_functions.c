@@ -22,16 +22,10 @@ struct ranker {
 
 static struct function_indexes add_function(const struct tt_measurer *measurer, uint32_t label)
 {
-    const struct tt_frame *frame = &measurer->selection->trace->frames.items[label];
     struct tt_entity function = tt_entity_of_label(measurer, TT_ENTITY_FUNCTION, label);
     struct function_indexes indexes = {tt_measurer_add(measurer, function)};
-    if (measurer->selection->filters->by == TT_BY_FUNCTION && function.key.script &&
-        tt_str_is(tt_summary_text(measurer->summary, function.key.name), TT_ANONYMOUS)) {
-        function.key.kind = TT_ENTITY_ANONYMOUS;
-        function.key.line = frame->line;
-        function.key.column = frame->column;
+    if (tt_narrow_to_anonymous(measurer, label, &function.key))
         indexes.part = tt_measurer_add(measurer, function);
-    }
     return indexes;
 }
 

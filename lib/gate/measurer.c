@@ -40,6 +40,20 @@ struct tt_entity tt_entity_of_label(const struct tt_measurer *measurer, enum tt_
     return (struct tt_entity){key, tt_summary_intern(summary, url), has_line ? frame->line : 0};
 }
 
+bool tt_narrow_to_anonymous(const struct tt_measurer *measurer, uint32_t label,
+                            struct tt_entity_key *key)
+{
+    const struct tt_frame *frame = &measurer->selection->trace->frames.items[label];
+    enum tt_grouping by = measurer->selection->filters->by;
+    if ((by != TT_BY_FUNCTION && by != TT_BY_ROUTE) || !key->script ||
+        !tt_str_is(tt_summary_text(measurer->summary, key->name), TT_ANONYMOUS))
+        return false;
+    key->kind = TT_ENTITY_ANONYMOUS;
+    key->line = frame->line;
+    key->column = frame->column;
+    return true;
+}
+
 uint32_t tt_measurer_add(const struct tt_measurer *measurer, struct tt_entity seen)
 {
     struct tt_summary *summary = measurer->summary;

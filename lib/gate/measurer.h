@@ -18,6 +18,11 @@ struct tt_measurer {
 struct tt_entity tt_entity_of_label(const struct tt_measurer *measurer, enum tt_entity_kind kind,
                                     uint32_t label);
 
+/* If `key` is that of the label's function, and stands for all anonymous functions of its script,
+ * changes it to that of this one and returns true. */
+bool tt_narrow_to_anonymous(const struct tt_measurer *measurer, uint32_t label,
+                            struct tt_entity_key *key);
+
 /* Marks the entity as present in the run, and gives its index. */
 uint32_t tt_measurer_add(const struct tt_measurer *measurer, struct tt_entity seen);
 

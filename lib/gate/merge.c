@@ -144,7 +144,11 @@ static void merge_entity(struct merger *merger, const struct tt_entity *from)
     key.worker = copy_string(merger, key.worker);
     key.script = copy_string(merger, key.script);
     uint32_t moved = tt_id_map_get(&merger->moves, key.script);
-    key.script = moved ? moved : key.script;
+    if (moved) {
+        merger->into->out_of_memory |=
+            !tt_id_map_put(&merger->into->moved_scripts, key.script, moved);
+        key.script = moved;
+    }
 
     struct tt_entity *entity = tt_summary_entity(merger->into, key);
     if (!entity || !TT_EXTEND(&entity->runs, merger->into->runs.count) ||

@@ -13,6 +13,7 @@ struct job {
     const tt_views *views;
     const struct tt_run_files *files;
     bool is_base;
+    struct tt_run_stacks *stacks;
     size_t threads;
     bool keeps_anonymous; /* even where the source names them */
 
@@ -35,6 +36,20 @@ static bool is_skipped(const struct job *job)
     return job->err.code == TT_ERROR_UNSUPPORTED && job->files->directory;
 }
 
+/* The stacks come first, since measuring may shorten the samples. */
+static void measure(struct job *job, struct tt_trace *trace)
+{
+    struct tt_warnings of_stacks, *warnings = &job->summary.warnings;
+    if ((job->stacks &&
+         !tt_run_stacks_add(job->stacks, trace, job->is_base, &of_stacks, &job->err)) ||
+        !tt_measure_run(trace, job->files->name, job->views, job->loader->with_capped_times,
+                        &job->summary, &job->err))
+        return;
+    for (enum tt_warning_code code = 0; job->stacks && code < TT_WARNING_KINDS; code++)
+        if (!warnings->of[code].count)
+            warnings->of[code] = of_stacks.of[code];
+}
+
 /* A baseline file is read only if it is named, so that one left in a directory is not a run. */
 static bool summarize(void *jobs, size_t index)
 {
@@ -49,8 +64,7 @@ static bool summarize(void *jobs, size_t index)
     if (job->has_named_anonymous && job->keeps_anonymous)
         tt_unname_anonymous(trace);
     if (trace && !job->summary.runs.count)
-        tt_measure_run(trace, files->name, job->views, job->loader->with_capped_times,
-                       &job->summary, &job->err);
+        measure(job, trace);
     if (job->err.code == TT_OK && files->paths.recordings.count == 1 &&
         !tt_benchmark_add_recording(&job->summary, files->paths.recordings.items[0]))
         tt_fail_memory(&job->err);
@@ -66,6 +80,7 @@ static bool summarize_as_anonymous(void *jobs, size_t index)
     tt_summary_release(&job->summary);
     job->summary = (struct tt_summary){0};
     job->keeps_anonymous = true;
+    job->stacks = NULL; /* which have the run already */
     return summarize(jobs, index);
 }
 
@@ -216,7 +231,7 @@ bool tt_run_set_read(struct tt_run_set *runs, const struct tt_run_list *base,
         jobs[i] =
             (struct job){loader, &runs->views,
                          i < base_count ? &base->runs.items[i] : &new->runs.items[i - base_count],
-                         i < base_count};
+                         i < base_count, runs->stacks};
     size_t parallel = count_parallel_jobs(jobs, count, loader->threads);
     for (size_t i = 0; i < count; i++)
         jobs[i].threads = loader->threads / parallel;

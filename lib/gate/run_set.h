@@ -3,7 +3,7 @@
 #ifndef TT_GATE_RUN_SET_H
 #define TT_GATE_RUN_SET_H
 
-#include "gate/summary.h"
+#include "gate/run_stacks.h"
 #include "load/load.h"
 #include "load/run_files.h"
 
@@ -11,7 +11,8 @@
 struct tt_run_set {
     tt_views views;
     bool is_paired; /* the Nth run of each side is one round, so the sides must be equally long */
-    bool are_temporary; /* so their paths would tell a reader nothing */
+    bool are_temporary;           /* so their paths would tell a reader nothing */
+    struct tt_run_stacks *stacks; /* borrowed; if it is given, each trace is added to it */
     struct tt_summary summary;
     struct tt_side base, new;
 };

@@ -61,6 +61,7 @@ void tt_summary_release(struct tt_summary *summary)
     free(summary->units.items);
     tt_pool_release(&summary->strings);
     tt_map_release(&summary->indexes);
+    tt_id_map_release(&summary->moved_scripts);
     tt_map_release(&summary->symbols);
 }
 

@@ -130,6 +130,7 @@ struct tt_entity {
     struct tt_entity_key key;
     uint32_t url, line; /* where it was last seen; no line if it stands for several functions */
     bool is_told_apart; /* set on a script's anonymous functions and on their sum, or on neither */
+    uint32_t counterpart; /* the index, from 1, of the entity that took its base runs, or 0 */
     TT_VECTOR(struct tt_run_values) runs; /* may be shorter than the list of runs */
 };
 
@@ -147,8 +148,9 @@ struct tt_summary {
     tt_ids units; /* by view; 0 if nothing was measured under it */
     struct tt_warnings warnings;
     struct tt_pool strings;
-    struct tt_map indexes; /* of entities, from 1 */
-    struct tt_map symbols; /* see mangled.h */
+    struct tt_map indexes;          /* of entities, from 1 */
+    struct tt_id_map moved_scripts; /* from a path in a merged run to the one that it has here */
+    struct tt_map symbols;          /* see mangled.h */
     bool out_of_memory;
 };
 

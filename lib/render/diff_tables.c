@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "gate/request_rows.h"
 #include "render/diff_verdict.h"
 
 static void add_change(struct tt_table *table, const struct tt_project *project,
@@ -135,24 +134,16 @@ static struct tt_cell overall_text(struct tt_table *table, const struct tt_chang
                           *interval ? "; interval " : "", interval);
 }
 
-static const char *row_noun(const struct tt_run_set *runs, const struct tt_query *query)
-{
-    if (query->kind == TT_ENTITY_REQUEST)
-        return "route";
-    if (runs->views.items[query->view].filters.by != TT_BY_FUNCTION)
-        return "row";
-    return tt_entity_kind_name(query->kind);
-}
-
 static const char *compared_text(struct tt_table *table, const struct tt_run_set *runs,
-                                 const struct tt_diff *diff, bool lacks_routes)
+                                 const struct tt_diff *diff)
 {
     const struct tt_query *query = &diff->comparison->query;
     const char *selection = runs->views.items[query->view].options;
     return tt_sentence(
         table, "the median %s of each %s%s%s%s",
         tt_quantity_text(table, query->measure, tt_query_unit(&runs->summary, query)),
-        lacks_routes ? "path, since the baseline file does not have these routes" : diff->noun,
+        diff->lacks_routes ? "path, since the baseline file does not have these routes"
+                           : diff->noun,
         runs->is_paired ? ", and its change within rounds" : "", *selection ? ", with " : "",
         selection);
 }
@@ -169,32 +160,13 @@ static struct tt_table tabulate_verdict(const struct tt_diff *diff)
     return table;
 }
 
-/* Their members have rows already. */
-static void drop_unchanged_sums(tt_changes *changes)
-{
-    size_t kept = 0;
-    for (size_t i = 0; i < changes->count; i++)
-        if (!changes->items[i].small_functions || changes->items[i].verdict <= TT_FASTER)
-            changes->items[kept++] = changes->items[i];
-    changes->count = kept;
-}
-
 bool tt_diff_tables(struct tt_verdict_tables *tables, const struct tt_run_set *runs,
                     const struct tt_comparison *comparison, struct tt_audience audience)
 {
-    struct tt_comparison of_rows = *comparison;
-    struct tt_request_rows rows = {0};
-    struct tt_diff diff = {comparison, .noun = row_noun(runs, &comparison->query)};
-    bool ok = comparison->query.kind != TT_ENTITY_REQUEST ||
-              tt_choose_rows_to_compare(comparison->summary, comparison->query.view,
-                                        comparison->base, &rows);
-    of_rows.query.chosen = rows.chosen;
-    ok =
-        ok && tt_compare(&of_rows, &diff.changes) && tt_compare_overall(*comparison, &diff.overall);
+    struct tt_diff diff;
+    bool ok = tt_diff_init(&diff, runs, comparison);
     if (ok) {
         const char *unit = tt_summary_unit(&runs->summary, 0, TT_MEASURE_TOTAL);
-        drop_unchanged_sums(&diff.changes);
-        tt_project_init(&diff.project, &runs->summary, runs->base, runs->new);
         *tables = (struct tt_verdict_tables){.verdict = tabulate_verdict(&diff),
                                              .rows = changes_table(comparison),
                                              .overall = tabulate_overall(&diff.overall, unit),
@@ -202,10 +174,9 @@ bool tt_diff_tables(struct tt_verdict_tables *tables, const struct tt_run_set *r
         add_changes(tables, &diff, audience);
         struct tt_command_facts facts = {
             tt_cell_text(overall_text(&tables->verdict, &diff.overall, unit)),
-            compared_text(&tables->verdict, runs, &diff, rows.lacks_routes)};
+            compared_text(&tables->verdict, runs, &diff)};
         tt_benchmark_tables(tables, runs, facts, audience);
     }
     free(diff.changes.items);
-    free(rows.chosen);
     return ok;
 }

@@ -2,6 +2,46 @@
 
 #include <math.h>
 
+#include "gate/request_rows.h"
+
+static const char *row_noun(const struct tt_run_set *runs, const struct tt_query *query)
+{
+    if (query->kind == TT_ENTITY_REQUEST)
+        return "route";
+    if (runs->views.items[query->view].filters.by != TT_BY_FUNCTION)
+        return "row";
+    return tt_entity_kind_name(query->kind);
+}
+
+/* Their members have rows already. */
+static void drop_unchanged_sums(tt_changes *changes)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < changes->count; i++)
+        if (!changes->items[i].small_functions || changes->items[i].verdict <= TT_FASTER)
+            changes->items[kept++] = changes->items[i];
+    changes->count = kept;
+}
+
+bool tt_diff_init(struct tt_diff *diff, const struct tt_run_set *runs,
+                  const struct tt_comparison *comparison)
+{
+    struct tt_comparison of_rows = *comparison;
+    struct tt_request_rows rows = {0};
+    *diff = (struct tt_diff){comparison, .noun = row_noun(runs, &comparison->query)};
+    bool ok = comparison->query.kind != TT_ENTITY_REQUEST ||
+              tt_choose_rows_to_compare(comparison->summary, comparison->query.view,
+                                        comparison->base, &rows);
+    of_rows.query.chosen = rows.chosen;
+    ok = ok && tt_compare(&of_rows, &diff->changes) &&
+         tt_compare_overall(*comparison, &diff->overall);
+    drop_unchanged_sums(&diff->changes);
+    tt_project_init(&diff->project, &runs->summary, runs->base, runs->new);
+    diff->lacks_routes = rows.lacks_routes;
+    free(rows.chosen);
+    return ok;
+}
+
 /* The rows that changed in one way. They are sorted, so the first has the largest change. */
 struct group {
     const struct tt_change *first;

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "gate/script_path.h"
 #include "runtime/project_root.h"
 
 static struct tt_str without_prefix(struct tt_str text, const char *prefix)
@@ -77,5 +78,8 @@ struct tt_str tt_project_path(const struct tt_project *project, const struct tt_
         tt_entity_is_present(entity, project->new) ? &project->new_roots : &project->base_roots;
     const struct tt_str roots[] = {side->recorded, tt_str_of(project->working_directory),
                                    side->inferred};
-    return tt_short_path(tt_summary_text(project->summary, entity->url), roots, TT_COUNT(roots));
+    struct tt_str path =
+        tt_short_path(tt_summary_text(project->summary, entity->url), roots, TT_COUNT(roots));
+    bool is_absolute = tt_str_matches(path, "/*,*:\\*");
+    return project->hides_directories && is_absolute ? tt_script_name(path) : path;
 }

@@ -16,6 +16,7 @@ struct tt_project {
         struct tt_str recorded, inferred; /* directories without their last slash, or empty */
     } base_roots, new_roots;
     char working_directory[4096];
+    bool hides_directories; /* of scripts outside the project, for a result that gets shared */
 };
 
 void tt_project_init(struct tt_project *project, const struct tt_summary *summary,

@@ -28,6 +28,10 @@ test("it prints what diff prints of the rounds that it keeps", async (t) => {
   assert.equal(readdirSync(project.path("kept/new")).length, 8);
   assert.match(readFileSync(project.path("kept/base.log"), "utf8"), /the tax is/);
   assert.doesNotMatch(result.stderr, /the tax is/);
+  const picture = readFileSync(project.path("kept/diff.svg"), "utf8");
+  assert.match(picture, />computeTax (self )?\+[\d.]+%</);
+  assert.ok(picture.includes(printed.summary));
+  assert.match(result.stderr, /what changed is in kept.diff\.svg/);
 });
 
 test("each side goes first in one of every two rounds", async (t) => {
