@@ -10,8 +10,9 @@ struct chart_options {
     struct tt_chart_limits limits;
 };
 
-static const struct chart_options defaults = {.look = CLI_DEFAULT_LOOK,
-                                              .limits = {.bars = 15000, .async_rows = 24}};
+static const struct chart_options defaults = {
+    .look = CLI_DEFAULT_LOOK,
+    .limits = {.bars = 15000, .async_rows = 24, .request_rows = TT_SOME_ROWS}};
 
 #define AT(member) offsetof(struct chart_options, member)
 
@@ -19,10 +20,12 @@ static const struct cli_option options[] = {
     CLI_LOOK_OPTIONS(AT(look)),
     {"max-frames", 0, "COUNT", CLI_COUNT, AT(limits.bars),
      "merge the shortest frames if there are more than COUNT (default: 15000)"},
+    {"request-rows", 0, "ROWS", CLI_COUNT, AT(limits.request_rows),
+     "draw about ROWS rows of requests, or all if 0 (default: all up to 120, or else 40)"},
     {"async-rows", 0, "ROWS", CLI_COUNT, AT(limits.async_rows),
      "draw at most ROWS rows in each lane of async slices, or all if 0 (default: 24)"},
     {"all-tracks", 0, NULL, CLI_FLAG, AT(limits.all_tracks),
-     "include nearly idle threads and all counters"},
+     "include an idle start, nearly idle threads, and all async lanes and counters"},
     {0},
 };
 
@@ -33,12 +36,14 @@ static bool draw(struct cli_session *session, const struct chart_options *own,
     struct tt_str interval =
         tt_duration_text(tt_subtract(chart->interval.end, chart->interval.start), &span_digits);
     struct tt_str resolution = tt_duration_text(chart->lanes.resolution, &resolution_digits);
-    char summary[128];
+    char summary[192];
+    int len = snprintf(summary, sizeof summary, "%.*s in time order", TT_STR_ARGS(interval));
     if (chart->lanes.resolution)
-        snprintf(summary, sizeof summary, "%.*s in time order; frames under %.*s are merged",
-                 TT_STR_ARGS(interval), TT_STR_ARGS(resolution));
-    else
-        snprintf(summary, sizeof summary, "%.*s in time order", TT_STR_ARGS(interval));
+        len += snprintf(summary + len, sizeof summary - (size_t)len,
+                        "; frames under %.*s are merged", TT_STR_ARGS(resolution));
+    if (chart->stride > 1)
+        snprintf(summary + len, sizeof summary - (size_t)len, "; drawn from one sample in %zu",
+                 chart->stride);
     struct tt_look look = cli_titled_look(session, own->look, summary);
     tt_write_chart(session->out, &look, session->trace, chart);
     return tt_selection_succeeded(&session->selection, true);
@@ -47,9 +52,9 @@ static bool draw(struct cli_session *session, const struct chart_options *own,
 static bool run(struct cli_session *session, const void *values)
 {
     const struct chart_options *own = values;
+    struct tt_needs needs = {.requests = true, .stacks = true, .program_run = true};
     struct tt_chart chart = {0};
-    bool ok = cli_check_look(session, &own->look) &&
-              cli_session_load(session, (struct tt_needs){.stacks = true, .program_run = true}) &&
+    bool ok = cli_check_look(session, &own->look) && cli_session_load(session, needs) &&
               cli_session_require_time(session, "chart") &&
               tt_chart(&session->selection, own->limits, &chart) && draw(session, own, &chart);
     if (ok)
@@ -60,7 +65,7 @@ static bool run(struct cli_session *session, const void *values)
 
 const struct cli_command cli_chart = {
     .name = "chart",
-    .summary = "draw threads and async work over time, as an SVG flame chart",
+    .summary = "draw requests and threads over time, as an SVG waterfall and flame chart",
     .examples = "  trace-tool chart trace.json.gz > chart.svg\n"
                 "  trace-tool chart --since 1.2s --until 1.5s -o chart.svg trace.perfetto\n",
     .groups = CLI_WITH(PICTURE) | CLI_WITH(SELECT) | CLI_WITH(STACKS),

@@ -43,8 +43,7 @@ static void add_run(struct totals *totals, uint32_t index, struct tt_hot_spot ru
     }
 }
 
-/* By stack, the innermost function of the user's own, or 0. The caller frees it. */
-static uint32_t *find_own_functions(const struct tt_trace *trace)
+uint32_t *tt_find_own_functions(const struct tt_trace *trace)
 {
     uint32_t *own = tt_allocate(trace->stacks.count, sizeof *own);
     for (size_t id = 1; own && id < trace->stacks.count; id++) {
@@ -98,7 +97,7 @@ bool tt_find_hot_functions(const struct tt_trace *trace, tt_requests *requests, 
     if (!has_turns)
         return true;
     struct totals totals = {requests, counts};
-    uint32_t *own = find_own_functions(trace);
+    uint32_t *own = tt_find_own_functions(trace);
     totals.ok = own && find_route_leads(&totals);
     for (size_t id = 1; totals.ok && id < trace->threads.count; id++)
         if (trace->threads.items[id].has_bounded_samples && trace->threads.items[id].samples.count)

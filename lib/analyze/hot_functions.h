@@ -10,4 +10,8 @@
  * memory runs out. */
 bool tt_find_hot_functions(const struct tt_trace *trace, tt_requests *requests, const bool *counts);
 
+/* By stack, the innermost function of the user's own, or 0. The caller frees it. NULL without
+ * memory. */
+uint32_t *tt_find_own_functions(const struct tt_trace *trace);
+
 #endif

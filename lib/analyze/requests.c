@@ -35,7 +35,7 @@ static bool choose_and_order(const tt_requests *all, const bool *selected, tt_re
 bool tt_list_requests(const struct tt_selection *selection, tt_requests *requests)
 {
     tt_requests all = {0};
-    bool ok = tt_find_requests(selection->trace, &selection->filters->routes, &all);
+    bool ok = tt_find_requests(selection->trace, &selection->filters->routes, &all, NULL);
     bool *selected = ok ? tt_allocate(all.count, sizeof *selected) : NULL;
     for (size_t i = 0; selected && i < all.count; i++)
         selected[i] = tt_selection_has_request(selection, &all.items[i]);

@@ -1,6 +1,7 @@
 #include "runtime/classify.h"
 
 #include "runtime/node.h"
+#include "runtime/workerd/workerd.h"
 
 const char *tt_kind_name(enum tt_kind kind)
 {
@@ -93,4 +94,14 @@ void tt_classify_trace(struct tt_trace *trace)
         thread->is_main |= tt_str_matches(tt_trace_text(trace, thread->name),
                                           "CrRendererMain,workerd," TT_NODE_MAIN_THREAD);
     }
+}
+
+bool tt_is_bookkeeping_category(struct tt_str categories)
+{
+    return tt_list_matches(categories, "cc,node.async_hooks,node.environment");
+}
+
+bool tt_is_request_category(struct tt_str categories)
+{
+    return tt_list_matches(categories, "workerd," TT_WORKERD_ASYNC ",node.http");
 }

@@ -47,6 +47,11 @@ bool tt_is_message_loop(const struct tt_trace *trace, uint32_t frame);
  * static text. NULL for any other frame. */
 const char *tt_repeated_event_glob(const struct tt_trace *trace, uint32_t frame);
 
+/* Whether async slices with a list of categories are a runtime's records of its own resources, and
+ * whether they are the stages that requests are put together from. */
+bool tt_is_bookkeeping_category(struct tt_str categories);
+bool tt_is_request_category(struct tt_str categories);
+
 struct tt_package {
     struct tt_str name; /* part of the URL, or static text */
     enum tt_kind kind;  /* code, dependency or runtime */

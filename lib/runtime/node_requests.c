@@ -42,7 +42,8 @@ static bool add_request(const struct tt_trace *trace, const struct tt_role_event
             tt_map_put(indexes, key_of(trace, seen, "request"), (uint32_t)requests->count));
 }
 
-bool tt_node_requests(struct tt_trace *trace, const uint8_t *roles, tt_requests *requests)
+bool tt_node_requests(struct tt_trace *trace, const uint8_t *roles, tt_requests *requests,
+                      tt_request_activities *activities)
 {
     tt_role_events seen = {0};
     struct tt_map indexes = {0};
@@ -50,12 +51,16 @@ bool tt_node_requests(struct tt_trace *trace, const uint8_t *roles, tt_requests 
         trace, roles, TT_ROLE(HTTP_SERVED) | TT_ROLE(HTTP_SENT) | TT_ROLE(HTTP_TURN), &seen);
     for (size_t i = 0; ok && i < seen.count; i++)
         if (seen.items[i].role != TT_ROLE_HTTP_TURN && seen.items[i].event->type == TT_SLICE)
-            ok = add_request(trace, &seen.items[i], &indexes, requests);
+            ok = add_request(trace, &seen.items[i], &indexes, requests) &&
+                 tt_add_activity(activities, tt_call_activity(&TT_LAST(requests)));
     for (size_t i = 0; ok && i < seen.count; i++) {
         if (seen.items[i].role != TT_ROLE_HTTP_TURN)
             continue;
         uint32_t index = tt_map_get(&indexes, key_of(trace, &seen.items[i], "request"));
-        tt_trace_set_owner(trace, seen.items[i].event->detail, (struct tt_owner){.request = index});
+        const struct tt_event *turn = seen.items[i].event;
+        tt_trace_set_owner(trace, turn->detail, (struct tt_owner){.request = index});
+        ok = tt_add_activity(activities, (struct tt_request_activity){tt_event_interval(turn),
+                                                                      index, TT_REQUEST_CPU});
     }
     free(seen.items);
     tt_map_release(&indexes);

@@ -30,12 +30,13 @@ struct tt_request tt_request_of(const struct tt_trace *trace, uint32_t track,
 }
 
 bool tt_find_requests(struct tt_trace *trace, const struct tt_route_rules *rules,
-                      tt_requests *requests)
+                      tt_requests *requests, tt_request_activities *activities)
 {
     uint8_t *roles = tt_roles_of(trace);
-    bool ok = roles && tt_workerd_requests(trace, roles, requests) &&
-              tt_node_requests(trace, roles, requests) &&
-              tt_chrome_requests(trace, roles, requests) && tt_span_requests(trace, requests);
+    bool ok = roles && tt_workerd_requests(trace, roles, requests, activities) &&
+              tt_node_requests(trace, roles, requests, activities) &&
+              tt_chrome_requests(trace, roles, requests) &&
+              tt_span_requests(trace, requests, activities);
     free(roles);
     for (uint32_t i = 0; ok && i < requests->count; i++)
         tt_trace_set_owner(trace, requests->items[i].event->detail,

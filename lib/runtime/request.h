@@ -2,17 +2,7 @@
 #ifndef TT_RUNTIME_REQUEST_H
 #define TT_RUNTIME_REQUEST_H
 
-#include "model/trace.h"
-
-/* What a request's latency is made of. An instant counts once, for the first that applies. */
-enum tt_request_part {
-    TT_REQUEST_CPU,   /* its JavaScript is running */
-    TT_REQUEST_QUEUE, /* it could go on, but the thread is busy with something else */
-    TT_REQUEST_FETCH,
-    TT_REQUEST_TIMER,
-    TT_REQUEST_IO,
-    TT_REQUEST_PARTS
-};
+#include "runtime/request_activity.h"
 
 enum tt_request_outcome {
     TT_OUTCOME_DONE,
@@ -66,6 +56,18 @@ static inline bool tt_request_is_timed_job(const struct tt_request *request)
     return request->kind == TT_REQUEST_ALARM || request->kind == TT_REQUEST_SCHEDULED;
 }
 
+static inline struct tt_interval tt_request_interval(const struct tt_request *request)
+{
+    return (struct tt_interval){request->ts, request->seen_until};
+}
+
+/* The time in which its caller waits for it. */
+static inline struct tt_request_activity tt_call_activity(const struct tt_request *callee)
+{
+    return (struct tt_request_activity){tt_request_interval(callee), callee->caller,
+                                        TT_REQUEST_FETCH, callee->url};
+}
+
 /* A request that lasts as long as `event`, of which nothing else is known yet. */
 struct tt_request tt_request_of(const struct tt_trace *trace, uint32_t track,
                                 const struct tt_event *event);
@@ -77,17 +79,21 @@ struct tt_route_rules {
 };
 
 /* Appends every request of a trace that was read with `requests` among its needs. A caller comes
- * before its callees. Each request becomes the owner of its events. False when memory runs out. */
+ * before its callees. Each request becomes the owner of its events. What served requests did
+ * goes into `activities`, unless that is NULL. False when memory runs out. */
 bool tt_find_requests(struct tt_trace *trace, const struct tt_route_rules *rules,
-                      tt_requests *requests);
+                      tt_requests *requests, tt_request_activities *activities);
 
 /* Each appends one producer's requests, without their routes, given tt_roles_of(). A caller began
  * no later than its callee, and comes before it. False when memory runs out. */
-bool tt_workerd_requests(struct tt_trace *trace, const uint8_t *roles, tt_requests *requests);
-bool tt_node_requests(struct tt_trace *trace, const uint8_t *roles, tt_requests *requests);
+bool tt_workerd_requests(struct tt_trace *trace, const uint8_t *roles, tt_requests *requests,
+                         tt_request_activities *activities);
+bool tt_node_requests(struct tt_trace *trace, const uint8_t *roles, tt_requests *requests,
+                      tt_request_activities *activities);
 bool tt_chrome_requests(const struct tt_trace *trace, const uint8_t *roles, tt_requests *requests);
 
 /* The same for server and client spans. A request has a route if its span names one. */
-bool tt_span_requests(const struct tt_trace *trace, tt_requests *requests);
+bool tt_span_requests(const struct tt_trace *trace, tt_requests *requests,
+                      tt_request_activities *activities);
 
 #endif

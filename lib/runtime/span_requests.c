@@ -32,7 +32,8 @@ static struct tt_request request_of(const struct tt_trace *trace, const struct t
     return request;
 }
 
-bool tt_span_requests(const struct tt_trace *trace, tt_requests *requests)
+bool tt_span_requests(const struct tt_trace *trace, tt_requests *requests,
+                      tt_request_activities *activities)
 {
     /* By a span's index: the index of the nearest request at or above it. */
     uint32_t *nearest = tt_allocate(trace->spans.count + 1, sizeof *nearest);
@@ -40,12 +41,20 @@ bool tt_span_requests(const struct tt_trace *trace, tt_requests *requests)
     for (size_t i = 0; ok && i < trace->spans.count; i++) {
         const struct tt_linked_span *span = &trace->spans.items[i];
         uint32_t caller = nearest[i + 1] = nearest[span->parent];
-        if (span->kind == TT_SPAN_INTERNAL)
+        bool is_child = caller && requests->items[caller - 1].event ==
+                                      &trace->spans.items[span->parent - 1].event;
+        if (span->kind == TT_SPAN_INTERNAL) {
+            uint32_t name = trace->frames.items[span->event.frame].name;
+            struct tt_request_activity work = {tt_event_interval(&span->event), caller,
+                                               TT_REQUEST_SPAN, name};
+            ok = !is_child || tt_add_activity(activities, work);
             continue;
+        }
         struct tt_request request = request_of(trace, span);
         if (caller && requests->items[caller - 1].ts <= request.ts)
             request.caller = caller;
-        ok = TT_PUSH(requests, request);
+        ok = TT_PUSH(requests, request) &&
+             (!is_child || tt_add_activity(activities, tt_call_activity(&request)));
         nearest[i + 1] = (uint32_t)requests->count;
     }
     free(nearest);

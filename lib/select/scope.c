@@ -124,7 +124,7 @@ bool tt_choose_scope(struct tt_selection *selection)
     tt_requests *requests = &selection->scope.requests;
     struct names workers = {0};
     bool *kept = NULL;
-    bool ok = !needs_requests || tt_find_requests(trace, &filters->routes, requests) ||
+    bool ok = !needs_requests || tt_find_requests(trace, &filters->routes, requests, NULL) ||
               tt_fail_memory(selection->err);
     if (ok && filters->by == TT_BY_ROUTE)
         ok = find_routes(selection, requests);

@@ -1,7 +1,11 @@
 #include "select/timeline.h"
 
+#include "base/sort.h"
 #include "runtime/classify.h"
 #include "runtime/node.h"
+
+/* About a pixel each. */
+enum { THINNED_STEPS = 2000 };
 
 /* A slice or a sampled function that is open. */
 struct entry {
@@ -342,6 +346,26 @@ static struct streams open_streams(const struct walk *walk, const struct tt_trac
     return from;
 }
 
+/* A sample that lasts far longer than its neighbours, as over a pause, is never passed over. */
+static void walk_thinned_samples(struct walk *walk, const tt_samples *samples)
+{
+    struct tt_interval bounds = walk->options.bounds;
+    size_t first =
+        tt_count_up_to(samples->items, samples->count, sizeof *samples->items, bounds.start);
+    const struct tt_sample *sample = samples->items + (first ? first - 1 : 0),
+                           *end = samples->items + samples->count;
+    int64_t longest = tt_subtract(bounds.end, bounds.start) / THINNED_STEPS;
+    while (walk->ok && sample < end && sample->ts <= bounds.end) {
+        handle_sample(walk, sample);
+        size_t left = sample->dur > longest ? 0 : walk->options.stride - 1;
+        int64_t reached = tt_sample_interval(sample++).end;
+        for (; left && sample < end && sample->ts <= reached && sample->dur <= longest; left--)
+            reached = tt_sample_interval(sample++).end;
+        if (sample == end || sample->ts > TT_MIN(reached, bounds.end))
+            end_samples(walk, reached);
+    }
+}
+
 /* Node records them only with the category v8. */
 static bool has_pauses(const struct tt_trace *trace, const tt_events *events)
 {
@@ -370,7 +394,10 @@ bool tt_timeline_walk(const struct tt_trace *trace, uint32_t track,
         walk.is_bounded || (walk.merges && !has_pauses(trace, &trace->tracks.items[track].events));
     walk.shows_pseudo_frames = walk.plain || tt_thread_is_fully_sampled(thread);
     struct streams from = open_streams(&walk, &trace->tracks.items[track], samples != NULL);
-    for (size_t i = 0; samples && i < samples->count && walk.ok; i++) {
+    bool is_thinned = samples && walk.plain && options.stride;
+    if (is_thinned)
+        walk_thinned_samples(&walk, samples);
+    for (size_t i = 0; samples && !is_thinned && i < samples->count && walk.ok; i++) {
         const struct tt_sample *sample = &samples->items[i];
         advance_through(&walk, &from, sample->ts);
         if (walk.is_bounded)

@@ -21,8 +21,12 @@ struct tt_timeline_options {
     bool events, samples;
     bool fold; /* leave out an engine's inner slices, so that their time is their parent's */
     bool idle; /* show (idle) where a thread has no event open */
-    bool
-        hides_waiting; /* leave out the slices around a whole event loop, whose self time is idle */
+    /* Leave out the slices around a whole event loop, whose self time is idle. */
+    bool hides_waiting;
+    /* For a picture of plain samples. With a `stride`, each sample stands for up to that many in a
+     * row, and those outside `bounds` are skipped. */
+    size_t stride;
+    struct tt_interval bounds;
 };
 
 /* The samples that belong with a track, or NULL. */

@@ -51,8 +51,7 @@ bool tt_selection_has_request(const struct tt_selection *selection,
     whole.type = TT_SLICE;
     whole.dur = tt_subtract(request->seen_until, request->ts);
     return selection->timeline.events && selection->tracks[request->track] &&
-           tt_window_touches(&selection->window,
-                             (struct tt_interval){request->ts, request->seen_until}) &&
+           tt_window_touches(&selection->window, tt_request_interval(request)) &&
            tt_selection_shows(selection, request->track, &whole);
 }
 

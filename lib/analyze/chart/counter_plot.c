@@ -5,12 +5,7 @@
 #include "analyze/label.h"
 #include "select/walk.h"
 
-/* Values that lie close together. */
-struct cluster {
-    bool is_open;
-    int64_t start;
-    struct tt_plot_point least, greatest, last;
-};
+enum { STEPS = 2000 };
 
 static bool is_selected(const struct tt_selection *selection, uint32_t track,
                         const struct tt_event *event)
@@ -27,45 +22,56 @@ static bool add_point(struct tt_plot *plot, struct tt_plot_point point)
            TT_PUSH(&plot->points, point);
 }
 
-static bool close_cluster(struct tt_plot *plot, struct cluster *cluster)
+struct tt_plotter tt_plotter(struct tt_plot *plot, struct tt_interval bounds)
 {
-    if (!cluster->is_open)
+    *plot = (struct tt_plot){.min = INFINITY, .max = -INFINITY};
+    return (struct tt_plotter){plot, bounds};
+}
+
+bool tt_plotter_finish(struct tt_plotter *plotter)
+{
+    if (!plotter->is_open)
         return true;
-    cluster->is_open = false;
-    bool rises = cluster->least.ts <= cluster->greatest.ts;
-    return add_point(plot, rises ? cluster->least : cluster->greatest) &&
-           add_point(plot, rises ? cluster->greatest : cluster->least) &&
-           add_point(plot, cluster->last);
+    plotter->is_open = false;
+    bool rises = plotter->least.ts <= plotter->greatest.ts;
+    return add_point(plotter->plot, rises ? plotter->least : plotter->greatest) &&
+           add_point(plotter->plot, rises ? plotter->greatest : plotter->least) &&
+           add_point(plotter->plot, plotter->last);
 }
 
-static void join_cluster(struct cluster *cluster, struct tt_plot_point point)
+bool tt_plotter_add(struct tt_plotter *plotter, struct tt_plot_point point)
 {
-    if (!cluster->is_open)
-        *cluster = (struct cluster){true, point.ts, point, point};
-    if (point.value < cluster->least.value)
-        cluster->least = point;
-    if (point.value > cluster->greatest.value)
-        cluster->greatest = point;
-    cluster->last = point;
+    struct tt_interval bounds = plotter->bounds;
+    if (point.ts > bounds.end)
+        return true;
+    if (point.ts <= bounds.start)
+        plotter->is_open = false; /* the values so far were never in force within the bounds */
+    else if (tt_subtract(point.ts, plotter->start) >=
+                 tt_subtract(bounds.end, bounds.start) / STEPS &&
+             !tt_plotter_finish(plotter))
+        return false;
+    point.ts = TT_MAX(point.ts, bounds.start);
+    if (!plotter->is_open)
+        *plotter = (struct tt_plotter){plotter->plot, bounds, true, point.ts, point, point};
+    if (point.value < plotter->least.value)
+        plotter->least = point;
+    if (point.value > plotter->greatest.value)
+        plotter->greatest = point;
+    plotter->last = point;
+    return true;
 }
 
-bool tt_plot_track(const struct tt_selection *selection, uint32_t track,
-                   struct tt_interval interval, int64_t resolution, struct tt_plot *plot)
+bool tt_plot_track(const struct tt_selection *selection, uint32_t track, struct tt_interval bounds,
+                   struct tt_plot *plot)
 {
     const tt_events *events = &selection->trace->tracks.items[track].events;
-    struct cluster cluster = {0};
-    *plot = (struct tt_plot){tt_track_title(selection->trace, track), {0}, INFINITY, -INFINITY};
-    for (size_t i = 0; i < events->count && events->items[i].ts <= interval.end; i++) {
+    struct tt_plotter plotter = tt_plotter(plot, bounds);
+    plot->title = tt_track_title(selection->trace, track);
+    bool ok = true;
+    for (size_t i = 0; ok && i < events->count; i++) {
         const struct tt_event *event = &events->items[i];
-        if (!is_selected(selection, track, event))
-            continue;
-        if (event->ts <= interval.start)
-            cluster.is_open = false; /* the values so far were never in force within the span */
-        else if (tt_subtract(event->ts, cluster.start) >= resolution &&
-                 !close_cluster(plot, &cluster))
-            return false;
-        join_cluster(&cluster,
-                     (struct tt_plot_point){TT_MAX(event->ts, interval.start), event->value});
+        ok = !is_selected(selection, track, event) ||
+             tt_plotter_add(&plotter, (struct tt_plot_point){event->ts, event->value});
     }
-    return close_cluster(plot, &cluster);
+    return ok && tt_plotter_finish(&plotter);
 }

@@ -17,10 +17,25 @@ struct tt_plot {
     double min, max;
 };
 
-/* Plots the selected values of a counter's track within `span`, starting with the one in force. Of
- * those that lie within `grain` of each other, only the least, the greatest and the last are kept.
- * False when memory runs out. */
-bool tt_plot_track(const struct tt_selection *selection, uint32_t track,
-                   struct tt_interval interval, int64_t resolution, struct tt_plot *plot);
+/* Thins values into a plot. Of those that lie within a fraction of a pixel, it keeps only the
+ * least, the greatest and the last. */
+struct tt_plotter {
+    struct tt_plot *plot;
+    struct tt_interval bounds;
+    bool is_open; /* a cluster of such values */
+    int64_t start;
+    struct tt_plot_point least, greatest, last;
+};
+
+/* Empties `plot`. It will start with the value that is in force at the start of `bounds`. */
+struct tt_plotter tt_plotter(struct tt_plot *plot, struct tt_interval bounds);
+
+/* Takes points in order of time. This and the next two are false when memory runs out. */
+bool tt_plotter_add(struct tt_plotter *plotter, struct tt_plot_point point);
+bool tt_plotter_finish(struct tt_plotter *plotter);
+
+/* Plots the selected values of a counter's track. */
+bool tt_plot_track(const struct tt_selection *selection, uint32_t track, struct tt_interval bounds,
+                   struct tt_plot *plot);
 
 #endif

@@ -28,6 +28,7 @@ static void merge(struct tt_bar *into, const struct tt_bar *bar)
     merged.longest = TT_MAX(into->longest, bar->longest);
     merged.interval =
         (struct tt_interval){into->interval.start, TT_MAX(into->interval.end, bar->interval.end)};
+    merged.whole = merged.interval;
     merged.total = tt_add(into->total, bar->total);
     merged.self = tt_add(into->self, bar->self);
     merged.count = into->count + bar->count;
@@ -72,6 +73,31 @@ bool tt_lanes_add(struct tt_lanes *lanes, size_t lane, size_t row, const struct 
     while (lanes->spent > lanes->budget && lanes->resolution < lanes->max_resolution)
         coarsen(lanes);
     return true;
+}
+
+static void start_row_at(tt_bars *row, int64_t ts)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < row->count; i++) {
+        struct tt_bar bar = row->items[i];
+        bar.interval.start = TT_MAX(bar.interval.start, ts);
+        if (bar.interval.end >= ts)
+            row->items[kept++] = bar;
+    }
+    row->count = kept;
+}
+
+void tt_lanes_start_at(struct tt_lanes *lanes, int64_t ts)
+{
+    for (size_t i = lanes->all.count; i-- > 0;) {
+        struct tt_lane *lane = &lanes->all.items[i];
+        for (size_t row = 0; row < lane->rows.count; row++)
+            start_row_at(&lane->rows.items[row], ts);
+        while (lane->rows.count && !TT_LAST(&lane->rows).count)
+            free(lane->rows.items[--lane->rows.count].items);
+        if (!lane->rows.count)
+            tt_lanes_remove(lanes, i);
+    }
 }
 
 void tt_lanes_remove(struct tt_lanes *lanes, size_t lane)

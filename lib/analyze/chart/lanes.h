@@ -8,6 +8,7 @@
 /* A selected slice, instant or sampled call. */
 struct tt_bar {
     struct tt_interval interval; /* within the window */
+    struct tt_interval whole;    /* reaches beyond that, where the window has clipped a slice */
     int64_t total, self;
     /* A bar may stand for several. If one frame has most of their time, that is `frame`, and
      * `lead` is what it has left after each vote against it. */
@@ -27,11 +28,13 @@ struct tt_lane {
     TT_VECTOR(tt_bars) rows; /* top first, each in time order */
 
     /* Of a thread. */
+    uint32_t thread;
     bool is_main;
     int64_t busy, long_tasks;
 
-    /* Of the others: how many outermost bars found no room, and share the last row. */
-    int64_t crowded;
+    /* Of the others. */
+    uint32_t category; /* a string */
+    int64_t crowded;   /* how many outermost bars found no room, and share the last row */
 };
 
 /* Set `budget` and `max_resolution`, and zero the rest. */
@@ -47,6 +50,9 @@ struct tt_lanes {
 /* Appends `bar` to a row, in which no bar starts later. It merges with one that it overlaps. False
  * when memory runs out. */
 bool tt_lanes_add(struct tt_lanes *lanes, size_t lane, size_t row, const struct tt_bar *bar);
+
+/* Drops the bars that end before `ts`, and clips those that cross it. */
+void tt_lanes_start_at(struct tt_lanes *lanes, int64_t ts);
 
 /* Later lanes move up. */
 void tt_lanes_remove(struct tt_lanes *lanes, size_t lane);

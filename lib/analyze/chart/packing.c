@@ -123,7 +123,8 @@ static bool close_lane(struct packer *packer)
 static bool open_lane(struct packer *packer, uint32_t group)
 {
     struct tt_key key = packer->packing->groups.entries.items[group - 1].key;
-    struct tt_lane lane = {(enum tt_lane_type)key.a, group_title(packer->packing->trace, key)};
+    struct tt_lane lane = {(enum tt_lane_type)key.a, group_title(packer->packing->trace, key),
+                           .category = (uint32_t)key.c};
     return TT_PUSH(&packer->lanes->all, lane);
 }
 

@@ -53,6 +53,24 @@ void tt_write_axis(const struct tt_page *page, int64_t origin, size_t bottom)
     tt_write_text(page->out, "</g>\n");
 }
 
+void tt_begin_heading(const struct tt_page *page, size_t y, struct tt_str title)
+{
+    enum { LONGEST_TITLE = 100 };
+    tt_write_format(page->out,
+                    "<path " TT_SVG_RULE
+                    " d=\"M%d %zu.5h%.0f\"/><text x=\"%d\" y=\"%zu\" " TT_SVG_FAINT
+                    "><tspan " TT_SVG_INK " font-weight=\"bold\">",
+                    TT_MARGIN_PX, y, tt_look_inner_px(&page->look), TT_MARGIN_PX + 4, y + 16);
+    tt_write_fitted_xml(page->out, title, LONGEST_TITLE);
+    tt_write_text(page->out, "</tspan>");
+}
+
+const char *tt_clip_mark(struct tt_interval whole, struct tt_interval shown)
+{
+    static const char *const marks[2][2] = {{NULL, "→"}, {"←", "↔"}};
+    return marks[whole.start < shown.start][whole.end > shown.end];
+}
+
 /* Halved, so that no difference overflows. */
 static double y_of(const struct tt_plot *plot, double value)
 {

@@ -5,7 +5,6 @@
 #include "runtime/request.h"
 #include "runtime/roles.h"
 #include "runtime/route.h"
-#include "runtime/workerd/latency_parts.h"
 #include "runtime/workerd/workerd.h"
 
 /* Each leads to an index in the list of requests, or of calls, from 1. */
@@ -47,7 +46,7 @@ struct follower {
     const struct tt_role_event *last_event;
     TT_VECTOR(struct progress) progress; /* by index */
     TT_VECTOR(struct call) calls;
-    tt_part_edges edges;
+    tt_request_activities activities;
     struct tt_map links;
     bool ok;
 };
@@ -120,7 +119,16 @@ static uint32_t text_attribute(const struct follower *follower, const struct tt_
 static void spend(struct follower *follower, uint32_t index, enum tt_request_part part,
                   struct tt_interval time)
 {
-    follower->ok &= !index || tt_add_part(&follower->edges, index, part, time);
+    follower->ok &=
+        tt_add_activity(&follower->activities, (struct tt_request_activity){time, index, part});
+}
+
+/* For as long as the operation `seen` lasts. */
+static void wait_for(struct follower *follower, uint32_t index, enum tt_request_part part,
+                     const struct tt_role_event *seen, uint32_t subject)
+{
+    struct tt_request_activity wait = {tt_event_interval(seen->event), index, part, subject};
+    follower->ok &= tt_add_activity(&follower->activities, wait);
 }
 
 static void set_owner(struct follower *follower, const struct tt_role_event *seen, uint32_t index)
@@ -348,10 +356,11 @@ static void handle_fetch(struct follower *follower, const struct tt_role_event *
                          uint32_t index)
 {
     const struct tt_event *url = attribute(follower, seen, "url.full");
-    spend(follower, index, TT_REQUEST_FETCH, tt_event_interval(seen->event));
+    uint32_t target = url ? tt_event_string(follower->trace, url, "value") : 0;
+    wait_for(follower, index, TT_REQUEST_FETCH, seen, target);
     if (url && seen != follower->last_event && seen[1].role == TT_ROLE_DISPATCH_REQUEST &&
         seen[1].ts <= url->ts)
-        send_call(follower, tt_event_string(follower->trace, url, "value"),
+        send_call(follower, target,
                   (struct call){index, text_attribute(follower, seen, "http.request.method")});
 }
 
@@ -390,7 +399,8 @@ static void handle_operation(struct follower *follower, const struct tt_role_eve
     else if (seen->role == TT_ROLE_OBJECT_CALL)
         send_call(follower, text_attribute(follower, seen, "objectId"), (struct call){index});
     else if (seen->role == TT_ROLE_OTHER_WAIT)
-        spend(follower, index, TT_REQUEST_IO, tt_event_interval(seen->event));
+        wait_for(follower, index, TT_REQUEST_IO, seen,
+                 trace->frames.items[seen->event->frame].name);
     else if (seen->role == TT_ROLE_RPC_CALL)
         handle_rpc_call(follower, seen, index);
 }
@@ -462,6 +472,31 @@ static void trim_to_answer(struct tt_request *request, const struct progress *pr
         end_at(request, end);
 }
 
+/* The time that a request ran after its end is no part of its latency. */
+static bool add_phase(void *requests, struct tt_request_activity phase)
+{
+    struct tt_request *request = &((tt_requests *)requests)->items[phase.request - 1];
+    int64_t from = TT_MAX(phase.interval.start, request->ts), end = phase.interval.end;
+    int64_t answered = TT_MIN(end, request->seen_until), *sum = &request->parts[phase.part];
+    if (from < answered)
+        *sum = tt_add(TT_MAX(*sum, 0), tt_subtract(answered, from));
+    if (phase.part == TT_REQUEST_CPU && end > answered)
+        request->cpu_after = tt_add(request->cpu_after, tt_subtract(end, TT_MAX(from, answered)));
+    return true;
+}
+
+/* Those of a request that shares its turns may be the other's. */
+static bool pass_on_activities(const struct follower *follower, tt_request_activities *activities)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < follower->activities.count; i++) {
+        struct tt_request_activity activity = follower->activities.items[i];
+        ok = follower->progress.items[activity.request].shares_turns ||
+             TT_PUSH(activities, activity);
+    }
+    return ok;
+}
+
 /* With a context, what a request did not do took no time. Without, it is not known; and the parts
  * of a request that has no end would only be too small. */
 static void settle_parts(struct tt_request *request, const struct progress *progress)
@@ -499,8 +534,6 @@ static void finish_requests(struct follower *follower, uint32_t first)
         struct tt_request *request = request_at(follower, index);
         settle_parts(request, &follower->progress.items[index]);
         without_end += request->outcome == TT_OUTCOME_CUT;
-        if (request->kind != TT_REQUEST_HTTP)
-            request->url = request->route = name_of(follower->trace, request);
         if (request->caller) {
             int64_t *cpu = &request_at(follower, request->caller)->callee_cpu;
             *cpu = tt_add(*cpu,
@@ -511,7 +544,8 @@ static void finish_requests(struct follower *follower, uint32_t first)
         warnings->of[TT_WARN_UNKNOWN_DURATIONS].count = without_end;
 }
 
-bool tt_workerd_requests(struct tt_trace *trace, const uint8_t *roles, tt_requests *requests)
+bool tt_workerd_requests(struct tt_trace *trace, const uint8_t *roles, tt_requests *requests,
+                         tt_request_activities *activities)
 {
     uint32_t first = (uint32_t)requests->count + 1;
     tt_role_events seen = {0};
@@ -526,17 +560,20 @@ bool tt_workerd_requests(struct tt_trace *trace, const uint8_t *roles, tt_reques
     for (uint32_t index = first; follower.ok && index <= requests->count; index++) {
         struct tt_request *request = request_at(&follower, index);
         trim_to_answer(request, &follower.progress.items[index]);
-        spend(&follower, request->caller, TT_REQUEST_FETCH,
-              (struct tt_interval){request->ts, request->seen_until});
+        if (request->kind != TT_REQUEST_HTTP)
+            request->url = request->route = name_of(trace, request);
+        follower.ok = tt_add_activity(&follower.activities, tt_call_activity(request));
     }
 
-    bool ok = follower.ok && tt_sum_parts(&follower.edges, requests);
+    bool ok = follower.ok &&
+              tt_each_phase(&follower.activities, requests->count, add_phase, requests) &&
+              (!activities || pass_on_activities(&follower, activities));
     if (ok)
         finish_requests(&follower, first);
     free(seen.items);
     free(follower.progress.items);
     free(follower.calls.items);
-    free(follower.edges.items);
+    free(follower.activities.items);
     tt_map_release(&follower.links);
     return ok;
 }

@@ -1,0 +1,31 @@
+/* Which requests of a waterfall get a row of their own. */
+#ifndef TT_ANALYZE_CHART_REQUEST_CHOICE_H
+#define TT_ANALYZE_CHART_REQUEST_CHOICE_H
+
+#include "runtime/request.h"
+
+/* As a number of rows: all if they are few, and else a screenful or two. */
+#define TT_SOME_ROWS SIZE_MAX
+
+/* A request whose end is not known counts for as long as it was seen. */
+static inline int64_t tt_request_length(const struct tt_request *request)
+{
+    return tt_subtract(request->seen_until, request->ts);
+}
+
+static inline bool tt_request_failed(const struct tt_request *request)
+{
+    enum { SERVER_ERROR = 500 };
+    return request->outcome == TT_OUTCOME_FAILED || request->status >= SERVER_ERROR;
+}
+
+/* Fills `order` with the indexes of `requests`, from 1, slowest first. Served requests that have an
+ * end come before the others. This and the next are false when memory runs out. */
+bool tt_rank_requests(const tt_requests *requests, tt_ids *order);
+
+/* Marks in `chosen`, by index from 1, requests for about `rows` rows, or for all with 0. The
+ * slowest is always one, failed ones take up to half, and each comes with its slowest calls. */
+bool tt_choose_requests(const tt_requests *requests, const tt_ids *order, size_t rows,
+                        bool *chosen);
+
+#endif

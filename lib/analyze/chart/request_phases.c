@@ -1,0 +1,98 @@
+#include "analyze/chart/request_phases.h"
+
+static int64_t length_of(const struct tt_phase *phase)
+{
+    return tt_subtract(phase->interval.end, phase->interval.start);
+}
+
+static int64_t phases_end(const struct tt_request_row *row)
+{
+    return row->phases.count ? TT_LAST(&row->phases).interval.end : row->request.ts;
+}
+
+/* The phase starts where the last one ends. */
+static bool extend(struct tt_request_row *row, int64_t until, enum tt_request_part part,
+                   uint32_t subject)
+{
+    struct tt_phase phase = {{phases_end(row), TT_MIN(until, row->request.seen_until)},
+                             part,
+                             .causes.subject.id = subject};
+    struct tt_phase *last = row->phases.count ? &TT_LAST(&row->phases) : NULL;
+    if (length_of(&phase) <= 0)
+        return true;
+    if (!last || last->part != part || last->causes.subject.id != subject)
+        return TT_PUSH(&row->phases, phase);
+    last->interval.end = phase.interval.end;
+    return true;
+}
+
+static bool add_turn(struct tt_request_row *row, struct tt_interval turn)
+{
+    if (!row->turns.count || TT_LAST(&row->turns).end != turn.start)
+        return TT_PUSH(&row->turns, turn);
+    TT_LAST(&row->turns).end = turn.end;
+    return true;
+}
+
+bool tt_row_add_phase(struct tt_request_row *row, struct tt_request_activity phase)
+{
+    return extend(row, phase.interval.start, TT_REQUEST_UNKNOWN, 0) &&
+           extend(row, phase.interval.end, phase.part, phase.subject) &&
+           (phase.part != TT_REQUEST_CPU || add_turn(row, phase.interval));
+}
+
+static bool find_causes(const struct tt_thread_use *use, uint32_t thread,
+                        const struct tt_phase *phases, size_t count, enum tt_request_part part,
+                        struct tt_causes *causes)
+{
+    struct tt_tally subjects = {0}, owners = {0}, functions = {0};
+    bool asks_thread = part == TT_REQUEST_QUEUE || part == TT_REQUEST_UNKNOWN, ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        const struct tt_phase *phase = &phases[i];
+        ok = phase->part != part ||
+             (asks_thread ? tt_tally_turns(use, thread, phase->interval, &owners) &&
+                                tt_tally_functions(use, thread, phase->interval, &functions)
+                          : tt_tally_add(&subjects, phase->causes.subject.id, length_of(phase)));
+    }
+    *causes = (struct tt_causes){0};
+    tt_tally_finish(&subjects, &causes->subject, 1);
+    tt_tally_finish(&owners, &causes->owner, 1);
+    tt_tally_finish(&functions, &causes->function, 1);
+    return ok;
+}
+
+/* In Node, turns are only as fine as the samples, but the request knows its own CPU time. */
+static void sum_parts(struct tt_request_row *row)
+{
+    for (size_t i = 0; i < row->phases.count; i++)
+        row->parts[row->phases.items[i].part] += length_of(&row->phases.items[i]);
+    int64_t unknown = tt_request_length(&row->request);
+    for (int part = 0; part < TT_REQUEST_UNKNOWN; part++) {
+        if (part < TT_REQUEST_PARTS && row->request.parts[part] != TT_NONE)
+            row->parts[part] = row->request.parts[part];
+        unknown = tt_subtract(unknown, row->parts[part]);
+    }
+    row->parts[TT_REQUEST_UNKNOWN] = TT_MAX(unknown, 0);
+}
+
+static bool find_functions(struct tt_request_row *row, const struct tt_thread_use *use)
+{
+    struct tt_tally functions = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < row->turns.count; i++)
+        ok = tt_tally_functions(use, row->thread, row->turns.items[i], &functions);
+    tt_tally_finish(&functions, row->functions, TT_ROW_FUNCTIONS);
+    return ok;
+}
+
+bool tt_row_finish(struct tt_request_row *row, const struct tt_thread_use *use)
+{
+    bool ok = extend(row, row->request.seen_until, TT_REQUEST_UNKNOWN, 0);
+    struct tt_phase *phases = row->phases.items;
+    sum_parts(row);
+    for (enum tt_request_part part = 0; ok && part < TT_ACTIVITY_PARTS; part++)
+        ok = find_causes(use, row->thread, phases, row->phases.count, part, &row->causes[part]);
+    for (size_t i = 0; ok && i < row->phases.count; i++)
+        ok = find_causes(use, row->thread, &phases[i], 1, phases[i].part, &phases[i].causes);
+    return ok && find_functions(row, use);
+}
