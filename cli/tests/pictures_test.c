@@ -90,7 +90,7 @@ START_TEST(recordings_show_threads_timings_and_locations)
     const char *svg = shell_output("trace-tool chart testdata/chrome.json.gz");
     tt_assert_holds(svg, ">User timings</tspan>");
     tt_assert_holds(svg, "7 long tasks");
-    tt_assert_holds(svg, "13 quiet threads are not shown");
+    tt_assert_holds(svg, "Left out: the first 4.039 s, 13 quiet threads, 2 async lanes.");
     tt_assert_holds(shell_output("trace-tool flamegraph testdata/workerd.perfetto"),
                     "<title>workerd (18882/18882)\n");
     tt_assert_holds(shell_output("trace-tool flamegraph testdata/node-server.cpuprofile"),

@@ -23,7 +23,7 @@ static const struct fuzz_command on_traces[] = {
     {"flamegraph --diff FILE FILE", TT_SYNTAX_XML},
     {"flamegraph --by route --paired --diff FILE COPY --vs FILE COPY", TT_SYNTAX_XML},
     {"chart FILE", TT_SYNTAX_XML},
-    {"chart --all-tracks --max-frames 8 --async-rows 2 FILE", TT_SYNTAX_XML},
+    {"chart --all-tracks --max-frames 8 --async-rows 2 --request-rows 1 FILE", TT_SYNTAX_XML},
     {"stats --format csv --split url FILE", TT_SYNTAX_CSV},
     {"stats --format json --counters FILE", TT_SYNTAX_JSON},
     {"requests FILE", TT_SYNTAX_TEXT},

@@ -55,8 +55,8 @@ static void write_chart(struct tt_output *out, const struct tt_trace *trace,
             tt_write_format(out, " %" PRId64 "=%g", plot->points.items[k].ts,
                             plot->points.items[k].value);
     }
-    if (chart->quiet_threads)
-        tt_write_format(out, "\n%zu quiet", chart->quiet_threads);
+    if (chart->omitted.threads)
+        tt_write_format(out, "\n%zu quiet", chart->omitted.threads);
 }
 
 static struct tt_trace *load(const char *events)
@@ -212,8 +212,9 @@ static bool load_and_chart(const void *context)
 
 START_TEST(survives_each_allocation_failing)
 {
-    tt_test_each_allocation(load_and_chart,
-                            tt_test_write("trace", tt_test_json("[" CALLS WAITS COUNT(0, 1) "]")));
+    tt_test_each_allocation(
+        load_and_chart,
+        tt_test_write("trace", tt_test_json("[" CALLS WAITS COUNT(0, 1) COUNT(9, 2) "]")));
 }
 END_TEST
 

@@ -26,6 +26,12 @@ static bool extend(struct tt_request_row *row, int64_t until, enum tt_request_pa
     return true;
 }
 
+/* An outgoing request does nothing but wait for its answer. */
+static bool fill_gap(struct tt_request_row *row, int64_t until)
+{
+    return extend(row, until, row->request.outgoing ? TT_REQUEST_FETCH : TT_REQUEST_UNKNOWN, 0);
+}
+
 static bool add_turn(struct tt_request_row *row, struct tt_interval turn)
 {
     if (!row->turns.count || TT_LAST(&row->turns).end != turn.start)
@@ -36,7 +42,7 @@ static bool add_turn(struct tt_request_row *row, struct tt_interval turn)
 
 bool tt_row_add_phase(struct tt_request_row *row, struct tt_request_activity phase)
 {
-    return extend(row, phase.interval.start, TT_REQUEST_UNKNOWN, 0) &&
+    return fill_gap(row, phase.interval.start) &&
            extend(row, phase.interval.end, phase.part, phase.subject) &&
            (phase.part != TT_REQUEST_CPU || add_turn(row, phase.interval));
 }
@@ -75,6 +81,13 @@ static void sum_parts(struct tt_request_row *row)
     row->parts[TT_REQUEST_UNKNOWN] = TT_MAX(unknown, 0);
 }
 
+/* The phases can be longer than their part, for the same reason. */
+static void limit_causes(struct tt_causes *causes, int64_t time)
+{
+    causes->owner.time = TT_MIN(causes->owner.time, time);
+    causes->function.time = TT_MIN(causes->function.time, time);
+}
+
 static bool find_functions(struct tt_request_row *row, const struct tt_thread_use *use)
 {
     struct tt_tally functions = {0};
@@ -87,11 +100,13 @@ static bool find_functions(struct tt_request_row *row, const struct tt_thread_us
 
 bool tt_row_finish(struct tt_request_row *row, const struct tt_thread_use *use)
 {
-    bool ok = extend(row, row->request.seen_until, TT_REQUEST_UNKNOWN, 0);
+    bool ok = fill_gap(row, row->request.seen_until);
     struct tt_phase *phases = row->phases.items;
     sum_parts(row);
-    for (enum tt_request_part part = 0; ok && part < TT_ACTIVITY_PARTS; part++)
+    for (enum tt_request_part part = 0; ok && part < TT_ACTIVITY_PARTS; part++) {
         ok = find_causes(use, row->thread, phases, row->phases.count, part, &row->causes[part]);
+        limit_causes(&row->causes[part], row->parts[part]);
+    }
     for (size_t i = 0; ok && i < row->phases.count; i++)
         ok = find_causes(use, row->thread, &phases[i], 1, phases[i].part, &phases[i].causes);
     return ok && find_functions(row, use);

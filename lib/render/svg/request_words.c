@@ -110,21 +110,36 @@ struct tt_phrase tt_request_headline(const struct tt_trace *trace, const struct 
     return phrase;
 }
 
+/* The captions of two parts say little, so their causes stand in for them. False if it adds
+ * nothing.
+ */
+static bool add_brief_part(struct tt_phrase *phrase, const char *before,
+                           const struct tt_trace *trace, const struct tt_request_row *row,
+                           enum tt_request_part part)
+{
+    struct tt_tallied cause =
+        part == TT_REQUEST_SPAN ? row->causes[part].subject : row->causes[part].owner;
+    if (part < TT_REQUEST_PARTS) {
+        add(phrase, "%s%s", before, tt_part_caption(part));
+        add_time(phrase, " ", row->parts[part]);
+    } else if (cause.time > tt_request_length(&row->request) / LARGE_RATIO) {
+        add(phrase, "%s", before);
+        add_cut(phrase, part == TT_REQUEST_SPAN ? "" : "behind ", tt_trace_text(trace, cause.id),
+                SHORT_COLUMNS);
+        add_time(phrase, " ", cause.time);
+    } else {
+        return false;
+    }
+    return true;
+}
+
 struct tt_phrase tt_row_label(const struct tt_trace *trace, const struct tt_request_row *row)
 {
     struct tt_phrase phrase = tt_request_headline(trace, &row->request);
     enum tt_request_part parts[TT_ACTIVITY_PARTS];
-    size_t count = tt_large_parts(row, parts);
-    for (size_t i = 0, told = 0; i < count && told < LABELLED_PARTS; i++) {
-        if (parts[i] == TT_REQUEST_UNKNOWN)
-            continue;
-        struct tt_tallied span = row->causes[TT_REQUEST_SPAN].subject;
-        bool is_span = parts[i] == TT_REQUEST_SPAN && span.id;
-        add_cut(&phrase, told++ ? ", " : " · ",
-                is_span ? tt_trace_text(trace, span.id) : tt_str_of(tt_part_caption(parts[i])),
-                SHORT_COLUMNS);
-        add_time(&phrase, " ", is_span ? span.time : row->parts[parts[i]]);
-    }
+    size_t count = row->request.outgoing ? 0 : tt_large_parts(row, parts);
+    for (size_t i = 0, told = 0; i < count && told < LABELLED_PARTS; i++)
+        told += add_brief_part(&phrase, told ? ", " : " · ", trace, row, parts[i]);
     if (row->other_calls)
         add(&phrase, " · %zu more call%s", row->other_calls, row->other_calls == 1 ? "" : "s");
     return phrase;

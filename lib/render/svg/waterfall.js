@@ -53,6 +53,7 @@ class Waterfall {
     this.rows = viewer.frames.filter((f) => f.request && !f.group.previousElementSibling).map(readRow);
     this.panel = add(viewer.header.attached, "g", { id: "chosen" });
     this.marks = add(required("#frames"), "path", { id: "turns", fill: TURN_FILL });
+    viewer.layout.hint = `Click a request to see its turns · ${viewer.layout.hint}`;
     for (const row of this.rows) this.listenToLabel(row);
     viewer.onDraw(() => this.draw());
     viewer.onClick((frame, event) => this.click(frame, event));
@@ -107,8 +108,9 @@ class Waterfall {
     viewer.highlight(row ? (frame) => requests.has(frame.request) || isOwn(frame) : null);
     this.draw();
     viewer.layout.update();
-    if (lane) viewer.layout.scrollToY(numberIn(lane, "data-y"));
-    else if (row ?? before) viewer.reveal(/** @type {Row} */ (row ?? before).band);
+    const topOfThread = viewer.frames.find((frame) => frame.group.parentNode === lane);
+    if (topOfThread) viewer.layout.scrollTo(topOfThread, topOfThread.y);
+    else viewer.reveal(/** @type {Row} */ (row ?? before).band);
   }
 
   draw() {

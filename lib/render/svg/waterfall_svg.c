@@ -15,6 +15,9 @@ enum { ROW_PX = 22, PHASE_PX = 8, LABEL_BASELINE_PX = 11, LINE_PX = 17, STRIP_PX
 /* A phase shorter than this part of its request shows at no zoom that has the whole request. */
 enum { THINNEST_PHASE_RATIO = 2000, DEEPEST_INDENT = 8 };
 
+/* Legible on both themes' paper. */
+#define FAILURE_INK "fill=\"#dc3d43\""
+
 static const double label_column_px = 6.71, band_paleness = 0.82, other_paleness = 0.55;
 static const struct tt_fill band_fill = {"#8c959f"}, failure_fill = {"#e5484d"};
 static const struct tt_fill part_fills[TT_ACTIVITY_PARTS] = {
@@ -162,8 +165,9 @@ static void write_label(const struct tt_chart_page *drawing, const struct tt_req
     size_t most = (size_t)(tt_look_inner_px(&page->look) / label_column_px);
     size_t columns = TT_MIN(tt_plain_width(tt_phrase_text(&label)) + marks, most);
     double last_x = (double)page->look.width_px - TT_MARGIN_PX - (double)columns * label_column_px;
-    tt_write_format(page->out, "<text x=\"%.1f\" y=\"%zu\" " TT_SVG_INK "%s>",
+    tt_write_format(page->out, "<text x=\"%.1f\" y=\"%zu\" %s%s>",
                     fmin(tt_page_x(page, band->start) + 2, last_x), band->y + LABEL_BASELINE_PX,
+                    tt_request_failed(&row->request) ? FAILURE_INK : TT_SVG_INK,
                     row == drawing->chart->waterfall.slowest ? " font-weight=\"bold\"" : "");
     for (size_t i = 0; i < arrows; i++)
         tt_write_text(page->out, i + 1 < arrows ? "↳" : "↳ ");
@@ -189,7 +193,7 @@ static void write_row(const struct tt_chart_page *drawing, size_t index, size_t 
     struct tt_box band = request_box(drawing->chart, &row->request, &name);
     band.y = y;
     band.height_px = ROW_PX;
-    band.paleness = tt_request_failed(&row->request) ? other_paleness : band_paleness;
+    band.paleness = band_paleness;
     band.request = (uint32_t)index + 1;
     tt_box_begin(&drawing->page, &band);
     tt_write_row_lines(out, drawing->trace, row);
