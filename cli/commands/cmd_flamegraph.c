@@ -194,10 +194,9 @@ static bool run(struct cli_session *session, const void *values)
 const struct cli_command cli_flamegraph = {
     .name = "flamegraph",
     .summary = "draw the merged stacks as an SVG flamegraph",
-    .examples =
-        "  trace-tool flamegraph trace.perfetto > flamegraph.svg\n"
-        "  trace-tool flamegraph --reverse --inverted -o callers.svg app.cpuprofile\n"
-        "  trace-tool flamegraph --diff base-*.cpuprofile --vs new-*.cpuprofile -o diff.svg\n",
+    .examples = "  trace-tool flamegraph trace.perfetto > flamegraph.svg\n"
+                "  trace-tool flamegraph --reverse --inverted -o callers.svg app.cpuprofile\n"
+                "  trace-tool flamegraph --diff base-* --vs new-* -o diff.svg\n",
     .groups = CLI_WITH(PICTURE) | CLI_WITH(SELECT) | CLI_WITH(ROWS) | CLI_WITH(STACKS),
     CLI_OWN_OPTIONS(options, defaults),
     .borrowed = {{&cli_diff, AT(diff), "vs,paired,shares,min-change"}},

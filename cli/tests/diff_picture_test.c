@@ -191,6 +191,28 @@ START_TEST(a_baseline_file_can_be_the_base)
 }
 END_TEST
 
+START_TEST(a_baseline_file_of_an_older_release_can_be_the_base_too)
+{
+    const char *svg = picture("--diff testdata/gate/baseline-v1.json testdata/gate/slower");
+    tt_assert_holds(frames(svg, "computeTax"), RED " computeTax +");
+    tt_assert_holds(svg, ">6 new runs against 6 base runs.");
+}
+END_TEST
+
+START_TEST(a_script_outside_the_project_shows_no_directory)
+{
+    const char *start =
+        "{'nodes':[{'id':1,'callFrame':{'functionName':'(root)'},'children':[2]},"
+        "{'id':2,'callFrame':{'functionName':'f','url':'C:\\\\Users\\\\ann\\\\a.js'}}],"
+        "'startTime':0,'samples':[2],'timeDeltas':[0],'endTime':";
+    tt_test_write("a", tt_test_json(tt_test_format("%s10}", start)));
+    tt_test_write("b", tt_test_json(tt_test_format("%s20}", start)));
+    const char *svg = picture("--diff $TMP/a $TMP/b");
+    tt_assert_holds(svg, "(+100.0%), in a.js");
+    tt_assert_lacks(svg, "Users");
+}
+END_TEST
+
 static void write_threads(const char *name, const char *first, int pid)
 {
     const char *names[] = {first, "pool-1", "pool-2"}, *events = "";
@@ -236,6 +258,8 @@ START_TEST(a_route_has_the_verdict_on_its_latency)
 {
     write_requests("base", 20);
     write_requests("new", 30);
+    tt_assert_holds(picture("--by route --diff" SIDES),
+                    ">Slower: the p99 of GET /cart grew by 50.0%");
     ck_assert_str_eq(frames(picture("--by route --diff" SIDES), "/cart"), RED " /cart p99 +50.0%");
     tt_assert_holds(picture("--by route --measure p50 --diff" SIDES),
                     ">GET /cart is slower: p50 20.00 ms to 30.00 ms (+50.0%;");
@@ -267,7 +291,9 @@ START_TEST(what_cannot_be_drawn_is_a_usage_error)
 }
 END_TEST
 
-TT_RUN_TESTS(one_run_a_side_shows_differences_but_no_verdict,
+TT_RUN_TESTS(a_baseline_file_of_an_older_release_can_be_the_base_too,
+             a_script_outside_the_project_shows_no_directory,
+             one_run_a_side_shows_differences_but_no_verdict,
              the_verdicts_and_figures_are_those_of_diff, the_subtitle_is_the_sentence_of_diff,
              three_runs_against_six_of_the_same_code_show_nothing,
              only_the_frames_in_which_a_function_grew_are_coloured,

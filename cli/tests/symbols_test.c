@@ -76,6 +76,9 @@ START_TEST(a_function_named_by_its_source_is_not_new_to_an_older_baseline)
     const char *rows = shell_output("trace-tool diff -q --format csv $TMP/baseline $TMP/run");
     tt_assert_holds(rows, "(anonymous)");
     tt_assert_lacks(rows, "price");
+    const char *svg = shell_output("trace-tool flamegraph -q --diff $TMP/baseline $TMP/run");
+    tt_assert_holds(svg, "<title>(anonymous)\n");
+    tt_assert_lacks(svg, "<title>price");
     tt_assert_holds(shell_output("trace-tool diff -q --format csv $TMP/run $TMP/run"), "price");
 }
 END_TEST

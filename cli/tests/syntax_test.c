@@ -107,7 +107,7 @@ START_TEST(every_dump_picture_and_export_parses)
         {"txt --format csv", TT_SYNTAX_CSV},
         {"flamegraph --async --title ']]>\x01<' --countname '\"\xFF&'", TT_SYNTAX_XML},
         {"flamegraph --reverse --width 50000", TT_SYNTAX_XML},
-        {"flamegraph --diff runs/a", TT_SYNTAX_XML},
+        {"flamegraph --diff runs/a --vs", TT_SYNTAX_XML},
         {"chart --all-tracks", TT_SYNTAX_XML},
         {"check --budget budget --format junit", TT_SYNTAX_XML},
         {"check --budget budget --format github", TT_SYNTAX_TEXT},

@@ -436,8 +436,12 @@ const struct tt_entity *tt_find_row(struct tt_summary *summary, struct tt_entity
                                     bool is_base)
 {
     const struct tt_entity *entity = find_in_any_checkout(summary, key);
-    /* Against an older baseline file, even one that its source names is a part of the sum. */
-    if (!entity || tt_entity_row_kind(entity) != TT_ENTITY_FUNCTION) {
+    /* An older baseline file puts even a function that its source names into the anonymous sum. */
+    bool is_in_sum =
+        entity ? tt_entity_row_kind(entity) != TT_ENTITY_FUNCTION
+               : tt_summary_lacks(summary, key.view, (struct tt_side){0, summary->runs.count}) &
+                     TT_LACKS_ANONYMOUS;
+    if (is_in_sum) {
         uint32_t name = tt_summary_intern(summary, tt_str_of(TT_ANONYMOUS));
         entity = find_in_any_checkout(
             summary, (struct tt_entity_key){key.view, TT_ENTITY_FUNCTION, name, key.script});

@@ -93,19 +93,34 @@ static void add_line(struct painter *painter, const char *line)
     painter->lines[painter->line_count++] = line;
 }
 
-static const char *runs_text(const struct painter *painter)
+static const char *runs_text(struct tt_table *text, const struct tt_comparison *how)
 {
-    const struct tt_comparison *how = painter->graph->functions->comparison;
     size_t base = how->base.count, new = how->new.count;
-    const char *runs =
-        how->is_paired ? tt_sentence(painter->text, "%zu paired round%s", new, new == 1 ? "" : "s")
-                       : tt_sentence(painter->text, "%zu new run%s against %zu base run%s", new,
-                                     new == 1 ? "" : "s", base, base == 1 ? "" : "s");
-    return tt_sentence(painter->text,
-                       "%s. Widths are %s. Colours and labels show the change in each %s's %s%s.",
-                       runs, new == 1 ? "those of the new run" : "means of the new runs",
-                       painter->graph->functions->noun, how->query.as_share ? "share of " : "",
-                       tt_quantity_text(painter->text, how->query.measure, painter->unit));
+    if (how->is_paired)
+        return tt_sentence(text, "%zu paired round%s", new, new == 1 ? "" : "s");
+    return tt_sentence(text, "%zu new run%s against %zu base run%s", new, new == 1 ? "" : "s", base,
+                       base == 1 ? "" : "s");
+}
+
+/* Such as "each function's self time". */
+static const char *compared_text(const struct painter *painter, const struct tt_diff *diff)
+{
+    const struct tt_query *query = &diff->comparison->query;
+    const char *unit = tt_summary_unit(diff->comparison->summary, query->view, query->measure);
+    return tt_sentence(painter->text, "each %s's %s%s", diff->noun,
+                       query->as_share ? "share of " : "",
+                       tt_quantity_text(painter->text, query->measure, unit));
+}
+
+static const char *explanation(const struct painter *painter)
+{
+    const struct tt_diff *functions = painter->graph->functions, *routes = painter->graph->routes;
+    return tt_sentence(
+        painter->text, "%s. Widths are %s. Colours and labels show the change in %s%s%s.",
+        runs_text(painter->text, functions->comparison),
+        functions->comparison->new.count == 1 ? "those of the new run" : "means of the new runs",
+        routes ? compared_text(painter, routes) : "", routes ? " and " : "",
+        compared_text(painter, functions));
 }
 
 /* The rows that `diff` shows first: without verdicts, the largest differences. */
@@ -139,15 +154,16 @@ static void list_changes(struct painter *painter, const struct tt_diff *diff)
 static void choose_words(struct painter *painter)
 {
     const struct tt_diff_flamegraph *graph = painter->graph;
-    const char *verdict = tt_diff_verdict(painter->text, graph->functions);
+    const char *verdict =
+        tt_diff_verdict(painter->text, graph->routes ? graph->routes : graph->functions);
     if (painter->page.look.subtitle)
         add_line(painter, verdict);
     else
         painter->page.look.subtitle = verdict;
-    list_changes(painter, graph->functions);
     if (graph->routes)
         list_changes(painter, graph->routes);
-    add_line(painter, runs_text(painter));
+    list_changes(painter, graph->functions);
+    add_line(painter, explanation(painter));
 }
 
 /* The frames. */
