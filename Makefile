@@ -5,14 +5,14 @@
 # make fuzz             also fuzz-replay and coverage: see cli/dev/fuzz/README.md
 # make bench            also bench-scale, bench-record and bench-gate: see cli/dev/bench/README.md
 # make lint             also lint-scripts, and `make format` to fix the layout
-# make golden           rewrites expected outputs; readme-picture draws the README's again
+# make golden           rewrites expected outputs; readme-pictures draws the README's again
 # make install          also uninstall, dist, deb and static: see cli/dev/package/rules.mk
 # make clean
 #
 # CC, CPPFLAGS, CFLAGS, LDFLAGS, PREFIX and DESTDIR are yours to set. After a cross build, EMULATOR
 # is the command that runs its programs. This must work in GNU make 3.81, which macOS has.
 
-VERSION = 0.1.0
+VERSION = 0.2.0
 # With gcc, optimizing across files takes a twelfth off the time of a server's trace. The objects
 # also hold plain code, which the many tests link much sooner.
 ACROSS_FILES := $(shell $(CC) -flto=auto -dM -E - </dev/null 2>/dev/null | \
@@ -81,7 +81,7 @@ TESTS = $(filter-out $(if $(IBERTY),,%/demangle_test),$(patsubst %.c,$(BUILD)/%,
 TOOL = $(BUILD)/trace-tool
 
 .PHONY: all demo check check-sanitized check-threads check-browser check-record \
-        check-wrangler check-completions lint lint-scripts format golden readme-picture clean libraries
+        check-wrangler check-completions lint lint-scripts format golden readme-pictures clean libraries
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -139,9 +139,11 @@ demo: $(TOOL)
 	$(TOOL) flamegraph testdata/workerd.perfetto -o flamegraph.svg
 	@echo 'Wrote flamegraph.svg: open it in a browser.'
 
-readme-picture: $(TOOL)
-	$(TOOL) flamegraph testdata/chrome.json.gz --thread CrRendererMain --width 900 \
-	    --title 'An image filter in Chrome' -o man/flamegraph.svg
+readme-pictures: $(TOOL)
+	$(TOOL) flamegraph -q testdata/workers/overlap --by route --route-pattern /authors/:name \
+	    --width 1000 --title 'A library Worker, by route' -o man/flamegraph.svg
+	$(TOOL) chart -q testdata/workers/overlap --since 70ms --until 174ms --width 1000 \
+	    --title 'Its first requests' -o man/waterfall.svg
 
 # Testing. Each NAME_test.c is a program, run from this directory. The support code brings its own
 # allocator, so the linker never takes base/memory.o from the archive.

@@ -4,10 +4,11 @@
 
 #include "base/nearest.h"
 
+/* In the order of the jobs in help.c. */
 const struct cli_command *const cli_commands[] = {
-    &cli_record,     &cli_info,  &cli_txt,     &cli_top,      &cli_tree,   &cli_list,
-    &cli_flamegraph, &cli_chart, &cli_stats,   &cli_requests, &cli_report, &cli_heap,
-    &cli_diff,       &cli_check, &cli_compare, &cli_convert,  NULL};
+    &cli_record,   &cli_report, &cli_top,   &cli_tree,    &cli_list,    &cli_flamegraph,
+    &cli_requests, &cli_chart,  &cli_stats, &cli_heap,    &cli_compare, &cli_diff,
+    &cli_check,    &cli_info,   &cli_txt,   &cli_convert, NULL};
 
 static void fail_unknown_command(const char *word, struct tt_nearest *nearest, struct tt_error *err)
 {

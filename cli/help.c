@@ -14,6 +14,28 @@ static const struct {
     {CLI_GROUP_GENERAL, "\nEvery command takes these options:"},
 };
 
+static const struct {
+    const struct cli_command *first;
+    const char *heading;
+} jobs[] = {
+    {&cli_record, "Start here"},
+    {&cli_top, "Find the slow code"},
+    {&cli_requests, "Find out why something waited"},
+    {&cli_heap, "Find a leak"},
+    {&cli_compare, "Catch a slowdown in CI"},
+    {&cli_info, "Look into a file, or export it"},
+};
+
+static void write_commands(struct tt_output *out)
+{
+    size_t job = 0;
+    for (const struct cli_command *const *command = cli_commands; *command; command++) {
+        if (job < TT_COUNT(jobs) && jobs[job].first == *command)
+            tt_write_format(out, "%s:\n", jobs[job++].heading);
+        tt_write_format(out, "  %-12s%s\n", (*command)->name, (*command)->summary);
+    }
+}
+
 void cli_write_overview(struct tt_output *out)
 {
     tt_write_text(
@@ -21,14 +43,13 @@ void cli_write_overview(struct tt_output *out)
              "Shows where the time went in a trace or profile from workerd, Chrome, Node, perf\n"
              "or pprof. A FILE may be compressed. It may also be a directory of traces, or -\n"
              "for standard input.\n\n");
-    for (const struct cli_command *const *command = cli_commands; *command; command++)
-        tt_write_format(out, "  %-12s%s\n", (*command)->name, (*command)->summary);
+    write_commands(out);
     tt_write_text(
         out, "\nRun `trace-tool COMMAND --help` for a command's options, `trace-tool --version`\n"
              "for the version, and `trace-tool completions --help` to set up shell completion.\n"
              "`man trace-tool-formats` explains how to record a trace.\n\nExamples:\n"
+             "  trace-tool record -- node build.js\n"
              "  trace-tool trace.perfetto\n"
-             "  trace-tool top trace.perfetto\n"
              "  trace-tool flamegraph trace.perfetto > flamegraph.svg\n");
 }
 

@@ -65,7 +65,7 @@ static bool run(struct cli_session *session, const void *values)
 
 const struct cli_command cli_chart = {
     .name = "chart",
-    .summary = "draw requests and threads over time, as an SVG waterfall and flame chart",
+    .summary = "draw an SVG waterfall of requests and flame chart of threads",
     .examples = "  trace-tool chart trace.json.gz > chart.svg\n"
                 "  trace-tool chart --since 1.2s --until 1.5s -o chart.svg trace.perfetto\n",
     .groups = CLI_WITH(PICTURE) | CLI_WITH(SELECT) | CLI_WITH(STACKS),

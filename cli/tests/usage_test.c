@@ -91,7 +91,9 @@ static void check_help(const char *topic, size_t most_lines)
 
 START_TEST(each_help_is_short_and_ends_with_examples)
 {
-    check_help("", 30);
+    check_help("", 36);
+    tt_assert_holds(shell_output("trace-tool --help"),
+                    "\nLook into a file, or export it:\n  info ");
     check_help("completions", 24);
     check_help("options", 60);
     for (const struct cli_command *const *command = cli_commands; *command; command++)
