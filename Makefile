@@ -174,7 +174,8 @@ check-threads:
 
 # Needs Node.js 18 or later, and `chromium` on the PATH or named by CHROMIUM.
 check-browser: $(TOOL)
-	TRACE_TOOL=$(TOOL) node --test cli/tests/browser/pictures_test.mjs
+	TRACE_TOOL=$(TOOL) node --test --test-concurrency=1 \
+	    $(filter $(ONLY),$(wildcard cli/tests/browser/*_test.mjs))
 
 # Records real programs, and needs the same. NODES lists the Node.js programs to record.
 NODES = node

@@ -21,6 +21,9 @@ const FLAGS = [
 
 export const CTRL = 2;
 
+/** The browser's own handling of a key goes by its code. */
+const KEY_CODES = { Tab: 9, Enter: 13 };
+
 export class Chromium {
   /** What the page's scripts have thrown. */
   errors = [];
@@ -115,10 +118,28 @@ export class Chromium {
     return this.drag(point, point);
   }
 
-  async press(key, modifiers = 0) {
+  async press(key, modifiers = 0, more = {}) {
     const text = key.length === 1 && !modifiers ? key : undefined;
-    await this.send("Input.dispatchKeyEvent", { type: "keyDown", key, text, modifiers });
-    await this.send("Input.dispatchKeyEvent", { type: "keyUp", key, modifiers });
+    const event = { key, modifiers, windowsVirtualKeyCode: KEY_CODES[key], ...more };
+    await this.send("Input.dispatchKeyEvent", { ...event, type: "keyDown", text });
+    await this.send("Input.dispatchKeyEvent", { ...event, type: "keyUp" });
+  }
+
+  /** Moves through the page's own history: Back is -1. */
+  go(steps) {
+    return this.run(
+      (delta) =>
+        new Promise((resolve) => {
+          addEventListener("popstate", () => resolve(), { once: true });
+          history.go(delta);
+        }),
+      steps,
+    );
+  }
+
+  setTheme(value) {
+    const features = [{ name: "prefers-color-scheme", value }];
+    return this.send("Emulation.setEmulatedMedia", { features });
   }
 
   async type(text) {

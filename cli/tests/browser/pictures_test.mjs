@@ -1,88 +1,14 @@
-// Uses both pictures as a person would. They are 1,000 pixels between the margins, for 100 ms.
+// Zooms, searches and shares both pictures as a person would.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { after, before, describe, it } from "node:test";
-import { setTimeout } from "node:timers/promises";
-import { pathToFileURL } from "node:url";
+import { readFileSync } from "node:fs";
 
-import { Chromium, CTRL } from "./chromium.mjs";
+import { CTRL } from "./chromium.mjs";
+import {
+  MARKUP, boxOf, browser, check, checkBoth, eventually, frame, hash, save, spanOf, status, suite,
+  texts,
+} from "./harness.mjs";
 
-const MARKUP = "]]></script><b>&amp;";
-const slice = (name, ms, length) => ({ ph: "X", name, ts: ms * 1e3, dur: length * 1e3 });
-const count = (ms, bytes) => ({ ph: "C", name: "heap", ts: ms * 1e3, args: { bytes } });
-const EVENTS = [
-  slice("main()", 0, 100),
-  slice("load", 0, 20),
-  slice("parse", 20, 50),
-  slice("parseInner", 20, 25),
-  slice("tiny", 45, 1),
-  slice(MARKUP, 70, 20),
-  count(0, 1),
-  count(50, 2),
-].map((event) => ({ ...event, pid: 1, tid: 1 }));
-
-const browser = new Chromium();
-const directory = mkdtempSync(join(tmpdir(), "trace-tool-pictures-"));
-
-function draw(command) {
-  const path = join(directory, `${command}.svg`);
-  const args = [command, "--width", "1024", "-o", path, "-"];
-  execFileSync(process.env.TRACE_TOOL, args, { input: JSON.stringify(EVENTS) });
-  return pathToFileURL(path).href;
-}
-
-/** Frames are known by the time that they take, as the script takes their titles away. */
-const SIZES = { parse: 50e6, parseInner: 25e6, tiny: 1e6, main: 100e6 };
-
-const frame = (name) =>
-  browser.run((size) => {
-    const group = [...document.querySelectorAll(`.frame[data-at$=" ${size}"]`)].pop();
-    const { x, y, width } = group.querySelector("rect").getBoundingClientRect();
-    return {
-      x: x + width / 2,
-      y: y + 5,
-      span: width ? [Math.round(x - 12), Math.round(width + 0.4)] : null,
-      label: group.querySelector("text")?.textContent ?? "",
-      isFaded: group.matches(".dimmed, :has(rect[opacity])"),
-    };
-  }, SIZES[name]);
-
-const texts = (selector) =>
-  browser.run((all) => [...document.querySelectorAll(all)].map((e) => e.textContent), selector);
-const status = async () => (await texts("#status"))[0];
-const spanOf = async (name) => (await frame(name)).span;
-const hash = () => browser.run(() => location.hash);
-
-/** For what the page does a moment later. */
-async function eventually(read, expected) {
-  for (let tries = 0; tries < 200 && `${await read()}` !== `${expected}`; tries++)
-    await setTimeout(50);
-  assert.deepEqual(await read(), expected);
-}
-
-function check(command, name, steps) {
-  it(`${command} ${name}`, async () => {
-    const url = draw(command);
-    await browser.open(url);
-    await steps(url);
-    assert.deepEqual(browser.errors.splice(0), []);
-  });
-}
-
-function checkBoth(name, steps) {
-  for (const command of ["flamegraph", "chart"]) check(command, name, steps);
-}
-
-describe("pictures", { timeout: 300_000 }, () => {
-  before(() => browser.start());
-  after(async () => {
-    await browser.stop();
-    rmSync(directory, { recursive: true });
-  });
-
+suite("pictures", () => {
   checkBoth("zooms to a frame, and back", async () => {
     assert.deepEqual([(await spanOf("parse"))[1], (await frame("tiny")).label], [500, ""]);
     await browser.click(await frame("tiny"));
@@ -90,9 +16,7 @@ describe("pictures", { timeout: 300_000 }, () => {
     assert.equal((await frame("tiny")).label, "tiny");
     assert.equal(await spanOf("parseInner"), null);
 
-    const reset = await browser.run(() =>
-      document.querySelector("#reset").getBoundingClientRect().toJSON(),
-    );
+    const reset = await boxOf("#reset");
     await browser.click({ x: reset.x + 10, y: reset.y + 6 });
     assert.deepEqual([(await spanOf("parse"))[1], (await frame("tiny")).label], [500, ""]);
   });
@@ -180,9 +104,8 @@ describe("pictures", { timeout: 300_000 }, () => {
 
   check("chart", "draws the same axis with script as without", async (url) => {
     const redrawn = await texts("#axis text");
-    const bare = join(directory, "bare.svg");
-    writeFileSync(bare, readFileSync(new URL(url), "utf8").replace(/<script>.*<\/script>/s, ""));
-    await browser.open(pathToFileURL(bare).href);
+    const bare = readFileSync(new URL(url), "utf8").replace(/<script>.*<\/script>/s, "");
+    await browser.open(save("bare.svg", bare));
     assert.deepEqual(await texts("#search"), []);
     assert.deepEqual(await texts("#axis text"), redrawn);
     assert.equal(redrawn.length, 10);

@@ -37,8 +37,8 @@ const THINNEST_PX = 0.5;
 
 // A dimmed frame is grey, not transparent, so that its label can still be read.
 const DIMMED_FILL = "#e8eaed";
-const DIMMED_INK = "#59636e";
 const MATCH_STROKE = "#c4268c";
+const OUTLINE_PX = { plain: 0, dimmed: 0, match: 1, current: 3 };
 
 /**
  * Takes the <title> away, or the browser would show it beside our tooltip.
@@ -112,18 +112,16 @@ function drawFrame(frame, viewer) {
 }
 
 /**
- * Attributes do the work, as a page may forbid styles. The class serves the dark theme.
+ * Attributes do the work, as a page may forbid styles. The class only refines the colours.
  * @param {Frame} frame @param {Emphasis} emphasis
  */
 function paintFrame(frame, emphasis) {
   if (frame.emphasis === emphasis) return;
-  frame.emphasis = emphasis;
+  const [outline, oldOutline] = [OUTLINE_PX[emphasis], OUTLINE_PX[frame.emphasis]];
+  if (outline) set(frame.rect, { stroke: MATCH_STROKE, "stroke-width": outline });
+  else if (oldOutline) ["stroke", "stroke-width"].forEach((n) => frame.rect.removeAttribute(n));
   const isDimmed = emphasis === "dimmed";
   frame.group.classList.toggle("dimmed", isDimmed);
-  set(frame.group, { fill: isDimmed ? DIMMED_INK : "inherit" });
-  set(frame.rect, {
-    fill: isDimmed ? DIMMED_FILL : frame.fill,
-    stroke: emphasis === "match" || emphasis === "current" ? MATCH_STROKE : "none",
-    "stroke-width": emphasis === "current" ? 3 : 1,
-  });
+  set(frame.rect, { fill: isDimmed ? DIMMED_FILL : frame.fill });
+  frame.emphasis = emphasis;
 }

@@ -12,6 +12,7 @@ enum { TITLE_COLUMN_PX = 10, TEXT_COLUMN_PX = 7, LEGEND_COLUMN_PX = 6 };
 static const char style_sheet[] =
     "<style>\n"
     ".frame:hover rect { stroke: #1f2328 }\n"
+    ".dimmed text { fill: #59636e }\n"
     "@media (prefers-color-scheme: dark) {\n"
     "  svg { color-scheme: dark }\n"
     "  .paper { fill: #15191f } .ink { fill: #e6edf3 } .faint { fill: #9ba6b2 }\n"
