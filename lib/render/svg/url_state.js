@@ -5,7 +5,7 @@
 const URL_DELAY_MS = 100;
 
 class UrlState {
-  /** @param {(isNew: boolean) => void} onLoad `isNew` is false after Back and Forward. */
+  /** @param {(scrollY?: number) => void} onLoad After Back or Forward, gets where the page was. */
   constructor(onLoad) {
     this.values = new URLSearchParams();
     /** The gesture that made the last step. */
@@ -15,18 +15,18 @@ class UrlState {
     this.timer = 0;
     // The browser would restore where the step had scrolled to, and not where it came from.
     history.scrollRestoration = "manual";
-    /** @param {boolean} isNew */
-    const load = (isNew) => {
+    /** @param {number} [scrollY] */
+    const load = (scrollY) => {
       this.cancelReplace();
       this.gesture = "";
       this.values = new URLSearchParams(location.hash.slice(1));
       this.isLoading = true;
-      onLoad(isNew);
+      onLoad(scrollY);
       this.isLoading = false;
       this.write("replaceState");
     };
-    document.addEventListener("DOMContentLoaded", () => load(true));
-    window.addEventListener("popstate", (event) => load(!event.state));
+    document.addEventListener("DOMContentLoaded", () => load());
+    window.addEventListener("popstate", (event) => load(event.state?.scrollY));
   }
 
   /** @param {string} name */
@@ -57,7 +57,7 @@ class UrlState {
 
   queueStep() {
     if (this.isStepQueued) return;
-    if (this.timer) this.write("replaceState");
+    this.write("replaceState");
     this.isStepQueued = true;
     queueMicrotask(() => {
       this.isStepQueued = false;
@@ -81,7 +81,7 @@ class UrlState {
     const url = new URL(location.href);
     url.hash = `${this.values}`;
     try {
-      history[method]({ isVisited: true }, "", url);
+      history[method]({ scrollY: window.scrollY }, "", url);
     } catch {
       // A sandboxed frame may refuse, and the picture works without.
     }

@@ -39,7 +39,7 @@ class Viewer {
     this.header = new Header(this.margin);
     this.layout = new Layout(this.header, `${hint} · ${SHARED_HINT}`);
     this.tooltip = new Tooltip();
-    this.url = new UrlState((isNew) => this.#load(isNew));
+    this.url = new UrlState((scrollY) => this.#load(scrollY));
     new Cursor(this);
     listenToUser(this, keys);
     // Only the viewport tells of a scroll bar that comes or goes.
@@ -233,8 +233,8 @@ class Viewer {
     if (isBlank) this.#scrollTo(this.#subject() ?? widest(this.framesInView));
   }
 
-  /** @param {boolean} isNew */
-  #load(isNew) {
+  /** @param {number} [scrollY] */
+  #load(scrollY) {
     const { url } = this;
     const range = { from: Number(url.get("from")), to: Number(url.get("to")) };
     const isValid = range.from < range.to && Number.isFinite(range.to - range.from);
@@ -242,7 +242,8 @@ class Viewer {
     this.#search();
     this.#draw(isValid ? range : { from: 0, to: this.whole });
     for (const [name, listener] of this.#valueListeners) listener(url.get(name));
-    const subject = isNew && this.#subject();
+    if (scrollY !== undefined) window.scrollTo(0, scrollY);
+    const subject = scrollY === undefined && this.#subject();
     if (!subject) this.#avoidBlankScreen();
     else if (this.opensAtRoot) this.#scrollTo(subject);
     else this.reveal(subject);
