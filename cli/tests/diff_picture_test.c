@@ -52,7 +52,7 @@ START_TEST(one_run_a_side_shows_differences_but_no_verdict)
     tt_assert_holds(svg, ">f: self 2.000 us to 5.000 us (+150.0%)</text>");
     tt_assert_holds(svg, "data-whole=\"7000\"");
     ck_assert_str_eq(frames(svg, "f"), GREW " f +150.0%?");
-    ck_assert_str_eq(frames(svg, "g"), VIOLET " g vanished");
+    ck_assert_str_eq(frames(svg, "g"), VIOLET " g");
     ck_assert_str_eq(picture("--title T --diff $TMP/a - <$TMP/b"),
                      picture("--title T --diff $TMP/a $TMP/b"));
 }
@@ -152,7 +152,7 @@ START_TEST(only_a_vanished_stack_that_matters_takes_room)
     write_runs("base", 3, "main;work 899,main;old;leaf 100,main;rare 1,");
     write_runs("new", 6, "main;work 899,");
     const char *svg = picture("--minwidth 0 --diff" SIDES);
-    ck_assert_str_eq(frames(svg, "leaf"), VIOLET " leaf vanished");
+    ck_assert_str_eq(frames(svg, "leaf"), VIOLET " leaf");
     ck_assert_str_eq(frames(svg, "rare"), "");
     tt_assert_holds(svg, "data-whole=\"5994000\"");
 }

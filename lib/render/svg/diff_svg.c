@@ -247,10 +247,8 @@ static bool names_measure(const struct painter *painter, const struct tt_diff_no
 static const char *note_of(const struct painter *painter, const struct tt_diff_node *node,
                            int64_t size)
 {
-    if (node->mark == TT_MARK_VANISHED)
-        return "vanished";
     if (node->mark <= TT_MARK_SAME || node->mark == TT_MARK_CALLS_SLOWER ||
-        node->row->small_functions)
+        node->mark == TT_MARK_VANISHED || node->row->small_functions)
         return NULL;
     const struct tt_comparison *how = diff_of(painter, node)->comparison;
     const char *measure =
