@@ -21,10 +21,11 @@ const LONG = "A long line that goes on about the trace, and on, and on. ".repeat
 
 /** The boxes of the header's parts and of the other text that is not a label. */
 const parts = () =>
-  browser.run(() =>
-    [...document.querySelectorAll("#header > :is(text, [role], foreignObject), svg > text")]
+  browser.run((selector) =>
+    [...document.querySelectorAll(selector)]
       .map((element) => ({ text: element.textContent, ...element.getBoundingClientRect().toJSON() }))
       .filter(({ width }) => width > 0),
+    "#header > :is(text, [role], foreignObject), text:not(#frames *, #header *, #tooltip *)",
   );
 
 async function checkNothingOverlaps(width) {
@@ -76,11 +77,30 @@ suite("layout", () => {
     await browser.resize(524, 800);
     await eventually(() => spanOf("parse"), [100, 250]);
     assert.deepEqual(await texts("#axis text"), ["0 ms", "20 ms", "40 ms", "60 ms", "80 ms"]);
-    assert.equal((await boxOf("svg > path.rule:not(#grid)")).width, 500);
+    assert.equal((await boxOf("path.rule:not(#grid)")).width, 500);
     assert.equal(await browser.run(() => document.querySelector(".plot").width.baseVal.value), 500);
     assert.ok((await boxOf("#axis")).top > (await boxOf("#reset")).bottom);
     assert.ok((await boxOf("#axis")).bottom < (await frame("main")).y);
   });
+
+  check("chart", "wraps its last line", async () => {
+    await browser.open(draw("chart", [...EVENTS, { ...slice("rare", 0, 0.01), tid: 2 }]));
+    const [line] = await texts(".tracks > text:last-child");
+    assert.match(line, /--all-tracks/);
+    await browser.resize(280, 800);
+    await eventually(() => spanOf("main"), [0, 256]);
+    assert.equal((await texts(".tracks > text:last-child tspan")).join(" "), line);
+    await checkNothingOverlaps(280);
+  });
+
+  check("flamegraph", "stays put while the header grows", async () => {
+    await browser.resize(500, 800);
+    await eventually(() => spanOf("main"), [0, 476]);
+    const [before, { height }] = [await frame("main"), await boxOf("#header .paper")];
+    await browser.type("/parse");
+    assert.ok((await boxOf("#header .paper")).height > height);
+    assert.equal((await frame("main")).y, before.y);
+  }, TALL);
 
   checkBoth("keeps the size that an <object> takes from it", async (url) => {
     await browser.open(save("page.html", `<body style="margin: 0"><object data="${url}">`));

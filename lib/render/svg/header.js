@@ -62,7 +62,9 @@ class Header {
     this.subtitle = { element: subtitle, text: subtitle.textContent ?? "" };
     this.swatches = [...this.group.querySelectorAll("rect:not(.paper)")];
     this.attached = add(this.group, "g", {});
+    /** The height of what is attached, and how much of that the body has left free for it. */
     this.attachedPx = 0;
+    this.reservedPx = 0;
 
     this.searchHolder = add(this.group, "foreignObject", { height: CONTROL_PX });
     this.searchBox = this.#addSearchBox();
@@ -95,6 +97,7 @@ class Header {
   attach(element, height) {
     this.attached.append(element);
     this.attachedPx += height;
+    this.reservedPx += height;
   }
 
   /** @param {Search} search @param {string} status @param {boolean} canReset */
@@ -107,7 +110,7 @@ class Header {
     this.buttons.reset.enable(canReset);
   }
 
-  /** Returns its height, without what is attached. @param {number} pageWidth */
+  /** Returns its height, with what is attached. @param {number} pageWidth */
   layOut(pageWidth) {
     const width = pageWidth - 2 * this.margin;
     const buttons = Object.values(this.buttons);
@@ -127,7 +130,7 @@ class Header {
 
     set(this.paper, { width: pageWidth, height: y + this.attachedPx, rx: 0 });
     set(this.attached, { transform: `translate(0 ${y - this.bodyY})` });
-    return y;
+    return y + this.attachedPx;
   }
 
   /** @param {number} left @param {number} y @param {number} searchPx */

@@ -1,11 +1,12 @@
 // Fits the picture to the window, keeps the header in sight, and scrolls to frames.
 // The body keeps its coordinates. If the header grows, the viewBox starts that much above zero.
-/* global add, addHtml, cutToWidth, numberIn, required, set, setLines, widthOf, wrapped */
+/* global LINE_PX, add, addHtml, cutToWidth, numberIn, required, set, setLines, widthOf,
+   wrapped */
 /* exported Layout */
 
 const NARROWEST_PX = 280;
 const FOOTER_PX = 26; // as in page.c
-const LARGEST_PINNED_SHARE = 0.4;
+const LARGEST_PINNED_SHARE = 0.5;
 
 /** A line at the left margin, such as the heading of a lane. @param {Element} text */
 function readHeading(text) {
@@ -13,6 +14,7 @@ function readHeading(text) {
     node,
     text: node.textContent ?? "",
     font: node instanceof Element && node.hasAttribute("font-weight") ? "bold 12px" : "12px",
+    gap: node instanceof Element ? numberIn(node, "dx") : 0,
   }));
   return { x: numberIn(text, "x"), parts };
 }
@@ -27,12 +29,20 @@ class Layout {
     this.width = numberIn(this.svg, "width");
     this.footerY = numberIn(this.svg, "height") - FOOTER_PX;
     this.headerPx = header.bodyY;
+    /** The picture's y at the top of the page. */
+    this.top = 0;
 
     const { margin } = header;
     this.rules = [...document.querySelectorAll(`path.rule[d$="h${this.width - 2 * margin}"]`)];
-    this.headings = [...document.querySelectorAll("svg > text")]
-      .filter((text) => numberIn(text, "x") < 2 * margin)
-      .map(readHeading);
+    const lines = [...document.querySelectorAll("text:not(#frames *, #header *, #axis *)")].filter(
+      (text) => numberIn(text, "x") < 2 * margin,
+    );
+    // The last line of the body has room to wrap, as only the footer must give way.
+    this.lastLine = lines.find(
+      (text) => !text.childElementCount && numberIn(text, "y") > this.footerY - LINE_PX,
+    );
+    this.lastText = this.lastLine?.textContent ?? "";
+    this.headings = lines.filter((text) => text !== this.lastLine).map(readHeading);
     this.footer = add(this.svg, "text", { id: "footer", class: "faint", fill: "#59636e" });
     this.svg.insertBefore(this.footer, header.group);
     // Without this, a phone pretends to be 980 pixels wide.
@@ -40,15 +50,9 @@ class Layout {
     window.addEventListener("scroll", () => this.#pinHeader());
   }
 
-  /** The picture's y at the top of the page. */
-  get top() {
-    return this.header.bodyY - this.headerPx;
-  }
-
   /** How much of the window the header hides. In a low window, it scrolls away instead. */
   get pinnedPx() {
-    const height = this.headerPx + this.header.attachedPx;
-    return height <= window.innerHeight * LARGEST_PINNED_SHARE ? height : 0;
+    return this.headerPx <= window.innerHeight * LARGEST_PINNED_SHARE ? this.headerPx : 0;
   }
 
   /** Takes the width of the window. Returns whether that has changed. */
@@ -61,7 +65,8 @@ class Layout {
       set(rule, { d: `${rule.getAttribute("d")}`.replace(/h\d+$/, `h${width - 2 * margin}`) });
     for (const { x, parts } of this.headings) {
       let room = width - margin - x;
-      for (const { node, text, font } of parts) {
+      for (const { node, text, font, gap } of parts) {
+        room -= gap;
         node.textContent = cutToWidth(text, room, font);
         room -= widthOf(text, font);
       }
@@ -72,13 +77,28 @@ class Layout {
   /** Lays out the header and the footer, and sizes the page around them. */
   update() {
     const { width, header } = this;
+    const [{ scrollY }, oldTop] = [window, this.top];
     this.headerPx = header.layOut(width);
-    const hint = wrapped(this.hint, width - 2 * header.margin, { separator: " · ", mostLines: 6 });
-    const bottom = this.footerY + 10 + setLines(this.footer, hint, header.margin, this.footerY + 5);
-    const height = Math.max(bottom - this.top, this.svg.clientHeight);
+    this.top = header.bodyY + header.reservedPx - this.headerPx;
+    const height = Math.max(this.#layOutFooter() - this.top, this.svg.clientHeight);
     set(this.svg, { width, height, viewBox: `0 ${this.top} ${width} ${height}` });
     set(this.paper, { y: this.top, width, height, rx: 0 });
+    // The body stays put while the header grows over it.
+    if (scrollY && this.top !== oldTop) window.scrollTo(0, scrollY + oldTop - this.top);
     this.#pinHeader();
+  }
+
+  /** Returns where the page ends. */
+  #layOutFooter() {
+    const { margin } = this.header;
+    const width = this.width - 2 * margin;
+    let y = this.footerY + 5;
+    if (this.lastLine) {
+      const top = numberIn(this.lastLine, "y") - 12;
+      y += setLines(this.lastLine, wrapped(this.lastText, width), margin, top) - LINE_PX;
+    }
+    const hint = wrapped(this.hint, width, { separator: " · ", mostLines: 6 });
+    return y + setLines(this.footer, hint, margin, y) + 5;
   }
 
   #pinHeader() {

@@ -241,7 +241,10 @@ class Viewer {
     this.layout.fitWidth();
     this.#search();
     this.#draw(isValid ? range : { from: 0, to: this.whole });
+    const before = window.scrollY;
     for (const [name, listener] of this.#valueListeners) listener(url.get(name));
+    // A listener that has scrolled knows better what the link is about.
+    if (scrollY === undefined && window.scrollY !== before) return;
     if (scrollY !== undefined) window.scrollTo(0, scrollY);
     const subject = scrollY === undefined && this.#subject();
     if (!subject) this.#avoidBlankScreen();
