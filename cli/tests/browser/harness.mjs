@@ -36,10 +36,16 @@ export function save(name, text) {
 }
 
 /** Returns the picture's URL. */
+export function drawFile(command, file, options = [], input = "") {
+  const path = join(directory, `${command}.svg`);
+  const args = [command, "--width", "1024", "-q", "-o", path, ...options, file];
+  execFileSync(process.env.TRACE_TOOL, args, { input });
+  return pathToFileURL(path).href;
+}
+
 export function draw(command, events = EVENTS, options = []) {
   const input = JSON.stringify(events.map((event) => ({ pid: 1, tid: 1, ...event })));
-  const args = [command, "--width", "1024", ...options, "-"];
-  return save(`${command}.svg`, execFileSync(process.env.TRACE_TOOL, args, { input }));
+  return drawFile(command, "-", options, input);
 }
 
 /** Frames are known by the time that they take, as the script takes their titles away. */

@@ -5,8 +5,8 @@ import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 
 import {
-  EVENTS, boxOf, browser, check, checkBoth, draw, eventually, frame, save, slice, spanOf, status,
-  suite, texts,
+  EVENTS, boxOf, browser, check, checkBoth, draw, drawFile, eventually, frame, save, slice, spanOf,
+  status, suite, texts,
 } from "./harness.mjs";
 
 /** A spire of 150 frames, each a little shorter than its caller, with "summit" at its end. */
@@ -84,13 +84,31 @@ suite("layout", () => {
   });
 
   check("chart", "wraps its last line", async () => {
-    await browser.open(draw("chart", [...EVENTS, { ...slice("rare", 0, 0.01), tid: 2 }]));
+    const constant = { ph: "C", name: "limit", ts: 0, args: { bytes: 1 } };
+    await browser.open(draw("chart", [...EVENTS, constant]));
     const [line] = await texts(".tracks > text:last-child");
     assert.match(line, /--all-tracks/);
     await browser.resize(280, 800);
     await eventually(() => spanOf("main"), [0, 256]);
     assert.equal((await texts(".tracks > text:last-child tspan")).join(" "), line);
     await checkNothingOverlaps(280);
+  });
+
+  check("chart", "offers the whole of a heading that it cuts", async () => {
+    const name = "A thread with a name that is too long for a narrow window";
+    await browser.open(draw("chart", [...EVENTS, { ph: "M", name: "thread_name", args: { name } }]));
+    assert.deepEqual(await texts("text > title"), []);
+    await browser.resize(280, 800);
+    await eventually(() => texts("text > title"), [`${name} (1/1) · busy 100.0 ms`]);
+  });
+
+  check("chart", "opens a link to a request on its thread, and covers no row", async () => {
+    await browser.open(`${drawFile("chart", "testdata/workerd.perfetto")}#request=1`);
+    const { top } = await boxOf("#turns");
+    assert.ok(top > (await boxOf("#chosen")).bottom && top < 800);
+    await browser.run(() => scrollTo(0, 0));
+    await eventually(async () => (await boxOf("#header .paper")).top, 0);
+    assert.ok((await boxOf("#frames")).top > (await boxOf("#chosen")).bottom);
   });
 
   check("flamegraph", "stays put while the header grows", async () => {

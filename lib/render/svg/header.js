@@ -1,5 +1,6 @@
 // The header, with the controls that the script adds to it. It wraps to fit any width.
-/* global add, addHtml, cutToWidth, numberIn, required, set, setLines, widthOf, wrapped */
+/* global add, addHtml, cutToWidth, numberIn, offerWholeText, required, set, setLines, widthOf,
+   wrapped */
 /* exported Header */
 
 const TITLE_FONT = "bold 17px";
@@ -119,6 +120,7 @@ class Header {
     const isWide = besideControls >= SHORTEST_TITLE_PX;
     const { element, text } = this.title;
     element.textContent = cutToWidth(text, isWide ? besideControls : width, TITLE_FONT);
+    offerWholeText(element, text);
 
     let y = TITLE_PX;
     y += setLines(this.subtitle.element, wrapped(this.subtitle.text, width), this.margin, y);

@@ -1,7 +1,7 @@
 // Fits the picture to the window, keeps the header in sight, and scrolls to frames.
 // The body keeps its coordinates. If the header grows, the viewBox starts that much above zero.
-/* global LINE_PX, add, addHtml, cutToWidth, numberIn, required, set, setLines, widthOf,
-   wrapped */
+/* global LINE_PX, add, addHtml, cutToWidth, numberIn, offerWholeText, required, set, setLines,
+   widthOf, wrapped */
 /* exported Layout */
 
 const NARROWEST_PX = 280;
@@ -16,7 +16,7 @@ function readHeading(text) {
     font: node instanceof Element && node.hasAttribute("font-weight") ? "bold 12px" : "12px",
     gap: node instanceof Element ? numberIn(node, "dx") : 0,
   }));
-  return { x: numberIn(text, "x"), parts };
+  return { element: text, whole: text.textContent ?? "", x: numberIn(text, "x"), parts };
 }
 
 class Layout {
@@ -63,13 +63,14 @@ class Layout {
     const { margin } = this.header;
     for (const rule of this.rules)
       set(rule, { d: `${rule.getAttribute("d")}`.replace(/h\d+$/, `h${width - 2 * margin}`) });
-    for (const { x, parts } of this.headings) {
+    for (const { element, whole, x, parts } of this.headings) {
       let room = width - margin - x;
       for (const { node, text, font, gap } of parts) {
         room -= gap;
         node.textContent = cutToWidth(text, room, font);
         room -= widthOf(text, font);
       }
+      offerWholeText(element, whole);
     }
     return true;
   }

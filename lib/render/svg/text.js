@@ -1,6 +1,6 @@
 // Fits text that is not monospaced into a width. A canvas measures it, as that needs no layout.
 /* global add, addHtml, required */
-/* exported LINE_PX, cutToWidth, setLines, widthOf, wrapped */
+/* exported LINE_PX, cutToWidth, offerWholeText, setLines, widthOf, wrapped */
 
 const LINE_PX = 16;
 const PLAIN_FONT = "12px";
@@ -48,6 +48,15 @@ function wrapped(text, px, { font = PLAIN_FONT, separator = " ", mostLines = 3 }
     rest = rest.slice(end > 0 ? end + separator.length : head.length);
   }
   return rest ? [...lines, cutToWidth(rest, px, font)] : lines;
+}
+
+/**
+ * Lets the browser show the whole of a line that is cut, when it is pointed at.
+ * @param {Element} element @param {string} whole
+ */
+function offerWholeText(element, whole) {
+  element.querySelector("title")?.remove();
+  if (element.textContent !== whole) add(element, "title", {}, whole);
 }
 
 /**
