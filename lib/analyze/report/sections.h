@@ -21,11 +21,6 @@ bool tt_report_pool(const struct tt_selection *selection, const uint8_t *roles,
 bool tt_report_long_tasks(const struct tt_selection *selection, const uint8_t *roles,
                           uint32_t track, struct tt_report *report);
 
-/* event_loop.c: likewise its blocks. `busy` gets the time in which the thread's CPU clock shows
- * that it was at work, if it does. Needs the report's requests. */
-bool tt_report_loop(const struct tt_selection *selection, const uint8_t *roles, uint32_t track,
-                    const struct tt_cpu_use *cpu, struct tt_report *report, struct tt_window *busy);
-
 /* threads.c: all the splits, and the time in each topic. */
 bool tt_report_threads(const struct tt_selection *selection, const uint8_t *roles,
                        const struct tt_programs *programs, struct tt_report *report);

@@ -1,6 +1,7 @@
 /* One walk of each thread gives its split, those of its long tasks, and the costs of its work. */
 #include "analyze/inventory.h"
 #include "analyze/report/costs.h"
+#include "analyze/report/event_loop.h"
 #include "analyze/report/sections.h"
 #include "analyze/unfinished_time.h"
 #include "runtime/classify.h"
@@ -24,6 +25,7 @@ struct totals {
     struct tt_report *report;
     struct tt_activities activities;
     struct tt_cost_counter costs;
+    struct tt_loop_finder loops;
     struct tt_unfinished_time unfinished;
     int64_t busy;
     bool ok;
@@ -184,8 +186,7 @@ static bool measure_track(struct totals *totals, const uint8_t *roles, uint32_t 
     totals->gc_pause = 0;
     totals->until = TT_NONE;
     bool ok = tt_report_long_tasks(totals->selection, roles, track, report) &&
-              (has_own_tasks ||
-               tt_report_loop(totals->selection, roles, track, &totals->cpu, report, cpu_busy)) &&
+              (has_own_tasks || tt_report_loop(&totals->loops, track, &totals->cpu, cpu_busy)) &&
               tt_each_activity(&totals->activities, track, visit, totals);
     if (ok && cpu_busy->parts.count) {
         struct tt_interval rest = {
@@ -261,8 +262,12 @@ bool tt_report_threads(const struct tt_selection *selection, const uint8_t *role
                        const struct tt_programs *programs, struct tt_report *report)
 {
     const struct tt_trace *trace = selection->trace;
-    struct totals totals = {selection, report, .ok = true, .long_tasks = {&report->long_tasks},
-                            .blocks = {&report->blocks}};
+    struct totals totals = {selection,
+                            report,
+                            .ok = true,
+                            .long_tasks = {&report->long_tasks},
+                            .blocks = {&report->blocks},
+                            .loops = {selection, roles, report}};
     struct self_times *all_self_times[] = {&totals.self_times, &totals.long_tasks.self_times,
                                            &totals.long_tasks.caller_times,
                                            &totals.blocks.self_times, &totals.blocks.caller_times};
@@ -280,6 +285,7 @@ bool tt_report_threads(const struct tt_selection *selection, const uint8_t *role
         free(all_self_times[i]->self);
         free(all_self_times[i]->frames.items);
     }
+    tt_loop_finder_release(&totals.loops);
     tt_cpu_use_release(&totals.cpu);
     tt_cost_counter_release(&totals.costs);
     tt_activities_release(&totals.activities);
