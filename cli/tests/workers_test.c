@@ -250,7 +250,30 @@ START_TEST(waits_count_once_under_their_functions)
 }
 END_TEST
 
-TT_RUN_TESTS(latencies_are_the_clients_on_every_release,
+/* As in containers, where every server has the same pid. */
+START_TEST(traces_that_share_a_pid_keep_their_own_turns_and_requests)
+{
+    static const struct {
+        const char *command, *name_key, *name, *key;
+    } sums[] = {{"top", "name", "(Worker library)", "count"},
+                {"requests", "kind", "fetch", "dur"},
+                {"requests", "kind", "fetch", "cpu"}};
+    for (size_t i = 0; i < TT_COUNT(sums); i++) {
+        double totals[2];
+        for (size_t copies = 0; copies < TT_COUNT(totals); copies++) {
+            json_t *result = shell_json(shell_output("trace-tool %s -q -n 0 --format json %s %s",
+                                                     sums[i].command, TRACE, copies ? TRACE : ""));
+            totals[copies] = sum_of(result, "rows", sums[i].name_key, sums[i].name, sums[i].key);
+            json_decref(result);
+        }
+        ck_assert(totals[0] > 0);
+        ck_assert_double_eq_tol(totals[1], 2 * totals[0], 1e-7);
+    }
+}
+END_TEST
+
+TT_RUN_TESTS(traces_that_share_a_pid_keep_their_own_turns_and_requests,
+             latencies_are_the_clients_on_every_release,
              duration_that_the_file_cannot_settle_is_null_with_a_warning,
              each_routes_functions_have_the_time_that_they_measured,
              a_sample_without_a_stack_takes_none_from_another_request,

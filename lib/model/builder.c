@@ -37,7 +37,8 @@ bool tt_builder_end_file(struct tt_builder *builder)
     pass_samples_time(builder);
     bool has_events = file->end != TT_NONE;
     if (has_events) {
-        for (size_t id = file->first_track; id < trace->tracks.count; id++)
+        file->end_track = (uint32_t)trace->tracks.count;
+        for (size_t id = file->first_track; id < file->end_track; id++)
             trace->tracks.items[id].end_ts = file->end;
         trace->start = trace->start == TT_NONE ? file->start : TT_MIN(trace->start, file->start);
         trace->end = TT_MAX(trace->end, file->end);

@@ -55,7 +55,7 @@ struct tt_track_key {
 
 struct tt_builder_file {
     int64_t start, end;
-    uint32_t first_track, first_thread, first_process;
+    uint32_t first_track, end_track, first_thread, first_process;
     uint32_t unit, metric; /* as in struct tt_weights */
     int64_t pid, tid;      /* of a profile's thread, where a manifest says; or TT_NONE */
     struct tt_map tracks;

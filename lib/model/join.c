@@ -39,15 +39,18 @@ static void join_tracks(struct tt_builder *builder, uint32_t from_id, uint32_t t
         join_threads(trace, &trace->threads.items[from->thread], &trace->threads.items[to->thread]);
 }
 
-static void join_file(struct tt_builder *builder, const struct tt_builder_file *file,
+static void join_file(struct tt_builder *builder, const struct tt_builder_file *file, uint32_t run,
                       bool is_continuation, struct tt_map *known)
 {
+    struct tt_track *tracks = builder->trace->tracks.items;
+    for (size_t id = file->first_track; id < file->end_track; id++)
+        tracks[id].run = run;
     for (size_t i = 0; i < file->tracks.entries.count; i++) {
         struct tt_map_entry entry = file->tracks.entries.items[i];
         /* Each process of a Node cluster counts its "global" async ids from the same start. */
         entry.key.b |= (uint64_t)file->first_process << 32;
         uint32_t earlier = is_continuation ? tt_map_get(known, entry.key) : 0;
-        if (earlier)
+        if (earlier && tracks[earlier].run == run)
             join_tracks(builder, entry.value, earlier);
         else
             tt_trace_allocated(builder->trace, tt_map_put(known, entry.key, entry.value));
@@ -56,16 +59,25 @@ static void join_file(struct tt_builder *builder, const struct tt_builder_file *
 
 void tt_join_files(struct tt_builder *builder)
 {
+    struct tt_trace *trace = builder->trace;
     struct tt_builder_file *files = builder->earlier_files.items;
     size_t count = builder->earlier_files.count;
-    tt_trace_allocated(builder->trace, tt_sort_by_key(files, count, sizeof *files));
+    struct {
+        const struct tt_builder_file *file;
+        uint32_t run;
+    } *latest = tt_allocate(trace->processes.count, sizeof *latest); /* by process */
+    if (!tt_trace_allocated(trace, latest && tt_sort_by_key(files, count, sizeof *files)))
+        count = 0;
 
     struct tt_map known = {0};
-    for (size_t i = 0; i < count; i++) {
-        size_t after = i; /* the index after the last file of the same process */
-        while (after && files[after - 1].first_process != files[i].first_process)
-            after--;
-        join_file(builder, &files[i], after && continues(&files[after - 1], &files[i]), &known);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t process = files[i].first_process;
+        bool is_continuation = latest[process].file && continues(latest[process].file, &files[i]);
+        latest[process].file = &files[i];
+        if (!is_continuation)
+            latest[process].run = i + 1;
+        join_file(builder, &files[i], latest[process].run, is_continuation, &known);
     }
     tt_map_release(&known);
+    free(latest);
 }

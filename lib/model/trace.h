@@ -206,6 +206,7 @@ struct tt_track {
     uint32_t name, parent;
     uint32_t process, thread;
     uint32_t worker;  /* a string: the Worker whose work its events are, if that is known */
+    uint32_t run;     /* shared by files that continue each other; two runs may share a pid */
     uint8_t type;     /* enum tt_track_type */
     bool holds_spans; /* its slices are linked spans, whose children may be on other tracks */
 

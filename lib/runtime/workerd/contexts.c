@@ -119,20 +119,32 @@ static void sort_slices(struct tt_trace *trace, struct tt_stated_slices *slices)
         trace, tt_sort_by_key(slices->list.items, slices->list.count, sizeof *slices->list.items));
 }
 
-void tt_workerd_find_evidence(struct tt_trace *trace, uint32_t process,
-                              struct tt_workerd_evidence *evidence)
+bool tt_workerd_find_runs(const struct tt_trace *trace, tt_track_ranges *runs)
+{
+    for (uint32_t id = 1; id < trace->tracks.count; id++) {
+        size_t run = trace->tracks.items[id].run;
+        if (!TT_EXTEND(runs, run + 1))
+            return false;
+        struct tt_track_range *range = &runs->items[run];
+        *range = (struct tt_track_range){range->first ? range->first : id, id + 1};
+    }
+    return true;
+}
+
+void tt_workerd_find_evidence(struct tt_trace *trace, const struct tt_track *thread,
+                              struct tt_track_range run, struct tt_workerd_evidence *evidence)
 {
     enum { LOOK_AHEAD = 8 };
     uint32_t connection = tt_pool_find(&trace->strings, tt_str_of(TT_WORKERD_CONNECTION));
     uint32_t fetch = tt_pool_find(&trace->strings, tt_str_of("fetch"));
     uint32_t alarm = tt_pool_find(&trace->strings, tt_str_of("alarm"));
     uint32_t turn = tt_pool_find(&trace->strings, tt_str_of("turn"));
-    for (size_t id = 1; id < trace->tracks.count; id++) {
+    for (size_t id = run.first; id < run.end; id++) {
         const struct tt_track *track = &trace->tracks.items[id];
-        if (id + LOOK_AHEAD < trace->tracks.count) /* the events of tracks lie all over the heap */
+        if (id + LOOK_AHEAD < run.end) /* the events of tracks lie all over the heap */
             __builtin_prefetch(track[LOOK_AHEAD].events.items);
-        if (track->type != TT_TRACK_ASYNC || !track->events.count ||
-            (track->process && track->process != process))
+        if (track->type != TT_TRACK_ASYNC || !track->events.count || track->run != thread->run ||
+            (track->process && track->process != thread->process))
             continue;
         uint32_t name = trace->frames.items[track->events.items->frame].name;
         if (name && name == connection)

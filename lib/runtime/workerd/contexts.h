@@ -25,10 +25,20 @@ struct tt_workerd_evidence {
 /* Sets the Worker of each context's tracks. Async tracks must be paired already. */
 void tt_workerd_name_workers(struct tt_trace *trace);
 
-/* Fills zeroed evidence, after the above. Also gives each turn a detail, with its Worker as owner.
- */
-void tt_workerd_find_evidence(struct tt_trace *trace, uint32_t process,
-                              struct tt_workerd_evidence *evidence);
+/* The ids from `first` up to `end` hold all the tracks of a run, and perhaps others. */
+struct tt_track_range {
+    uint32_t first, end;
+};
+
+typedef TT_VECTOR(struct tt_track_range) tt_track_ranges;
+
+/* Fills an empty list, by run. False when memory runs out. */
+bool tt_workerd_find_runs(const struct tt_trace *trace, tt_track_ranges *runs);
+
+/* Fills zeroed evidence for the thread that has the track `thread`, once the Workers are named.
+ * Also gives each turn a detail, with its Worker as owner. */
+void tt_workerd_find_evidence(struct tt_trace *trace, const struct tt_track *thread,
+                              struct tt_track_range run, struct tt_workerd_evidence *evidence);
 void tt_workerd_evidence_release(struct tt_workerd_evidence *evidence);
 
 /* The last slice to start by `ts`, unless an earlier call has claimed it. Else NULL. */

@@ -48,17 +48,18 @@ struct follower {
     TT_VECTOR(struct call) calls;
     tt_request_activities activities;
     struct tt_map links;
+    uint32_t run; /* of the current event; no link leads into another */
     bool ok;
 };
 
 static uint32_t linked(const struct follower *follower, enum link link, uint64_t key)
 {
-    return key ? tt_map_get(&follower->links, (struct tt_key){link, key, 0}) : 0;
+    return key ? tt_map_get(&follower->links, (struct tt_key){link, key, follower->run}) : 0;
 }
 
 static void link_to(struct follower *follower, enum link link, uint64_t key, uint32_t index)
 {
-    follower->ok &= tt_map_put(&follower->links, (struct tt_key){link, key, 0}, index);
+    follower->ok &= tt_map_put(&follower->links, (struct tt_key){link, key, follower->run}, index);
 }
 
 static struct tt_request *request_at(const struct follower *follower, uint32_t index)
@@ -443,6 +444,7 @@ static void handle_response(struct follower *follower, const struct tt_role_even
 
 static void handle_event(struct follower *follower, const struct tt_role_event *seen)
 {
+    follower->run = track_of(follower, seen)->run;
     if (seen->event->type != TT_SLICE)
         handle_instant(follower, seen);
     else if (seen->role == TT_ROLE_REQUEST || seen->role == TT_ROLE_LOST)

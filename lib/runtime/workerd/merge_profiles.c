@@ -97,22 +97,31 @@ static bool saw_start(const struct host *host, int64_t ts)
     return false;
 }
 
-static bool is_same_run(const struct tt_trace *trace, const struct host *host,
-                        const struct tt_thread *profile, struct fit fit)
+static bool is_told_by_start(const struct tt_trace *trace, const struct host *host)
+{
+    return host->profile_starts.count && !trace->warnings.of[TT_WARN_DATA_LOST].count;
+}
+
+/* This reads no samples, because it is asked for every profile and every host. */
+static bool starts_in_run(const struct tt_trace *trace, const struct host *host,
+                          const struct tt_thread *profile)
 {
     const struct tt_thread *thread = &trace->threads.items[host->thread];
     const struct tt_track *track = &trace->tracks.items[thread->track];
     int64_t start = tt_add(profile->profile_start, thread->monotonic_offset);
-    bool has_gaps = trace->warnings.of[TT_WARN_DATA_LOST].count;
-    if (host->profile_starts.count && !has_gaps)
+    if (is_told_by_start(trace, host))
         return saw_start(host, start);
     /* A client starts a profile once the server is up, so the trace has begun by then. */
-    if (!profile->is_workerd_profile || start > track->end_ts ||
-        (!has_gaps && start < track->events.items->ts))
-        return false;
-    if (profile->profile_worker) /* the manifest vouches for it */
+    return profile->is_workerd_profile && start <= track->end_ts &&
+           (trace->warnings.of[TT_WARN_DATA_LOST].count || start >= track->events.items->ts);
+}
+
+static bool fits_run(const struct tt_trace *trace, const struct host *host,
+                     const struct tt_thread *profile, struct fit fit)
+{
+    if (is_told_by_start(trace, host) || profile->profile_worker) /* or the manifest vouches */
         return true;
-    int64_t expected = has_gaps ? fit.in_any_turn : fit.in_trace;
+    int64_t expected = trace->warnings.of[TT_WARN_DATA_LOST].count ? fit.in_any_turn : fit.in_trace;
     return !host->turns.count || (fit.in_its_turns * 100 >= expected * LEAST_PERCENT_IN_TURNS &&
                                   (fit.in_its_turns || !fit.all));
 }
@@ -210,10 +219,10 @@ static void merge_into(struct tt_trace *trace, uint32_t thread)
     tt_trace_allocated(trace, find_turns(trace, &host));
     for (size_t id = 1; id < trace->threads.count && !trace->out_of_memory; id++) {
         struct tt_thread *profile = &trace->threads.items[id];
-        if (!is_lone_profile(trace, profile))
+        if (!is_lone_profile(trace, profile) || !starts_in_run(trace, &host, profile))
             continue;
         struct fit fit = measure_fit(trace, &host, profile);
-        if (is_same_run(trace, &host, profile, fit))
+        if (fits_run(trace, &host, profile, fit))
             merge(trace, &host, profile, fit);
     }
     free(host.turns.items);

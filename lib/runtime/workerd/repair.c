@@ -123,6 +123,7 @@ static uint32_t add_awaited(struct repair *repair, struct tt_str name)
         .parent = repair->thread_track,
         .process = thread->process,
         .thread = thread->thread,
+        .run = thread->run,
     };
     struct tt_awaited awaited = {TT_TRACE_ADD(trace, tracks, track), .deadline = TT_NONE,
                                  .context_end = TT_NONE};
@@ -372,14 +373,14 @@ static void rewrite_thread(struct repair *repair, const tt_events *events)
     warn_if_unsure(repair);
 }
 
-static void repair_thread(struct tt_trace *trace, uint32_t id)
+static void repair_thread(struct tt_trace *trace, uint32_t id, const tt_track_ranges *runs)
 {
     struct repair repair = {trace, id, .matcher = {trace}, .now = TT_NONE};
     size_t first_new_track = trace->tracks.count;
     struct tt_track *track = &trace->tracks.items[id];
     const struct tt_track as_read = *track;
     tt_events events = tt_track_remove_events(trace, track);
-    tt_workerd_find_evidence(trace, as_read.process, &repair.evidence);
+    tt_workerd_find_evidence(trace, &as_read, runs->items[as_read.run], &repair.evidence);
     if (tt_trace_allocated(
             trace, tt_find_slice_roles(trace, &events, repair.evidence.turns, &repair.roles)))
         rewrite_thread(&repair, &events);
@@ -419,9 +420,12 @@ static void repair_threads(struct tt_trace *trace)
         !trace->warnings.of[TT_WARN_NAMES_LOST].count)
         return;
     tt_workerd_name_workers(trace);
+    tt_track_ranges runs = {0};
+    tt_trace_allocated(trace, tt_workerd_find_runs(trace, &runs));
     for (size_t id = 1; id < trace->threads.count && !trace->out_of_memory; id++)
         if (needs_repair(trace, &trace->tracks.items[trace->threads.items[id].track]))
-            repair_thread(trace, trace->threads.items[id].track);
+            repair_thread(trace, trace->threads.items[id].track, &runs);
+    free(runs.items);
 }
 
 const struct tt_pairing_policy tt_workerd_policy = {tt_slice_needs_flows, repair_threads};
