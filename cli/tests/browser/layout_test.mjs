@@ -17,13 +17,14 @@ const TALL = [
   slice("summit", 92, SUMMIT_NS / 1e6),
 ];
 
+const threadName = (name) => ({ ph: "M", name: "thread_name", args: { name } });
 const LONG = "A long line that goes on about the trace, and on, and on. ".repeat(2);
 
 /** The boxes of the header's parts and of the other text that is not a label. */
 const parts = () =>
   browser.run((selector) =>
     [...document.querySelectorAll(selector)]
-      .map((element) => ({ text: element.textContent, ...element.getBoundingClientRect().toJSON() }))
+      .map((e) => ({ text: e.textContent, ...e.getBoundingClientRect().toJSON() }))
       .filter(({ width }) => width > 0),
     "#header > :is(text, [role], foreignObject), text:not(#frames *, #header *, #tooltip *)",
   );
@@ -33,7 +34,8 @@ async function checkNothingOverlaps(width) {
   for (const [index, a] of all.entries()) {
     assert.ok(a.left >= 0 && a.right <= width, `"${a.text}" is off screen`);
     for (const b of all.slice(0, index)) {
-      const isApart = a.right <= b.left || b.right <= a.left || a.bottom <= b.top || b.bottom <= a.top;
+      const isApart =
+        a.right <= b.left || b.right <= a.left || a.bottom <= b.top || b.bottom <= a.top;
       assert.ok(isApart, `"${a.text}" runs over "${b.text}"`);
     }
   }
@@ -50,7 +52,8 @@ function contrast(...colours) {
 
 const coloursOf = (label) =>
   browser.run((wanted) => {
-    const text = [...document.querySelectorAll(".frame text")].find((t) => t.textContent === wanted);
+    const labels = [...document.querySelectorAll(".frame text")];
+    const text = labels.find(({ textContent }) => textContent === wanted);
     const [ink, box, group] = [text, text.previousSibling, text.parentNode].map((element) =>
       getComputedStyle(element),
     );
@@ -59,7 +62,7 @@ const coloursOf = (label) =>
 
 suite("layout", () => {
   checkBoth("fits the window, with no part over another", async (_, command) => {
-    const events = [...EVENTS, { ph: "M", name: "thread_name", args: { name: LONG } }];
+    const events = [...EVENTS, threadName(LONG)];
     await browser.open(draw(command, events, ["--title", LONG, "--subtitle", LONG]));
     await browser.click(await frame("parse"));
     await browser.type("c/parse");
@@ -96,7 +99,7 @@ suite("layout", () => {
 
   check("chart", "offers the whole of a heading that it cuts", async () => {
     const name = "A thread with a name that is too long for a narrow window";
-    await browser.open(draw("chart", [...EVENTS, { ph: "M", name: "thread_name", args: { name } }]));
+    await browser.open(draw("chart", [...EVENTS, threadName(name)]));
     assert.deepEqual(await texts("text > title"), []);
     await browser.resize(280, 800);
     await eventually(() => texts("text > title"), [`${name} (1/1) · busy 100.0 ms`]);
@@ -126,7 +129,8 @@ suite("layout", () => {
   });
 
   checkBoth("opens on the wide frames, or on what a link names", async (url) => {
-    const sights = async () => [(await frame("main")).isInSight, (await frame(SUMMIT_NS)).isInSight];
+    const sights = () =>
+      Promise.all(["main", SUMMIT_NS].map(async (f) => (await frame(f)).isInSight));
     assert.deepEqual(await sights(), [true, false]);
     await browser.open(`${url}#search=summit`);
     assert.deepEqual(await sights(), [false, true]);
@@ -208,7 +212,8 @@ suite("layout", () => {
     for (const [px, label] of Object.entries(labels)) {
       const to = start + 1e6;
       await browser.open(`${save("noted.svg", noted)}#from=${Math.round(to - 1e9 / px)}&to=${to}`);
-      assert.deepEqual([(await frame("tiny")).label, (await frame("parseInner")).label], [label, ""]);
+      assert.equal((await frame("tiny")).label, label);
+      assert.equal((await frame("parseInner")).label, "");
     }
     await browser.type("/32");
     assert.match(await status(), /^0 matches/);

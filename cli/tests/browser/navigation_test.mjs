@@ -8,6 +8,7 @@ import {
 } from "./harness.mjs";
 
 const instant = (name, ms) => ({ ph: "i", s: "t", name, ts: ms * 1e3 });
+const HITS = [slice("hitA", 92, 4), slice("hitB", 92, 4), instant("hitC", 30), instant("hitD", 60)];
 const focused = () => browser.run(() => document.activeElement?.id);
 const tooltip = () => texts("#tooltip tspan");
 const widthOf = async (name) => (await spanOf(name))[1];
@@ -85,7 +86,7 @@ suite("navigation", () => {
       "match 1 of 4: 500 ",
       "match 4 of 4: 500 at 60.000 ms",
     ]);
-  }, [...EVENTS, slice("hitA", 92, 4), slice("hitB", 92, 4), instant("hitC", 30), instant("hitD", 60)]);
+  }, [...EVENTS, ...HITS]);
 
   checkBoth("says when case matters, also before a search", async () => {
     await browser.press("c");
