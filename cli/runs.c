@@ -23,7 +23,7 @@ static bool list_runs(struct tt_run_list *list, tt_texts paths, const char *metr
 
 bool cli_runs_count(struct cli_session *session, tt_texts paths, size_t *count)
 {
-    struct tt_run_list list = {0};
+    struct tt_run_list list = {session->shared.limits};
     bool ok = list_runs(&list, paths, session->shared.filters.metric_name, &session->err);
     *count = list.runs.count;
     tt_run_list_release(&list);
@@ -56,7 +56,7 @@ static bool forward_warnings(const struct tt_run_set *runs, struct cli_session *
 bool cli_runs_read(struct tt_run_set *runs, struct cli_session *session, tt_texts base,
                    tt_texts new)
 {
-    struct tt_run_list base_list = {0}, new_list = {0};
+    struct tt_run_list base_list = {session->shared.limits}, new_list = base_list;
     struct tt_run_loader loader = {load,
                                    session,
                                    &session->shared.limits,

@@ -24,10 +24,16 @@ static void write_process(const char *time, int pid, int start, int end)
 }
 
 /* The number of files in each run. */
+static const char *files_of_runs_with(const char *options)
+{
+    return shell_output("trace-tool check -q --summarize %s $TMP/runs | "
+                        "sed -n 's/.*\"files\": \\([0-9]*\\).*/\\1/p' | xargs",
+                        options);
+}
+
 static const char *files_of_runs(void)
 {
-    return shell_output("trace-tool check -q --summarize $TMP/runs | "
-                        "sed -n 's/.*\"files\": \\([0-9]*\\).*/\\1/p' | xargs");
+    return files_of_runs_with("");
 }
 
 START_TEST(processes_that_overlap_in_time_make_one_run)
@@ -47,6 +53,23 @@ START_TEST(processes_of_other_machines_stay_apart)
     write_process("120001", 7, 101, 111);
     write_process("130000", 8, 100, 110);
     ck_assert_str_eq(files_of_runs(), "1 1 1\n");
+}
+END_TEST
+
+START_TEST(a_raised_limit_holds_while_processes_are_joined)
+{
+    enum { PADDING_MEGABYTES = 80 }; /* over 1000 times the size of a small file */
+    struct tt_str padding = tt_test_zstd(tt_str_of(tt_test_format("%*s", 1 << 20, "")));
+    write_process("120000", 7, 100, 110);
+    write_process("120001", 8, 101, 103);
+    const char *name = "runs/CPU.20260101.120001.8.0.001.cpuprofile";
+    struct tt_str profile = tt_test_read(tt_test_format("%s/%s", tt_test_directory(), name));
+    struct tt_str packed = tt_test_zstd((struct tt_str){profile.ptr, strlen("{\"nodes\":[")});
+    for (int i = 0; i < PADDING_MEGABYTES; i++)
+        packed = tt_test_join(packed, padding);
+    tt_test_write(
+        name, tt_test_join(packed, tt_test_zstd(tt_str_after(profile, strlen("{\"nodes\":[")))));
+    ck_assert_str_eq(files_of_runs_with("--allow ratio=10k"), "2\n");
 }
 END_TEST
 
@@ -162,6 +185,7 @@ START_TEST(a_new_slice_gets_a_row)
 END_TEST
 
 TT_RUN_TESTS(processes_that_overlap_in_time_make_one_run, processes_of_other_machines_stay_apart,
+             a_raised_limit_holds_while_processes_are_joined,
              heap_profiles_of_one_process_make_one_run, tick_logs_of_one_process_make_one_run,
              strict_refuses_an_unreadable_run, a_metric_that_a_run_lacks_is_an_error,
              a_baseline_that_no_rule_uses_gets_a_warning, the_same_runs_on_both_sides_get_a_warning,

@@ -99,3 +99,12 @@ bool tt_decode_detected(struct tt_input *in)
         in->at += strlen(mark);
     return true;
 }
+
+bool tt_open_decoded(struct tt_input *in, const char *path, const struct tt_limits *limits,
+                     struct tt_error *err)
+{
+    if (!tt_input_open(in, path, NULL, err))
+        return false;
+    in->guard.limits = *limits;
+    return tt_decode_detected(in);
+}

@@ -15,4 +15,8 @@ bool tt_decode_zstd(struct tt_input *in);
  * mark. */
 bool tt_decode_detected(struct tt_input *in);
 
+/* Opens `path` under `limits`, and stacks those decoders. Close `in` even if this fails. */
+bool tt_open_decoded(struct tt_input *in, const char *path, const struct tt_limits *limits,
+                     struct tt_error *err);
+
 #endif

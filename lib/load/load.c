@@ -285,7 +285,7 @@ static bool read_directory(struct loader *loader, const struct tt_path *paths, s
 static bool read_paths(struct loader *loader)
 {
     const struct tt_paths *paths = loader->paths;
-    loader->rotations = tt_find_rotations(paths);
+    loader->rotations = tt_find_rotations(paths, &loader->options->limits);
     if (!loader->rotations)
         return tt_fail_memory(loader->err);
     for (size_t first = 0, count; first < paths->list.count; first += count) {

@@ -47,14 +47,14 @@ struct tt_writer tt_writer_of(const char *path)
     return (struct tt_writer){TT_OTHER_FILE};
 }
 
-uint64_t tt_tick_log_address(const char *path)
+uint64_t tt_tick_log_address(const char *path, const struct tt_limits *limits)
 {
     enum { HEAD_BYTES = 1 << 16 };
     static const char mark[] = "\nshared-library,[vdso],";
     struct tt_error ignored = {0};
     struct tt_input in;
     char digits[24] = "";
-    if (tt_input_open(&in, path, NULL, &ignored) && tt_decode_detected(&in)) {
+    if (tt_open_decoded(&in, path, limits, &ignored)) {
         tt_input_need(&in, HEAD_BYTES);
         const char *at = tt_str_find(tt_input_unread(&in), mark);
         if (at && (size_t)(in.end - at) >= strlen(mark) + sizeof digits)
@@ -84,14 +84,14 @@ static struct tt_interval read_interval(struct tt_input *in)
     return interval;
 }
 
-bool tt_lifetime_of(const char *path, struct tt_lifetime *lifetime)
+bool tt_lifetime_of(const char *path, const struct tt_limits *limits, struct tt_lifetime *lifetime)
 {
     struct tt_error ignored = {0};
     struct tt_input in;
     struct tm date = {0};
     if (!strptime(tt_base_name(path), "CPU.%Y%m%d.%H%M%S.", &date))
         return false;
-    bool ok = tt_input_open(&in, path, NULL, &ignored) && tt_decode_detected(&in);
+    bool ok = tt_open_decoded(&in, path, limits, &ignored);
     if (ok) {
         lifetime->interval = read_interval(&in);
         lifetime->clock_start = mktime(&date) - lifetime->interval.start / NS_PER_SECOND;

@@ -18,7 +18,7 @@ struct tt_writer tt_writer_of(const char *path);
 
 /* Where the kernel put its own library in the process that wrote a tick log, which tells apart two
  * processes with one id. 0 if the log does not say. */
-uint64_t tt_tick_log_address(const char *path);
+uint64_t tt_tick_log_address(const char *path, const struct tt_limits *limits);
 
 /* When a process ran. */
 struct tt_lifetime {
@@ -27,7 +27,7 @@ struct tt_lifetime {
 };
 
 /* For a TT_CPU_FILE. False if the file does not say. */
-bool tt_lifetime_of(const char *path, struct tt_lifetime *lifetime);
+bool tt_lifetime_of(const char *path, const struct tt_limits *limits, struct tt_lifetime *lifetime);
 
 /* Whether the two ran at the same time on one machine. */
 bool tt_lifetimes_overlap(struct tt_lifetime a, struct tt_lifetime b);

@@ -9,21 +9,23 @@
 
 struct finder {
     const struct tt_path *paths;
+    const struct tt_limits *limits;
     struct tt_rotation *rotations;
     struct tt_pool names;
     tt_ids indexes; /* in `paths`, by id in `names` */
 };
 
 /* A pipe cannot be looked at and then read. A file that fails here fails again when it is read. */
-static bool starts_midway(const char *path)
+static bool starts_midway(const char *path, const struct tt_limits *limits)
 {
     struct stat status;
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
         return false;
     struct tt_error ignored = {0};
     struct tt_input in;
-    const struct tt_reader *reader =
-        tt_input_open(&in, path, NULL, &ignored) ? tt_reader_detect(&in) : NULL;
+    bool is_open = tt_input_open(&in, path, NULL, &ignored);
+    in.guard.limits = *limits;
+    const struct tt_reader *reader = is_open ? tt_reader_detect(&in) : NULL;
     bool is_midway = reader && reader->read == tt_perfetto_read &&
                      tt_perfetto_starts_midway(tt_input_unread(&in));
     tt_input_close(&in);
@@ -46,7 +48,8 @@ static void link_parts(struct finder *finder, const struct tt_path *first, const
     for (size_t number = 2;; number++) {
         const struct tt_path *part = find_part(finder, first->text, one, number);
         if (!part || finder->rotations[part - finder->paths].is_later_part ||
-            !starts_midway(part->text) || (number == 2 && starts_midway(first->text)))
+            !starts_midway(part->text, finder->limits) ||
+            (number == 2 && starts_midway(first->text, finder->limits)))
             return;
         last->next = part;
         last = &finder->rotations[part - finder->paths];
@@ -64,10 +67,11 @@ static void link_file(struct finder *finder, const struct tt_path *path)
             link_parts(finder, path, at);
 }
 
-struct tt_rotation *tt_find_rotations(const struct tt_paths *paths)
+struct tt_rotation *tt_find_rotations(const struct tt_paths *paths, const struct tt_limits *limits)
 {
     size_t count = paths->list.count;
-    struct finder finder = {paths->list.items, tt_allocate(count, sizeof *finder.rotations)};
+    struct finder finder = {paths->list.items, limits,
+                            tt_allocate(count, sizeof *finder.rotations)};
     bool ok = finder.rotations;
     for (uint32_t i = 0, id; ok && i < count; i++) {
         ok = tt_pool_intern(&finder.names, tt_str_of(finder.paths[i].text), &id) &&

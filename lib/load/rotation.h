@@ -3,6 +3,7 @@
 #ifndef TT_LOAD_ROTATION_H
 #define TT_LOAD_ROTATION_H
 
+#include "base/limits.h"
 #include "load/paths.h"
 
 struct tt_rotation {
@@ -11,6 +12,6 @@ struct tt_rotation {
 };
 
 /* Returns an entry for each path, which the caller frees, or NULL when memory runs out. */
-struct tt_rotation *tt_find_rotations(const struct tt_paths *paths);
+struct tt_rotation *tt_find_rotations(const struct tt_paths *paths, const struct tt_limits *limits);
 
 #endif

@@ -12,13 +12,14 @@
 static struct tt_run_files *find_process(struct tt_run_list *list, size_t first, const char *path)
 {
     struct tt_writer writer = tt_writer_of(path);
-    uint64_t address = writer.sort == TT_TICKS_FILE ? tt_tick_log_address(path) : 0;
+    uint64_t address = writer.sort == TT_TICKS_FILE ? tt_tick_log_address(path, &list->limits) : 0;
     for (size_t i = list->runs.count; writer.sort && !writer.starts_process && i-- > first;) {
         struct tt_run_files *run = &list->runs.items[i];
         struct tt_writer other = tt_writer_of(run->name);
         if (!run->paths.list.items[0].directory && other.sort == writer.sort &&
             tt_str_equal(other.id, writer.id) &&
-            (writer.sort != TT_TICKS_FILE || tt_tick_log_address(run->name) == address))
+            (writer.sort != TT_TICKS_FILE ||
+             tt_tick_log_address(run->name, &list->limits) == address))
             return run;
     }
     return NULL;
@@ -100,7 +101,7 @@ static bool join_processes(struct tt_run_list *list, size_t first, struct tt_err
     for (size_t i = first; processes && i < list->runs.count; i++) {
         struct tt_run_files *run = processes[count].run = &list->runs.items[i];
         count += tt_writer_of(run->name).sort == TT_CPU_FILE &&
-                 tt_lifetime_of(run->name, &processes[count].lifetime);
+                 tt_lifetime_of(run->name, &list->limits, &processes[count].lifetime);
     }
     bool ok =
         (processes && tt_sort_by_key(processes, count, sizeof *processes)) || tt_fail_memory(err);

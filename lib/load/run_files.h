@@ -2,6 +2,7 @@
 #ifndef TT_LOAD_RUN_FILES_H
 #define TT_LOAD_RUN_FILES_H
 
+#include "base/limits.h"
 #include "load/paths.h"
 
 struct tt_run_files {
@@ -10,8 +11,9 @@ struct tt_run_files {
     struct tt_paths paths; /* has the manifest, if the run is a recording */
 };
 
-/* A zeroed list is empty. */
+/* A zeroed list is empty, and has the default limits. */
 struct tt_run_list {
+    struct tt_limits limits; /* for the files that have to be looked into */
     TT_VECTOR(struct tt_run_files) runs;
     struct tt_arena text;
 };

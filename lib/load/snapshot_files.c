@@ -16,9 +16,7 @@ bool tt_path_is_snapshot(const struct tt_path *path, const struct tt_limits *lim
         return false;
     struct tt_input in;
     struct tt_error ignored = {0}; /* reading it in earnest reports that */
-    bool is_open = tt_input_open(&in, path->text, NULL, &ignored);
-    in.guard.limits = *limits;
-    is_open = is_open && tt_decode_detected(&in);
+    bool is_open = tt_open_decoded(&in, path->text, limits, &ignored);
     if (is_open)
         tt_input_need(&in, HEAD_BYTES);
     bool is_snapshot = is_open && tt_heap_sniff(tt_input_unread(&in));
