@@ -43,6 +43,17 @@ START_TEST(they_can_be_seen_apart)
 }
 END_TEST
 
+START_TEST(category_with_the_name_of_its_thread_has_a_frame)
+{
+    tt_test_write("t", tt_test_json("[{'ph':'M','name':'thread_name','tid':1,'args':{'name':'db'}},"
+                                    "{'ph':'X','name':'f','cat':'db','tid':1,'ts':0,'dur':20},"
+                                    "{'ph':'X','name':'f','cat':'io','tid':1,'ts':20,'dur':10}]"));
+    ck_assert_str_eq(roots("--by category $TMP/t"), "db: 20.00 us\nio: 10.00 us\n");
+    tt_assert_holds(shell_output("trace-tool flamegraph -q --by category --diff $TMP/t $TMP/t"),
+                    "<title>db\ntotal 20.00 us to 20.00 us");
+}
+END_TEST
+
 START_TEST(many_profiles_make_one_picture)
 {
     shell_output("mkdir $TMP/p; for i in $(seq 300); do echo 'main;g 2' >$TMP/p/$i-x.folded; done");
@@ -52,4 +63,4 @@ START_TEST(many_profiles_make_one_picture)
 END_TEST
 
 TT_RUN_TESTS(threads_whose_names_differ_in_a_number_merge, they_can_be_seen_apart,
-             many_profiles_make_one_picture)
+             category_with_the_name_of_its_thread_has_a_frame, many_profiles_make_one_picture)

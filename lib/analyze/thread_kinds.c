@@ -57,7 +57,9 @@ static uint32_t make_label(struct tt_thread_kinds *kinds, uint32_t track)
     struct tt_str kind = kind_of(kinds, &trace->threads.items[record->thread]);
     uint32_t name = tt_trace_intern_format(trace, "%.*s%s", (int)TT_MIN(kind.len, 1000), kind.ptr,
                                            record->type == TT_TRACK_THREAD ? "" : " async");
-    return tt_group_label(trace, name, TT_KIND_OTHER);
+    /* Its category keeps it apart from a group of the same name, as under --by category. */
+    uint32_t category = tt_trace_intern(trace, tt_str_of("kind of thread"));
+    return tt_trace_frame(trace, (struct tt_frame){name, category, .type = TT_FRAME_GROUP});
 }
 
 uint32_t tt_thread_kind_label(struct tt_thread_kinds *kinds, uint32_t track)
