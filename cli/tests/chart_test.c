@@ -58,6 +58,17 @@ START_TEST(clipped_slice_is_marked_and_keeps_its_true_times)
 }
 END_TEST
 
+START_TEST(long_task_that_a_filter_cuts_counts_once)
+{
+    struct tt_str events = TT_TEST_EVENTS(
+        "{'ph':'M','name':'thread_name','pid':1,'tid':1,'args':{'name':'CrRendererMain'}}"
+        "," TT_TEST_SLICE("devtools.timeline", "RunTask", 0, 200, "")
+            TT_TEST_SLICE("app", "work", 50, 10, "") TT_TEST_SLICE("app", "work", 150, 10, ""));
+    tt_assert_holds(chart_of("--ignore work", events), "busy 180.0 ms · 1 long task<");
+    tt_assert_holds(chart_of("--during work", events), "busy 20.00 ms · 1 long task<");
+}
+END_TEST
+
 #define ASYNC(category, id, from, to)                        \
     TT_TEST_EVENT("b", category, "wait", from, ",'id':" #id) \
     TT_TEST_EVENT("e", category, "wait", to, ",'id':" #id)
@@ -109,6 +120,6 @@ END_TEST
 TT_RUN_TESTS(picture_alone_says_which_request_was_slowest_and_why,
              request_without_a_row_can_still_be_found, url_is_text,
              clipped_slice_is_marked_and_keeps_its_true_times,
-             what_says_nothing_is_left_out_and_counted,
+             long_task_that_a_filter_cuts_counts_once, what_says_nothing_is_left_out_and_counted,
              overlapping_slices_that_share_a_row_have_no_share,
              long_profile_is_drawn_from_some_samples_and_says_so)

@@ -34,7 +34,7 @@ static bool add_thread_bar(struct chart_builder *builder, const struct tt_bar *b
     struct tt_lane *lane = &TT_LAST(&lanes->all);
     if (!bar->depth && trace->frames.items[bar->frame].kind != TT_KIND_IDLE)
         lane->busy = tt_add(lane->busy, bar->total);
-    lane->long_tasks += bar->is_long_task;
+    lane->long_tasks += bar->is_long_task && !bar->is_resumed;
     return tt_lanes_add(lanes, lanes->all.count - 1, bar->depth, bar);
 }
 
@@ -66,7 +66,7 @@ static bool add_bar(struct chart_builder *builder, struct tt_bar bar, const stru
 static bool add_call(void *context, const struct tt_call *call)
 {
     struct tt_bar bar = {call->interval, .self = call->self, .frame = call->frame,
-                         .depth = call->depth};
+                         .depth = call->depth, .is_resumed = call->is_resumed};
     bool is_empty_function = !call->slice && call->interval.start == call->interval.end;
     return is_empty_function || add_bar(context, bar, call->slice);
 }

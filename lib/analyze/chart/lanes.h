@@ -16,6 +16,7 @@ struct tt_bar {
     uint32_t frame, track;
     uint32_t depth; /* among the frames that the selection leaves */
     bool is_instant, is_long_task, unfinished;
+    bool is_resumed; /* a filter has cut it off from an earlier piece of its slice */
 };
 
 typedef TT_VECTOR(struct tt_bar) tt_bars;
