@@ -10,7 +10,7 @@
 
 #include "base/map.h"
 #include "base/path.h"
-#include "symbols/symbol_file.h"
+#include "io/whole_file.h"
 #include "json/dom.h"
 
 enum { NEWEST_VERSION = 1, HEAD_BYTES = 4096, LARGEST_MANIFEST = 32 << 20 };
@@ -285,7 +285,7 @@ static json_t *parse_manifest(const char *path, struct tt_error *err)
 {
     tt_chars bytes = {0};
     struct tt_json_dom tree = {0};
-    enum tt_file_status status = tt_read_symbol_file(path, &bytes);
+    enum tt_file_status status = tt_read_whole_file(path, &bytes);
     if (status == TT_FILE_ABSENT)
         tt_fail_errno(err, TT_ERROR_INPUT, path, errno);
     else if (status == TT_FILE_TOO_LARGE || bytes.count > LARGEST_MANIFEST)

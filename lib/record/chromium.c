@@ -6,8 +6,8 @@
 #include <unistd.h>
 
 #include "base/path.h"
+#include "io/whole_file.h"
 #include "record/chromium_trace.h"
-#include "symbols/symbol_file.h"
 
 struct chromium {
     struct tt_tab tab;
@@ -107,7 +107,7 @@ static bool explain_silence(struct tt_recorder *recorder, const char *browser)
     tt_chars log = {0};
     struct tt_str said = tt_str_of("nothing");
     bool has_ended = tt_child_wait(&recorder->program, TT_SECONDS(1));
-    tt_read_symbol_file(chromium->log, &log);
+    tt_read_whole_file(chromium->log, &log);
     for (struct tt_str rest = tt_chars_text(&log), line; tt_str_split(&rest, '\n', &line);)
         if (line.len && !tt_str_find(said, "FATAL"))
             said = line;

@@ -1,8 +1,8 @@
 #include "record/chromium_tab.h"
 
 #include "io/base64.h"
+#include "io/whole_file.h"
 #include "record/profiler.h"
-#include "symbols/symbol_file.h"
 #include "symbols/url.h"
 
 enum { TICK_NS = 50000000, QUIET_TICKS = 10, BUSY_PERCENT = 10 };
@@ -334,7 +334,7 @@ bool tt_tab_read_stream(struct tt_tab *tab, const char *handle, struct tt_output
         else
             tt_write(out, text);
         has_ended = json_is_true(json_object_get(piece, "eof"));
-        ok = piece && (out->buffer.count <= TT_LARGEST_SYMBOL_FILE ||
+        ok = piece && (out->buffer.count <= TT_LARGEST_WHOLE_FILE ||
                        tt_fail(err, TT_ERROR_INPUT, "the stream is too long"));
         json_decref(piece);
     }

@@ -9,9 +9,9 @@
 #include <unistd.h>
 
 #include "base/sort.h"
+#include "io/whole_file.h"
 #include "record/node.h"
 #include "record/sources.h"
-#include "symbols/symbol_file.h"
 
 static const char *const stage_names[] = {
     [TT_NODE_RUNNING] = "running", [TT_NODE_SAVING] = "saving", [TT_NODE_SAVED] = "saved"};
@@ -39,7 +39,7 @@ static struct path state_path(const struct tt_recorder *recorder, struct thread 
 static json_t *read_state(const struct tt_recorder *recorder, struct thread thread)
 {
     tt_chars text = {0};
-    json_t *state = tt_read_symbol_file(state_path(recorder, thread).text, &text) == TT_FILE_READ
+    json_t *state = tt_read_whole_file(state_path(recorder, thread).text, &text) == TT_FILE_READ
                         ? tt_message_parse(tt_chars_text(&text))
                         : NULL;
     free(text.items);
@@ -172,7 +172,7 @@ static void collect_sources(struct tt_recorder *recorder, const json_t *sources)
         const char *url = tt_message_text(json_array_get(sources, i), "url");
         const char *copy = tt_message_text(json_array_get(sources, i), "copy");
         tt_chars text = {0};
-        if (*copy && tt_read_symbol_file(copy, &text) == TT_FILE_READ)
+        if (*copy && tt_read_whole_file(copy, &text) == TT_FILE_READ)
             tt_store_source(recorder, (struct tt_script_source){url, tt_chars_text(&text)});
         else
             tt_store_source_from_disk(recorder, url);

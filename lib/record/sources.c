@@ -7,9 +7,9 @@
 #include <unistd.h>
 
 #include "base/hash.h"
+#include "io/whole_file.h"
 #include "symbols/javascript.h"
 #include "symbols/source_map.h"
-#include "symbols/symbol_file.h"
 #include "symbols/url.h"
 
 #define FOLDER "sources"
@@ -25,7 +25,7 @@ static bool read_local(struct tt_recorder *recorder, struct tt_str url, tt_chars
 {
     struct tt_output path = {.descriptor = TT_TO_MEMORY};
     enum tt_file_status status = tt_write_local_path(&path, url)
-                                     ? tt_read_symbol_file(finish_text(recorder, &path), bytes)
+                                     ? tt_read_whole_file(finish_text(recorder, &path), bytes)
                                      : TT_FILE_ABSENT;
     tt_output_release(&path);
     return status == TT_FILE_NO_MEMORY ? tt_fail_memory(recorder->err) : status == TT_FILE_READ;

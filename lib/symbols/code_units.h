@@ -3,9 +3,9 @@
 #ifndef TT_SYMBOLS_CODE_UNITS_H
 #define TT_SYMBOLS_CODE_UNITS_H
 
+#include "io/whole_file.h"
 #include "model/trace.h"
 #include "symbols/source_map.h"
-#include "symbols/symbol_file.h"
 #include "symbols/symbol_path.h"
 
 struct tt_unit {
@@ -23,7 +23,7 @@ struct tt_unit {
 
 typedef TT_VECTOR(struct tt_unit) tt_units;
 
-/* symbols.c: as tt_read_symbol_file(), with a warning for one that is too large. */
+/* symbols.c: as tt_read_whole_file(), with a warning for one that is too large. */
 bool tt_symbols_read(struct tt_trace *trace, const char *path, tt_chars *bytes);
 
 /* symbols.c: for a parser that failed, with no `problem` if it ran out of memory. */

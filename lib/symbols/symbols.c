@@ -21,11 +21,11 @@ bool tt_symbols_read(struct tt_trace *trace, const char *path, tt_chars *bytes)
 {
     if (tt_symbols_pass_limit(trace))
         return false;
-    enum tt_file_status status = tt_read_symbol_file(path, bytes);
+    enum tt_file_status status = tt_read_whole_file(path, bytes);
     trace->symbol_bytes_read += (int64_t)bytes->count;
     if (status == TT_FILE_TOO_LARGE)
         tt_warn(&trace->warnings, TT_WARN_BROKEN_SYMBOLS, 1, "%s: larger than %d MiB", path,
-                TT_LARGEST_SYMBOL_FILE >> 20);
+                TT_LARGEST_WHOLE_FILE >> 20);
     tt_trace_allocated(trace, status != TT_FILE_NO_MEMORY);
     return status == TT_FILE_READ;
 }

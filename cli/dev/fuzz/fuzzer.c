@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "dev/fuzz/targets.h"
-#include "symbols/symbol_file.h"
+#include "io/whole_file.h"
 #include "testing/chunks.h"
 #include "tool.h"
 
@@ -37,8 +37,8 @@ __typeof__(tt_reader_detect) real_detect __asm__("__real_tt_reader_detect"), det
     __asm__("__wrap_tt_reader_detect");
 __typeof__(tt_read_ahead) real_read_ahead __asm__("__real_tt_read_ahead"), read_in_chunks
     __asm__("__wrap_tt_read_ahead");
-__typeof__(tt_read_symbol_file) real_read_symbols __asm__("__real_tt_read_symbol_file"),
-    read_own_symbols __asm__("__wrap_tt_read_symbol_file");
+__typeof__(tt_read_whole_file) real_read_symbols __asm__("__real_tt_read_whole_file"),
+    read_own_symbols __asm__("__wrap_tt_read_whole_file");
 __typeof__(fy_token_get_text) real_token_text __asm__("__real_fy_token_get_text"), leaky_token_text
     __asm__("__wrap_fy_token_get_text");
 

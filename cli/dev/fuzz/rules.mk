@@ -51,7 +51,7 @@ $(BUILD)/fuzzer: $(call objects,$(wildcard cli/dev/fuzz/*.c) lib/testing/chunks.
                  $(BUILD)/cli/dev/fuzz/syntax.o \
                  $(filter-out %/main.o,$(CLI_OBJECTS)) $(BUILD)/libtrace.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -fsanitize=fuzzer -o $@ $^ $(DEP_LIBS) $(TEST_LIBS) \
-	    -Wl,--wrap=tt_reader_detect,--wrap=tt_read_ahead,--wrap=tt_read_symbol_file \
+	    -Wl,--wrap=tt_reader_detect,--wrap=tt_read_ahead,--wrap=tt_read_whole_file \
 	    -Wl,--wrap=fy_token_get_text
 
 $(BUILD)/seeds/%: fuzzer

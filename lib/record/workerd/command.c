@@ -3,9 +3,9 @@
 #include <stdio.h>
 
 #include "io/output.h"
+#include "io/whole_file.h"
 #include "record/message.h"
 #include "record/workerd/stand_in.h"
-#include "symbols/symbol_file.h"
 #include "symbols/url.h"
 
 #define SEPARATORS " \t\n;&|()\"'`"
@@ -35,7 +35,7 @@ static bool shell_serves(struct tt_str text, int depth);
 static bool package_script_serves(const char *name, int depth)
 {
     tt_chars package = {0};
-    tt_read_symbol_file("package.json", &package);
+    tt_read_whole_file("package.json", &package);
     json_t *script = tt_message_parse(
         tt_message_member(tt_message_member(tt_chars_text(&package), "scripts"), name));
     bool serves =
@@ -50,7 +50,7 @@ static bool file_serves(const char *path, int depth)
     bool is_javascript = tt_str_matches(tt_str_of(path), "*.js,*.mjs,*.cjs,*.ts,*.mts");
     tt_chars bytes = {0};
     if (is_javascript || tt_str_matches(tt_str_of(path), "*.sh"))
-        tt_read_symbol_file(path, &bytes);
+        tt_read_whole_file(path, &bytes);
     struct tt_str text = tt_chars_text(&bytes);
     bool serves =
         is_javascript ? tt_str_find(text, "new Miniflare(") != NULL : shell_serves(text, depth + 1);

@@ -2,8 +2,8 @@
 
 #include "base/hash.h"
 #include "base/path.h"
+#include "io/whole_file.h"
 #include "record/sources.h"
-#include "symbols/symbol_file.h"
 
 /* The file with this text among those that the configuration embeds, or NULL. */
 static const char *find_embedded(struct tt_recorder *recorder, const char *config,
@@ -12,7 +12,7 @@ static const char *find_embedded(struct tt_recorder *recorder, const char *confi
     static const char keyword[] = "embed \"";
     tt_chars settings = {0}, bytes = {0};
     const char *path = NULL;
-    tt_read_symbol_file(config, &settings);
+    tt_read_whole_file(config, &settings);
     struct tt_str rest = tt_chars_text(&settings), name;
     for (const char *found; !path && (found = tt_str_find(rest, keyword));) {
         rest = tt_str_after(rest, (size_t)(found - rest.ptr) + strlen(keyword));
@@ -20,7 +20,7 @@ static const char *find_embedded(struct tt_recorder *recorder, const char *confi
             break;
         path = tt_recorder_format(recorder, "%.*s%.*s", (int)(tt_base_name(config) - config),
                                   config, TT_STR_ARGS(name));
-        if (tt_read_symbol_file(path, &bytes) != TT_FILE_READ ||
+        if (tt_read_whole_file(path, &bytes) != TT_FILE_READ ||
             !tt_str_equal(tt_chars_text(&bytes), text))
             path = NULL;
     }

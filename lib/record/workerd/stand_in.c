@@ -11,10 +11,10 @@
 #include <unistd.h>
 
 #include "base/path.h"
+#include "io/whole_file.h"
 #include "record/message.h"
 #include "record/workerd/binary.h"
 #include "record/workerd/link.h"
-#include "symbols/symbol_file.h"
 
 enum { EXIT_NOT_RUN = 127, EXIT_BY_SIGNAL = 128, WAIT_STEP_MS = 20 };
 

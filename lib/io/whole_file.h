@@ -1,11 +1,11 @@
-/* Reading a file that a trace may have named, which could be anything at all. */
-#ifndef TT_SYMBOLS_SYMBOL_FILE_H
-#define TT_SYMBOLS_SYMBOL_FILE_H
+/* Reads a file into memory. A trace may have named it, so it could be anything at all. */
+#ifndef TT_IO_WHOLE_FILE_H
+#define TT_IO_WHOLE_FILE_H
 
 #include "base/str.h"
 #include "base/vector.h"
 
-enum { TT_LARGEST_SYMBOL_FILE = 256 << 20 };
+enum { TT_LARGEST_WHOLE_FILE = 256 << 20 };
 
 enum tt_file_status {
     TT_FILE_READ,
@@ -15,7 +15,7 @@ enum tt_file_status {
 };
 
 /* Replaces `bytes` with all of a regular file. Never opens a device or a FIFO. */
-enum tt_file_status tt_read_symbol_file(const char *path, tt_chars *bytes);
+enum tt_file_status tt_read_whole_file(const char *path, tt_chars *bytes);
 
 static inline struct tt_str tt_chars_text(const tt_chars *chars)
 {

@@ -1,4 +1,4 @@
-#include "symbols/symbol_file.h"
+#include "io/whole_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -21,13 +21,13 @@ static enum tt_file_status read_up_to(int descriptor, size_t size, tt_chars *byt
     return TT_FILE_READ;
 }
 
-enum tt_file_status tt_read_symbol_file(const char *path, tt_chars *bytes)
+enum tt_file_status tt_read_whole_file(const char *path, tt_chars *bytes)
 {
     struct stat status;
     bytes->count = 0;
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
         return TT_FILE_ABSENT;
-    if (status.st_size > TT_LARGEST_SYMBOL_FILE)
+    if (status.st_size > TT_LARGEST_WHOLE_FILE)
         return TT_FILE_TOO_LARGE;
     /* Should it have become a FIFO since, this still does not wait. */
     int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
