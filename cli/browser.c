@@ -13,7 +13,7 @@ static const char system_opener[] = "xdg-open";
 #endif
 
 /* An opener ends at once, but a browser that was not yet running does not end at all. */
-static const int64_t failure_wait_ns = 2000000000;
+static const int64_t failure_wait_ns = TT_SECONDS(2);
 
 /* Cuts `command` into words. The path takes the place of a word "%s", or else comes last. */
 static bool list_arguments(char *command, const char *path, tt_texts *argv)

@@ -76,8 +76,7 @@ bool cli_runs_read(struct tt_run_set *runs, struct cli_session *session, tt_text
 
 struct tt_audience cli_session_audience(const struct cli_session *session, size_t limit)
 {
-    enum tt_format format = session->shared.format;
-    return (struct tt_audience){format == TT_FORMAT_TABLE || format == TT_FORMAT_MARKDOWN, limit};
+    return (struct tt_audience){tt_format_is_for_people(session->shared.format), limit};
 }
 
 bool cli_runs_write(struct cli_session *session, struct tt_verdict_tables *tables)

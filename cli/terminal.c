@@ -3,9 +3,9 @@
 #include <inttypes.h>
 #include <locale.h>
 #include <sys/ioctl.h>
-#include <time.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "io/escape.h"
 
 void cli_terminal_init(void)
@@ -121,20 +121,13 @@ void cli_print_warnings(const struct tt_warnings *warnings, enum tt_severity lea
             cli_print_message(true, tt_warning_message(warnings, code).text, color);
 }
 
-static int64_t now_ns(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
-}
-
 #define ERASE_LINE "\r\x1b[K"
 
 static void draw_progress(void *context, const char *name, int64_t done, int64_t size)
 {
     enum { REDRAW_NS = 100000000, BAR_WIDTH = 20, NUMBERS_WIDTH = 20 };
     struct cli_progress *progress = context;
-    int64_t now = now_ns();
+    int64_t now = tt_now();
     if (now < progress->next_ns)
         return;
     *progress = (struct cli_progress){now + REDRAW_NS, true};
@@ -156,14 +149,14 @@ static void draw_progress(void *context, const char *name, int64_t done, int64_t
 struct tt_progress cli_progress_start(struct cli_progress *progress)
 {
     enum { DELAY_NS = 500000000 };
-    *progress = (struct cli_progress){.next_ns = now_ns() + DELAY_NS};
+    *progress = (struct cli_progress){.next_ns = tt_now() + DELAY_NS};
     return (struct tt_progress){is_capable_terminal(STDERR_FILENO) ? draw_progress : NULL,
                                 progress};
 }
 
 void cli_progress_say(struct cli_progress *progress, const char *sentence)
 {
-    const int64_t log_step_ns = INT64_C(15000000000);
+    const int64_t log_step_ns = TT_SECONDS(15);
     if (is_capable_terminal(STDERR_FILENO)) {
         struct message buffer;
         struct tt_output out = begin_message(&buffer);
@@ -171,9 +164,9 @@ void cli_progress_say(struct cli_progress *progress, const char *sentence)
         tt_write_fitted(&out, tt_str_of(sentence), terminal_width(STDERR_FILENO) - 1, false);
         tt_output_flush(&out);
         progress->drawn = true;
-    } else if (now_ns() >= progress->next_ns) {
+    } else if (tt_now() >= progress->next_ns) {
         cli_print_message(false, sentence, CLI_COLOR_NEVER);
-        progress->next_ns = now_ns() + log_step_ns;
+        progress->next_ns = tt_now() + log_step_ns;
     }
 }
 

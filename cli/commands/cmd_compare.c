@@ -1,11 +1,11 @@
 #include <limits.h>
 #include <stdio.h>
 
+#include "base/clock.h"
 #include "base/path.h"
 #include "command.h"
 #include "diff_picture.h"
 #include "gate/stopping.h"
-#include "record/recorder.h"
 #include "record/rounds.h"
 #include "render/units.h"
 #include "terminal.h"

@@ -92,18 +92,13 @@ static bool write_for_programs(struct cli_session *session, const struct tt_repo
     return cli_session_write(session, pointers, TT_COUNT(tables));
 }
 
-static bool is_for_people(const struct cli_session *session)
-{
-    return session->shared.format == TT_FORMAT_TABLE ||
-           session->shared.format == TT_FORMAT_MARKDOWN;
-}
-
 static bool report_on_time(struct cli_session *session, const struct report_options *own)
 {
     struct tt_report report;
     bool ok = tt_report_measure(&session->selection, own->long_task_ns, &report);
     if (ok) {
-        struct tt_report_view view = {session->trace, &report, own->limit, is_for_people(session)};
+        struct tt_report_view view = {session->trace, &report, own->limit,
+                                      tt_format_is_for_people(session->shared.format)};
         struct tt_findings findings;
         tt_find(session->trace, &report, &findings);
         ok = tt_quote_findings(&session->selection, &report, &findings) &&
@@ -166,7 +161,7 @@ static bool report_on_weights(struct cli_session *session, const struct report_o
         tt_call_tree(&session->selection, (struct tt_tree_shape){0}, &calls) &&
         (tt_rank(session->trace, &calls, TT_ORDER_SELF, &rows) || tt_fail_memory(&session->err)) &&
         write_ranking(session, &rows, &calls, limit);
-    if (ok && is_for_people(session))
+    if (ok && tt_format_is_for_people(session->shared.format))
         tt_write_text(session->out,
                       "\nNo findings: the rules need times, which this input does not "
                       "have.\n`trace-tool tree` shows what called what.\n");

@@ -19,8 +19,7 @@ static const struct cli_option options[] = {
 static struct tt_table list_requests(const struct cli_session *session, const tt_requests *requests,
                                      size_t limit)
 {
-    enum tt_format format = session->shared.format;
-    bool nested = format == TT_FORMAT_TABLE || format == TT_FORMAT_MARKDOWN;
+    bool nested = tt_format_is_for_people(session->shared.format);
     struct tt_table table = tt_request_table("rows");
     tt_ids order = {0}, depths = {0};
     size_t shown = tt_shown_rows(requests->count, limit);

@@ -2,11 +2,10 @@
 
 #include <time.h>
 
+#include "base/clock.h"
 #include "base/path.h"
 #include "io/decode.h"
 #include "json/parser.h"
-
-#define NS_PER_SECOND INT64_C(1000000000)
 
 enum { MOST_PARTS = 8 };
 
@@ -94,7 +93,7 @@ bool tt_lifetime_of(const char *path, const struct tt_limits *limits, struct tt_
     bool ok = tt_open_decoded(&in, path, limits, &ignored);
     if (ok) {
         lifetime->interval = read_interval(&in);
-        lifetime->clock_start = mktime(&date) - lifetime->interval.start / NS_PER_SECOND;
+        lifetime->clock_start = mktime(&date) - lifetime->interval.start / TT_SECONDS(1);
     }
     tt_input_close(&in);
     return ok && lifetime->interval.start != TT_NONE && lifetime->interval.end != TT_NONE;

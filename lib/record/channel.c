@@ -7,9 +7,9 @@
 #include <signal.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/hash.h"
 #include "io/output.h"
-#include "record/child.h"
 
 enum { READ_BYTES = 256 << 10, NS_PER_MS = 1000000 };
 

@@ -9,7 +9,6 @@
 #include <stdio.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 #ifdef __linux__
 #include <sys/prctl.h>
@@ -17,21 +16,9 @@
 
 #include "base/str.h"
 
-enum { BILLION = 1000000000, WAIT_STEP_NS = 2000000 };
+enum { WAIT_STEP_NS = 2000000 };
 
 extern char **environ; /* NOLINT(*-redundant-declaration): only some systems declare it */
-
-int64_t tt_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * BILLION + now.tv_nsec;
-}
-
-void tt_sleep(int64_t ns)
-{
-    nanosleep(&(struct timespec){(time_t)(ns / BILLION), (long)(ns % BILLION)}, NULL);
-}
 
 static bool is_overridden(const char *variable, const char *const *overrides)
 {
@@ -127,7 +114,7 @@ static bool reap(pid_t pid, struct tt_child *child)
     pid_t ended = wait4(pid, &status, WNOHANG, &usage);
     if (ended <= 0)
         return false;
-    child->cpu_ns += ((int64_t)usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * BILLION +
+    child->cpu_ns += TT_SECONDS(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
                      ((int64_t)usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) * 1000;
     child->peak_bytes = TT_MAX(child->peak_bytes, usage.ru_maxrss * bytes_per_unit);
     if (ended == child->pid) {

@@ -4,6 +4,7 @@
 
 #include <sys/types.h>
 
+#include "base/clock.h"
 #include "base/error.h"
 #include "base/vector.h"
 
@@ -57,9 +58,5 @@ bool tt_list_started(const tt_pids *inherited, tt_pids *pids);
 /* Ends those processes: with SIGTERM, and after `timeout_ns` with SIGKILL. The CPU time of the
  * orphans among them is added to `program`. */
 void tt_end_started(const tt_pids *inherited, struct tt_child *program, int64_t timeout_ns);
-
-/* On CLOCK_MONOTONIC, which V8's profiles use too. */
-int64_t tt_now(void);
-void tt_sleep(int64_t ns);
 
 #endif

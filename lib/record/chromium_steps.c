@@ -166,7 +166,6 @@ static const char *complete_url(struct tt_recorder *recorder, const char *page)
 
 static bool navigate(struct tt_tab *tab, const char *url, bool *has_loaded)
 {
-    enum { FIRST_ERROR = 400 };
     const json_t *answer = tt_tab_call(tab, url, "Page.navigate", json_pack("{ss}", "url", url));
     if (!answer)
         return false;
@@ -177,7 +176,7 @@ static bool navigate(struct tt_tab *tab, const char *url, bool *has_loaded)
            tt_str_starts_with(tt_str_of(url), "http"))
         if (!tt_tab_poll(tab))
             return false;
-    if (tab->status >= FIRST_ERROR)
+    if (tab->status >= TT_HTTP_FIRST_ERROR)
         problem = tt_recorder_format(tab->recorder, "the HTTP status is %d", tab->status);
     *has_loaded = !*problem;
     return !*problem ||

@@ -215,8 +215,7 @@ bool tt_tab_poll(struct tt_tab *tab)
     for (size_t i = 0; i < tab->subtargets.count; i++)
         if (!tab->subtargets.items[i].is_running)
             run_subtarget(tab, i);
-    return err->code == TT_OK && !tt_recorder_is_interrupted() &&
-           (!tab->ends_at || tt_now() < tab->ends_at);
+    return err->code == TT_OK && !tt_interruption() && (!tab->ends_at || tt_now() < tab->ends_at);
 }
 
 const json_t *tt_tab_call(struct tt_tab *tab, const char *what, const char *method, json_t *params)

@@ -2,12 +2,12 @@
 
 #include <errno.h>
 
+#include "base/clock.h"
 #include "base/number.h"
 #include "record/channel.h"
-#include "record/child.h"
 
-#define CONNECT_NS INT64_C(5000000000)
-#define CALL_NS INT64_C(30000000000)
+#define CONNECT_NS TT_SECONDS(5)
+#define CALL_NS TT_SECONDS(30)
 
 /* Added to the id of a call that is not waited for. Chromium's ids have 31 bits. */
 enum { NOT_AWAITED = 1 << 30 };
@@ -30,11 +30,10 @@ struct pending {
 
 json_t *tt_inspector_targets(struct tt_address address, struct tt_error *err)
 {
-    enum { HTTP_OK = 200 };
     tt_chars body = {0};
     int status = tt_http_get(address, "/json/list", CONNECT_NS, &body), failure = errno;
     json_t *targets =
-        status == HTTP_OK ? tt_message_parse((struct tt_str){body.items, body.count}) : NULL;
+        status == TT_HTTP_OK ? tt_message_parse((struct tt_str){body.items, body.count}) : NULL;
     free(body.items);
     if (json_is_array(targets) &&
         (!json_array_size(targets) || *tt_message_text(json_array_get(targets, 0), "id")))

@@ -35,6 +35,8 @@ bool tt_list_listeners(pid_t pid, tt_addresses *addresses);
  * fails with EAGAIN after the same timeout. */
 int tt_connect(struct tt_address address, int64_t timeout_ns);
 
+enum { TT_HTTP_OK = 200, TT_HTTP_FIRST_ERROR = 400 };
+
 /* Returns the status of the response, or 0 with errno set. If `body` is not NULL, the body is
  * appended to it, and must be whole and at most 256 MB. */
 int tt_http_get(struct tt_address address, const char *path, int64_t timeout_ns, tt_chars *body);

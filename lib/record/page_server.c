@@ -2,8 +2,6 @@
 
 #include "record/network.h"
 
-enum { FIRST_ERROR = 400 };
-
 static int status_of(const char *url)
 {
     struct tt_address address;
@@ -15,7 +13,7 @@ static int status_of(const char *url)
 static bool answers(const char *url)
 {
     int status = status_of(url);
-    return status && status < FIRST_ERROR;
+    return status && status < TT_HTTP_FIRST_ERROR;
 }
 
 /* The URL of the path on the first of the server's ports where it answers, or NULL. */
@@ -66,7 +64,7 @@ const char *tt_start_page_server(struct tt_recorder *recorder, struct tt_child *
     int64_t deadline = tt_now() + TT_SECONDS(TT_LISTEN_SECONDS);
     if (!start(recorder, server))
         return NULL;
-    while (!tt_child_wait(server, TT_SECONDS(1) / 20) && !tt_recorder_is_interrupted() &&
+    while (!tt_child_wait(server, TT_SECONDS(1) / 20) && !tt_interruption() &&
            tt_now() < deadline) {
         const char *url = *page == '/'    ? find_path(recorder, server->pid, page)
                           : answers(page) ? page
@@ -74,7 +72,7 @@ const char *tt_start_page_server(struct tt_recorder *recorder, struct tt_child *
         if (url)
             return url;
     }
-    if (tt_recorder_is_interrupted())
+    if (tt_interruption())
         tt_fail(recorder->err, TT_ERROR_INPUT, "interrupted before %s answered", page);
     else if (server->has_ended)
         tt_fail(recorder->err, TT_ERROR_INPUT, "the server ended before %s answered", page);

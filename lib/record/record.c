@@ -14,11 +14,6 @@
 
 enum { POLL_STEP_NS = 10000000, READY_STEP_NS = 100000000, PATIENCE_SECONDS = 5 };
 
-bool tt_recorder_is_interrupted(void)
-{
-    return tt_interruption();
-}
-
 static const struct tt_runtime *choose_runtime(const struct tt_record_options *options)
 {
     if (options->page)
@@ -44,7 +39,6 @@ struct course {
 /* The address for the load once the program is ready for it, and otherwise NULL. */
 static const char *ready_url(struct course *course)
 {
-    enum { FIRST_ERROR = 400 };
     struct tt_recorder *recorder = &course->recorder;
     struct tt_address address;
     const char *path;
@@ -55,7 +49,7 @@ static const char *ready_url(struct course *course)
         return NULL;
     int status = course->ready_status = tt_http_get(address, path, TT_SECONDS(2), NULL);
     course->next_check = tt_now() + READY_STEP_NS;
-    return status && status < FIRST_ERROR
+    return status && status < TT_HTTP_FIRST_ERROR
                ? tt_recorder_format(recorder, "http://%s", tt_address_text(address).text)
                : NULL;
 }

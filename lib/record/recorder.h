@@ -5,8 +5,7 @@
 #include "record/child.h"
 #include "record/manifest.h"
 #include "record/record.h"
-
-#define TT_SECONDS(count) (INT64_C(1000000000) * (count))
+#include "record/signals.h"
 
 /* How long a program that was asked to end may take, before it is saved by force and killed. */
 #define TT_STOP_DEADLINE TT_SECONDS(5)
@@ -74,10 +73,6 @@ TT_PRINTF(2) void tt_recorder_warn(struct tt_recorder *recorder, const char *for
 /* Writes a file in the recording's directory, or in the scratch one. Its folder must exist. */
 bool tt_recorder_save(struct tt_recorder *recorder, const char *name, struct tt_str bytes);
 bool tt_recorder_save_scratch(struct tt_recorder *recorder, const char *name, struct tt_str bytes);
-
-/* Whether SIGINT, SIGTERM or SIGHUP has come, for a runtime that waits long in `start` or `poll`.
- */
-bool tt_recorder_is_interrupted(void);
 
 /* The interval between samples, in microseconds as the inspector takes it. */
 static inline int64_t tt_recorder_interval_us(const struct tt_recorder *recorder)

@@ -33,14 +33,14 @@ static bool read_local(struct tt_recorder *recorder, struct tt_str url, tt_chars
 
 static bool fetch_from_origin(const char *script_url, const char *url, tt_chars *bytes)
 {
-    enum { HTTP_OK = 200 };
     struct tt_address origin, address;
     const char *path;
     if (!tt_parse_address(script_url, &origin, &path) || !tt_is_loopback(origin) ||
         !tt_str_starts_with(tt_str_of(url), "http://") || !tt_parse_address(url, &address, &path) ||
         strcmp(address.host, origin.host) != 0 || address.port != origin.port)
         return false;
-    return !strpbrk(path, " \t\r\n") && tt_http_get(address, path, TT_SECONDS(5), bytes) == HTTP_OK;
+    return !strpbrk(path, " \t\r\n") &&
+           tt_http_get(address, path, TT_SECONDS(5), bytes) == TT_HTTP_OK;
 }
 
 /* A path is written as a file: URL, since what is relative to it has a URL's escapes. */

@@ -108,13 +108,8 @@ bool tt_prepare_worker_scripts(struct tt_recorder *recorder, struct tt_inspector
 {
     struct tt_target target = {inspector};
     json_t *loaded = json_array();
-    struct tt_inspector_call enable = {"Debugger.enable", .on_event = note_script,
-                                       .context = loaded};
-    /* Otherwise a `debugger` statement would stop the Worker. */
-    bool ok = (loaded || tt_fail_memory(err)) &&
-              tt_target_command(target, "Debugger.setSkipAllPauses",
-                                json_pack("{sb}", "skip", true), err) &&
-              tt_inspector_command(inspector, enable, err);
+    bool ok =
+        (loaded || tt_fail_memory(err)) && tt_enable_debugger(target, note_script, loaded, err);
     for (size_t i = 0; ok && i < json_array_size(loaded); i++) {
         const json_t *script = json_array_get(loaded, i);
         if (scripts.have_run)
