@@ -19,16 +19,11 @@ struct reader {
 typedef struct tt_yaml_node node;
 
 /* Text that lasts as long as the budget. NULL when memory runs out. */
-TT_PRINTF(2) static char *format_text(const struct reader *reader, const char *format, ...)
+TT_PRINTF(2) static const char *format_text(const struct reader *reader, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, args) + 1;
-    va_end(args);
-    char *text = size ? tt_arena_allocate(&reader->budget->memory, size) : NULL;
-    va_start(args, format);
-    if (text)
-        vsnprintf(text, size, format, args);
+    const char *text = tt_arena_format(&reader->budget->memory, format, args).ptr;
     va_end(args);
     return text;
 }

@@ -305,9 +305,9 @@ static bool match_renamed(struct matcher *matcher)
     const tt_ids *olds = &matcher->lists[BASE], *news = &matcher->lists[NEW];
     bool ok = list_unmatched(matcher, BASE) && list_unmatched(matcher, NEW);
     for (uint32_t old = 0; ok && !has_too_many_pairs(matcher) && old < olds->count; old++) {
-        for (uint32_t new = 0; ok &&new < news->count; new ++) {
-            double score = score_renamed(matcher, olds->items[old], news->items[new]);
-            ok = score == 0 || TT_PUSH(&pairs, (struct candidate){-llround(score * 1e9), old, new});
+        for (uint32_t i = 0; ok && i < news->count; i++) {
+            double score = score_renamed(matcher, olds->items[old], news->items[i]);
+            ok = score == 0 || TT_PUSH(&pairs, (struct candidate){-llround(score * 1e9), old, i});
         }
     }
     ok = ok && tt_sort_by_key(pairs.items, pairs.count, sizeof *pairs.items);

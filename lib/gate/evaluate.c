@@ -13,14 +13,6 @@ const char *tt_status_name(enum tt_status status)
     return names[status];
 }
 
-size_t tt_check_results_count(const tt_check_results *results, enum tt_status status)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < results->count; i++)
-        count += results->items[i].status == status;
-    return count;
-}
-
 bool tt_check_result_fails(const struct tt_check *check, const struct tt_check_result *result)
 {
     return result->status == TT_FAIL || (result->status == TT_NOT_SURE && check->fails_unsure &&
@@ -57,8 +49,7 @@ static const char *find_problem(const struct tt_check *check, const struct tt_th
         return "max_growth needs --baseline";
     if (has_few_runs(check) && !threshold->rule->allows_single_run)
         return "max_growth needs at least 3 runs on each side to tell growth from noise; record "
-               "more, or "
-               "accept false alarms with `single_run: true`";
+               "more, or accept false alarms with `single_run: true`";
     if (tt_summary_mixes_throttling(check->summary) && !threshold->rule->compares_shares)
         return "the runs differ in CPU throttling, so their times cannot be compared; record them "
                "with the same throttling, or set `shares: true`";

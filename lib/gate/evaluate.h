@@ -36,8 +36,6 @@ struct tt_check_result {
 
 typedef TT_VECTOR(struct tt_check_result) tt_check_results;
 
-size_t tt_check_results_count(const tt_check_results *results, enum tt_status status);
-
 struct tt_check {
     const struct tt_budget *budget;
     const struct tt_summary *summary;

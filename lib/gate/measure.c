@@ -42,7 +42,8 @@ static bool measure_view(struct tt_trace *trace, const struct tt_view *view, uin
     return ok;
 }
 
-double tt_trace_throttling(const struct tt_trace *trace)
+/* How many times the CPU was slowed down; 1 if the trace does not say. */
+static double throttling_of(const struct tt_trace *trace)
 {
     for (size_t i = 0; i < trace->settings.count; i++) {
         struct tt_setting setting = trace->settings.items[i];
@@ -81,8 +82,7 @@ bool tt_measure_run(struct tt_trace *trace, const char *name, const tt_views *vi
     tt_summary_add_trace_symbols(summary, trace);
     copy_warnings(&summary->warnings, &trace->warnings, name);
     struct tt_run run = {tt_summary_intern(summary, tt_str_of(name)), (uint32_t)trace->files.count,
-                         tt_trace_throttling(trace), trace->start == TT_NONE,
-                         .benchmark = benchmark};
+                         throttling_of(trace), trace->start == TT_NONE, .benchmark = benchmark};
     if (with_capped_times && !tt_cap_samples(trace, &run.sample_interval))
         return tt_fail_memory(err);
     for (uint32_t i = 0; run.sample_interval && i < views->count; i++)

@@ -4,9 +4,6 @@
 
 #include "gate/summary.h"
 
-/* How many times the CPU was slowed down; 1 if the trace does not say. */
-double tt_trace_throttling(const struct tt_trace *trace);
-
 /* Fills a zeroed summary, which keeps nothing of `trace`. Release it even if this fails. Measuring
  * `with_capped_times` shortens the trace's samples. */
 bool tt_measure_run(struct tt_trace *trace, const char *name, const tt_views *views,

@@ -178,7 +178,8 @@ static bool merge_units(struct merger *merger, struct tt_error *err)
     return true;
 }
 
-void tt_warnings_merge(struct tt_warnings *into, const struct tt_warnings *from)
+/* Damage adds up. Advice, such as too few samples, is about one run, and is given for the first. */
+static void merge_warnings(struct tt_warnings *into, const struct tt_warnings *from)
 {
     for (enum tt_warning_code code = 0; code < TT_WARNING_KINDS; code++) {
         if (code == TT_WARN_SOURCE_DIFFERS) /* as it must, for a run from before a change */
@@ -206,7 +207,7 @@ bool tt_summary_merge(struct tt_summary *into, const struct tt_summary *from, st
         ok = TT_PUSH(&into->runs, run);
     }
     tt_summary_merge_symbols(into, from);
-    tt_warnings_merge(&into->warnings, &from->warnings);
+    merge_warnings(&into->warnings, &from->warnings);
     tt_id_map_release(&merger.moves);
     return (ok && !into->out_of_memory) || tt_fail_memory(err);
 }

@@ -43,7 +43,9 @@ static bool look_at_check(const struct tt_comparison *how, bool *has_alarm, bool
         return false;
     ck_assert(tt_check_evaluate(&check, &results, &err));
     *has_alarm = !tt_check_passed(&check, &results);
-    *is_unsure = !*has_alarm && tt_check_results_count(&results, TT_NOT_SURE);
+    *is_unsure = false;
+    for (size_t i = 0; !*has_alarm && i < results.count; i++)
+        *is_unsure |= results.items[i].status == TT_NOT_SURE;
     free(results.items);
     return is_settled;
 }

@@ -216,7 +216,4 @@ bool tt_summary_mixes_throttling(const struct tt_summary *summary);
  * function of one run is which of another. Differing units are a usage error. */
 bool tt_summary_merge(struct tt_summary *into, const struct tt_summary *from, struct tt_error *err);
 
-/* Damage adds up. Advice, such as too few samples, is about one run, and is given for the first. */
-void tt_warnings_merge(struct tt_warnings *into, const struct tt_warnings *from);
-
 #endif

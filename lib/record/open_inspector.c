@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
-#include "record/recorder.h"
+#include "base/clock.h"
 
 enum { STEP_NS = 20000000, OPEN_SECONDS = 5, CLOSE_SECONDS = 10 };
 

@@ -201,14 +201,6 @@ void tt_sampled_scripts_release(struct tt_sampled_scripts *scripts)
     json_decref(scripts->urls);
 }
 
-void tt_store_sources_from_disk(struct tt_recorder *recorder,
-                                const struct tt_sampled_scripts *scripts)
-{
-    for (void *at = json_object_iter(scripts->urls); at;
-         at = json_object_iter_next(scripts->urls, at))
-        tt_store_source_from_disk(recorder, json_string_value(json_object_iter_value(at)));
-}
-
 struct announcements {
     const json_t *urls;
     const char *worker;

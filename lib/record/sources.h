@@ -41,9 +41,6 @@ struct tt_sampled_scripts {
 bool tt_find_sampled_scripts(struct tt_str profile, struct tt_sampled_scripts *scripts);
 void tt_sampled_scripts_release(struct tt_sampled_scripts *scripts);
 
-void tt_store_sources_from_disk(struct tt_recorder *recorder,
-                                const struct tt_sampled_scripts *scripts);
-
 /* Stores the text that really ran, and warns if the inspector fails. The thread does not pause. */
 void tt_store_sources_from_inspector(struct tt_recorder *recorder, struct tt_target target,
                                      const struct tt_sampled_scripts *scripts);
