@@ -119,6 +119,9 @@ $(BUILD)/generated/page_scripts.inc: $(PAGE_SCRIPTS)
 $(BUILD)/lib/render/svg/page.o $(BUILD)/lib/record/node.o $(BUILD)/lib/record/workerd/runtime.o: \
     $(EMBEDDED)
 
+# These hold the version.
+$(call objects,cli/tool.c cli/tests/usage_test.c lib/record/manifest.c): Makefile
+
 $(BUILD)/lib/%.o: lib/%.c $(GENERATED)
 	@mkdir -p $(@D)
 	$(SHOWN) $(CC) $(ALL_CFLAGS) -c -o $@ $<
@@ -142,7 +145,7 @@ demo: $(TOOL)
 readme-pictures: $(TOOL)
 	$(TOOL) flamegraph -q testdata/workers/overlap --by route --route-pattern /authors/:name \
 	    --width 1000 --title 'A library Worker, by route' -o man/flamegraph.svg
-	$(TOOL) chart -q testdata/workers/overlap --since 70ms --until 174ms --width 1000 \
+	$(TOOL) chart -q testdata/workers/overlap --since 70ms --until 174.15ms --width 1000 \
 	    --title 'Its first requests' -o man/waterfall.svg
 
 # Testing. Each NAME_test.c is a program, run from this directory. The support code brings its own
