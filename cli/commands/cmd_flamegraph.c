@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "analyze/call_tree.h"
+#include "base/path.h"
 #include "command.h"
 #include "commands/diff_picture.h"
 #include "commands/picture.h"
@@ -121,17 +122,34 @@ static bool show_trace(struct cli_session *session, const struct flamegraph_opti
     return ok;
 }
 
-/* The shell turns `--diff base-* new-*` into one base and many operands. */
-static bool require_one_new_side(struct cli_session *session)
+static struct tt_str directory_of(const char *path)
 {
+    return (struct tt_str){path, (size_t)(tt_base_name(path) - path)};
+}
+
+/* Such as "runs/base-" for "runs/base-12.json". */
+static struct tt_str stem_of(const char *path)
+{
+    return (struct tt_str){path,
+                           directory_of(path).len + strcspn(tt_base_name(path), "0123456789")};
+}
+
+/* The shell turns `--diff base-* new-*` into one base and many operands, of which the first is
+ * named like the base and the last is not. */
+static bool require_one_side(struct cli_session *session, const char *base)
+{
+    const char *first = session->operands.items[0], *last = TT_LAST(&session->operands);
+    struct tt_str (*key)(const char *) =
+        tt_str_equal(directory_of(first), directory_of(last)) ? stem_of : directory_of;
     size_t runs = 1;
-    return (session->operands.count == 1 || cli_runs_count(session, session->operands, &runs)) &&
-           (runs == 1 ||
-            tt_fail(
-                &session->err, TT_ERROR_USAGE,
-                "--diff takes one path, so it is not clear which of the other %zu runs are new; "
-                "use `--diff BASE... --vs NEW...`, or a directory for each side",
-                runs));
+    if (tt_str_equal(key(base), key(first)) && !tt_str_equal(key(base), key(last)) &&
+        !cli_runs_count(session, session->operands, &runs))
+        return false;
+    return runs == 1 ||
+           tt_fail(&session->err, TT_ERROR_USAGE,
+                   "--diff takes one path, so it is not clear which of the other %zu runs are new; "
+                   "use `--diff BASE... --vs NEW...`, or a directory for each side",
+                   runs);
 }
 
 static bool show_change(struct cli_session *session, const struct flamegraph_options *own,
@@ -143,7 +161,7 @@ static bool show_change(struct cli_session *session, const struct flamegraph_opt
         return tt_fail(
             &session->err, TT_ERROR_USAGE,
             "--diff needs runs to compare: use `--diff BASE NEW`, or `--diff BASE... --vs NEW...`");
-    if (!own->diff.divider && !require_one_new_side(session))
+    if (!own->diff.divider && !require_one_side(session, own->base))
         return false;
     struct cli_diff_picture picture = {own->look,       own->diff,     min_share,
                                        own->count_name, own->inverted, own->fold_recursion};

@@ -167,6 +167,10 @@ START_TEST(vs_divides_the_runs)
     ck_assert_str_eq(picture("--title T $TMP/base/* --vs $TMP/new"), svg);
     tt_assert_holds(shell_failure(2, "trace-tool flamegraph --diff $TMP/base/* $TMP/new/*"),
                     "which of the other 5 runs are new; use `--diff BASE... --vs NEW...`");
+    shell_failure(2, "cd $TMP; for side in base new; do n=0; for run in $side/*; do n=$((n + 1)); "
+                     "cp $run $side-$n; done; done; trace-tool flamegraph --diff base-* new-*");
+    ck_assert_str_eq(picture("--title T --diff $TMP/base $TMP/new/*"), svg);
+    ck_assert_str_eq(picture("--title T --diff $TMP/base $TMP/new-*"), svg);
 }
 END_TEST
 
