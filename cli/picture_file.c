@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/path.h"
 #include "browser.h"
 #include "terminal.h"
 
@@ -11,9 +12,7 @@
 static struct tt_str stem_of(const char *path)
 {
     enum { LONGEST_STEM = 100 };
-    struct tt_str name = {0}, stem = {0};
-    for (struct tt_str rest = tt_str_of(path), part; tt_str_split(&rest, '/', &part);)
-        name = part.len ? part : name;
+    struct tt_str name = tt_last_component(path), stem = {0};
     tt_str_split(&name, '.', &stem);
     bool suits = stem.len && stem.len <= LONGEST_STEM && stem.ptr[0] != '-';
     return suits ? stem : tt_str_of("");

@@ -4,18 +4,15 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "base/path.h"
 #include "commands/picture.h"
 #include "gate/diff_marks.h"
-#include "gate/script_path.h"
 #include "render/svg/diff_svg.h"
 
 /* The directory is left out, since it may be private and pictures get shared. */
 static const char *side_name(struct tt_table *text, tt_texts paths)
 {
-    struct tt_str path = tt_str_of(paths.items[0]);
-    while (path.len > 1 && tt_str_ends_with(path, "/"))
-        path.len--;
-    struct tt_str name = tt_script_name(path);
+    struct tt_str name = tt_last_component(paths.items[0]);
     return paths.count == 1
                ? tt_sentence(text, "%.*s", TT_STR_ARGS(name))
                : tt_sentence(text, "%.*s and %zu more", TT_STR_ARGS(name), paths.count - 1);

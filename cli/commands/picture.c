@@ -16,14 +16,18 @@ bool cli_check_look(struct cli_session *session, const struct tt_look *look)
 }
 
 /* The directory is left out, since it may be private and pictures get shared. */
-static const char *input_name(struct tt_trace *trace)
+static const char *input_name(const struct cli_session *session)
 {
+    struct tt_trace *trace = session->trace;
     if (!trace->files.count)
         return "";
     const char *path = tt_trace_text(trace, trace->files.items[0].path).ptr;
     const char *name = tt_base_name(path);
     if (trace->files.count == 1)
         return name;
+    struct tt_str directory = tt_last_component(session->operands.items[0]);
+    if (session->operands.count == 1 && directory.len && directory.ptr[0] != '.')
+        return tt_trace_text(trace, tt_trace_intern(trace, directory)).ptr;
     uint32_t title = tt_trace_intern_format(trace, "%s and %zu more", name, trace->files.count - 1);
     return tt_trace_text(trace, title).ptr;
 }
@@ -32,7 +36,7 @@ struct tt_look cli_titled_look(struct cli_session *session, struct tt_look look,
                                const char *summary)
 {
     if (!look.title)
-        look.title = input_name(session->trace);
+        look.title = input_name(session);
     if (!look.subtitle)
         look.subtitle = summary;
     return look;

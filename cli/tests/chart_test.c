@@ -11,6 +11,7 @@ static const char *chart_of(const char *options, struct tt_str bytes)
 START_TEST(picture_alone_says_which_request_was_slowest_and_why)
 {
     const char *svg = shell_output("trace-tool chart -q testdata/workers/overlap");
+    tt_assert_holds(svg, "<title>overlap</title>");
     tt_assert_holds(svg, "Requests</tspan> · 40, of which 2 failed</text>");
     tt_assert_holds(svg,
                     "The slowest: <tspan font-weight=\"bold\">/_cron · 200 · 161.5 ms</tspan>");

@@ -10,4 +10,7 @@ char *tt_join_path(struct tt_arena *arena, const char *directory, const char *na
 /* What follows the last slash, or all of `path`. */
 const char *tt_base_name(const char *path);
 
+/* The same without the slashes at its end, as a shell completes the name of a directory. */
+struct tt_str tt_last_component(const char *path);
+
 #endif

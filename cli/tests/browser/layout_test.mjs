@@ -5,8 +5,21 @@ import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 
 import {
-  EVENTS, boxOf, browser, check, checkBoth, draw, drawFile, eventually, frame, save, slice, spanOf,
-  status, suite, texts,
+  EVENTS,
+  boxOf,
+  browser,
+  check,
+  checkBoth,
+  draw,
+  drawFile,
+  eventually,
+  frame,
+  save,
+  slice,
+  spanOf,
+  status,
+  suite,
+  texts,
 } from "./harness.mjs";
 
 /** A spire of 150 frames, each a little shorter than its caller, with "summit" at its end. */
@@ -22,10 +35,11 @@ const LONG = "A long line that goes on about the trace, and on, and on. ".repeat
 
 /** The boxes of the header's parts and of the other text that is not a label. */
 const parts = () =>
-  browser.run((selector) =>
-    [...document.querySelectorAll(selector)]
-      .map((e) => ({ text: e.textContent, ...e.getBoundingClientRect().toJSON() }))
-      .filter(({ width }) => width > 0),
+  browser.run(
+    (selector) =>
+      [...document.querySelectorAll(selector)]
+        .map((e) => ({ text: e.textContent, ...e.getBoundingClientRect().toJSON() }))
+        .filter(({ width }) => width > 0),
     "#header > :is(text, [role], foreignObject), text:not(#frames *, #header *, #tooltip *)",
   );
 
@@ -114,60 +128,88 @@ suite("layout", () => {
     assert.ok((await boxOf("#frames")).top > (await boxOf("#chosen")).bottom);
   });
 
-  check("flamegraph", "stays put while the header grows", async () => {
-    await browser.resize(500, 800);
-    await eventually(() => spanOf("main"), [0, 476]);
-    const [before, { height }] = [await frame("main"), await boxOf("#header .paper")];
-    await browser.type("/parse");
-    assert.ok((await boxOf("#header .paper")).height > height);
-    assert.equal((await frame("main")).y, before.y);
-  }, TALL);
+  check(
+    "flamegraph",
+    "stays put while the header grows",
+    async () => {
+      await browser.resize(500, 800);
+      await eventually(() => spanOf("main"), [0, 476]);
+      const [before, { height }] = [await frame("main"), await boxOf("#header .paper")];
+      await browser.type("/parse");
+      assert.ok((await boxOf("#header .paper")).height > height);
+      assert.equal((await frame("main")).y, before.y);
+    },
+    TALL,
+  );
 
   checkBoth("keeps the size that an <object> takes from it", async (url) => {
     await browser.open(save("page.html", `<body style="margin: 0"><object data="${url}">`));
     await eventually(async () => (await boxOf("object")).width, 1024);
   });
 
-  checkBoth("opens on the wide frames, or on what a link names", async (url) => {
-    const sights = () =>
-      Promise.all(["main", SUMMIT_NS].map(async (f) => (await frame(f)).isInSight));
-    assert.deepEqual(await sights(), [true, false]);
-    await browser.open(`${url}#search=summit`);
-    assert.deepEqual(await sights(), [false, true]);
-    await browser.click(await frame(SUMMIT_NS));
-    const zoom = await browser.run(() => location.hash.match(/from=\d+&to=\d+/)[0]);
-    await browser.open(`${url}#${zoom}`);
-    assert.deepEqual([await sights(), await spanOf(SUMMIT_NS)], [[false, true], [0, 1000]]);
-    assert.equal((await boxOf("#header")).top, 0);
-  }, TALL);
+  checkBoth(
+    "opens on the wide frames, or on what a link names",
+    async (url) => {
+      const sights = () =>
+        Promise.all(["main", SUMMIT_NS].map(async (f) => (await frame(f)).isInSight));
+      assert.deepEqual(await sights(), [true, false]);
+      await browser.open(`${url}#search=summit`);
+      assert.deepEqual(await sights(), [false, true]);
+      await browser.click(await frame(SUMMIT_NS));
+      const zoom = await browser.run(() => location.hash.match(/from=\d+&to=\d+/)[0]);
+      await browser.open(`${url}#${zoom}`);
+      assert.deepEqual(
+        [await sights(), await spanOf(SUMMIT_NS)],
+        [
+          [false, true],
+          [0, 1000],
+        ],
+      );
+      assert.equal((await boxOf("#header")).top, 0);
+    },
+    TALL,
+  );
 
-  check("flamegraph", "leaves no blank screen after a reset or Back", async () => {
-    for (const undo of [() => browser.press("Escape"), () => browser.go(-1)]) {
-      await browser.type("/summit");
-      await browser.press("Enter");
-      await browser.press("n");
-      assert.equal((await frame(SUMMIT_NS)).isInSight, true);
-      await undo();
-      assert.equal((await frame("main")).isInSight, true);
-    }
-  }, TALL);
+  check(
+    "flamegraph",
+    "leaves no blank screen after a reset or Back",
+    async () => {
+      for (const undo of [() => browser.press("Escape"), () => browser.go(-1)]) {
+        await browser.type("/summit");
+        await browser.press("Enter");
+        await browser.press("n");
+        assert.equal((await frame(SUMMIT_NS)).isInSight, true);
+        await undo();
+        assert.equal((await frame("main")).isInSight, true);
+      }
+    },
+    TALL,
+  );
 
-  checkBoth("hides the tooltip when the page scrolls", async () => {
-    await browser.mouse("mouseMoved", await frame("parse"));
-    assert.equal((await texts("#tooltip tspan"))[0], "parse");
-    // Within the same frame, so that the pointer leaves nothing.
-    await browser.run(() => scrollBy(0, scrollY ? -2 : 2));
-    await eventually(() => texts("#tooltip tspan"), []);
-  }, TALL);
+  checkBoth(
+    "hides the tooltip when the page scrolls",
+    async () => {
+      await browser.mouse("mouseMoved", await frame("parse"));
+      assert.equal((await texts("#tooltip tspan"))[0], "parse");
+      // Within the same frame, so that the pointer leaves nothing.
+      await browser.run(() => scrollBy(0, scrollY ? -2 : 2));
+      await eventually(() => texts("#tooltip tspan"), []);
+    },
+    TALL,
+  );
 
-  checkBoth("wraps a tooltip to fit a narrow window", async () => {
-    await browser.resize(500, 800);
-    await eventually(() => spanOf(100e6), [0, 476]);
-    await browser.mouse("mouseMoved", await frame(100e6));
-    assert.equal((await texts("#tooltip [font-weight=bold]")).join(" "), LONG.trim());
-    const { left, right } = await boxOf("#tooltip");
-    assert.ok(left >= 0 && right <= 500);
-  }, [slice(LONG.trim(), 0, 100)]);
+  checkBoth(
+    "wraps a tooltip to fit a narrow window",
+    async () => {
+      await browser.resize(500, 800);
+      await eventually(() => spanOf(100e6), [0, 476]);
+      await browser.mouse("mouseMoved", await frame(100e6));
+      assert.equal((await texts("#tooltip [font-weight=bold]")).join(" "), LONG.trim());
+      const { left, right } = await boxOf("#tooltip");
+      assert.ok(left >= 0 && right <= 500);
+    },
+    [slice(LONG.trim(), 0, 100)],
+  );
 
   checkBoth("keeps the other labels readable during a search", async () => {
     const plain = await coloursOf("load");

@@ -3,7 +3,18 @@ import assert from "node:assert/strict";
 
 import { CTRL } from "./chromium.mjs";
 import {
-  EVENTS, boxOf, browser, check, checkBoth, eventually, frame, hash, slice, spanOf, status, suite,
+  EVENTS,
+  boxOf,
+  browser,
+  check,
+  checkBoth,
+  eventually,
+  frame,
+  hash,
+  slice,
+  spanOf,
+  status,
+  suite,
   texts,
 } from "./harness.mjs";
 
@@ -55,7 +66,11 @@ suite("navigation", () => {
       await browser.mouse("mouseWheel", { x: 162, y }, wheel);
       await eventually(() => widthOf("tiny"), width);
     }
-    for (const span of [[150, 40], [300, 40], [450, 10]]) {
+    for (const span of [
+      [150, 40],
+      [300, 40],
+      [450, 10],
+    ]) {
       await browser.go(-1);
       assert.deepEqual(await spanOf("tiny"), span);
     }
@@ -68,25 +83,30 @@ suite("navigation", () => {
     assert.match(await status(), /^0 matches.*matching case$/);
   });
 
-  check("chart", "reaches every match, instants and twins too", async () => {
-    await browser.type("/hit");
-    await browser.press("Enter");
-    const stops = [];
-    for (const key of "nnnnnN") {
-      await browser.press(key);
-      const { x, width } = await boxOf(".frame [stroke-width='3']");
-      const at = (await tooltip())[1] ?? "";
-      stops.push(`${(await status()).split(",")[0]}: ${Math.round(x + width / 2 - 12.1)} ${at}`);
-    }
-    assert.deepEqual(stops, [
-      "match 1 of 4: 500 ",
-      "match 2 of 4: 500 ",
-      "match 3 of 4: 500 at 30.000 ms",
-      "match 4 of 4: 500 at 60.000 ms",
-      "match 1 of 4: 500 ",
-      "match 4 of 4: 500 at 60.000 ms",
-    ]);
-  }, [...EVENTS, ...HITS]);
+  check(
+    "chart",
+    "reaches every match, instants and twins too",
+    async () => {
+      await browser.type("/hit");
+      await browser.press("Enter");
+      const stops = [];
+      for (const key of "nnnnnN") {
+        await browser.press(key);
+        const { x, width } = await boxOf(".frame [stroke-width='3']");
+        const at = (await tooltip())[1] ?? "";
+        stops.push(`${(await status()).split(",")[0]}: ${Math.round(x + width / 2 - 12.1)} ${at}`);
+      }
+      assert.deepEqual(stops, [
+        "match 1 of 4: 500 ",
+        "match 2 of 4: 500 ",
+        "match 3 of 4: 500 at 30.000 ms",
+        "match 4 of 4: 500 at 60.000 ms",
+        "match 1 of 4: 500 ",
+        "match 4 of 4: 500 at 60.000 ms",
+      ]);
+    },
+    [...EVENTS, ...HITS],
+  );
 
   checkBoth("says when case matters, also before a search", async () => {
     await browser.press("c");
@@ -104,7 +124,12 @@ suite("navigation", () => {
       if (key) await browser.press(key);
       stops.push([await focused(), await widthOf("parseInner")]);
     }
-    assert.deepEqual(stops, [["case", 250], ["previous", 250], ["next", 500], ["reset", 250]]);
+    assert.deepEqual(stops, [
+      ["case", 250],
+      ["previous", 250],
+      ["next", 500],
+      ["reset", 250],
+    ]);
     await browser.run(() => document.querySelector("#case").focus());
     await browser.press("Enter");
     assert.equal(await status(), "0 matches, 0.0% of all, matching case");

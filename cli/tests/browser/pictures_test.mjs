@@ -4,7 +4,18 @@ import { readFileSync } from "node:fs";
 
 import { CTRL } from "./chromium.mjs";
 import {
-  MARKUP, boxOf, browser, check, checkBoth, eventually, frame, hash, save, spanOf, status, suite,
+  MARKUP,
+  boxOf,
+  browser,
+  check,
+  checkBoth,
+  eventually,
+  frame,
+  hash,
+  save,
+  spanOf,
+  status,
+  suite,
   texts,
 } from "./harness.mjs";
 
@@ -33,7 +44,10 @@ suite("pictures", () => {
   checkBoth("searches, and counts nested matches once", async () => {
     await browser.type("/^PARSE|load");
     assert.equal(await status(), "3 matches, 70.0% of all");
-    assert.deepEqual([(await frame("parse")).isFaded, (await frame("tiny")).isFaded], [false, true]);
+    assert.deepEqual(
+      [(await frame("parse")).isFaded, (await frame("tiny")).isFaded],
+      [false, true],
+    );
     await browser.press("Enter");
     await browser.press("n");
     assert.equal(await status(), "match 1 of 3, 70.0% of all, 100.0% of this view");
@@ -77,7 +91,10 @@ suite("pictures", () => {
     assert.equal((await frame("parse")).isFaded, true);
     await browser.press("u");
     assert.deepEqual(await spanOf("parseInner"), [0, 500]);
-    assert.deepEqual([(await frame("parse")).isFaded, (await frame("main")).isFaded], [false, true]);
+    assert.deepEqual(
+      [(await frame("parse")).isFaded, (await frame("main")).isFaded],
+      [false, true],
+    );
   });
 
   check("chart", "zooms and pans by key, with its axis and plots", async () => {

@@ -1,14 +1,30 @@
 // Chooses requests in the waterfall of a server on which a report holds an item up.
 import assert from "node:assert/strict";
 
-import { boxOf, browser, check, eventually, frame, hash, slice, status, suite, texts } from "./harness.mjs";
+import {
+  boxOf,
+  browser,
+  check,
+  eventually,
+  frame,
+  hash,
+  slice,
+  status,
+  suite,
+  texts,
+} from "./harness.mjs";
 
 const http = (name, id, from, to, args) => [
   { ph: "b", cat: "node.http", name, id, ts: from * 1e3, args },
   { ph: "e", cat: "node.http", name, id, ts: to * 1e3 },
 ];
-const served = (id, from, to, url) => http("http.server.request", id, from, to, { url, method: "GET", statusCode: 200, request: id });
-const turn = (request, ms, length) => ({ ...slice("(request)", ms, length), cat: "node.turn", args: { request } });
+const served = (id, from, to, url) =>
+  http("http.server.request", id, from, to, { url, method: "GET", statusCode: 200, request: id });
+const turn = (request, ms, length) => ({
+  ...slice("(request)", ms, length),
+  cat: "node.turn",
+  args: { request },
+});
 
 // So many that the thread is far below the first screen.
 const pings = Array.from({ length: 60 }, (_, i) => served(10 + i, 95 + i / 20, 99, `/ping/${i}`));
@@ -36,8 +52,15 @@ suite("a waterfall", () => {
     await clickLabel(1);
     await eventually(hash, "#from=0&to=84800000&request=1");
     const own = await frame(REPORTS_TURN);
-    assert.deepEqual([own.isFaded, own.isInSight, (await frame(ITEMS_TURN)).isFaded], [false, true, true]);
-    assert.deepEqual(await texts("#chosen text"), ["running 42.00 ms", "fetch 30.00 ms waiting for http://stock/", "unexplained 8.000 ms"]);
+    assert.deepEqual(
+      [own.isFaded, own.isInSight, (await frame(ITEMS_TURN)).isFaded],
+      [false, true, true],
+    );
+    assert.deepEqual(await texts("#chosen text"), [
+      "running 42.00 ms",
+      "fetch 30.00 ms waiting for http://stock/",
+      "unexplained 8.000 ms",
+    ]);
   });
 
   checkServer("says whose code held a request up", async () => {
@@ -54,7 +77,7 @@ suite("a waterfall", () => {
     await eventually(hash, "");
     assert.deepEqual(await texts("#chosen text"), []);
     assert.equal((await frame(REPORTS_TURN)).isFaded, false);
-    assert.equal((await frame(60e6)).isInSight, true);
+    assert.ok((await boxOf(".request:nth-child(3)")).top > (await boxOf("#axis")).bottom);
   });
 
   checkServer("finds a URL, and keeps the colours of its row", async () => {
@@ -67,8 +90,12 @@ suite("a waterfall", () => {
   checkServer("keeps labels and headings inside a narrow window", async () => {
     await browser.resize(320, 800);
     const overflowing = () =>
-      browser.run(() => [...document.querySelectorAll(".request > text, .tracks > text, svg > text")]
-          .filter((text) => text.getBoundingClientRect().right > 320).length);
+      browser.run(
+        () =>
+          [...document.querySelectorAll(".request > text, .tracks > text, svg > text")].filter(
+            (text) => text.getBoundingClientRect().right > 320,
+          ).length,
+      );
     await eventually(overflowing, 0);
   });
 });

@@ -182,10 +182,12 @@ class Viewer {
   #paint() {
     const { text, matches, current } = this.search;
     const matched = new Set(matches);
+    const requests = new Set(matches.map(({ request }) => request).filter(Boolean));
     /** @param {Frame} frame @returns {Emphasis} */
     const emphasisOf = (frame) => {
       if (frame === current) return "current";
-      if (text) return matched.has(frame) ? "match" : "dimmed";
+      if (matched.has(frame)) return "match";
+      if (text) return requests.has(frame.request) ? "plain" : "dimmed";
       return !this.#isHighlighted || this.#isHighlighted(frame) ? "plain" : "dimmed";
     };
     for (const frame of this.frames) paintFrame(frame, emphasisOf(frame));

@@ -1,6 +1,6 @@
 // A chart of requests. Choosing one pins it under the axis, and lights up its turns on the thread.
-/* global AXIS_PX, COLUMN_EM, LINE_PX, add, chart, columnsOf, cutToWidth, fitted, isWithin, numberIn,
-   required, set */
+/* global AXIS_PX, COLUMN_EM, LINE_PX, add, chart, columnsOf, cutToWidth, fitted, isWithin,
+   numberIn, required, set */
 
 /**
  * @typedef {object} Row
@@ -50,7 +50,9 @@ class Waterfall {
   /** @param {Viewer} viewer */
   constructor(viewer) {
     this.viewer = viewer;
-    this.rows = viewer.frames.filter((f) => f.request && !f.group.previousElementSibling).map(readRow);
+    this.rows = viewer.frames
+      .filter((f) => f.request && !f.group.previousElementSibling)
+      .map(readRow);
     this.panel = add(viewer.header.attached, "g", { id: "chosen" });
     this.marks = add(required("#frames"), "path", { id: "turns", fill: TURN_FILL });
     viewer.layout.hint = `Click a request to see its turns · ${viewer.layout.hint}`;
@@ -90,7 +92,10 @@ class Waterfall {
     event.preventDefault();
     const { from } = row.band;
     const to = Math.max(row.band.to, row.turns.at(-1)?.to ?? 0);
-    this.viewer.zoom({ from: from - (to - from) * ZOOM_MARGIN, to: to + (to - from) * ZOOM_MARGIN });
+    this.viewer.zoom({
+      from: from - (to - from) * ZOOM_MARGIN,
+      to: to + (to - from) * ZOOM_MARGIN,
+    });
     this.viewer.setValue("request", `${frame.request}`);
   }
 
@@ -104,7 +109,8 @@ class Waterfall {
     this.turns = family.flatMap(({ turns }) => turns);
     const { lane, turns, viewer } = this;
     /** Without turns, any of the thread's work may be the request's. @param {Frame} frame */
-    const isOwn = (frame) => (turns.length ? frame.group.parentNode === lane && isInTurns(frame, turns) : !frame.request);
+    const isOwn = (frame) =>
+      turns.length ? frame.group.parentNode === lane && isInTurns(frame, turns) : !frame.request;
     viewer.highlight(row ? (frame) => requests.has(frame.request) || isOwn(frame) : null);
     this.draw();
     viewer.layout.update();
