@@ -81,7 +81,8 @@ START_TEST(filters_choose_the_rows)
     ck_assert_str_eq(drawn(TT_TEST_EVENTS(SHOP), (struct tt_filters){.route = "/item"}, 0),
                      "/item ?100(/report 45) R102\nslowest /item");
     ck_assert_str_eq(drawn(TT_TEST_EVENTS(SHOP),
-                           (struct tt_filters){.since = {TT_TIME_FROM_START, 101 * MS}}, 0),
+                           (struct tt_filters){.since = {TT_TIME_FROM_START, 101 * (int64_t)MS}},
+                           0),
                      "/item ?100(/report 45) R102\nslowest /item");
 }
 END_TEST
@@ -92,11 +93,12 @@ START_TEST(client_has_no_waterfall)
 }
 END_TEST
 
-#define CROWD                                                                              \
-    SERVED(1, 0, 10, "/a", 200)                                                            \
-    SERVED(2, 1, 31, "/b", 200)                                                            \
-    SERVED(3, 2, 3, "/broken", 500) SERVED(4, 3, 23, "/c", 200) SERVED(5, 4, 9, "/d", 404) \
-        TT_TEST_EVENT("b", "node.http", "http.server.request", 0, ",'id':6")               \
+#define CROWD                                                                \
+    SERVED(1, 0, 10, "/a", 200)                                              \
+    SERVED(2, 1, 31, "/b", 200)                                              \
+    SERVED(3, 2, 3, "/broken", 500)                                          \
+    SERVED(4, 3, 23, "/c", 200) SERVED(5, 4, 9, "/d", 404)                   \
+        TT_TEST_EVENT("b", "node.http", "http.server.request", 0, ",'id':6") \
             TT_TEST_SLICE("app", "end", 99, 0, "")
 
 START_TEST(rows_go_to_the_slowest_and_the_failed)
