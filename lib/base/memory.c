@@ -8,22 +8,29 @@
 
 /* Faulting memory in by small pages takes a quarter of the time that a large trace needs. Linux
  * gives huge pages to a mapping that asks for them, and aligns one whose size is a multiple. */
-enum { HUGE_PAGE = 2 << 20, MALLOC_OVERHEAD = 32 };
+enum { HUGE_PAGE = 2 << 20, LARGE_BLOCK = HUGE_PAGE / 2, MALLOC_OVERHEAD = 32 };
+
+#if defined(__linux__) && !defined(MADV_COLLAPSE)
+#define MADV_COLLAPSE 25 /* from Linux 6.1, but only from glibc 2.37 */
+#endif
 
 static size_t round_up(size_t bytes)
 {
-    if (bytes < TT_LARGE_BLOCK || bytes > SIZE_MAX / 2)
+    if (bytes < LARGE_BLOCK || bytes > SIZE_MAX / 2)
         return bytes ? bytes : 1;
     return (bytes + MALLOC_OVERHEAD + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE - MALLOC_OVERHEAD;
 }
 
-/* The advice covers malloc()'s own header: a mapping that is split could not be moved. */
+/* The advice covers malloc()'s own header: a mapping that is split could not be moved. But
+ * malloc() has written that header already, so the first huge page has to be asked for by itself.
+ */
 static void *ask_for_huge_pages(char *block, size_t bytes)
 {
 #ifdef MADV_HUGEPAGE
-    if (block && bytes >= TT_LARGE_BLOCK) {
+    if (block && bytes >= LARGE_BLOCK) {
         size_t before = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
-        madvise(block - before, before + bytes, MADV_HUGEPAGE);
+        if (madvise(block - before, before + bytes, MADV_HUGEPAGE) == 0)
+            madvise(block - before, HUGE_PAGE, MADV_COLLAPSE);
     }
 #endif
     (void)bytes;

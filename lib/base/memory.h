@@ -14,9 +14,6 @@
 #define TT_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define TT_MAX(a, b) ((a) > (b) ? (a) : (b))
 
-/* From this size on, a block is best a mapping of its own, which grows without being copied. */
-enum { TT_LARGE_BLOCK = 4 << 20 };
-
 /* Room for `count` zeroed items. A count of 0 still gives a pointer. */
 void *tt_allocate(size_t count, size_t size);
 
