@@ -198,8 +198,16 @@ TT_INLINE void enter(struct tt_walk *walk, uint32_t frame, int64_t ts, const str
     if (!is_plain && counts && walk->visitor->event)
         visit_event(walk, slice);
     uint32_t depth = (uint32_t)walk->calls.count++;
-    walk->calls.items[depth] = (struct tt_call){
-        slice, frame, walk->route, depth, .interval = {walk->now, walk->now}, .count = counts};
+    struct tt_call *call = &walk->calls.items[depth];
+    call->slice = slice;
+    call->frame = frame;
+    call->route = walk->route;
+    call->depth = depth;
+    call->id = call->parent = 0;
+    call->interval = (struct tt_interval){walk->now, walk->now};
+    call->is_resumed = false;
+    call->self = call->hidden = call->unchosen = 0;
+    call->count = counts;
     if (is_plain || !walk->cuts)
         begin_next_call(walk);
 }
