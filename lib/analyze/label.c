@@ -18,6 +18,20 @@ uint32_t tt_thread_title(struct tt_trace *trace, uint32_t thread)
     return tt_trace_intern(trace, tt_str_of(name));
 }
 
+/* A server's trace has a track for each await, and printf() would take long over their titles. */
+static uint32_t join_titles(struct tt_trace *trace, struct tt_str parent, struct tt_str name)
+{
+    const struct tt_str slash = tt_str_of(" / ");
+    char text[256];
+    size_t length = parent.len + slash.len + name.len;
+    if (length > sizeof text || memchr(parent.ptr, 0, parent.len) || memchr(name.ptr, 0, name.len))
+        return tt_trace_intern_format(trace, TT_NAME_PART " / " TT_NAME_PART, parent.ptr, name.ptr);
+    memcpy(text, parent.ptr, parent.len);
+    memcpy(text + parent.len, slash.ptr, slash.len);
+    memcpy(text + length - name.len, name.ptr, name.len);
+    return tt_trace_intern(trace, (struct tt_str){text, length});
+}
+
 uint32_t tt_track_title(struct tt_trace *trace, uint32_t track)
 {
     const struct tt_track *record = &trace->tracks.items[track];
@@ -27,8 +41,7 @@ uint32_t tt_track_title(struct tt_trace *trace, uint32_t track)
     uint32_t parent = trace->tracks.items[record->parent].name;
     if (!parent)
         return name;
-    return tt_trace_intern_format(trace, TT_NAME_PART " / " TT_NAME_PART,
-                                  tt_trace_text(trace, parent).ptr, tt_trace_text(trace, name).ptr);
+    return join_titles(trace, tt_trace_text(trace, parent), tt_trace_text(trace, name));
 }
 
 uint32_t tt_group_label(struct tt_trace *trace, uint32_t name, uint8_t kind)

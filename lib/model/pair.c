@@ -130,6 +130,20 @@ static void pair_track(struct pairer *pairer, struct tt_track *track)
     track->may_overlap |= pairer->has_crossed;
 }
 
+enum { LOOK_AHEAD = 4 }; /* tracks */
+
+/* The events of a server's many short tracks lie all over the heap, and so do their details. */
+TT_INLINE void look_ahead(const struct tt_trace *trace, const struct tt_track *track)
+{
+    const struct tt_track *near = track + LOOK_AHEAD, *far = near + LOOK_AHEAD;
+    if (far->state == TT_TRACK_SORTED)
+        for (size_t i = 0; i < TT_MIN(far->events.count, TT_SHORT_TRACK); i += 2)
+            __builtin_prefetch(&far->events.items[i]);
+    if (near->state == TT_TRACK_SORTED)
+        for (size_t i = 0; i < TT_MIN(near->events.count, TT_SHORT_TRACK); i++)
+            __builtin_prefetch(&trace->details.items[near->events.items[i].detail]);
+}
+
 void tt_pair_tracks(struct tt_trace *trace, bool threads_too)
 {
     struct pairer pairer = {.trace = trace};
@@ -137,6 +151,8 @@ void tt_pair_tracks(struct tt_trace *trace, bool threads_too)
     tt_trace_allocated(trace, pairer.innermost != NULL);
     for (size_t id = 1; pairer.innermost && id < trace->tracks.count; id++) {
         struct tt_track *track = &trace->tracks.items[id];
+        if (id + 2 * (size_t)LOOK_AHEAD < trace->tracks.count)
+            look_ahead(trace, track);
         if (track->state == TT_TRACK_DONE || (track->type == TT_TRACK_THREAD && !threads_too))
             continue;
         if (tt_track_is_paired(track))

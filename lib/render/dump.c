@@ -11,7 +11,8 @@ enum {
     BATCH_LINES = 8192,
     MAX_BATCH_BYTES = 32 << 20,
     CACHE_LINE = 128,
-    PREFETCH_LINES = 12
+    PREFETCH_STEP = 4, /* lines */
+    PREFETCH_LINES = 4 * PREFETCH_STEP
 };
 
 static const struct {
@@ -35,18 +36,27 @@ struct batch {
     bool out_of_memory;
 };
 
+TT_INLINE const struct tt_event *event_of(const struct tt_trace *trace,
+                                          const struct tt_entry *entry)
+{
+    return &trace->tracks.items[entry->track].events.items[entry->index];
+}
+
 /* Events in time order are scattered in memory. Each prefetch loads what the next one needs. */
 TT_INLINE void prefetch(const struct tt_trace *trace, const struct tt_entry *entry)
 {
-    const struct tt_entry *near = entry + PREFETCH_LINES / 3,
-                          *middle = entry + PREFETCH_LINES * 2 / 3;
+    const struct tt_entry *near = entry + PREFETCH_STEP, *middle = near + PREFETCH_STEP,
+                          *far = middle + PREFETCH_STEP;
     __builtin_prefetch(&trace->tracks.items[entry[PREFETCH_LINES].track]);
+    if (!far->is_sample)
+        __builtin_prefetch(event_of(trace, far));
     if (!middle->is_sample)
-        __builtin_prefetch(&trace->tracks.items[middle->track].events.items[middle->index]);
-    if (!near->is_sample)
-        __builtin_prefetch(
-            &trace->details
-                 .items[trace->tracks.items[near->track].events.items[near->index].detail]);
+        __builtin_prefetch(&trace->details.items[event_of(trace, middle)->detail]);
+    if (!near->is_sample) {
+        const struct tt_detail *detail = &trace->details.items[event_of(trace, near)->detail];
+        __builtin_prefetch(&trace->args.items[detail->args]);
+        __builtin_prefetch(&trace->flows.items[detail->flows]);
+    }
 }
 
 /* Lines may be huge, so a batch in memory can stop early. The main thread writes the rest. */
