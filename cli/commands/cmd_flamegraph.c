@@ -113,7 +113,8 @@ static bool show_trace(struct cli_session *session, const struct flamegraph_opti
                                   .expands_routes = true,
                                   .fold_recursion = own->fold_recursion};
     struct tt_tree calls = {0};
-    bool ok = cli_session_begin(session) && cli_session_load(session, (struct tt_needs){0}) &&
+    bool ok = cli_session_begin(session) &&
+              cli_session_load(session, (struct tt_needs){.call_tree_only = true}) &&
               tt_call_tree(&session->selection, shape, &calls) &&
               show(session, own, &calls, min_share);
     if (ok)

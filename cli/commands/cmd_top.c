@@ -38,7 +38,7 @@ static bool run(struct cli_session *session, const void *own)
     struct tt_tree calls = {0};
     tt_rows rows = {0};
     bool ok =
-        cli_session_load(session, (struct tt_needs){0}) &&
+        cli_session_load(session, (struct tt_needs){.call_tree_only = true}) &&
         tt_call_tree(&session->selection, (struct tt_tree_shape){0}, &calls) &&
         (tt_rank(session->trace, &calls, top->order, &rows) || tt_fail_memory(&session->err)) &&
         write_ranking(session, top, &rows, &calls);

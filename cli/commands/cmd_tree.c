@@ -79,7 +79,7 @@ static bool run(struct cli_session *session, const void *own)
 {
     const struct tree_options *tree = own;
     struct tt_tree calls = {0};
-    bool ok = cli_session_load(session, (struct tt_needs){0}) &&
+    bool ok = cli_session_load(session, (struct tt_needs){.call_tree_only = true}) &&
               tt_call_tree(&session->selection,
                            (struct tt_tree_shape){.expands_routes = true,
                                                   .fold_recursion = tree->fold_recursion},

@@ -17,6 +17,7 @@ struct tt_needs {
     bool waits;              /* under their JavaScript stacks */
     bool stacks;             /* every frame of every sample, one by one */
     bool program_run;        /* events, times or lines of code, of which a heap snapshot has none */
+    bool call_tree_only;     /* so it can do without instants */
 };
 
 /* What to read of the events with one name and list of categories: enum tt_keep. */
@@ -126,13 +127,29 @@ static inline void tt_builder_pass_time(struct tt_builder *builder, int64_t star
     builder->file.end = TT_MAX(builder->file.end, end);
 }
 
+static inline bool tt_builder_keeps(const struct tt_builder *builder, uint32_t frame,
+                                    enum tt_keep keep)
+{
+    return builder->trace->frames.items[frame].keeps & keep;
+}
+
+/* The part of tt_builder_add() that cannot be done for many events at once. */
+TT_INLINE void tt_builder_store(struct tt_builder *builder, uint32_t track,
+                                const struct tt_event *event)
+{
+    if (event->type != TT_INSTANT ||
+        !tt_builder_keeps(builder, event->frame, TT_KEEP_NO_INSTANTS) ||
+        !tt_track_pass_instant(&builder->trace->tracks.items[track], event->ts))
+        tt_track_add(builder->trace, track, event);
+}
+
 TT_INLINE void tt_builder_add(struct tt_builder *builder, uint32_t track,
                               const struct tt_event *event)
 {
     tt_builder_pass_time(builder, event->ts, tt_event_end(event));
     builder->trace->events_read++;
     builder->has_open_slices |= event->unfinished;
-    tt_track_add(builder->trace, track, event);
+    tt_builder_store(builder, track, event);
 }
 
 /* Adds a span that names its parent. tt_builder_finish() links such spans and copies each onto a
@@ -149,12 +166,6 @@ TT_INLINE uint32_t tt_builder_detail(struct tt_builder *builder, struct tt_detai
     if (!(detail.args | detail.flows) && detail.cpu_ts == TT_NONE && detail.cpu_dur == TT_NONE)
         return 0;
     return TT_TRACE_ADD(builder->trace, details, detail);
-}
-
-static inline bool tt_builder_keeps(const struct tt_builder *builder, uint32_t frame,
-                                    enum tt_keep keep)
-{
-    return builder->trace->frames.items[frame].keeps & keep;
 }
 
 static inline bool tt_builder_needs_args(const struct tt_builder *builder, uint32_t frame)

@@ -38,7 +38,7 @@ void tt_track_unpair(struct tt_trace *trace, struct tt_track *track);
 tt_events tt_track_remove_events(struct tt_trace *trace, struct tt_track *track);
 
 /* Ends the innermost open begin of a paired track. */
-static inline struct tt_event *tt_track_close(struct tt_track *track, int64_t ts)
+TT_INLINE struct tt_event *tt_track_close(struct tt_track *track, int64_t ts)
 {
     struct tt_event *slice = &track->events.items[track->innermost - 1];
     track->innermost = (uint32_t)slice->dur;
@@ -114,6 +114,17 @@ TT_INLINE void tt_track_add(struct tt_trace *trace, uint32_t id, const struct tt
     if (track->events.count && event->ts < TT_LAST(&track->events).ts)
         track->state = TT_TRACK_UNSORTED;
     tt_events_append(trace, &track->events, event);
+}
+
+/* Stands in for adding an instant that nobody needs. False if it has to be added after all: a track
+ * is known by its first event, and an event that is out of order may become that. */
+TT_INLINE bool tt_track_pass_instant(struct tt_track *track, int64_t ts)
+{
+    if (track->type != TT_TRACK_ASYNC || track->state != TT_TRACK_PAIRED || !track->events.count ||
+        ts < track->end_ts)
+        return false;
+    track->end_ts = ts;
+    return true;
 }
 
 /* Moves every event of one track to the end of another. */

@@ -281,6 +281,14 @@ uint32_t pf_event_args(struct pf_reader *reader, const struct pf_event *event)
     return tt_args_merge(reader->trace, typed.first, pf_event_annotations(reader, event));
 }
 
+uint32_t pf_plain_event_args(struct pf_reader *reader, const struct pf_sequence *sequence,
+                             struct tt_str fields)
+{
+    const struct decoder decoder = {reader, reader->trace, sequence};
+    uint32_t first = annotation_list(&decoder, fields, EVENT_DEBUG_ANNOTATIONS, 1);
+    return reader->trace->args.items[first].next ? tt_args_merge(reader->trace, 0, first) : first;
+}
+
 void pf_collect_profile_part(struct pf_reader *reader, const struct pf_event *event)
 {
     const struct tt_trace *trace = reader->trace;

@@ -29,7 +29,8 @@ static inline void pf_remember_packet(struct pf_reader *reader, struct pf_recove
 {
     if (recovery->recent.count == 2 * (size_t)PF_RECENT_PACKETS)
         pf_forget_old_packets(recovery);
-    tt_trace_allocated(reader->trace, TT_PUSH(&recovery->recent, fingerprint));
+    if (!TT_PUSH(&recovery->recent, fingerprint))
+        tt_trace_allocated(reader->trace, false);
 }
 
 #endif

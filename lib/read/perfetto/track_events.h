@@ -30,6 +30,10 @@ void pf_finish_names(struct pf_reader *reader);
 uint32_t pf_event_annotations(struct pf_reader *reader, const struct pf_event *event);
 uint32_t pf_event_args(struct pf_reader *reader, const struct pf_event *event);
 
+/* The second of those, for the fields of an event that has no typed ones. */
+uint32_t pf_plain_event_args(struct pf_reader *reader, const struct pf_sequence *sequence,
+                             struct tt_str fields);
+
 /* Reads the next annotation from a message, which `tag` says is an event or a dictionary. */
 bool pf_next_annotation(struct tt_wire *wire, uint64_t tag, struct tt_annotation *annotation);
 

@@ -1,17 +1,24 @@
 /* The half of the fast path that applies a sequence's state. See plain_packet.h. */
+#include "read/perfetto/fast/plain_details.h"
 #include "read/perfetto/fast/plain_packet.h"
 #include "read/perfetto/salvage.h"
 #include "read/perfetto/track_events.h"
 
 enum { LOOK_AHEAD = 16 }; /* packets */
 
+/* For a run of packets that follow one another in a block, and are of one sequence. */
 struct applier {
     struct pf_reader *reader;
     struct pf_sequence *sequence;
-    struct tt_input *in;
+    const struct tt_input *in;
+    const char *block;
     int64_t wrapper_offset;
     struct pf_recent other_clock; /* the last that was not the default one */
     uint32_t wanted_traits;       /* an event with any of these is decoded in full */
+    bool needs_all_details;
+
+    /* Of the events that were stored. They are counted when the run ends. */
+    int64_t events, first_ts, last_ts;
 };
 
 static bool is_healthy(const struct pf_sequence *sequence)
@@ -21,33 +28,58 @@ static bool is_healthy(const struct pf_sequence *sequence)
            !sequence->recovery.held.count;
 }
 
-static bool enter_sequence(struct applier *applier, uint32_t id)
+TT_INLINE bool begin_run(struct applier *applier, uint32_t sequence_id)
 {
-    struct pf_sequence *sequence = pf_find_sequence(applier->reader, 0, id);
+    struct pf_sequence *sequence = pf_find_sequence(applier->reader, 0, sequence_id);
     if (!is_healthy(sequence))
         return false;
     uint64_t iid = sequence->state.sample_id_iid;
+    const struct tt_needs *needs = &applier->reader->builder->needs;
     applier->sequence = sequence;
     applier->other_clock = (struct pf_recent){0};
-    const struct tt_needs *needs = &applier->reader->builder->needs;
-    bool needs_details = needs->args || needs->flows || needs->cpu_time || needs->attached_counters;
-    applier->wanted_traits = PF_MAY_NAME_SAMPLE | (iid ? pf_annotation_bit(iid) : 0) |
-                             (needs_details ? PF_HAS_DETAILS : 0);
+    applier->wanted_traits = PF_MAY_NAME_SAMPLE | (iid ? pf_annotation_bit(iid) : 0);
+    applier->needs_all_details =
+        needs->args || needs->flows || needs->cpu_time || needs->attached_counters;
+    applier->events = 0;
+    applier->first_ts = INT64_MAX;
+    applier->last_ts = TT_NONE;
     return true;
 }
 
-static inline uint32_t inline_name(const struct applier *applier,
-                                   const struct pf_plain_packet *plain)
+/* The packet's bytes from `start` to the end of its payload. */
+TT_INLINE struct tt_str payload_from(const struct applier *applier,
+                                     const struct pf_plain_packet *plain, size_t start)
+{
+    return (struct tt_str){applier->block + plain->header.at + start,
+                           plain->header.length - start - plain->after_payload};
+}
+
+TT_INLINE void end_run(const struct applier *applier, const struct pf_plain_packet *first,
+                       const struct pf_plain_packet *end)
+{
+    struct pf_reader *reader = applier->reader;
+    struct pf_recovery *recovery = &applier->sequence->recovery;
+    for (const struct pf_plain_packet *plain = first; plain < end; plain++)
+        pf_remember_packet(reader, recovery,
+                           pf_fingerprint(plain->timestamp,
+                                          payload_from(applier, plain, plain->before_payload).len));
+    tt_builder_pass_time(reader->builder, applier->first_ts, applier->last_ts);
+    reader->trace->events_read += applier->events;
+    reader->has_converted_event |= applier->events > 0;
+    recovery->last_ts = TT_MAX(recovery->last_ts, applier->last_ts);
+    tt_note(&reader->trace->warnings, TT_NOTE_SALVAGED, recovery->salvaged ? applier->events : 0);
+}
+
+TT_INLINE uint32_t inline_name(const struct applier *applier, const struct pf_plain_packet *plain)
 {
     return tt_trace_intern_preparsed(applier->reader->trace,
                                      &applier->in->preparsed->texts[plain->name]);
 }
 
 /* False if the event must be decoded in full. */
-static inline bool find_frame(const struct applier *applier, const struct pf_plain_packet *plain,
-                              uint32_t *frame)
+TT_INLINE bool find_frame(const struct applier *applier, const struct pf_plain_packet *plain,
+                          uint32_t *frame)
 {
-    struct tt_builder *builder = applier->reader->builder;
     if (plain->traits & applier->wanted_traits)
         return false;
     if (!plain->categories && !plain->name)
@@ -60,14 +92,43 @@ static inline bool find_frame(const struct applier *applier, const struct pf_pla
         name = inline_name(applier, plain);
     else if (!pf_lookup(applier->sequence, PF_NAMES, plain->name, &name))
         return false;
-    *frame = tt_builder_event_frame(builder, name, categories->id);
-    return !(plain->traits & PF_HAS_DETAILS) ||
-           (!tt_builder_needs_flows(builder, *frame) && !tt_builder_needs_args(builder, *frame) &&
-            !tt_builder_keeps(builder, *frame, TT_KEEP_PROFILE));
+    *frame = tt_builder_event_frame(applier->reader->builder, name, categories->id);
+    return true;
 }
 
-static inline bool find_time(struct applier *applier, const struct pf_plain_packet *plain,
-                             int64_t *ts)
+/* For warnings. */
+TT_INLINE void set_offset(const struct applier *applier, const struct pf_plain_packet *plain)
+{
+    applier->reader->offset = applier->wrapper_offset == TT_NONE
+                                  ? tt_input_offset(applier->in, applier->block + plain->header.at)
+                                  : applier->wrapper_offset;
+}
+
+/* Reads what is needed of an event's details. False if it must be decoded in full. */
+TT_INLINE bool find_detail(const struct applier *applier, const struct pf_plain_packet *plain,
+                           struct tt_event *event)
+{
+    const struct tt_builder *builder = applier->reader->builder;
+    if (!(plain->traits & PF_HAS_DETAILS))
+        return true;
+    if (tt_builder_keeps(builder, event->frame, TT_KEEP_PROFILE))
+        return false;
+    if (!applier->needs_all_details && !tt_builder_needs_flows(builder, event->frame) &&
+        !tt_builder_needs_args(builder, event->frame))
+        return true;
+    if (!plain->before_details)
+        return false;
+    set_offset(applier, plain);
+    uint32_t detail;
+    if (!pf_read_plain_details(applier->reader, applier->sequence,
+                               payload_from(applier, plain, plain->before_details), event->frame,
+                               event->ts, &detail))
+        return false;
+    event->detail = detail;
+    return true;
+}
+
+TT_INLINE bool find_time(struct applier *applier, const struct pf_plain_packet *plain, int64_t *ts)
 {
     struct tt_clocks *clocks = &applier->reader->clocks;
     struct pf_recent *other = &applier->other_clock;
@@ -82,53 +143,51 @@ static inline bool find_time(struct applier *applier, const struct pf_plain_pack
     return tt_clocks_convert(clocks, index, ts);
 }
 
-static inline void add_event(const struct applier *applier, const struct pf_plain_packet *plain,
-                             uint32_t frame, int64_t ts)
+TT_INLINE void add_event(struct applier *applier, const struct pf_plain_packet *plain,
+                         const struct tt_event *event)
 {
     struct pf_reader *reader = applier->reader;
     struct pf_sequence *sequence = applier->sequence;
-    uint32_t track = plain->track_uuid ? pf_uuid_track(reader, sequence->machine, plain->track_uuid)
+    uint32_t track = plain->track_uuid ? pf_uuid_track(reader, 0, plain->track_uuid)
                                        : sequence->state.default_track;
-    pf_add_event(reader, track, &(struct tt_event){.frame = frame, .type = plain->header.kind},
-                 (struct pf_time){ts, 0});
-    if (plain->header.kind == TT_BEGIN)
+    tt_builder_store(reader->builder, track, event);
+    if (event->type == TT_BEGIN)
         pf_remember_begin(reader, sequence, track);
-    sequence->recovery.last_ts = TT_MAX(sequence->recovery.last_ts, ts);
-    if (sequence->recovery.salvaged)
-        tt_note(&reader->trace->warnings, TT_NOTE_SALVAGED, 1);
+    applier->events++;
+    applier->first_ts = TT_MIN(applier->first_ts, event->ts);
+    applier->last_ts = TT_MAX(applier->last_ts, event->ts);
 }
 
-static void apply_whole_event(const struct applier *applier, const struct pf_plain_packet *plain,
-                              int64_t ts)
+TT_INLINE void apply_event(struct applier *applier, const struct pf_plain_packet *plain,
+                           enum tt_event_type type, int64_t ts)
 {
-    const struct tt_input *in = applier->in;
-    const char *payload_end = in->at + plain->header.length - plain->after_payload;
-    applier->reader->offset =
-        applier->wrapper_offset == TT_NONE ? tt_input_offset(in, in->at) : applier->wrapper_offset;
+    struct tt_event event = {ts, .type = (uint8_t)type};
+    if (find_frame(applier, plain, &event.frame) && find_detail(applier, plain, &event)) {
+        add_event(applier, plain, &event);
+        return;
+    }
+    set_offset(applier, plain);
     pf_handle_track_event(applier->reader, applier->sequence,
-                          (struct tt_str){payload_end - plain->payload_size, plain->payload_size},
+                          payload_from(applier, plain, plain->before_payload),
                           (struct pf_time){ts, 0});
 }
 
-/* False, having changed nothing, if the packet is one for the general path after all. */
-static inline bool apply_packet(struct applier *applier, const struct pf_plain_packet *plain)
+/* False, having changed nothing, if the packet is one for the general path after all. Each type is
+ * passed as a constant, so that it compiles to code of its own with few branches. */
+TT_INLINE bool apply_packet(struct applier *applier, const struct pf_plain_packet *plain)
 {
-    uint32_t frame = 0;
     int64_t ts;
-    if (!applier->sequence || applier->sequence->id != plain->sequence_id)
-        if (!enter_sequence(applier, plain->sequence_id))
-            return false;
     if (!find_time(applier, plain, &ts))
         return false;
-    if (plain->header.kind == PF_PLAIN_DESCRIPTOR)
+    if (plain->header.kind == TT_END)
+        apply_event(applier, plain, TT_END, ts);
+    else if (plain->header.kind == TT_BEGIN)
+        apply_event(applier, plain, TT_BEGIN, ts);
+    else if (plain->header.kind == TT_INSTANT)
+        apply_event(applier, plain, TT_INSTANT, ts);
+    else
         pf_describe_plain_track(applier->reader, applier->sequence, plain->track_uuid,
                                 plain->parent_uuid, inline_name(applier, plain));
-    else if (find_frame(applier, plain, &frame))
-        add_event(applier, plain, frame, ts);
-    else
-        apply_whole_event(applier, plain, ts);
-    pf_remember_packet(applier->reader, &applier->sequence->recovery,
-                       pf_fingerprint(plain->timestamp, plain->payload_size));
     return true;
 }
 
@@ -149,14 +208,21 @@ void pf_apply_preparsed(void *context, struct tt_input *in, int64_t wrapper_offs
     const struct pf_plain_packet *plain = (const void *)tt_input_preparsed(in, in->at);
     if (!plain)
         return;
-    struct applier applier = {.reader = context, .in = in, .wrapper_offset = wrapper_offset};
-    const struct pf_plain_packet *end = (const void *)in->preparsed->end;
-    const char *block = in->at - plain->header.at;
-    for (; plain < end && block + plain->header.at == in->at && apply_packet(&applier, plain);
-         plain++) {
-        in->at += plain->header.length;
-        if (end - plain > 2 * (ptrdiff_t)LOOK_AHEAD)
-            look_ahead(applier.reader, plain + LOOK_AHEAD, block);
+    const struct pf_plain_packet *end = (const void *)in->preparsed->end, *first = NULL;
+    uint32_t at = plain->header.at; /* of the next packet */
+    struct applier applier = {context, .in = in, .block = in->at - at,
+                              .wrapper_offset = wrapper_offset};
+    while (plain != first && plain->header.at == at && begin_run(&applier, plain->sequence_id)) {
+        uint32_t sequence_id = plain->sequence_id;
+        for (first = plain; plain->header.at == at && plain->sequence_id == sequence_id &&
+                            apply_packet(&applier, plain);
+             plain++) {
+            at += plain->header.length;
+            if (end - plain > 2 * (ptrdiff_t)LOOK_AHEAD)
+                look_ahead(applier.reader, plain + LOOK_AHEAD, applier.block);
+        }
+        end_run(&applier, first, plain);
     }
+    in->at = applier.block + at;
     in->preparsed->next = &plain->header;
 }

@@ -1,31 +1,77 @@
+#include <inttypes.h>
+
+#include "model/args.h"
 #include "testing/protobuf.h"
 #include "testing/traces.h"
 
-/* The events, the call tree and the notes. In blocks that hold no packet, there is no fast path. */
-static const char *describe(const char *path, bool as_recorded, size_t block_bytes)
+static struct tt_trace *load(const char *path, struct tt_load_options options)
 {
     struct tt_error err = {0};
     struct tt_paths paths = {0};
     ck_assert(tt_paths_add(&paths, path, &err));
-    struct tt_trace *trace = tt_load(
-        &paths,
-        &(struct tt_load_options){.as_recorded = as_recorded, .ahead.block_bytes = block_bytes},
-        &err);
+    struct tt_trace *trace = tt_load(&paths, &options, &err);
     ck_assert_ptr_nonnull(trace);
-    const char *text =
-        tt_test_format("%s\n%s\n%s, salvaged %d", tt_test_events(trace),
-                       tt_test_call_tree(trace, (struct tt_filters){.by = TT_BY_CATEGORY}),
-                       tt_test_warnings(trace), (int)trace->warnings.of[TT_NOTE_SALVAGED].count);
-    tt_trace_free(trace);
     tt_paths_release(&paths);
+    return trace;
+}
+
+static void write_detail(struct tt_output *out, const struct tt_trace *trace, uint32_t detail)
+{
+    const struct tt_arg *args = trace->args.items;
+    const struct tt_flow *flows = trace->flows.items;
+    struct tt_digits digits;
+    for (uint32_t id = trace->details.items[detail].args; id; id = args[id].next)
+        tt_write_format(out, "%s=%.*s ", tt_trace_text(trace, args[id].key).ptr,
+                        TT_STR_ARGS(tt_arg_text(trace, &args[id], &digits)));
+    for (uint32_t id = trace->details.items[detail].flows; id; id = flows[id].next)
+        tt_write_format(out, "%s %" PRIu64 " at %" PRId64 " ",
+                        flows[id].terminates ? "ends" : "flow", flows[id].id, flows[id].ts);
+    tt_write_char(out, ';');
+}
+
+static const char *details_text(const struct tt_trace *trace)
+{
+    struct tt_output out = {.descriptor = TT_TO_MEMORY};
+    for (size_t id = 1; id < trace->tracks.count; id++)
+        for (size_t i = 0; i < trace->tracks.items[id].events.count; i++)
+            write_detail(&out, trace, trace->tracks.items[id].events.items[i].detail);
+    return tt_test_keep(&out).ptr;
+}
+
+/* What a ranking takes from a trace. */
+static const char *ranking_text(struct tt_trace *trace, struct tt_filters filters)
+{
+    return tt_test_format(
+        "%s\n%s, salvaged %" PRId64 ", %" PRId64 " events from %" PRId64 " to %" PRId64,
+        tt_test_call_tree(trace, filters), tt_test_warnings(trace),
+        trace->warnings.of[TT_NOTE_SALVAGED].count, trace->events_read, trace->start, trace->end);
+}
+
+static const char *describe(const char *path, struct tt_load_options options)
+{
+    struct tt_trace *trace = load(path, options);
+    const char *text =
+        tt_test_format("%s\n%s\n%s", tt_test_events(trace), details_text(trace),
+                       ranking_text(trace, (struct tt_filters){.by = TT_BY_CATEGORY}));
+    tt_trace_free(trace);
     return text;
 }
 
+/* In blocks that hold no packet, there is no fast path. */
 static void check_agreement(const char *path)
 {
-    for (int as_recorded = 0; as_recorded < 2; as_recorded++)
-        ck_assert_msg(strcmp(describe(path, as_recorded, 0), describe(path, as_recorded, 7)) == 0,
-                      "%s differs", path);
+    static const struct tt_load_options each[] = {
+        {.needs.call_tree_only = true},
+        {.as_recorded = true},
+        {.needs.requests = true},
+        {.needs = {.args = true, .flows = true}},
+    };
+    for (size_t i = 0; i < TT_COUNT(each); i++) {
+        struct tt_load_options general = each[i];
+        general.ahead.block_bytes = 7;
+        ck_assert_msg(strcmp(describe(path, each[i]), describe(path, general)) == 0,
+                      "%s differs with options %zu", path, i);
+    }
 }
 
 START_TEST(fast_and_general_paths_read_recordings_alike)
@@ -35,23 +81,38 @@ START_TEST(fast_and_general_paths_read_recordings_alike)
 }
 END_TEST
 
+START_TEST(a_ranking_is_the_same_without_the_instants_that_it_leaves_out)
+{
+    const char *path = "testdata/workerd.perfetto";
+    struct tt_trace *whole = load(path, (struct tt_load_options){0});
+    struct tt_trace *less = load(path, (struct tt_load_options){.needs.call_tree_only = true});
+    ck_assert_uint_lt(strlen(tt_test_events(less)), strlen(tt_test_events(whole)));
+    for (int async = 0; async < 2; async++) {
+        struct tt_filters filters = {.async = async};
+        ck_assert(strcmp(ranking_text(less, filters), ranking_text(whole, filters)) == 0);
+    }
+    tt_trace_free(whole);
+    tt_trace_free(less);
+}
+END_TEST
+
 #define EVENT(ts, fields) \
     "packet { timestamp:" #ts " sequence_flags:2 track_event { " fields " } 10:1 } "
 #define PLAIN EVENT(1, "type:1 category_iids:1 name_iid:1") EVENT(1, "type:2")
+#define START                                                                                      \
+    "packet { sequence_flags:1 trace_packet_defaults { timestamp_clock_id:64 "                     \
+    "track_event_defaults { track_uuid:1 } } interned_data { event_categories { iid:1 name:'c' } " \
+    "event_names { iid:1 name:'a' } debug_annotation_names { iid:1 name:'k' } } "                  \
+    "clock_snapshot { clocks { clock_id:6 timestamp:100 } "                                        \
+    "clocks { clock_id:64 timestamp:0 is_incremental:1 } } 10:1 } "                                \
+    "packet { track_descriptor { uuid:1 thread { pid:5 tid:7 } } 10:1 } "
 
 START_TEST(fast_path_leaves_odd_packets_to_the_general_one)
 {
     check_agreement(tt_test_write(
         "odd",
         tt_test_perfetto(
-            "packet { sequence_flags:1 trace_packet_defaults { timestamp_clock_id:64 "
-            "track_event_defaults { track_uuid:1 } } "
-            "  interned_data { event_categories { iid:1 name:'c' } event_names { iid:1 name:'a' } "
-            "} "
-            "  clock_snapshot { clocks { clock_id:6 timestamp:100 } clocks { clock_id:64 "
-            "timestamp:0 is_incremental:1 } } 10:1 } "
-            "packet { track_descriptor { uuid:1 thread { pid:5 tid:7 } } 10:1 } " PLAIN EVENT(
-                1, "type:3 category_iids:1 name_iid:9")
+            START PLAIN EVENT(1, "type:3 category_iids:1 name_iid:9")
                 PLAIN EVENT(1, "type:3 category_iids:1 name_iid:1 track_uuid:0")
                     PLAIN EVENT(1, "type:3 category_iids:1 name_iid:1 timestamp_absolute_us:7")
                         PLAIN EVENT(1, "type:1 legacy_event { phase:88 duration_us:0 }")
@@ -63,5 +124,29 @@ START_TEST(fast_path_leaves_odd_packets_to_the_general_one)
 }
 END_TEST
 
+START_TEST(fast_path_reads_details_of_any_shape_as_the_general_one_does)
+{
+    static const char *const details[] = {
+        "flow_ids:1 terminating_flow_ids:2",
+        "terminating_flow_ids:3 debug_annotations { name_iid:1 int_value:-4 } flow_ids:0",
+        "flow_ids:5 flow_ids:6",
+        "terminating_flow_ids:7 terminating_flow_ids:8",
+        "flow_ids_old:9",
+        "debug_annotations { name_iid:1 uint_value:1 } debug_annotations { name_iid:1 uint_value:2 "
+        "}",
+        "debug_annotations { name_iid:2 string_value:'lost' }",
+        "debug_annotations { name_iid:1 bool_value:1 } source_location { line_number:3 }",
+    };
+    const char *text = START PLAIN;
+    for (size_t i = 0; i < TT_COUNT(details); i++)
+        text = tt_test_format("%s" EVENT(1, "type:1 category_iids:1 name_iid:1 %s")
+                                  EVENT(1, "type:2 %s"),
+                              text, details[i], details[(i + 1) % TT_COUNT(details)]);
+    check_agreement(tt_test_write("details", tt_test_perfetto(text)));
+}
+END_TEST
+
 TT_RUN_TESTS(fast_and_general_paths_read_recordings_alike,
-             fast_path_leaves_odd_packets_to_the_general_one)
+             a_ranking_is_the_same_without_the_instants_that_it_leaves_out,
+             fast_path_leaves_odd_packets_to_the_general_one,
+             fast_path_reads_details_of_any_shape_as_the_general_one_does)

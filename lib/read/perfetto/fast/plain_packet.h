@@ -1,6 +1,7 @@
 /* The fast path. Nine packets in ten are a plain begin, end, instant or track descriptor, with
  * their fields in the SDK's order. preparse_packets.c decodes those on any thread, and
- * apply_preparsed.c hands them straight to the builder, unless the command needs their details. */
+ * apply_preparsed.c hands them straight to the builder, with any arguments and flows that are
+ * needed. */
 #ifndef TT_READ_PERFETTO_FAST_PLAIN_PACKET_H
 #define TT_READ_PERFETTO_FAST_PLAIN_PACKET_H
 
@@ -21,8 +22,8 @@ struct pf_plain_packet {
     uint32_t sequence_id;
     uint32_t name;   /* an iid, or the id of its text if it is inline */
     uint32_t traits; /* enum pf_plain_trait, and pf_annotation_bit() for each annotation's name */
-    uint16_t payload_size;
-    uint8_t after_payload; /* how many bytes the packet has there */
+    uint8_t before_payload, after_payload; /* how many bytes the packet has there */
+    uint8_t before_details; /* the same, or 0 if its details are not all at the payload's end */
     uint8_t clock_id;
 };
 

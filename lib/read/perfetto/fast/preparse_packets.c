@@ -87,6 +87,8 @@ TT_INLINE void parse_annotation(struct cursor annotation, struct pf_plain_packet
 /* Only arguments, flows and counters come from the fields after `name`. */
 TT_INLINE bool parse_details(struct cursor event, struct pf_plain_packet *plain)
 {
+    if (match_tag(&event, EVENT_FLOW_IDS) || match_tag(&event, EVENT_TERMINATING_FLOW_IDS))
+        event.at += sizeof(uint64_t);
     for (struct cursor annotation; read_message(&event, EVENT_DEBUG_ANNOTATIONS, &annotation);)
         parse_annotation(annotation, plain);
     if (event.at >= event.end)
@@ -109,6 +111,7 @@ TT_INLINE bool parse_event(struct tt_preparse_block *block, struct cursor event,
         [PF__TRACK_EVENT__TYPE__TYPE_SLICE_END] = TT_END,
         [PF__TRACK_EVENT__TYPE__TYPE_INSTANT] = TT_INSTANT,
     };
+    const uint8_t *start = event.at;
     uint64_t type = read_number(&event, EVENT_TYPE), categories = 0;
     if (!type || type >= TT_COUNT(kinds))
         return false;
@@ -126,8 +129,15 @@ TT_INLINE bool parse_event(struct tt_preparse_block *block, struct cursor event,
         return false;
     bool names_track = match_tag(&event, EVENT_TRACK_UUID);
     plain->track_uuid = names_track ? read_long_varint(&event) : 0;
-    plain->traits |= event.at < event.end ? PF_HAS_DETAILS : 0;
-    return (!names_track || plain->track_uuid) && parse_details(event, plain);
+    if (names_track && !plain->track_uuid)
+        return false;
+    if (event.at >= event.end)
+        return event.at == event.end;
+    size_t before_details = plain->before_payload + (size_t)(event.at - start);
+    if (before_details <= UINT8_MAX && !(plain->traits & PF_HAS_DETAILS))
+        plain->before_details = (uint8_t)before_details;
+    plain->traits |= PF_HAS_DETAILS;
+    return parse_details(event, plain);
 }
 
 TT_INLINE bool parse_descriptor(struct tt_preparse_block *block, struct cursor track,
@@ -139,7 +149,9 @@ TT_INLINE bool parse_descriptor(struct tt_preparse_block *block, struct cursor t
     return parse_inline_name(block, &track, TRACK_NAME, plain) && track.at == track.end;
 }
 
-TT_INLINE bool parse_packet(struct tt_preparse_block *block, struct cursor packet, int *kind)
+/* `start` is where the packet's tag is. */
+TT_INLINE bool parse_packet(struct tt_preparse_block *block, const uint8_t *start,
+                            struct cursor packet, int *kind)
 {
     struct pf_plain_packet *plain = (void *)block->record;
     if (!match_tag(&packet, PACKET_TIMESTAMP))
@@ -158,7 +170,8 @@ TT_INLINE bool parse_packet(struct tt_preparse_block *block, struct cursor packe
     plain->clock_id = (uint8_t)clock_id;
     plain->traits = 0;
     plain->after_payload = (uint8_t)(packet.end - payload.end);
-    plain->payload_size = (uint16_t)rest_of(payload).len;
+    plain->before_payload = (uint8_t)(payload.at - start);
+    plain->before_details = 0;
     *kind = PF_PLAIN_DESCRIPTOR;
     return packet.at == packet.end && clock_id <= UINT8_MAX &&
            (is_event ? parse_event(block, payload, plain, kind)
@@ -178,7 +191,7 @@ void tt_perfetto_preparse(struct tt_preparse_block *block)
                      (is_in_step || rest_of(packet).len < LONGEST_GUESS);
         if (!is_in_step)
             file.at = start + 1;
-        else if (parse_packet(block, packet, &kind))
+        else if (parse_packet(block, start, packet, &kind))
             tt_block_keep(block, rest_of((struct cursor){start, file.at}), kind,
                           sizeof(struct pf_plain_packet));
     }
