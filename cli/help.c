@@ -47,7 +47,7 @@ void cli_write_overview(struct tt_output *out)
     tt_write_text(
         out, "\nRun `trace-tool COMMAND --help` for a command's options, `trace-tool --version`\n"
              "for the version, and `trace-tool completions --help` to set up shell completion.\n"
-             "`man trace-tool-formats` explains how to record a trace.\n\nExamples:\n"
+             "`man trace-tool-formats` explains how to record a trace by hand.\n\nExamples:\n"
              "  trace-tool record -- node build.js\n"
              "  trace-tool trace.perfetto\n"
              "  trace-tool flamegraph trace.perfetto > flamegraph.svg\n");

@@ -161,9 +161,9 @@ const struct cli_command cli_check = {
     .name = "check",
     .summary = "check runs against a budget, and fail if they exceed it",
     .operands = "RUN...",
-    .examples = "  trace-tool check --init runs/ -o budget.yml\n"
-                "  trace-tool check --summarize --budget budget.yml runs/ -o baseline.json\n"
-                "  trace-tool check --budget budget.yml --baseline baseline.json new-runs/\n",
+    .examples = "  trace-tool check --init runs/ -o budget.yaml\n"
+                "  trace-tool check --summarize --budget budget.yaml runs/ -o baseline.json\n"
+                "  trace-tool check --budget budget.yaml --baseline baseline.json new-runs/\n",
     .groups = CLI_WITH(SELECT) | CLI_WITH(ROWS) | CLI_WITH(STACKS),
     CLI_OWN_OPTIONS(options, defaults),
     .begins_itself = true,
