@@ -19,12 +19,14 @@ void tt_omit_quiet_threads(struct tt_chart *chart)
     int64_t busiest = 0;
     for (size_t i = 0; i < lanes->all.count; i++)
         busiest = TT_MAX(busiest, lanes->all.items[i].busy);
-    for (size_t i = lanes->all.count; i-- > 0 && lanes->all.count > HARMLESS_THREADS;) {
+    for (size_t i = lanes->all.count;
+         i-- > 0 && lanes->all.count - chart->omitted.threads > HARMLESS_THREADS;) {
         if (lanes->all.items[i].busy < busiest / QUIET_RATIO && !lanes->all.items[i].is_main) {
-            tt_lanes_remove(lanes, i);
+            tt_lanes_clear(lanes, i);
             chart->omitted.threads++;
         }
     }
+    tt_lanes_remove_empty(lanes);
 }
 
 struct work {
@@ -114,10 +116,11 @@ void tt_omit_async_lanes(struct tt_chart *chart, const struct tt_trace *trace)
         if (tt_is_bookkeeping_category(category) ||
             (has_waterfall && tt_is_request_category(category)) ||
             says_nothing(&lanes->all.items[i], width)) {
-            tt_lanes_remove(lanes, i);
+            tt_lanes_clear(lanes, i);
             chart->omitted.async_lanes++;
         }
     }
+    tt_lanes_remove_empty(lanes);
 }
 
 static bool are_equal(const struct tt_plot *a, const struct tt_plot *b)

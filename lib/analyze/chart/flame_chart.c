@@ -106,11 +106,7 @@ static bool add_thread(struct chart_builder *builder, uint32_t track)
                            .is_main = trace->threads.items[thread].is_main};
     builder->walk.options.stride = choose_stride(builder, track);
     builder->chart->stride = TT_MAX(builder->chart->stride, builder->walk.options.stride);
-    if (!TT_PUSH(&lanes->all, lane) || !tt_walk_track(&builder->walk, track))
-        return false;
-    if (!TT_LAST(&lanes->all).rows.count)
-        tt_lanes_remove(lanes, lanes->all.count - 1);
-    return true;
+    return TT_PUSH(&lanes->all, lane) && tt_walk_track(&builder->walk, track);
 }
 
 static bool add_tracks(struct chart_builder *builder)
@@ -124,6 +120,7 @@ static bool add_tracks(struct chart_builder *builder)
         else if (selection->tracks[id] && type == TT_TRACK_ASYNC)
             ok = tt_walk_track(&builder->walk, id);
     }
+    tt_lanes_remove_empty(&builder->chart->lanes);
     return ok;
 }
 

@@ -89,32 +89,42 @@ static void start_row_at(tt_bars *row, int64_t ts)
 
 void tt_lanes_start_at(struct tt_lanes *lanes, int64_t ts)
 {
-    for (size_t i = lanes->all.count; i-- > 0;) {
+    for (size_t i = 0; i < lanes->all.count; i++) {
         struct tt_lane *lane = &lanes->all.items[i];
         for (size_t row = 0; row < lane->rows.count; row++)
             start_row_at(&lane->rows.items[row], ts);
         while (lane->rows.count && !TT_LAST(&lane->rows).count)
             free(lane->rows.items[--lane->rows.count].items);
-        if (!lane->rows.count)
-            tt_lanes_remove(lanes, i);
+    }
+    tt_lanes_remove_empty(lanes);
+}
+
+void tt_lanes_clear(struct tt_lanes *lanes, size_t lane)
+{
+    struct tt_lane *cleared = &lanes->all.items[lane];
+    for (; cleared->rows.count; cleared->rows.count--) {
+        lanes->spent -= TT_MAX(TT_LAST(&cleared->rows).count, 1) - 1;
+        free(TT_LAST(&cleared->rows).items);
     }
 }
 
-void tt_lanes_remove(struct tt_lanes *lanes, size_t lane)
+void tt_lanes_remove_empty(struct tt_lanes *lanes)
 {
-    struct tt_lane *removed = &lanes->all.items[lane];
-    for (size_t row = 0; row < removed->rows.count; row++) {
-        lanes->spent -= TT_MAX(removed->rows.items[row].count, 1) - 1;
-        free(removed->rows.items[row].items);
+    size_t kept = 0;
+    for (size_t i = 0; i < lanes->all.count; i++) {
+        if (lanes->all.items[i].rows.count)
+            lanes->all.items[kept++] = lanes->all.items[i];
+        else
+            free(lanes->all.items[i].rows.items);
     }
-    free(removed->rows.items);
-    memmove(removed, removed + 1, (--lanes->all.count - lane) * sizeof *removed);
+    lanes->all.count = kept;
 }
 
 void tt_lanes_release(struct tt_lanes *lanes)
 {
-    while (lanes->all.count)
-        tt_lanes_remove(lanes, lanes->all.count - 1);
+    for (size_t i = 0; i < lanes->all.count; i++)
+        tt_lanes_clear(lanes, i);
+    tt_lanes_remove_empty(lanes);
     free(lanes->all.items);
     *lanes = (struct tt_lanes){0};
 }

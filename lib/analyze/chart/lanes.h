@@ -55,8 +55,11 @@ bool tt_lanes_add(struct tt_lanes *lanes, size_t lane, size_t row, const struct 
 /* Drops the bars that end before `ts`, and clips those that cross it. */
 void tt_lanes_start_at(struct tt_lanes *lanes, int64_t ts);
 
-/* Later lanes move up. */
-void tt_lanes_remove(struct tt_lanes *lanes, size_t lane);
+/* Frees the rows of a lane. */
+void tt_lanes_clear(struct tt_lanes *lanes, size_t lane);
+
+/* Removes the lanes that have no rows. */
+void tt_lanes_remove_empty(struct tt_lanes *lanes);
 
 void tt_lanes_release(struct tt_lanes *lanes);
 
@@ -72,7 +75,8 @@ struct tt_packing {
     struct tt_map groups; /* numbered from 1, as they are met */
 };
 
-/* Takes bars in the order of tt_each_bar(). This and the next are false when memory runs out. */
+/* Takes each outermost bar after those under it. This and the next are false when memory runs out.
+ */
 bool tt_packing_add(struct tt_packing *packing, const struct tt_bar *bar);
 
 /* Appends the lanes. */
