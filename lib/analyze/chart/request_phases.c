@@ -1,6 +1,6 @@
 #include "analyze/chart/request_phases.h"
 
-static int64_t length_of(const struct tt_phase *phase)
+static int64_t length_of(const struct tt_request_phase *phase)
 {
     return tt_subtract(phase->interval.end, phase->interval.start);
 }
@@ -14,10 +14,10 @@ static int64_t phases_end(const struct tt_request_row *row)
 static bool extend(struct tt_request_row *row, int64_t until, enum tt_request_part part,
                    uint32_t subject)
 {
-    struct tt_phase phase = {{phases_end(row), TT_MIN(until, row->request.seen_until)},
-                             part,
-                             .causes.subject.id = subject};
-    struct tt_phase *last = row->phases.count ? &TT_LAST(&row->phases) : NULL;
+    struct tt_request_phase phase = {{phases_end(row), TT_MIN(until, row->request.seen_until)},
+                                     part,
+                                     .causes.subject.id = subject};
+    struct tt_request_phase *last = row->phases.count ? &TT_LAST(&row->phases) : NULL;
     if (length_of(&phase) <= 0)
         return true;
     if (!last || last->part != part || last->causes.subject.id != subject)
@@ -48,30 +48,33 @@ bool tt_row_add_phase(struct tt_request_row *row, struct tt_request_activity pha
 }
 
 static bool find_causes(const struct tt_thread_use *use, uint32_t thread,
-                        const struct tt_phase *phases, size_t count, enum tt_request_part part,
-                        struct tt_causes *causes)
+                        const struct tt_request_phase *phases, size_t count,
+                        enum tt_request_part part, struct tt_causes *causes)
 {
-    struct tt_tally subjects = {0}, owners = {0}, functions = {0};
+    struct tt_time_sums subjects = {0}, owners = {0}, functions = {0};
     bool asks_thread = part == TT_REQUEST_QUEUE || part == TT_REQUEST_UNKNOWN, ok = true;
     for (size_t i = 0; ok && i < count; i++) {
-        const struct tt_phase *phase = &phases[i];
-        ok = phase->part != part ||
-             (asks_thread ? tt_tally_turns(use, thread, phase->interval, &owners) &&
-                                tt_tally_functions(use, thread, phase->interval, &functions)
-                          : tt_tally_add(&subjects, phase->causes.subject.id, length_of(phase)));
+        const struct tt_request_phase *phase = &phases[i];
+        ok =
+            phase->part != part ||
+            (asks_thread ? tt_sum_turns(use, thread, phase->interval, &owners) &&
+                               tt_sum_functions(use, thread, phase->interval, &functions)
+                         : tt_time_sums_add(&subjects, phase->causes.subject.id, length_of(phase)));
     }
     *causes = (struct tt_causes){0};
-    tt_tally_finish(&subjects, &causes->subject, 1);
-    tt_tally_finish(&owners, &causes->owner, 1);
-    tt_tally_finish(&functions, &causes->function, 1);
+    tt_time_sums_finish(&subjects, &causes->subject, 1);
+    tt_time_sums_finish(&owners, &causes->owner, 1);
+    tt_time_sums_finish(&functions, &causes->function, 1);
     return ok;
 }
 
 /* In Node, turns are only as fine as the samples, but the request knows its own CPU time. */
 static void sum_parts(struct tt_request_row *row)
 {
-    for (size_t i = 0; i < row->phases.count; i++)
-        row->parts[row->phases.items[i].part] += length_of(&row->phases.items[i]);
+    for (size_t i = 0; i < row->phases.count; i++) {
+        const struct tt_request_phase *phase = &row->phases.items[i];
+        row->parts[phase->part] = tt_add(row->parts[phase->part], length_of(phase));
+    }
     int64_t unknown = tt_request_length(&row->request);
     for (int part = 0; part < TT_REQUEST_UNKNOWN; part++) {
         if (part < TT_REQUEST_PARTS && row->request.parts[part] != TT_NONE)
@@ -90,18 +93,18 @@ static void limit_causes(struct tt_causes *causes, int64_t time)
 
 static bool find_functions(struct tt_request_row *row, const struct tt_thread_use *use)
 {
-    struct tt_tally functions = {0};
+    struct tt_time_sums functions = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < row->turns.count; i++)
-        ok = tt_tally_functions(use, row->thread, row->turns.items[i], &functions);
-    tt_tally_finish(&functions, row->functions, TT_ROW_FUNCTIONS);
+        ok = tt_sum_functions(use, row->thread, row->turns.items[i], &functions);
+    tt_time_sums_finish(&functions, row->functions, TT_ROW_FUNCTIONS);
     return ok;
 }
 
 bool tt_row_finish(struct tt_request_row *row, const struct tt_thread_use *use)
 {
     bool ok = fill_gap(row, row->request.seen_until);
-    struct tt_phase *phases = row->phases.items;
+    struct tt_request_phase *phases = row->phases.items;
     sum_parts(row);
     for (enum tt_request_part part = 0; ok && part < TT_ACTIVITY_PARTS; part++) {
         ok = find_causes(use, row->thread, phases, row->phases.count, part, &row->causes[part]);

@@ -3,32 +3,32 @@
 #include "analyze/hot_functions.h"
 #include "base/sort.h"
 
-bool tt_tally_add(struct tt_tally *tally, uint32_t id, int64_t time)
+bool tt_time_sums_add(struct tt_time_sums *sums, uint32_t id, int64_t time)
 {
     if (!id || time <= 0)
         return true;
-    uint32_t index = tt_map_get(&tally->indexes, (struct tt_key){id});
+    uint32_t index = tt_map_get(&sums->indexes, (struct tt_key){id});
     if (!index)
-        return TT_PUSH(&tally->sums, (struct tt_tallied){time, id}) &&
-               tt_map_put(&tally->indexes, (struct tt_key){id}, (uint32_t)tally->sums.count);
-    tally->sums.items[index - 1].time = tt_add(tally->sums.items[index - 1].time, time);
+        return TT_PUSH(&sums->list, (struct tt_time_sum){time, id}) &&
+               tt_map_put(&sums->indexes, (struct tt_key){id}, (uint32_t)sums->list.count);
+    sums->list.items[index - 1].time = tt_add(sums->list.items[index - 1].time, time);
     return true;
 }
 
-void tt_tally_finish(struct tt_tally *tally, struct tt_tallied *top, size_t count)
+void tt_time_sums_finish(struct tt_time_sums *sums, struct tt_time_sum *top, size_t count)
 {
-    for (size_t i = 0; i < tally->sums.count; i++) {
-        struct tt_tallied sum = tally->sums.items[i];
+    for (size_t i = 0; i < sums->list.count; i++) {
+        struct tt_time_sum sum = sums->list.items[i];
         for (size_t place = 0; place < count; place++) {
             if (sum.time > top[place].time) {
-                struct tt_tallied smaller = top[place];
+                struct tt_time_sum smaller = top[place];
                 top[place] = sum;
                 sum = smaller;
             }
         }
     }
-    free(tally->sums.items);
-    tt_map_release(&tally->indexes);
+    free(sums->list.items);
+    tt_map_release(&sums->indexes);
 }
 
 static bool list_turns(struct tt_thread_use *use, uint32_t thread, const tt_requests *requests)
@@ -81,25 +81,26 @@ static int64_t overlap(struct tt_interval a, struct tt_interval b)
     return tt_subtract(TT_MIN(a.end, b.end), TT_MAX(a.start, b.start));
 }
 
-bool tt_tally_turns(const struct tt_thread_use *use, uint32_t thread, struct tt_interval within,
-                    struct tt_tally *owners)
+bool tt_sum_turns(const struct tt_thread_use *use, uint32_t thread, struct tt_interval within,
+                  struct tt_time_sums *owners)
 {
     const tt_turns *turns = &use->turns[thread];
     size_t i = tt_count_up_to(turns->items, turns->count, sizeof *turns->items, within.start);
     bool ok = true;
     for (i -= i > 0; ok && i < turns->count && turns->items[i].interval.start < within.end; i++)
-        ok = tt_tally_add(owners, turns->items[i].owner, overlap(turns->items[i].interval, within));
+        ok = tt_time_sums_add(owners, turns->items[i].owner,
+                              overlap(turns->items[i].interval, within));
     return ok;
 }
 
-bool tt_tally_functions(const struct tt_thread_use *use, uint32_t thread, struct tt_interval within,
-                        struct tt_tally *frames)
+bool tt_sum_functions(const struct tt_thread_use *use, uint32_t thread, struct tt_interval within,
+                      struct tt_time_sums *frames)
 {
     const tt_samples *samples = &use->trace->threads.items[thread].samples;
     size_t i = tt_count_up_to(samples->items, samples->count, sizeof *samples->items, within.start);
     bool ok = true;
     for (i -= i > 0; ok && i < samples->count && samples->items[i].ts < within.end; i++)
-        ok = tt_tally_add(frames, use->own_functions[samples->items[i].stack],
-                          overlap(tt_sample_interval(&samples->items[i]), within));
+        ok = tt_time_sums_add(frames, use->own_functions[samples->items[i].stack],
+                              overlap(tt_sample_interval(&samples->items[i]), within));
     return ok;
 }

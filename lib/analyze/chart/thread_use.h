@@ -5,22 +5,22 @@
 #include "base/map.h"
 #include "runtime/request.h"
 
-struct tt_tallied {
+struct tt_time_sum {
     int64_t time;
     uint32_t id;
 };
 
 /* Sums of time by id. A zeroed one is empty. */
-struct tt_tally {
-    TT_VECTOR(struct tt_tallied) sums;
+struct tt_time_sums {
+    TT_VECTOR(struct tt_time_sum) list;
     struct tt_map indexes; /* from 1 */
 };
 
 /* Ignores the id 0. Every function here that returns a bool is false when memory runs out. */
-bool tt_tally_add(struct tt_tally *tally, uint32_t id, int64_t time);
+bool tt_time_sums_add(struct tt_time_sums *sums, uint32_t id, int64_t time);
 
-/* Moves the `count` largest sums to `top`, which must be zeroed, and frees the tally. */
-void tt_tally_finish(struct tt_tally *tally, struct tt_tallied *top, size_t count);
+/* Moves the `count` largest sums to `top`, which must be zeroed, and frees the rest. */
+void tt_time_sums_finish(struct tt_time_sums *sums, struct tt_time_sum *top, size_t count);
 
 struct tt_turn {
     struct tt_interval interval;
@@ -42,11 +42,11 @@ bool tt_thread_use_init(struct tt_thread_use *use, const struct tt_trace *trace,
 void tt_thread_use_release(struct tt_thread_use *use);
 
 /* Adds the time of each turn's owner. */
-bool tt_tally_turns(const struct tt_thread_use *use, uint32_t thread, struct tt_interval within,
-                    struct tt_tally *owners);
+bool tt_sum_turns(const struct tt_thread_use *use, uint32_t thread, struct tt_interval within,
+                  struct tt_time_sums *owners);
 
 /* Adds the time of each frame of the user's own, with that of the libraries that it calls. */
-bool tt_tally_functions(const struct tt_thread_use *use, uint32_t thread, struct tt_interval within,
-                        struct tt_tally *frames);
+bool tt_sum_functions(const struct tt_thread_use *use, uint32_t thread, struct tt_interval within,
+                      struct tt_time_sums *frames);
 
 #endif

@@ -10,12 +10,12 @@ enum { TT_ROW_FUNCTIONS = 5 };
 
 /* The most that a stretch of a request was spent on. Any may be zero. */
 struct tt_causes {
-    struct tt_tallied subject; /* a string: what it waited for */
+    struct tt_time_sum subject; /* a string: what it waited for */
     /* If it was queued, or what it did is not known: what ran on its thread meanwhile. */
-    struct tt_tallied owner, function; /* a string, and a frame */
+    struct tt_time_sum owner, function; /* a string, and a frame */
 };
 
-struct tt_phase {
+struct tt_request_phase {
     struct tt_interval interval;
     enum tt_request_part part;
     struct tt_causes causes;
@@ -27,12 +27,12 @@ struct tt_request_row {
     uint32_t thread;           /* on which it runs, or 0 */
     size_t other_calls;        /* that have no row */
 
-    TT_VECTOR(struct tt_phase) phases; /* they cover the request, in order */
-    int64_t parts[TT_ACTIVITY_PARTS];  /* their sums, which agree with `requests` */
+    TT_VECTOR(struct tt_request_phase) phases; /* they cover the request, in order */
+    int64_t parts[TT_ACTIVITY_PARTS];          /* their sums, which agree with `requests` */
     struct tt_causes causes[TT_ACTIVITY_PARTS];
 
-    TT_VECTOR(struct tt_interval) turns;           /* also those after its response */
-    struct tt_tallied functions[TT_ROW_FUNCTIONS]; /* frames that ran in those */
+    TT_VECTOR(struct tt_interval) turns;            /* also those after its response */
+    struct tt_time_sum functions[TT_ROW_FUNCTIONS]; /* frames that ran in those */
 };
 
 struct tt_waterfall {

@@ -31,8 +31,8 @@ static void write_row(struct tt_output *out, const struct tt_trace *trace,
     tt_write_format(out, "%.*s%s", (int)row->depth, "....",
                     tt_trace_text(trace, row->request.url).ptr);
     for (size_t i = 0; i < row->phases.count; i++) {
-        const struct tt_phase *phase = &row->phases.items[i];
-        struct tt_tallied cause =
+        const struct tt_request_phase *phase = &row->phases.items[i];
+        struct tt_time_sum cause =
             phase->causes.subject.id ? phase->causes.subject : phase->causes.owner;
         tt_write_format(out, " %c%" PRId64, "RQFTIS?"[phase->part], phase -> interval.end / MS);
         if (cause.id)

@@ -117,7 +117,7 @@ static bool add_brief_part(struct tt_phrase *phrase, const char *before,
                            const struct tt_trace *trace, const struct tt_request_row *row,
                            enum tt_request_part part)
 {
-    struct tt_tallied cause =
+    struct tt_time_sum cause =
         part == TT_REQUEST_SPAN ? row->causes[part].subject : row->causes[part].owner;
     if (part < TT_REQUEST_PARTS) {
         add(phrase, "%s%s", before, tt_part_caption(part));
@@ -202,7 +202,7 @@ void tt_write_request_lines(struct tt_output *out, const struct tt_trace *trace,
     write_line(out, &phrase);
 }
 
-static struct tt_phrase function_phrase(const struct tt_trace *trace, struct tt_tallied function)
+static struct tt_phrase function_phrase(const struct tt_trace *trace, struct tt_time_sum function)
 {
     const struct tt_frame *frame = &trace->frames.items[function.id];
     struct tt_phrase phrase = {0};

@@ -135,7 +135,7 @@ static void write_phases(const struct tt_chart_page *drawing, size_t index, size
 {
     const struct tt_request_row *row = &drawing->chart->waterfall.rows.items[index];
     for (size_t i = 0; i < row->phases.count; i++) {
-        const struct tt_phase *phase = &row->phases.items[i];
+        const struct tt_request_phase *phase = &row->phases.items[i];
         int64_t time = tt_subtract(phase->interval.end, phase->interval.start);
         struct tt_box box = box_at(drawing->chart, phase->interval);
         if (box.size <= 0 || time < tt_request_length(&row->request) / THINNEST_PHASE_RATIO)
