@@ -1,4 +1,4 @@
-/* Shortest paths, by a breadth-first search from the program's roots and then from the engine's. */
+/* Distances, by a breadth-first search from the program's roots and then from the engine's. */
 #include "base/number.h"
 #include "heap/stages.h"
 
@@ -10,10 +10,9 @@ struct search {
     size_t count;
 };
 
-static void reach(struct search *search, uint32_t node, uint32_t edge, int32_t distance)
+static void reach(struct search *search, uint32_t node, int32_t distance)
 {
     search->heap->nodes.distance[node] = distance;
-    search->heap->nodes.reached_by[node] = edge;
     search->queue[search->count++] = node;
 }
 
@@ -56,7 +55,7 @@ static void search_queue(struct search *search)
             uint32_t to = heap->edges.to[edge];
             if (heap->edges.type[edge] != TT_EDGE_WEAK && distances[to] == TT_DISTANCE_UNREACHED &&
                 may_follow(search, node, edge))
-                reach(search, to, edge, distances[node] + 1);
+                reach(search, to, distances[node] + 1);
         }
     }
     search->count = 0;
@@ -65,17 +64,15 @@ static void search_queue(struct search *search)
 static void search_heap(struct search *search)
 {
     struct tt_heap *heap = search->heap;
-    for (uint32_t node = 0; node < heap->node_count; node++) {
+    for (uint32_t node = 0; node < heap->node_count; node++)
         heap->nodes.distance[node] = TT_DISTANCE_UNREACHED;
-        heap->nodes.reached_by[node] = TT_HEAP_NONE;
-    }
     for (uint32_t edge = 0; edge < heap->nodes.first_edge[TT_HEAP_ROOT + 1]; edge++) {
         uint32_t to = heap->edges.to[edge];
         if (tt_heap_is_user_root(heap, to) && heap->nodes.distance[to] == TT_DISTANCE_UNREACHED)
-            reach(search, to, edge, 1);
+            reach(search, to, 1);
     }
     search_queue(search);
-    reach(search, TT_HEAP_ROOT, TT_HEAP_NONE, heap->has_user_roots ? TT_DISTANCE_SYSTEM : 0);
+    reach(search, TT_HEAP_ROOT, heap->has_user_roots ? TT_DISTANCE_SYSTEM : 0);
     search_queue(search);
 }
 
@@ -84,8 +81,7 @@ bool tt_heap_find_distances(struct tt_heap *heap, const struct tt_weak_entries *
     struct search search = {heap, entries, tt_bits_new(entries->table_ids.count),
                             tt_allocate(heap->node_count, sizeof *search.queue)};
     heap->nodes.distance = tt_allocate(heap->node_count, sizeof *heap->nodes.distance);
-    heap->nodes.reached_by = tt_allocate(heap->node_count, sizeof *heap->nodes.reached_by);
-    bool ok = search.half_reached && search.queue && heap->nodes.distance && heap->nodes.reached_by;
+    bool ok = search.half_reached && search.queue && heap->nodes.distance;
     if (ok)
         search_heap(&search);
     free(search.half_reached);

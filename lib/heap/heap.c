@@ -14,23 +14,6 @@ static bool has_user_roots(const struct tt_heap *heap)
     return false;
 }
 
-/* A counting sort of the edges by their targets. */
-static bool list_retainers(struct tt_heap *heap)
-{
-    uint32_t *first = tt_allocate(heap->node_count + (size_t)1, sizeof *first);
-    heap->nodes.first_retainer = first;
-    heap->retainers = tt_allocate(heap->edge_count, sizeof *heap->retainers);
-    if (!first || !heap->retainers)
-        return false;
-    for (uint32_t edge = 0; edge < heap->edge_count; edge++)
-        first[heap->edges.to[edge]]++;
-    for (uint32_t node = 0; node < heap->node_count; node++)
-        first[node + 1] += first[node];
-    for (uint32_t edge = heap->edge_count; edge--;)
-        heap->retainers[--first[heap->edges.to[edge]]] = edge;
-    return true;
-}
-
 static bool analyze(struct tt_heap *heap, const struct tt_heap_options *options)
 {
     struct tt_weak_entries entries = {0};
@@ -41,9 +24,8 @@ static bool analyze(struct tt_heap *heap, const struct tt_heap_options *options)
               tt_weak_entries_find(heap, &entries) &&
               (retaining = tt_heap_find_retaining_edges(heap, &entries)) &&
               tt_heap_find_dominators(heap, retaining) &&
-              (!options->needs.paths || tt_heap_find_distances(heap, &entries)) &&
-              tt_heap_classify(heap, options->shapes_from) &&
-              (!options->needs.retainers || list_retainers(heap));
+              (!options->needs_distances || tt_heap_find_distances(heap, &entries)) &&
+              tt_heap_classify(heap, options->shapes_from);
     free(retaining);
     tt_weak_entries_release(&entries);
     return ok;
@@ -100,12 +82,9 @@ void tt_heap_free(struct tt_heap *heap)
         heap->nodes.dominator,
         heap->nodes.class_id,
         heap->nodes.distance,
-        heap->nodes.reached_by,
-        heap->nodes.first_retainer,
         heap->edges.type,
         heap->edges.name,
         heap->edges.to,
-        heap->retainers,
         heap->dominator_order,
         heap->classes.items,
         heap->locations.items,
@@ -118,19 +97,6 @@ void tt_heap_free(struct tt_heap *heap)
     tt_pool_release(&heap->type_names);
     tt_heap_shapes_free(heap->shapes);
     free(heap);
-}
-
-uint32_t tt_heap_edge_source(const struct tt_heap *heap, uint32_t edge)
-{
-    uint32_t low = 0, high = heap->node_count;
-    while (high - low > 1) {
-        uint32_t middle = low + (high - low) / 2;
-        if (heap->nodes.first_edge[middle] <= edge)
-            low = middle;
-        else
-            high = middle;
-    }
-    return low;
 }
 
 const struct tt_heap_location *tt_heap_location_of(const struct tt_heap *heap, uint32_t node)

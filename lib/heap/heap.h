@@ -68,13 +68,7 @@ struct tt_heap_class {
     /* These leave out the members of size 0, so the count can be 0. */
     int64_t count, self_size;
     int64_t retained_size; /* of the members that no other member dominates */
-    int32_t distance;      /* the least; only with `paths` */
-};
-
-/* What the caller will look at, besides sizes, dominators and classes. */
-struct tt_heap_needs {
-    bool paths;     /* `distance` and `reached_by` */
-    bool retainers; /* `first_retainer` and `retainers` */
+    int32_t distance;      /* the least; only with `needs_distances` */
 };
 
 struct tt_heap {
@@ -88,11 +82,9 @@ struct tt_heap {
         uint32_t *first_edge;  /* a node's edges end where the next one's begin, the last's too */
         int64_t *self_size;    /* with that of the internal arrays that it alone owns */
         int64_t *retained_size;
-        uint32_t *dominator;      /* the immediate one; the root's is itself */
-        uint32_t *class_id;       /* in `classes` */
-        int32_t *distance;        /* NULL unless asked for, like the next two */
-        uint32_t *reached_by;     /* the last edge of a shortest path, or TT_HEAP_NONE */
-        uint32_t *first_retainer; /* in `retainers`, and ending as `first_edge` does */
+        uint32_t *dominator; /* the immediate one; the root's is itself */
+        uint32_t *class_id;  /* in `classes` */
+        int32_t *distance;   /* NULL without `needs_distances` */
     } nodes;
 
     struct {
@@ -100,8 +92,6 @@ struct tt_heap {
         uint32_t *name; /* a string or a plain number: see tt_heap_edge_is_named() */
         uint32_t *to;
     } edges;
-
-    uint32_t *retainers; /* all edges, weak ones too, by the node that they lead to */
 
     /* All nodes in a preorder of the dominator tree: each is followed by those it dominates. */
     uint32_t *dominator_order;
@@ -121,7 +111,7 @@ struct tt_heap {
 };
 
 struct tt_heap_options {
-    struct tt_heap_needs needs;
+    bool needs_distances;
     struct tt_progress progress;
     struct tt_ahead_options ahead;
     struct tt_limits limits;
@@ -178,9 +168,6 @@ static inline uint32_t tt_heap_node_in_order(const struct tt_heap *heap, uint32_
     __builtin_prefetch(&heap->nodes.class_id[soon]);
     return heap->dominator_order[place];
 }
-
-/* The node that `edge` leaves, by binary search. */
-uint32_t tt_heap_edge_source(const struct tt_heap *heap, uint32_t edge);
 
 /* NULL if the node has none. */
 const struct tt_heap_location *tt_heap_location_of(const struct tt_heap *heap, uint32_t node);

@@ -13,7 +13,7 @@
 static struct tt_heap *load_like(struct tt_str bytes, const struct tt_heap *shapes_from)
 {
     struct tt_error err = {0};
-    struct tt_heap_options options = {.needs = {true, true}, .shapes_from = shapes_from};
+    struct tt_heap_options options = {.needs_distances = true, .shapes_from = shapes_from};
     struct tt_heap *heap = tt_heap_load(tt_test_write("heap", bytes), &options, &err);
     ck_assert_msg(heap, "%s", err.message);
     return heap;
@@ -102,10 +102,6 @@ START_TEST(the_key_of_a_weak_map_holds_the_value)
              {"object", "Table", 2, "internal:4" ENTRY}, {"object", "Way", 4, "property:key>4"},
              {"object", "Key", 8, "internal:1" ENTRY}, {"object", "Value", 16});
     ck_assert_int_eq(heap->nodes.distance[5], 4);
-    ck_assert_uint_eq(tt_heap_edge_source(heap, heap->nodes.reached_by[5]), 4);
-    const uint32_t *first = &heap->nodes.first_retainer[5];
-    ck_assert_uint_eq(first[1] - first[0], 2);
-    ck_assert_uint_eq(tt_heap_edge_source(heap, heap->retainers[first[0]]), 2);
     ck_assert_str_eq(summary(heap),
                      "global 1 1/31; Table 1 2/2; Way 1 4/28; Key 1 8/24; Value 1 16/16");
 }
@@ -120,7 +116,6 @@ START_TEST(paths_avoid_the_shortcuts_of_the_engine)
              {"object", "A", 1}, {"object", "B", 1, .line = 3});
     ck_assert_int_eq(heap->nodes.distance[3], 3);
     ck_assert_int_eq(heap->classes.items[heap->nodes.class_id[4]].distance, TT_DISTANCE_UNREACHED);
-    ck_assert_uint_eq(heap->nodes.reached_by[4], TT_HEAP_NONE);
     ck_assert_uint_eq(tt_heap_location_of(heap, 4)->line, 2);
     ck_assert_ptr_null(tt_heap_location_of(heap, 3));
     tt_heap_free(heap);
@@ -201,7 +196,7 @@ static bool load_unless_memory_fails(const void *path)
 {
     struct tt_error err = {0};
     struct tt_heap *heap =
-        tt_heap_load(path, &(struct tt_heap_options){.needs = {true, true}}, &err);
+        tt_heap_load(path, &(struct tt_heap_options){.needs_distances = true}, &err);
     bool loaded = heap;
     ck_assert_int_eq(err.code, loaded ? TT_OK : TT_ERROR_MEMORY);
     tt_heap_free(heap);

@@ -15,12 +15,12 @@ struct earlier {
     int64_t matches, mismatches;
 };
 
+/* A pair is an id times 2^31 plus a node. No heap has that many nodes. */
 static uint32_t id_in(int64_t pair)
 {
     return (uint32_t)(pair / (INT64_C(1) << 31));
 }
 
-/* A pair is an id times 2^31 plus a node. No heap has that many nodes. */
 static uint32_t node_in(int64_t pair)
 {
     return (uint32_t)(pair % (INT64_C(1) << 31));

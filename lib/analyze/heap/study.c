@@ -36,7 +36,7 @@ struct tt_heap_study *tt_heap_study_new(const tt_texts *paths, struct tt_heap_op
         return NULL;
     }
     struct tt_heap_options for_last = options;
-    for_last.needs.paths = true;
+    for_last.needs_distances = true;
     study->retainers.program = &study->program;
     study->heap = tt_heap_load(TT_LAST(paths), &for_last, err);
     bool ok = study->heap && compare(study, paths, options, err);
