@@ -23,7 +23,7 @@ void tt_tree_release(struct tt_tree *tree)
     *tree = (struct tt_tree){0};
 }
 
-uint32_t tt_tree_append(struct tt_tree *tree, uint32_t parent, uint32_t frame)
+static uint32_t append_node(struct tt_tree *tree, uint32_t parent, uint32_t frame)
 {
     if (tree->nodes.count < UINT32_MAX &&
         TT_PUSH(&tree->nodes, (struct tt_node){.parent = parent, .frame = frame}))
@@ -39,7 +39,7 @@ static uint32_t indexed_child(struct tt_tree *tree, uint32_t parent, uint32_t fr
     for (uint32_t id; (id = tt_probe_next(&probe));)
         if (tree->nodes.items[id].parent == parent && tree->nodes.items[id].frame == frame)
             return id;
-    uint32_t id = tt_tree_append(tree, parent, frame);
+    uint32_t id = append_node(tree, parent, frame);
     tree->out_of_memory |= id && !tt_index_add(&tree->children, hash, id);
     return id;
 }
@@ -55,7 +55,7 @@ uint32_t tt_tree_child(struct tt_tree *tree, uint32_t parent, uint32_t frame)
     uint32_t *link = &tree->links.items[parent].first_child;
     for (int listed = 0; listed < LISTED_CHILDREN; listed++) {
         if (!*link)
-            return *link = tt_tree_append(tree, parent, frame);
+            return *link = append_node(tree, parent, frame);
         if (tree->nodes.items[*link].frame == frame)
             return *link;
         link = &tree->links.items[*link].next_sibling;

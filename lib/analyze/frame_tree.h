@@ -31,9 +31,6 @@ struct tt_tree {
 bool tt_tree_init(struct tt_tree *tree);
 void tt_tree_release(struct tt_tree *tree);
 
-/* A new node, which tt_tree_child() will not find. */
-uint32_t tt_tree_append(struct tt_tree *tree, uint32_t parent, uint32_t frame);
-
 /* The child of `parent` with this frame, added if it is new. */
 uint32_t tt_tree_child(struct tt_tree *tree, uint32_t parent, uint32_t frame);
 

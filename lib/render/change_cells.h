@@ -6,20 +6,6 @@
 #include "render/project.h"
 #include "render/table.h"
 
-/* The text of a cell, or "" if it is null. */
-static inline const char *tt_cell_text(struct tt_cell cell)
-{
-    return cell.type == TT_CELL_TEXT ? cell.text.ptr : "";
-}
-
-/* Null for NULL, as for "". */
-static inline struct tt_cell tt_word_cell(const char *text)
-{
-    return tt_text_cell(tt_str_of(text ? text : ""));
-}
-
-#define tt_sentence(table, ...) tt_cell_text(tt_format_cell((table), __VA_ARGS__))
-
 /* The units of fractions: of the run's total, and of the baseline's value. */
 #define TT_UNIT_SHARE "share"
 #define TT_UNIT_RATIO "ratio"

@@ -103,12 +103,11 @@ static const char *title_of(const struct tt_listing_view *view,
     struct tt_str self = tt_weight_text(trace, function->sums.self, view->unit, &digits[0]);
     struct tt_str total = tt_weight_text(trace, function->sums.total, view->unit, &digits[1]);
     bool is_time = strcmp(view->unit, "ns") == 0;
-    return tt_format_cell(table, "%.*s%s%.*s: self %.*s, total %.*s%s%s; %s",
-                          TT_STR_ARGS(frame.name.text), frame.location.text.len ? " at " : "",
-                          TT_STR_ARGS(frame.location.text), TT_STR_ARGS(self), TT_STR_ARGS(total),
-                          is_time ? "" : " ", is_time ? "" : view->unit,
-                          tt_source_status_text(function->source.status))
-        .text.ptr;
+    return tt_sentence(table, "%.*s%s%.*s: self %.*s, total %.*s%s%s; %s",
+                       TT_STR_ARGS(frame.name.text), frame.location.text.len ? " at " : "",
+                       TT_STR_ARGS(frame.location.text), TT_STR_ARGS(self), TT_STR_ARGS(total),
+                       is_time ? "" : " ", is_time ? "" : view->unit,
+                       tt_source_status_text(function->source.status));
 }
 
 void tt_listing_text_table(const struct tt_listing_view *view, size_t index, struct tt_table *table)

@@ -37,16 +37,10 @@ static const struct {
 
 static const struct tt_cell null = {TT_CELL_NULL};
 
-/* Text that lasts as long as the table, and is empty if memory ran out. */
-static const char *text_of(struct tt_cell cell)
-{
-    return cell.type == TT_CELL_TEXT ? cell.text.ptr : "";
-}
-
 static const char *duration(struct tt_table *table, int64_t ns)
 {
     struct tt_digits digits;
-    return text_of(tt_format_cell(table, "%.*s", TT_STR_ARGS(tt_duration_text(ns, &digits))));
+    return tt_sentence(table, "%.*s", TT_STR_ARGS(tt_duration_text(ns, &digits)));
 }
 
 static const char *plural(int64_t count)
@@ -57,7 +51,7 @@ static const char *plural(int64_t count)
 static const char *title_with_limit(struct tt_table *table, const char *title, size_t shown,
                                     size_t count)
 {
-    return shown < count ? text_of(tt_format_cell(table, "%s; the top %zu:", title, shown)) : title;
+    return shown < count ? tt_sentence(table, "%s; the top %zu:", title, shown) : title;
 }
 
 /* Lists the parts that are large enough to show, largest first, and returns their number. */
@@ -84,7 +78,7 @@ static struct tt_cell split_cell(struct tt_table *table, const struct tt_split *
     size_t count = tt_shown_rows(rank_parts(split, ranked), most);
     struct tt_cell cell = null;
     for (size_t i = 0; i < count; i++)
-        cell = tt_format_cell(table, "%s%s%s %.0f%%", text_of(cell), i ? ", " : "",
+        cell = tt_format_cell(table, "%s%s%s %.0f%%", tt_cell_text(cell), i ? ", " : "",
                               part_names[ranked[i]].brief,
                               100 * tt_share(split->parts[ranked[i]], tt_split_busy(split)));
     return cell;
@@ -139,7 +133,7 @@ static struct tt_cell startup_cell(struct tt_table *table, const struct tt_repor
     for (size_t i = 0; i < tt_shown_rows(startup->list.count, view->limit); i++) {
         const struct tt_culprit *package = &startup->list.items[i];
         if (package->cost.time >= startup->total.time / 50)
-            cell = tt_format_cell(table, "%s%s %s %s", text_of(cell), i ? "," : ", of which",
+            cell = tt_format_cell(table, "%s%s %s %s", tt_cell_text(cell), i ? "," : ", of which",
                                   tt_frame_name(view->trace, package->frame).ptr,
                                   duration(table, package->cost.time));
     }
@@ -172,8 +166,7 @@ struct tt_table tt_report_table_facts(const struct tt_report_view *view)
         report->worker_starts.count ? report->worker_starts.total : report->startup.total.time;
     int64_t length = trace->start == TT_NONE ? TT_NONE : tt_subtract(trace->end, trace->start);
     double rate = tt_cpu_throttling(trace);
-    const char *throttling =
-        rate > 1 ? text_of(tt_format_cell(&table, " at %gx CPU throttling", rate)) : "";
+    const char *throttling = rate > 1 ? tt_sentence(&table, " at %gx CPU throttling", rate) : "";
     const char *warmup =
         trace->warnings.of[TT_NOTE_WARMUP].count ? "; its warm-up is left out" : "";
     bool has_gc = report->records_gc;
@@ -238,8 +231,8 @@ struct tt_table tt_report_table_threads(const struct tt_report_view *view)
             tt_text_cell(tt_trace_text(trace, title)), split_cell(&table, &row->split, 5));
     }
     if (shown < count)
-        table.title = title_with_limit(
-            &table, text_of(tt_format_cell(&table, "%zu threads", count)), shown, count);
+        table.title =
+            title_with_limit(&table, tt_sentence(&table, "%zu threads", count), shown, count);
     table.out_of_memory |= trace->out_of_memory;
     return table;
 }
@@ -283,7 +276,7 @@ static struct tt_table list_tasks(const struct tt_report_view *view, const char 
     struct tt_cell title =
         tt_format_cell(&table, "%zu %s%s over %s", tasks->count, noun,
                        plural((int64_t)tasks->count), duration(&table, view->report->long_task_ns));
-    table.title = title_with_limit(&table, text_of(title), shown, tasks->count);
+    table.title = title_with_limit(&table, tt_cell_text(title), shown, tasks->count);
     return table;
 }
 
@@ -390,8 +383,8 @@ struct tt_table tt_report_table_timings(const struct tt_report_view *view)
                    tt_text_cell(tt_trace_text(view->trace, timing->name)));
     }
     if (shown < count)
-        table.title = title_with_limit(
-            &table, text_of(tt_format_cell(&table, "%zu user timings", count)), shown, count);
+        table.title =
+            title_with_limit(&table, tt_sentence(&table, "%zu user timings", count), shown, count);
     return table;
 }
 

@@ -3,9 +3,6 @@
 #include "analyze/routes.h"
 #include "runtime/route.h"
 
-/* Every request runs a little after its response. People are shown that only where it matters. */
-enum { NOTICEABLE_NS = 500000 };
-
 static const struct tt_column request_columns[] = {
     {"id", NULL, TT_COLUMN_NUMBER},         {"parent", NULL, TT_COLUMN_NUMBER},
     {"ts", NULL, TT_COLUMN_NUMBER},         {"offset", "start", TT_COLUMN_AMOUNT},
@@ -26,7 +23,8 @@ struct tt_table tt_request_table(const char *key)
     return (struct tt_table){.key = key, .unit = "ns", TT_COLUMNS(request_columns)};
 }
 
-struct tt_cell tt_url_cell(const struct tt_trace *trace, uint32_t string)
+/* A URL or a route, which may not have been recorded. */
+static struct tt_cell url_cell(const struct tt_trace *trace, uint32_t string)
 {
     return tt_text_cell(string ? tt_trace_text(trace, string) : tt_str_of("(unknown)"));
 }
@@ -53,14 +51,14 @@ void tt_request_table_add(struct tt_table *table, const struct tt_trace *trace,
     const int64_t *parts = request->parts;
     struct tt_cell status = tt_integer_cell(request->status);
     struct tt_cell outcome = tt_text_cell(tt_str_of(outcomes[request->outcome]));
-    struct tt_cell url = tt_url_cell(trace, request->url);
+    struct tt_cell url = url_cell(trace, request->url);
     url.indent = depth;
     TT_ADD_ROW(table, tt_integer_cell((int64_t)index + 1),
                tt_integer_cell(request->caller ? request->caller : TT_NONE),
                tt_integer_cell(request->ts),
                tt_integer_cell(tt_subtract(request->ts, trace->start)),
                tt_integer_cell(request->dur), tt_integer_cell(parts[TT_REQUEST_CPU]),
-               tt_integer_cell(request->cpu_after >= NOTICEABLE_NS ? request->cpu_after : TT_NONE),
+               tt_integer_cell(tt_request_ran_on(request) ? request->cpu_after : TT_NONE),
                tt_integer_cell(parts[TT_REQUEST_QUEUE]), tt_integer_cell(parts[TT_REQUEST_FETCH]),
                tt_integer_cell(parts[TT_REQUEST_TIMER]), tt_integer_cell(parts[TT_REQUEST_IO]),
                status, outcome, request->outcome == TT_OUTCOME_DONE ? status : outcome,
@@ -74,8 +72,7 @@ void tt_request_table_add(struct tt_table *table, const struct tt_trace *trace,
 
 static const char *count_text(struct tt_table *table, size_t count, const char *what)
 {
-    const char *text = count ? tt_format_cell(table, ", %zu %s", count, what).text.ptr : NULL;
-    return text ? text : "";
+    return count ? tt_sentence(table, ", %zu %s", count, what) : "";
 }
 
 const char *tt_request_count_text(struct tt_table *table, const tt_requests *requests)
@@ -83,14 +80,11 @@ const char *tt_request_count_text(struct tt_table *table, const tt_requests *req
     size_t counts[TT_OUTCOME_CUT + 1] = {0};
     for (size_t i = 0; i < requests->count; i++)
         counts[requests->items[i].outcome]++;
-    const char *text =
-        tt_format_cell(table, "%zu request%s%s%s%s", requests->count,
+    return tt_sentence(table, "%zu request%s%s%s%s", requests->count,
                        requests->count == 1 ? "" : "s",
                        count_text(table, counts[TT_OUTCOME_FAILED], "failed"),
                        count_text(table, counts[TT_OUTCOME_UNFINISHED], "unfinished"),
-                       count_text(table, counts[TT_OUTCOME_CUT], "with no known end"))
-            .text.ptr;
-    return text ? text : "";
+                       count_text(table, counts[TT_OUTCOME_CUT], "with no known end"));
 }
 
 static struct tt_cell percentile_cell(const struct tt_series *latency, size_t percent)
@@ -118,7 +112,7 @@ static void add_route(struct tt_table *table, const struct tt_trace *trace,
                percentile_cell(latency, 99), percentile_cell(latency, 100),
                tt_bool_cell(route->outgoing),
                tt_text_cell(tt_str_of(route->outgoing ? "outgoing" : "")), hottest, worker,
-               is_named_by_method ? none : method, tt_url_cell(trace, route->name), method, worker,
+               is_named_by_method ? none : method, url_cell(trace, route->name), method, worker,
                route->worker || !is_http ? kind : none, hottest,
                tt_integer_cell(route->hottest.frame ? route->hottest.self : TT_NONE));
 }
@@ -130,9 +124,8 @@ static const char *suggest_pattern(struct tt_table *table, const struct tt_trace
     table->out_of_memory |= !tt_suggest_route_pattern(trace, routes, &found);
     if (!found.count)
         return NULL;
-    return tt_format_cell(table, "To make one route of %zu, use --route-pattern %.*s:name%.*s",
-                          found.count, TT_STR_ARGS(found.before), TT_STR_ARGS(found.after))
-        .text.ptr;
+    return tt_sentence(table, "To make one route of %zu, use --route-pattern %.*s:name%.*s",
+                       found.count, TT_STR_ARGS(found.before), TT_STR_ARGS(found.after));
 }
 
 struct tt_table tt_route_table(const struct tt_trace *trace, const tt_requests *requests,
@@ -167,9 +160,8 @@ struct tt_table tt_route_table(const struct tt_trace *trace, const tt_requests *
     if (suggests_pattern)
         table.title = suggest_pattern(&table, trace, &routes);
     if (shown < routes.count)
-        table.title = tt_format_cell(&table, "The top %zu routes (-n 0 shows all)%s%s", shown,
-                                     table.title ? ". " : "", table.title ? table.title : "")
-                          .text.ptr;
+        table.title = tt_sentence(&table, "The top %zu routes (-n 0 shows all)%s%s", shown,
+                                  table.title ? ". " : "", table.title ? table.title : "");
     tt_routes_release(&routes);
     return table;
 }

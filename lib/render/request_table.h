@@ -12,9 +12,6 @@ struct tt_table tt_request_table(const char *key);
 void tt_request_table_add(struct tt_table *table, const struct tt_trace *trace,
                           const tt_requests *requests, size_t index, uint32_t depth);
 
-/* A URL or a route, which may not have been recorded. */
-struct tt_cell tt_url_cell(const struct tt_trace *trace, uint32_t string);
-
 /* Such as "99 requests, 1 failed, 2 unfinished". It lasts as long as the table. */
 const char *tt_request_count_text(struct tt_table *table, const tt_requests *requests);
 

@@ -94,6 +94,21 @@ struct tt_cell tt_bool_cell(bool value);
 struct tt_cell tt_share_cell(int64_t part, int64_t whole);
 TT_PRINTF(2) struct tt_cell tt_format_cell(struct tt_table *table, const char *format, ...);
 
+/* The text of a cell, or "" if it is null. */
+static inline const char *tt_cell_text(struct tt_cell cell)
+{
+    return cell.type == TT_CELL_TEXT ? cell.text.ptr : "";
+}
+
+/* Null for NULL, as for "". */
+static inline struct tt_cell tt_word_cell(const char *text)
+{
+    return tt_text_cell(tt_str_of(text ? text : ""));
+}
+
+/* Text that lasts as long as the table, and is empty if memory ran out. */
+#define tt_sentence(table, ...) tt_cell_text(tt_format_cell((table), __VA_ARGS__))
+
 /* A sum of a trace's weights, with the fractions that its file gave them. */
 struct tt_cell tt_weight_cell(const struct tt_trace *trace, int64_t weight);
 struct tt_str tt_weight_text(const struct tt_trace *trace, int64_t weight, const char *unit,

@@ -56,6 +56,13 @@ static inline bool tt_request_is_timed_job(const struct tt_request *request)
     return request->kind == TT_REQUEST_ALARM || request->kind == TT_REQUEST_SCHEDULED;
 }
 
+/* Every request runs a little after its response. People are shown that only where it matters. */
+static inline bool tt_request_ran_on(const struct tt_request *request)
+{
+    enum { NOTICEABLE_NS = 500000 };
+    return request->cpu_after >= NOTICEABLE_NS;
+}
+
 static inline struct tt_interval tt_request_interval(const struct tt_request *request)
 {
     return (struct tt_interval){request->ts, request->seen_until};

@@ -62,7 +62,7 @@ struct tt_call {
     uint32_t frame;
     uint32_t route;              /* a string, under --by route */
     uint32_t depth;              /* among the calls that are shown */
-    uint32_t id, parent;         /* what `begin` returned for it, and for its caller */
+    uint32_t id, parent;         /* what `begin` set for it, and for its caller */
     struct tt_interval interval; /* of this piece, if the walk cuts calls */
     bool is_resumed;             /* an earlier piece of it has ended already */
 

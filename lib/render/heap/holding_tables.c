@@ -70,10 +70,9 @@ static struct tt_table describe_group(const struct tt_heap_view *view,
     struct tt_table table = tt_path_table(view, group->path, view->limit ? PATH_STEPS : SIZE_MAX);
     struct tt_cell name = tt_object_cell(&table, view, group->node);
     struct tt_cell size = tt_size_cell(&table, view, group->size, false);
-    table.headline = tt_format_cell(&table, "%" PRId64 " of %.*s, with %.*s%s", group->count,
-                                    TT_STR_ARGS(name.text), TT_STR_ARGS(size.text),
-                                    table.row_count ? ":" : ", that no object holds.")
-                         .text.ptr;
+    table.headline = tt_sentence(&table, "%" PRId64 " of %.*s, with %.*s%s", group->count,
+                                 TT_STR_ARGS(name.text), TT_STR_ARGS(size.text),
+                                 table.row_count ? ":" : ", that no object holds.");
     return table;
 }
 
@@ -84,8 +83,7 @@ static void describe_groups(const struct tt_heap_view *view, struct tt_object_gr
     for (size_t i = 0; i < shown; i++) {
         struct tt_table table = describe_group(view, &groups->list.items[i]);
         if (i + 1 == shown && shown < groups->list.count)
-            table.footnote =
-                tt_format_cell(&table, "-n 0 shows all %zu paths.", groups->list.count).text.ptr;
+            table.footnote = tt_sentence(&table, "-n 0 shows all %zu paths.", groups->list.count);
         tt_heap_add_table(view, tables, table);
     }
     tt_object_groups_release(groups);

@@ -37,7 +37,7 @@ static const char *headline_of(struct tt_table *table, const struct tt_heap_view
     if (!study->has_verdict)
         return NULL;
     if (count)
-        return tt_format_cell(table, "Found %zu leak%s.", count, count > 1 ? "s" : "").text.ptr;
+        return tt_sentence(table, "Found %zu leak%s.", count, count > 1 ? "s" : "");
     if (tt_leaks_verdict(&study->leaks) == TT_LEAK_SLOWING)
         return "No leak, but growth has only slowed. More snapshots would show whether it stops.";
     return study->leaks.list.count ? "No leak, apart from what is ignored."
@@ -117,9 +117,7 @@ static void write_with_place(struct tt_output *out, struct tt_table *table,
 static const char *written_sentence(struct tt_table *table, struct tt_output *text)
 {
     struct tt_cell cell = tt_written_cell(table, text);
-    return cell.type == TT_CELL_TEXT
-               ? tt_format_cell(table, "%.*s.", TT_STR_ARGS(cell.text)).text.ptr
-               : NULL;
+    return cell.type == TT_CELL_TEXT ? tt_sentence(table, "%.*s.", TT_STR_ARGS(cell.text)) : NULL;
 }
 
 static const char *describe_contents(struct tt_table *table, const struct tt_heap_view *view,
@@ -175,8 +173,7 @@ static struct tt_table list_leaks(const struct tt_heap_view *view, size_t first,
     }
     if (end < view->study->leaks.list.count)
         table.footnote =
-            tt_format_cell(&table, "-n 0 shows %zu more.", view->study->leaks.list.count - end)
-                .text.ptr;
+            tt_sentence(&table, "-n 0 shows %zu more.", view->study->leaks.list.count - end);
     return table;
 }
 

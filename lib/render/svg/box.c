@@ -110,7 +110,8 @@ void tt_box_end(const struct tt_page *page, const struct tt_box *box)
     tt_write_text(page->out, "</g>\n");
 }
 
-void tt_box_unit(struct tt_output *out, const char *unit)
+/* A duration has its own. */
+static void write_unit(struct tt_output *out, const char *unit)
 {
     if (strcmp(unit, "ns") != 0) {
         tt_write_char(out, ' ');
@@ -126,7 +127,7 @@ void tt_box_amount(const struct tt_page *page, const char *caption, int64_t amou
     tt_write_text(page->out, caption);
     tt_write_char(page->out, ' ');
     tt_write(page->out, tt_amount_text(amount, unit, &digits));
-    tt_box_unit(page->out, unit);
+    write_unit(page->out, unit);
     tt_write_text(page->out, " (");
     tt_write(page->out, tt_share_text(tt_share(amount, page->whole), &digits));
     tt_write_char(page->out, ')');

@@ -29,9 +29,6 @@ void tt_boxes_end(const struct tt_page *page);
 void tt_box_begin(const struct tt_page *page, const struct tt_box *box);
 void tt_box_end(const struct tt_page *page, const struct tt_box *box);
 
-/* Writes the unit after an amount, unless it is a duration, which has its own. */
-void tt_box_unit(struct tt_output *out, const char *unit);
-
 /* A line of a tooltip, such as "self 12.00 ms (3.1%)". */
 void tt_box_amount(const struct tt_page *page, const char *caption, int64_t amount,
                    const char *unit);

@@ -19,6 +19,8 @@ static const struct tt_legend_entry looks[TT_MARKS] = {
     [TT_MARK_UNSURE] = {"no change found", {"#e8e8e6"}},
 };
 
+_Static_assert((int)TT_MARKS <= (int)TT_KINDS + 1, "a legend has room for every mark");
+
 struct painter {
     const struct tt_diff_flamegraph *graph;
     struct tt_page page;
@@ -237,11 +239,10 @@ static bool names_measure(const struct painter *painter, const struct tt_diff_no
                           int64_t size)
 {
     enum { NARROW_PX = 120 };
+    bool is_wide = tt_page_x(&painter->page, size) - TT_MARGIN_PX > NARROW_PX;
+    bool compares_self = diff_of(painter, node)->comparison->query.measure == TT_MEASURE_SELF;
     return node->route ||
-           (node->function &&
-            diff_of(painter, node)->comparison->query.measure == TT_MEASURE_SELF &&
-            node->new.self <
-                0.9 * node->new.total &&tt_page_x(&painter->page, size) - TT_MARGIN_PX > NARROW_PX);
+           (node->function && compares_self && is_wide && node->new.self < 0.9 * node->new.total);
 }
 
 static const char *note_of(const struct painter *painter, const struct tt_diff_node *node,

@@ -10,9 +10,6 @@
 
 enum { NAME_COLUMNS = 300, SHORT_COLUMNS = 56, LARGE_RATIO = 10, LABELLED_PARTS = 2 };
 
-/* Every request runs a little after its response. */
-enum { NOTICEABLE_NS = 500000 };
-
 TT_PRINTF(2) static void add(struct tt_phrase *phrase, const char *format, ...)
 {
     size_t room = sizeof phrase->text - phrase->len;
@@ -110,9 +107,7 @@ struct tt_phrase tt_request_headline(const struct tt_trace *trace, const struct 
     return phrase;
 }
 
-/* The captions of two parts say little, so their causes stand in for them. False if it adds
- * nothing.
- */
+/* The captions of two parts say little, so their causes stand in. False if it adds nothing. */
 static bool add_brief_part(struct tt_phrase *phrase, const char *before,
                            const struct tt_trace *trace, const struct tt_request_row *row,
                            enum tt_request_part part)
@@ -227,7 +222,7 @@ void tt_write_row_lines(struct tt_output *out, const struct tt_trace *trace,
         if (row->parts[part])
             write_line(out, &phrase);
     }
-    if (row->request.cpu_after >= NOTICEABLE_NS) {
+    if (tt_request_ran_on(&row->request)) {
         phrase.len = 0;
         add_time(&phrase, "after its response, running ", row->request.cpu_after);
         write_line(out, &phrase);

@@ -19,7 +19,7 @@ static inline struct tt_str tt_phrase_text(const struct tt_phrase *phrase)
 /* "running", "queued" and so on. */
 const char *tt_part_caption(enum tt_request_part part);
 
-/* The parts that take a tenth of a request or more, largest first. Returns how many. */
+/* The parts that take more than a tenth of a request, largest first. Returns how many. */
 size_t tt_large_parts(const struct tt_request_row *row,
                       enum tt_request_part parts[TT_ACTIVITY_PARTS]);
 
@@ -33,7 +33,7 @@ struct tt_phrase tt_request_headline(const struct tt_trace *trace,
 /* The headline, and then "· queued 9.000 ms, running 2.000 ms". */
 struct tt_phrase tt_row_label(const struct tt_trace *trace, const struct tt_request_row *row);
 
-/* "queued 9.000 ms, while the thread ran /report for 8.000 ms" */
+/* "queued 9.000 ms, while the thread worked for /report (8.000 ms)" */
 struct tt_phrase tt_part_phrase(const struct tt_trace *trace, enum tt_request_part part,
                                 int64_t time, const struct tt_causes *causes);
 

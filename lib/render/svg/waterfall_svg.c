@@ -7,7 +7,6 @@
 #include "render/svg/axis.h"
 #include "render/svg/box.h"
 #include "render/svg/request_words.h"
-#include "render/units.h"
 
 /* A row is a pale band with the label in it, and the phases along its foot. */
 enum { ROW_PX = 22, PHASE_PX = 8, LABEL_BASELINE_PX = 11, LINE_PX = 17, STRIP_PX = 12 };
