@@ -25,18 +25,13 @@ static int64_t node_of(uint32_t stack)
     return stack ? (int64_t)stack + COLLECTOR_NODE : ROOT_NODE;
 }
 
-static struct tt_interval interval_of(const struct tt_sample *sample)
-{
-    return (struct tt_interval){sample->ts, tt_add(sample->ts, sample->dur)};
-}
-
 int64_t tt_v8_chunk_start(const struct tt_export_timeline *timeline)
 {
     const struct tt_window *window = &timeline->selection->window;
     const tt_samples *samples = tt_track_samples(timeline->trace, timeline->track);
     for (size_t i = 0; samples && i < samples->count; i++)
-        if (tt_window_touches(window, interval_of(&samples->items[i])))
-            return tt_window_clip(window, interval_of(&samples->items[i])).start;
+        if (tt_window_touches(window, tt_sample_interval(&samples->items[i])))
+            return tt_window_clip(window, tt_sample_interval(&samples->items[i])).start;
     return TT_NONE;
 }
 
@@ -63,9 +58,9 @@ static bool list_ticks(struct chunk *chunk)
     bool ok = true;
     for (size_t i = 0; ok && i < samples->count; i++) {
         const struct tt_sample *sample = &samples->items[i];
-        if (!tt_window_touches(window, interval_of(sample)))
+        if (!tt_window_touches(window, tt_sample_interval(sample)))
             continue;
-        struct tt_interval interval = tt_window_clip(window, interval_of(sample));
+        struct tt_interval interval = tt_window_clip(window, tt_sample_interval(sample));
         ok = (end == TT_NONE || end >= interval.start ||
               TT_PUSH(&chunk->ticks, (struct tick){end, IDLE_NODE})) &&
              TT_PUSH(&chunk->ticks, (struct tick){interval.start, use_stack(chunk, sample->stack)});
