@@ -23,11 +23,12 @@ static const char *input_name(const struct cli_session *session)
         return "";
     const char *path = tt_trace_text(trace, trace->files.items[0].path).ptr;
     const char *name = tt_base_name(path);
+    struct tt_str directory = tt_last_component(session->operands.items[0]);
+    if ((trace->files.count > 1 || session->paths.recordings.count) &&
+        session->operands.count == 1 && directory.len && directory.ptr[0] != '.')
+        return tt_trace_text(trace, tt_trace_intern(trace, directory)).ptr;
     if (trace->files.count == 1)
         return name;
-    struct tt_str directory = tt_last_component(session->operands.items[0]);
-    if (session->operands.count == 1 && directory.len && directory.ptr[0] != '.')
-        return tt_trace_text(trace, tt_trace_intern(trace, directory)).ptr;
     uint32_t title = tt_trace_intern_format(trace, "%s and %zu more", name, trace->files.count - 1);
     return tt_trace_text(trace, title).ptr;
 }

@@ -346,6 +346,13 @@ START_TEST(a_trace_that_has_the_manifests_name_is_still_a_trace)
 }
 END_TEST
 
+START_TEST(a_picture_of_a_recording_with_one_file_has_the_recordings_name)
+{
+    write_recording("shop", 10, "");
+    tt_assert_holds(shell_output("trace-tool flamegraph -q $TMP/shop"), "<title>shop</title>");
+}
+END_TEST
+
 #define VERSION_1 " testdata/recording-v1"
 
 START_TEST(a_real_recording_of_version_1_still_reads)
@@ -364,6 +371,7 @@ START_TEST(a_real_recording_of_version_1_still_reads)
 END_TEST
 
 TT_RUN_TESTS(a_real_recording_of_version_1_still_reads,
+             a_picture_of_a_recording_with_one_file_has_the_recordings_name,
              only_the_listed_files_are_read_and_they_take_their_names,
              a_profile_and_a_trace_log_of_one_thread_are_one_named_thread,
              a_pause_in_node_takes_its_exact_time_and_the_profile_keeps_its_total,
