@@ -69,8 +69,10 @@ static bool report(struct cli_session *session, const struct tt_record_options *
     }
     suggest(out, "top", directory, "");
     suggest(out, "flamegraph", directory, " -o flamegraph.svg");
-    if (own->load || session->trace->owners.count)
+    if (own->load || session->trace->owners.count) {
         suggest(out, "requests", directory, "");
+        suggest(out, "chart", directory, " -o chart.svg");
+    }
     if (own->allocations)
         suggest(out, "top --metric bytes", directory, "");
     return true;
