@@ -50,6 +50,8 @@ bool cli_diff_read(struct cli_session *session, const struct cli_diff_options *o
         view.filters.by = own->by;
     view.is_compared = true;
     view.compares_functions = query->kind == TT_ENTITY_FUNCTION || runs->stacks;
+    view.skips_slices = query->kind != TT_ENTITY_SLICE;
+    view.skips_functions = !view.skips_slices && !runs->stacks;
     runs->is_paired = own->paired;
     runs->are_temporary = sides.are_temporary;
     if (!tt_views_add(&runs->views, view, &query->view))

@@ -138,6 +138,17 @@ START_TEST(a_comparison_has_a_largest_number_of_runs)
 }
 END_TEST
 
+/* Reading the first file would be an error of its own. */
+START_TEST(too_many_runs_are_refused_before_any_is_read)
+{
+    shell_output("mkdir $TMP/runs && echo '{\"traceEvents\":[}' >$TMP/runs/a\n"
+                 "for run in b c; do cp testdata/node-server.cpuprofile $TMP/runs/$run; done");
+    expect_limit("check --summarize runs --allow runs=2", "runs/c: the comparison passes", NULL);
+    shell_output("cd $TMP; echo '{\"name\":\"no trace\"}' >runs/a\n"
+                 "trace-tool check -q --summarize runs --allow runs=2");
+}
+END_TEST
+
 START_TEST(a_pattern_that_backtracks_is_refused)
 {
     tt_test_write("name", tt_str_of("aaaaaaaaaaaaaaaaaaaab 1\n"));
@@ -211,9 +222,9 @@ START_TEST(a_thread_keeps_only_so_many_profiles)
 }
 END_TEST
 
-TT_RUN_TESTS(a_compression_bomb_stops_at_its_ratio, compressed_packets_share_one_ratio,
-             a_string_line_or_packet_has_a_largest_size, a_zstd_window_has_a_largest_size,
-             an_endless_stream_stops_at_the_limit_on_events,
+TT_RUN_TESTS(too_many_runs_are_refused_before_any_is_read, a_compression_bomb_stops_at_its_ratio,
+             compressed_packets_share_one_ratio, a_string_line_or_packet_has_a_largest_size,
+             a_zstd_window_has_a_largest_size, an_endless_stream_stops_at_the_limit_on_events,
              stacks_that_would_take_the_square_of_the_file_are_refused_only_where_they_would,
              a_comparison_has_a_largest_number_of_runs, a_pattern_that_backtracks_is_refused,
              a_long_name_is_not_copied_for_each_series_of_a_counter,

@@ -139,7 +139,7 @@ static bool read_capped(const struct reader *reader, const json_t *row, struct t
         const json_t *value = json_array_get(json_object_get(row, key), run);
         if (!is_count(value, INT64_MAX))
             return fail_damaged(reader, key);
-        entity->runs.items[run].capped[measure] = json_integer_value(value);
+        tt_entity_capped(entity, run)[measure] = json_integer_value(value);
     }
     return true;
 }
@@ -205,7 +205,7 @@ static bool read_view(const struct reader *reader, const json_t *view, uint32_t 
     struct tt_entity_key whole = {index, TT_ENTITY_TRACE};
     struct tt_entity *trace = tt_summary_entity(reader->summary, whole);
     for (size_t run = 0; trace && run < trace->runs.count; run++)
-        trace->runs.items[run].lacks = (uint8_t)lacks;
+        tt_entity_run(trace, run)->lacks = (uint8_t)lacks;
     return true;
 }
 

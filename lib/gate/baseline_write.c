@@ -64,7 +64,7 @@ static void write_capped(struct tt_json_writer *json, const struct tt_summary *s
     tt_json_open(json, key, '[');
     for (size_t run = 0; run < summary->runs.count; run++)
         tt_json_put_integer(json, NULL,
-                            run < entity->runs.count ? entity->runs.items[run].capped[measure] : 0);
+                            run < entity->runs.count ? tt_entity_capped(entity, run)[measure] : 0);
     tt_json_close(json, ']');
 }
 

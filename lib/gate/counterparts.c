@@ -362,9 +362,13 @@ struct move {
 static bool detach(struct tt_entity *from, struct tt_side base, struct tt_entity *moved)
 {
     size_t count = TT_MIN(from->runs.count, base.first + base.count);
-    if (!TT_APPEND(&moved->runs, from->runs.items, count))
+    const struct tt_entity absent = {0};
+    if (!tt_entity_extend(moved, count))
         return false;
-    memset(from->runs.items, 0, count * sizeof *from->runs.items);
+    for (size_t run = 0; run < count; run++) {
+        tt_entity_copy_run(moved, run, from, run);
+        tt_entity_copy_run(from, run, &absent, run);
+    }
     return true;
 }
 
@@ -375,11 +379,9 @@ static bool attach(struct tt_summary *summary, const struct move *move)
     struct tt_entity *entity = tt_summary_entity(summary, moved->key);
     if (entity && !entity->runs.count)
         *entity = (struct tt_entity){moved->key, moved->url, moved->line, moved->is_told_apart};
-    if (!entity || !TT_EXTEND(&entity->runs, moved->runs.count))
+    if (!entity || !tt_entity_extend(entity, moved->runs.count))
         return false;
-    for (size_t run = 0; run < moved->runs.count; run++)
-        if (moved->runs.items[run].is_present)
-            tt_run_values_add(&entity->runs.items[run], &moved->runs.items[run]);
+    tt_entity_add(entity, moved);
     summary->entities.items[move->from].counterpart =
         (uint32_t)(entity - summary->entities.items) + 1;
     return true;

@@ -92,17 +92,13 @@ static void add_entity(const struct renamer *renamer, const struct tt_entity *ol
 {
     struct tt_summary *summary = renamer->summary;
     struct tt_entity *entity = tt_summary_entity(summary, key);
-    if (!entity || !TT_EXTEND(&entity->runs, old->runs.count)) {
+    if (!entity || !tt_entity_extend(entity, old->runs.count)) {
         summary->out_of_memory = true;
         return;
     }
     entity->url = old->url;
     entity->line = old->line;
-    bool is_exact = true;
-    for (size_t run = 0; run < old->runs.count; run++)
-        if (old->runs.items[run].is_present)
-            is_exact &= tt_run_values_add(&entity->runs.items[run], &old->runs.items[run]);
-    if (!is_exact && !tt_entity_kind_is_caller(key.kind))
+    if (!tt_entity_add(entity, old) && !tt_entity_kind_is_caller(key.kind))
         tt_warn(&summary->warnings, TT_WARN_MANGLED_BASELINE, 1, "in %s, first %.100s",
                 renamer->path, tt_summary_text(summary, key.name).ptr);
 }
@@ -113,7 +109,7 @@ static void subtract_call(struct tt_summary *summary, const struct tt_entity *ca
 {
     const struct tt_entity *function = tt_summary_find(summary, tt_function_key(key));
     for (size_t run = 0; function && run < function->runs.count; run++) {
-        int64_t *values = function->runs.items[run].of;
+        int64_t *values = tt_entity_run(function, run)->of;
         int64_t total = values[TT_MEASURE_TOTAL] - tt_entity_value(call, run, TT_MEASURE_TOTAL);
         values[TT_MEASURE_TOTAL] = TT_MAX(total, values[TT_MEASURE_SELF]);
     }

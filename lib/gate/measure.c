@@ -7,19 +7,22 @@
 #include "gate/measurer.h"
 #include "gate/sample_cap.h"
 
-static bool measure_all(const struct tt_measurer *measurer, const struct tt_tree *calls)
+static bool measure_all(const struct tt_measurer *measurer, const struct tt_view *view,
+                        const struct tt_tree *calls)
 {
-    return tt_measure_trace(measurer, calls) && tt_measure_functions(measurer, calls) &&
-           tt_measure_slices(measurer) && tt_measure_requests(measurer);
+    return tt_measure_trace(measurer, calls) &&
+           (view->skips_functions || tt_measure_functions(measurer, calls)) &&
+           (view->skips_slices || tt_measure_slices(measurer)) && tt_measure_requests(measurer);
 }
 
-static bool measure_capped(const struct tt_measurer *measurer, const struct tt_tree *calls)
+static bool measure_capped(const struct tt_measurer *measurer, const struct tt_view *view,
+                           const struct tt_tree *calls)
 {
     uint32_t trace =
         tt_measurer_add(measurer, (struct tt_entity){{measurer->view, TT_ENTITY_TRACE}});
     if (trace)
         tt_measurer_values(measurer, trace)[TT_MEASURE_TOTAL] = calls->nodes.items[0].self;
-    return trace && tt_measure_functions(measurer, calls);
+    return trace && (view->skips_functions || tt_measure_functions(measurer, calls));
 }
 
 static bool measure_view(struct tt_trace *trace, const struct tt_view *view, uint32_t index,
@@ -31,8 +34,8 @@ static bool measure_view(struct tt_trace *trace, const struct tt_view *view, uin
     struct tt_measurer measurer = {&selection, summary, index, is_capped, benchmark};
     bool ok = tt_selection_init(&selection, trace, &view->filters, err) &&
               tt_call_tree(&selection, (struct tt_tree_shape){0}, &calls) &&
-              tt_selection_succeeded(&selection,
-                                     (is_capped ? measure_capped : measure_all)(&measurer, &calls));
+              tt_selection_succeeded(
+                  &selection, (is_capped ? measure_capped : measure_all)(&measurer, view, &calls));
     if (ok)
         tt_summary_set_unit(summary, index, tt_str_of(tt_selection_unit(&selection)));
     else if (err->code == TT_ERROR_USAGE && view->origin)

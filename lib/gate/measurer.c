@@ -68,6 +68,6 @@ uint32_t tt_measurer_add(const struct tt_measurer *measurer, struct tt_entity se
 
 int64_t *tt_measurer_values(const struct tt_measurer *measurer, uint32_t index)
 {
-    struct tt_run_values *values = measurer->summary->entities.items[index - 1].runs.items;
-    return measurer->is_capped ? values->capped : values->of;
+    const struct tt_entity *entity = &measurer->summary->entities.items[index - 1];
+    return measurer->is_capped ? tt_entity_capped(entity, 0) : tt_entity_run(entity, 0)->of;
 }

@@ -151,11 +151,16 @@ static void merge_entity(struct merger *merger, const struct tt_entity *from)
     }
 
     struct tt_entity *entity = tt_summary_entity(merger->into, key);
-    if (!entity || !TT_EXTEND(&entity->runs, merger->into->runs.count) ||
-        !TT_APPEND(&entity->runs, from->runs.items, from->runs.count)) {
+    size_t first = merger->into->runs.count, end = first + from->runs.count;
+    /* What was in the run before is likely to be in the rest. */
+    bool is_usual = entity && entity->runs.count == first;
+    if (!entity || (is_usual && !tt_entity_reserve(entity, merger->into->expected_runs)) ||
+        !tt_entity_extend(entity, end)) {
         merger->into->out_of_memory = true;
         return;
     }
+    for (size_t run = first; run < end; run++)
+        tt_entity_copy_run(entity, run, from, run - first);
     entity->url = copy_string(merger, from->url);
     entity->line = from->line;
     entity->is_told_apart = from->is_told_apart;

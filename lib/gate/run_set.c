@@ -5,6 +5,7 @@
 #include "gate/counterparts.h"
 #include "gate/measure.h"
 #include "gate/summary.h"
+#include "read/reader.h"
 #include "symbols/anonymous.h"
 
 /* Reads one run or one baseline file, and changes nothing outside itself. */
@@ -17,7 +18,7 @@ struct job {
     size_t threads;
     bool keeps_anonymous; /* even where the source names them */
 
-    bool has_named_anonymous;
+    bool is_read, is_ready; /* the second is set under the reader's lock */
     struct tt_summary summary;
     struct tt_error err;
 };
@@ -36,13 +37,15 @@ static bool is_skipped(const struct job *job)
     return job->err.code == TT_ERROR_UNSUPPORTED && job->files->directory;
 }
 
-/* The stacks come first, since measuring may shorten the samples. */
+/* The stacks come first, since they keep all names, and measuring may shorten the samples. */
 static void measure(struct job *job, struct tt_trace *trace)
 {
     struct tt_warnings of_stacks, *warnings = &job->summary.warnings;
-    if ((job->stacks &&
-         !tt_run_stacks_add(job->stacks, trace, job->is_base, &of_stacks, &job->err)) ||
-        !tt_measure_run(trace, job->files->name, job->views, job->loader->with_capped_times,
+    if (job->stacks && !tt_run_stacks_add(job->stacks, trace, job->is_base, &of_stacks, &job->err))
+        return;
+    if (job->keeps_anonymous && tt_has_named_anonymous(trace))
+        tt_unname_anonymous(trace);
+    if (!tt_measure_run(trace, job->files->name, job->views, job->loader->with_capped_times,
                         &job->summary, &job->err))
         return;
     for (enum tt_warning_code code = 0; job->stacks && code < TT_WARNING_KINDS; code++)
@@ -51,37 +54,32 @@ static void measure(struct job *job, struct tt_trace *trace)
 }
 
 /* A baseline file is read only if it is named, so that one left in a directory is not a run. */
-static bool summarize(void *jobs, size_t index)
+static void summarize(struct job *job)
 {
-    struct job *job = (struct job *)jobs + index;
     const struct tt_run_files *files = job->files;
     struct tt_load_options options = {tt_views_needs(job->views), .context = job,
                                       .claim = files->directory ? NULL : claim_baseline,
                                       .ahead.jobs = job->threads};
     struct tt_trace *trace =
         job->loader->load(job->loader->context, &files->paths, options, &job->err);
-    job->has_named_anonymous = trace && tt_has_named_anonymous(trace);
-    if (job->has_named_anonymous && job->keeps_anonymous)
-        tt_unname_anonymous(trace);
     if (trace && !job->summary.runs.count)
         measure(job, trace);
     if (job->err.code == TT_OK && files->paths.recordings.count == 1 &&
         !tt_benchmark_add_recording(&job->summary, files->paths.recordings.items[0]))
         tt_fail_memory(&job->err);
     tt_trace_free(trace);
-    return job->err.code == TT_OK || is_skipped(job);
+    job->is_read = true;
 }
 
-static bool summarize_as_anonymous(void *jobs, size_t index)
+/* A pipe cannot be looked at before it is read, so it may be a baseline file too. */
+static bool summarize_if_baseline(void *jobs, size_t index)
 {
     struct job *job = (struct job *)jobs + index;
-    if (!job->has_named_anonymous || strcmp(job->files->name, "-") == 0)
-        return true;
-    tt_summary_release(&job->summary);
-    job->summary = (struct tt_summary){0};
-    job->keeps_anonymous = true;
-    job->stacks = NULL; /* which have the run already */
-    return summarize(jobs, index);
+    const struct tt_paths *paths = &job->files->paths;
+    if (!job->files->directory && paths->list.count && !paths->list.items->directory &&
+        tt_peek_at_file(paths->list.items->text, job->loader->limits, tt_baseline_sniff, true))
+        summarize(job);
+    return true;
 }
 
 /* An older baseline file has only the sum of a script's anonymous functions, those that their
@@ -116,21 +114,80 @@ static bool merge_job(struct tt_summary *summary, const struct job *job, struct 
     return true;
 }
 
-static bool merge_side(struct tt_summary *summary, const struct job *jobs, size_t count,
-                       struct tt_side *side, struct tt_error *err)
+/* Each run is merged and freed as soon as those before it have been, so few are held at once. */
+struct reader {
+    struct tt_run_set *runs;
+    struct job *jobs;
+    size_t count;
+    struct tt_error *err;
+
+    pthread_mutex_t lock; /* of the rest, and of `runs` and `err` */
+    size_t merged;
+    size_t runs_before; /* the directory that is being merged */
+    bool ok;
+};
+
+static bool merge_next(struct reader *reader)
 {
-    size_t runs_before = side->first = summary->runs.count;
-    for (size_t i = 0; i < count; i++) {
-        const char *directory = jobs[i].files->directory;
-        if (!merge_job(summary, &jobs[i], err))
-            return false;
-        if (i + 1 < count && directory && directory == jobs[i + 1].files->directory)
-            continue;
-        if (summary->runs.count == runs_before)
-            return tt_fail_no_traces(err, directory);
-        runs_before = summary->runs.count;
+    struct tt_run_set *runs = reader->runs;
+    struct tt_summary *summary = &runs->summary;
+    struct job *job = &reader->jobs[reader->merged++];
+    const char *directory = job->files->directory;
+    bool ok = merge_job(summary, job, reader->err);
+    tt_summary_release(&job->summary);
+    job->summary = (struct tt_summary){0};
+    if (job->is_base) {
+        runs->base.count = summary->runs.count - runs->base.first;
+        runs->new.first = summary->runs.count;
     }
-    side->count = summary->runs.count - side->first;
+    runs->new.count = summary->runs.count - runs->new.first;
+    bool goes_on = reader->merged < reader->count && directory &&
+                   directory == job[1].files->directory && job->is_base == job[1].is_base;
+    if (!ok || goes_on)
+        return ok;
+    if (summary->runs.count == reader->runs_before)
+        return tt_fail_no_traces(reader->err, directory);
+    reader->runs_before = summary->runs.count;
+    return true;
+}
+
+static bool read_and_merge(void *context, size_t index)
+{
+    struct reader *reader = context;
+    struct job *job = &reader->jobs[index];
+    if (!job->is_read)
+        summarize(job);
+    pthread_mutex_lock(&reader->lock);
+    job->is_ready = true;
+    while (reader->ok && reader->merged < reader->count && reader->jobs[reader->merged].is_ready)
+        reader->ok = merge_next(reader);
+    bool ok = reader->ok && (job->err.code == TT_OK || is_skipped(job));
+    pthread_mutex_unlock(&reader->lock);
+    return ok;
+}
+
+static const struct tt_run_files *run_at(const struct tt_run_list *base,
+                                         const struct tt_run_list *new, size_t index)
+{
+    return index < base->runs.count ? &base->runs.items[index]
+                                    : &new->runs.items[index - base->runs.count];
+}
+
+/* Counts the runs that are sure not to be skipped. If it takes the others to pass the limit,
+ * merge_job() finds that out. */
+static bool check_count(const struct tt_run_list *base, const struct tt_run_list *new,
+                        const struct tt_limits *limits, struct tt_error *err)
+{
+    size_t count = base->runs.count + new->runs.count;
+    int64_t limit = tt_limit(limits, TT_LIMIT_RUNS), runs = 0;
+    for (size_t i = 0; (int64_t)count > limit && i < count; i++) {
+        const struct tt_run_files *files = run_at(base, new, i);
+        runs += !files->directory || files->paths.recordings.count ||
+                files->paths.list.items->directory ||
+                tt_peek_at_file(files->name, limits, tt_is_surely_trace, false);
+        if (runs > limit)
+            return tt_fail_limit(err, files->name, TT_NO_OFFSET, limits, TT_LIMIT_RUNS);
+    }
     return true;
 }
 
@@ -143,14 +200,23 @@ static bool check_rounds(const struct tt_run_set *runs, struct tt_error *err)
                    runs->base.count, runs->new.count);
 }
 
-static bool have_same_values(const struct tt_summary *summary, uint32_t view, size_t a, size_t b)
+/* Whether traces and baseline files alike have all their entities of this kind. */
+static bool is_in_every_run(const struct tt_view *view, enum tt_entity_kind kind)
 {
+    return !tt_entity_kind_needs(kind) && kind != TT_ENTITY_CALLER &&
+           !(kind == TT_ENTITY_FUNCTION && view->skips_functions) &&
+           !(kind == TT_ENTITY_SLICE && view->skips_slices);
+}
+
+static bool have_same_values(const struct tt_run_set *runs, uint32_t view, size_t a, size_t b)
+{
+    const struct tt_summary *summary = &runs->summary;
     if (tt_summary_total(summary, view, a) != tt_summary_total(summary, view, b))
         return false;
     for (size_t i = 0; i < summary->entities.count; i++) {
         const struct tt_entity *entity = &summary->entities.items[i];
-        if (entity->key.view == view && !tt_entity_kind_needs(entity->key.kind) &&
-            entity->key.kind != TT_ENTITY_CALLER &&
+        if (entity->key.view == view &&
+            is_in_every_run(&runs->views.items[view], entity->key.kind) &&
             tt_entity_value(entity, a, TT_MEASURE_TOTAL) !=
                 tt_entity_value(entity, b, TT_MEASURE_TOTAL))
             return false;
@@ -159,12 +225,13 @@ static bool have_same_values(const struct tt_summary *summary, uint32_t view, si
 }
 
 /* Only a copy has the same times to the nanosecond, but counts may well repeat. */
-static bool is_same_run(const struct tt_summary *summary, uint32_t view, size_t a, size_t b)
+static bool is_same_run(const struct tt_run_set *runs, uint32_t view, size_t a, size_t b)
 {
+    const struct tt_summary *summary = &runs->summary;
     bool is_timed = strcmp(tt_summary_unit(summary, view, TT_MEASURE_TOTAL), "ns") == 0 &&
                     tt_summary_total(summary, view, a) > 0;
     return (is_timed || summary->runs.items[a].name == summary->runs.items[b].name) &&
-           have_same_values(summary, view, a, b);
+           have_same_values(runs, view, a, b);
 }
 
 static bool has_rows_that_base_cannot_have(const struct tt_run_set *runs)
@@ -190,7 +257,7 @@ static void warn_of_sides(struct tt_run_set *runs)
         tt_note(&summary->warnings, TT_WARN_OLD_BASELINE, (int64_t)runs->base.count);
     for (size_t run = runs->new.first; run < summary->runs.count; run++) {
         size_t base = runs->base.first;
-        while (base < runs->new.first && !is_same_run(summary, view, base, run))
+        while (base < runs->new.first && !is_same_run(runs, view, base, run))
             base++;
         if (base < runs->new.first)
             tt_warn(&summary->warnings, TT_WARN_SAME_RUNS, 1, "first %s",
@@ -219,30 +286,46 @@ static size_t count_parallel_jobs(const struct job *jobs, size_t count, size_t t
     return TT_MAX(TT_MIN(threads, count), 1);
 }
 
+/* Baseline files come first, because they decide how the traces are measured. */
+static bool read_jobs(struct reader *reader, size_t parallel)
+{
+    struct job *jobs = reader->jobs;
+    tt_parallel_for(parallel, reader->count, summarize_if_baseline, jobs);
+    bool keeps_anonymous = has_only_anonymous_sums(jobs, reader->count);
+    struct tt_summary *summary = &reader->runs->summary;
+    reader->runs_before = reader->runs->base.first = reader->runs->new.first = summary->runs.count;
+    summary->expected_runs = summary->runs.count;
+    for (struct job *job = jobs; job < jobs + reader->count; job++) {
+        job->keeps_anonymous = keeps_anonymous;
+        summary->expected_runs += TT_MAX(job->summary.runs.count, 1);
+    }
+    summary->expected_runs = (size_t)TT_MIN((int64_t)summary->expected_runs,
+                                            tt_limit(jobs->loader->limits, TT_LIMIT_RUNS));
+    tt_parallel_for(parallel, reader->count, read_and_merge, reader);
+    return reader->ok;
+}
+
 bool tt_run_set_read(struct tt_run_set *runs, const struct tt_run_list *base,
                      const struct tt_run_list *new, const struct tt_run_loader *loader,
                      struct tt_error *err)
 {
     size_t base_count = base->runs.count, count = base_count + new->runs.count;
+    if (!check_count(base, new, loader->limits, err))
+        return false;
     struct job *jobs = tt_allocate(count, sizeof *jobs);
     if (!jobs)
         return tt_fail_memory(err);
     for (size_t i = 0; i < count; i++)
         jobs[i] =
-            (struct job){loader, &runs->views,
-                         i < base_count ? &base->runs.items[i] : &new->runs.items[i - base_count],
-                         i < base_count, runs->stacks};
+            (struct job){loader, &runs->views, run_at(base, new, i), i < base_count, runs->stacks};
     size_t parallel = count_parallel_jobs(jobs, count, loader->threads);
     for (size_t i = 0; i < count; i++)
         jobs[i].threads = loader->threads / parallel;
-    tt_parallel_for(parallel, count, summarize, jobs);
-    if (has_only_anonymous_sums(jobs, count))
-        tt_parallel_for(parallel, count, summarize_as_anonymous, jobs);
 
     struct tt_summary *summary = &runs->summary;
-    bool ok = merge_side(summary, jobs, base_count, &runs->base, err) &&
-              merge_side(summary, jobs + base_count, new->runs.count, &runs->new, err) &&
-              check_rounds(runs, err);
+    struct reader reader = {runs, jobs, count, err, PTHREAD_MUTEX_INITIALIZER, .ok = true};
+    bool ok = read_jobs(&reader, parallel) && check_rounds(runs, err);
+    pthread_mutex_destroy(&reader.lock);
     tt_note(&summary->warnings, TT_WARN_THROTTLING_DIFFERS, tt_summary_mixes_throttling(summary));
     if (ok)
         warn_of_sides(runs);

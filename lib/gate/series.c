@@ -29,7 +29,7 @@ static double value_of(const struct tt_entity *entity, size_t run, enum tt_measu
 {
     int64_t value = tt_entity_value(entity, run, measure);
     if (capped && run < entity->runs.count)
-        value = entity->runs.items[run].capped[measure];
+        value = tt_entity_capped(entity, run)[measure];
     return value == TT_NONE ? NAN : (double)value;
 }
 

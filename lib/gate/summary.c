@@ -1,5 +1,7 @@
 #include "gate/summary.h"
 
+#include <limits.h>
+
 #include "base/sort.h"
 #include "runtime/sample_gaps.h"
 #include "runtime/workerd/workerd.h"
@@ -132,28 +134,96 @@ struct tt_entity *tt_summary_entity(struct tt_summary *summary, struct tt_entity
     return NULL;
 }
 
+enum { CAPPED_MEASURES = TT_MEASURE_TOTAL + 1 };
+
+/* How many measures there are, up to the last that the entity has. */
+static size_t count_measures(const struct tt_entity *entity)
+{
+    return sizeof(unsigned) * CHAR_BIT -
+           (size_t)__builtin_clz(entity_kinds[entity->key.kind].measures);
+}
+
+/* The capped times follow the measures. */
+static size_t size_of_run(const struct tt_entity *entity)
+{
+    size_t capped = tt_entity_kind_has_capped(entity->key.kind) ? CAPPED_MEASURES : 0;
+    return sizeof(struct tt_run_values) + (count_measures(entity) + capped) * sizeof(int64_t);
+}
+
+struct tt_run_values *tt_entity_run(const struct tt_entity *entity, size_t run)
+{
+    return (void *)((char *)entity->runs.items + run * size_of_run(entity));
+}
+
+int64_t *tt_entity_capped(const struct tt_entity *entity, size_t run)
+{
+    return tt_entity_run(entity, run)->of + count_measures(entity);
+}
+
+bool tt_entity_reserve(struct tt_entity *entity, size_t count)
+{
+    if (count <= entity->runs.capacity)
+        return true;
+    void *items =
+        count <= UINT32_MAX ? tt_reallocate(entity->runs.items, count, size_of_run(entity)) : NULL;
+    if (!items)
+        return false;
+    entity->runs.items = items;
+    entity->runs.capacity = (uint32_t)count;
+    return true;
+}
+
+bool tt_entity_extend(struct tt_entity *entity, size_t count)
+{
+    size_t had = entity->runs.count;
+    if (count <= had)
+        return true;
+    if (count > entity->runs.capacity && !tt_entity_reserve(entity, TT_MAX(count, 2 * had)))
+        return false;
+    memset(tt_entity_run(entity, had), 0, (count - had) * size_of_run(entity));
+    entity->runs.count = (uint32_t)count;
+    return true;
+}
+
+void tt_entity_copy_run(struct tt_entity *to, size_t run, const struct tt_entity *from,
+                        size_t from_run)
+{
+    if (from_run < from->runs.count)
+        memcpy(tt_entity_run(to, run), tt_entity_run(from, from_run), size_of_run(to));
+    else
+        memset(tt_entity_run(to, run), 0, size_of_run(to));
+}
+
 struct tt_run_values *tt_summary_values(struct tt_summary *summary, struct tt_entity *entity,
                                         size_t run)
 {
-    if (!entity || !TT_EXTEND(&entity->runs, run + 1)) {
+    if (!entity || !tt_entity_extend(entity, run + 1)) {
         summary->out_of_memory = true;
         return NULL;
     }
-    entity->runs.items[run].is_present = true;
-    return &entity->runs.items[run];
+    struct tt_run_values *values = tt_entity_run(entity, run);
+    values->is_present = true;
+    return values;
 }
 
-bool tt_run_values_add(struct tt_run_values *sum, const struct tt_run_values *more)
+bool tt_entity_add(struct tt_entity *sum, const struct tt_entity *more)
 {
-    if (!sum->is_present) {
-        *sum = *more;
-        return true;
+    bool is_exact = true;
+    for (size_t run = 0; run < more->runs.count; run++) {
+        struct tt_run_values *to = tt_entity_run(sum, run), *from = tt_entity_run(more, run);
+        if (!from->is_present)
+            continue;
+        if (!to->is_present) {
+            tt_entity_copy_run(sum, run, more, run);
+            continue;
+        }
+        for (size_t measure = 0; measure < count_measures(sum); measure++) {
+            int64_t *value = &to->of[measure], other = from->of[measure];
+            *value = measure <= TT_MEASURE_COUNT ? tt_add(*value, other) : TT_MAX(*value, other);
+        }
+        is_exact &= to->of[TT_MEASURE_TOTAL] == to->of[TT_MEASURE_SELF];
     }
-    for (enum tt_measure measure = 0; measure <= TT_MEASURE_MAX; measure++) {
-        int64_t *value = &sum->of[measure], other = more->of[measure];
-        *value = measure <= TT_MEASURE_COUNT ? tt_add(*value, other) : TT_MAX(*value, other);
-    }
-    return sum->of[TT_MEASURE_TOTAL] == sum->of[TT_MEASURE_SELF];
+    return is_exact;
 }
 
 int tt_entity_compare(const struct tt_summary *summary, const struct tt_entity *a,
@@ -174,7 +244,7 @@ int tt_entity_compare(const struct tt_summary *summary, const struct tt_entity *
 bool tt_entity_is_present(const struct tt_entity *entity, struct tt_side side)
 {
     for (size_t run = side.first; run < TT_MIN(side.first + side.count, entity->runs.count); run++)
-        if (entity->runs.items[run].is_present)
+        if (tt_entity_run(entity, run)->is_present)
             return true;
     return false;
 }
@@ -183,14 +253,14 @@ size_t tt_entity_count_runs(const struct tt_entity *entity, struct tt_side side)
 {
     size_t count = 0;
     for (size_t run = side.first; run < TT_MIN(side.first + side.count, entity->runs.count); run++)
-        count += entity->runs.items[run].is_present;
+        count += tt_entity_run(entity, run)->is_present;
     return count;
 }
 
 int64_t tt_entity_value(const struct tt_entity *entity, size_t run, enum tt_measure measure)
 {
     if (tt_entity_is_present(entity, (struct tt_side){run, 1}))
-        return entity->runs.items[run].of[measure];
+        return measure < count_measures(entity) ? tt_entity_run(entity, run)->of[measure] : 0;
     return measure <= TT_MEASURE_COUNT ? 0 : TT_NONE;
 }
 
@@ -208,7 +278,7 @@ unsigned tt_summary_lacks(const struct tt_summary *summary, uint32_t view, struc
     size_t end = trace ? TT_MIN(runs.first + runs.count, trace->runs.count) : 0;
     unsigned lacks = 0;
     for (size_t run = runs.first; run < end; run++)
-        lacks |= trace->runs.items[run].lacks;
+        lacks |= tt_entity_run(trace, run)->lacks;
     return lacks;
 }
 

@@ -110,29 +110,55 @@ static inline bool tt_entity_kind_is_of_function(enum tt_entity_kind kind)
     return tt_entity_kind_has(kind, TT_MEASURE_SELF);
 }
 
+static inline bool tt_entity_kind_has_capped(enum tt_entity_kind kind)
+{
+    return kind == TT_ENTITY_TRACE || tt_entity_kind_is_of_function(kind);
+}
+
 /* From the key of a function to that of one of its callers, and from either to the function's. */
 struct tt_entity_key tt_caller_key(struct tt_entity_key function, uint32_t caller);
 struct tt_entity_key tt_function_key(struct tt_entity_key key);
 
+/* These are most of a summary's memory, so each kind of entity has room only for its own. */
 struct tt_run_values {
     bool is_present;
-    uint8_t lacks;           /* only for the trace */
-    int64_t of[TT_MEASURES]; /* TT_NONE for what the run did not record */
-    /* Of a function or the trace: the self and total time after tt_cap_samples(). */
-    int64_t capped[TT_MEASURE_TOTAL + 1];
+    uint8_t lacks; /* only for the trace */
+    /* By measure, up to the last that the kind has. TT_NONE for what the run did not record. */
+    int64_t of[];
 };
-
-/* Returns whether the result is exact. A percentile is not, and nor is a total if one of two
- * functions might have called the other. */
-bool tt_run_values_add(struct tt_run_values *sum, const struct tt_run_values *more);
 
 struct tt_entity {
     struct tt_entity_key key;
     uint32_t url, line; /* where it was last seen; no line if it stands for several functions */
     bool is_told_apart; /* set on a script's anonymous functions and on their sum, or on neither */
     uint32_t counterpart; /* the index, from 1, of the entity that took its base runs, or 0 */
-    TT_VECTOR(struct tt_run_values) runs; /* may be shorter than the list of runs */
+    struct {
+        void *items; /* see tt_entity_run() */
+        uint32_t count, capacity;
+    } runs; /* may be shorter than the list of runs */
 };
+
+/* `run` must be below the entity's count of runs. */
+struct tt_run_values *tt_entity_run(const struct tt_entity *entity, size_t run);
+
+/* Only of a function or the trace: by measure, the self and total time after tt_cap_samples(). */
+int64_t *tt_entity_capped(const struct tt_entity *entity, size_t run);
+
+/* Adds runs in which it is absent, until it has at least `count`. False when memory runs out. */
+bool tt_entity_extend(struct tt_entity *entity, size_t count);
+
+/* Makes room for that many runs, and no more. False when memory runs out. */
+bool tt_entity_reserve(struct tt_entity *entity, size_t count);
+
+/* Copies a run's values to an entity of the same kind, which has that run. `from` may lack its
+ * own, and is then absent from it. */
+void tt_entity_copy_run(struct tt_entity *to, size_t run, const struct tt_entity *from,
+                        size_t from_run);
+
+/* Adds the values of `more` run by run, to an entity that has at least as many runs. Returns
+ * whether the result is exact. A percentile is not, and nor is a total if one of two functions
+ * might have called the other. */
+bool tt_entity_add(struct tt_entity *sum, const struct tt_entity *more);
 
 /* Where anonymous functions are told apart, they are rows of functions in place of their sum. */
 static inline enum tt_entity_kind tt_entity_row_kind(const struct tt_entity *entity)
@@ -151,6 +177,7 @@ struct tt_summary {
     struct tt_map indexes;          /* of entities, from 1 */
     struct tt_id_map moved_scripts; /* from a path in a merged run to the one that it has here */
     struct tt_map symbols;          /* see mangled.h */
+    size_t expected_runs;           /* in all, so that a merge can make room for them at once */
     bool out_of_memory;
 };
 

@@ -110,6 +110,8 @@ bool tt_views_add(tt_views *views, struct tt_view view, uint32_t *index)
     if (is_known) {
         views->items[*index].is_compared |= view.is_compared;
         views->items[*index].compares_functions |= view.compares_functions;
+        views->items[*index].skips_functions &= view.skips_functions;
+        views->items[*index].skips_slices &= view.skips_slices;
     } else if (TT_PUSH(views, view)) {
         return true;
     }

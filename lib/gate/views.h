@@ -8,10 +8,11 @@
 struct tt_view {
     struct tt_filters filters; /* its texts and lists are borrowed */
     bool as_recorded;
-    bool is_compared;        /* the baseline must have this view too */
-    bool compares_functions; /* so those that were renamed must be followed */
-    const char *origin;      /* where the user asked for it, for messages; borrowed, or NULL */
-    char *options;           /* the view spelled as options, which is its key in a baseline file */
+    bool is_compared;                   /* the baseline must have this view too */
+    bool compares_functions;            /* so those that were renamed must be followed */
+    bool skips_functions, skips_slices; /* nothing will look at them, so they are not measured */
+    const char *origin; /* where the user asked for it, for messages; borrowed, or NULL */
+    char *options;      /* the view spelled as options, which is its key in a baseline file */
     /* The same without the route rules, or NULL if that is no different or the selection depends on
      * them. A stored view with this key has everything but the routes. */
     char *options_without_routes;

@@ -117,6 +117,30 @@ bool tt_paths_include(const struct tt_paths *paths, const char *path)
     return false;
 }
 
+bool tt_identify_file(const char *path, struct tt_key *key)
+{
+    struct stat status;
+    if (!look_up(path, &status) || !S_ISREG(status.st_mode))
+        return false;
+    *key = (struct tt_key){(uint64_t)status.st_dev, (uint64_t)status.st_ino, 0};
+    return true;
+}
+
+bool tt_peek_at_file(const char *path, const struct tt_limits *limits,
+                     bool (*test)(struct tt_input *in), bool if_pipe)
+{
+    struct stat status;
+    if (strcmp(path, "-") == 0 || (stat(path, &status) == 0 && !S_ISREG(status.st_mode)))
+        return if_pipe;
+    struct tt_error ignored = {0};
+    struct tt_input in;
+    bool is_open = tt_input_open(&in, path, NULL, &ignored);
+    in.guard.limits = *limits;
+    bool passes = is_open && test(&in);
+    tt_input_close(&in);
+    return passes;
+}
+
 bool tt_path_is_heap_profile(const struct tt_path *path)
 {
     return path->listed ? path->listed->content == TT_HEAP_PROFILE

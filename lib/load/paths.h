@@ -2,6 +2,8 @@
 #ifndef TT_LOAD_PATHS_H
 #define TT_LOAD_PATHS_H
 
+#include "base/map.h"
+#include "io/input.h"
 #include "load/recording.h"
 
 struct tt_path {
@@ -32,6 +34,14 @@ bool tt_path_is_heap_profile(const struct tt_path *path);
 bool tt_metric_is_of_heap(const char *metric);
 
 bool tt_fail_no_traces(struct tt_error *err, const char *directory);
+
+/* Gives a key that all paths to one file share. False if `path` is no regular file. */
+bool tt_identify_file(const char *path, struct tt_key *key);
+
+/* What `test` says of the start of a file. A pipe cannot be looked at and then read, so it gives
+ * `if_pipe`. A file that fails here gives false, and fails again when it is read. */
+bool tt_peek_at_file(const char *path, const struct tt_limits *limits,
+                     bool (*test)(struct tt_input *in), bool if_pipe);
 
 void tt_paths_release(struct tt_paths *paths);
 

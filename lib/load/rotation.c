@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <stdio.h>
-#include <sys/stat.h>
 
 #include "base/path.h"
 #include "read/reader.h"
@@ -15,21 +14,16 @@ struct finder {
     tt_ids indexes; /* in `paths`, by id in `names` */
 };
 
-/* A pipe cannot be looked at and then read. A file that fails here fails again when it is read. */
+static bool is_later_perfetto(struct tt_input *in)
+{
+    const struct tt_reader *reader = tt_reader_detect(in);
+    return reader && reader->read == tt_perfetto_read &&
+           tt_perfetto_starts_midway(tt_input_unread(in));
+}
+
 static bool starts_midway(const char *path, const struct tt_limits *limits)
 {
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
-        return false;
-    struct tt_error ignored = {0};
-    struct tt_input in;
-    bool is_open = tt_input_open(&in, path, NULL, &ignored);
-    in.guard.limits = *limits;
-    const struct tt_reader *reader = is_open ? tt_reader_detect(&in) : NULL;
-    bool is_midway = reader && reader->read == tt_perfetto_read &&
-                     tt_perfetto_starts_midway(tt_input_unread(&in));
-    tt_input_close(&in);
-    return is_midway;
+    return tt_peek_at_file(path, limits, is_later_perfetto, false);
 }
 
 /* The path that is `first` with `number` in place of the digit at `one`, or NULL. */

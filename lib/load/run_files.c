@@ -142,10 +142,23 @@ static bool refuse_repeats(const struct tt_run_list *list, size_t first, struct 
 {
     for (size_t i = first; i < list->runs.count; i++) {
         const char *path = list->runs.items[i].paths.list.items[0].text;
-        for (size_t earlier = 0; earlier < first; earlier++)
-            if (tt_paths_include(&list->runs.items[earlier].paths, path))
-                return tt_fail(err, TT_ERROR_USAGE,
-                               "%s is given twice; each run must be a recording of its own", path);
+        struct tt_key key;
+        if (strcmp(path, "-") != 0 && tt_identify_file(path, &key) && tt_map_get(&list->files, key))
+            return tt_fail(err, TT_ERROR_USAGE,
+                           "%s is given twice; each run must be a recording of its own", path);
+    }
+    return true;
+}
+
+static bool remember_files(struct tt_run_list *list, size_t first, struct tt_error *err)
+{
+    for (size_t run = first; run < list->runs.count; run++) {
+        const struct tt_paths *paths = &list->runs.items[run].paths;
+        struct tt_key key;
+        for (size_t i = 0; i < paths->list.count; i++)
+            if (tt_identify_file(paths->list.items[i].text, &key) &&
+                !tt_map_put(&list->files, key, 1))
+                return tt_fail_memory(err);
     }
     return true;
 }
@@ -157,7 +170,7 @@ bool tt_run_list_add(struct tt_run_list *list, const char *path, struct tt_error
     bool is_directory = strcmp(path, "-") != 0 && stat(path, &status) == 0 &&
                         S_ISDIR(status.st_mode) && !tt_is_recording(path);
     return (is_directory ? add_directory(list, path, err) : add_run(list, path, NULL, err)) &&
-           refuse_repeats(list, first, err);
+           refuse_repeats(list, first, err) && remember_files(list, first, err);
 }
 
 static bool is_file_like(const struct tt_run_files *run, const char *globs)
@@ -169,17 +182,17 @@ static bool is_file_like(const struct tt_run_files *run, const char *globs)
 
 /* The trace whose path starts most like the profile's. Of equals, that is the last one before it.
  */
-static struct tt_run_files *find_trace_of(struct tt_run_list *list,
+static struct tt_run_files *find_trace_of(struct tt_run_list *list, const tt_ids *traces,
                                           const struct tt_run_files *profile)
 {
     struct tt_run_files *best = NULL;
     size_t longest = 0;
-    for (struct tt_run_files *run = list->runs.items; run <= &TT_LAST(&list->runs); run++) {
+    for (size_t i = 0; i < traces->count; i++) {
+        struct tt_run_files *run = &list->runs.items[traces->items[i]];
         size_t common = 0;
         while (run->name[common] && run->name[common] == profile->name[common])
             common++;
-        if (is_file_like(run, "*.perfetto*,*.pftrace*") &&
-            (!best || common > longest || (common == longest && run < profile))) {
+        if (!best || common > longest || (common == longest && run < profile)) {
             best = run;
             longest = common;
         }
@@ -189,19 +202,24 @@ static struct tt_run_files *find_trace_of(struct tt_run_list *list,
 
 bool tt_run_list_join_profiles(struct tt_run_list *list, struct tt_error *err)
 {
-    for (size_t i = 0; i < list->runs.count; i++) {
+    tt_ids traces = {0};
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < list->runs.count; i++)
+        ok = !is_file_like(&list->runs.items[i], "*.perfetto*,*.pftrace*") || TT_PUSH(&traces, i) ||
+             tt_fail_memory(err);
+    for (size_t i = 0; ok && i < list->runs.count; i++) {
         struct tt_run_files *run = &list->runs.items[i];
         struct tt_run_files *trace =
             is_file_like(run, "*.cpuprofile*") && !tt_writer_of(run->name).sort
-                ? find_trace_of(list, run)
+                ? find_trace_of(list, &traces, run)
                 : NULL;
-        if (trace && !tt_paths_add(&trace->paths, run->name, err))
-            return false;
+        ok = !trace || tt_paths_add(&trace->paths, run->name, err);
         if (trace)
             drop(run);
     }
+    free(traces.items);
     remove_dropped(list);
-    return true;
+    return ok;
 }
 
 static bool is_heap_file(const struct tt_run_files *run)
@@ -241,5 +259,6 @@ void tt_run_list_release(struct tt_run_list *list)
     for (size_t i = 0; i < list->runs.count; i++)
         tt_paths_release(&list->runs.items[i].paths);
     free(list->runs.items);
+    tt_map_release(&list->files);
     tt_arena_release(&list->text);
 }

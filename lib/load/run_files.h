@@ -15,6 +15,7 @@ struct tt_run_files {
 struct tt_run_list {
     struct tt_limits limits; /* for the files that have to be looked into */
     TT_VECTOR(struct tt_run_files) runs;
+    struct tt_map files; /* those of all runs, by tt_identify_file() */
     struct tt_arena text;
 };
 

@@ -42,3 +42,13 @@ const struct tt_reader *tt_reader_detect(struct tt_input *in)
             "perf script, pprof, folded stacks or OTLP, plain or packed with gzip or zstd");
     return NULL;
 }
+
+bool tt_is_surely_trace(struct tt_input *in)
+{
+    const struct tt_reader *reader = tt_reader_detect(in);
+    struct tt_str head = tt_input_unread(in);
+    if (reader && reader->read == tt_json_read)
+        return tt_str_find(head, "\"traceEvents\"") || tt_str_find(head, "\"callFrame\"");
+    return reader && reader->read != tt_heap_snapshot_read && reader->read != tt_otlp_json_read &&
+           reader->read != tt_otlp_protobuf_read;
+}

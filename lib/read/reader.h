@@ -25,6 +25,10 @@ struct tt_reader {
  * what the file is instead. */
 const struct tt_reader *tt_reader_detect(struct tt_input *in);
 
+/* Whether the start of the input shows that it is a trace. Some formats can turn out, further on,
+ * to hold something else, so false proves nothing. */
+bool tt_is_surely_trace(struct tt_input *in);
+
 /* The readers, each with the contract above. */
 
 bool tt_perfetto_sniff(struct tt_str head);

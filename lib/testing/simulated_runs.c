@@ -50,9 +50,11 @@ static bool add_entities(struct tt_summary *summary, size_t runs)
 
 static void set_time(struct tt_summary *summary, size_t rank, size_t run, double ns, double capped)
 {
-    struct tt_run_values *values = &summary->entities.items[rank].runs.items[run];
-    values->of[TT_MEASURE_SELF] = values->of[TT_MEASURE_TOTAL] = llround(ns);
-    values->capped[TT_MEASURE_SELF] = values->capped[TT_MEASURE_TOTAL] = llround(capped);
+    const struct tt_entity *entity = &summary->entities.items[rank];
+    for (size_t measure = 0; measure <= TT_MEASURE_TOTAL; measure++) {
+        tt_entity_run(entity, run)->of[measure] = llround(ns);
+        tt_entity_capped(entity, run)[measure] = llround(capped);
+    }
 }
 
 static void inline_functions(double *work, double chance, uint64_t *seed)

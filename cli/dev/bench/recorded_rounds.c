@@ -46,7 +46,7 @@ static void copy_entities(struct tt_summary *summary, const struct tt_summary *f
     struct tt_error err = {0};
     need_memory(tt_summary_merge(summary, from, &err));
     for (size_t i = 0; i < summary->entities.count; i++)
-        need_memory(TT_EXTEND(&summary->entities.items[i].runs, runs));
+        need_memory(tt_entity_extend(&summary->entities.items[i], runs));
     summary->runs.count = runs;
 }
 
@@ -54,12 +54,8 @@ static void copy_run(struct tt_summary *summary, size_t run, const struct tt_sum
                      size_t from_run)
 {
     summary->runs.items[run] = from->runs.items[from_run];
-    for (size_t i = 0; i < summary->entities.count; i++) {
-        const struct tt_entity *entity = &from->entities.items[i];
-        summary->entities.items[i].runs.items[run] = from_run < entity->runs.count
-                                                         ? entity->runs.items[from_run]
-                                                         : (struct tt_run_values){0};
-    }
+    for (size_t i = 0; i < summary->entities.count; i++)
+        tt_entity_copy_run(&summary->entities.items[i], run, &from->entities.items[i], from_run);
 }
 
 /* Multiplies the times of the named function, or with NULL those of everything. */
@@ -67,12 +63,13 @@ static void slow_down(struct tt_summary *summary, size_t run, const char *name, 
 {
     for (size_t i = 0; factor != 1 && i < summary->entities.count; i++) {
         struct tt_entity *entity = &summary->entities.items[i];
-        struct tt_run_values *values = &entity->runs.items[run];
+        int64_t *times = tt_entity_run(entity, run)->of, *capped = tt_entity_capped(entity, run);
         if (name && !tt_str_is(tt_summary_text(summary, entity->key.name), name))
             continue;
         for (size_t measure = 0; measure <= TT_MEASURE_TOTAL; measure++) {
-            values->of[measure] = llround((double)values->of[measure] * factor);
-            values->capped[measure] = llround((double)values->capped[measure] * factor);
+            times[measure] = llround((double)times[measure] * factor);
+            if (tt_entity_kind_has_capped(entity->key.kind))
+                capped[measure] = llround((double)capped[measure] * factor);
         }
     }
 }
