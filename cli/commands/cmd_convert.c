@@ -1,8 +1,12 @@
+#include <inttypes.h>
+#include <stdio.h>
 #include <unistd.h>
 
 #include "command.h"
 #include "export/export.h"
 #include "export/loss.h"
+#include "export/size_estimate.h"
+#include "terminal.h"
 
 struct convert_options {
     enum tt_export_format format;
@@ -32,6 +36,22 @@ static bool check_usage(struct cli_session *session, enum tt_export_format forma
     return true;
 }
 
+/* Other warnings come last, but this one is of use only while the command can be stopped. */
+static void warn_of_size(const struct cli_session *session, enum tt_export_format format)
+{
+    enum { LARGE_MB = 200 };
+    struct tt_export_size size = tt_estimate_export(&session->selection, format);
+    if (size.bytes / TT_MILLION < LARGE_MB)
+        return;
+    char message[320];
+    snprintf(message, sizeof message,
+             "the output may take about %" PRId64 " MB, because the samples become %" PRId64
+             " slices. Choose a part with --since and --until, or use --to pprof or speedscope, "
+             "which merge the stacks.",
+             size.bytes / TT_MILLION, size.slices);
+    cli_print_message(true, message, session->shared.color);
+}
+
 static bool run(struct cli_session *session, const void *values)
 {
     const struct convert_options *own = values;
@@ -44,6 +64,8 @@ static bool run(struct cli_session *session, const void *values)
         return false;
     if (tt_export_is_timeline(own->format))
         cli_session_warn_of_weights(session);
+    if (!session->shared.quiet)
+        warn_of_size(session, own->format);
     if (!tt_export(session->out, &session->selection, own->format))
         return false;
     struct tt_losses losses = tt_losses_beside_events(&session->selection);

@@ -53,6 +53,28 @@ START_TEST(a_repaired_workerd_trace_needs_no_second_repair)
 }
 END_TEST
 
-TT_RUN_TESTS(a_format_must_be_named, a_timeline_is_of_time_and_of_functions,
-             what_is_lost_is_told_and_is_no_damage, what_stands_beside_the_events_is_told_too,
+/* The samples take turns between two functions, and each slice repeats a URL of 100 kB. */
+START_TEST(a_large_timeline_is_announced_before_it_is_written)
+{
+    shell_output(
+        "url=$(printf %%0100000d 0); node='\"callFrame\":{\"url\":\"'$url'\",\"functionName\":'\n"
+        "cat >$TMP/profile <<END\n"
+        "{\"nodes\":[{\"id\":1,\"callFrame\":{\"functionName\":\"(root)\"},\"children\":[2,3]},\n"
+        "{\"id\":2,$node\"a\"}},{\"id\":3,$node\"b\"}}],\"startTime\":0,\"endTime\":3001000,\n"
+        "\"samples\":[$(yes 2,3 | head -n 1500 | paste -sd, -)],\n"
+        "\"timeDeltas\":[$(yes 1000 | head -n 3000 | paste -sd, -)]}\n"
+        "END");
+    static const char *const formats[] = {"perfetto", "json"};
+    for (size_t i = 0; i < TT_COUNT(formats); i++)
+        tt_assert_holds(
+            shell("trace-tool convert --to %s $TMP/profile 2>&1 | head -n 1", formats[i]).out,
+            "may take about 300 MB, because the samples become 3000 slices");
+    ck_assert_ptr_null(strstr(
+        shell("trace-tool convert --to perfetto --until 10ms $TMP/profile >/dev/null").err, " MB"));
+}
+END_TEST
+
+TT_RUN_TESTS(a_large_timeline_is_announced_before_it_is_written, a_format_must_be_named,
+             a_timeline_is_of_time_and_of_functions, what_is_lost_is_told_and_is_no_damage,
+             what_stands_beside_the_events_is_told_too,
              a_repaired_workerd_trace_needs_no_second_repair)
