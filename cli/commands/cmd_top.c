@@ -37,11 +37,11 @@ static bool run(struct cli_session *session, const void *own)
     const struct top_options *top = own;
     struct tt_tree calls = {0};
     tt_rows rows = {0};
-    bool ok =
-        cli_session_load(session, (struct tt_needs){.call_tree_only = true}) &&
-        tt_call_tree(&session->selection, (struct tt_tree_shape){0}, &calls) &&
-        (tt_rank(session->trace, &calls, top->order, &rows) || tt_fail_memory(&session->err)) &&
-        write_ranking(session, top, &rows, &calls);
+    bool ok = cli_session_load(session, (struct tt_needs){.call_tree_only = true}) &&
+              tt_call_tree(&session->selection, (struct tt_tree_shape){0}, &calls) &&
+              (tt_rank_first(session->trace, &calls, top->order, top->limit, &rows) ||
+               tt_fail_memory(&session->err)) &&
+              write_ranking(session, top, &rows, &calls);
     free(rows.items);
     tt_tree_release(&calls);
     return ok;

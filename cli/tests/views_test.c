@@ -187,7 +187,20 @@ START_TEST(shares_in_json_take_the_fixed_point_path)
 }
 END_TEST
 
-TT_RUN_TESTS(tables_have_locations_in_the_project_and_json_has_urls,
+START_TEST(a_limit_shows_the_first_rows_of_the_whole_ranking)
+{
+    static const char *const orders[] = {"self", "total", "count"};
+    const char *top = "trace-tool top -q --format csv testdata/chrome.json.gz";
+    for (size_t i = 0; i < TT_COUNT(orders); i++)
+        for (int limit = 1; limit < 100; limit *= 4)
+            ck_assert_str_eq(
+                shell_output("%s --sort %s -n %d", top, orders[i], limit),
+                shell_output("%s --sort %s -n 0 | sed -n 1,%dp", top, orders[i], limit + 1));
+}
+END_TEST
+
+TT_RUN_TESTS(a_limit_shows_the_first_rows_of_the_whole_ranking,
+             tables_have_locations_in_the_project_and_json_has_urls,
              shares_in_json_take_the_fixed_point_path, figures_are_those_of_perfetto_and_devtools,
              wasm_page_ranks_functions_and_browser_work_together,
              every_line_of_a_dump_is_json_in_time_order, workerd_profile_alone_leaves_its_waits_out,

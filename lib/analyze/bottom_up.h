@@ -6,10 +6,17 @@
 
 typedef TT_VECTOR(struct tt_node) tt_rows;
 
-/* Appends a row for each frame of `calls`, in `order`. A total counts a frame once however often it
- * recurs on a stack. False when memory runs out. */
-bool tt_rank(const struct tt_trace *trace, const struct tt_tree *calls, enum tt_order order,
-             tt_rows *rows);
+/* Fills an empty list with a row for each frame of `calls`. The first `limit` are in `order`, or
+ * all if that is 0. A total counts a frame once however often it recurs on a stack. False when
+ * memory runs out. */
+bool tt_rank_first(const struct tt_trace *trace, const struct tt_tree *calls, enum tt_order order,
+                   size_t limit, tt_rows *rows);
+
+static inline bool tt_rank(const struct tt_trace *trace, const struct tt_tree *calls,
+                           enum tt_order order, tt_rows *rows)
+{
+    return tt_rank_first(trace, calls, order, 0, rows);
+}
 
 struct tt_reversal {
     bool self_only;    /* weigh by self time alone, so that a node's total holds its children's */
