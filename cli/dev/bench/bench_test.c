@@ -10,7 +10,7 @@ static const struct {
     {"pprof", "samples +40000"},          {"names", "slices +2000"},
     {"tracks", "async tracks +500"},      {"sequences", " 1 +200 .* worker"},
     {"open-async", "async tracks +500"},  {"deep-slices", "slices +200"},
-    {"deep-samples", "samples +200"},
+    {"deep-samples", "samples +200"},     {"server-profile", "samples +1000"},
 };
 
 START_TEST(the_seed_decides_the_bytes)

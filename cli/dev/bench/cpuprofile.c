@@ -2,12 +2,13 @@
  * functions, whose nodes are listed parents first. */
 #include "dev/bench/generator.h"
 
-enum { FUNCTIONS = 3500, CALLEES = 12 };
+enum { FUNCTIONS = 3500, CALLEES = 12, IDLE = FUNCTIONS };
 
 struct shape {
     size_t nodes, samples;
     uint32_t max_depth;
     uint32_t leaf_in; /* one node in so many has no children */
+    bool waits;       /* one more node is (idle), and has every tenth sample */
 };
 
 struct node {
@@ -56,9 +57,9 @@ static void write_node(struct generator *gen, const struct node *nodes, uint32_t
     uint32_t line = 37 * node->function;
     write_numbered(out, id == 1 ? "{'nodes':[{'id':" : ",{'id':", id);
     write_template(gen, out, ",'callFrame':{'functionName':'");
-    if (id == 1) {
-        write_template(gen, out,
-                       "(root)','scriptId':'0','url':'','lineNumber':-1,'columnNumber':-1");
+    if (id == 1 || node->function == IDLE) {
+        tt_write_text(out, id == 1 ? "(root)" : "(idle)");
+        write_template(gen, out, "','scriptId':'0','url':'','lineNumber':-1,'columnNumber':-1");
     } else {
         write_function_name(out, node->function);
         write_numbered(out,
@@ -84,16 +85,23 @@ static void write_profile(struct generator *gen, struct shape shape)
 {
     enum { START_US = 1000000000, INTERVAL_US = 125, JITTER_US = 16 };
     shape.nodes = TT_MAX(shape.nodes, 2);
-    struct node *nodes = tt_allocate(shape.nodes + 1, sizeof *nodes);
+    struct node *nodes = tt_allocate(shape.nodes + 2, sizeof *nodes);
     uint32_t *samples = tt_allocate(shape.samples, sizeof *samples);
     need_memory(nodes && samples);
     grow_tree(gen, &shape, nodes);
+    uint32_t last = (uint32_t)shape.nodes + shape.waits;
+    if (shape.waits) {
+        nodes[last].function = IDLE;
+        nodes[nodes[1].last_child].next_sibling = last;
+    }
     for (size_t i = 0; i < shape.samples; i++) {
         samples[i] =
             i && !random_below(gen, 7) ? samples[i - 1] : next_sample(gen, &shape, nodes, i);
+        if (shape.waits && i % 10 == 0)
+            samples[i] = last;
         nodes[samples[i]].hits++;
     }
-    for (uint32_t id = 1; id <= shape.nodes; id++)
+    for (uint32_t id = 1; id <= last; id++)
         write_node(gen, nodes, id);
     write_numbered(&gen->out, "],'startTime':", START_US);
     write_numbered(&gen->out, ",'endTime':", START_US + shape.samples * (INTERVAL_US + JITTER_US));
@@ -116,6 +124,13 @@ void write_many_nodes(struct generator *gen, size_t nodes)
 void write_many_samples(struct generator *gen, size_t samples)
 {
     write_profile(gen, (struct shape){samples / 13, samples, .max_depth = 150, .leaf_in = 3});
+}
+
+/* It has an event loop, in which `report` looks for blocks. */
+void write_server_profile(struct generator *gen, size_t samples)
+{
+    write_profile(
+        gen, (struct shape){samples / 5, samples, .max_depth = 30, .leaf_in = 3, .waits = true});
 }
 
 /* One chain of calls. The samples do not grow in number, as `txt` lists the stack of each. */

@@ -14,6 +14,7 @@ const struct kind kinds[] = {
     {"open-async", write_open_async, 50000},
     {"deep-slices", write_deep_slices, 20000},
     {"deep-samples", write_deep_samples, 20000},
+    {"server-profile", write_server_profile, 100000},
     {"workerd-profile", write_workerd_profile, 12000},
     {0},
 };

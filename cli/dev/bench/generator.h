@@ -54,6 +54,7 @@ void write_chrome_perfetto(struct generator *gen, size_t frames);
 void write_chrome_json(struct generator *gen, size_t frames);
 void write_many_nodes(struct generator *gen, size_t nodes);
 void write_many_samples(struct generator *gen, size_t samples);
+void write_server_profile(struct generator *gen, size_t samples);
 void write_heap_snapshot(struct generator *gen, size_t users);
 void write_pprof(struct generator *gen, size_t samples);
 void write_names(struct generator *gen, size_t count);

@@ -48,10 +48,16 @@ static pid_t start(const char *const *words, int in, int out, unsigned timeout_s
     return child;
 }
 
-static bool succeeds(pid_t child, struct rusage *usage)
+static bool exits_with(int wanted, pid_t child, struct rusage *usage)
 {
     int status;
-    return wait4(child, &status, 0, usage) == child && status == 0;
+    return wait4(child, &status, 0, usage) == child && WIFEXITED(status) &&
+           WEXITSTATUS(status) == wanted;
+}
+
+static bool succeeds(pid_t child)
+{
+    return exits_with(0, child, NULL);
 }
 
 /* Starts a program, and gives the pipe that it writes to. */
@@ -73,7 +79,7 @@ static void count_output(struct job *job)
     for (ssize_t count; (count = read(output, block, sizeof block)) > 0;)
         job->output_mb += (double)count / 1e6;
     close(output);
-    job->failed = !succeeds(child, NULL);
+    job->failed = !succeeds(child);
 }
 
 static double now(void)
@@ -83,22 +89,34 @@ static double now(void)
     return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }
 
+static double seconds_of(struct timeval time)
+{
+    return (double)time.tv_sec + (double)time.tv_usec / 1e6;
+}
+
 static void run_once(struct job *job, size_t run)
 {
     struct rusage usage = {0};
     pid_t cat = 0;
     double began = now();
     int in = job->piped ? start_piped((const char *[]){"cat", job->piped, NULL}, &cat) : NOWHERE;
-    job->failed = !succeeds(start(job->words, in, NOWHERE, TIMEOUT_S), &usage);
+    job->failed = !exits_with(job->status, start(job->words, in, NOWHERE, TIMEOUT_S), &usage);
     job->each_run[run] = now() - began;
+    job->cpu_of_each_run[run] = seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime);
     job->peak_mb = TT_MAX(job->peak_mb, (double)usage.ru_maxrss * RSS_UNIT / 1e6);
     if (cat)
-        job->failed |= !succeeds(cat, NULL);
+        job->failed |= !succeeds(cat);
 }
 
 static int compare_seconds(const void *a, const void *b)
 {
     return TT_COMPARE(*(const double *)a, *(const double *)b);
+}
+
+static double median(double *values, size_t count)
+{
+    qsort(values, count, sizeof *values, compare_seconds);
+    return (values[(count - 1) / 2] + values[count / 2]) / 2;
 }
 
 void measure(struct job *jobs, size_t count, size_t runs)
@@ -111,8 +129,8 @@ void measure(struct job *jobs, size_t count, size_t runs)
             if (!job->failed)
                 run_once(job, run);
     for (struct job *job = jobs; job < jobs + count; job++) {
-        qsort(job->each_run, runs, sizeof *job->each_run, compare_seconds);
-        job->seconds = (job->each_run[(runs - 1) / 2] + job->each_run[runs / 2]) / 2;
+        job->seconds = median(job->each_run, runs);
+        job->cpu_seconds = median(job->cpu_of_each_run, runs);
     }
 }
 
@@ -124,7 +142,7 @@ struct path make_file(const struct bench *bench, const char *name, const char *c
     if (file < 0)
         err(1, "%s", path.text);
     /* Synced, or the kernel would write it out while something is being timed. */
-    bool made = succeeds(start(words, NOWHERE, dup(file), 0), NULL) && fsync(file) == 0;
+    bool made = succeeds(start(words, NOWHERE, dup(file), 0)) && fsync(file) == 0;
     close(file);
     if (!made) {
         unlink(path.text);

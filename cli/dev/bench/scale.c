@@ -9,19 +9,6 @@ static const char *const commands[] = {"top",   "tree",   "flamegraph", "chart",
                                        "stats", "report", "txt",        "info"};
 enum { COMMANDS = TT_COUNT(commands) };
 
-/* Gives the size of the trace. */
-static double measure_commands(const struct bench *bench, const char *kind, const char *scale,
-                               struct job *jobs)
-{
-    struct path trace = make_trace(bench, kind, scale);
-    for (size_t i = 0; i < COMMANDS; i++)
-        jobs[i] = (struct job){{bench->tool, commands[i], trace.text}};
-    measure(jobs, COMMANDS, bench->runs);
-    double mb = file_mb(trace.text);
-    unlink(trace.text);
-    return mb;
-}
-
 static void print_growth(bool failed, double small, double large, const char *unit)
 {
     if (failed)
@@ -32,19 +19,29 @@ static void print_growth(bool failed, double small, double large, const char *un
 
 static void report_kind(const struct bench *bench, const struct kind *kind)
 {
-    struct job small[COMMANDS], large[COMMANDS];
-    double small_mb = measure_commands(bench, kind->name, "1", small);
-    double large_mb = measure_commands(bench, kind->name, "10", large);
+    /* The two sizes take turns, so that a busy spell does not change their ratio. */
+    struct path small = make_trace(bench, kind->name, "1");
+    struct path large = make_file(
+        bench, "large", (const char *[]){bench->self, "generate", kind->name, "10", NULL});
+    struct job jobs[COMMANDS][2];
+    for (size_t i = 0; i < COMMANDS; i++) {
+        jobs[i][0] = (struct job){{bench->tool, commands[i], small.text}};
+        jobs[i][1] = (struct job){{bench->tool, commands[i], large.text}};
+        measure(jobs[i], 2, bench->runs);
+    }
     printf("| %s |", kind->name);
-    print_growth(false, small_mb, large_mb, "MB");
+    print_growth(false, file_mb(small.text), file_mb(large.text), "MB");
     for (size_t i = 0; i < COMMANDS; i++)
-        print_growth(small[i].failed || large[i].failed, small[i].seconds * 1e3,
-                     large[i].seconds * 1e3, "ms");
+        print_growth(jobs[i][0].failed || jobs[i][1].failed, jobs[i][0].cpu_seconds * 1e3,
+                     jobs[i][1].cpu_seconds * 1e3, "ms");
     printf("\n| | |");
     for (size_t i = 0; i < COMMANDS; i++)
-        print_growth(small[i].failed || large[i].failed, small[i].peak_mb, large[i].peak_mb, "MB");
+        print_growth(jobs[i][0].failed || jobs[i][1].failed, jobs[i][0].peak_mb, jobs[i][1].peak_mb,
+                     "MB");
     printf("\n");
     fflush(stdout);
+    unlink(small.text);
+    unlink(large.text);
 }
 
 static void report_file_and_pipe(const struct bench *bench, const char *scale)
@@ -63,9 +60,34 @@ static void report_file_and_pipe(const struct bench *bench, const char *scale)
     unlink(trace.text);
 }
 
-void report_scale(const struct bench *bench, char **names, size_t count)
+static void report_past_4_gib(const struct bench *bench)
 {
-    printf("Time and memory at scale 1, and the factor by which each grows at scale 10:\n\n");
+    printf("\n`top` on chrome-json, up to a size past 4 GiB:\n\n");
+    printf("| Size | From a file | From a pipe |\n|--:|--:|--:|\n");
+    report_file_and_pipe(bench, "1");
+    report_file_and_pipe(bench, "14");
+}
+
+/* Each has a table of its own, and is asked for by name as a kind is. */
+static const struct other_case {
+    const char *name;
+    void (*report)(const struct bench *bench);
+} other_cases[] = {{"many-files", report_many_files},
+                   {"large-diff", report_large_diff},
+                   {"exports", report_exports},
+                   {"past-4-gib", report_past_4_gib}};
+
+static const struct other_case *other_case_named(const char *name)
+{
+    for (size_t i = 0; i < TT_COUNT(other_cases); i++)
+        if (strcmp(other_cases[i].name, name) == 0)
+            return &other_cases[i];
+    return NULL;
+}
+
+static void print_heading(void)
+{
+    printf("CPU time and memory at scale 1, and the factor by which each grows at scale 10:\n\n");
     printf("| Kind | Size |");
     for (size_t i = 0; i < COMMANDS; i++)
         printf(" %s |", commands[i]);
@@ -73,14 +95,24 @@ void report_scale(const struct bench *bench, char **names, size_t count)
     for (size_t i = 0; i < COMMANDS; i++)
         printf("--:|");
     printf("\n");
-    for (size_t i = 0; i < count; i++)
-        report_kind(bench, kind_named(names[i]));
-    if (count)
-        return;
-    for (const struct kind *kind = kinds; kind->name; kind++)
-        report_kind(bench, kind);
-    printf("\n`top` on chrome-json, up to a size past 4 GiB:\n\n");
-    printf("| Size | From a file | From a pipe |\n|--:|--:|--:|\n");
-    report_file_and_pipe(bench, "1");
-    report_file_and_pipe(bench, "14");
+}
+
+void report_scale(const struct bench *bench, char **names, size_t count)
+{
+    if (!count) {
+        print_heading();
+        for (const struct kind *kind = kinds; kind->name; kind++)
+            report_kind(bench, kind);
+        for (size_t i = 0; i < TT_COUNT(other_cases); i++)
+            other_cases[i].report(bench);
+    }
+    for (size_t i = 0; i < count; i++) {
+        const struct other_case *other = other_case_named(names[i]);
+        if (!other && (!i || other_case_named(names[i - 1])))
+            print_heading();
+        if (other)
+            other->report(bench);
+        else
+            report_kind(bench, kind_named(names[i]));
+    }
 }
