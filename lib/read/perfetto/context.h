@@ -1,7 +1,8 @@
 /* The state of one Perfetto file as it is read. Names in this folder start with `pf_`.
  *
  * Calls go one way: perfetto.c, then salvage.h, then dispatch.h, then track_events.h or stacks/,
- * then tracks.h and timestamps.h, then sequence.h. fast/ is a shortcut to track_events.h. */
+ * then tracks.h and timestamps.h, then sequence.h. fast/ is a shortcut to track_events.h,
+ * and shares recovery.h with salvage.h. */
 #ifndef TT_READ_PERFETTO_CONTEXT_H
 #define TT_READ_PERFETTO_CONTEXT_H
 

@@ -3,35 +3,21 @@
 #include <inttypes.h>
 
 #include "read/perfetto/dispatch.h"
+#include "read/perfetto/recovery.h"
 #include "read/perfetto/timestamps.h"
-
-enum { MOST_HELD_BYTES = 2 << 20 };
-
-struct pf_held_packet {
-    size_t at, size; /* in `held_bytes` */
-    int64_t offset;
-};
 
 static struct tt_packet held_packet(const struct pf_recovery *recovery, size_t index)
 {
-    struct pf_held_packet held = recovery->held.items[index];
+    const struct pf_held_packet *held = &recovery->held.items[index];
     struct tt_packet packet;
-    tt_packet_decode(&packet, (struct tt_str){recovery->held_bytes.items + held.at, held.size});
-    packet.offset = held.offset;
+    tt_packet_decode(&packet, (struct tt_str){recovery->held_bytes.items + held->at, held->size});
+    packet.offset = held->offset;
     return packet;
 }
 
 static uint32_t fingerprint(const struct tt_packet *packet)
 {
     return pf_fingerprint(packet->timestamp, packet->payload.value);
-}
-
-void pf_forget_old_packets(struct pf_recovery *recovery)
-{
-    tt_ids *recent = &recovery->recent;
-    memcpy(recent->items, recent->items + PF_RECENT_PACKETS,
-           PF_RECENT_PACKETS * sizeof *recent->items);
-    recent->count = PF_RECENT_PACKETS;
 }
 
 static void pass_on(struct pf_reader *reader, struct pf_sequence *sequence,
@@ -139,6 +125,25 @@ static void invent_defaults(struct pf_reader *reader, struct pf_sequence *sequen
     sequence->state.default_clock = readings[0].clock;
 }
 
+struct held_time {
+    uint64_t timestamp;
+    uint32_t clock; /* or 0 */
+    bool is_snapshot;
+};
+
+/* `other` is the last clock that a packet named. */
+static struct held_time held_time(struct pf_reader *reader, const struct pf_sequence *sequence,
+                                  size_t index, struct pf_recent *other)
+{
+    const struct pf_plain_packet *plain = &sequence->recovery.held.items[index].plain;
+    if (plain->header.length)
+        return (struct held_time){plain->timestamp, pf_plain_clock(reader, sequence, plain, other)};
+    struct tt_packet packet = held_packet(&sequence->recovery, index);
+    if (packet.clock_snapshot.ptr || !packet.has_timestamp)
+        return (struct held_time){.is_snapshot = packet.clock_snapshot.ptr != NULL};
+    return (struct held_time){packet.timestamp, pf_packet_clock(reader, sequence, &packet)};
+}
+
 /* Moves the sequence's incremental clock on by the time that the gap took. A packet with an
  * absolute time may be back-dated, but cannot lie after the packet that follows it, so each gives a
  * least length for the gap. In workerd the greatest of those is within microseconds of the truth.
@@ -151,15 +156,16 @@ static void anchor_clock(struct pf_reader *reader, struct pf_sequence *sequence)
         return;
     struct tt_clock replay = clocks->clocks.items[own];
     int64_t latest_absolute = TT_NONE, gap_ns = 0;
+    struct pf_recent other = {0};
     for (size_t i = 0; i < sequence->recovery.held.count; i++) {
-        struct tt_packet packet = held_packet(&sequence->recovery, i);
-        if (packet.clock_snapshot.ptr)
+        struct held_time time = held_time(reader, sequence, i, &other);
+        if (time.is_snapshot)
             break;
-        uint32_t index = packet.has_timestamp ? pf_packet_clock(reader, sequence, &packet) : 0;
+        uint32_t index = time.clock;
         if (!index || (index != own && clocks->clocks.items[index].is_incremental))
             continue;
-        int64_t ns = tt_clock_advance(index == own ? &replay : &clocks->clocks.items[index],
-                                      packet.timestamp);
+        int64_t ns =
+            tt_clock_advance(index == own ? &replay : &clocks->clocks.items[index], time.timestamp);
         if (!tt_clocks_convert(clocks, index, &ns))
             continue;
         if (index != own)
@@ -189,24 +195,33 @@ static void cross_gap(struct pf_reader *reader, struct pf_sequence *sequence, bo
     anchor_clock(reader, sequence);
 }
 
+/* Keeps the memory in which they were held. */
+static void pass_on_held_packets(struct pf_reader *reader, struct pf_sequence *sequence,
+                                 bool before_clear)
+{
+    struct pf_recovery *recovery = &sequence->recovery;
+    size_t repeats = count_repeats(recovery);
+    tt_note(&reader->trace->warnings, TT_NOTE_REPEATS, (int64_t)repeats);
+    if (!repeats)
+        cross_gap(reader, sequence, before_clear);
+    for (size_t i = repeats; (i = pf_apply_held(reader, sequence, i)) < recovery->held.count; i++) {
+        struct tt_packet packet = held_packet(recovery, i);
+        pass_on(reader, sequence, &packet);
+    }
+    recovery->held.count = recovery->held_bytes.count = 0;
+}
+
 void pf_admit_held_packets(struct pf_reader *reader, struct pf_sequence *sequence,
                            bool before_clear)
 {
     struct pf_recovery *recovery = &sequence->recovery;
     if (!recovery->held.count)
         return;
-    size_t repeats = count_repeats(recovery);
-    tt_note(&reader->trace->warnings, TT_NOTE_REPEATS, (int64_t)repeats);
-    if (!repeats)
-        cross_gap(reader, sequence, before_clear);
-    for (size_t i = repeats; i < recovery->held.count; i++) {
-        struct tt_packet packet = held_packet(recovery, i);
-        pass_on(reader, sequence, &packet);
-    }
+    pass_on_held_packets(reader, sequence, before_clear);
     free(recovery->held.items);
     free(recovery->held_bytes.items);
     recovery->held.items = NULL;
-    recovery->held.count = recovery->held.capacity = 0;
+    recovery->held.capacity = 0;
     recovery->held_bytes = (tt_chars){0};
 }
 
@@ -230,15 +245,12 @@ void pf_admit_packet(struct pf_reader *reader, struct pf_sequence *sequence,
         recovery->lost = true;
         gap = false;
     }
-    if (recovery->held.count &&
-        (gap || packet->clears_state || recovery->held_bytes.count > MOST_HELD_BYTES))
+    if (recovery->held.count && gap)
+        pass_on_held_packets(reader, sequence, packet->clears_state);
+    else if (packet->clears_state || pf_holds_enough(recovery))
         pf_admit_held_packets(reader, sequence, packet->clears_state);
-    if (!gap && !recovery->held.count) {
+    if (gap || recovery->held.count)
+        pf_hold_packet(reader, recovery, packet->bytes, packet->offset);
+    else
         pass_on(reader, sequence, packet);
-        return;
-    }
-    struct pf_held_packet held = {recovery->held_bytes.count, packet->bytes.len, packet->offset};
-    tt_trace_allocated(reader->trace,
-                       TT_APPEND(&recovery->held_bytes, packet->bytes.ptr, packet->bytes.len) &&
-                           TT_PUSH(&recovery->held, held));
 }

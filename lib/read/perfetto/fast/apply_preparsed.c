@@ -1,49 +1,50 @@
 /* The half of the fast path that applies a sequence's state. See plain_packet.h. */
 #include "read/perfetto/fast/plain_details.h"
 #include "read/perfetto/fast/plain_packet.h"
-#include "read/perfetto/salvage.h"
+#include "read/perfetto/recovery.h"
 #include "read/perfetto/track_events.h"
 
 enum { LOOK_AHEAD = 16 }; /* packets */
 
-/* For a run of packets that follow one another in a block, and are of one sequence. */
+/* For a run of packets of one sequence, which follow one another in a block or were held. */
 struct applier {
     struct pf_reader *reader;
     struct pf_sequence *sequence;
-    const struct tt_input *in;
     const char *block;
-    int64_t wrapper_offset;
-    struct pf_recent other_clock; /* the last that was not the default one */
-    uint32_t wanted_traits;       /* an event with any of these is decoded in full */
+    struct tt_preparsed_text *texts; /* or NULL, if inline names are the trace's strings */
+    int64_t block_offset;
+    int64_t wrapper_offset; /* which stands for that of each packet, or TT_NONE */
+
+    uint32_t default_track;
+    struct pf_recent other_clock;
+    uint32_t wanted_traits; /* an event with any of these is decoded in full */
     bool needs_all_details;
 
     /* Of the events that were stored. They are counted when the run ends. */
     int64_t events, first_ts, last_ts;
 };
 
-static bool is_healthy(const struct pf_sequence *sequence)
+/* A sequence that lost its start has no defaults, and was given a thread. */
+static uint32_t default_track(const struct pf_reader *reader, const struct pf_sequence *sequence)
 {
-    return sequence && sequence->clears && sequence->state.default_clock &&
-           sequence->state.default_track && !sequence->recovery.lost &&
-           !sequence->recovery.held.count;
+    return sequence->state.default_track ? sequence->state.default_track
+                                         : reader->trace->threads.items[sequence->thread].track;
 }
 
-TT_INLINE bool begin_run(struct applier *applier, uint32_t sequence_id)
+/* False if the sequence's packets are for the general path. */
+TT_INLINE bool begin_run(struct applier *applier)
 {
-    struct pf_sequence *sequence = pf_find_sequence(applier->reader, 0, sequence_id);
-    if (!is_healthy(sequence))
-        return false;
+    const struct pf_sequence *sequence = applier->sequence;
     uint64_t iid = sequence->state.sample_id_iid;
     const struct tt_needs *needs = &applier->reader->builder->needs;
-    applier->sequence = sequence;
-    applier->other_clock = (struct pf_recent){0};
+    applier->default_track = default_track(applier->reader, sequence);
     applier->wanted_traits = PF_MAY_NAME_SAMPLE | (iid ? pf_annotation_bit(iid) : 0);
     applier->needs_all_details =
         needs->args || needs->flows || needs->cpu_time || needs->attached_counters;
-    applier->events = 0;
     applier->first_ts = INT64_MAX;
     applier->last_ts = TT_NONE;
-    return true;
+    return (sequence->clears || sequence->recovery.salvaged) && !sequence->recovery.lost &&
+           sequence->state.default_clock && applier->default_track;
 }
 
 /* The packet's bytes from `start` to the end of its payload. */
@@ -54,15 +55,17 @@ TT_INLINE struct tt_str payload_from(const struct applier *applier,
                            plain->header.length - start - plain->after_payload};
 }
 
-TT_INLINE void end_run(const struct applier *applier, const struct pf_plain_packet *first,
-                       const struct pf_plain_packet *end)
+TT_INLINE void remember_packet(const struct applier *applier, const struct pf_plain_packet *plain)
+{
+    size_t size = payload_from(applier, plain, plain->before_payload).len;
+    pf_remember_packet(applier->reader, &applier->sequence->recovery,
+                       pf_fingerprint(plain->timestamp, size));
+}
+
+TT_INLINE void end_run(const struct applier *applier)
 {
     struct pf_reader *reader = applier->reader;
     struct pf_recovery *recovery = &applier->sequence->recovery;
-    for (const struct pf_plain_packet *plain = first; plain < end; plain++)
-        pf_remember_packet(reader, recovery,
-                           pf_fingerprint(plain->timestamp,
-                                          payload_from(applier, plain, plain->before_payload).len));
     tt_builder_pass_time(reader->builder, applier->first_ts, applier->last_ts);
     reader->trace->events_read += applier->events;
     reader->has_converted_event |= applier->events > 0;
@@ -72,8 +75,17 @@ TT_INLINE void end_run(const struct applier *applier, const struct pf_plain_pack
 
 TT_INLINE uint32_t inline_name(const struct applier *applier, const struct pf_plain_packet *plain)
 {
-    return tt_trace_intern_preparsed(applier->reader->trace,
-                                     &applier->in->preparsed->texts[plain->name]);
+    return applier->texts
+               ? tt_trace_intern_preparsed(applier->reader->trace, &applier->texts[plain->name])
+               : plain->name;
+}
+
+/* False unless the event's name was lost, and a frame stands in for it already. */
+static bool find_stand_in(const struct pf_sequence *sequence, const struct pf_plain_packet *plain,
+                          uint32_t *frame)
+{
+    *frame = tt_id_map_get(&sequence->state.awaited_names, plain->name);
+    return *frame && plain->header.kind != TT_END;
 }
 
 /* False if the event must be decoded in full. */
@@ -84,14 +96,15 @@ TT_INLINE bool find_frame(const struct applier *applier, const struct pf_plain_p
         return false;
     if (!plain->categories && !plain->name)
         return true;
+    uint32_t name = 0;
+    bool is_inline = plain->traits & PF_NAME_IS_INLINE || !plain->name;
+    if (!is_inline && !pf_lookup(applier->sequence, PF_NAMES, plain->name, &name))
+        return find_stand_in(applier->sequence, plain, frame);
     const struct pf_recent *categories = pf_recent_categories(applier->sequence, plain->categories);
-    uint32_t name;
     if (!plain->categories || categories->key != plain->categories)
         return false;
-    if (plain->traits & PF_NAME_IS_INLINE || !plain->name)
+    if (is_inline)
         name = inline_name(applier, plain);
-    else if (!pf_lookup(applier->sequence, PF_NAMES, plain->name, &name))
-        return false;
     *frame = tt_builder_event_frame(applier->reader->builder, name, categories->id);
     return true;
 }
@@ -100,7 +113,7 @@ TT_INLINE bool find_frame(const struct applier *applier, const struct pf_plain_p
 TT_INLINE void set_offset(const struct applier *applier, const struct pf_plain_packet *plain)
 {
     applier->reader->offset = applier->wrapper_offset == TT_NONE
-                                  ? tt_input_offset(applier->in, applier->block + plain->header.at)
+                                  ? applier->block_offset + plain->header.at
                                   : applier->wrapper_offset;
 }
 
@@ -131,11 +144,8 @@ TT_INLINE bool find_detail(const struct applier *applier, const struct pf_plain_
 TT_INLINE bool find_time(struct applier *applier, const struct pf_plain_packet *plain, int64_t *ts)
 {
     struct tt_clocks *clocks = &applier->reader->clocks;
-    struct pf_recent *other = &applier->other_clock;
-    if (plain->clock_id && plain->clock_id != other->key)
-        *other = (struct pf_recent){plain->clock_id,
-                                    tt_clocks_find(clocks, 0, plain->sequence_id, plain->clock_id)};
-    uint32_t index = plain->clock_id ? other->id : applier->sequence->state.default_clock;
+    uint32_t index =
+        pf_plain_clock(applier->reader, applier->sequence, plain, &applier->other_clock);
     struct tt_clock *clock = &clocks->clocks.items[index];
     if (!index || clock->snapshots != clocks->snapshots) /* it may have no route yet */
         return false;
@@ -148,8 +158,8 @@ TT_INLINE void add_event(struct applier *applier, const struct pf_plain_packet *
 {
     struct pf_reader *reader = applier->reader;
     struct pf_sequence *sequence = applier->sequence;
-    uint32_t track = plain->track_uuid ? pf_uuid_track(reader, 0, plain->track_uuid)
-                                       : sequence->state.default_track;
+    uint32_t track =
+        plain->track_uuid ? pf_uuid_track(reader, 0, plain->track_uuid) : applier->default_track;
     tt_builder_store(reader->builder, track, event);
     if (event->type == TT_BEGIN)
         pf_remember_begin(reader, sequence, track);
@@ -203,26 +213,61 @@ TT_INLINE void look_ahead(const struct pf_reader *reader, const struct pf_plain_
     __builtin_prefetch(block + coming->header.at + coming->header.length);
 }
 
+/* Returns the first record that is left. */
+static const struct pf_plain_packet *apply_run(struct pf_reader *reader,
+                                               struct pf_sequence *sequence,
+                                               const struct pf_plain_packet *first,
+                                               struct tt_input *in, int64_t wrapper_offset)
+{
+    const struct pf_plain_packet *plain = first, *end = (const void *)in->preparsed->end;
+    uint32_t at = first->header.at; /* of the next packet */
+    struct applier applier = {
+        reader, sequence, in->at - at, in->preparsed->texts, in->preparsed->offset, wrapper_offset};
+    if (!begin_run(&applier))
+        return first;
+    for (; plain->header.at == at && plain->sequence_id == first->sequence_id &&
+           apply_packet(&applier, plain);
+         plain++) {
+        at += plain->header.length;
+        if (end - plain > 2 * (ptrdiff_t)LOOK_AHEAD)
+            look_ahead(reader, plain + LOOK_AHEAD, applier.block);
+    }
+    for (; first < plain; first++)
+        remember_packet(&applier, first);
+    end_run(&applier);
+    in->at = applier.block + at;
+    return plain;
+}
+
 void pf_apply_preparsed(void *context, struct tt_input *in, int64_t wrapper_offset)
 {
-    const struct pf_plain_packet *plain = (const void *)tt_input_preparsed(in, in->at);
-    if (!plain)
-        return;
-    const struct pf_plain_packet *end = (const void *)in->preparsed->end, *first = NULL;
-    uint32_t at = plain->header.at; /* of the next packet */
-    struct applier applier = {context, .in = in, .block = in->at - at,
-                              .wrapper_offset = wrapper_offset};
-    while (plain != first && plain->header.at == at && begin_run(&applier, plain->sequence_id)) {
-        uint32_t sequence_id = plain->sequence_id;
-        for (first = plain; plain->header.at == at && plain->sequence_id == sequence_id &&
-                            apply_packet(&applier, plain);
-             plain++) {
-            at += plain->header.length;
-            if (end - plain > 2 * (ptrdiff_t)LOOK_AHEAD)
-                look_ahead(applier.reader, plain + LOOK_AHEAD, applier.block);
-        }
-        end_run(&applier, first, plain);
+    for (const struct pf_plain_packet *first, *left;
+         (first = (const void *)tt_input_preparsed(in, in->at));
+         in->preparsed->next = &left->header) {
+        struct pf_sequence *sequence = pf_find_sequence(context, 0, first->sequence_id);
+        if (!sequence)
+            return;
+        left = sequence->recovery.held.count
+                   ? pf_hold_preparsed(context, sequence, first, in, wrapper_offset)
+                   : apply_run(context, sequence, first, in, wrapper_offset);
+        if (left == first)
+            return;
     }
-    in->at = applier.block + at;
-    in->preparsed->next = &plain->header;
+}
+
+size_t pf_apply_held(struct pf_reader *reader, struct pf_sequence *sequence, size_t index)
+{
+    const struct pf_recovery *recovery = &sequence->recovery;
+    struct applier applier = {reader, sequence, recovery->held_bytes.items};
+    if (!begin_run(&applier))
+        return index;
+    for (; index < recovery->held.count; index++) {
+        const struct pf_held_packet *held = &recovery->held.items[index];
+        applier.wrapper_offset = held->offset;
+        if (!held->plain.header.length || !apply_packet(&applier, &held->plain))
+            break;
+        remember_packet(&applier, &held->plain);
+    }
+    end_run(&applier);
+    return index;
 }

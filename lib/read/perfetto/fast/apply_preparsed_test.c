@@ -1,6 +1,7 @@
 #include <inttypes.h>
 
 #include "model/args.h"
+#include "read/perfetto/wire.h"
 #include "testing/protobuf.h"
 #include "testing/traces.h"
 
@@ -81,6 +82,30 @@ START_TEST(fast_and_general_paths_read_recordings_alike)
 }
 END_TEST
 
+/* The recording without `count` packets in every 2,000, from `first` on. */
+static const char *with_gaps(size_t first, size_t count)
+{
+    enum { PERIOD = 2000 };
+    struct tt_output out = {.descriptor = TT_TO_MEMORY};
+    struct tt_wire wire = tt_wire_of(tt_test_read("testdata/workerd.perfetto"));
+    struct tt_field packet = {0};
+    for (size_t index = 0; tt_wire_next(&wire, &packet); index++) {
+        struct tt_str bytes = tt_field_bytes(&packet);
+        if (index >= first && (index - first) % PERIOD == count)
+            bytes = tt_test_join(bytes, TT_BYTES_OF("\xD0\x02\x01")); /* previous_packet_dropped */
+        if (index < first || (index - first) % PERIOD >= count)
+            tt_write(&out, tt_test_field(1, bytes));
+    }
+    return tt_test_write("gaps", tt_test_keep(&out));
+}
+
+START_TEST(they_do_so_after_gaps_and_after_a_lost_start)
+{
+    check_agreement(with_gaps(1500, 100));
+    check_agreement(with_gaps(4, 700));
+}
+END_TEST
+
 START_TEST(a_ranking_is_the_same_without_the_instants_that_it_leaves_out)
 {
     const char *path = "testdata/workerd.perfetto";
@@ -147,6 +172,7 @@ START_TEST(fast_path_reads_details_of_any_shape_as_the_general_one_does)
 END_TEST
 
 TT_RUN_TESTS(fast_and_general_paths_read_recordings_alike,
+             they_do_so_after_gaps_and_after_a_lost_start,
              a_ranking_is_the_same_without_the_instants_that_it_leaves_out,
              fast_path_leaves_odd_packets_to_the_general_one,
              fast_path_reads_details_of_any_shape_as_the_general_one_does)

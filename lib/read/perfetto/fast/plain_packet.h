@@ -6,7 +6,7 @@
 #define TT_READ_PERFETTO_FAST_PLAIN_PACKET_H
 
 #include "io/read_ahead.h"
-#include "model/trace.h"
+#include "read/perfetto/sequence.h"
 
 /* A record's kind is the event's enum tt_event_type, or this. */
 enum { PF_PLAIN_DESCRIPTOR = TT_GAP + 1 };
@@ -39,7 +39,29 @@ static inline uint32_t pf_annotation_bit(uint64_t name_iid)
     return UINT32_C(1) << (TRAIT_BITS + (uint32_t)name_iid % (32 - TRAIT_BITS));
 }
 
+/* The index of the packet's clock, or 0. `other` is the last that was not the default one. */
+TT_INLINE uint32_t pf_plain_clock(struct pf_reader *reader, const struct pf_sequence *sequence,
+                                  const struct pf_plain_packet *plain, struct pf_recent *other)
+{
+    if (plain->clock_id && plain->clock_id != other->key)
+        *other = (struct pf_recent){
+            plain->clock_id,
+            tt_clocks_find(&reader->clocks, 0, plain->sequence_id, plain->clock_id)};
+    return plain->clock_id ? other->id : sequence->state.default_clock;
+}
+
 /* A tt_packet_visitor's `apply_preparsed`, given the reader. */
 void pf_apply_preparsed(void *context, struct tt_input *in, int64_t wrapper_offset);
+
+/* Holds back the plain packets from `plain` on, for as long as they follow one another in the
+ * input and are of `sequence`, which is holding its packets. Returns the first that is left. */
+const struct pf_plain_packet *pf_hold_preparsed(struct pf_reader *reader,
+                                                struct pf_sequence *sequence,
+                                                const struct pf_plain_packet *plain,
+                                                struct tt_input *in, int64_t wrapper_offset);
+
+/* Applies the sequence's held packets from `index` on, for as long as they are plain. Returns the
+ * index of the first that is left. */
+size_t pf_apply_held(struct pf_reader *reader, struct pf_sequence *sequence, size_t index);
 
 #endif
