@@ -36,6 +36,18 @@ static size_t count_before(const struct sorter *sorter, const char *items, size_
     return low;
 }
 
+/* To a lower address, or another block. Returns the end of the copy. Where runs interleave, as the
+ * tracks of a server do, most moves are of an item or two, and a call would cost more than they. */
+static inline char *move(char *to, const char *from, size_t bytes)
+{
+    enum { WORD = 8, FEW_WORDS = 12 * WORD };
+    if (bytes > FEW_WORDS || bytes % WORD)
+        return (char *)memmove(to, from, bytes) + bytes;
+    for (size_t done = 0; done < bytes; done += WORD)
+        memmove(to + done, from + done, WORD);
+    return to + bytes;
+}
+
 /* Merges two sorted neighbours, moving only the part in which they overlap. */
 static void merge(const struct sorter *sorter, char *items, size_t left_count, size_t right_count)
 {
@@ -52,10 +64,10 @@ static void merge(const struct sorter *sorter, char *items, size_t left_count, s
         const char *from = right;
         while (right < right_end && is_after(sorter, left, right))
             right += size;
-        to = (char *)memmove(to, from, (size_t)(right - from)) + (right - from);
+        to = move(to, from, (size_t)(right - from));
         for (from = left; left < left_end && right < right_end && !is_after(sorter, left, right);)
             left += size;
-        to = (char *)memcpy(to, from, (size_t)(left - from)) + (left - from);
+        to = move(to, from, (size_t)(left - from));
     }
     memcpy(to, left, (size_t)(left_end - left));
 }
