@@ -30,16 +30,23 @@ void tt_map_expect(const struct tt_map *map, struct tt_key key)
         __builtin_prefetch(&map->index.slots[(uint32_t)hash_key(key) & (map->index.capacity - 1)]);
 }
 
-bool tt_map_put(struct tt_map *map, struct tt_key key, uint32_t value)
+uint32_t *tt_map_value(struct tt_map *map, struct tt_key key)
 {
     uint64_t hash = hash_key(key);
     struct tt_map_entry *entry = find(map, key, hash);
-    if (entry) {
-        entry->value = value;
-        return true;
-    }
-    return TT_PUSH(&map->entries, (struct tt_map_entry){key, value}) &&
-           tt_index_add(&map->index, hash, map->entries.count);
+    if (entry)
+        return &entry->value;
+    bool ok = TT_PUSH(&map->entries, (struct tt_map_entry){key}) &&
+              tt_index_add(&map->index, hash, map->entries.count);
+    return ok ? &TT_LAST(&map->entries).value : NULL;
+}
+
+bool tt_map_put(struct tt_map *map, struct tt_key key, uint32_t value)
+{
+    uint32_t *stored = tt_map_value(map, key);
+    if (stored)
+        *stored = value;
+    return stored != NULL;
 }
 
 void tt_map_release(struct tt_map *map)

@@ -24,6 +24,10 @@ uint32_t tt_map_get(const struct tt_map *map, struct tt_key key);
 bool tt_map_put(struct tt_map *map, struct tt_key key, uint32_t value);
 void tt_map_release(struct tt_map *map);
 
+/* Where the value of `key` is kept until the next key is added. A key that is new gets the value 0.
+ * NULL when memory runs out. */
+uint32_t *tt_map_value(struct tt_map *map, struct tt_key key);
+
 /* Says that `key` will be looked for soon, so that memory has time to answer. */
 void tt_map_expect(const struct tt_map *map, struct tt_key key);
 

@@ -103,13 +103,12 @@ void tt_builder_expect_track(const struct tt_builder *builder, struct tt_track_k
 uint32_t tt_builder_track(struct tt_builder *builder, struct tt_track_key key,
                           struct tt_track if_new)
 {
-    struct tt_key packed = pack(key);
-    uint32_t track = tt_map_get(&builder->file.tracks, packed);
-    if (!track) {
-        track = TT_TRACE_ADD(builder->trace, tracks, if_new);
-        tt_trace_allocated(builder->trace, tt_map_put(&builder->file.tracks, packed, track));
-    }
-    return track;
+    uint32_t *track = tt_map_value(&builder->file.tracks, pack(key));
+    if (!tt_trace_allocated(builder->trace, track != NULL))
+        return 0;
+    if (!*track)
+        *track = TT_TRACE_ADD(builder->trace, tracks, if_new);
+    return *track;
 }
 
 uint32_t tt_builder_instant_track(struct tt_builder *builder, uint32_t process)

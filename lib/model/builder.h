@@ -95,8 +95,8 @@ void tt_builder_expect_track(const struct tt_builder *builder, struct tt_track_k
 uint32_t tt_builder_instant_track(struct tt_builder *builder, uint32_t process /* or 0 for all */);
 uint32_t tt_builder_new_event_frame(struct tt_builder *builder, uint32_t name, uint32_t category);
 
-static inline uint32_t tt_builder_event_frame(struct tt_builder *builder, uint32_t name,
-                                              uint32_t category)
+TT_INLINE uint32_t tt_builder_event_frame(struct tt_builder *builder, uint32_t name,
+                                          uint32_t category)
 {
     uint32_t last = name < builder->frame_of_name.count ? builder->frame_of_name.items[name] : 0;
     if (last && builder->trace->frames.items[last].category == category)

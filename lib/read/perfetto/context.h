@@ -18,7 +18,7 @@ struct pf_recent {
     uint32_t id;
 };
 
-enum { PF_RECENT_TRACKS = 2048 };
+enum { PF_RECENT_TRACKS = 1024 };
 
 /* A time on the trace's clock, unless `pending_clock` says on which it still is. */
 struct pf_time {

@@ -18,7 +18,7 @@ struct pf_track {
 
 struct pf_track *pf_new_track_info(struct pf_reader *reader, uint32_t track);
 
-static inline struct pf_track *pf_track_info(struct pf_reader *reader, uint32_t track)
+TT_INLINE struct pf_track *pf_track_info(struct pf_reader *reader, uint32_t track)
 {
     uint32_t index = track - reader->builder->file.first_track + 1;
     return index < reader->tracks.count ? &reader->tracks.items[index]
@@ -32,7 +32,7 @@ static inline struct pf_recent *pf_recent_track(struct pf_reader *reader, uint64
     return &reader->uuids[tt_scramble(uuid) % PF_RECENT_TRACKS];
 }
 
-static inline uint32_t pf_uuid_track(struct pf_reader *reader, uint32_t machine, uint64_t uuid)
+TT_INLINE uint32_t pf_uuid_track(struct pf_reader *reader, uint32_t machine, uint64_t uuid)
 {
     const struct pf_recent *recent = pf_recent_track(reader, uuid);
     return uuid && recent->key == uuid && !machine ? recent->id
@@ -55,8 +55,8 @@ void pf_describe_plain_track(struct pf_reader *reader, const struct pf_sequence 
 void pf_resolve_tracks(struct pf_reader *reader);
 
 /* Lists the track among those whose open slices a gap in the sequence would cut off. */
-static inline void pf_remember_begin(struct pf_reader *reader, struct pf_sequence *sequence,
-                                     uint32_t track)
+TT_INLINE void pf_remember_begin(struct pf_reader *reader, struct pf_sequence *sequence,
+                                 uint32_t track)
 {
     struct pf_track *info = pf_track_info(reader, track);
     if (info->stretch != sequence->recovery.stretch) {

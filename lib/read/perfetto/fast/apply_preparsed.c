@@ -201,14 +201,21 @@ TT_INLINE bool apply_packet(struct applier *applier, const struct pf_plain_packe
     return true;
 }
 
-/* Neither a new track's slot in the map, nor a packet that another thread read and did not
- * preparse, is in this processor's cache. */
-TT_INLINE void look_ahead(const struct pf_reader *reader, const struct pf_plain_packet *coming,
+/* A new track's slots in the maps are not in this processor's cache. */
+TT_INLINE void expect_track(struct pf_reader *reader, const struct pf_plain_packet *coming)
+{
+    if (coming->header.kind != PF_PLAIN_DESCRIPTOR)
+        return;
+    __builtin_prefetch(pf_recent_track(reader, coming->track_uuid));
+    tt_builder_expect_track(reader->builder,
+                            (struct tt_track_key){.space = TT_KEY_UUID, .id = coming->track_uuid});
+}
+
+/* Nor is a record, or a packet that another thread read and did not preparse. */
+TT_INLINE void look_ahead(struct pf_reader *reader, const struct pf_plain_packet *coming,
                           const char *block)
 {
-    if (coming->header.kind == PF_PLAIN_DESCRIPTOR)
-        tt_builder_expect_track(
-            reader->builder, (struct tt_track_key){.space = TT_KEY_UUID, .id = coming->track_uuid});
+    expect_track(reader, coming);
     __builtin_prefetch(coming + LOOK_AHEAD);
     __builtin_prefetch(block + coming->header.at + coming->header.length);
 }
@@ -263,6 +270,8 @@ size_t pf_apply_held(struct pf_reader *reader, struct pf_sequence *sequence, siz
         return index;
     for (; index < recovery->held.count; index++) {
         const struct pf_held_packet *held = &recovery->held.items[index];
+        if (index + LOOK_AHEAD < recovery->held.count && held[LOOK_AHEAD].plain.header.length)
+            expect_track(reader, &held[LOOK_AHEAD].plain);
         applier.wrapper_offset = held->offset;
         if (!held->plain.header.length || !apply_packet(&applier, &held->plain))
             break;
