@@ -17,12 +17,20 @@ struct stack_info {
     bool root_recurs;
 };
 
+struct joined_stack {
+    uint32_t callers, result;
+};
+
 struct joiner {
     struct tt_trace *trace;
     struct stack_info *stacks; /* of those that were read */
     bool *is_true_root;        /* by frame: it starts a stack that is too shallow to be cut */
     uint32_t gap;              /* the frame that stands for those that are missing */
-    struct tt_map joined;      /* by the new callers and the old stack */
+
+    /* Most stacks are joined to one set of callers at most, and an array finds that far sooner. */
+    struct joined_stack *first_joined; /* by stack that was read */
+    size_t stacks_read, joined_count;
+    struct tt_map later_joined; /* by the new callers and the old stack */
     tt_ids path;
 };
 
@@ -126,13 +134,34 @@ static uint32_t find_open_callers(const struct joiner *joiner, const struct side
     return 0;
 }
 
+/* 0 if they have not been joined yet. */
+static uint32_t find_joined(const struct joiner *joiner, uint32_t callers, uint32_t stack)
+{
+    const struct joined_stack *first =
+        stack < joiner->stacks_read ? &joiner->first_joined[stack] : NULL;
+    if (first && (first->callers == callers || !first->callers))
+        return first->result;
+    return tt_map_get(&joiner->later_joined, (struct tt_key){callers, stack});
+}
+
+static void add_joined(struct joiner *joiner, uint32_t stack, struct joined_stack joined)
+{
+    joiner->joined_count++;
+    if (stack < joiner->stacks_read && !joiner->first_joined[stack].callers)
+        joiner->first_joined[stack] = joined;
+    else
+        tt_trace_allocated(joiner->trace,
+                           tt_map_put(&joiner->later_joined, (struct tt_key){joined.callers, stack},
+                                      joined.result));
+}
+
 /* `stack`, with `callers` below it. */
 static uint32_t join(struct joiner *joiner, uint32_t callers, uint32_t stack)
 {
     struct tt_trace *trace = joiner->trace;
     uint32_t joined = 0;
     joiner->path.count = 0;
-    for (; stack && !(joined = tt_map_get(&joiner->joined, (struct tt_key){callers, stack}));
+    for (; stack && !(joined = find_joined(joiner, callers, stack));
          stack = trace->stacks.items[stack].parent)
         tt_trace_allocated(trace, TT_PUSH(&joiner->path, stack));
     joined = joined ? joined : callers;
@@ -140,8 +169,7 @@ static uint32_t join(struct joiner *joiner, uint32_t callers, uint32_t stack)
         stack = TT_LAST(&joiner->path);
         struct tt_stack on_top = {joined, trace->stacks.items[stack].frame};
         joined = TT_TRACE_ADD(trace, stacks, on_top);
-        tt_trace_allocated(trace,
-                           tt_map_put(&joiner->joined, (struct tt_key){callers, stack}, joined));
+        add_joined(joiner, stack, (struct joined_stack){callers, joined});
     }
     return joined;
 }
@@ -185,7 +213,7 @@ static int64_t rejoin_run(struct joiner *joiner, const tt_ids *stacks, struct tt
         i++;
     int64_t count = 0;
     uint32_t root = 0, callers = 0;
-    for (size_t i = first; i < end && joiner->joined.entries.count < MOST_NEW_STACKS; i++) {
+    for (size_t i = first; i < end && joiner->joined_count < MOST_NEW_STACKS; i++) {
         uint32_t stack = stacks->items[i];
         if (joiner->stacks[stack].root != root)
             callers = find_callers(joiner, sides, root = joiner->stacks[stack].root);
@@ -206,6 +234,10 @@ static void check_threads(struct joiner *joiner, bool rejoin)
     struct tt_trace *trace = joiner->trace;
     int64_t cut = 0, rejoined = 0;
     tt_ids stacks = {0};
+    joiner->stacks_read = trace->stacks.count;
+    joiner->first_joined = tt_allocate(joiner->stacks_read, sizeof *joiner->first_joined);
+    if (!tt_trace_allocated(trace, joiner->first_joined != NULL))
+        return;
     for (size_t id = 1; id < trace->threads.count; id++) {
         const tt_samples *samples = &trace->threads.items[id].samples;
         if (!is_from_v8(&trace->threads.items[id]) ||
@@ -237,6 +269,7 @@ void tt_check_cut_stacks(struct tt_trace *trace, bool rejoin)
         check_threads(&joiner, rejoin && tt_trace_has_clock(trace));
     free(joiner.stacks);
     free(joiner.is_true_root);
-    tt_map_release(&joiner.joined);
+    free(joiner.first_joined);
+    tt_map_release(&joiner.later_joined);
     free(joiner.path.items);
 }
