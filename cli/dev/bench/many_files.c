@@ -64,7 +64,10 @@ static void report_growth(const struct bench *bench, const char *command, const 
     printf("| `%s` | %s at scale %s |", command, kind, scale);
     print_cost(&jobs[0]);
     print_cost(&jobs[1]);
-    printf(" x%.1f |", jobs[1].cpu_seconds / jobs[0].cpu_seconds);
+    if (jobs[0].failed || jobs[1].failed)
+        printf(" - |");
+    else
+        printf(" x%.1f |", jobs[1].cpu_seconds / jobs[0].cpu_seconds);
     print_cost(&jobs[2]);
     printf("\n");
     fflush(stdout);
