@@ -106,7 +106,7 @@ START_TEST(server_and_client_spans_are_requests)
 {
     struct tt_trace *trace = tt_test_load(served_request());
     tt_requests requests = {0};
-    ck_assert(tt_span_requests(trace, &requests));
+    ck_assert(tt_span_requests(trace, &requests, NULL));
     ck_assert_uint_eq(requests.count, 2);
     const struct tt_request *served = &requests.items[0], *sent = &requests.items[1];
     tt_assert_text(tt_trace_text(trace, served->url), "/u/7");
