@@ -18,6 +18,7 @@ struct ranker {
     struct function_indexes *indexes; /* by label */
     tt_ids outermost;                 /* by entity: its first node on the stack, or 0 */
     struct tt_tree edges;             /* entities, and under each the names of its callers */
+    bool has_totals;                  /* so this is the second walk, which finds the callers */
 };
 
 static struct function_indexes add_function(const struct tt_measurer *measurer, uint32_t label)
@@ -29,6 +30,11 @@ static struct function_indexes add_function(const struct tt_measurer *measurer, 
     return indexes;
 }
 
+static bool is_too_small(const struct ranker *ranker, int64_t total)
+{
+    return total <= ranker->calls->nodes.items[0].self / CALLER_PARTS;
+}
+
 /* A recursive function's time comes through whatever made the outermost call. */
 static void add_node(struct ranker *ranker, uint32_t node, uint32_t index)
 {
@@ -36,9 +42,12 @@ static void add_node(struct ranker *ranker, uint32_t node, uint32_t index)
     uint32_t outermost = ranker->outermost.items[index], caller = nodes[outermost].parent;
     int64_t self = nodes[node].self, total = node == outermost ? nodes[node].total : 0;
     int64_t *values = tt_measurer_values(ranker->measurer, index);
-    values[TT_MEASURE_SELF] = tt_add(values[TT_MEASURE_SELF], self);
-    values[TT_MEASURE_TOTAL] = tt_add(values[TT_MEASURE_TOTAL], total);
-    if (!caller)
+    if (!ranker->has_totals) {
+        values[TT_MEASURE_SELF] = tt_add(values[TT_MEASURE_SELF], self);
+        values[TT_MEASURE_TOTAL] = tt_add(values[TT_MEASURE_TOTAL], total);
+        return;
+    }
+    if (!caller || is_too_small(ranker, values[TT_MEASURE_TOTAL]))
         return;
     const struct tt_entity *entities = ranker->measurer->summary->entities.items;
     uint32_t edge =
@@ -78,13 +87,23 @@ static bool visit_node(struct ranker *ranker, const struct tt_tree_walk *walk)
            (!indexes->part || visit_entity(ranker, walk, indexes->part));
 }
 
+static bool visit_nodes(struct ranker *ranker)
+{
+    struct tt_tree_walk walk;
+    bool ok =
+        tt_tree_walk_init(&walk, ranker->calls, ranker->measurer->selection->trace, TT_ORDER_ANY);
+    while (ok && tt_tree_step(&walk))
+        ok = visit_node(ranker, &walk);
+    tt_tree_walk_release(&walk);
+    return ok && !ranker->edges.out_of_memory;
+}
+
 static bool add_callers(const struct ranker *ranker)
 {
     struct tt_summary *summary = ranker->measurer->summary;
     const struct tt_node *edges = ranker->edges.nodes.items;
-    int64_t minimum = ranker->calls->nodes.items[0].self / CALLER_PARTS;
     for (size_t id = 1; id < ranker->edges.nodes.count; id++) {
-        if (!edges[id].parent || edges[id].total <= minimum)
+        if (!edges[id].parent || is_too_small(ranker, edges[id].total))
             continue;
         struct tt_entity_key key = tt_caller_key(
             summary->entities.items[edges[edges[id].parent].frame - 1].key, edges[id].frame);
@@ -103,13 +122,9 @@ bool tt_measure_functions(const struct tt_measurer *measurer, const struct tt_tr
     const struct tt_trace *trace = measurer->selection->trace;
     struct ranker ranker = {measurer, calls,
                             tt_allocate(trace->frames.count, sizeof *ranker.indexes)};
-    struct tt_tree_walk walk;
-    bool ok = tt_tree_walk_init(&walk, calls, trace, TT_ORDER_ANY) && ranker.indexes &&
-              tt_tree_init(&ranker.edges);
-    while (ok && tt_tree_step(&walk))
-        ok = visit_node(&ranker, &walk);
-    ok = ok && !ranker.edges.out_of_memory && (measurer->is_capped || add_callers(&ranker));
-    tt_tree_walk_release(&walk);
+    bool ok = ranker.indexes && tt_tree_init(&ranker.edges) && visit_nodes(&ranker);
+    ranker.has_totals = true;
+    ok = ok && (measurer->is_capped || (visit_nodes(&ranker) && add_callers(&ranker)));
     tt_tree_release(&ranker.edges);
     free(ranker.outermost.items);
     free(ranker.indexes);
