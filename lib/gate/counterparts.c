@@ -108,7 +108,7 @@ static bool survey(struct matcher *matcher)
                 sight_caller(matcher, entity, matcher->sides[side], sighting);
             } else {
                 sight_function(matcher, entity, matcher->sides[side], sighting, scratch);
-                matcher->name_sides[entity->key.name] |= sighting->runs ? 1U << side : 0;
+                matcher->name_sides[entity->key.name] |= (uint8_t)(sighting->runs ? 1U << side : 0);
             }
         }
     }
