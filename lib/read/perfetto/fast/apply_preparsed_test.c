@@ -157,8 +157,7 @@ START_TEST(fast_path_reads_details_of_any_shape_as_the_general_one_does)
         "flow_ids:5 flow_ids:6",
         "terminating_flow_ids:7 terminating_flow_ids:8",
         "flow_ids_old:9",
-        "debug_annotations { name_iid:1 uint_value:1 } debug_annotations { name_iid:1 uint_value:2 "
-        "}",
+        "debug_annotations { name_iid:1 uint_value:1 } debug_annotations { name_iid:1 }",
         "debug_annotations { name_iid:2 string_value:'lost' }",
         "debug_annotations { name_iid:1 bool_value:1 } source_location { line_number:3 }",
     };
