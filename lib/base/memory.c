@@ -8,19 +8,15 @@
 
 /* Faulting memory in by small pages takes a quarter of the time that a large trace needs. Linux
  * gives huge pages to a mapping that asks for them, and aligns one whose size is a multiple. */
-enum { HUGE_PAGE = 2 << 20, MALLOC_OVERHEAD = 32 };
-
-/* From these sizes on. A block's last huge page may be mostly wasted, which matters less in one
- * that is likely to grow on. */
-enum { LARGE_NEW_BLOCK = 2 * HUGE_PAGE, LARGE_GROWN_BLOCK = HUGE_PAGE };
+enum { HUGE_PAGE = 2 << 20, LARGE_BLOCK = 2 * HUGE_PAGE, MALLOC_OVERHEAD = 32 };
 
 #if defined(__linux__) && !defined(MADV_COLLAPSE)
 #define MADV_COLLAPSE 25 /* from Linux 6.1, but only from glibc 2.37 */
 #endif
 
-static size_t round_up(size_t bytes, size_t large)
+static size_t round_up(size_t bytes)
 {
-    if (bytes < large || bytes > SIZE_MAX / 2)
+    if (bytes < LARGE_BLOCK || bytes > SIZE_MAX / 2)
         return bytes ? bytes : 1;
     return (bytes + MALLOC_OVERHEAD + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE - MALLOC_OVERHEAD;
 }
@@ -28,17 +24,16 @@ static size_t round_up(size_t bytes, size_t large)
 /* The advice covers malloc()'s own header: a mapping that is split could not be moved. But
  * malloc() has written that header already, so the first huge page has to be asked for by itself.
  */
-static void *ask_for_huge_pages(char *block, size_t bytes, size_t large)
+static void *ask_for_huge_pages(char *block, size_t bytes)
 {
 #ifdef MADV_HUGEPAGE
-    if (block && bytes >= large) {
+    if (block && bytes >= LARGE_BLOCK) {
         size_t before = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
         if (madvise(block - before, before + bytes, MADV_HUGEPAGE) == 0)
             madvise(block - before, HUGE_PAGE, MADV_COLLAPSE);
     }
 #endif
     (void)bytes;
-    (void)large;
     return block;
 }
 
@@ -47,8 +42,7 @@ void *tt_allocate(size_t count, size_t size)
     size_t bytes;
     if (__builtin_mul_overflow(count, size, &bytes))
         return NULL;
-    bytes = round_up(bytes, LARGE_NEW_BLOCK);
-    return ask_for_huge_pages(calloc(1, bytes), bytes, LARGE_NEW_BLOCK);
+    return ask_for_huge_pages(calloc(1, round_up(bytes)), round_up(bytes));
 }
 
 void *tt_reallocate(void *items, size_t count, size_t size)
@@ -56,7 +50,5 @@ void *tt_reallocate(void *items, size_t count, size_t size)
     size_t bytes;
     if (__builtin_mul_overflow(count, size, &bytes))
         return NULL;
-    size_t large = items ? LARGE_GROWN_BLOCK : LARGE_NEW_BLOCK;
-    bytes = round_up(bytes, large);
-    return ask_for_huge_pages(realloc(items, bytes), bytes, large);
+    return ask_for_huge_pages(realloc(items, round_up(bytes)), round_up(bytes));
 }
