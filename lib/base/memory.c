@@ -10,10 +10,6 @@
  * gives huge pages to a mapping that asks for them, and aligns one whose size is a multiple. */
 enum { HUGE_PAGE = 2 << 20, LARGE_BLOCK = 2 * HUGE_PAGE, MALLOC_OVERHEAD = 32 };
 
-#if defined(__linux__) && !defined(MADV_COLLAPSE)
-#define MADV_COLLAPSE 25 /* from Linux 6.1, but only from glibc 2.37 */
-#endif
-
 static size_t round_up(size_t bytes)
 {
     if (bytes < LARGE_BLOCK || bytes > SIZE_MAX / 2)
@@ -21,16 +17,13 @@ static size_t round_up(size_t bytes)
     return (bytes + MALLOC_OVERHEAD + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE - MALLOC_OVERHEAD;
 }
 
-/* The advice covers malloc()'s own header: a mapping that is split could not be moved. But
- * malloc() has written that header already, so the first huge page has to be asked for by itself.
- */
+/* The advice covers malloc()'s own header: a mapping that is split could not be moved. */
 static void *ask_for_huge_pages(char *block, size_t bytes)
 {
 #ifdef MADV_HUGEPAGE
     if (block && bytes >= LARGE_BLOCK) {
         size_t before = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
-        if (madvise(block - before, before + bytes, MADV_HUGEPAGE) == 0)
-            madvise(block - before, HUGE_PAGE, MADV_COLLAPSE);
+        madvise(block - before, before + bytes, MADV_HUGEPAGE);
     }
 #endif
     (void)bytes;

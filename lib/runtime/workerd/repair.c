@@ -381,7 +381,7 @@ static void repair_thread(struct tt_trace *trace, uint32_t id, const tt_track_ra
     const struct tt_track as_read = *track;
     tt_events events = tt_track_remove_events(trace, track);
     tt_workerd_find_evidence(trace, &as_read, runs->items[as_read.run], &repair.evidence);
-    /* Room for about all of them at once is on huge pages from the start. */
+    /* Room for about all of them at once is mostly on huge pages, which are cheaper. */
     size_t slices = events.count / 2 + repair.evidence.turns.list.count;
     if (tt_events_reserve(trace, &trace->tracks.items[id].events, slices) &&
         tt_trace_allocated(
