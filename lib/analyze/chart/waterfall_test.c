@@ -93,13 +93,14 @@ START_TEST(client_has_no_waterfall)
 }
 END_TEST
 
-#define CROWD                                                                \
-    SERVED(1, 0, 10, "/a", 200)                                              \
-    SERVED(2, 1, 31, "/b", 200)                                              \
-    SERVED(3, 2, 3, "/broken", 500)                                          \
-    SERVED(4, 3, 23, "/c", 200) SERVED(5, 4, 9, "/d", 404)                   \
-        TT_TEST_EVENT("b", "node.http", "http.server.request", 0, ",'id':6") \
-            TT_TEST_SLICE("app", "end", 99, 0, "")
+#define CROWD                                                            \
+    SERVED(1, 0, 10, "/a", 200)                                          \
+    SERVED(2, 1, 31, "/b", 200)                                          \
+    SERVED(3, 2, 3, "/broken", 500)                                      \
+    SERVED(4, 3, 23, "/c", 200)                                          \
+    SERVED(5, 4, 9, "/d", 404)                                           \
+    TT_TEST_EVENT("b", "node.http", "http.server.request", 0, ",'id':6") \
+    TT_TEST_SLICE("app", "end", 99, 0, "")
 
 START_TEST(rows_go_to_the_slowest_and_the_failed)
 {
