@@ -42,7 +42,9 @@ START_TEST(picture_is_kept_if_no_browser_starts)
         WITH_OPENER "BROWSER=absent-browser trace-tool chart --open -o a.svg app.cpuprofile && "
                     "tail -n 1 a.svg");
     ck_assert_str_eq(result.out, "</svg>\n");
-    tt_assert_holds(result.err, "warning: the command 'absent-browser' was not found; set BROWSER");
+    /* Under qemu, posix_spawn() cannot tell that a program is missing, so the cause varies. */
+    tt_assert_holds(result.err, "warning: the command 'absent-browser' ");
+    tt_assert_holds(result.err, "; set BROWSER");
 }
 END_TEST
 
