@@ -250,11 +250,15 @@ static bool analyze_in_every_way(const void *path)
     struct tt_filters filters = {
         .during = "serve", .hide = "lex", .thread = "1", .by = TT_BY_LINE, .metric = TT_METRIC_CPU};
     struct tt_selection selection = {0};
+    struct tt_tree_shape shape = {.thread_roots = true,
+                                  .merges_threads = true,
+                                  .expands_routes = true,
+                                  .fold_recursion = true};
     struct tt_tree calls = {0}, reversed = {0};
     struct tt_outline outline = {0};
     tt_rows rows = {0};
     bool ok = trace && tt_selection_init(&selection, trace, &filters, &err) &&
-              tt_call_tree(&selection, (struct tt_tree_shape){true, true}, &calls) &&
+              tt_call_tree(&selection, shape, &calls) &&
               tt_rank(trace, &calls, TT_ORDER_SELF, &rows) &&
               tt_reverse(trace, &calls, (struct tt_reversal){.heaviest = 2}, &reversed) &&
               tt_outline(trace, &reversed, (struct tt_outline_limits){.max_lines = 2}, &outline);

@@ -87,7 +87,11 @@ static void check_trace(struct tt_trace *trace, uint64_t seed, const char *name)
     for (int round = 0; round < 12; round++) {
         struct tt_filters filters =
             round ? tt_random_filters(trace, &seed) : (struct tt_filters){0};
-        struct tt_tree_shape shape = {round & 1, round & 4, round & 2};
+        struct tt_tree_shape shape = {.thread_roots = round & 1,
+                                      .merges_threads = round % 3 > 0,
+                                      .keeps_kinds = round % 3 > 1,
+                                      .expands_routes = round & 4,
+                                      .fold_recursion = round & 2};
         free(check_sums(trace, &filters, shape, tt_test_format("%s, round %d", name, round)).items);
     }
     tt_trace_free(trace);

@@ -117,7 +117,8 @@ static struct sums chart_self(const struct view *view)
 {
     struct sums sums = {0};
     struct tt_chart chart;
-    ck_assert(tt_chart(&view->selection, (struct tt_chart_limits){SIZE_MAX, 0, true}, &chart));
+    struct tt_chart_limits limits = {.bars = SIZE_MAX, .all_tracks = true};
+    ck_assert(tt_chart(&view->selection, limits, &chart));
     for (size_t i = 0; i < chart.lanes.all.count; i++) {
         const struct tt_lane *lane = &chart.lanes.all.items[i];
         for (size_t row = 0; row < lane->rows.count; row++)
