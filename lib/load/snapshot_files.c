@@ -1,27 +1,22 @@
 #include "load/snapshot_files.h"
 
-#include <sys/stat.h>
-
 #include "base/sort.h"
 #include "heap/heap.h"
 #include "io/decode.h"
 
-bool tt_path_is_snapshot(const struct tt_path *path, const struct tt_limits *limits)
+static bool starts_as_snapshot(struct tt_input *in)
 {
     enum { HEAD_BYTES = 256 };
-    struct stat status;
-    if (path->listed)
-        return path->listed->content == TT_HEAP_SNAPSHOT;
-    if (strcmp(path->text, "-") == 0 || stat(path->text, &status) != 0 || !S_ISREG(status.st_mode))
+    if (!tt_decode_detected(in))
         return false;
-    struct tt_input in;
-    struct tt_error ignored = {0}; /* reading it in earnest reports that */
-    bool is_open = tt_open_decoded(&in, path->text, limits, &ignored);
-    if (is_open)
-        tt_input_need(&in, HEAD_BYTES);
-    bool is_snapshot = is_open && tt_heap_sniff(tt_input_unread(&in));
-    tt_input_close(&in);
-    return is_snapshot;
+    tt_input_need(in, HEAD_BYTES);
+    return tt_heap_sniff(tt_input_unread(in));
+}
+
+bool tt_path_is_snapshot(const struct tt_path *path, const struct tt_limits *limits)
+{
+    return path->listed ? path->listed->content == TT_HEAP_SNAPSHOT
+                        : tt_peek_at_file(path->text, limits, starts_as_snapshot, false);
 }
 
 static bool is_same_heap(const struct tt_recording_file *a, const struct tt_recording_file *b)
