@@ -41,9 +41,9 @@ struct tally {
 
 static bool count_request(struct tally *tally, const struct tt_request *request)
 {
-    enum { CLIENT_ERROR = 400, SERVER_ERROR = 500 };
+    enum { CLIENT_ERROR = 400 };
     tally->has_statuses |= request->status != TT_NONE;
-    if (request->outcome == TT_OUTCOME_FAILED || request->status >= SERVER_ERROR)
+    if (tt_request_failed(request))
         tally->errors++;
     else if (request->status >= CLIENT_ERROR)
         tally->client_errors++;

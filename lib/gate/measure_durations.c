@@ -164,8 +164,7 @@ static bool add_request_as(struct duration_table *table, const struct tt_request
 static bool add_request(struct duration_table *table, const struct tt_request *request)
 {
     bool by_cpu = table->measurer->selection->filters->metric == TT_METRIC_CPU;
-    int64_t latency =
-        request->dur == TT_NONE ? tt_subtract(request->seen_until, request->ts) : request->dur;
+    int64_t latency = request->dur == TT_NONE ? tt_request_length(request) : request->dur;
     int64_t ns = by_cpu ? request->parts[TT_REQUEST_CPU] : latency;
     if (ns == TT_NONE)
         return true;

@@ -56,6 +56,24 @@ static inline bool tt_request_is_timed_job(const struct tt_request *request)
     return request->kind == TT_REQUEST_ALARM || request->kind == TT_REQUEST_SCHEDULED;
 }
 
+/* Someone outside the traced program waits for its answer. */
+static inline bool tt_request_is_from_client(const struct tt_request *request)
+{
+    return !request->caller && !request->outgoing && !tt_request_is_timed_job(request);
+}
+
+/* A request whose end is not known counts for as long as it was seen. */
+static inline int64_t tt_request_length(const struct tt_request *request)
+{
+    return tt_subtract(request->seen_until, request->ts);
+}
+
+static inline bool tt_request_failed(const struct tt_request *request)
+{
+    enum { SERVER_ERROR = 500 };
+    return request->outcome == TT_OUTCOME_FAILED || request->status >= SERVER_ERROR;
+}
+
 /* Every request runs a little after its response. People are shown that only where it matters. */
 static inline bool tt_request_ran_on(const struct tt_request *request)
 {

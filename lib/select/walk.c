@@ -49,7 +49,7 @@ bool tt_selection_has_request(const struct tt_selection *selection,
 {
     struct tt_event whole = *request->event;
     whole.type = TT_SLICE;
-    whole.dur = tt_subtract(request->seen_until, request->ts);
+    whole.dur = tt_request_length(request);
     return selection->timeline.events && selection->tracks[request->track] &&
            tt_window_touches(&selection->window, tt_request_interval(request)) &&
            tt_selection_shows(selection, request->track, &whole);

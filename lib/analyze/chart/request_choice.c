@@ -21,8 +21,7 @@ struct choice {
 
 static bool is_waited_for(const struct tt_request *request)
 {
-    return !request->caller && !request->outgoing && request->dur != TT_NONE &&
-           !tt_request_is_timed_job(request);
+    return tt_request_is_from_client(request) && request->dur != TT_NONE;
 }
 
 static int compare_requests(const void *a, const void *b, const void *context)

@@ -7,18 +7,6 @@
 /* As a number of rows: all if they are few, and else a screenful or two. */
 #define TT_SOME_ROWS SIZE_MAX
 
-/* A request whose end is not known counts for as long as it was seen. */
-static inline int64_t tt_request_length(const struct tt_request *request)
-{
-    return tt_subtract(request->seen_until, request->ts);
-}
-
-static inline bool tt_request_failed(const struct tt_request *request)
-{
-    enum { SERVER_ERROR = 500 };
-    return request->outcome == TT_OUTCOME_FAILED || request->status >= SERVER_ERROR;
-}
-
 /* Fills `order` with the indexes of `requests`, from 1, slowest first. Served requests that have an
  * end come before the others. This and the next are false when memory runs out. */
 bool tt_rank_requests(const tt_requests *requests, tt_ids *order);

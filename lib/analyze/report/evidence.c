@@ -316,11 +316,6 @@ static int64_t time_in(const struct tt_request *request, enum tt_request_part pa
     return ns - in_callees;
 }
 
-static bool is_from_client(const struct tt_request *request)
-{
-    return !request->caller && !request->outgoing && !tt_request_is_timed_job(request);
-}
-
 /* Measures the long requests among the slowest 5% of those from outside. TT_REQUEST_FETCH stands
  * for every kind of waiting. */
 bool tt_measure_slow_requests(struct tt_evidence *evidence)
@@ -330,11 +325,11 @@ bool tt_measure_slow_requests(struct tt_evidence *evidence)
     const struct tt_thread_report *starved = tt_starved_thread(evidence->report);
     int64_t served = 0;
     for (size_t i = 0; i < requests->count; i++)
-        served += is_from_client(&requests->items[i]);
+        served += tt_request_is_from_client(&requests->items[i]);
     finding->time = finding->whole = finding->count = 0;
     for (size_t i = 0; i < requests->count && finding->count * 20 < served; i++) {
         const struct tt_request *request = &requests->items[i];
-        if (!is_from_client(request) ||
+        if (!tt_request_is_from_client(request) ||
             tt_unstarved(starved, request->dur) <= evidence->report->long_task_ns)
             continue;
         int64_t ns = time_in(request, (enum tt_request_part)evidence->test->subject);

@@ -150,7 +150,7 @@ static void attribute_to(struct follower *follower, const struct tt_role_event *
 static void end_at(struct tt_request *request, int64_t ts)
 {
     request->seen_until = TT_MAX(ts, request->ts);
-    request->dur = tt_subtract(request->seen_until, request->ts);
+    request->dur = tt_request_length(request);
     request->outcome = TT_OUTCOME_DONE;
 }
 
