@@ -160,3 +160,17 @@ size_t tt_count_up_to(const void *items, size_t count, size_t size, int64_t key)
 {
     return count_before(&(struct sorter){.size = size}, items, count, (const char *)&key);
 }
+
+size_t tt_rank_above(const int64_t *values, size_t count, int64_t least, size_t *ranked)
+{
+    size_t listed = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (values[i] <= least)
+            continue;
+        size_t at = listed++;
+        for (; at && values[ranked[at - 1]] < values[i]; at--)
+            ranked[at] = ranked[at - 1];
+        ranked[at] = i;
+    }
+    return listed;
+}

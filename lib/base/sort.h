@@ -24,4 +24,8 @@ bool tt_sort_integers(int64_t *values, size_t count);
 /* How many of such items, in order, have a key of at most `key`. */
 size_t tt_count_up_to(const void *items, size_t count, size_t size, int64_t key);
 
+/* Lists the indexes of the `values` above `least`, largest first, and returns their number. It
+ * needs no memory, and is for a handful of values. */
+size_t tt_rank_above(const int64_t *values, size_t count, int64_t least, size_t *ranked);
+
 #endif

@@ -1,5 +1,6 @@
 #include "render/report_tables.h"
 
+#include "base/sort.h"
 #include <inttypes.h>
 
 #include "analyze/label.h"
@@ -55,26 +56,17 @@ static const char *title_with_limit(struct tt_table *table, const char *title, s
 }
 
 /* Lists the parts that are large enough to show, largest first, and returns their number. */
-static size_t rank_parts(const struct tt_split *split, enum tt_part ranked[TT_PARTS])
+static size_t rank_parts(const struct tt_split *split, size_t ranked[TT_PARTS])
 {
     enum { SMALLEST_PERCENT = 2 };
     int64_t least = tt_portion(tt_split_busy(split), SMALLEST_PERCENT, 100);
-    size_t count = 0;
-    for (enum tt_part part = 0; part < TT_PART_IDLE; part++) {
-        if (split->parts[part] <= least)
-            continue;
-        size_t at = count++;
-        for (; at && split->parts[ranked[at - 1]] < split->parts[part]; at--)
-            ranked[at] = ranked[at - 1];
-        ranked[at] = part;
-    }
-    return count;
+    return tt_rank_above(split->parts, TT_PART_IDLE, least, ranked);
 }
 
 /* Such as "wasm 48%, js 30%". */
 static struct tt_cell split_cell(struct tt_table *table, const struct tt_split *split, size_t most)
 {
-    enum tt_part ranked[TT_PARTS];
+    size_t ranked[TT_PARTS];
     size_t count = tt_shown_rows(rank_parts(split, ranked), most);
     struct tt_cell cell = null;
     for (size_t i = 0; i < count; i++)
@@ -299,7 +291,7 @@ struct tt_table tt_report_table_longest_task(const struct tt_report_view *view)
     if (!view->report->long_tasks.count || view->report->long_tasks.items->is_starved)
         return table;
     const struct tt_split *split = &view->report->long_tasks.items[0].split;
-    enum tt_part ranked[TT_PARTS];
+    size_t ranked[TT_PARTS];
     size_t count = rank_parts(split, ranked);
     for (size_t i = 0; i < count; i++)
         TT_ADD_ROW(&table, tt_integer_cell(split->parts[ranked[i]]),

@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "base/sort.h"
 #include "io/escape.h"
 #include "render/units.h"
 #include "runtime/workerd/workerd.h"
@@ -46,19 +47,10 @@ const char *tt_part_caption(enum tt_request_part part)
     return captions[part];
 }
 
-size_t tt_large_parts(const struct tt_request_row *row,
-                      enum tt_request_part parts[TT_ACTIVITY_PARTS])
+size_t tt_large_parts(const struct tt_request_row *row, size_t parts[TT_ACTIVITY_PARTS])
 {
-    size_t count = 0;
-    for (enum tt_request_part part = 0; part < TT_ACTIVITY_PARTS; part++) {
-        if (row->parts[part] <= tt_request_length(&row->request) / LARGE_RATIO)
-            continue;
-        size_t place = count++;
-        for (; place && row->parts[parts[place - 1]] < row->parts[part]; place--)
-            parts[place] = parts[place - 1];
-        parts[place] = part;
-    }
-    return count;
+    int64_t least = tt_request_length(&row->request) / LARGE_RATIO;
+    return tt_rank_above(row->parts, TT_ACTIVITY_PARTS, least, parts);
 }
 
 /* The name of an RPC holds its method already. */
@@ -131,10 +123,11 @@ static bool add_brief_part(struct tt_phrase *phrase, const char *before,
 struct tt_phrase tt_row_label(const struct tt_trace *trace, const struct tt_request_row *row)
 {
     struct tt_phrase phrase = tt_request_headline(trace, &row->request);
-    enum tt_request_part parts[TT_ACTIVITY_PARTS];
+    size_t parts[TT_ACTIVITY_PARTS];
     size_t count = row->request.outgoing ? 0 : tt_large_parts(row, parts);
     for (size_t i = 0, told = 0; i < count && told < LABELLED_PARTS; i++)
-        told += add_brief_part(&phrase, told ? ", " : " · ", trace, row, parts[i]);
+        told += add_brief_part(&phrase, told ? ", " : " · ", trace, row,
+                               (enum tt_request_part)parts[i]);
     if (row->other_calls)
         add(&phrase, " · %zu more call%s", row->other_calls, row->other_calls == 1 ? "" : "s");
     return phrase;

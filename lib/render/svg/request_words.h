@@ -20,8 +20,7 @@ static inline struct tt_str tt_phrase_text(const struct tt_phrase *phrase)
 const char *tt_part_caption(enum tt_request_part part);
 
 /* The parts that take more than a tenth of a request, largest first. Returns how many. */
-size_t tt_large_parts(const struct tt_request_row *row,
-                      enum tt_request_part parts[TT_ACTIVITY_PARTS]);
+size_t tt_large_parts(const struct tt_request_row *row, size_t parts[TT_ACTIVITY_PARTS]);
 
 /* "GET http://shop/cart?id=3", by which it is searched for. */
 struct tt_phrase tt_request_name(const struct tt_trace *trace, const struct tt_request *request);

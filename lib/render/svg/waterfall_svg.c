@@ -27,7 +27,7 @@ static const struct tt_fill part_fills[TT_ACTIVITY_PARTS] = {
 
 static size_t heading_px(const struct tt_waterfall *waterfall)
 {
-    enum tt_request_part parts[TT_ACTIVITY_PARTS];
+    size_t parts[TT_ACTIVITY_PARTS];
     size_t lines = waterfall->slowest ? 2 + tt_large_parts(waterfall->slowest, parts) : 1;
     return TT_HEADING_PX + lines * LINE_PX + TT_LANE_GAP_PX;
 }
@@ -85,11 +85,12 @@ static void write_slowest(const struct tt_chart_page *drawing, const struct tt_r
     tt_write_text(out, "The slowest: <tspan font-weight=\"bold\">");
     tt_write_xml(out, tt_phrase_text(&phrase));
     tt_write_text(out, "</tspan></text>\n");
-    enum tt_request_part parts[TT_ACTIVITY_PARTS];
+    size_t parts[TT_ACTIVITY_PARTS];
     for (size_t i = 0, count = tt_large_parts(row, parts); i < count; i++) {
-        phrase = tt_row_part_phrase(drawing->trace, row, parts[i]);
+        enum tt_request_part part = (enum tt_request_part)parts[i];
+        phrase = tt_row_part_phrase(drawing->trace, row, part);
         begin_line(out, y += LINE_PX);
-        write_swatch(out, parts[i], false);
+        write_swatch(out, part, false);
         tt_write_xml(out, tt_phrase_text(&phrase));
         tt_write_text(out, "</text>\n");
     }
