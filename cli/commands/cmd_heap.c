@@ -66,7 +66,7 @@ static const char *subject_of(struct job *job, const struct tt_path *path)
         return NULL;
     return file->pid == TT_NONE
                ? file->name
-               : tt_format_cell(&job->heaps, "%s, pid %" PRId64, file->name, file->pid).text.ptr;
+               : tt_sentence(&job->heaps, "%s, pid %" PRId64, file->name, file->pid);
 }
 
 /* The worst verdict comes first, and then the largest heap. */

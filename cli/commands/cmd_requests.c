@@ -32,8 +32,7 @@ static struct tt_table list_requests(const struct cli_session *session, const tt
     table.title = tt_request_count_text(&table, requests);
     if (shown < requests->count)
         table.title =
-            tt_format_cell(&table, "%s; the top %zu rows (-n 0 shows all)", table.title, shown)
-                .text.ptr;
+            tt_sentence(&table, "%s; the top %zu rows (-n 0 shows all)", table.title, shown);
     free(order.items);
     free(depths.items);
     return table;

@@ -77,14 +77,12 @@ bool cli_write_weights(struct cli_session *session, struct tt_table *rows,
     struct tt_str part = tt_weight_text(session->trace, chosen, rows->unit, &digits[0]);
     struct tt_str whole = tt_weight_text(session->trace, tree->whole, rows->unit, &digits[1]);
     bool is_part = chosen != tree->whole;
-    rows->title = tt_format_cell(rows, "%.*s%s%.*s%s%s in all", is_part ? (int)part.len : 0,
-                                 part.ptr, is_part ? " chosen, of " : "", TT_STR_ARGS(whole),
-                                 *measure ? " " : "", measure)
-                      .text.ptr;
-    if (rows->title && rows->row_count < available)
-        rows->title = tt_format_cell(rows, "%s; the top %zu rows (-n 0 shows all)", rows->title,
-                                     rows->row_count)
-                          .text.ptr;
+    rows->title = tt_sentence(rows, "%.*s%s%.*s%s%s in all", is_part ? (int)part.len : 0, part.ptr,
+                              is_part ? " chosen, of " : "", TT_STR_ARGS(whole),
+                              *measure ? " " : "", measure);
+    if (rows->row_count < available)
+        rows->title = tt_sentence(rows, "%s; the top %zu rows (-n 0 shows all)", rows->title,
+                                  rows->row_count);
     if (session->shared.filters.by == TT_BY_FILE && tt_format_is_for_people(session->shared.format))
         shorten_names(session->trace, rows);
     cli_warn_if_all_zero(session->trace);

@@ -8,9 +8,9 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/memory.h"
 #include "base/sort.h"
 
@@ -82,13 +82,6 @@ static void count_output(struct job *job)
     job->failed = !succeeds(child);
 }
 
-static double now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
-
 static double seconds_of(struct timeval time)
 {
     return (double)time.tv_sec + (double)time.tv_usec / 1e6;
@@ -98,10 +91,10 @@ static void run_once(struct job *job, size_t run)
 {
     struct rusage usage = {0};
     pid_t cat = 0;
-    double began = now();
+    int64_t began = tt_now();
     int in = job->piped ? start_piped((const char *[]){"cat", job->piped, NULL}, &cat) : NOWHERE;
     job->failed = !exits_with(job->status, start(job->words, in, NOWHERE, TIMEOUT_S), &usage);
-    job->each_run[run] = now() - began;
+    job->each_run[run] = (double)(tt_now() - began) / 1e9;
     job->cpu_of_each_run[run] = seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime);
     job->peak_mb = TT_MAX(job->peak_mb, (double)usage.ru_maxrss * RSS_UNIT / 1e6);
     if (cat)

@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "base/path.h"
 #include "base/sort.h"
 #include "io/escape.h"
 #include "render/units.h"
@@ -197,9 +198,8 @@ static struct tt_phrase function_phrase(const struct tt_trace *trace, struct tt_
     add_time(&phrase, "", function.time);
     add_cut(&phrase, " in ", tt_frame_name(trace, function.id), SHORT_COLUMNS);
     if (frame->url && tt_frame_has_source_line(frame)) {
-        struct tt_str url = tt_trace_text(trace, frame->url);
-        const char *slash = strrchr(url.ptr, '/');
-        add_cut(&phrase, ", ", slash ? tt_str_of(slash + 1) : url, SHORT_COLUMNS);
+        const char *file = tt_base_name(tt_trace_text(trace, frame->url).ptr);
+        add_cut(&phrase, ", ", tt_str_of(file), SHORT_COLUMNS);
         add(&phrase, ":%" PRIu32, frame->line);
     }
     return phrase;
