@@ -110,10 +110,8 @@ static size_t lane_px(const struct tt_page *page, const struct tt_lane *lane)
 static void write_lane(const struct tt_chart_page *drawing, const struct tt_lane *lane, size_t y)
 {
     const struct tt_page *page = &drawing->page;
-    tt_write_format(page->out,
-                    "<g class=\"lane\" data-thread=\"%" PRIu32
-                    "\" data-y=\"%zu\" data-height=\"%zu\">\n",
-                    lane->thread, y, lane->rows.count * page->look.row_px);
+    tt_write_format(page->out, "<g class=\"lane\" data-thread=\"%" PRIu32 "\" data-y=\"%zu\">\n",
+                    lane->thread, y);
     for (size_t row = 0; row < lane->rows.count; row++)
         for (size_t i = 0; i < lane->rows.items[row].count; i++)
             write_bar(drawing, &lane->rows.items[row].items[i], y + row * page->look.row_px);
@@ -181,12 +179,10 @@ static void write_boxes(const struct tt_chart_page *drawing, size_t top)
     const struct tt_lanes *lanes = &drawing->chart->lanes;
     tt_boxes_begin(page);
     tt_write_request_rows(drawing, top);
-    tt_write_text(page->out, "<g class=\"tracks\">\n");
     tt_write_other_requests(drawing, top);
     size_t y = top + tt_waterfall_px(&drawing->chart->waterfall);
     for (size_t i = 0; i < lanes->all.count; y += lane_px(page, &lanes->all.items[i++]))
         write_lane(drawing, &lanes->all.items[i], y + TT_HEADING_PX);
-    tt_write_text(page->out, "</g>\n");
     tt_boxes_end(page);
 }
 

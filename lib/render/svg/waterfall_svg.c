@@ -206,18 +206,20 @@ static void write_row(const struct tt_chart_page *drawing, size_t index, size_t 
 void tt_write_request_rows(const struct tt_chart_page *drawing, size_t top)
 {
     const struct tt_waterfall *waterfall = &drawing->chart->waterfall;
+    size_t y = top + heading_px(waterfall);
     for (size_t i = 0; i < waterfall->rows.count; i++)
-        write_row(drawing, i, top + heading_px(waterfall) + i * ROW_PX);
+        write_row(drawing, i, y + i * ROW_PX);
 }
 
 void tt_write_other_requests(const struct tt_chart_page *drawing, size_t top)
 {
     const struct tt_waterfall *waterfall = &drawing->chart->waterfall;
+    size_t y = top + rows_end_px(waterfall) + TT_HEADING_PX + plot_px(waterfall);
     for (size_t i = 0; i < waterfall->others.count; i++) {
         const struct tt_request *request = &waterfall->others.items[i];
         struct tt_phrase name = tt_request_name(drawing->trace, request);
         struct tt_box box = request_box(drawing->chart, request, &name);
-        box.y = top + rows_end_px(waterfall) + TT_HEADING_PX + plot_px(waterfall);
+        box.y = y;
         box.height_px = STRIP_PX;
         box.paleness = other_paleness;
         tt_box_begin(&drawing->page, &box);

@@ -15,7 +15,7 @@ struct tt_chart_page {
 size_t tt_waterfall_px(const struct tt_waterfall *waterfall);
 
 /* `top` is that of the whole waterfall in each of these. The boxes go among the page's boxes, and
- * the text outside them. What comes under the rows moves up when a request is chosen. */
+ * the text outside them. */
 void tt_write_waterfall_heading(const struct tt_chart_page *drawing, size_t top);
 void tt_write_request_rows(const struct tt_chart_page *drawing, size_t top);
 void tt_write_other_requests(const struct tt_chart_page *drawing, size_t top);
