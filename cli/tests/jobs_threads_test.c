@@ -21,8 +21,8 @@ START_TEST(one_file_gives_the_same_result_with_any_number_of_threads)
 }
 END_TEST
 
-/* The thread that meets invalid text stops scouting, and strings are then met in another order. */
-START_TEST(so_does_a_file_that_only_some_threads_scout)
+/* The thread that meets invalid text stops preparsing, so strings are met in another order. */
+START_TEST(so_does_a_file_that_only_some_threads_preparse)
 {
     struct tt_output events = {.descriptor = TT_TO_MEMORY};
     for (int i = 0; i < 20000; i++)
@@ -64,6 +64,6 @@ START_TEST(an_error_does_not_wait_for_a_pipe_that_has_stalled)
 END_TEST
 
 TT_RUN_TESTS(one_file_gives_the_same_result_with_any_number_of_threads,
-             so_does_a_file_that_only_some_threads_scout, so_do_the_runs_of_a_diff,
+             so_does_a_file_that_only_some_threads_preparse, so_do_the_runs_of_a_diff,
              the_error_is_that_of_the_first_bad_run,
              an_error_does_not_wait_for_a_pipe_that_has_stalled)

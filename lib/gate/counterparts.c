@@ -18,7 +18,7 @@ enum { MAX_PAIRS = 1 << 22, MIN_STEADY_RUNS = 3 };
 enum side { BASE, NEW, SIDES };
 
 /* A function as one side has it. */
-struct sighting {
+struct presence {
     double time, share; /* its total: the median of the runs that have it */
     size_t runs;
     uint32_t caller; /* the name through which most of its time came */
@@ -26,7 +26,7 @@ struct sighting {
 };
 
 struct function {
-    struct sighting on[SIDES];
+    struct presence on[SIDES];
     uint32_t counterpart; /* of the base's function: an entity's index, from 1 */
     bool is_taken;        /* the new side's function is a counterpart */
 };
@@ -45,7 +45,7 @@ static struct tt_entity *entity_at(const struct matcher *matcher, uint32_t index
     return &matcher->summary->entities.items[index];
 }
 
-static const struct sighting *sighting_of(const struct matcher *matcher, uint32_t index,
+static const struct presence *presence_of(const struct matcher *matcher, uint32_t index,
                                           enum side side)
 {
     return &matcher->functions[index].on[side];
@@ -63,34 +63,34 @@ static uint32_t find_function(const struct matcher *matcher, const struct tt_ent
     return function ? (uint32_t)(function - matcher->summary->entities.items) + 1 : 0;
 }
 
-static void sight_function(const struct matcher *matcher, const struct tt_entity *entity,
-                           struct tt_side side, struct sighting *sighting, double *scratch)
+static void measure_function(const struct matcher *matcher, const struct tt_entity *entity,
+                             struct tt_side side, struct presence *presence, double *scratch)
 {
     double wholes = 0, times = 0;
     for (struct tt_side run = {side.first, 1}; run.first < side.first + side.count; run.first++) {
         if (!tt_entity_is_present(entity, run))
             continue;
-        times += scratch[sighting->runs++] =
+        times += scratch[presence->runs++] =
             (double)tt_entity_value(entity, run.first, TT_MEASURE_TOTAL);
         wholes += (double)tt_summary_total(matcher->summary, matcher->view, run.first);
     }
-    sighting->time = sighting->runs ? tt_median(scratch, sighting->runs) : 0;
-    sighting->share = wholes > 0 ? times / wholes : 0;
+    presence->time = presence->runs ? tt_median(scratch, presence->runs) : 0;
+    presence->share = wholes > 0 ? times / wholes : 0;
 }
 
-static void sight_caller(const struct matcher *matcher, const struct tt_entity *caller,
-                         struct tt_side side, struct sighting *sighting)
+static void keep_main_caller(const struct matcher *matcher, const struct tt_entity *caller,
+                             struct tt_side side, struct presence *presence)
 {
     int64_t time = 0;
     for (size_t run = side.first; run < side.first + side.count; run++)
         time = tt_add(time, tt_entity_value(caller, run, TT_MEASURE_TOTAL));
     /* The order of entities differs between a baseline file and its traces, so ties go by name. */
-    if (time > sighting->caller_time ||
-        (time == sighting->caller_time &&
+    if (time > presence->caller_time ||
+        (time == presence->caller_time &&
          tt_str_compare(tt_summary_text(matcher->summary, caller->key.caller),
-                        tt_summary_text(matcher->summary, sighting->caller)) < 0)) {
-        sighting->caller = caller->key.caller;
-        sighting->caller_time = time;
+                        tt_summary_text(matcher->summary, presence->caller)) < 0)) {
+        presence->caller = caller->key.caller;
+        presence->caller_time = time;
     }
 }
 
@@ -103,12 +103,12 @@ static bool survey(struct matcher *matcher)
         const struct tt_entity *entity = entity_at(matcher, i);
         uint32_t function = find_function(matcher, entity);
         for (enum side side = BASE; function && side < SIDES; side++) {
-            struct sighting *sighting = &matcher->functions[function - 1].on[side];
+            struct presence *presence = &matcher->functions[function - 1].on[side];
             if (tt_entity_kind_is_caller(entity->key.kind)) {
-                sight_caller(matcher, entity, matcher->sides[side], sighting);
+                keep_main_caller(matcher, entity, matcher->sides[side], presence);
             } else {
-                sight_function(matcher, entity, matcher->sides[side], sighting, scratch);
-                matcher->name_sides[entity->key.name] |= (uint8_t)(sighting->runs ? 1U << side : 0);
+                measure_function(matcher, entity, matcher->sides[side], presence, scratch);
+                matcher->name_sides[entity->key.name] |= (uint8_t)(presence->runs ? 1U << side : 0);
             }
         }
     }
@@ -117,8 +117,8 @@ static bool survey(struct matcher *matcher)
 }
 
 /* Two callers that each exist on only one side may have been renamed themselves. */
-static bool have_like_callers(const struct matcher *matcher, const struct sighting *old,
-                              const struct sighting *new)
+static bool have_like_callers(const struct matcher *matcher, const struct presence *old,
+                              const struct presence *new)
 {
     const uint8_t *sides = matcher->name_sides;
     return old->caller == new->caller ||
@@ -137,7 +137,7 @@ static double odds_of(double share)
 }
 
 /* From 0 to 1. Another machine changes all times, and another function's growth all shares. */
-static double closeness_of(const struct sighting *old, const struct sighting *new)
+static double closeness_of(const struct presence *old, const struct presence *new)
 {
     return fmax(ratio_of(old->time, new->time), ratio_of(odds_of(old->share), odds_of(new->share)));
 }
@@ -162,8 +162,8 @@ static double score_anonymous(const void *context, size_t old_place, size_t new_
     const struct matcher *matcher = context;
     uint32_t from = matcher->lists[BASE].items[old_place],
              to = matcher->lists[NEW].items[new_place];
-    const struct sighting *old = sighting_of(matcher, from, BASE);
-    const struct sighting *new = sighting_of(matcher, to, NEW);
+    const struct presence *old = presence_of(matcher, from, BASE);
+    const struct presence *new = presence_of(matcher, to, NEW);
     bool has_column = entity_at(matcher, from)->key.column == entity_at(matcher, to)->key.column;
     bool has_caller = have_like_callers(matcher, old, new);
     double closeness = closeness_of(old, new);
@@ -179,8 +179,8 @@ static double score_anonymous(const void *context, size_t old_place, size_t new_
  * so that a position does not stand for one function. */
 static bool is_unsteady(const struct matcher *matcher, uint32_t index, enum side side)
 {
-    const struct sighting *sighting = sighting_of(matcher, index, side);
-    return sighting->share >= 4 * MIN_SHARE && 2 * sighting->runs <= matcher->sides[side].count;
+    const struct presence *presence = presence_of(matcher, index, side);
+    return presence->share >= 4 * MIN_SHARE && 2 * presence->runs <= matcher->sides[side].count;
 }
 
 /* `parts` are the anonymous functions of one script, in order. */
@@ -195,7 +195,7 @@ static bool match_script(struct matcher *matcher, const uint32_t *parts, size_t 
         for (size_t i = 0; i < count; i++) {
             if (is_unsteady(matcher, parts[i], side))
                 return true;
-            if (sighting_of(matcher, parts[i], side)->runs &&
+            if (presence_of(matcher, parts[i], side)->runs &&
                 !TT_PUSH(&matcher->lists[side], parts[i]))
                 return false;
         }
@@ -246,7 +246,7 @@ static bool is_unmatched(const struct matcher *matcher, uint32_t index, enum sid
 {
     const struct tt_entity *entity = entity_at(matcher, index);
     const struct function *function = &matcher->functions[index];
-    const struct sighting *own = &function->on[side];
+    const struct presence *own = &function->on[side];
     size_t runs = matcher->sides[side].count;
     bool is_sure = own->share >= MIN_SHARE ? 2 * own->runs > runs
                                            : own->runs == runs && runs >= MIN_STEADY_RUNS;
@@ -261,8 +261,8 @@ static double score_renamed(const struct matcher *matcher, uint32_t from, uint32
 {
     const struct tt_entity_key *was = &entity_at(matcher, from)->key;
     const struct tt_entity_key *is = &entity_at(matcher, to)->key;
-    const struct sighting *old = sighting_of(matcher, from, BASE);
-    const struct sighting *new = sighting_of(matcher, to, NEW);
+    const struct presence *old = presence_of(matcher, from, BASE);
+    const struct presence *new = presence_of(matcher, to, NEW);
     bool has_name = was->name == is->name &&
                     !tt_str_is(tt_summary_text(matcher->summary, is->name), TT_ANONYMOUS);
     bool has_caller = have_like_callers(matcher, old, new);

@@ -91,7 +91,7 @@ static struct place place_of(const struct builder *builder, uint32_t label, bool
 }
 
 /* The sums are whole until they are all made, so that their order does not matter. */
-static void take_means(struct tt_diff_tree *diff, size_t runs, bool is_base)
+static void divide_by_runs(struct tt_diff_tree *diff, size_t runs, bool is_base)
 {
     for (size_t id = 0; id < diff->nodes.count; id++) {
         struct tt_node *sums = &diff->tree.nodes.items[id];
@@ -126,7 +126,7 @@ static bool add_side(const struct builder *builder, const struct tt_side_stacks 
         }
     }
     if (ok)
-        take_means(diff, side->runs, is_base);
+        divide_by_runs(diff, side->runs, is_base);
     free(places);
     free(ids);
     return ok;

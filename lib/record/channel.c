@@ -138,7 +138,7 @@ static bool is_allowed(const struct tt_channel *channel, const unsigned char hea
 }
 
 /* False unless all of a frame has come. */
-static bool take_frame(struct tt_channel *channel, struct frame *frame)
+static bool read_frame(struct tt_channel *channel, struct frame *frame)
 {
     struct tt_str rest = unread(channel);
     const unsigned char *header = (const unsigned char *)rest.ptr;
@@ -179,9 +179,9 @@ static bool join_fragment(struct tt_channel *channel, struct frame frame, struct
     return frame.is_final;
 }
 
-static bool take_framed(struct tt_channel *channel, struct tt_str *message, int64_t deadline)
+static bool read_framed(struct tt_channel *channel, struct tt_str *message, int64_t deadline)
 {
-    for (struct frame frame; !channel->problem && take_frame(channel, &frame);) {
+    for (struct frame frame; !channel->problem && read_frame(channel, &frame);) {
         if (frame.opcode == PING) {
             send_as(channel, PONG, frame.payload, deadline);
         } else if (frame.opcode == CLOSE) {
@@ -194,7 +194,7 @@ static bool take_framed(struct tt_channel *channel, struct tt_str *message, int6
     return false;
 }
 
-static bool take_terminated(struct tt_channel *channel, struct tt_str *message)
+static bool read_terminated(struct tt_channel *channel, struct tt_str *message)
 {
     struct tt_str rest = unread(channel), fresh = tt_str_after(rest, channel->searched);
     const char *nul = fresh.len ? memchr(fresh.ptr, '\0', fresh.len) : NULL;
@@ -210,8 +210,8 @@ bool tt_channel_receive(struct tt_channel *channel, struct tt_str *message, int6
 {
     /* What has come is read once even after the deadline, but a flood cannot hold us. */
     for (bool is_late = false; !channel->problem; is_late = tt_now() >= deadline) {
-        if (channel->framing == TT_WEBSOCKET ? take_framed(channel, message, deadline)
-                                             : take_terminated(channel, message))
+        if (channel->framing == TT_WEBSOCKET ? read_framed(channel, message, deadline)
+                                             : read_terminated(channel, message))
             return true;
         if (is_late || !read_more(channel, deadline))
             break;

@@ -56,8 +56,8 @@ const char *tt_inspector_target_path(const json_t *target)
     return tt_str_starts_with(tt_str_of(url), "ws://") ? strchr(url + strlen("ws://"), '/') : NULL;
 }
 
-static struct tt_inspector *take_over(int input, int output, enum tt_framing framing,
-                                      struct tt_error *err)
+static struct tt_inspector *new_inspector(int input, int output, enum tt_framing framing,
+                                          struct tt_error *err)
 {
     struct tt_channel channel;
     tt_channel_init(&channel, input, output, framing);
@@ -73,7 +73,7 @@ static struct tt_inspector *take_over(int input, int output, enum tt_framing fra
 
 struct tt_inspector *tt_inspector_over_pipe(int input, int output, struct tt_error *err)
 {
-    return take_over(input, output, TT_NUL_TERMINATED, err);
+    return new_inspector(input, output, TT_NUL_TERMINATED, err);
 }
 
 struct tt_inspector *tt_inspector_connect(struct tt_address address, const char *path,
@@ -86,7 +86,7 @@ struct tt_inspector *tt_inspector_connect(struct tt_address address, const char 
         tt_fail(err, TT_ERROR_INPUT, "cannot connect to %s: %s", name.text, strerror(errno));
         return NULL;
     }
-    struct tt_inspector *inspector = take_over(socket, socket, TT_WEBSOCKET, err);
+    struct tt_inspector *inspector = new_inspector(socket, socket, TT_WEBSOCKET, err);
     int status =
         inspector ? tt_channel_upgrade(&inspector->channel, name.text, path, tt_now() + CONNECT_NS)
                   : 0;

@@ -70,7 +70,7 @@ static bool segment_matches(struct tt_str pattern, struct tt_str segment)
 }
 
 /* Removes a slash and the segment after it from `rest`, unless that is empty. */
-static struct tt_str take_segment(struct tt_str *rest)
+static struct tt_str read_segment(struct tt_str *rest)
 {
     if (!rest->len)
         return *rest;
@@ -88,8 +88,8 @@ bool tt_route_pattern_matches(struct tt_str pattern, struct tt_str path)
     while (pattern.len > 1 || path.len > 1) {
         if (tt_str_is(pattern, "/*"))
             return true;
-        struct tt_str wanted = take_segment(&pattern);
-        if (!segment_matches(wanted, take_segment(&path)))
+        struct tt_str wanted = read_segment(&pattern);
+        if (!segment_matches(wanted, read_segment(&path)))
             return false;
     }
     return true;

@@ -56,8 +56,8 @@ static bool find_row(struct tt_heap_series *series, struct tt_key key, uint32_t 
 }
 
 /* Returns the row of each class, or NULL. */
-static uint32_t *take_census(struct tt_heap_series *series, const struct tt_program_heap *program,
-                             size_t snapshot)
+static uint32_t *count_classes(struct tt_heap_series *series, const struct tt_program_heap *program,
+                               size_t snapshot)
 {
     const struct tt_heap *heap = program->heap;
     uint32_t *rows = tt_allocate(heap->classes.count, sizeof *rows);
@@ -96,7 +96,7 @@ bool tt_series_begin(struct tt_heap_series *series, const struct tt_program_heap
     const struct tt_heap *heap = last->heap;
     *series = (struct tt_heap_series){last, count, .is_one_process = true};
     if (!TT_EXTEND(&series->total_sizes, count) || !TT_EXTEND(&series->program_sizes, count) ||
-        !(series->row_of_class = take_census(series, last, count - 1)))
+        !(series->row_of_class = count_classes(series, last, count - 1)))
         return false;
     for (size_t i = 0; i < heap->classes.count; i++)
         series->rows.items[series->row_of_class[i]].distance = heap->classes.items[i].distance;
@@ -194,9 +194,10 @@ static void check_repeat(struct tt_heap_series *series, const struct tt_heap *he
 bool tt_series_add(struct tt_heap_series *series, const struct tt_heap *heap)
 {
     struct earlier earlier = {0};
-    bool ok = tt_program_heap_init(&earlier.program, heap) &&
-              (earlier.row_of_class = take_census(series, &earlier.program, series->added_count)) &&
-              sort_by_id(heap, &earlier.nodes_by_id);
+    bool ok =
+        tt_program_heap_init(&earlier.program, heap) &&
+        (earlier.row_of_class = count_classes(series, &earlier.program, series->added_count)) &&
+        sort_by_id(heap, &earlier.nodes_by_id);
     if (ok) {
         match_ids(series, &earlier);
         series->is_one_process &= earlier.mismatches * MISMATCHES_ONE_IN < earlier.matches;

@@ -58,7 +58,7 @@ static bool add_argument(struct stand_in *self, const char *argument)
 }
 
 /* The value of the option that `*args` stands at, if it is this one. `*args` moves on to it. */
-static const char *take_value(char ***args, const char *option)
+static const char *read_option_value(char ***args, const char *option)
 {
     size_t length = strlen(option);
     if (strncmp(**args, option, length) != 0)
@@ -90,7 +90,7 @@ static bool copy_arguments(struct stand_in *self, char **args)
                          "--categories chooses what it holds");
         else if (tt_str_matches(argument, "-w,--watch"))
             tell(self, json_pack("{ss ss}", "event", "notice", "message", no_watch));
-        else if ((value = take_value(&args, "--control-fd")))
+        else if ((value = read_option_value(&args, "--control-fd")))
             self->callers_control = (int)strtol(value, NULL, 10);
         else if (!is_inspector || !is_miniflare(self))
             ok = add_argument(self, *args);
