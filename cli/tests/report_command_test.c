@@ -184,6 +184,33 @@ START_TEST(symbols_come_before_filters)
 }
 END_TEST
 
+/* As CSV, which has each finding on one line. The input is left in $TMP/input. */
+static const char *findings_of(struct tt_str input, const char *options)
+{
+    return shell_output("trace-tool report -q --format csv %s %s", options,
+                        tt_test_write("input", input));
+}
+
+#define CLONE "clone@/node_modules/lodash/index.js"
+
+START_TEST(a_caller_is_not_charged_with_the_time_under_others)
+{
+    tt_assert_holds(findings_of(tt_test_profile("f@a.js;" CLONE " 500"), ""),
+                    "clone has 500.0 ms of self time under f,");
+    tt_assert_holds(findings_of(tt_test_profile("f@a.js;" CLONE " 500|g@a.js;" CLONE " 490"), ""),
+                    "clone has 990.0 ms of self time (mostly under f),");
+    tt_assert_holds(findings_of(tt_test_profile("f@a.js;" CLONE " 500|g@a.js;" CLONE " 500"), ""),
+                    "clone has 1.000 s of self time,");
+    tt_assert_holds(
+        findings_of(tt_test_profile(
+                        REQUIRE "@a.js;f@a.js 400|" REQUIRE "@a.js;g@a.js 300|" REQUIRE
+                                "@a.js;" REQUIRE IN(
+                                    "big") " 800|(idle) 1|parserOnIncoming@node:_http_server 1"),
+                    ""),
+        "700.0 ms in (own code) (mostly under f).");
+}
+END_TEST
+
 TT_RUN_TESTS(a_file_alone_gets_a_report, the_split_adds_up_to_the_ranking,
              each_findings_command_runs_and_matches_something,
              says_what_was_checked_or_that_there_is_too_little,
@@ -191,4 +218,5 @@ TT_RUN_TESTS(a_file_alone_gets_a_report, the_split_adds_up_to_the_ranking,
              charges_packages_for_loading_and_for_their_callees,
              a_slow_start_names_the_users_own_function,
              a_slow_worker_keeps_its_former_code_for_programs, names_stay_text,
-             requests_stand_under_their_callers, symbols_come_before_filters)
+             requests_stand_under_their_callers, symbols_come_before_filters,
+             a_caller_is_not_charged_with_the_time_under_others)

@@ -45,6 +45,15 @@ void tt_write_function(struct tt_output *out, const struct tt_trace *trace, uint
                         trace->frames.items[frame].line);
 }
 
+static void write_caller(struct writer writer, const struct tt_culprit *culprit)
+{
+    if (!culprit->caller)
+        return;
+    tt_write_text(writer.out, culprit->has_other_callers ? " (mostly under " : " under ");
+    tt_write_function(writer.out, writer.trace, culprit->caller);
+    tt_write_text(writer.out, culprit->has_other_callers ? ")" : "");
+}
+
 /* With the punctuation that joins them to their total. */
 static void write_culprits(struct writer writer)
 {
@@ -59,10 +68,7 @@ static void write_culprits(struct writer writer)
             tt_write(writer.out, tt_duration_text(culprit->cost.time, &digits));
         tt_write_text(writer.out, " in ");
         tt_write_function(writer.out, writer.trace, culprit->frame);
-        if (culprit->caller) {
-            tt_write_text(writer.out, " under ");
-            tt_write_function(writer.out, writer.trace, culprit->caller);
-        }
+        write_caller(writer, culprit);
     }
 }
 
@@ -113,6 +119,8 @@ static void write_words(struct writer writer, struct tt_str key)
         tt_write(writer.out, subject.text);
     else if (tt_str_is(key, "culprits"))
         write_culprits(writer);
+    else if (tt_str_is(key, "under"))
+        write_caller(writer, finding->culprits);
     else if (tt_str_is(key, "busy"))
         tt_write_text(writer.out,
                       finding->follows_startup ? "busy time after start-up" : "busy time");

@@ -161,7 +161,7 @@ void tt_count_cost(struct tt_cost_counter *counter, int64_t ts, const struct tt_
                     cost.time, 0);
 }
 
-/* Makes one culprit of each function, which keeps a caller that has half of its cost. */
+/* Makes one culprit of each function, which keeps a caller that has most of its cost. */
 static bool merge_callers(struct tt_culprits *culprits)
 {
     struct tt_map indexes = {0};
@@ -180,8 +180,10 @@ static bool merge_callers(struct tt_culprits *culprits)
              tt_map_put(&indexes, key, (uint32_t)under_caller.count);
     }
     culprits->list.count = under_caller.count;
-    for (size_t i = 0; i < under_caller.count; i++)
-        list[i].caller = under_caller.items[i] >= list[i].cost.time / 2 ? list[i].caller : 0;
+    for (size_t i = 0; i < under_caller.count; i++) {
+        list[i].caller = under_caller.items[i] > list[i].cost.time / 2 ? list[i].caller : 0;
+        list[i].has_other_callers = under_caller.items[i] < list[i].cost.time;
+    }
     tt_map_release(&indexes);
     free(under_caller.items);
     return ok;

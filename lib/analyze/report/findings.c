@@ -110,13 +110,12 @@ static const struct rule rules[] = {
 
     {{CAUSE, ANY, "hot functions", SAMPLES},
      {tt_measure_hot_function, TT_TOPIC_SCRIPT, MS(50), 40},
-     {"hot-function",
-      "{name} has {time} of self time[ under {caller}], which is {share} of all script.",
+     {"hot-function", "{name} has {time} of self time{under}, which is {share} of all script.",
       "Call it less often, cache its result, or find a better algorithm.", CALLERS_OF_NAME}},
     {{CAUSE, ANY},
      {tt_measure_hot_function, TT_TOPIC_WASM, MS(50), 30},
      {"wasm-hot-function",
-      "{name} has {time} of self time[ under {caller}], which is {share} of all Wasm and "
+      "{name} has {time} of self time{under}, which is {share} of all Wasm and "
       "JavaScript.",
       "Give it less work. If you build it, it is a candidate for SIMD or a better algorithm.",
       CALLERS_OF_NAME}},

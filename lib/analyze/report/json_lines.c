@@ -17,7 +17,9 @@ static bool move_json(struct tt_listing *listing, struct tt_culprit *function,
                       struct tt_culprits *json)
 {
     struct tt_listed_function listed;
-    struct tt_culprit found = {.frame = function->frame, .caller = function->caller};
+    struct tt_culprit found = {.frame = function->frame,
+                               .caller = function->caller,
+                               .has_other_callers = function->has_other_callers};
     int64_t on_lines = 0, most = 0;
     bool ok = tt_list_function(listing, function->frame, &listed);
     for (size_t i = 0; ok && i < listed.lines.count; i++) {

@@ -62,8 +62,9 @@ struct tt_tally {
 struct tt_culprit {
     struct tt_cost cost;
     uint32_t frame;
-    uint32_t caller; /* under which much or all of that was, or 0 */
+    uint32_t caller; /* under which most or all of that was, or 0 */
     uint32_t line;   /* that has the most of it, if only some lines count */
+    bool has_other_callers;
 };
 
 /* Costliest first. */
