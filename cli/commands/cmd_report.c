@@ -31,12 +31,13 @@ static void write_words(struct tt_output *out, const char *before_each, const tt
     }
 }
 
-/* A finding's command needs the same symbols, or it would not know the names. */
+/* A finding's command must load the same trace, or its names and times would differ. */
 static struct tt_table list_findings(const struct cli_session *session,
                                      const struct tt_report_view *view,
                                      const struct tt_findings *findings)
 {
     struct tt_output inputs = {.descriptor = TT_TO_MEMORY};
+    tt_write_text(&inputs, session->shared.as_recorded ? " --as-recorded" : "");
     write_words(&inputs, " --symbols ", &session->shared.symbols);
     write_words(&inputs, " ", &session->operands);
     struct tt_table table = tt_findings_table(view, findings, tt_output_text(&inputs));
@@ -98,7 +99,8 @@ static bool report_on_time(struct cli_session *session, const struct report_opti
     bool ok = tt_report_measure(&session->selection, own->long_task_ns, &report);
     if (ok) {
         struct tt_report_view view = {session->trace, &report, own->limit,
-                                      tt_format_is_for_people(session->shared.format)};
+                                      tt_format_is_for_people(session->shared.format),
+                                      &session->shared.filters};
         struct tt_findings findings;
         tt_find(session->trace, &report, &findings);
         ok = tt_quote_findings(&session->selection, &report, &findings) &&

@@ -211,6 +211,28 @@ START_TEST(a_caller_is_not_charged_with_the_time_under_others)
 }
 END_TEST
 
+#define PAGE TT_TEST_THREAD(1, "CrRendererMain")
+#define CHROME(name, ms, dur) TT_TEST_SLICE("devtools.timeline", name, ms, dur, "")
+#define CLICK(ms, dur)                                           \
+    TT_TEST_SLICE("devtools.timeline", "EventDispatch", ms, dur, \
+                  ",'args':{'data':{'type':'click'}}")
+
+START_TEST(a_findings_command_keeps_the_filters)
+{
+    struct tt_str profile = tt_test_profile("g@a.js 100|f@a.js;inner@a.js 300|f@a.js 50");
+    tt_assert_holds(findings_of(profile, "--hide '^inner' --since 0.15s --until @999999999999 "
+                                         "--mine --source samples --focus a.js --as-recorded"),
+                    "trace-tool tree --reverse --focus f --since 150ms --until @999999999999 "
+                    "--hide '^inner' --mine --source samples --as-recorded /");
+    const char *text = shell_output("trace-tool report --hide inner --since 150ms $TMP/input");
+    tt_assert_holds(text, "f has 300.0 ms of self time");
+    tt_assert_holds(shell_output("%s", strstr(text, "$ ") + 2), "300.0 ms in all");
+    tt_assert_holds(findings_of(TT_TEST_EVENTS(PAGE CLICK(0, 200) CLICK(300, 10)),
+                                "--arg type=c --min-dur 1.5us"),
+                    "trace-tool txt --arg type=click --arg type=c --min-dur 1500ns /");
+}
+END_TEST
+
 TT_RUN_TESTS(a_file_alone_gets_a_report, the_split_adds_up_to_the_ranking,
              each_findings_command_runs_and_matches_something,
              says_what_was_checked_or_that_there_is_too_little,
@@ -219,4 +241,5 @@ TT_RUN_TESTS(a_file_alone_gets_a_report, the_split_adds_up_to_the_ranking,
              a_slow_start_names_the_users_own_function,
              a_slow_worker_keeps_its_former_code_for_programs, names_stay_text,
              requests_stand_under_their_callers, symbols_come_before_filters,
-             a_caller_is_not_charged_with_the_time_under_others)
+             a_caller_is_not_charged_with_the_time_under_others,
+             a_findings_command_keeps_the_filters)

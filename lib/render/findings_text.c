@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "io/escape.h"
+#include "render/filter_options.h"
 #include "render/finding_words.h"
 
 enum { CODE, MESSAGE, ADVICE, COMMAND };
@@ -21,6 +22,7 @@ static void add_finding(struct tt_table *table, const struct tt_report_view *vie
     struct tt_output message = {.descriptor = TT_TO_MEMORY}, command = message;
     tt_write_finding_message(&message, view->trace, finding);
     tt_write_finding_command(&command, view->trace, finding);
+    tt_write_filter_options(&command, view->filters, finding->wording->command);
     tt_write(&command, inputs);
     TT_ADD_ROW(table, tt_text_cell(tt_str_of(code)), tt_written_cell(table, &message),
                tt_text_cell(tt_str_of(finding->wording->advice)), tt_written_cell(table, &command),

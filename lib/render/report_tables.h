@@ -10,6 +10,7 @@ struct tt_report_view {
     const struct tt_report *report;
     size_t limit;
     bool for_people;
+    const struct tt_filters *filters;
 };
 
 struct tt_table tt_report_table_facts(const struct tt_report_view *view);

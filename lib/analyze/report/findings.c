@@ -81,7 +81,7 @@ static const struct rule rules[] = {
      {"cpu-starved",
       "The thread[ {name}] was busy for {whole} but has samples for only {other} of it, so the "
       "machine was likely overloaded.",
-      STARVED_ADVICE, "top --metric samples"}},
+      STARVED_ADVICE, "top --metric samples --source samples"}},
     {{CAVEAT, PAGE | UNKNOWN},
      {tt_measure_topic, TT_TOPIC_EXTENSION, MS(1), 0},
      {"browser-extension",
