@@ -233,6 +233,32 @@ START_TEST(a_findings_command_keeps_the_filters)
 }
 END_TEST
 
+#define NODE TT_TEST_THREAD(1, "JavaScriptMainThread")
+#define SERVE(ms, dur) TT_TEST_SLICE("node.http", "http.server.request", ms, dur, "")
+#define READ(ms, dur) TT_TEST_SLICE("node,node.fs.sync", "fs.sync.read", ms, dur, "")
+#define ON_HELPER(category, name, ms, dur)                                                        \
+    "{'ph':'X','cat':'" category "','name':'" name "','pid':1,'tid':2,'ts':" #ms "e3,'dur':" #dur \
+    "e3},"
+
+START_TEST(a_share_is_of_the_threads_that_it_counts)
+{
+    tt_assert_holds(findings_of(TT_TEST_EVENTS(NODE SERVE(50, 30) READ(55, 20) ON_HELPER(
+                                    "node.fs.sync", "fs.sync.read", 55, 200)),
+                                ""),
+                    "Synchronous calls took 20.00 ms (66.7% of busy time)");
+    const char *path =
+        tt_test_write("gc", TT_TEST_EVENTS(PAGE CHROME("RunTask", 0, 100) ON_HELPER(
+                                "v8", "MajorGC", 0, 400) ON_HELPER("v8", "V8.GC_MARK", 0, 300)));
+    tt_assert_holds(shell_output("trace-tool report %s", path),
+                    "400.0 ms in all (80.0% of busy time)");
+    tt_assert_holds(shell_output("trace-tool report --format json %s", path), "\"share\": 0.8");
+    tt_assert_holds(shell_output("trace-tool report --thread 2 %s", path),
+                    "400.0 ms in all (100.0% of busy time)");
+    tt_assert_holds(shell_output("trace-tool report --name MajorGC %s", path),
+                    "400.0 ms in all (100.0% of busy time)");
+}
+END_TEST
+
 TT_RUN_TESTS(a_file_alone_gets_a_report, the_split_adds_up_to_the_ranking,
              each_findings_command_runs_and_matches_something,
              says_what_was_checked_or_that_there_is_too_little,
@@ -242,4 +268,4 @@ TT_RUN_TESTS(a_file_alone_gets_a_report, the_split_adds_up_to_the_ranking,
              a_slow_worker_keeps_its_former_code_for_programs, names_stay_text,
              requests_stand_under_their_callers, symbols_come_before_filters,
              a_caller_is_not_charged_with_the_time_under_others,
-             a_findings_command_keeps_the_filters)
+             a_findings_command_keeps_the_filters, a_share_is_of_the_threads_that_it_counts)

@@ -87,15 +87,20 @@ static struct tt_cell spot_cell(struct tt_table *table, const struct tt_trace *t
     return tt_written_cell(table, &text);
 }
 
+static int64_t busy_with_pauses(const struct tt_report *report)
+{
+    return tt_add(report->busy_between_pauses, report->gc.total);
+}
+
 static struct tt_cell gc_cell(struct tt_table *table, const struct tt_report *report)
 {
     const struct tt_tally *gc = &report->gc;
     if (!gc->count)
         return report->records_gc ? tt_text_cell(tt_str_of("no pauses")) : null;
-    return tt_format_cell(table,
-                          "%" PRId64 " pause%s, %s in all (%.1f%% of busy time), the worst %s",
-                          gc->count, plural(gc->count), duration(table, gc->total),
-                          100 * tt_share(gc->total, report->script_busy), duration(table, gc->max));
+    return tt_format_cell(
+        table, "%" PRId64 " pause%s, %s in all (%.1f%% of busy time), the worst %s", gc->count,
+        plural(gc->count), duration(table, gc->total),
+        100 * tt_share(gc->total, busy_with_pauses(report)), duration(table, gc->max));
 }
 
 static struct tt_cell program_cell(enum tt_program program)
@@ -165,7 +170,7 @@ struct tt_table tt_report_table_facts(const struct tt_report_view *view)
     TT_ADD_ROW(&table, tt_integer_cell(length), rate > 0 ? tt_real_cell(rate) : null,
                SPLIT_CELLS(report->parts), has_gc ? tt_integer_cell(gc->count) : null,
                has_gc ? tt_integer_cell(gc->total) : null, has_gc ? tt_integer_cell(gc->max) : null,
-               has_gc ? tt_share_cell(gc->total, report->script_busy) : null,
+               has_gc ? tt_share_cell(gc->total, busy_with_pauses(report)) : null,
                startup ? tt_integer_cell(startup) : null,
                program ? tt_text_cell(tt_str_of(program)) : null, program_cell(report->program),
                length == TT_NONE

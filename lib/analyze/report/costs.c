@@ -33,6 +33,8 @@ bool tt_cost_counter_init(struct tt_cost_counter *counter, struct tt_activities 
 void tt_cost_counter_release(struct tt_cost_counter *counter)
 {
     tt_map_release(&counter->indexes);
+    tt_map_release(&counter->charge_indexes);
+    free(counter->charges.items);
     free(counter->self);
 }
 
@@ -40,21 +42,33 @@ void tt_cost_counter_release(struct tt_cost_counter *counter)
 static void blame(struct tt_cost_counter *counter, uint32_t list, uint32_t frame, uint32_t caller,
                   struct tt_cost cost)
 {
-    struct tt_report *report = counter->report;
-    struct tt_culprits *culprits = list == STARTUP_LIST ? &report->startup : &report->topics[list];
-    struct tt_culprit culprit = {.frame = frame, .caller = caller == frame ? 0 : caller};
-    struct tt_key key = {list, frame, culprit.caller};
-    tt_cost_add(&culprits->total, cost);
-    if (!frame || !cost.time)
-        return;
-    uint32_t index = tt_map_get(&counter->indexes, key);
+    struct tt_charge charge = {list,
+                               {.frame = frame, .caller = !frame || caller == frame ? 0 : caller}};
+    struct tt_key key = {list, frame, charge.culprit.caller};
+    uint32_t index = tt_map_get(&counter->charge_indexes, key);
     if (!index) {
-        index = (uint32_t)culprits->list.count + 1;
-        counter->ok = counter->ok && TT_PUSH(&culprits->list, culprit) &&
-                      tt_map_put(&counter->indexes, key, index);
+        index = (uint32_t)counter->charges.count + 1;
+        counter->ok = counter->ok && TT_PUSH(&counter->charges, charge) &&
+                      tt_map_put(&counter->charge_indexes, key, index);
     }
     if (counter->ok)
-        tt_cost_add(&culprits->list.items[index - 1].cost, cost);
+        tt_cost_add(&counter->charges.items[index - 1].culprit.cost, cost);
+}
+
+static bool add_to_report(struct tt_cost_counter *counter, struct tt_charge charge)
+{
+    struct tt_report *report = counter->report;
+    struct tt_culprits *culprits =
+        charge.list == STARTUP_LIST ? &report->startup : &report->topics[charge.list];
+    struct tt_culprit culprit = charge.culprit;
+    struct tt_key key = {charge.list, culprit.frame, culprit.caller};
+    uint32_t index = tt_map_get(&counter->indexes, key);
+    tt_cost_add(&culprits->total, culprit.cost);
+    if (index)
+        tt_cost_add(&culprits->list.items[index - 1].cost, culprit.cost);
+    return index || !culprit.frame ||
+           (TT_PUSH(&culprits->list, culprit) &&
+            tt_map_put(&counter->indexes, key, (uint32_t)culprits->list.count));
 }
 
 static void blame_for_compiling(struct tt_cost_counter *counter, uint32_t package)
@@ -78,6 +92,10 @@ void tt_end_thread_costs(struct tt_cost_counter *counter, bool runs_script)
     blame_for_compiling(counter, 0);
     if (runs_script)
         tt_cost_add(&counter->report->work, counter->work);
+    for (size_t i = 0; runs_script && i < counter->charges.count; i++)
+        counter->ok = counter->ok && add_to_report(counter, counter->charges.items[i]);
+    counter->charges.count = 0;
+    tt_map_release(&counter->charge_indexes);
 }
 
 bool tt_is_startup(const struct tt_cost_counter *counter, int64_t ts,

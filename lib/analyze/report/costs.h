@@ -4,6 +4,12 @@
 
 #include "analyze/report/report.h"
 
+/* What a thread has cost a culprit of one list. */
+struct tt_charge {
+    uint32_t list;
+    struct tt_culprit culprit;
+};
+
 struct tt_cost_counter {
     struct tt_activities *activities;
     struct tt_report *report;
@@ -17,7 +23,10 @@ struct tt_cost_counter {
     struct tt_thread_program phases;
     bool is_main, has_samples;
     struct tt_cost work;
-    struct tt_cost compiled; /* for a package that has yet to show itself by running */
+    /* These count only if the thread runs script, as its work does, which is known at its end. */
+    TT_VECTOR(struct tt_charge) charges;
+    struct tt_map charge_indexes; /* as `indexes` */
+    struct tt_cost compiled;      /* for a package that has yet to show itself by running */
 };
 
 /* Release `counter` even when memory runs out. */

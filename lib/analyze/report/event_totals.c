@@ -62,8 +62,11 @@ static bool count_event(void *context, uint32_t track, const struct tt_event *ev
     if (event->type != TT_SLICE)
         return true;
     int64_t ns = tt_window_overlap(&counter->selection->window, tt_event_interval(event));
-    if (tt_is_gc_pause(trace, event->frame))
+    if (tt_is_gc_pause(trace, event->frame)) {
+        int64_t *of_thread = &report->gc_by_thread[trace->tracks.items[track].thread];
+        *of_thread = tt_add(*of_thread, ns);
         count(&report->gc, ns);
+    }
     if (role == TT_ROLE_MINOR_GC)
         count(&report->minor_gc, ns);
     report->has_tasks |= tt_frame_has(trace, event->frame, TT_TRAIT_TASK);

@@ -103,7 +103,8 @@ bool tt_report_measure(const struct tt_selection *selection, int64_t long_task_n
     *report = (struct tt_report){long_task_ns};
     struct tt_programs programs = {0};
     uint8_t *roles = tt_roles_of(selection->trace);
-    bool ok = roles && tt_list_requests(selection, &report->requests) &&
+    report->gc_by_thread = tt_allocate(selection->trace->threads.count, sizeof(int64_t));
+    bool ok = roles && report->gc_by_thread && tt_list_requests(selection, &report->requests) &&
               tt_recognize_programs(selection->trace, &report->requests, &programs) &&
               tt_report_events(selection, roles, report) &&
               tt_report_heap(selection, roles, &programs, &report->heap) &&
@@ -125,6 +126,7 @@ bool tt_report_measure(const struct tt_selection *selection, int64_t long_task_n
 void tt_report_release(struct tt_report *report)
 {
     free(report->threads.items);
+    free(report->gc_by_thread);
     free(report->long_tasks.items);
     free(report->blocks.items);
     free(report->timings.items);

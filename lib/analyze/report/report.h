@@ -116,7 +116,9 @@ struct tt_report {
     bool has_loop; /* blocks would have been seen */
     bool records_gc;
     struct tt_tally gc;
-    struct tt_tally minor_gc; /* and all sampled pauses, which cannot be told apart */
+    int64_t *gc_by_thread;       /* the parts of its total */
+    int64_t busy_between_pauses; /* of the threads that have pauses or run script */
+    struct tt_tally minor_gc;    /* and all sampled pauses, which cannot be told apart */
     struct tt_heap_growth heap;
     struct tt_tally worker_starts; /* of workerd's Workers; named for the slowest */
     int64_t promises;              /* made, as Node's async hooks count them */

@@ -31,6 +31,7 @@ struct totals {
     bool ok;
 
     /* Of the current thread. */
+    uint32_t thread;
     bool has_pause_slices;
     struct tt_split split;
     struct self_times self_times;
@@ -110,6 +111,8 @@ static void add_sampled_gc(struct totals *totals, const struct tt_activity *acti
         return;
     }
     bool begins = !totals->gc_pause;
+    int64_t *of_thread = &totals->report->gc_by_thread[totals->thread];
+    *of_thread = tt_add(*of_thread, ns);
     totals->gc_pause = tt_add(totals->gc_pause, ns);
     for (size_t i = 0; i < TT_COUNT(tallies); i++) {
         tallies[i]->count += begins;
@@ -223,10 +226,14 @@ static void keep_true_blocks(const struct totals *totals, const struct tt_thread
 static bool add_thread(struct totals *totals, struct tt_thread_report thread, bool runs_script)
 {
     struct tt_report *report = totals->report;
+    int64_t busy = tt_split_busy(&thread.split), paused = report->gc_by_thread[thread.thread];
     for (int part = 0; part < TT_PARTS; part++)
         report->parts[part] = tt_add(report->parts[part], thread.split.parts[part]);
     if (runs_script)
-        report->script_busy = tt_add(report->script_busy, tt_split_busy(&thread.split));
+        report->script_busy = tt_add(report->script_busy, busy);
+    /* A filter can keep a pause but drop the slices in it, which are then not busy time. */
+    if (runs_script || paused)
+        report->busy_between_pauses = tt_add(report->busy_between_pauses, TT_MAX(busy - paused, 0));
     report->program = TT_MAX(report->program, totals->costs.phases.program);
     return TT_PUSH(&report->threads, thread);
 }
@@ -237,6 +244,7 @@ static bool measure_thread(struct totals *totals, const uint8_t *roles, uint32_t
     const struct tt_selection *selection = totals->selection;
     const struct tt_thread *record = &selection->trace->threads.items[id];
     size_t first_task = report->long_tasks.count, first_block = report->blocks.count;
+    totals->thread = id;
     totals->split = (struct tt_split){0};
     totals->has_pause_slices = tt_thread_is_fully_sampled(record) && selection->timeline.events;
     report->has_samples |= record->samples.count && selection->timeline.samples;
