@@ -259,6 +259,18 @@ START_TEST(a_share_is_of_the_threads_that_it_counts)
 }
 END_TEST
 
+START_TEST(a_subject_with_a_finding_was_checked)
+{
+    const char *script = "trace-tool report -q --format json $TMP/input | tr -d ' \\n'";
+    tt_assert_holds(findings_of(TT_TEST_EVENTS(NODE SERVE(50, 30) READ(55, 20)), ""), "sync-call");
+    tt_assert_holds(shell_output("%s", script), "\"synchronouscalls\",\"checked\":true");
+    tt_assert_holds(shell_output("%s", script), "\"costlyJSON\",\"checked\":false");
+    tt_assert_holds(findings_of(tt_test_profile("f@a.js;Builtins_JsonStringify 300"), ""),
+                    "json-serialization");
+    tt_assert_holds(shell_output("%s", script), "\"costlyJSON\",\"checked\":true");
+}
+END_TEST
+
 TT_RUN_TESTS(a_file_alone_gets_a_report, the_split_adds_up_to_the_ranking,
              each_findings_command_runs_and_matches_something,
              says_what_was_checked_or_that_there_is_too_little,
@@ -268,4 +280,5 @@ TT_RUN_TESTS(a_file_alone_gets_a_report, the_split_adds_up_to_the_ranking,
              a_slow_worker_keeps_its_former_code_for_programs, names_stay_text,
              requests_stand_under_their_callers, symbols_come_before_filters,
              a_caller_is_not_charged_with_the_time_under_others,
-             a_findings_command_keeps_the_filters, a_share_is_of_the_threads_that_it_counts)
+             a_findings_command_keeps_the_filters, a_share_is_of_the_threads_that_it_counts,
+             a_subject_with_a_finding_was_checked)

@@ -316,14 +316,14 @@ static bool is_same(const char *a, const char *b)
     return a && b && strcmp(a, b) == 0;
 }
 
-static void add_check(struct tt_findings *findings, const struct rule *rule, int contents)
+static void add_check(struct tt_findings *findings, const char *subject, bool was_possible)
 {
-    for (size_t i = 0; i < findings->check_count; i++)
-        if (is_same(findings->checks[i].subject, rule->scope.subject))
-            return;
-    if (rule->scope.subject)
-        findings->checks[findings->check_count++] =
-            (struct tt_check){rule->scope.subject, rule->scope.shown_by & contents};
+    size_t i = 0;
+    while (i < findings->check_count && !is_same(findings->checks[i].subject, subject))
+        i++;
+    if (i == findings->check_count)
+        findings->checks[findings->check_count++] = (struct tt_checked_subject){subject};
+    findings->checks[i].was_possible |= was_possible;
 }
 
 /* `passed` has the rule of each finding. */
@@ -361,8 +361,10 @@ void tt_find(const struct tt_trace *trace, const struct tt_report *report,
                                        TT_NONE};
         if (!(rule->scope.programs >> report->program & 1))
             continue;
-        add_check(findings, rule, contents);
-        if (passes(&evidence))
+        bool is_found = passes(&evidence);
+        if (rule->scope.subject)
+            add_check(findings, rule->scope.subject, is_found || rule->scope.shown_by & contents);
+        if (is_found)
             add_finding(findings, passed, rule, evidence.finding);
     }
 }

@@ -46,15 +46,15 @@ struct tt_quote {
 enum { TT_MOST_RULES = 40, TT_MOST_QUOTES = 40 };
 
 /* A kind of fault that matters in this kind of program. */
-struct tt_check {
+struct tt_checked_subject {
     const char *subject; /* a noun */
-    bool was_possible;   /* the files would show it */
+    bool was_possible;   /* the files show it, or would if it were there */
 };
 
 struct tt_findings {
     /* What makes the others misleading, then causes by their cost, then their symptoms. */
     struct tt_finding items[TT_MOST_RULES];
-    struct tt_check checks[TT_MOST_RULES];
+    struct tt_checked_subject checks[TT_MOST_RULES];
     struct tt_quote quotes[TT_MOST_QUOTES]; /* in the order of their findings */
     size_t count, check_count, quote_count;
 };
