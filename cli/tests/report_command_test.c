@@ -271,6 +271,16 @@ START_TEST(a_subject_with_a_finding_was_checked)
 }
 END_TEST
 
+START_TEST(collection_without_pauses_has_no_longest_pause)
+{
+    const char *text = findings_of(TT_TEST_EVENTS(PAGE CHROME("FunctionCall", 0, 200) TT_TEST_SLICE(
+                                       "v8", "V8.GCIncrementalMarking", 200, 200, "")),
+                                   "");
+    tt_assert_holds(text, "gc-heavy,Garbage collection took 200.0 ms (50.0% of busy time).,");
+    tt_assert_holds(text, "tree --reverse --focus V8.GCIncrementalMarking /");
+}
+END_TEST
+
 TT_RUN_TESTS(a_file_alone_gets_a_report, the_split_adds_up_to_the_ranking,
              each_findings_command_runs_and_matches_something,
              says_what_was_checked_or_that_there_is_too_little,
@@ -281,4 +291,4 @@ TT_RUN_TESTS(a_file_alone_gets_a_report, the_split_adds_up_to_the_ranking,
              requests_stand_under_their_callers, symbols_come_before_filters,
              a_caller_is_not_charged_with_the_time_under_others,
              a_findings_command_keeps_the_filters, a_share_is_of_the_threads_that_it_counts,
-             a_subject_with_a_finding_was_checked)
+             a_subject_with_a_finding_was_checked, collection_without_pauses_has_no_longest_pause)

@@ -1,5 +1,6 @@
 #include "analyze/report/evidence.h"
 
+#include "analyze/report/sections.h"
 #include "runtime/classify.h"
 
 static struct tt_subject function(const struct tt_trace *trace, uint32_t frame)
@@ -187,6 +188,23 @@ bool tt_measure_gc(struct tt_evidence *evidence)
     evidence->finding.count = evidence->report->gc.count;
     evidence->finding.peak = evidence->report->gc.max;
     return gc->total.seen > 0;
+}
+
+/* V8 also marks and sweeps in small steps. The `caller` is the collector's costliest frame. */
+bool tt_measure_gc_without_pauses(struct tt_evidence *evidence)
+{
+    const struct tt_report *report = evidence->report;
+    struct tt_hot_spot hottest = {0};
+    for (size_t i = 0; i < report->threads.count; i++) {
+        const struct tt_thread_report *thread = &report->threads.items[i];
+        bool counts = evidence->trace->threads.items[thread->thread].is_main ||
+                      tt_split_runs_script(&thread->split);
+        if (counts && thread->split.hottest[TT_PART_GC].self > hottest.self)
+            hottest = thread->split.hottest[TT_PART_GC];
+    }
+    bool has_gc = tt_measure_gc(evidence);
+    evidence->finding.caller = function(evidence->trace, hottest.frame);
+    return has_gc && !report->gc.max;
 }
 
 bool tt_measure_heap_growth_with_gc(struct tt_evidence *evidence)

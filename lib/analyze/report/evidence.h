@@ -27,7 +27,7 @@ tt_measure_fn tt_measure_starvation, tt_measure_topic, tt_measure_topic_by_calle
     tt_measure_hot_function, tt_measure_plugin, tt_measure_wasm_boundary, tt_measure_startup,
     tt_measure_own_startup, tt_measure_worker_start;
 tt_measure_fn tt_measure_heap_growth, tt_measure_heap_growth_with_gc, tt_measure_short_lived,
-    tt_measure_sampled_gc, tt_measure_gc;
+    tt_measure_sampled_gc, tt_measure_gc, tt_measure_gc_without_pauses;
 tt_measure_fn tt_measure_blocks, tt_measure_gc_in_block, tt_measure_awaited_worker,
     tt_measure_first_interaction, tt_measure_promises, tt_measure_pool_queue,
     tt_measure_slow_requests, tt_measure_queued_requests;

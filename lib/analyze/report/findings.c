@@ -56,6 +56,8 @@ struct rule {
         "gc-churn", GC_TOOK " Nearly all objects were short-lived.",                         \
             "Allocate less in hot loops: reuse objects, or use typed arrays.", CALLERS_OF_GC \
     }
+#define GC_HEAVY_ADVICE \
+    "Keep fewer objects alive, or give the heap more room, as with --max-semi-space-size."
 #define STARVED_ADVICE                                                                        \
     "Its times are stretched, and findings that rest on the lost time are held back. Record " \
     "again on a quieter machine."
@@ -155,10 +157,11 @@ static const struct rule rules[] = {
      {"gc-churn", GC_TOOK " This file does not say whether the objects were kept.",
       "Allocate less in hot loops, or keep fewer objects.", CALLERS_OF_GC}},
     {{CAUSE, ANY, "costly garbage collection", PAUSES},
+     {tt_measure_gc_without_pauses, 0, MS(100), 20},
+     {"gc-heavy", GC_TOOK, GC_HEAVY_ADVICE, "tree --reverse --focus {caller}"}},
+    {{CAUSE, ANY, "costly garbage collection", PAUSES},
      {tt_measure_gc, 0, MS(100), 20},
-     {"gc-heavy", GC_TOOK " The longest pause was {peak}.",
-      "Keep fewer objects alive, or give the heap more room, as with --max-semi-space-size.",
-      CALLERS_OF_GC}},
+     {"gc-heavy", GC_TOOK " The longest pause was {peak}.", GC_HEAVY_ADVICE, CALLERS_OF_GC}},
     {{CAUSE, ANY, "backtracking regular expressions", SAMPLES},
      {tt_measure_topic, TT_TOPIC_BACKTRACKING, MS(20), 5},
      {"regex-backtracking",

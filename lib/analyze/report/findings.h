@@ -43,7 +43,7 @@ struct tt_quote {
     struct tt_listed_line line;
 };
 
-enum { TT_MOST_RULES = 40, TT_MOST_QUOTES = 40 };
+enum { TT_MOST_RULES = 48, TT_MOST_QUOTES = 40 };
 
 /* A kind of fault that matters in this kind of program. */
 struct tt_checked_subject {
