@@ -281,6 +281,17 @@ START_TEST(collection_without_pauses_has_no_longest_pause)
 }
 END_TEST
 
+START_TEST(the_first_click_in_a_window_is_not_the_first_click)
+{
+    struct tt_str third =
+        TT_TEST_EVENTS(PAGE CLICK(0, 10) CLICK(100, 10) CLICK(200, 200) CLICK(500, 10));
+    struct tt_str first =
+        TT_TEST_EVENTS(PAGE CHROME("RunTask", 0, 10) CLICK(200, 200) CLICK(500, 10));
+    tt_assert_lacks(findings_of(third, "--since 150ms"), "slow-first-interaction");
+    tt_assert_holds(findings_of(first, "--since 150ms"), "The first click took 200.0 ms");
+}
+END_TEST
+
 TT_RUN_TESTS(a_file_alone_gets_a_report, the_split_adds_up_to_the_ranking,
              each_findings_command_runs_and_matches_something,
              says_what_was_checked_or_that_there_is_too_little,
@@ -291,4 +302,5 @@ TT_RUN_TESTS(a_file_alone_gets_a_report, the_split_adds_up_to_the_ranking,
              requests_stand_under_their_callers, symbols_come_before_filters,
              a_caller_is_not_charged_with_the_time_under_others,
              a_findings_command_keeps_the_filters, a_share_is_of_the_threads_that_it_counts,
-             a_subject_with_a_finding_was_checked, collection_without_pauses_has_no_longest_pause)
+             a_subject_with_a_finding_was_checked, collection_without_pauses_has_no_longest_pause,
+             the_first_click_in_a_window_is_not_the_first_click)

@@ -6,7 +6,7 @@
 #include "select/walk.h"
 
 struct interactions {
-    int64_t first;
+    int64_t first;         /* 0 if the selection leaves it out */
     struct tt_tally later; /* named for their type */
 };
 
@@ -39,6 +39,19 @@ static bool count_timing(struct counter *counter, uint32_t name, int64_t ns)
     return true;
 }
 
+/* Whatever the filters, only the first in the trace pays for lazy compiling. */
+static bool is_first_of_type(const struct counter *counter, uint32_t track, int64_t ts,
+                             uint32_t type)
+{
+    const struct tt_trace *trace = counter->selection->trace;
+    const tt_events *events = &trace->tracks.items[track].events;
+    for (size_t i = 0; i < events->count && events->items[i].ts < ts; i++)
+        if (counter->roles[events->items[i].frame] == TT_ROLE_DISPATCH &&
+            tt_event_string(trace, &events->items[i], "data.type") == type)
+            return false;
+    return true;
+}
+
 static bool count_dispatch(struct counter *counter, uint32_t track, const struct tt_event *event)
 {
     const struct tt_trace *trace = counter->selection->trace;
@@ -47,9 +60,12 @@ static bool count_dispatch(struct counter *counter, uint32_t track, const struct
     uint32_t index = tt_map_get(&counter->types, key);
     if (index)
         count(&counter->interactions.items[index - 1].later, event->dur);
-    return index || !tt_is_interaction(tt_trace_text(trace, type)) ||
-           (TT_PUSH(&counter->interactions, (struct interactions){event->dur, {type}}) &&
-            tt_map_put(&counter->types, key, (uint32_t)counter->interactions.count));
+    if (index || !tt_is_interaction(tt_trace_text(trace, type)))
+        return true;
+    struct interactions of_type = {
+        is_first_of_type(counter, track, event->ts, type) ? event->dur : 0, {type}};
+    return TT_PUSH(&counter->interactions, of_type) &&
+           tt_map_put(&counter->types, key, (uint32_t)counter->interactions.count);
 }
 
 static bool count_event(void *context, uint32_t track, const struct tt_event *event)
