@@ -292,6 +292,16 @@ START_TEST(the_first_click_in_a_window_is_not_the_first_click)
 }
 END_TEST
 
+START_TEST(a_query_is_no_part_of_a_file_name)
+{
+    const char *text = findings_of(tt_test_profile("@http://h/app.js?from=/x/y 300"), "");
+    tt_assert_holds(text, "(anonymous) at app.js:1 has");
+    tt_assert_holds(text, "--focus app.js /");
+    tt_assert_holds(findings_of(tt_test_profile("@http://h/shop/#/cart 300"), ""),
+                    " at shop:1 has");
+}
+END_TEST
+
 TT_RUN_TESTS(a_file_alone_gets_a_report, the_split_adds_up_to_the_ranking,
              each_findings_command_runs_and_matches_something,
              says_what_was_checked_or_that_there_is_too_little,
@@ -303,4 +313,4 @@ TT_RUN_TESTS(a_file_alone_gets_a_report, the_split_adds_up_to_the_ranking,
              a_caller_is_not_charged_with_the_time_under_others,
              a_findings_command_keeps_the_filters, a_share_is_of_the_threads_that_it_counts,
              a_subject_with_a_finding_was_checked, collection_without_pauses_has_no_longest_pause,
-             the_first_click_in_a_window_is_not_the_first_click)
+             the_first_click_in_a_window_is_not_the_first_click, a_query_is_no_part_of_a_file_name)

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "gate/script_path.h"
 #include "io/escape.h"
 #include "load/recording_text.h"
 #include "render/units.h"
@@ -24,10 +25,12 @@ void tt_write_separator(struct tt_output *out, size_t index, size_t count, const
 
 struct tt_str tt_file_name_of(const struct tt_trace *trace, uint32_t frame)
 {
-    struct tt_str rest = tt_trace_text(trace, trace->frames.items[frame].url), name = rest;
-    for (struct tt_str part; tt_str_split(&rest, '/', &part);)
-        name = part.len ? part : name;
-    return name;
+    struct tt_str path = tt_trace_text(trace, trace->frames.items[frame].url);
+    if (tt_str_find(path, "://"))
+        path.len = strcspn(path.ptr, "?#");
+    while (path.len > 1 && tt_str_ends_with(path, "/")) /* the script is in a page */
+        path.len--;
+    return tt_script_name(path);
 }
 
 /* Only its place tells such a function from others. */
