@@ -208,6 +208,13 @@ START_TEST(template_has_a_rule_for_each_route)
 }
 END_TEST
 
+START_TEST(a_suggested_pattern_is_quoted_for_a_shell)
+{
+    tt_assert_holds(routes_of_titles("$(for n in a b c d e f g h i j; do echo \"x;y/$n\"; done)"),
+                    "--route-pattern '/posts/x;y/:name/edit'\n");
+}
+END_TEST
+
 TT_RUN_TESTS(methods_of_a_route_have_their_own_rows,
              many_titles_get_a_suggestion_and_keep_their_names,
              a_rule_names_a_route_a_method_or_a_path,
@@ -215,4 +222,5 @@ TT_RUN_TESTS(methods_of_a_route_have_their_own_rows,
              runs_with_other_ids_are_compared_by_route,
              a_route_is_compared_whole_if_one_side_has_no_methods,
              a_baseline_of_paths_keeps_its_meaning, cpu_after_counts_unless_the_baseline_has_none,
-             a_rule_applies_to_an_rpc_only_if_it_asks, template_has_a_rule_for_each_route)
+             a_rule_applies_to_an_rpc_only_if_it_asks, template_has_a_rule_for_each_route,
+             a_suggested_pattern_is_quoted_for_a_shell)

@@ -1,6 +1,7 @@
 #include "render/request_table.h"
 
 #include "analyze/routes.h"
+#include "io/escape.h"
 #include "runtime/route.h"
 
 static const struct tt_column request_columns[] = {
@@ -124,8 +125,12 @@ static const char *suggest_pattern(struct tt_table *table, const struct tt_trace
     table->out_of_memory |= !tt_suggest_route_pattern(trace, routes, &found);
     if (!found.count)
         return NULL;
-    return tt_sentence(table, "To make one route of %zu, use --route-pattern %.*s:name%.*s",
-                       found.count, TT_STR_ARGS(found.before), TT_STR_ARGS(found.after));
+    const char *pattern =
+        tt_sentence(table, "%.*s:name%.*s", TT_STR_ARGS(found.before), TT_STR_ARGS(found.after));
+    struct tt_output text = {.descriptor = TT_TO_MEMORY};
+    tt_write_format(&text, "To make one route of %zu, use --route-pattern ", found.count);
+    tt_write_shell_word(&text, tt_str_of(pattern));
+    return tt_cell_text(tt_written_cell(table, &text));
 }
 
 struct tt_table tt_route_table(const struct tt_trace *trace, const tt_requests *requests,
