@@ -302,6 +302,18 @@ START_TEST(a_query_is_no_part_of_a_file_name)
 }
 END_TEST
 
+START_TEST(no_name_is_a_command_to_github_actions)
+{
+    findings_of(tt_test_profile(tt_test_format("%090d\\u0020::error::a@a.js 300", 0)), "");
+    tt_assert_holds(shell_output("trace-tool report $TMP/input"), "\n  \\::error::a has 300.0 ms");
+    findings_of(tt_test_profile("##[error]a@a.js 300"), "");
+    const char *text = shell_output("for command in report 'report --format markdown' top tree "
+                                    "'list -q error'; do trace-tool $command $TMP/input; done");
+    tt_assert_lacks(text, "##[");
+    tt_assert_holds(text, "name         location\n300.0 ms  100.0%  ##\\[error]a  a.js");
+}
+END_TEST
+
 TT_RUN_TESTS(a_file_alone_gets_a_report, the_split_adds_up_to_the_ranking,
              each_findings_command_runs_and_matches_something,
              says_what_was_checked_or_that_there_is_too_little,
@@ -313,4 +325,5 @@ TT_RUN_TESTS(a_file_alone_gets_a_report, the_split_adds_up_to_the_ranking,
              a_caller_is_not_charged_with_the_time_under_others,
              a_findings_command_keeps_the_filters, a_share_is_of_the_threads_that_it_counts,
              a_subject_with_a_finding_was_checked, collection_without_pauses_has_no_longest_pause,
-             the_first_click_in_a_window_is_not_the_first_click, a_query_is_no_part_of_a_file_name)
+             the_first_click_in_a_window_is_not_the_first_click, a_query_is_no_part_of_a_file_name,
+             no_name_is_a_command_to_github_actions)

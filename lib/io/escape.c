@@ -77,11 +77,35 @@ void tt_write_log_text(struct tt_output *out, struct tt_str text)
     tt_write_plain(out, text);
 }
 
+/* Those of Unicode that are not escaped. The runner skips them all. */
+static bool is_space(uint32_t character)
+{
+    return character == ' ' || character == 0xA0 || character == 0x1680 ||
+           (character >= 0x2000 && character <= 0x200A) || character == 0x202F ||
+           character == 0x205F || character == 0x3000;
+}
+
+bool tt_starts_log_command(struct tt_str text)
+{
+    while (!tt_str_starts_with(text, "::"))
+        if (!text.len || !is_space(tt_utf8_next(&text)))
+            return false;
+    return true;
+}
+
 size_t tt_plain_width(struct tt_str text)
 {
     size_t width = split_ascii(&text).len;
     while (text.len)
         width += width_of(tt_utf8_next(&text));
+    return width;
+}
+
+size_t tt_log_text_width(struct tt_str text)
+{
+    size_t width = tt_plain_width(text);
+    for (const char *command; (command = tt_str_find(text, "##[")); width++)
+        text = tt_str_after(text, (size_t)(command - text.ptr) + strlen("##["));
     return width;
 }
 
@@ -158,8 +182,7 @@ void tt_write_csv(struct tt_output *out, struct tt_str text)
         return;
     struct tt_str visible = tt_str_trim(text);
     bool quoted = memchr(text.ptr, ',', text.len) || memchr(text.ptr, '"', text.len) ||
-                  memchr(text.ptr, ';', text.len) ||
-                  tt_str_starts_with(visible, "::"); /* which starts a command to GitHub Actions */
+                  memchr(text.ptr, ';', text.len) || tt_starts_log_command(visible);
     if (quoted)
         tt_write_char(out, '"');
     if (visible.len && visible.ptr[0] && strchr("=+-@", visible.ptr[0]))

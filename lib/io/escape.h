@@ -12,8 +12,12 @@ void tt_write_plain(struct tt_output *out, struct tt_str text);
  * line, so the bracket gets a backslash. */
 void tt_write_log_text(struct tt_output *out, struct tt_str text);
 
-/* The number of columns that tt_write_plain() uses. */
+/* Whether a line that starts with `text` is a command to that runner too, as "::error::" is. */
+bool tt_starts_log_command(struct tt_str text);
+
+/* The number of columns that tt_write_plain() and tt_write_log_text() use. */
 size_t tt_plain_width(struct tt_str text);
+size_t tt_log_text_width(struct tt_str text);
 
 /* The longest start, or end, of `text` that takes at most `width` columns. */
 struct tt_str tt_plain_head(struct tt_str text, size_t width);

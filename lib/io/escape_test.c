@@ -104,7 +104,16 @@ START_TEST(recorded_names_are_scanned_a_word_at_a_time)
 }
 END_TEST
 
+START_TEST(a_command_to_github_may_follow_any_space)
+{
+    ck_assert(tt_starts_log_command(tt_str_of(" \xC2\xA0::error::")));
+    ck_assert(!tt_starts_log_command(tt_str_of("std::sort")));
+    ck_assert(!tt_starts_log_command(tt_str_of(" ")));
+}
+END_TEST
+
 TT_RUN_TESTS(terminal_gets_no_control_characters, markup_stays_text, spreadsheet_gets_no_formula,
              wide_characters_take_two_columns_and_are_never_split,
              durations_have_four_digits_and_a_fitting_unit,
-             every_byte_is_escaped_alike_within_a_word, recorded_names_are_scanned_a_word_at_a_time)
+             every_byte_is_escaped_alike_within_a_word, recorded_names_are_scanned_a_word_at_a_time,
+             a_command_to_github_may_follow_any_space)

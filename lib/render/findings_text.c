@@ -80,6 +80,7 @@ struct tt_table tt_checks_table(const struct tt_findings *findings)
 /* Each word comes after a space, or on a new line. A unit stays with its number. */
 static void write_wrapped(struct tt_output *out, struct tt_str text, size_t width, size_t *column)
 {
+    const char *end = tt_str_after(text, text.len).ptr;
     for (struct tt_str word; tt_str_split(&text, ' ', &word);) {
         struct tt_str rest = text, next;
         if (tt_str_split(&rest, ' ', &next) && next.len <= strlen("MiB).") &&
@@ -87,13 +88,16 @@ static void write_wrapped(struct tt_output *out, struct tt_str text, size_t widt
             word.len += 1 + next.len;
             text = rest;
         }
-        size_t needed = 1 + tt_plain_width(word);
-        if (*column && *column + needed > width) {
+        size_t needed = 1 + tt_log_text_width(word);
+        bool wraps = *column && *column + needed > width;
+        if (wraps) {
             tt_write_text(out, "\n ");
             *column = 1;
         }
         tt_write_text(out, *column ? " " : "");
-        tt_write_plain(out, word);
+        if (wraps || !*column)
+            *column += tt_guard_line(out, (struct tt_str){word.ptr, (size_t)(end - word.ptr)});
+        tt_write_log_text(out, word);
         *column += needed;
     }
 }
@@ -112,12 +116,13 @@ static void write_quotes(struct tt_output *out, const struct tt_table *quotes, s
         const struct tt_cell *row = tt_table_cell(quotes, i, 0);
         if (!tt_str_equal(row[QUOTE_CODE].text, code))
             continue;
-        size_t used = strlen(indent) + tt_plain_width(row[QUOTE_PLACE].text) + strlen(": ...");
+        size_t used = strlen(indent) + tt_log_text_width(row[QUOTE_PLACE].text) + strlen(": ...");
         struct tt_str text = tt_plain_head(row[QUOTE_TEXT].text, width - TT_MIN(used, width / 2));
         tt_write_text(out, indent);
-        tt_write_plain(out, row[QUOTE_PLACE].text);
+        tt_guard_line(out, row[QUOTE_PLACE].text);
+        tt_write_log_text(out, row[QUOTE_PLACE].text);
         tt_write_text(out, ": ");
-        tt_write_plain(out, text);
+        tt_write_log_text(out, text);
         tt_write_text(out, text.len < row[QUOTE_TEXT].text.len ? "...\n" : "\n");
     }
 }
@@ -137,7 +142,7 @@ static void write_as_text(struct tt_output *out, const struct tt_cell *row,
     tt_write_text(out, "  ");
     tt_write_color(out, style, TT_DIM);
     tt_write_text(out, "$ ");
-    tt_write_plain(out, row[COMMAND].text);
+    tt_write_log_text(out, row[COMMAND].text);
     tt_write_color(out, style, TT_RESET);
     tt_write_char(out, '\n');
 }
@@ -153,7 +158,7 @@ static void write_as_markdown(struct tt_output *out, const struct tt_cell *row,
     tt_write_text(out, "\n\n");
     write_quotes(out, quotes, row[CODE].text, "      ", TT_WIDEST_QUOTE);
     tt_write_text(out, "      ");
-    tt_write_plain(out, row[COMMAND].text);
+    tt_write_log_text(out, row[COMMAND].text);
     tt_write_char(out, '\n');
 }
 

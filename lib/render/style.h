@@ -31,8 +31,12 @@ enum { TT_DEEPEST_INDENT = 24 };
 void tt_write_indent(struct tt_output *out, size_t depth, size_t deepest);
 size_t tt_indent_width(size_t depth, size_t deepest);
 
-/* Writes `text` as tt_write_plain() does, in at most `width` columns, with an ellipsis for what is
- * cut from its end or, with `keep_end`, its start. Returns the columns used. */
+/* Before `text` begins a line, writes a backslash if GitHub Actions would take that line for a
+ * command. Returns the columns used. */
+size_t tt_guard_line(struct tt_output *out, struct tt_str text);
+
+/* Writes `text` as tt_write_log_text() does, in at most `width` columns, with an ellipsis for what
+ * is cut from its end or, with `keep_end`, its start. Returns the columns used. */
 size_t tt_write_fitted(struct tt_output *out, struct tt_str text, size_t width, bool keep_end);
 
 #endif

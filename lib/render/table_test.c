@@ -113,7 +113,23 @@ START_TEST(every_format_reports_a_failed_allocation)
 }
 END_TEST
 
+START_TEST(no_row_or_sentence_is_a_command_to_github_actions)
+{
+    static const struct tt_column columns[] = {{NULL, "a", TT_COLUMN_TEXT},
+                                               {NULL, "b", TT_COLUMN_TEXT}};
+    struct tt_table table = {.key = "rows", TT_COLUMNS(columns), .footnote = "::x ##[y]"};
+    struct tt_output out = {.descriptor = TT_TO_MEMORY};
+    TT_ADD_ROW(&table, tt_word_cell("::x"), tt_word_cell("::y"));
+    TT_ADD_ROW(&table, tt_word_cell(NULL), tt_word_cell("::z"));
+    ck_assert(tt_result_write(&out, &(struct tt_result){(struct tt_table *[]){&table}, 1},
+                              TT_FORMAT_TABLE, (struct tt_style){0}));
+    ck_assert_str_eq(tt_test_keep(&out).ptr, "a     b\n\\::x  ::y\n      \\::z\n\n\\::x ##\\[y]\n");
+    tt_table_release(&table);
+}
+END_TEST
+
 TT_RUN_TESTS(pipe_gets_plain_text_with_nothing_cut,
              terminal_gets_bars_and_locations_cut_from_the_left, programs_get_plain_values,
              a_real_number_has_a_point_before_its_exponent, yaml_tells_the_string_null_from_null,
-             every_format_reports_a_failed_allocation)
+             every_format_reports_a_failed_allocation,
+             no_row_or_sentence_is_a_command_to_github_actions)

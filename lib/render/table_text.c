@@ -54,6 +54,16 @@ static bool is_numeric(const struct tt_column *column)
            column->type == TT_COLUMN_SHARE;
 }
 
+/* Only a cell that is sure to be shown counts as standing before it. */
+static bool begins_line(const struct tt_table *table, size_t row, size_t column)
+{
+    for (size_t before = 0; before < column; before++)
+        if (table->columns[before].title && table->columns[before].type < TT_COLUMN_BAR &&
+            tt_table_cell(table, row, before)->type != TT_CELL_NULL)
+            return false;
+    return true;
+}
+
 static size_t natural_width(const struct tt_table *table, size_t column)
 {
     if (table->columns[column].type == TT_COLUMN_BAR)
@@ -62,8 +72,9 @@ static size_t natural_width(const struct tt_table *table, size_t column)
     for (size_t row = 0; row < table->row_count; row++) {
         const struct tt_cell *cell = tt_table_cell(table, row, column);
         struct tt_digits digits;
-        size_t needed = tt_indent_width(cell->indent, TT_DEEPEST_INDENT) +
-                        tt_plain_width(cell_text(table, column, cell, &digits));
+        struct tt_str text = cell_text(table, column, cell, &digits);
+        size_t needed = tt_indent_width(cell->indent, TT_DEEPEST_INDENT) + tt_log_text_width(text) +
+                        (begins_line(table, row, column) && tt_starts_log_command(text));
         width = TT_MAX(width, needed);
     }
     return width;
@@ -124,7 +135,8 @@ static const char *color_of(enum tt_column_type type)
 
 /* `pending` counts the spaces not yet written, so that no line ends with one. */
 static void write_cell(struct tt_output *out, const struct layout *layout, size_t column,
-                       const struct tt_cell *cell, const char *color, size_t *pending)
+                       const struct tt_cell *cell, const char *color, bool is_first,
+                       size_t *pending)
 {
     const struct tt_column *declared = &layout->table->columns[column];
     size_t width = layout->widths[column], used = 0;
@@ -142,6 +154,7 @@ static void write_cell(struct tt_output *out, const struct layout *layout, size_
             size_t deepest = layout->cut >> column & 1 ? room / 2 : TT_DEEPEST_INDENT;
             tt_write_indent(out, cell->indent, deepest);
             used += tt_indent_width(cell->indent, deepest);
+            used += is_first ? tt_guard_line(out, text) : 0;
             used += tt_write_fitted(out, text, width - TT_MIN(width, used),
                                     declared->type == TT_COLUMN_LOCATION);
         }
@@ -161,9 +174,10 @@ static void write_rows(struct tt_output *out, const struct layout *layout)
             struct tt_cell title = tt_text_cell(tt_str_of(table->columns[column].title));
             if (line)
                 write_cell(out, layout, column, tt_table_cell(table, line - 1, column),
-                           color_of(table->columns[column].type), &pending);
+                           color_of(table->columns[column].type),
+                           begins_line(table, line - 1, column), &pending);
             else
-                write_cell(out, layout, column, &title, TT_BOLD, &pending);
+                write_cell(out, layout, column, &title, TT_BOLD, false, &pending);
         }
         tt_write_char(out, '\n');
     }
@@ -184,16 +198,9 @@ static void write_facts(struct tt_output *out, const struct layout *layout)
         tt_write_color(out, layout->style, TT_BOLD);
         tt_write_format(out, "%-*s", (int)indent, table->columns[column].title);
         tt_write_color(out, layout->style, TT_RESET);
-        tt_write_plain(out, cell_text(table, column, tt_table_cell(table, 0, column), &digits));
+        tt_write_log_text(out, cell_text(table, column, tt_table_cell(table, 0, column), &digits));
         tt_write_char(out, '\n');
     }
-}
-
-/* A title may start with a function's name, and "::" starts a command to GitHub Actions. */
-static void begin_title(struct tt_output *out, const char *title)
-{
-    if (tt_str_starts_with(tt_str_trim(tt_str_of(title)), "::"))
-        tt_write_char(out, '\\');
 }
 
 static bool write_aligned(struct tt_output *out, const struct tt_table *table,
@@ -205,8 +212,8 @@ static bool write_aligned(struct tt_output *out, const struct tt_table *table,
     for (size_t column = 0; column < table->column_count; column++)
         layout.widths[column] = is_shown(table, column, style) ? natural_width(table, column) : 0;
     if (table->title) {
-        begin_title(out, table->title);
-        tt_write_plain(out, tt_str_of(table->title));
+        tt_guard_line(out, tt_str_of(table->title));
+        tt_write_log_text(out, tt_str_of(table->title));
         tt_write_char(out, '\n');
     }
     if (table->key && style.width)
@@ -275,7 +282,7 @@ static void write_markdown(struct tt_output *out, const struct tt_table *table)
     for (size_t column = 0; column < table->column_count; column++)
         shown |= (uint64_t)is_shown(table, column, (struct tt_style){0}) << column;
     if (table->title) {
-        begin_title(out, table->title);
+        tt_guard_line(out, tt_str_of(table->title));
         tt_write_markdown(out, tt_str_of(table->title));
         tt_write_text(out, "\n\n");
     }
@@ -288,13 +295,14 @@ static void write_markdown(struct tt_output *out, const struct tt_table *table)
 static void write_sentence(struct tt_output *out, const char *sentence, bool is_bold, bool markdown,
                            struct tt_style style)
 {
+    tt_guard_line(out, tt_str_of(sentence));
     if (markdown) {
         tt_write_text(out, is_bold ? "**" : "");
         tt_write_markdown(out, tt_str_of(sentence));
         tt_write_text(out, is_bold ? "**" : "");
     } else {
         tt_write_color(out, style, is_bold ? TT_BOLD : NULL);
-        tt_write_plain(out, tt_str_of(sentence));
+        tt_write_log_text(out, tt_str_of(sentence));
         tt_write_color(out, style, is_bold ? TT_RESET : NULL);
     }
     tt_write_char(out, '\n');
