@@ -149,7 +149,7 @@ START_TEST(names_stay_text)
     const char *path =
         tt_test_write("odd", tt_test_profile("<b>\\u001b{time}$(x)\\u0027@a.js 200"));
     const char *text = shell_output("trace-tool report %s", path);
-    tt_assert_holds(text, "--focus '<b>\\x1b{time}$(x)'\\'''");
+    tt_assert_holds(text, "--focus '^<b>\\x{1b}\\{time\\}\\$\\(x\\)'\\''$'");
     tt_assert_lacks(text, "\x1b");
     tt_assert_lacks(
         shell_output("trace-tool report --format markdown %s | grep -v '^      '", path), " <b>");
@@ -314,6 +314,19 @@ START_TEST(no_name_is_a_command_to_github_actions)
 }
 END_TEST
 
+START_TEST(a_name_that_must_be_escaped_is_whole_and_can_be_matched)
+{
+    static const char *const names[][2] = {
+        {"a\\u0000b", "a\\x00b"}, {"a\\u001b(b", "a\\x1b(b"}, {"##[a]+", "##\\[a]+"}};
+    for (size_t i = 0; i < TT_COUNT(names); i++) {
+        findings_of(tt_test_profile(tt_test_format("%s@a.js 300|g@a.js 9", names[i][0])), "");
+        const char *text = shell_output("trace-tool report $TMP/input");
+        tt_assert_holds(text, tt_test_format("hot-function: %s has 300.0 ms", names[i][1]));
+        tt_assert_holds(shell_output("%s", strstr(text, "  $ ") + 4), "300.0 ms in all");
+    }
+}
+END_TEST
+
 TT_RUN_TESTS(a_file_alone_gets_a_report, the_split_adds_up_to_the_ranking,
              each_findings_command_runs_and_matches_something,
              says_what_was_checked_or_that_there_is_too_little,
@@ -326,4 +339,5 @@ TT_RUN_TESTS(a_file_alone_gets_a_report, the_split_adds_up_to_the_ranking,
              a_findings_command_keeps_the_filters, a_share_is_of_the_threads_that_it_counts,
              a_subject_with_a_finding_was_checked, collection_without_pauses_has_no_longest_pause,
              the_first_click_in_a_window_is_not_the_first_click, a_query_is_no_part_of_a_file_name,
-             no_name_is_a_command_to_github_actions)
+             no_name_is_a_command_to_github_actions,
+             a_name_that_must_be_escaped_is_whole_and_can_be_matched)

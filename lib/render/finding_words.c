@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/utf8.h"
 #include "gate/script_path.h"
 #include "io/escape.h"
 #include "load/recording_text.h"
@@ -136,14 +137,39 @@ static void write_words(struct writer writer, struct tt_str key)
 /* A dot is left to match itself, which reads better. */
 static void write_literal(struct tt_output *pattern, struct tt_str text)
 {
-    static const char special[] = "\\^$|?*+()[]{}";
-    for (size_t i = 0; i < text.len; i++) {
-        tt_write_text(pattern, memchr(special, text.ptr[i], sizeof special - 1) ? "\\" : "");
-        tt_write_char(pattern, text.ptr[i]);
+    while (text.len) {
+        const char *start = text.ptr;
+        uint32_t character = tt_utf8_next(&text);
+        if (tt_character_is_unsafe(character)) {
+            tt_write_format(pattern, "\\x{%" PRIx32 "}", character);
+        } else {
+            tt_write_text(pattern, strchr("\\^$|?*+()[]{}", *start) ? "\\" : "");
+            tt_write(pattern, (struct tt_str){start, (size_t)(text.ptr - start)});
+        }
     }
 }
 
+/* Whether it would still be the same name when it is copied from a terminal. */
+static bool prints_unescaped(struct tt_str name)
+{
+    for (struct tt_str rest = name; rest.len;)
+        if (tt_character_is_unsafe(tt_utf8_next(&rest)))
+            return false;
+    return !tt_str_find(name, "##[");
+}
+
 /* A filter takes a whole name as it is, but anything else as a pattern. */
+static void write_name_pattern(struct tt_output *pattern, struct tt_str name, bool is_alone)
+{
+    if (is_alone && prints_unescaped(name)) {
+        tt_write(pattern, name);
+        return;
+    }
+    tt_write_char(pattern, '^');
+    write_literal(pattern, name);
+    tt_write_char(pattern, '$');
+}
+
 static void write_pattern(struct writer writer, const struct tt_culprit *culprits, size_t count)
 {
     bool is_one_name = true;
@@ -152,27 +178,25 @@ static void write_pattern(struct writer writer, const struct tt_culprit *culprit
     for (size_t i = 0; i < (is_one_name ? TT_MIN(count, 1) : count); i++) {
         uint32_t frame = culprits[i].frame;
         tt_write_text(writer.out, i ? "|" : "");
-        if (is_anonymous(writer.trace, frame)) {
+        if (is_anonymous(writer.trace, frame))
             write_literal(writer.out, tt_file_name_of(writer.trace, frame));
-        } else if (is_one_name) {
-            tt_write(writer.out, tt_frame_name(writer.trace, frame));
-        } else {
-            tt_write_char(writer.out, '^');
-            write_literal(writer.out, tt_frame_name(writer.trace, frame));
-            tt_write_char(writer.out, '$');
-        }
+        else
+            write_name_pattern(writer.out, tt_frame_name(writer.trace, frame), is_one_name);
     }
 }
 
 static void write_argument(struct writer writer, struct tt_str key)
 {
     const struct tt_finding *finding = writer.finding;
+    struct tt_subject subject = tt_str_is(key, "name") ? finding->name : finding->caller;
     struct tt_output word = {.descriptor = TT_TO_MEMORY};
     struct writer to_word = {&word, writer.trace, finding};
     if (tt_str_is(key, "culprits")) {
         write_pattern(to_word, finding->culprits, finding->culprit_count);
-    } else if (tt_str_is(key, "name") && finding->name.frame) {
-        write_pattern(to_word, &(struct tt_culprit){.frame = finding->name.frame}, 1);
+    } else if (tt_str_matches(key, "name,caller") && subject.frame) {
+        write_pattern(to_word, &(struct tt_culprit){.frame = subject.frame}, 1);
+    } else if (tt_str_matches(key, "name,caller")) {
+        write_name_pattern(&word, subject.text, true);
     } else if (tt_str_is(key, "package")) {
         tt_write_text(&word, "node_modules/");
         write_literal(&word, finding->name.text);

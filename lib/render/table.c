@@ -74,10 +74,14 @@ struct tt_cell tt_format_cell(struct tt_table *table, const char *format, ...)
 
 struct tt_cell tt_written_cell(struct tt_table *table, struct tt_output *text)
 {
-    struct tt_cell cell = tt_format_cell(table, "%.*s", TT_STR_ARGS(tt_output_text(text)));
-    table->out_of_memory |= text->failure != 0;
+    tt_write_char(text, '\0'); /* for tt_cell_text(); a name may hold others */
+    struct tt_str written = tt_output_text(text);
+    char *copy = text->failure ? NULL : tt_arena_allocate(&table->text, written.len);
+    if (copy)
+        memcpy(copy, written.ptr, written.len);
+    table->out_of_memory |= !copy;
     tt_output_release(text);
-    return cell;
+    return tt_text_cell((struct tt_str){copy, copy ? written.len - 1 : 0});
 }
 
 struct tt_cell tt_histogram_cell(struct tt_table *table, const size_t bins[TT_HISTOGRAM_BINS])
