@@ -32,7 +32,7 @@ static struct tt_table list_requests(const struct cli_session *session, const tt
     table.title = tt_request_count_text(&table, requests);
     if (shown < requests->count)
         table.title =
-            tt_sentence(&table, "%s; the top %zu rows (-n 0 shows all)", table.title, shown);
+            tt_sentence(&table, "%s; the %s", table.title, tt_top_rows_text(&table, shown, "row"));
     free(order.items);
     free(depths.items);
     return table;

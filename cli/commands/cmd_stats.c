@@ -79,7 +79,7 @@ static bool write_stats(struct cli_session *session, const struct stats_options 
                    tt_text_cell(tt_trace_text(trace, series->split)));
     }
     if (shown < stats->series.count)
-        table.title = tt_sentence(&table, "The top %zu rows (-n 0 shows all)", shown);
+        table.title = tt_sentence(&table, "The %s", tt_top_rows_text(&table, shown, "row"));
     return cli_session_write(session, (struct tt_table *[]){&facts, &table}, 2);
 }
 

@@ -81,8 +81,8 @@ bool cli_write_weights(struct cli_session *session, struct tt_table *rows,
                               is_part ? " chosen, of " : "", TT_STR_ARGS(whole),
                               *measure ? " " : "", measure);
     if (rows->row_count < available)
-        rows->title = tt_sentence(rows, "%s; the top %zu rows (-n 0 shows all)", rows->title,
-                                  rows->row_count);
+        rows->title = tt_sentence(rows, "%s; the %s", rows->title,
+                                  tt_top_rows_text(rows, rows->row_count, "row"));
     if (session->shared.filters.by == TT_BY_FILE && tt_format_is_for_people(session->shared.format))
         shorten_names(session->trace, rows);
     cli_warn_if_all_zero(session->trace);

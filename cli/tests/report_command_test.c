@@ -327,6 +327,20 @@ START_TEST(a_name_that_must_be_escaped_is_whole_and_can_be_matched)
 }
 END_TEST
 
+START_TEST(a_title_speaks_of_a_limit_only_if_that_left_rows_out)
+{
+    const char *path = "testdata/workers/2026-12-11.perfetto.gz";
+    tt_assert_holds(shell_output("trace-tool report -q -n 0 %s", path),
+                    "58 requests, 2 failed; alarms and crons are left out:\n");
+    tt_assert_holds(shell_output("trace-tool report -q -n 52 %s", path),
+                    "58 requests, 2 failed; the top 52:\n");
+    tt_assert_holds(shell_output("trace-tool top -q -n 1 %s", path),
+                    "; the top row (-n 0 shows all)\n");
+    tt_assert_holds(shell_output("trace-tool requests -q -n 1 %s", path),
+                    "The top route (-n 0 shows all)");
+}
+END_TEST
+
 TT_RUN_TESTS(a_file_alone_gets_a_report, the_split_adds_up_to_the_ranking,
              each_findings_command_runs_and_matches_something,
              says_what_was_checked_or_that_there_is_too_little,
@@ -340,4 +354,5 @@ TT_RUN_TESTS(a_file_alone_gets_a_report, the_split_adds_up_to_the_ranking,
              a_subject_with_a_finding_was_checked, collection_without_pauses_has_no_longest_pause,
              the_first_click_in_a_window_is_not_the_first_click, a_query_is_no_part_of_a_file_name,
              no_name_is_a_command_to_github_actions,
-             a_name_that_must_be_escaped_is_whole_and_can_be_matched)
+             a_name_that_must_be_escaped_is_whole_and_can_be_matched,
+             a_title_speaks_of_a_limit_only_if_that_left_rows_out)

@@ -389,13 +389,18 @@ struct tt_table tt_report_table_requests(const struct tt_report_view *view)
 {
     const tt_requests *requests = &view->report->requests;
     struct tt_table table = tt_request_table("requests");
-    size_t shown = tt_shown_rows(requests->count, view->limit);
-    for (size_t i = 0; i < requests->count && table.row_count < shown; i++)
-        if (!tt_request_is_timed_job(&requests->items[i]))
+    size_t listable = 0;
+    for (size_t i = 0; i < requests->count; i++) {
+        if (tt_request_is_timed_job(&requests->items[i]))
+            continue;
+        if (!view->limit || listable < view->limit)
             tt_request_table_add(&table, view->trace, requests, i, 0);
-    shown = table.row_count;
-    table.title =
-        title_with_limit(&table, tt_request_count_text(&table, requests), shown, requests->count);
+        listable++;
+    }
+    const char *title = tt_request_count_text(&table, requests);
+    table.title = table.row_count == listable && listable < requests->count
+                      ? tt_sentence(&table, "%s; alarms and crons are left out:", title)
+                      : title_with_limit(&table, title, table.row_count, listable);
     return table;
 }
 

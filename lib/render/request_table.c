@@ -165,7 +165,7 @@ struct tt_table tt_route_table(const struct tt_trace *trace, const tt_requests *
     if (suggests_pattern)
         table.title = suggest_pattern(&table, trace, &routes);
     if (shown < routes.count)
-        table.title = tt_sentence(&table, "The top %zu routes (-n 0 shows all)%s%s", shown,
+        table.title = tt_sentence(&table, "The %s%s%s", tt_top_rows_text(&table, shown, "route"),
                                   table.title ? ". " : "", table.title ? table.title : "");
     tt_routes_release(&routes);
     return table;

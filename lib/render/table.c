@@ -72,6 +72,12 @@ struct tt_cell tt_format_cell(struct tt_table *table, const char *format, ...)
     return text.ptr ? tt_text_cell(text) : (struct tt_cell){TT_CELL_NULL};
 }
 
+const char *tt_top_rows_text(struct tt_table *table, size_t shown, const char *noun)
+{
+    return shown == 1 ? tt_sentence(table, "top %s (-n 0 shows all)", noun)
+                      : tt_sentence(table, "top %zu %ss (-n 0 shows all)", shown, noun);
+}
+
 struct tt_cell tt_written_cell(struct tt_table *table, struct tt_output *text)
 {
     tt_write_char(text, '\0'); /* for tt_cell_text(); a name may hold others */

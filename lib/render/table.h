@@ -109,6 +109,9 @@ static inline struct tt_cell tt_word_cell(const char *text)
 /* Text that lasts as long as the table, and is empty if memory ran out. */
 #define tt_sentence(table, ...) tt_cell_text(tt_format_cell((table), __VA_ARGS__))
 
+/* Such as "top 3 rows (-n 0 shows all)", to follow "the". */
+const char *tt_top_rows_text(struct tt_table *table, size_t shown, const char *noun);
+
 /* A sum of a trace's weights, with the fractions that its file gave them. */
 struct tt_cell tt_weight_cell(const struct tt_trace *trace, int64_t weight);
 struct tt_str tt_weight_text(const struct tt_trace *trace, int64_t weight, const char *unit,
