@@ -341,6 +341,16 @@ START_TEST(a_title_speaks_of_a_limit_only_if_that_left_rows_out)
 }
 END_TEST
 
+START_TEST(a_pattern_has_each_name_once)
+{
+    tt_assert_holds(
+        findings_of(tt_test_profile("f@a.js;readFileSync@node:fs 100|g@a.js;readFileSync@node:fs "
+                                    "100|g@a.js;statSync@node:fs 90"),
+                    ""),
+        "--focus '^readFileSync$|^statSync$' /");
+}
+END_TEST
+
 TT_RUN_TESTS(a_file_alone_gets_a_report, the_split_adds_up_to_the_ranking,
              each_findings_command_runs_and_matches_something,
              says_what_was_checked_or_that_there_is_too_little,
@@ -355,4 +365,4 @@ TT_RUN_TESTS(a_file_alone_gets_a_report, the_split_adds_up_to_the_ranking,
              the_first_click_in_a_window_is_not_the_first_click, a_query_is_no_part_of_a_file_name,
              no_name_is_a_command_to_github_actions,
              a_name_that_must_be_escaped_is_whole_and_can_be_matched,
-             a_title_speaks_of_a_limit_only_if_that_left_rows_out)
+             a_title_speaks_of_a_limit_only_if_that_left_rows_out, a_pattern_has_each_name_once)

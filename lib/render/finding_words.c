@@ -170,13 +170,33 @@ static void write_name_pattern(struct tt_output *pattern, struct tt_str name, bo
     tt_write_char(pattern, '$');
 }
 
+static bool have_same_pattern(const struct tt_trace *trace, uint32_t a, uint32_t b)
+{
+    if (is_anonymous(trace, a) != is_anonymous(trace, b))
+        return false;
+    return is_anonymous(trace, a)
+               ? tt_str_equal(tt_file_name_of(trace, a), tt_file_name_of(trace, b))
+               : tt_str_equal(tt_frame_name(trace, a), tt_frame_name(trace, b));
+}
+
+static bool repeats_pattern(const struct tt_trace *trace, const struct tt_culprit *culprits,
+                            size_t index)
+{
+    for (size_t i = 0; i < index; i++)
+        if (have_same_pattern(trace, culprits[i].frame, culprits[index].frame))
+            return true;
+    return false;
+}
+
 static void write_pattern(struct writer writer, const struct tt_culprit *culprits, size_t count)
 {
     bool is_one_name = true;
-    for (size_t i = 0; i < count; i++)
-        is_one_name &= culprits[i].frame == culprits->frame;
-    for (size_t i = 0; i < (is_one_name ? TT_MIN(count, 1) : count); i++) {
+    for (size_t i = 1; i < count; i++)
+        is_one_name &= repeats_pattern(writer.trace, culprits, i);
+    for (size_t i = 0; i < count; i++) {
         uint32_t frame = culprits[i].frame;
+        if (repeats_pattern(writer.trace, culprits, i))
+            continue;
         tt_write_text(writer.out, i ? "|" : "");
         if (is_anonymous(writer.trace, frame))
             write_literal(writer.out, tt_file_name_of(writer.trace, frame));
