@@ -249,8 +249,21 @@ START_TEST(no_line_begins_with_text_from_a_trace)
 }
 END_TEST
 
+START_TEST(a_verdict_says_what_a_row_is_and_what_it_grew_to)
+{
+    write_side("base", "a 100\n");
+    write_side("new", "a 100\nb 50\n");
+    tt_assert_holds(shell_output("trace-tool diff -q --by kind $TMP/base $TMP/base"),
+                    "No change: no kind was found");
+    write_budget("{function: /./, max_growth: {self: 10%}}");
+    tt_assert_holds(shell(CHECK "--baseline" SIDES).out,
+                    "of b grew from nothing to 50075 against a limit of 10.0%");
+}
+END_TEST
+
 TT_RUN_TESTS(the_first_line_is_the_verdict, people_see_what_changed_and_programs_see_every_row,
              locations_are_relative_to_the_project, anonymous_callers_get_names,
              a_small_anonymous_function_that_is_new_is_no_finding,
              the_benchmark_summary_survives_a_baseline_file, github_gets_the_worst_ten,
-             no_name_is_a_command_to_github, no_line_begins_with_text_from_a_trace)
+             no_name_is_a_command_to_github, no_line_begins_with_text_from_a_trace,
+             a_verdict_says_what_a_row_is_and_what_it_grew_to)

@@ -175,7 +175,7 @@ START_TEST(a_new_slice_gets_a_row)
     write_slices("new", "query2", 90);
     write_budget("{slice: /.*/, max_growth: {p99: 10%}}");
     const char *out = shell_output("%s", check);
-    tt_assert_holds(out, "query2 is new, with a p99 of 90.00 ms");
+    tt_assert_holds(out, "query2 is new (p99: 90.00 ms)");
     tt_assert_holds(out, ",pass,");
     tt_assert_lacks(out, "new0");
     ck_assert_int_eq(shell("%s --fail-unsure", check).status, 1);

@@ -39,8 +39,9 @@ static struct tt_cell explain_no_match(struct tt_table *table, const struct tt_c
     if (nearest.count)
         return tt_format_cell(table, "no %s matches %s; did you mean '%.*s'?", kind, rule->name,
                               TT_STR_ARGS(nearest.words[0]));
-    return tt_format_cell(table, "no %s matches %s%s", kind, rule->name,
-                          rule->is_optional ? "" : "; if that may be, say `optional: true`");
+    return tt_format_cell(
+        table, "no %s matches %s%s", kind, rule->name,
+        rule->is_optional ? "" : "; if that is expected, add `optional: true` to the rule");
 }
 
 static struct tt_cell explain_missing(struct tt_table *table, const struct tt_check *check,
@@ -57,11 +58,12 @@ static struct tt_cell explain_missing(struct tt_table *table, const struct tt_ch
         return tt_format_cell(table, "%s: growth is checked only with --baseline",
                               threshold->rule->title);
     if (result->missing == TT_MISSING_IN_BASE)
-        return tt_format_cell(table, "%s is new, with a %s of %s, so its growth cannot be judged",
-                              tt_change_name(table, project, &result->change),
-                              tt_measure_name(threshold->measure),
-                              tt_cell_text(tt_value_text(table, result->change.new,
-                                                         tt_change_unit(check, threshold))));
+        return tt_format_cell(
+            table, "%s is new (%s: %s), so its growth cannot be judged",
+            tt_change_name(table, project, &result->change),
+            tt_quantity_text(table, threshold->measure, tt_change_unit(check, threshold)),
+            tt_cell_text(
+                tt_value_text(table, result->change.new, tt_change_unit(check, threshold))));
     if (result->missing == TT_MISSING_MATCH)
         return explain_no_match(table, check, project, threshold->rule);
     return tt_format_cell(table, "the %s records no %s for %s",
@@ -180,8 +182,10 @@ static const char *tell_result(struct tt_table *table, const struct tt_check *ch
         return tt_sentence(table, "for %s, %s", subject, words.precision);
     if (!threshold->is_growth)
         return tt_sentence(table, "%s is %s, over its limit of %s", subject, value, limit);
-    return tt_sentence(table, "%s grew %s%s against a limit of %s%s", subject,
-                       *value ? "by " : "from nothing", value, limit,
+    const char *new =
+        tt_cell_text(tt_value_text(table, result->change.new, tt_change_unit(check, threshold)));
+    return tt_sentence(table, "%s grew %s %s against a limit of %s%s", subject,
+                       *value ? "by" : "from nothing to", *value ? value : new, limit,
                        result->status == TT_NOT_SURE ? ", which may be noise"
                        : isnan(result->change.low)   ? " (noise was not judged)"
                                                      : "");

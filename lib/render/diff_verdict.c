@@ -6,11 +6,14 @@
 
 static const char *row_noun(const struct tt_run_set *runs, const struct tt_query *query)
 {
+    static const char *const groups[TT_GROUPINGS] = {
+        [TT_BY_LINE] = "line",  [TT_BY_FILE] = "file",         [TT_BY_PACKAGE] = "package",
+        [TT_BY_KIND] = "kind",  [TT_BY_CATEGORY] = "category", [TT_BY_THREAD] = "thread",
+        [TT_BY_ROUTE] = "route"};
+    const char *group = groups[runs->views.items[query->view].filters.by];
     if (query->kind == TT_ENTITY_REQUEST)
         return "route";
-    if (runs->views.items[query->view].filters.by != TT_BY_FUNCTION)
-        return "row";
-    return tt_entity_kind_name(query->kind);
+    return group ? group : tt_entity_kind_name(query->kind);
 }
 
 /* Their members have rows already. */
@@ -106,6 +109,11 @@ struct clauses {
     size_t count;
 };
 
+static const char *plural_of(struct tt_table *table, const char *noun)
+{
+    return strcmp(noun, "category") == 0 ? "categories" : tt_sentence(table, "%ss", noun);
+}
+
 /* The first group that has any names its largest row. The rest are only counted. */
 static void add_group(struct tt_table *table, const struct tt_diff *diff, struct group group,
                       const char *state, struct clauses *clauses)
@@ -115,9 +123,9 @@ static void add_group(struct tt_table *table, const struct tt_diff *diff, struct
         clauses->items[clauses->count++] = tell_row(table, diff, group.first);
     size_t rest = group.count - is_first;
     if (rest)
-        clauses->items[clauses->count++] =
-            tt_sentence(table, "%zu %s%s%s %s", rest, is_first ? "more " : "", diff->noun,
-                        rest == 1 ? " is" : "s are", state);
+        clauses->items[clauses->count++] = tt_sentence(
+            table, "%zu %s%s %s %s", rest, is_first ? "more " : "",
+            rest == 1 ? diff->noun : plural_of(table, diff->noun), rest == 1 ? "is" : "are", state);
 }
 
 static const char *join(struct tt_table *table, const struct clauses *clauses)

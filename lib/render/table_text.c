@@ -295,7 +295,8 @@ static void write_markdown(struct tt_output *out, const struct tt_table *table)
 static void write_sentence(struct tt_output *out, const char *sentence, bool is_bold, bool markdown,
                            struct tt_style style)
 {
-    tt_guard_line(out, tt_str_of(sentence));
+    if (!markdown || !is_bold) /* which starts with asterisks */
+        tt_guard_line(out, tt_str_of(sentence));
     if (markdown) {
         tt_write_text(out, is_bold ? "**" : "");
         tt_write_markdown(out, tt_str_of(sentence));

@@ -58,9 +58,9 @@ struct rule {
     }
 #define GC_HEAVY_ADVICE \
     "Keep fewer objects alive, or give the heap more room, as with --max-semi-space-size."
-#define STARVED_ADVICE                                                                        \
-    "Its times are stretched, and findings that rest on the lost time are held back. Record " \
-    "again on a quieter machine."
+#define STARVED_ADVICE                                                                             \
+    "Its times are too long, so findings that may be due only to waiting for a CPU are left out. " \
+    "Record again on a quieter machine."
 #define LEAK_ADVICE                                                                        \
     "Look for a cache or a list that only grows. `record --allocations` shows which code " \
     "allocates."
@@ -68,6 +68,7 @@ struct rule {
 #define LOADING_ADVICE \
     "Load each package only when it is needed, bundle the program, or set NODE_COMPILE_CACHE."
 #define LOADED_PACKAGES "top --by package --sort total --focus node:internal/modules"
+#define ALL_SCRIPT "the time in JavaScript and Wasm."
 #define SLOWEST "{count|The slowest request spent|The # slowest requests spent} {share} of the time"
 
 /* trace-tool-report(1) lists all. */
@@ -99,26 +100,24 @@ static const struct rule rules[] = {
     {{LEAK, ANY & ~COMMAND, "heap growth", HEAP_SIZES},
      {tt_measure_heap_growth, 0, TT_NONE, 0},
      {"heap-grows",
-      "What collections leave of the heap grew from {from} to {to} in {other}, and had not "
+      "The heap size after garbage collection grew from {from} to {to} in {other}, and had not "
       "levelled off[, though {caller}].",
       LEAK_ADVICE, HEAP_AFTER_GC}},
     /* A command may keep all that it makes, as a compiler does, so long as that costs little. */
     {{LEAK, COMMAND, "heap growth", HEAP_SIZES},
      {tt_measure_heap_growth_with_gc, 0, MS(100), 25},
      {"heap-grows",
-      "What collections leave of the heap grew from {from} to {to}, and they took {time} ({share} "
-      "of {busy}).",
+      "The heap size after garbage collection grew from {from} to {to}, and collecting took "
+      "{time} ({share} of {busy}).",
       LEAK_ADVICE, HEAP_AFTER_GC}},
 
     {{CAUSE, ANY, "hot functions", SAMPLES},
      {tt_measure_hot_function, TT_TOPIC_SCRIPT, MS(50), 40},
-     {"hot-function", "{name} has {time} of self time{under}, which is {share} of all script.",
+     {"hot-function", "{name} has {time} of self time{under}, which is {share} of " ALL_SCRIPT,
       "Call it less often, cache its result, or find a better algorithm.", CALLERS_OF_NAME}},
     {{CAUSE, ANY},
      {tt_measure_hot_function, TT_TOPIC_WASM, MS(50), 30},
-     {"wasm-hot-function",
-      "{name} has {time} of self time{under}, which is {share} of all Wasm and "
-      "JavaScript.",
+     {"wasm-hot-function", "{name} has {time} of self time{under}, which is {share} of " ALL_SCRIPT,
       "Give it less work. If you build it, it is a candidate for SIMD or a better algorithm.",
       CALLERS_OF_NAME}},
     {{CAUSE, NODE, "slow plugins", SAMPLES},
@@ -264,11 +263,12 @@ static const struct rule rules[] = {
     {{SYMPTOM, SERVER | WORKERS | UNKNOWN, "the causes of slow requests", REQUEST_PARTS},
      {tt_measure_slow_requests, TT_REQUEST_CPU, 0, 40},
      {"requests-compute",
-      SLOWEST " running. One for {name} ran for {peak}[, the most in {caller}].",
+      SLOWEST " running. A request for {name} ran for {peak}[, the most in {caller}].",
       "Make that route's work cheaper.", "top --route {name}"}},
     {{SYMPTOM, ANY & ~COMMAND},
      {tt_measure_slow_requests, TT_REQUEST_FETCH, 0, 40},
-     {"requests-wait", SLOWEST " waiting for calls, timers or I/O. One for {name} waited {peak}.",
+     {"requests-wait",
+      SLOWEST " waiting for calls, timers or I/O. A request for {name} waited {peak}.",
       "Start independent calls together, or cache their results.", "requests"}},
     /* A server pays for these once. */
     {{SYMPTOM, SERVER, "slow start-up", START},
