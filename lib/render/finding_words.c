@@ -76,7 +76,7 @@ static void write_culprits(struct writer writer)
     }
 }
 
-/* Writes nothing for a time that is absent. */
+/* Writes nothing for a time that is absent. An unknown key stays in braces, for a test to find. */
 static void write_number(struct writer writer, struct tt_str key)
 {
     const struct tt_finding *finding = writer.finding;
@@ -95,6 +95,8 @@ static void write_number(struct writer writer, struct tt_str key)
         tt_write(writer.out, tt_integer_text(finding->count, &digits));
     else if (tt_str_is(key, "share"))
         tt_write(writer.out, tt_share_text(tt_share(finding->time, finding->whole), &digits));
+    else if (!tt_str_matches(key, "time,whole,peak,other"))
+        tt_write_format(writer.out, "{%.*s}", TT_STR_ARGS(key));
     else if (ns != TT_NONE)
         tt_write(writer.out, tt_duration_text(ns, &digits));
 }

@@ -284,6 +284,11 @@ static const struct rule rules[] = {
 
 static_assert(TT_COUNT(rules) <= TT_MOST_RULES, "every rule may fire");
 
+const struct tt_wording *tt_rule_wording(size_t index)
+{
+    return index < TT_COUNT(rules) ? &rules[index].wording : NULL;
+}
+
 /* Only what was seen counts, and no more of it than a starved thread had CPU time for. */
 static bool passes(struct tt_evidence *evidence)
 {

@@ -59,6 +59,9 @@ struct tt_findings {
     size_t count, check_count, quote_count;
 };
 
+/* For tests: the wording of each rule, from 0, and NULL after the last. */
+const struct tt_wording *tt_rule_wording(size_t index);
+
 /* The findings borrow from the trace and the report. */
 void tt_find(const struct tt_trace *trace, const struct tt_report *report,
              struct tt_findings *findings);
