@@ -65,7 +65,7 @@ struct tt_cell tt_growth_text(struct tt_table *table, const struct tt_change *ch
 }
 
 /* Two or three runs can leave room for growth so large that its digits say nothing. */
-static bool is_boundless(double growth, const struct tt_change *change)
+static bool is_too_large_to_show(double growth, const struct tt_change *change)
 {
     return growth > 100 * fmax(tt_change_size(change), 1e-6);
 }
@@ -78,7 +78,7 @@ const char *tt_precision_text(struct tt_table *table, const struct tt_comparison
     size_t more = tt_change_runs_needed(
         change, TT_MIN(comparison->base.count, comparison->new.count), amount);
     struct tt_cell text =
-        is_boundless(detectable, change) || divisor == 0
+        is_too_large_to_show(detectable, change) || divisor == 0
             ? tt_text_cell(tt_str_of("these runs are too noisy to show a change"))
             : tt_format_cell(table, "these runs can only show a change of %s",
                              tt_cell_text(tt_value_text(table, detectable / divisor, unit)));
@@ -97,7 +97,7 @@ struct tt_cell tt_interval_text(struct tt_table *table, const struct tt_change *
 {
     if (isnan(change->low))
         return (struct tt_cell){TT_CELL_NULL};
-    if (is_boundless(change->high, change))
+    if (is_too_large_to_show(change->high, change))
         return tt_format_cell(table, "%s or more",
                               tt_cell_text(tt_delta_text(table, change->low, unit)));
     return tt_format_cell(table, "%s to %s", tt_cell_text(tt_delta_text(table, change->low, unit)),

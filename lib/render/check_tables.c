@@ -89,7 +89,7 @@ static void add_result(struct tt_verdict_tables *tables, const struct tt_check *
 }
 
 /* On a noisy machine a limit is unsure of many functions, and its worst speaks for them.
- * `is_unsure` says of each limit whether that one has come. */
+ * `is_unsure` says of each limit whether that one is listed already. */
 static bool needs_attention(const struct tt_check *check, const struct tt_check_result *result,
                             bool *is_unsure)
 {
@@ -100,9 +100,9 @@ static bool needs_attention(const struct tt_check *check, const struct tt_check_
         return true;
     if (result->status != TT_NOT_SURE)
         return false;
-    bool *has_come = &is_unsure[result->threshold - check->budget->thresholds.items];
-    bool is_first = !*has_come;
-    *has_come = true;
+    bool *is_listed = &is_unsure[result->threshold - check->budget->thresholds.items];
+    bool is_first = !*is_listed;
+    *is_listed = true;
     return is_first;
 }
 

@@ -164,9 +164,9 @@ bool tt_rank_results(const struct tt_check *check, const tt_check_results *resul
 
 /* The verdict */
 
-static const char *tell_result(struct tt_table *table, const struct tt_check *check,
-                               const struct tt_project *project,
-                               const struct tt_check_result *result)
+static const char *summarize_result(struct tt_table *table, const struct tt_check *check,
+                                    const struct tt_project *project,
+                                    const struct tt_check_result *result)
 {
     struct tt_result_text words = tt_describe_result(table, check, project, result);
     if (result->missing || isnan(result->value))
@@ -222,7 +222,7 @@ const char *tt_check_verdict(struct tt_table *table, const struct tt_check *chec
     size_t failures = 0;
     for (size_t i = 0; i < results->count; i++)
         failures += tt_check_result_fails(check, &results->items[i]);
-    const char *reason = tell_result(table, check, project, worst);
+    const char *reason = summarize_result(table, check, project, worst);
     const char *stop = tt_str_ends_with(tt_str_of(reason), "?") ? "" : ".";
     if (failures > 1)
         return tt_sentence(table, "The check FAILED in %zu places, and the worst is that %s%s",

@@ -72,8 +72,8 @@ static struct groups group_changes(const struct tt_diff *diff)
     return groups;
 }
 
-static const char *tell_growth(struct tt_table *table, const struct tt_change *change,
-                               const char *unit)
+static const char *describe_growth(struct tt_table *table, const struct tt_change *change,
+                                   const char *unit)
 {
     if (!(change->base > 0))
         return tt_sentence(table, "grew from nothing to %s",
@@ -83,8 +83,8 @@ static const char *tell_growth(struct tt_table *table, const struct tt_change *c
                        tt_cell_text(tt_value_text(table, fabs(growth), TT_UNIT_RATIO)));
 }
 
-static const char *tell_row(struct tt_table *table, const struct tt_diff *diff,
-                            const struct tt_change *change)
+static const char *describe_row(struct tt_table *table, const struct tt_diff *diff,
+                                const struct tt_change *change)
 {
     const struct tt_comparison *comparison = diff->comparison;
     const char *title = tt_change_title(table, &diff->project, change);
@@ -94,14 +94,14 @@ static const char *tell_row(struct tt_table *table, const struct tt_diff *diff,
     const char *unit = tt_query_unit(comparison->summary, &comparison->query);
     return tt_sentence(table, "the %s of %s %s",
                        tt_quantity_text(table, comparison->query.measure, unit), title,
-                       tell_growth(table, change, unit));
+                       describe_growth(table, change, unit));
 }
 
-static const char *tell_overall(struct tt_table *table, const struct tt_diff *diff)
+static const char *describe_overall(struct tt_table *table, const struct tt_diff *diff)
 {
     const char *unit = tt_summary_unit(diff->comparison->summary, 0, TT_MEASURE_TOTAL);
     return tt_sentence(table, "the overall %s %s", strcmp(unit, "ns") == 0 ? "time" : "total",
-                       tell_growth(table, &diff->overall, unit));
+                       describe_growth(table, &diff->overall, unit));
 }
 
 struct clauses {
@@ -120,7 +120,7 @@ static void add_group(struct tt_table *table, const struct tt_diff *diff, struct
 {
     bool is_first = group.count && !clauses->count;
     if (is_first)
-        clauses->items[clauses->count++] = tell_row(table, diff, group.first);
+        clauses->items[clauses->count++] = describe_row(table, diff, group.first);
     size_t rest = group.count - is_first;
     if (rest)
         clauses->items[clauses->count++] = tt_sentence(
@@ -137,7 +137,7 @@ static const char *join(struct tt_table *table, const struct clauses *clauses)
     return text;
 }
 
-static const char *tell_no_change(struct tt_table *table, const struct tt_diff *diff)
+static const char *describe_no_change(struct tt_table *table, const struct tt_diff *diff)
 {
     double min_change = diff->comparison->min_change;
     const struct tt_change *noisy = NULL; /* the largest that could hide a change */
@@ -169,9 +169,9 @@ const char *tt_diff_verdict(struct tt_table *table, const struct tt_diff *diff)
     add_group(table, diff, groups.one_sided, "new or gone", &clauses);
     bool has_rows = clauses.count > 0;
     if (diff->overall.verdict <= TT_FASTER)
-        clauses.items[clauses.count++] = tell_overall(table, diff);
+        clauses.items[clauses.count++] = describe_overall(table, diff);
     if (!clauses.count)
-        return tell_no_change(table, diff);
+        return describe_no_change(table, diff);
 
     bool is_slower = groups.slower.count || diff->overall.verdict == TT_SLOWER;
     bool is_faster = groups.faster.count || diff->overall.verdict == TT_FASTER;

@@ -219,13 +219,13 @@ struct tt_table tt_report_table_threads(const struct tt_report_view *view)
         const struct tt_thread *thread = &trace->threads.items[row->thread];
         int64_t busy = tt_split_busy(&row->split);
         uint32_t title = tt_thread_title(trace, row->thread);
-        TT_ADD_ROW(
-            &table, pid_cell(trace, row->thread), tt_integer_cell(thread->tid),
-            tt_text_cell(tt_trace_text(trace, thread->name)), tt_integer_cell(busy),
-            tt_integer_cell(row->cpu),
-            tt_share_cell(tt_unstarved(row, busy), tt_add(busy, row->split.parts[TT_PART_IDLE])),
-            tt_integer_cell(row->unsampled), SPLIT_CELLS(row->split.parts),
-            tt_text_cell(tt_trace_text(trace, title)), split_cell(&table, &row->split, 5));
+        TT_ADD_ROW(&table, pid_cell(trace, row->thread), tt_integer_cell(thread->tid),
+                   tt_text_cell(tt_trace_text(trace, thread->name)), tt_integer_cell(busy),
+                   tt_integer_cell(row->cpu),
+                   tt_share_cell(tt_scale_to_cpu_time(row, busy),
+                                 tt_add(busy, row->split.parts[TT_PART_IDLE])),
+                   tt_integer_cell(row->unsampled), SPLIT_CELLS(row->split.parts),
+                   tt_text_cell(tt_trace_text(trace, title)), split_cell(&table, &row->split, 5));
     }
     if (shown < count)
         table.title =
@@ -411,12 +411,13 @@ struct tt_table tt_report_table_routes(const struct tt_report_view *view)
     bool is_shown = !view->for_people;
     for (size_t i = 0; i < requests->count; i++)
         is_shown |= requests->items[i].hottest.frame != 0;
-    tt_requests awaited = {0};
+    tt_requests without_timed_jobs = {0};
     bool ok = true;
     for (size_t i = 0; ok && is_shown && i < requests->count; i++)
-        ok = tt_request_is_timed_job(&requests->items[i]) || TT_PUSH(&awaited, requests->items[i]);
-    struct tt_table table = tt_route_table(view->trace, &awaited, view->limit, false);
+        ok = tt_request_is_timed_job(&requests->items[i]) ||
+             TT_PUSH(&without_timed_jobs, requests->items[i]);
+    struct tt_table table = tt_route_table(view->trace, &without_timed_jobs, view->limit, false);
     table.out_of_memory |= !ok;
-    free(awaited.items);
+    free(without_timed_jobs.items);
     return table;
 }

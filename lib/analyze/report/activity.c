@@ -28,11 +28,11 @@ static enum tt_part part_of(const struct tt_frame *frame, enum tt_topic topic)
     return parts[frame->kind];
 }
 
-static struct tt_activity activity_of(struct tt_labeller *packages, uint32_t id, bool is_edge)
+static struct tt_activity activity_of(struct tt_labeller *packages, uint32_t id, bool is_boundary)
 {
     const struct tt_frame frame = packages->trace->frames.items[id];
     enum tt_topic topic = tt_topic_of(packages->trace, id);
-    enum tt_part part = is_edge ? TT_PART_BOUNDARY : part_of(&frame, topic);
+    enum tt_part part = is_boundary ? TT_PART_BOUNDARY : part_of(&frame, topic);
     enum tt_kind kind = frame.type == TT_FRAME_EVENT ? TT_KIND_OTHER : frame.kind;
     return (struct tt_activity){
         .frame = id,
@@ -54,12 +54,12 @@ bool tt_activities_init(struct tt_activities *activities, const struct tt_select
     struct tt_labeller packages = {selection->trace, TT_BY_PACKAGE};
     *activities =
         (struct tt_activities){selection, programs, tt_allocate(count, sizeof(struct tt_activity))};
-    bool *edges = tt_find_wasm_edge(selection->trace);
-    bool ok = tt_tree_init(&activities->packages) && activities->of_frame && edges;
+    bool *is_boundary = tt_find_wasm_boundary(selection->trace);
+    bool ok = tt_tree_init(&activities->packages) && activities->of_frame && is_boundary;
     for (uint32_t id = 0; ok && id < count; id++)
-        activities->of_frame[id] = activity_of(&packages, id, edges[id]);
+        activities->of_frame[id] = activity_of(&packages, id, is_boundary[id]);
     free(packages.labels.items);
-    free(edges);
+    free(is_boundary);
     return ok;
 }
 

@@ -74,6 +74,6 @@ bool tt_each_activity(struct tt_activities *activities, uint32_t track, tt_activ
 /* By frame, whether it is a toolchain's glue, or spends most of its self time so: calling Wasm,
  * called from it, or as the call just before or after it. The caller frees this. NULL when memory
  * runs out. */
-bool *tt_find_wasm_edge(const struct tt_trace *trace);
+bool *tt_find_wasm_boundary(const struct tt_trace *trace);
 
 #endif

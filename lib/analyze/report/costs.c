@@ -218,7 +218,7 @@ static bool list_hottest(const struct tt_cost_counter *counter, struct tt_culpri
     return tt_sort_culprits(hottest);
 }
 
-/* A package's time is taken to have been seen as much as the work's was. */
+/* Gaps between samples are taken to be the same share of a package's time as of the work. */
 static bool list_packages(const struct tt_cost_counter *counter, struct tt_culprits *packages)
 {
     struct tt_tree *calls = &counter->activities->packages;
@@ -228,7 +228,7 @@ static bool list_packages(const struct tt_cost_counter *counter, struct tt_culpr
               tt_rank(counter->activities->selection->trace, calls, TT_ORDER_TOTAL, &rows);
     for (size_t i = 0; ok && i < rows.count; i++) {
         int64_t ns = rows.items[i].total;
-        struct tt_cost cost = {ns, work.time ? tt_portion(ns, work.seen, work.time) : 0};
+        struct tt_cost cost = {ns, work.time ? tt_portion(ns, work.without_gaps, work.time) : 0};
         ok = TT_PUSH(&packages->list, (struct tt_culprit){cost, rows.items[i].frame});
     }
     free(rows.items);

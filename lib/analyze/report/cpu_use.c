@@ -5,9 +5,9 @@
 
 enum {
     LENGTHS_COMPARED = 1000,
-    SILENT_INTERVALS = 3,
-    SHORTEST_SILENCE_NS = 2000000,
-    FEWEST_SILENCES = 10,
+    INTERVALS_IN_A_GAP = 3,
+    SHORTEST_GAP_NS = 2000000,
+    FEWEST_GAPS = 10,
     LEAST_LOST_NS = 250000000,
 };
 
@@ -62,52 +62,52 @@ static int64_t usual_interval(const tt_samples *samples)
     return tt_sort_integers(lengths, count) ? tt_commonest_time(lengths, (count + 1) / 2) : TT_NONE;
 }
 
-static bool find_silences(struct tt_cpu_use *use, const tt_samples *samples)
+static bool find_gaps(struct tt_cpu_use *use, const tt_samples *samples)
 {
     const struct tt_trace *trace = use->selection->trace;
     const struct tt_window *selected = &use->selection->window;
     int64_t interval = usual_interval(samples);
     if (interval == TT_NONE)
         return false;
-    int64_t longest = TT_MAX(tt_multiply(interval, SILENT_INTERVALS), SHORTEST_SILENCE_NS);
+    int64_t longest = TT_MAX(tt_multiply(interval, INTERVALS_IN_A_GAP), SHORTEST_GAP_NS);
     for (size_t i = 0; i < samples->count; i++) {
         const struct tt_sample *sample = &samples->items[i];
         if (sample->dur <= longest || sample->count != 1 ||
             trace->frames.items[trace->stacks.items[sample->stack].frame].kind == TT_KIND_IDLE)
             continue;
-        struct tt_interval silence = {tt_add(sample->ts, interval), tt_sample_interval(sample).end};
-        if (tt_window_touches(selected, silence) &&
-            !tt_window_add(&use->silences, tt_window_clip(selected, silence)))
+        struct tt_interval gap = {tt_add(sample->ts, interval), tt_sample_interval(sample).end};
+        if (tt_window_touches(selected, gap) &&
+            !tt_window_add(&use->gaps, tt_window_clip(selected, gap)))
             return false;
     }
-    return !use->silences.parts.count ||
-           tt_window_close(&use->silences, (struct tt_interval){-INT64_MAX, INT64_MAX});
+    return !use->gaps.parts.count ||
+           tt_window_close(&use->gaps, (struct tt_interval){-INT64_MAX, INT64_MAX});
 }
 
 bool tt_cpu_use_begin(struct tt_cpu_use *use, uint32_t thread)
 {
     const struct tt_trace *trace = use->selection->trace;
     const tt_samples *samples = &trace->threads.items[thread].samples;
-    tt_window_release(&use->silences);
-    use->silences = (struct tt_window){0};
+    tt_window_release(&use->gaps);
+    use->gaps = (struct tt_window){0};
     use->busy = (struct tt_cost){0};
     use->clocked = 0;
     use->has_samples = samples->count && tt_trace_has_clock(trace);
     find_readings(use, thread);
-    return !use->has_samples || find_silences(use, samples);
+    return !use->has_samples || find_gaps(use, samples);
 }
 
 void tt_cpu_use_release(struct tt_cpu_use *use)
 {
     free(use->all_readings.items);
-    tt_window_release(&use->silences);
+    tt_window_release(&use->gaps);
 }
 
 struct tt_cost tt_cost_of(const struct tt_cpu_use *use, struct tt_interval interval)
 {
     int64_t ns = tt_window_overlap(&use->selection->window, interval);
-    int64_t silent = use->silences.is_set ? tt_window_overlap(&use->silences, interval) : 0;
-    return (struct tt_cost){ns, ns - TT_MIN(silent, ns)};
+    int64_t in_gaps = use->gaps.is_set ? tt_window_overlap(&use->gaps, interval) : 0;
+    return (struct tt_cost){ns, ns - TT_MIN(in_gaps, ns)};
 }
 
 void tt_cpu_use_add(struct tt_cpu_use *use, struct tt_interval interval, struct tt_cost cost,
@@ -142,10 +142,10 @@ void tt_judge_starvation(const struct tt_cpu_use *use, struct tt_thread_report *
 {
     struct tt_cost busy = use->busy;
     bool has_clock = use->clocked > busy.time / 2;
-    int64_t lost = has_clock ? use->clocked - cpu_in_window(use) : busy.time - busy.seen;
-    bool is_silent =
-        use->silences.parts.count >= FEWEST_SILENCES && busy.time - busy.seen > busy.time / 4;
-    if (lost >= LEAST_LOST_NS && lost > busy.time / 3 * 2 && (is_silent || !use->has_samples)) {
+    int64_t lost = has_clock ? use->clocked - cpu_in_window(use) : busy.time - busy.without_gaps;
+    bool has_many_gaps =
+        use->gaps.parts.count >= FEWEST_GAPS && busy.time - busy.without_gaps > busy.time / 4;
+    if (lost >= LEAST_LOST_NS && lost > busy.time / 3 * 2 && (has_many_gaps || !use->has_samples)) {
         thread->cpu = TT_MAX(busy.time - lost, 0);
         thread->has_cpu_clock = has_clock;
     }

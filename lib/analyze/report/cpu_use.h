@@ -1,5 +1,5 @@
 /* How much of its busy time a thread really ran. On an overloaded machine it waits for a CPU in the
- * midst of its work, and each time stretches. Its CPU clock shows that, and so do silences between
+ * midst of its work, and each time stretches. Its CPU clock shows that, and so do gaps between
  * its samples, since a thread takes the sampler's signal only while it runs. */
 #ifndef TT_ANALYZE_REPORT_CPU_USE_H
 #define TT_ANALYZE_REPORT_CPU_USE_H
@@ -15,7 +15,7 @@ struct tt_cpu_use {
     /* Of the current thread. */
     tt_cpu_readings readings; /* a part of the above */
     bool has_samples;
-    struct tt_window silences;
+    struct tt_window gaps;
     struct tt_cost busy;
     int64_t clocked; /* of that, between its first and last reading, and not in blocking calls */
 };

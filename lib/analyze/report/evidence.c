@@ -17,8 +17,8 @@ static void set_share(struct tt_evidence *evidence, struct tt_cost cost, struct 
 {
     evidence->finding.time = cost.time;
     evidence->finding.whole = whole.time;
-    evidence->seen = cost.seen;
-    evidence->whole_seen = whole.seen;
+    evidence->time_without_gaps = cost.without_gaps;
+    evidence->whole_without_gaps = whole.without_gaps;
 }
 
 static void name_culprit(struct tt_evidence *evidence, const struct tt_culprit *culprit)
@@ -37,12 +37,12 @@ static void name_culprits(struct tt_evidence *evidence, const struct tt_culprits
     const struct tt_test *test = evidence->test;
     const struct tt_culprit *list = culprits->list.items;
     int64_t alone =
-        TT_MAX(test->least_ns, tt_portion(evidence->whole_seen, test->least_percent, 100));
-    int64_t least = TT_MAX(TT_MIN(culprits->total.seen / 10, alone), 1);
+        TT_MAX(test->least_ns, tt_portion(evidence->whole_without_gaps, test->least_percent, 100));
+    int64_t least = TT_MAX(TT_MIN(culprits->total.without_gaps / 10, alone), 1);
     size_t count = 1;
     if (!culprits->list.count)
         return;
-    while (count < TT_MIN(culprits->list.count, MOST) && list[count].cost.seen >= least)
+    while (count < TT_MIN(culprits->list.count, MOST) && list[count].cost.without_gaps >= least)
         count++;
     name_culprit(evidence, list);
     evidence->finding.culprit_count = count;
@@ -66,7 +66,7 @@ bool tt_measure_topic(struct tt_evidence *evidence)
     const struct tt_culprits *topic = &evidence->report->topics[evidence->test->subject];
     set_share(evidence, topic->total, evidence->report->work);
     name_culprits(evidence, topic);
-    return topic->total.seen > 0;
+    return topic->total.without_gaps > 0;
 }
 
 /* Names the caller of the user's own that has the most of the topic, with its costliest call. */
@@ -88,7 +88,7 @@ bool tt_measure_topic_by_caller(struct tt_evidence *evidence)
             evidence->finding.peak = most = sum;
         }
     }
-    return topic->total.seen > 0;
+    return topic->total.without_gaps > 0;
 }
 
 bool tt_measure_hot_function(struct tt_evidence *evidence)
@@ -127,12 +127,12 @@ bool tt_measure_plugin(struct tt_evidence *evidence)
 bool tt_measure_wasm_boundary(struct tt_evidence *evidence)
 {
     const struct tt_culprits *topics = evidence->report->topics;
-    struct tt_cost edge = topics[TT_TOPIC_BOUNDARY].total, both = topics[TT_TOPIC_WASM].total;
+    struct tt_cost boundary = topics[TT_TOPIC_BOUNDARY].total, both = topics[TT_TOPIC_WASM].total;
     evidence->finding.other = both.time;
-    tt_cost_add(&both, edge);
-    set_share(evidence, edge, both);
+    tt_cost_add(&both, boundary);
+    set_share(evidence, boundary, both);
     name_culprits(evidence, &topics[TT_TOPIC_BOUNDARY]);
-    return edge.seen > evidence->report->work.seen / 50;
+    return boundary.without_gaps > evidence->report->work.without_gaps / 50;
 }
 
 bool tt_measure_startup(struct tt_evidence *evidence)
@@ -187,7 +187,7 @@ bool tt_measure_gc(struct tt_evidence *evidence)
         name_culprit(evidence, gc->list.items);
     evidence->finding.count = evidence->report->gc.count;
     evidence->finding.peak = evidence->report->gc.max;
-    return gc->total.seen > 0;
+    return gc->total.without_gaps > 0;
 }
 
 /* V8 also marks and sweeps in small steps. The `caller` is the collector's costliest frame. */
@@ -348,7 +348,7 @@ bool tt_measure_slow_requests(struct tt_evidence *evidence)
     for (size_t i = 0; i < requests->count && finding->count * 20 < served; i++) {
         const struct tt_request *request = &requests->items[i];
         if (!tt_request_is_from_client(request) ||
-            tt_unstarved(starved, request->dur) <= evidence->report->long_task_ns)
+            tt_scale_to_cpu_time(starved, request->dur) <= evidence->report->long_task_ns)
             continue;
         int64_t ns = time_in(request, (enum tt_request_part)evidence->test->subject);
         finding->count++;

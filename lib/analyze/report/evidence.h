@@ -9,7 +9,9 @@ struct tt_evidence {
     const struct tt_report *report;
     const struct tt_test *test;
     struct tt_finding finding;
-    int64_t seen, whole_seen; /* of the finding's `time` and `whole`; TT_NONE if all was */
+    /* The finding's `time` and `whole` less the gaps between samples; TT_NONE if that does not
+     * apply. */
+    int64_t time_without_gaps, whole_without_gaps;
 };
 
 /* Fills in the finding, and returns whether there is any evidence. */

@@ -289,20 +289,20 @@ const struct tt_wording *tt_rule_wording(size_t index)
     return index < TT_COUNT(rules) ? &rules[index].wording : NULL;
 }
 
-/* Only what was seen counts, and no more of it than a starved thread had CPU time for. */
+/* Gaps between samples do not count, nor does the time that a starved thread waited for a CPU. */
 static bool passes(struct tt_evidence *evidence)
 {
     const struct tt_test *test = evidence->test;
     const struct tt_finding *found = &evidence->finding;
     if (!test->measure(evidence))
         return false;
-    bool is_sampled = evidence->seen != TT_NONE;
-    int64_t seen = is_sampled ? evidence->seen : found->time;
-    int64_t whole = is_sampled ? evidence->whole_seen : found->whole;
-    int64_t unstarved = tt_unstarved(tt_starved_thread(evidence->report), found->time);
-    return TT_MIN(seen, unstarved) >= test->least_ns &&
+    bool is_sampled = evidence->time_without_gaps != TT_NONE;
+    int64_t time = is_sampled ? evidence->time_without_gaps : found->time;
+    int64_t whole = is_sampled ? evidence->whole_without_gaps : found->whole;
+    int64_t on_cpu = tt_scale_to_cpu_time(tt_starved_thread(evidence->report), found->time);
+    return TT_MIN(time, on_cpu) >= test->least_ns &&
            (!test->least_percent ||
-            (seen >= tt_portion(whole, test->least_percent, 100) &&
+            (time >= tt_portion(whole, test->least_percent, 100) &&
              found->time >= tt_portion(found->whole, test->least_percent, 100)));
 }
 

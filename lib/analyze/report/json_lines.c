@@ -33,9 +33,10 @@ static bool move_json(struct tt_listing *listing, struct tt_culprit *function,
     free(listed.lines.items);
     if (!ok || !on_lines || on_lines > listed.sums.self)
         return ok;
-    found.cost = (struct tt_cost){tt_portion(function->cost.time, on_lines, listed.sums.self),
-                                  tt_portion(function->cost.seen, on_lines, listed.sums.self)};
-    tt_cost_add(&function->cost, (struct tt_cost){-found.cost.time, -found.cost.seen});
+    found.cost =
+        (struct tt_cost){tt_portion(function->cost.time, on_lines, listed.sums.self),
+                         tt_portion(function->cost.without_gaps, on_lines, listed.sums.self)};
+    tt_cost_add(&function->cost, (struct tt_cost){-found.cost.time, -found.cost.without_gaps});
     tt_cost_add(&json->total, found.cost);
     return TT_PUSH(&json->list, found);
 }

@@ -47,7 +47,7 @@ const struct tt_thread_report *tt_starved_thread(const struct tt_report *report)
     return NULL;
 }
 
-int64_t tt_unstarved(const struct tt_thread_report *thread, int64_t ns)
+int64_t tt_scale_to_cpu_time(const struct tt_thread_report *thread, int64_t ns)
 {
     if (!thread || thread->cpu == TT_NONE || ns <= 0)
         return ns;

@@ -18,15 +18,16 @@ int64_t tt_split_busy(const struct tt_split *split);
  */
 struct tt_hot_spot tt_split_hottest(const struct tt_trace *trace, const struct tt_split *split);
 
-/* A sample lasts until the next, but one before a long silence is no evidence of all that time. */
+/* A sample lasts until the next, but one before a long gap is no evidence of all that time. */
 struct tt_cost {
-    int64_t time; /* as every other command counts it */
-    int64_t seen; /* without the silences */
+    int64_t time;         /* as every other command counts it */
+    int64_t without_gaps; /* between samples */
 };
 
 static inline void tt_cost_add(struct tt_cost *sum, struct tt_cost cost)
 {
-    *sum = (struct tt_cost){tt_add(sum->time, cost.time), tt_add(sum->seen, cost.seen)};
+    *sum = (struct tt_cost){tt_add(sum->time, cost.time),
+                            tt_add(sum->without_gaps, cost.without_gaps)};
 }
 
 struct tt_thread_report {
@@ -140,7 +141,7 @@ const struct tt_thread_report *tt_starved_thread(const struct tt_report *report)
 
 /* How long `ns` of a thread's busy time would have been had it not been starved. `thread` may be
  * NULL. */
-int64_t tt_unstarved(const struct tt_thread_report *thread, int64_t ns);
+int64_t tt_scale_to_cpu_time(const struct tt_thread_report *thread, int64_t ns);
 
 /* The trace must have been read with `requests`, `findings` and `lines` among its needs. Release
  * `report` even if this fails. */

@@ -204,9 +204,10 @@ static bool measure_track(struct totals *totals, const uint8_t *roles, uint32_t 
     return ok && totals->ok;
 }
 
-/* What was start-up, silence or a wait for a CPU is no block, and a command has nobody to block. */
-static void keep_true_blocks(const struct totals *totals, const struct tt_thread_report *thread,
-                             size_t first)
+/* What was start-up, a sample gap or a wait for a CPU is no block, and a command has nobody to
+ * block. */
+static void filter_blocks(const struct totals *totals, const struct tt_thread_report *thread,
+                          size_t first)
 {
     tt_tasks *blocks = &totals->report->blocks;
     size_t kept = first;
@@ -215,7 +216,8 @@ static void keep_true_blocks(const struct totals *totals, const struct tt_thread
         int64_t whole = tt_subtract(block.interval.end, block.interval.start);
         int64_t shown = tt_window_overlap(&totals->selection->window, block.interval);
         /* A block that only the clock shows has no samples to discount. */
-        int64_t sure = block.entry ? block.work.seen : tt_unstarved(thread, block.work.time);
+        int64_t sure =
+            block.entry ? block.work.without_gaps : tt_scale_to_cpu_time(thread, block.work.time);
         if (totals->costs.phases.program != TT_PROGRAM_COMMAND && shown &&
             sure > tt_portion(totals->report->long_task_ns, shown, whole))
             blocks->items[kept++] = block;
@@ -259,7 +261,7 @@ static bool measure_thread(struct totals *totals, const uint8_t *roles, uint32_t
     if (runs_script)
         tt_judge_starvation(&totals->cpu, &thread);
     tt_end_thread_costs(&totals->costs, runs_script);
-    keep_true_blocks(totals, &thread, first_block);
+    filter_blocks(totals, &thread, first_block);
     for (size_t i = first_task; i < report->long_tasks.count; i++)
         report->long_tasks.items[i].is_starved = thread.cpu != TT_NONE;
     bool is_empty = !tt_split_busy(&thread.split) && !thread.split.parts[TT_PART_IDLE];

@@ -1,5 +1,6 @@
-/* The JavaScript at the edge of Wasm. A copy into or out of linear memory has no frame of its own:
- * it is self time of a function that calls no other JavaScript, and runs next to a Wasm call. */
+/* The JavaScript at the boundary with Wasm. A copy into or out of linear memory has no frame of its
+ * own: it is self time of a function that calls no other JavaScript, and runs next to a Wasm call.
+ */
 #include "analyze/report/activity.h"
 
 #include "runtime/topics.h"
@@ -17,11 +18,11 @@ struct call {
     enum side side;
     bool calls_script, calls_wasm;
     bool after_wasm;   /* its last callee on either side was Wasm */
-    struct run before; /* its last callee, if that may yet turn out to be at the edge */
+    struct run before; /* its last callee, if that may yet turn out to be at the boundary */
 };
 
 struct self_time {
-    int64_t all, at_edge;
+    int64_t all, at_boundary;
 };
 
 struct walk {
@@ -39,9 +40,9 @@ static enum side side_of(const struct tt_frame *frame)
     return frame->kind == TT_KIND_CODE || frame->kind == TT_KIND_DEPENDENCY ? SCRIPT : NEITHER;
 }
 
-static void count_at_edge(struct walk *walk, struct run run)
+static void count_at_boundary(struct walk *walk, struct run run)
 {
-    walk->times[run.frame].at_edge = tt_add(walk->times[run.frame].at_edge, run.self);
+    walk->times[run.frame].at_boundary = tt_add(walk->times[run.frame].at_boundary, run.self);
 }
 
 static void pass_time(struct walk *walk, int64_t ts)
@@ -70,15 +71,15 @@ static void leave(void *context, int64_t ts)
     if (walk->calls.count == 1) /* one callback has nothing to do with the next */
         *caller = (struct call){0};
     if (call.side == WASM) {
-        count_at_edge(walk, caller->before);
+        count_at_boundary(walk, caller->before);
         caller->before = (struct run){0};
         caller->calls_wasm = caller->after_wasm = true;
     } else if (call.side == SCRIPT) {
-        bool at_edge = call.calls_wasm || caller->side == WASM || caller->after_wasm;
+        bool at_boundary = call.calls_wasm || caller->side == WASM || caller->after_wasm;
         walk->times[call.run.frame].all = tt_add(walk->times[call.run.frame].all, call.run.self);
-        if (at_edge && !call.calls_script)
-            count_at_edge(walk, call.run);
-        caller->before = at_edge || call.calls_script ? (struct run){0} : call.run;
+        if (at_boundary && !call.calls_script)
+            count_at_boundary(walk, call.run);
+        caller->before = at_boundary || call.calls_script ? (struct run){0} : call.run;
         caller->calls_script = true;
         caller->after_wasm = false;
     }
@@ -92,7 +93,7 @@ static bool has_wasm(const struct tt_trace *trace)
     return false;
 }
 
-static bool mark_edge(const struct tt_trace *trace, bool *edges)
+static bool mark_boundary(const struct tt_trace *trace, bool *is_boundary)
 {
     static const struct tt_timeline_visitor visitor = {enter, leave, NULL, NULL};
     const struct tt_timeline_options samples = {.samples = true};
@@ -103,18 +104,18 @@ static bool mark_edge(const struct tt_trace *trace, bool *edges)
             !tt_timeline_walk(trace, track, samples, &visitor, &walk))
             walk.ok = false;
     for (uint32_t id = 1; walk.ok && id < trace->frames.count; id++)
-        edges[id] = walk.times[id].at_edge > walk.times[id].all / 2 ||
-                    (walk.times[id].all && tt_topic_of(trace, id) == TT_TOPIC_WASM_GLUE);
+        is_boundary[id] = walk.times[id].at_boundary > walk.times[id].all / 2 ||
+                          (walk.times[id].all && tt_topic_of(trace, id) == TT_TOPIC_WASM_GLUE);
     free(walk.times);
     free(walk.calls.items);
     return walk.ok;
 }
 
-bool *tt_find_wasm_edge(const struct tt_trace *trace)
+bool *tt_find_wasm_boundary(const struct tt_trace *trace)
 {
-    bool *edges = tt_allocate(trace->frames.count, sizeof *edges);
-    if (!edges || !has_wasm(trace) || mark_edge(trace, edges))
-        return edges;
-    free(edges);
+    bool *is_boundary = tt_allocate(trace->frames.count, sizeof *is_boundary);
+    if (!is_boundary || !has_wasm(trace) || mark_boundary(trace, is_boundary))
+        return is_boundary;
+    free(is_boundary);
     return NULL;
 }
