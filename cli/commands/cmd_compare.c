@@ -6,6 +6,7 @@
 #include "command.h"
 #include "diff_picture.h"
 #include "gate/stopping.h"
+#include "io/plural.h"
 #include "record/rounds.h"
 #include "render/units.h"
 #include "terminal.h"
@@ -176,7 +177,7 @@ static bool explain_end(struct cli_session *session, const struct tt_rounds *rou
     struct tt_digits digits;
     struct tt_str time = tt_duration_text(tt_now() - schedule->started_at, &digits);
     snprintf(sentence, sizeof sentence, "Recorded %zu round%s in %.*s%s%s.", rounds->count,
-             rounds->count == 1 ? "" : "s", TT_STR_ARGS(time), cause ? ", until " : "",
+             TT_PLURAL(rounds->count), TT_STR_ARGS(time), cause ? ", until " : "",
              cause ? cause : "");
     cli_say(&session->shared, false, sentence);
     return true;

@@ -112,8 +112,7 @@ static bool study_list(struct job *job, const struct tt_snapshot_files *files)
         TT_ADD_ROW(&job->heaps,
                    study->has_verdict ? tt_leak_verdict_cell(tt_leaks_verdict(&study->leaks))
                                       : (struct tt_cell){0},
-                   tt_text_cell(tt_str_of(subject ? subject : "")),
-                   tt_text_cell(tt_str_of(TT_LAST(&files->paths))));
+                   tt_word_cell(subject), tt_word_cell(TT_LAST(&files->paths)));
     if (job->study && !matters_more(study, job->study)) {
         tt_heap_study_free(study);
         return true;

@@ -34,7 +34,7 @@ static struct tt_table list_facts(const struct tt_trace *trace,
     struct tt_table table = {.unit = "ns", TT_COLUMNS(columns)};
     const int64_t *events = inventory->events;
     bool is_timed = trace->start != TT_NONE && !trace->weights.are_untimed;
-    TT_ADD_ROW(&table, tt_text_cell(tt_str_of(common_format(trace))),
+    TT_ADD_ROW(&table, tt_word_cell(common_format(trace)),
                tt_integer_cell(is_timed ? trace->start : TT_NONE),
                tt_integer_cell(is_timed ? trace->end : TT_NONE),
                tt_integer_cell(is_timed ? tt_subtract(trace->end, trace->start) : TT_NONE),
@@ -92,9 +92,8 @@ static struct tt_table list_files(const struct tt_trace *trace)
     struct tt_table table = {.key = "files", TT_COLUMNS(columns)};
     for (size_t i = 0; i < trace->files.count; i++) {
         const struct tt_file *file = &trace->files.items[i];
-        TT_ADD_ROW(&table, tt_integer_cell(file->bytes), tt_text_cell(tt_str_of(file->format)),
-                   tt_text_cell(tt_str_of(file->encoding ? file->encoding : "")),
-                   string_cell(trace, file->path));
+        TT_ADD_ROW(&table, tt_integer_cell(file->bytes), tt_word_cell(file->format),
+                   tt_word_cell(file->encoding), string_cell(trace, file->path));
     }
     return table;
 }
@@ -124,7 +123,7 @@ static struct tt_table list_notes(struct tt_trace *trace)
         if (!trace->warnings.of[code].count || tt_warning_severity(code) == TT_ADVICE)
             continue;
         struct tt_warning_text message = tt_warning_message(&trace->warnings, code);
-        TT_ADD_ROW(&table, tt_text_cell(tt_str_of(tt_warning_name(code))),
+        TT_ADD_ROW(&table, tt_word_cell(tt_warning_name(code)),
                    tt_integer_cell(trace->warnings.of[code].count),
                    tt_bool_cell(tt_warning_severity(code) == TT_DAMAGE),
                    string_cell(trace, tt_trace_intern(trace, tt_str_of(message.text))));

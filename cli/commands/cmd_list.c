@@ -71,7 +71,7 @@ static bool write_data(struct cli_session *session, const struct tt_listing_view
     static const struct tt_column columns[] = {{"unit", NULL, TT_COLUMN_TEXT},
                                                {"total", NULL, TT_COLUMN_AMOUNT}};
     struct tt_table facts = {TT_COLUMNS(columns)}, lines, functions;
-    TT_ADD_ROW(&facts, tt_text_cell(tt_str_of(view->unit)),
+    TT_ADD_ROW(&facts, tt_word_cell(view->unit),
                tt_weight_cell(session->trace, view->listing->whole));
     tt_listing_data_tables(view, &lines, &functions);
     return cli_session_write(session, (struct tt_table *[]){&facts, &lines, &functions}, 3);

@@ -140,7 +140,7 @@ static bool write_ranking(struct cli_session *session, const tt_rows *rows,
     struct tt_table facts = {TT_COLUMNS(fact_columns)};
     struct tt_table hottest = {.key = "hottest", .unit = unit, TT_COLUMNS(columns)};
     struct tt_table findings = tt_findings_table(NULL, &(struct tt_findings){0}, tt_str_of(""));
-    TT_ADD_ROW(&facts, tt_text_cell(tt_str_of(unit)));
+    TT_ADD_ROW(&facts, tt_word_cell(unit));
     for (size_t i = 0; i < tt_shown_rows(rows->count, limit * RANKING_SECTIONS); i++) {
         struct tt_cell cells[CLI_WEIGHT_CELLS];
         cli_weight_cells(&hottest, trace, &rows->items[i], calls->whole, rows->items[i].self,

@@ -63,7 +63,7 @@ static bool write_stats(struct cli_session *session, const struct stats_options 
     struct tt_table facts = {TT_COLUMNS(fact_columns)};
     struct tt_table table = {
         .key = "rows", .unit = stats->of_counters ? "value" : "ns", TT_COLUMNS(columns)};
-    TT_ADD_ROW(&facts, tt_text_cell(tt_str_of(table.unit)));
+    TT_ADD_ROW(&facts, tt_word_cell(table.unit));
     size_t shown = tt_shown_rows(stats->series.count, own->limit);
     for (size_t i = 0; i < shown; i++) {
         const struct tt_series *series = &stats->series.items[i];

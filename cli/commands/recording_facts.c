@@ -3,11 +3,6 @@
 #include "io/escape.h"
 #include "load/recording_text.h"
 
-static struct tt_cell text_cell(const char *text)
-{
-    return tt_text_cell(tt_str_of(text ? text : ""));
-}
-
 /* A path need not be UTF-8, as a cell must. */
 static struct tt_cell directory_cell(struct tt_table *table, const struct tt_recording *recording)
 {
@@ -41,13 +36,13 @@ static const struct tt_column fact_columns[] = {
 
 static void add_facts(struct tt_table *table, const struct tt_recording *recording)
 {
-    TT_ADD_ROW(table, recorded_cell(table, tt_write_recorded_command, recording),
-               text_cell(recording->attach), text_cell(recording->page), text_cell(recording->load),
-               recorded_cell(table, tt_write_recorded_versions, recording),
-               recorded_cell(table, tt_write_recorded_machine, recording),
-               recorded_cell(table, tt_write_recorded_commit, recording),
-               text_cell(recording->created), tt_integer_cell(recording->interval),
-               text_cell(recording->ended_by));
+    TT_ADD_ROW(
+        table, recorded_cell(table, tt_write_recorded_command, recording),
+        tt_word_cell(recording->attach), tt_word_cell(recording->page),
+        tt_word_cell(recording->load), recorded_cell(table, tt_write_recorded_versions, recording),
+        recorded_cell(table, tt_write_recorded_machine, recording),
+        recorded_cell(table, tt_write_recorded_commit, recording), tt_word_cell(recording->created),
+        tt_integer_cell(recording->interval), tt_word_cell(recording->ended_by));
 }
 
 /* People see the first few, and only if there are several recordings. */
@@ -79,20 +74,20 @@ static const struct tt_column recording_columns[] = {
 static void add_recording(struct tt_table *table, const struct tt_recording *recording,
                           bool is_alone)
 {
-    struct tt_cell none = text_cell(NULL), directory = directory_cell(table, recording);
+    struct tt_cell none = tt_word_cell(NULL), directory = directory_cell(table, recording);
     struct tt_cell command = recorded_cell(table, tt_write_recorded_command, recording);
     struct tt_cell versions = recorded_cell(table, tt_write_recorded_versions, recording);
     TT_ADD_ROW(table, is_alone ? none : directory,
                is_alone || !recording->commit ? none
                                               : tt_format_cell(table, "%.12s", recording->commit),
                is_alone ? none : versions, is_alone ? none : command, directory,
-               text_cell(recording->created), text_cell(recording->runtime), command,
-               text_cell(recording->attach), text_cell(recording->page), text_cell(recording->load),
-               versions, text_cell(recording->commit),
+               tt_word_cell(recording->created), tt_word_cell(recording->runtime), command,
+               tt_word_cell(recording->attach), tt_word_cell(recording->page),
+               tt_word_cell(recording->load), versions, tt_word_cell(recording->commit),
                recording->commit ? tt_bool_cell(recording->is_modified) : none,
-               tt_integer_cell(recording->interval), text_cell(recording->ended_by),
-               text_cell(recording->machine.os), text_cell(recording->machine.release),
-               text_cell(recording->machine.arch), text_cell(recording->machine.cpu),
+               tt_integer_cell(recording->interval), tt_word_cell(recording->ended_by),
+               tt_word_cell(recording->machine.os), tt_word_cell(recording->machine.release),
+               tt_word_cell(recording->machine.arch), tt_word_cell(recording->machine.cpu),
                tt_integer_cell(recording->machine.processors),
                tt_integer_cell(recording->machine.memory_bytes));
 }
@@ -116,11 +111,12 @@ static void add_processes(struct tt_table *table, const struct tt_recording *rec
     struct tt_cell directory = directory_cell(table, recording);
     for (size_t i = 0; i < recording->processes.count; i++) {
         const struct tt_recording_process *process = &recording->processes.items[i];
-        TT_ADD_ROW(table, tt_integer_cell(process->pid), text_cell(process->role),
+        TT_ADD_ROW(table, tt_integer_cell(process->pid), tt_word_cell(process->role),
                    tt_integer_cell(process->exit_status), tt_integer_cell(process->signal),
                    tt_bool_cell(process->was_stopped), tt_integer_cell(process->cpu_time),
-                   bytes_cell(table, process->peak_bytes), is_alone ? text_cell(NULL) : directory,
-                   tt_integer_cell(process->peak_bytes), directory);
+                   bytes_cell(table, process->peak_bytes),
+                   is_alone ? tt_word_cell(NULL) : directory, tt_integer_cell(process->peak_bytes),
+                   directory);
     }
 }
 

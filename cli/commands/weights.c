@@ -25,7 +25,7 @@ void cli_weight_cells(struct tt_table *table, const struct tt_trace *trace,
         tt_share_cell(bar_value, whole),
         tt_integer_cell(node->count),
         TT_FRAME_CELLS(frame),
-        tt_text_cell(tt_str_of(tt_kind_name(trace->frames.items[node->frame].kind))),
+        tt_word_cell(tt_kind_name(trace->frames.items[node->frame].kind)),
     };
     memcpy(cells, filled, sizeof filled);
 }
@@ -68,7 +68,7 @@ bool cli_write_weights(struct cli_session *session, struct tt_table *rows,
     struct tt_table facts = {TT_COLUMNS(columns)};
     int64_t chosen = tree->nodes.items[0].self;
     rows->unit = cli_shown_unit(session);
-    TT_ADD_ROW(&facts, tt_text_cell(tt_str_of(rows->unit)), tt_weight_cell(session->trace, chosen));
+    TT_ADD_ROW(&facts, tt_word_cell(rows->unit), tt_weight_cell(session->trace, chosen));
 
     const char *measure = session->shared.filters.metric == TT_METRIC_CPU ? "of CPU time" : "";
     if (strcmp(rows->unit, "ns") != 0)

@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "io/plural.h"
+
 /* Each reads "BEFORE 3 NOUNs AFTER". */
 static const struct {
     const char *before, *noun, *after;
@@ -56,6 +58,6 @@ void tt_losses_report(const struct tt_losses *losses, struct tt_warnings *warnin
         if (count)
             snprintf(warning->detail + used, sizeof warning->detail - used,
                      "%s%s%" PRId64 " %s%s%s", warning->count++ ? "; " : "", phrases[loss].before,
-                     count, phrases[loss].noun, count == 1 ? "" : "s", phrases[loss].after);
+                     count, phrases[loss].noun, TT_PLURAL(count), phrases[loss].after);
     }
 }

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "io/escape.h"
+#include "io/plural.h"
 
 static void separate(struct tt_output *text, const char *separator)
 {
@@ -77,7 +78,7 @@ void tt_write_recorded_machine(struct tt_output *text, const struct tt_recording
     write_part(text, ", ", recording->machine.cpu);
     if (processors > 0) {
         separate(text, ", ");
-        tt_write_format(text, "%" PRId64 " processor%s", processors, processors > 1 ? "s" : "");
+        tt_write_format(text, "%" PRId64 " processor%s", processors, TT_PLURAL(processors));
     }
     if (recording->machine.memory_bytes != TT_NONE) {
         separate(text, ", ");

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/path.h"
+#include "io/plural.h"
 #include "io/whole_file.h"
 #include "record/chromium_trace.h"
 
@@ -204,7 +205,7 @@ static bool stop(struct tt_recorder *recorder)
     tt_tab_poll(tab); /* it says so if the browser has ended */
     if (tab->exceptions)
         tt_recorder_warn(recorder, "The page threw %" PRId64 " uncaught exception%s (%s).",
-                         tab->exceptions, tab->exceptions > 1 ? "s" : "", tab->first_exception);
+                         tab->exceptions, TT_PLURAL(tab->exceptions), tab->first_exception);
     return chromium->has_loaded && (recorder->options->snapshots || tt_tab_save_trace(tab));
 }
 

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/number.h"
+#include "io/plural.h"
 #include "record/chromium_events.h"
 #include "record/chromium_sources.h"
 #include "record/profiler.h"
@@ -356,7 +357,7 @@ static void warn_of_losses(const struct saver *saver)
             recorder,
             "The %s of %" PRId64
             " thread%s are missing, as happens when a worker ends before the recording does.%s",
-            lost, saver->lost_threads, saver->lost_threads > 1 ? "s" : "", advice);
+            lost, saver->lost_threads, TT_PLURAL(saver->lost_threads), advice);
 }
 
 bool tt_tab_save_trace(struct tt_tab *tab)

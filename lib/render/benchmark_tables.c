@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "gate/student.h"
+#include "io/plural.h"
 #include "load/recording_text.h"
 #include "render/verdict_tables.h"
 
@@ -180,7 +181,7 @@ static struct tt_cell side_text(struct tt_table *table, const struct tt_run_set 
         files += run->benchmark.facts[TT_FACT_WORKLOAD] ? 1 : run->files;
     }
     const char *commit = side_fact(table, summary, side, TT_FACT_COMMIT);
-    return tt_format_cell(table, "%zu run%s%s%s%s%s", side.count, side.count > 1 ? "s" : "",
+    return tt_format_cell(table, "%zu run%s%s%s%s%s", side.count, TT_PLURAL(side.count),
                           files > side.count ? tt_sentence(table, " (%zu files)", files) : "",
                           *commit ? " of commit " : "", commit,
                           runs->are_temporary ? "" : run_names(table, summary, side));

@@ -3,6 +3,7 @@
 #include "base/sort.h"
 #include "gate/evaluate.h"
 #include "gate/request_rows.h"
+#include "io/plural.h"
 #include "render/units.h"
 #include "json/writer.h"
 
@@ -243,7 +244,7 @@ bool tt_budget_template_write(struct tt_output *out, const struct tt_summary *su
                     "# A budget for `trace-tool check`; `man trace-tool-budget` explains it.\n"
                     "# Each limit is about 1.5 times the worst of %zu run%s, and applies to the\n"
                     "# median of the runs that are checked. Keep what matters, and tighten it.\n",
-                    summary->runs.count, summary->runs.count == 1 ? "" : "s");
+                    summary->runs.count, TT_PLURAL(summary->runs.count));
     if (*options)
         tt_write_format(out, "# Check with the same options: %s\n", options);
     if (view->options_without_routes)

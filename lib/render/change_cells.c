@@ -60,7 +60,7 @@ struct tt_cell tt_growth_text(struct tt_table *table, const struct tt_change *ch
 {
     bool was = change->base > 0, is = change->new > 0;
     if (was != is)
-        return tt_text_cell(tt_str_of(is ? "new" : "gone"));
+        return tt_word_cell(is ? "new" : "gone");
     return tt_delta_text(table, tt_change_growth(change), TT_UNIT_RATIO);
 }
 
@@ -79,7 +79,7 @@ const char *tt_precision_text(struct tt_table *table, const struct tt_comparison
         change, TT_MIN(comparison->base.count, comparison->new.count), amount);
     struct tt_cell text =
         is_too_large_to_show(detectable, change) || divisor == 0
-            ? tt_text_cell(tt_str_of("these runs are too noisy to show a change"))
+            ? tt_word_cell("these runs are too noisy to show a change")
             : tt_format_cell(table, "these runs can only show a change of %s",
                              tt_cell_text(tt_value_text(table, detectable / divisor, unit)));
     if (more)

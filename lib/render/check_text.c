@@ -4,6 +4,7 @@
 
 #include "base/nearest.h"
 #include "base/sort.h"
+#include "io/plural.h"
 
 static const char *unit_of(const struct tt_check *check, const struct tt_threshold *threshold)
 {
@@ -108,7 +109,7 @@ struct tt_result_text tt_describe_result(struct tt_table *table, const struct tt
     const struct tt_threshold *threshold = result->threshold;
     const struct tt_entity *entity = result->change.entity;
     if (!threshold)
-        return (struct tt_result_text){"trace", "", tt_text_cell(tt_str_of("events")),
+        return (struct tt_result_text){"trace", "", tt_word_cell("events"),
                                        .message = explain_missing(table, check, project, result)};
     const char *measure = tt_measure_name(threshold->measure), *unit = unit_of(check, threshold);
     const char *name =
@@ -119,7 +120,7 @@ struct tt_result_text tt_describe_result(struct tt_table *table, const struct tt
         *name ? name : threshold->rule->title,
         unit,
         tt_format_cell(table, "%s%s", measure, threshold->is_growth ? " growth" : ""),
-        isinf(result->value) ? tt_text_cell(tt_str_of("new")) : text(table, result->value, unit),
+        isinf(result->value) ? tt_word_cell("new") : text(table, result->value, unit),
         text(table, threshold->value, unit),
         .precision = explain_precision(table, check, result, unit)};
     if (result->missing)
@@ -202,7 +203,7 @@ static const char *count_limits(struct tt_table *table, const tt_check_results *
             count++;
         }
     }
-    return tt_sentence(table, "%zu limit%s", count, count == 1 ? "" : "s");
+    return tt_sentence(table, "%zu limit%s", count, TT_PLURAL(count));
 }
 
 static bool ignores_noise(const tt_check_results *results)

@@ -1,6 +1,7 @@
 #include "render/ci_annotations.h"
 
 #include "io/escape.h"
+#include "io/plural.h"
 
 static const char *const level_names[] = {"error", "warning", "notice"};
 
@@ -103,7 +104,7 @@ void tt_write_github(struct tt_output *out, const struct tt_annotations *annotat
         if (!left_out[level])
             continue;
         tt_write_format(out, "%s%zu more %s%s", separator, left_out[level], level_names[level],
-                        left_out[level] > 1 ? "s" : "");
+                        TT_PLURAL(left_out[level]));
         separator = ", ";
     }
     tt_write_char(out, '\n');

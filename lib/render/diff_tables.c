@@ -13,7 +13,7 @@ static void add_change(struct tt_table *table, const struct tt_project *project,
     const struct tt_entity_key *key = &change->entity->key;
     struct tt_cell method = tt_text_cell(tt_summary_text(summary, key->method));
     struct tt_cell worker = tt_text_cell(tt_summary_text(summary, key->worker));
-    struct tt_cell verdict = tt_text_cell(tt_str_of(tt_verdict_name(change->verdict)));
+    struct tt_cell verdict = tt_word_cell(tt_verdict_name(change->verdict));
     const struct tt_cell row[] = {verdict,
                                   tt_value_text(table, change->base, unit),
                                   tt_value_text(table, change->new, unit),
@@ -116,10 +116,10 @@ static struct tt_table tabulate_overall(const struct tt_change *overall, const c
     static const struct tt_column columns[] = {{"unit"}, {"base"}, {"new"},    {"delta"},
                                                {"low"},  {"high"}, {"verdict"}};
     struct tt_table table = {.key = "overall", TT_COLUMNS(columns), .is_record = true};
-    TT_ADD_ROW(&table, tt_text_cell(tt_str_of(unit)), tt_value_cell(overall->base, unit),
+    TT_ADD_ROW(&table, tt_word_cell(unit), tt_value_cell(overall->base, unit),
                tt_value_cell(overall->new, unit), tt_value_cell(overall->delta, unit),
                tt_value_cell(overall->low, unit), tt_value_cell(overall->high, unit),
-               tt_text_cell(tt_str_of(tt_verdict_name(overall->verdict))));
+               tt_word_cell(tt_verdict_name(overall->verdict)));
     return table;
 }
 

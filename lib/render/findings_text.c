@@ -24,8 +24,8 @@ static void add_finding(struct tt_table *table, const struct tt_report_view *vie
     tt_write_finding_command(&command, view->trace, finding);
     tt_write_filter_options(&command, view->filters, finding->wording->command);
     tt_write(&command, inputs);
-    TT_ADD_ROW(table, tt_text_cell(tt_str_of(code)), tt_written_cell(table, &message),
-               tt_text_cell(tt_str_of(finding->wording->advice)), tt_written_cell(table, &command),
+    TT_ADD_ROW(table, tt_word_cell(code), tt_written_cell(table, &message),
+               tt_word_cell(finding->wording->advice), tt_written_cell(table, &command),
                tt_text_cell(finding->name.text), tt_integer_cell(finding->time),
                finding->whole > 0 ? tt_share_cell(finding->time, finding->whole)
                                   : (struct tt_cell){TT_CELL_NULL},
@@ -57,7 +57,7 @@ struct tt_table tt_quotes_table(const struct tt_report_view *view,
     for (size_t i = 0; i < findings->quote_count; i++) {
         const struct tt_quote *quote = &findings->quotes[i];
         struct tt_str file = tt_file_name_of(trace, quote->frame);
-        TT_ADD_ROW(&table, tt_text_cell(tt_str_of(quote->finding->wording->code)),
+        TT_ADD_ROW(&table, tt_word_cell(quote->finding->wording->code),
                    tt_format_cell(&table, "%.*s:%" PRIu32, TT_STR_ARGS(file), quote->line.number),
                    tt_text_cell(quote->line.text), tt_text_cell(tt_frame_name(trace, quote->frame)),
                    tt_text_cell(tt_trace_text(trace, trace->frames.items[quote->frame].url)),
@@ -72,7 +72,7 @@ struct tt_table tt_checks_table(const struct tt_findings *findings)
                                                      {"checked", NULL, TT_COLUMN_TEXT}};
     struct tt_table table = {.key = "checks", TT_COLUMNS(check_columns)};
     for (size_t i = 0; i < findings->check_count; i++)
-        TT_ADD_ROW(&table, tt_text_cell(tt_str_of(findings->checks[i].subject)),
+        TT_ADD_ROW(&table, tt_word_cell(findings->checks[i].subject),
                    tt_bool_cell(findings->checks[i].was_possible));
     return table;
 }

@@ -89,7 +89,7 @@ static struct tt_cell unplaced_cell(struct tt_table *table, const struct tt_trac
                                     const struct tt_listed_function *function)
 {
     if (!function->unplaced_callee)
-        return tt_text_cell(tt_str_of("(line not known)"));
+        return tt_word_cell("(line not known)");
     return tt_format_cell(table, "(line not known; the largest part is in " TT_NAME_PART ")",
                           tt_frame_name(trace, function->unplaced_callee).ptr);
 }
@@ -118,7 +118,7 @@ void tt_listing_text_table(const struct tt_listing_view *view, size_t index, str
         {NULL, "source", TT_COLUMN_TEXT},
     };
     const struct tt_listed_function *function = &view->functions[index];
-    const struct tt_cell gap = tt_text_cell(tt_str_of("..."));
+    const struct tt_cell gap = tt_word_cell("...");
     size_t margin = tt_indentation(tt_source_line(function->source, function->first_line));
     *table = (struct tt_table){"lines", .unit = view->unit, TT_COLUMNS(columns)};
     table->title = title_of(view, function, table);
@@ -172,7 +172,7 @@ void tt_listing_data_tables(const struct tt_listing_view *view, struct tt_table 
         struct tt_frame_cells frame =
             tt_frame_cells(functions, view->listing->selection->trace, function->sums.frame);
         TT_ADD_ROW(functions, TT_FRAME_CELLS(frame), WEIGHT_CELLS(view, function->sums),
-                   tt_text_cell(tt_str_of(statuses[function->source.status].key)));
+                   tt_word_cell(statuses[function->source.status].key));
         for (struct line_walk walk = {view, function}; next_line(&walk);)
             add_data_row(view, lines, i, frame, walk.line);
         if (function->unplaced.total)

@@ -1,9 +1,10 @@
 #include "render/report_tables.h"
 
-#include "base/sort.h"
 #include <inttypes.h>
 
 #include "analyze/label.h"
+#include "base/sort.h"
+#include "io/plural.h"
 #include "render/finding_words.h"
 #include "render/request_table.h"
 #include "render/units.h"
@@ -42,11 +43,6 @@ static const char *duration(struct tt_table *table, int64_t ns)
 {
     struct tt_digits digits;
     return tt_sentence(table, "%.*s", TT_STR_ARGS(tt_duration_text(ns, &digits)));
-}
-
-static const char *plural(int64_t count)
-{
-    return count == 1 ? "" : "s";
 }
 
 static const char *title_with_limit(struct tt_table *table, const char *title, size_t shown,
@@ -96,10 +92,10 @@ static struct tt_cell gc_cell(struct tt_table *table, const struct tt_report *re
 {
     const struct tt_tally *gc = &report->gc;
     if (!gc->count)
-        return report->records_gc ? tt_text_cell(tt_str_of("no pauses")) : null;
+        return report->records_gc ? tt_word_cell("no pauses") : null;
     return tt_format_cell(
         table, "%" PRId64 " pause%s, %s in all (%.1f%% of busy time), the worst %s", gc->count,
-        plural(gc->count), duration(table, gc->total),
+        TT_PLURAL(gc->count), duration(table, gc->total),
         100 * tt_share(gc->total, busy_with_pauses(report)), duration(table, gc->max));
 }
 
@@ -113,7 +109,7 @@ static struct tt_cell program_cell(enum tt_program program)
         [TT_PROGRAM_WORKERS] = "Workers in workerd",
         [TT_PROGRAM_PAGE] = "a web page",
     };
-    return tt_text_cell(tt_str_of(descriptions[program]));
+    return tt_word_cell(descriptions[program]);
 }
 
 /* Such as "320.0 ms, of which fastify 180.0 ms, pino 41.00 ms". */
@@ -123,7 +119,7 @@ static struct tt_cell startup_cell(struct tt_table *table, const struct tt_repor
     const struct tt_culprits *startup = &view->report->startup;
     if (workers->count)
         return tt_format_cell(table, "%s for %" PRId64 " Worker%s", duration(table, workers->total),
-                              workers->count, plural(workers->count));
+                              workers->count, TT_PLURAL(workers->count));
     if (!startup->total.time)
         return null;
     struct tt_cell cell = tt_format_cell(table, "%s", duration(table, startup->total.time));
@@ -171,10 +167,10 @@ struct tt_table tt_report_table_facts(const struct tt_report_view *view)
                SPLIT_CELLS(report->parts), has_gc ? tt_integer_cell(gc->count) : null,
                has_gc ? tt_integer_cell(gc->total) : null, has_gc ? tt_integer_cell(gc->max) : null,
                has_gc ? tt_share_cell(gc->total, busy_with_pauses(report)) : null,
-               startup ? tt_integer_cell(startup) : null,
-               program ? tt_text_cell(tt_str_of(program)) : null, program_cell(report->program),
+               startup ? tt_integer_cell(startup) : null, tt_word_cell(program),
+               program_cell(report->program),
                length == TT_NONE
-                   ? tt_text_cell(tt_str_of("empty"))
+                   ? tt_word_cell("empty")
                    : tt_format_cell(&table, "%s%s%s", duration(&table, length), throttling, warmup),
                startup_cell(&table, view), gc_cell(&table, report));
     return table;
@@ -262,8 +258,7 @@ static struct tt_table list_tasks(const struct tt_report_view *view, const char 
             &table, tt_integer_cell(task->interval.start),
             tt_integer_cell(tt_subtract(task->interval.start, trace->start)),
             tt_integer_cell(tt_subtract(task->interval.end, task->interval.start)),
-            tt_bool_cell(task->unfinished),
-            tt_text_cell(tt_str_of(task->unfinished ? "or more" : "")),
+            tt_bool_cell(task->unfinished), tt_word_cell(task->unfinished ? "or more" : ""),
             pid_cell(trace, task->thread), tt_integer_cell(trace->threads.items[task->thread].tid),
             tt_text_cell(tt_trace_text(trace, task->trigger)), SPLIT_CELLS(task->split.parts),
             spot.frame ? tt_text_cell(tt_frame_name(trace, spot.frame)) : null,
@@ -271,8 +266,8 @@ static struct tt_table list_tasks(const struct tt_report_view *view, const char 
             task->is_starved ? null : spot_cell(&table, trace, spot));
     }
     struct tt_cell title =
-        tt_format_cell(&table, "%zu %s%s over %s", tasks->count, noun,
-                       plural((int64_t)tasks->count), duration(&table, view->report->long_task_ns));
+        tt_format_cell(&table, "%zu %s%s over %s", tasks->count, noun, TT_PLURAL(tasks->count),
+                       duration(&table, view->report->long_task_ns));
     table.title = title_with_limit(&table, tt_cell_text(title), shown, tasks->count);
     return table;
 }
@@ -300,7 +295,7 @@ struct tt_table tt_report_table_longest_task(const struct tt_report_view *view)
     size_t count = rank_parts(split, ranked);
     for (size_t i = 0; i < count; i++)
         TT_ADD_ROW(&table, tt_integer_cell(split->parts[ranked[i]]),
-                   tt_text_cell(tt_str_of(part_names[ranked[i]].full)),
+                   tt_word_cell(part_names[ranked[i]].full),
                    spot_cell(&table, view->trace, split->hottest[ranked[i]]));
     return table;
 }

@@ -2,6 +2,7 @@
 
 #include "analyze/routes.h"
 #include "io/escape.h"
+#include "io/plural.h"
 #include "runtime/route.h"
 
 static const struct tt_column request_columns[] = {
@@ -30,11 +31,6 @@ static struct tt_cell url_cell(const struct tt_trace *trace, uint32_t string)
     return tt_text_cell(string ? tt_trace_text(trace, string) : tt_str_of("(unknown)"));
 }
 
-static struct tt_cell string_cell(const struct tt_trace *trace, uint32_t string)
-{
-    return string ? tt_text_cell(tt_trace_text(trace, string)) : (struct tt_cell){TT_CELL_NULL};
-}
-
 static struct tt_cell function_cell(const struct tt_trace *trace, struct tt_hot_spot spot)
 {
     return spot.frame ? tt_text_cell(tt_frame_name(trace, spot.frame))
@@ -51,7 +47,7 @@ void tt_request_table_add(struct tt_table *table, const struct tt_trace *trace,
     const struct tt_request *request = &requests->items[index];
     const int64_t *parts = request->parts;
     struct tt_cell status = tt_integer_cell(request->status);
-    struct tt_cell outcome = tt_text_cell(tt_str_of(outcomes[request->outcome]));
+    struct tt_cell outcome = tt_word_cell(outcomes[request->outcome]);
     struct tt_cell url = url_cell(trace, request->url);
     url.indent = depth;
     TT_ADD_ROW(table, tt_integer_cell((int64_t)index + 1),
@@ -65,8 +61,9 @@ void tt_request_table_add(struct tt_table *table, const struct tt_trace *trace,
                status, outcome, request->outcome == TT_OUTCOME_DONE ? status : outcome,
                tt_bool_cell(request->outgoing), function_cell(trace, request->hottest),
                tt_text_cell(tt_trace_text(trace, request->route)), url,
-               tt_text_cell(tt_str_of(tt_request_kind_name(request->kind))),
-               string_cell(trace, request->worker), string_cell(trace, request->method),
+               tt_word_cell(tt_request_kind_name(request->kind)),
+               tt_text_cell(tt_trace_text(trace, request->worker)),
+               tt_text_cell(tt_trace_text(trace, request->method)),
                tt_integer_cell(request->cpu_after), function_cell(trace, request->hottest),
                tt_integer_cell(request->hottest.frame ? request->hottest.self : TT_NONE));
 }
@@ -81,8 +78,7 @@ const char *tt_request_count_text(struct tt_table *table, const tt_requests *req
     size_t counts[TT_OUTCOME_CUT + 1] = {0};
     for (size_t i = 0; i < requests->count; i++)
         counts[requests->items[i].outcome]++;
-    return tt_sentence(table, "%zu request%s%s%s%s", requests->count,
-                       requests->count == 1 ? "" : "s",
+    return tt_sentence(table, "%zu request%s%s%s%s", requests->count, TT_PLURAL(requests->count),
                        count_text(table, counts[TT_OUTCOME_FAILED], "failed"),
                        count_text(table, counts[TT_OUTCOME_UNFINISHED], "unfinished"),
                        count_text(table, counts[TT_OUTCOME_CUT], "with no known end"));
@@ -104,17 +100,16 @@ static void add_route(struct tt_table *table, const struct tt_trace *trace,
     struct tt_cell none = {TT_CELL_NULL};
     struct tt_cell method = tt_text_cell(tt_trace_text(trace, route->method));
     struct tt_cell worker = tt_text_cell(tt_trace_text(trace, route->worker));
-    struct tt_cell kind = tt_text_cell(tt_str_of(tt_request_kind_name(route->kind)));
+    struct tt_cell kind = tt_word_cell(tt_request_kind_name(route->kind));
     struct tt_cell hottest = function_cell(trace, route->hottest);
     TT_ADD_ROW(table, tt_integer_cell((int64_t)latency->amounts.count),
                tt_integer_cell(latency->unfinished),
                tt_integer_cell(latency->unfinished ? latency->unfinished : TT_NONE),
                percentile_cell(latency, 50), percentile_cell(latency, 95),
                percentile_cell(latency, 99), percentile_cell(latency, 100),
-               tt_bool_cell(route->outgoing),
-               tt_text_cell(tt_str_of(route->outgoing ? "outgoing" : "")), hottest, worker,
-               is_named_by_method ? none : method, url_cell(trace, route->name), method, worker,
-               route->worker || !is_http ? kind : none, hottest,
+               tt_bool_cell(route->outgoing), tt_word_cell(route->outgoing ? "outgoing" : ""),
+               hottest, worker, is_named_by_method ? none : method, url_cell(trace, route->name),
+               method, worker, route->worker || !is_http ? kind : none, hottest,
                tt_integer_cell(route->hottest.frame ? route->hottest.self : TT_NONE));
 }
 

@@ -170,9 +170,9 @@ static void write_warnings(struct writer *writer, const struct tt_warnings *warn
         struct tt_warning_text message = tt_warning_message(warnings, code);
         begin_item(writer);
         open_bracket(writer, '{');
-        write_member(writer, "code", tt_text_cell(tt_str_of(tt_warning_name(code))));
+        write_member(writer, "code", tt_word_cell(tt_warning_name(code)));
         write_member(writer, "count", tt_integer_cell(warnings->of[code].count));
-        write_member(writer, "message", tt_text_cell(tt_str_of(message.text)));
+        write_member(writer, "message", tt_word_cell(message.text));
         close_bracket(writer, '}');
     }
     close_bracket(writer, ']');

@@ -13,10 +13,10 @@ static bool write_sample(struct tt_output *out, enum tt_format format, struct tt
     };
     struct tt_table table = {.key = "rows", .unit = "ns", TT_COLUMNS(columns)};
     TT_ADD_ROW(&table, tt_integer_cell(1500), tt_share_cell(3, 16),
-               tt_text_cell(tt_str_of("\xE4\xBB\xB7\xE6\xA0\xBC")), tt_integer_cell(TT_NONE),
+               tt_word_cell("\xE4\xBB\xB7\xE6\xA0\xBC"), tt_integer_cell(TT_NONE),
                tt_format_cell(&table, "https://example.com/static/js/%s", "main.js:7"));
-    TT_ADD_ROW(&table, tt_integer_cell(20), tt_share_cell(0, 16), tt_text_cell(tt_str_of("null")),
-               tt_integer_cell(TT_NONE), tt_text_cell(tt_str_of("")));
+    TT_ADD_ROW(&table, tt_integer_cell(20), tt_share_cell(0, 16), tt_word_cell("null"),
+               tt_integer_cell(TT_NONE), tt_word_cell(""));
     struct tt_warnings warnings = {0};
     bool ok = tt_result_write(out, &(struct tt_result){(struct tt_table *[]){&table}, 1, &warnings},
                               format, style);

@@ -171,7 +171,7 @@ static void write_rows(struct tt_output *out, const struct layout *layout)
         for (size_t column = 0; column < table->column_count; column++) {
             if (!layout->widths[column])
                 continue;
-            struct tt_cell title = tt_text_cell(tt_str_of(table->columns[column].title));
+            struct tt_cell title = tt_word_cell(table->columns[column].title);
             if (line)
                 write_cell(out, layout, column, tt_table_cell(table, line - 1, column),
                            color_of(table->columns[column].type),

@@ -34,6 +34,12 @@ struct tt_thread_program {
     int64_t serves_from; /* all before this is start-up; TT_NONE if only stacks can tell */
 };
 
+/* Whether the time alone shows that a thread was still starting. */
+static inline bool tt_is_before_serving(const struct tt_thread_program *thread, int64_t ts)
+{
+    return ts < thread->serves_from;
+}
+
 struct tt_programs {
     uint16_t *signs;                   /* by frame */
     struct tt_thread_program *threads; /* by id */

@@ -1,6 +1,7 @@
 #include "analyze/chart/thread_use.h"
 
 #include "analyze/hot_functions.h"
+#include "analyze/interval.h"
 #include "base/sort.h"
 
 bool tt_time_sums_add(struct tt_time_sums *sums, uint32_t id, int64_t time)
@@ -78,7 +79,8 @@ void tt_thread_use_release(struct tt_thread_use *use)
 
 static int64_t overlap(struct tt_interval a, struct tt_interval b)
 {
-    return tt_subtract(TT_MIN(a.end, b.end), TT_MAX(a.start, b.start));
+    struct tt_interval common = tt_interval_intersection(a, b);
+    return tt_subtract(common.end, common.start);
 }
 
 bool tt_sum_turns(const struct tt_thread_use *use, uint32_t thread, struct tt_interval within,

@@ -102,7 +102,7 @@ bool tt_is_startup(const struct tt_cost_counter *counter, int64_t ts,
                    const struct tt_activity *activity)
 {
     enum tt_program program = counter->phases.program;
-    if (ts < counter->phases.serves_from || activity->stage == TT_STAGE_LOADING)
+    if (tt_is_before_serving(&counter->phases, ts) || activity->stage == TT_STAGE_LOADING)
         return true;
     if (activity->stage == TT_STAGE_MAIN_MODULE)
         return program == TT_PROGRAM_SERVER || program == TT_PROGRAM_WORKERS;

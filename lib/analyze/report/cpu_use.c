@@ -1,5 +1,6 @@
 #include "analyze/report/cpu_use.h"
 
+#include "analyze/interval.h"
 #include "base/sort.h"
 #include "runtime/sample_gaps.h"
 
@@ -116,8 +117,8 @@ void tt_cpu_use_add(struct tt_cpu_use *use, struct tt_interval interval, struct 
     tt_cost_add(&use->busy, cost);
     if (!use->readings.count || may_block)
         return;
-    interval.start = TT_MAX(interval.start, use->readings.items->ts);
-    interval.end = TT_MIN(interval.end, TT_LAST(&use->readings).ts);
+    interval = tt_interval_intersection(
+        interval, (struct tt_interval){use->readings.items->ts, TT_LAST(&use->readings).ts});
     if (interval.start < interval.end)
         use->clocked = tt_add(use->clocked, tt_window_overlap(&use->selection->window, interval));
 }

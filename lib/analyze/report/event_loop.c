@@ -125,7 +125,7 @@ static bool find_sampled_blocks(struct tt_loop_finder *finder, const struct loop
         for (end = first + 1;
              end < samples->count && origins[all[end].stack].root == root && all[end].ts < arrival;)
             end++;
-        struct tt_interval interval = {all[first].ts, tt_add(all[end - 1].ts, all[end - 1].dur)};
+        struct tt_interval interval = {all[first].ts, tt_sample_interval(&all[end - 1]).end};
         bool is_work = !tt_frame_has(trace, root, TT_TRAIT_PSEUDO) || tt_is_gc_pause(trace, root);
         if (is_work && end - first > 1 && is_block(loop, interval)) {
             uint32_t entry = entry_of(origins, all + first, end - first);

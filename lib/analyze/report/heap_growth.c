@@ -45,7 +45,7 @@ static void count_survivors(struct tt_heap_growth *growth, int64_t earlier, int6
 static bool is_startup(const struct reader *reader, uint32_t track, int64_t ts)
 {
     uint32_t thread = reader->selection->trace->tracks.items[track].thread;
-    return ts < reader->programs->threads[thread].serves_from ||
+    return tt_is_before_serving(&reader->programs->threads[thread], ts) ||
            (ts >= reader->worker_start.start && ts < reader->worker_start.end);
 }
 

@@ -1,4 +1,5 @@
 /* One walk of each thread gives its split, those of its long tasks, and the costs of its work. */
+#include "analyze/interval.h"
 #include "analyze/inventory.h"
 #include "analyze/report/costs.h"
 #include "analyze/report/event_loop.h"
@@ -89,8 +90,7 @@ static void add_to_tasks(struct totals *totals, struct task_cursor *cursor,
 {
     for (; cursor->next < cursor->tasks->count; cursor->next++) {
         struct tt_interval whole = cursor->tasks->items[cursor->next].interval;
-        struct tt_interval common = {TT_MAX(interval.start, whole.start),
-                                     TT_MIN(interval.end, whole.end)};
+        struct tt_interval common = tt_interval_intersection(interval, whole);
         if (common.start < common.end)
             add_to_task(totals, cursor, common, activity);
         if (interval.end < whole.end)
@@ -147,8 +147,7 @@ static void add_time_outside_slices(struct totals *totals, struct tt_interval in
     const struct tt_window *cpu_busy = &totals->cpu_busy;
     for (; totals->next_cpu_busy < cpu_busy->parts.count; totals->next_cpu_busy++) {
         struct tt_interval work = cpu_busy->parts.items[totals->next_cpu_busy].interval;
-        struct tt_interval common = {TT_MAX(interval.start, work.start),
-                                     TT_MIN(interval.end, work.end)};
+        struct tt_interval common = tt_interval_intersection(interval, work);
         if (common.start < common.end) {
             add_time(totals, (struct tt_interval){interval.start, common.start}, &idle);
             add_time(totals, common, &unknown);

@@ -1,5 +1,6 @@
 #include <inttypes.h>
 
+#include "io/plural.h"
 #include "render/heap/tables.h"
 
 enum { LEAK_SHARE = 4, LEAK_STEPS = 8, DRAGGED_CLASSES = 3 };
@@ -10,7 +11,7 @@ struct tt_cell tt_leak_verdict_cell(enum tt_leak_verdict verdict)
                                         [TT_LEAK_IGNORED] = "ignored",
                                         [TT_LEAK_SLOWING] = "slowing",
                                         [TT_LEAK] = "leak"};
-    return tt_text_cell(tt_str_of(words[verdict]));
+    return tt_word_cell(words[verdict]);
 }
 
 static int64_t per_snapshot(const struct tt_heap_view *view, int64_t amount)
@@ -37,7 +38,7 @@ static const char *headline_of(struct tt_table *table, const struct tt_heap_view
     if (!study->has_verdict)
         return NULL;
     if (count)
-        return tt_sentence(table, "Found %zu leak%s.", count, count > 1 ? "s" : "");
+        return tt_sentence(table, "Found %zu leak%s.", count, TT_PLURAL(count));
     if (tt_leaks_verdict(&study->leaks) == TT_LEAK_SLOWING)
         return "No leak, but growth has only slowed. More snapshots would show whether it stops.";
     return study->leaks.list.count ? "No leak, apart from what is ignored."
@@ -72,8 +73,7 @@ void tt_add_heap_facts(const struct tt_heap_view *view, const char *subject, tt_
     const struct tt_heap_series *series = &study->series;
     struct tt_table table = {TT_COLUMNS(columns)};
     table.headline = headline_of(&table, view);
-    TT_ADD_ROW(&table, tt_text_cell(tt_str_of("bytes")),
-               tt_text_cell(tt_str_of(subject ? subject : "")),
+    TT_ADD_ROW(&table, tt_word_cell("bytes"), tt_word_cell(subject),
                tt_integer_cell((int64_t)series->count), tt_bool_cell(series->is_one_process),
                study->has_verdict ? tt_leak_verdict_cell(tt_leaks_verdict(&study->leaks))
                                   : (struct tt_cell){0},

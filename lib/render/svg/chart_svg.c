@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "io/escape.h"
+#include "io/plural.h"
 #include "render/svg/axis.h"
 #include "render/svg/box.h"
 #include "render/svg/waterfall_svg.h"
@@ -130,7 +131,7 @@ static void write_lane_heading(const struct tt_chart_page *drawing, const struct
     }
     if (lane->long_tasks)
         tt_write_format(out, " · %" PRId64 " long task%s", lane->long_tasks,
-                        lane->long_tasks == 1 ? "" : "s");
+                        TT_PLURAL(lane->long_tasks));
     if (lane->crowded)
         tt_write_format(out, " · %" PRId64 " more share the last row; see --async-rows",
                         lane->crowded);
@@ -167,9 +168,8 @@ static void describe_omissions(const struct tt_chart *chart, char *note, size_t 
                   : 0;
     for (size_t i = 0; i < TT_COUNT(counts); i++)
         if (counts[i])
-            len +=
-                snprintf(note + len, size - (size_t)len, "%s%zu %s%s",
-                         len ? ", " : "Left out: ", counts[i], names[i], counts[i] == 1 ? "" : "s");
+            len += snprintf(note + len, size - (size_t)len, "%s%zu %s%s",
+                            len ? ", " : "Left out: ", counts[i], names[i], TT_PLURAL(counts[i]));
     snprintf(note + len, size - (size_t)len, "%s", len ? ". --all-tracks shows all." : "");
 }
 

@@ -1,6 +1,7 @@
 #include "render/svg/diff_svg.h"
 
 #include "io/escape.h"
+#include "io/plural.h"
 #include "render/svg/flamegraph_svg.h"
 
 enum { MOST_LISTED = 5, MOST_LINES = 2 * MOST_LISTED + 5, LONGEST_LOCATION = 200 };
@@ -99,9 +100,9 @@ static const char *runs_text(struct tt_table *text, const struct tt_comparison *
 {
     size_t base = how->base.count, new = how->new.count;
     if (how->is_paired)
-        return tt_sentence(text, "%zu paired round%s", new, new == 1 ? "" : "s");
-    return tt_sentence(text, "%zu new run%s against %zu base run%s", new, new == 1 ? "" : "s", base,
-                       base == 1 ? "" : "s");
+        return tt_sentence(text, "%zu paired round%s", new, TT_PLURAL(new));
+    return tt_sentence(text, "%zu new run%s against %zu base run%s", new, TT_PLURAL(new), base,
+                       TT_PLURAL(base));
 }
 
 /* Such as "each function's self time". */

@@ -7,6 +7,7 @@
 #include "base/path.h"
 #include "base/sort.h"
 #include "io/escape.h"
+#include "io/plural.h"
 #include "render/units.h"
 #include "runtime/workerd/workerd.h"
 
@@ -130,7 +131,7 @@ struct tt_phrase tt_row_label(const struct tt_trace *trace, const struct tt_requ
         told += add_brief_part(&phrase, told ? ", " : " · ", trace, row,
                                (enum tt_request_part)parts[i]);
     if (row->other_calls)
-        add(&phrase, " · %zu more call%s", row->other_calls, row->other_calls == 1 ? "" : "s");
+        add(&phrase, " · %zu more call%s", row->other_calls, TT_PLURAL(row->other_calls));
     return phrase;
 }
 

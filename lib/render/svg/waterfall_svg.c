@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "io/escape.h"
+#include "io/plural.h"
 #include "render/svg/axis.h"
 #include "render/svg/box.h"
 #include "render/svg/request_words.h"
@@ -239,7 +240,7 @@ void tt_write_other_requests_plot(const struct tt_chart_page *drawing, size_t to
     tt_write_format(out, " · %zu", waterfall->other_count);
     if (plot_px(waterfall))
         tt_write_format(out, " · up to %.0f request%s at once", waterfall->in_flight.max,
-                        waterfall->in_flight.max == 1 ? "" : "s");
+                        TT_PLURAL(waterfall->in_flight.max));
     if (waterfall->others.count < waterfall->other_count)
         tt_write_format(out, " · only the slowest %zu are in the strip", waterfall->others.count);
     tt_write_text(out, " · see --request-rows</text>\n");
