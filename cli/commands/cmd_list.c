@@ -1,6 +1,7 @@
 #include "command.h"
 #include "commands/weights.h"
 #include "render/listing_tables.h"
+#include "render/trace_cells.h"
 #include "select/match.h"
 
 struct list_options {

@@ -6,6 +6,8 @@
 #include "load/snapshot_files.h"
 #include "render/findings_text.h"
 #include "render/report_tables.h"
+#include "render/report_verdict.h"
+#include "render/trace_cells.h"
 #include "runtime/classify.h"
 
 struct report_options {

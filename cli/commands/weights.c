@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "analyze/call_tree.h"
+#include "render/trace_cells.h"
 #include "render/units.h"
 #include "runtime/classify.h"
 

@@ -3,6 +3,7 @@
 #define CLI_COMMANDS_WEIGHTS_H
 
 #include "analyze/frame_tree.h"
+#include "render/trace_cells.h"
 #include "session.h"
 
 #define CLI_WEIGHT_COLUMNS                                                                 \

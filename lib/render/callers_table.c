@@ -1,4 +1,5 @@
 /* The callers through which the rows of `diff` and `check` grew. */
+#include "render/trace_cells.h"
 #include "render/verdict_tables.h"
 
 /* A caller with less of the growth than this explains nothing to a reader. */

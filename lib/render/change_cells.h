@@ -4,7 +4,7 @@
 
 #include "gate/compare.h"
 #include "render/project.h"
-#include "render/table.h"
+#include "render/trace_cells.h"
 
 /* The units of fractions: of the run's total, and of the baseline's value. */
 #define TT_UNIT_SHARE "share"

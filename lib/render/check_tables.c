@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "render/check_text.h"
+#include "render/trace_cells.h"
 
 static const struct tt_column columns[] = {
     {NULL, "status", TT_COLUMN_TEXT},

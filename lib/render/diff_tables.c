@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "render/diff_verdict.h"
+#include "render/trace_cells.h"
 
 static void add_change(struct tt_table *table, const struct tt_project *project,
                        const struct tt_change *change)

@@ -3,9 +3,9 @@
 #include <inttypes.h>
 
 #include "base/utf8.h"
-#include "gate/script_path.h"
 #include "io/escape.h"
 #include "load/recording_text.h"
+#include "render/trace_cells.h"
 #include "render/units.h"
 
 struct writer {
@@ -22,16 +22,6 @@ void tt_write_separator(struct tt_output *out, size_t index, size_t count, const
         tt_write_format(out, " %s ", conjunction);
     else if (index)
         tt_write_text(out, ", ");
-}
-
-struct tt_str tt_file_name_of(const struct tt_trace *trace, uint32_t frame)
-{
-    struct tt_str path = tt_trace_text(trace, trace->frames.items[frame].url);
-    if (tt_str_find(path, "://"))
-        path.len = strcspn(path.ptr, "?#");
-    while (path.len > 1 && tt_str_ends_with(path, "/")) /* the script is in a page */
-        path.len--;
-    return tt_script_name(path);
 }
 
 /* Only its place tells such a function from others. */

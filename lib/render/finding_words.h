@@ -17,7 +17,4 @@ void tt_write_separator(struct tt_output *out, size_t index, size_t count, const
 /* Its name, and its place if it is anonymous. */
 void tt_write_function(struct tt_output *out, const struct tt_trace *trace, uint32_t frame);
 
-/* The last part of the path of a function's URL. */
-struct tt_str tt_file_name_of(const struct tt_trace *trace, uint32_t frame);
-
 #endif

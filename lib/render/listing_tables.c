@@ -1,6 +1,7 @@
 #include "render/listing_tables.h"
 
 #include "base/utf8.h"
+#include "render/trace_cells.h"
 #include "symbols/source_lines.h"
 
 static const struct {

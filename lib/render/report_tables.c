@@ -7,6 +7,7 @@
 #include "io/plural.h"
 #include "render/finding_words.h"
 #include "render/request_table.h"
+#include "render/trace_cells.h"
 #include "render/units.h"
 
 /* In the order of enum tt_part. */
@@ -261,8 +262,8 @@ static struct tt_table list_tasks(const struct tt_report_view *view, const char 
             tt_bool_cell(task->unfinished), tt_word_cell(task->unfinished ? "or more" : ""),
             pid_cell(trace, task->thread), tt_integer_cell(trace->threads.items[task->thread].tid),
             tt_text_cell(tt_trace_text(trace, task->trigger)), SPLIT_CELLS(task->split.parts),
-            spot.frame ? tt_text_cell(tt_frame_name(trace, spot.frame)) : null,
-            spot.frame ? tt_integer_cell(spot.self) : null, split_cell(&table, &task->split, 3),
+            tt_function_cell(trace, spot.frame), spot.frame ? tt_integer_cell(spot.self) : null,
+            split_cell(&table, &task->split, 3),
             task->is_starved ? null : spot_cell(&table, trace, spot));
     }
     struct tt_cell title =

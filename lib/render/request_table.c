@@ -3,6 +3,7 @@
 #include "analyze/routes.h"
 #include "io/escape.h"
 #include "io/plural.h"
+#include "render/trace_cells.h"
 #include "runtime/route.h"
 
 static const struct tt_column request_columns[] = {
@@ -31,12 +32,6 @@ static struct tt_cell url_cell(const struct tt_trace *trace, uint32_t string)
     return tt_text_cell(string ? tt_trace_text(trace, string) : tt_str_of("(unknown)"));
 }
 
-static struct tt_cell function_cell(const struct tt_trace *trace, struct tt_hot_spot spot)
-{
-    return spot.frame ? tt_text_cell(tt_frame_name(trace, spot.frame))
-                      : (struct tt_cell){TT_CELL_NULL};
-}
-
 void tt_request_table_add(struct tt_table *table, const struct tt_trace *trace,
                           const tt_requests *requests, size_t index, uint32_t depth)
 {
@@ -59,12 +54,12 @@ void tt_request_table_add(struct tt_table *table, const struct tt_trace *trace,
                tt_integer_cell(parts[TT_REQUEST_QUEUE]), tt_integer_cell(parts[TT_REQUEST_FETCH]),
                tt_integer_cell(parts[TT_REQUEST_TIMER]), tt_integer_cell(parts[TT_REQUEST_IO]),
                status, outcome, request->outcome == TT_OUTCOME_DONE ? status : outcome,
-               tt_bool_cell(request->outgoing), function_cell(trace, request->hottest),
+               tt_bool_cell(request->outgoing), tt_function_cell(trace, request->hottest.frame),
                tt_text_cell(tt_trace_text(trace, request->route)), url,
                tt_word_cell(tt_request_kind_name(request->kind)),
                tt_text_cell(tt_trace_text(trace, request->worker)),
                tt_text_cell(tt_trace_text(trace, request->method)),
-               tt_integer_cell(request->cpu_after), function_cell(trace, request->hottest),
+               tt_integer_cell(request->cpu_after), tt_function_cell(trace, request->hottest.frame),
                tt_integer_cell(request->hottest.frame ? request->hottest.self : TT_NONE));
 }
 
@@ -101,7 +96,7 @@ static void add_route(struct tt_table *table, const struct tt_trace *trace,
     struct tt_cell method = tt_text_cell(tt_trace_text(trace, route->method));
     struct tt_cell worker = tt_text_cell(tt_trace_text(trace, route->worker));
     struct tt_cell kind = tt_word_cell(tt_request_kind_name(route->kind));
-    struct tt_cell hottest = function_cell(trace, route->hottest);
+    struct tt_cell hottest = tt_function_cell(trace, route->hottest.frame);
     TT_ADD_ROW(table, tt_integer_cell((int64_t)latency->amounts.count),
                tt_integer_cell(latency->unfinished),
                tt_integer_cell(latency->unfinished ? latency->unfinished : TT_NONE),

@@ -1,12 +1,10 @@
 #include "render/table.h"
 
 #include <assert.h>
-#include <inttypes.h>
 #include <math.h>
 #include <stdarg.h>
 
 #include "base/utf8.h"
-#include "render/project.h"
 #include "render/units.h"
 
 void tt_table_add(struct tt_table *table, const struct tt_cell *cells, size_t count)
@@ -49,19 +47,6 @@ struct tt_cell tt_share_cell(int64_t part, int64_t whole)
     return tt_real_cell(round(tt_share(part, whole) * 1e6) / 1e6);
 }
 
-struct tt_cell tt_weight_cell(const struct tt_trace *trace, int64_t weight)
-{
-    return trace->weights.in_millionths ? tt_real_cell((double)weight / TT_MILLION)
-                                        : tt_integer_cell(weight);
-}
-
-struct tt_str tt_weight_text(const struct tt_trace *trace, int64_t weight, const char *unit,
-                             struct tt_digits *digits)
-{
-    return trace->weights.in_millionths ? tt_double_text((double)weight / TT_MILLION, digits)
-                                        : tt_amount_text(weight, unit, digits);
-}
-
 struct tt_cell tt_format_cell(struct tt_table *table, const char *format, ...)
 {
     va_list args;
@@ -102,33 +87,6 @@ struct tt_cell tt_histogram_cell(struct tt_table *table, const size_t bins[TT_HI
         length += tt_utf8_encode(bins[i] ? bar : ' ', text + length);
     }
     return tt_format_cell(table, "%.*s", (int)length, text);
-}
-
-struct tt_str tt_location_of(const struct tt_trace *trace, struct tt_str url)
-{
-    struct tt_str root = tt_trace_text(trace, trace->project_root);
-    return tt_short_path(url, &root, 1);
-}
-
-struct tt_frame_cells tt_frame_cells(struct tt_table *table, const struct tt_trace *trace,
-                                     uint32_t frame)
-{
-    const struct tt_frame *record = &trace->frames.items[frame];
-    struct tt_str url = tt_trace_text(trace, record->url), path = tt_location_of(trace, url);
-    struct tt_frame_cells cells = {
-        .name = tt_text_cell(tt_frame_name(trace, frame)),
-        .url = tt_text_cell(url),
-        .line = tt_integer_cell(record->line ? record->line : TT_NONE),
-        .column = tt_integer_cell(record->column ? record->column : TT_NONE),
-        .location = tt_text_cell(path),
-    };
-    if (url.len && tt_frame_has_source_line(record))
-        cells.location =
-            record->column
-                ? tt_format_cell(table, "%.*s:%" PRIu32 ":%" PRIu32, TT_STR_ARGS(path),
-                                 record->line, record->column)
-                : tt_format_cell(table, "%.*s:%" PRIu32, TT_STR_ARGS(path), record->line);
-    return cells;
 }
 
 bool tt_result_write(struct tt_output *out, const struct tt_result *result, enum tt_format format,

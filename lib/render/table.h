@@ -112,11 +112,6 @@ static inline struct tt_cell tt_word_cell(const char *text)
 /* Such as "top 3 rows (-n 0 shows all)", to follow "the". */
 const char *tt_top_rows_text(struct tt_table *table, size_t shown, const char *noun);
 
-/* A sum of a trace's weights, with the fractions that its file gave them. */
-struct tt_cell tt_weight_cell(const struct tt_trace *trace, int64_t weight);
-struct tt_str tt_weight_text(const struct tt_trace *trace, int64_t weight, const char *unit,
-                             struct tt_digits *digits);
-
 /* What was written to `text`, which is in memory and is released. */
 struct tt_cell tt_written_cell(struct tt_table *table, struct tt_output *text);
 
@@ -124,27 +119,6 @@ enum { TT_HISTOGRAM_BINS = 10 };
 
 /* For a TT_COLUMN_GRAPHIC: a bar for each bin. */
 struct tt_cell tt_histogram_cell(struct tt_table *table, const size_t bins[TT_HISTOGRAM_BINS]);
-
-/* The part of a script's URL that people are shown, as tt_short_path() gives it. */
-struct tt_str tt_location_of(const struct tt_trace *trace, struct tt_str url);
-
-/* The columns, and then the cells, that say which function or slice a row is. */
-#define TT_FRAME_COLUMNS                                                      \
-    {"name", "name", TT_COLUMN_TEXT}, {"url", NULL, TT_COLUMN_TEXT},          \
-        {"line", NULL, TT_COLUMN_NUMBER}, {"column", NULL, TT_COLUMN_NUMBER}, \
-    {                                                                         \
-        NULL, "location", TT_COLUMN_LOCATION                                  \
-    }
-
-struct tt_frame_cells {
-    struct tt_cell name, url, line, column, location;
-};
-
-#define TT_FRAME_CELLS(cells) \
-    (cells).name, (cells).url, (cells).line, (cells).column, (cells).location
-
-struct tt_frame_cells tt_frame_cells(struct tt_table *table, const struct tt_trace *trace,
-                                     uint32_t frame);
 
 static inline bool tt_format_is_for_people(enum tt_format format)
 {

@@ -2,6 +2,7 @@
 
 #include "base/sort.h"
 #include "render/heap/tables.h"
+#include "render/trace_cells.h"
 
 static const struct tt_census *last_census(const struct tt_heap_series *series, size_t row)
 {

@@ -2,6 +2,7 @@
 
 #include "io/plural.h"
 #include "render/heap/tables.h"
+#include "render/trace_cells.h"
 
 enum { LEAK_SHARE = 4, LEAK_STEPS = 8, DRAGGED_CLASSES = 3 };
 

@@ -3,7 +3,7 @@
 #define TT_RENDER_HEAP_VIEW_H
 
 #include "analyze/heap/study.h"
-#include "render/table.h"
+#include "render/trace_cells.h"
 
 struct tt_heap_view {
     struct tt_heap_study *study;
