@@ -21,7 +21,8 @@ void tt_listing_text_table(const struct tt_listing_view *view, size_t index,
 void tt_listing_data_tables(const struct tt_listing_view *view, struct tt_table *lines,
                             struct tt_table *functions);
 
-/* Why a function has no source, or where it is from, as in "from the recording". */
+/* A clause that says where a function's source is from, or why it has none, such as "the source is
+ * from the recording". */
 const char *tt_source_status_text(enum tt_source_status status);
 
 #endif

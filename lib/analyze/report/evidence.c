@@ -364,7 +364,7 @@ bool tt_measure_slow_requests(struct tt_evidence *evidence)
     return finding->time > 0;
 }
 
-/* Also names the route that used the most CPU time. */
+/* Also names the route of the single request that used the most CPU time. */
 bool tt_measure_queued_requests(struct tt_evidence *evidence)
 {
     for (size_t i = 0; i < evidence->report->requests.count; i++) {
