@@ -1,22 +1,7 @@
 #include "session.h"
 
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
-
 #include "base/parallel.h"
 #include "terminal.h"
-
-/* By default, glibc comes to put large blocks in its heap, where growing one copies it. It
- * also reserves 64 MB for each thread, which counts against `ulimit -v`. */
-static void tune_heap(void)
-{
-#ifdef __GLIBC__
-    mallopt(M_MMAP_THRESHOLD, 1 << 20);
-    mallopt(M_TRIM_THRESHOLD, 8 << 20);
-    mallopt(M_ARENA_MAX, 1);
-#endif
-}
 
 size_t cli_session_jobs(const struct cli_session *session)
 {
@@ -40,7 +25,7 @@ bool cli_session_open_output(struct cli_session *session)
 {
     struct tt_error *err = &session->err;
     const char *output = session->shared.output;
-    tune_heap();
+    tt_tune_heap();
     if (output && tt_paths_include(&session->paths, output))
         return tt_fail(err, TT_ERROR_USAGE, "%s is an input, and -o will not overwrite it", output);
     session->out = &session->destination.out;

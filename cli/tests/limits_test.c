@@ -222,7 +222,23 @@ START_TEST(a_thread_keeps_only_so_many_profiles)
 }
 END_TEST
 
-TT_RUN_TESTS(too_many_runs_are_refused_before_any_is_read, a_compression_bomb_stops_at_its_ratio,
+/* Only the tool has the real allocator, which moves a list twice on its way to 20 MB. */
+START_TEST(a_long_track_and_many_long_tracks_lose_nothing_as_they_grow)
+{
+    for (int threads = 1; threads <= 64; threads *= 64)
+        tt_assert_holds(shell_output(CAPS
+                                     "awk 'BEGIN { print \"[\"; for (i = 0; i < 1100000; i++) "
+                                     "printf "
+                                     "\"{\\\"ph\\\":\\\"X\\\",\\\"name\\\":\\\"a\\\",\\\"tid\\\":%%"
+                                     "d,\\\"ts\\\":%%d,\\\"dur\\\":1},\", i %% %d, 2 * i }' | "
+                                     "trace-tool top -q --format csv -",
+                                     threads),
+                        "1100000000,1,1100000000,1,1100000,a");
+}
+END_TEST
+
+TT_RUN_TESTS(a_long_track_and_many_long_tracks_lose_nothing_as_they_grow,
+             too_many_runs_are_refused_before_any_is_read, a_compression_bomb_stops_at_its_ratio,
              compressed_packets_share_one_ratio, a_string_line_or_packet_has_a_largest_size,
              a_zstd_window_has_a_largest_size, an_endless_stream_stops_at_the_limit_on_events,
              stacks_that_would_take_the_square_of_the_file_are_refused_only_where_they_would,

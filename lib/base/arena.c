@@ -6,7 +6,7 @@
 
 #include "base/memory.h"
 
-/* Blocks grow fast, since a large one gets huge pages, and what is not used of it costs nothing. */
+/* Blocks grow fast, since a large one gets huge pages. */
 enum { ALIGNMENT = 8, FIRST_BLOCK = 64 << 10, LARGEST_BLOCK = 16 << 20 };
 
 struct tt_arena_block {
@@ -21,7 +21,7 @@ void *tt_arena_allocate(struct tt_arena *arena, size_t size)
         return NULL;
     size = (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
     if (!arena->block || size > arena->block->size - arena->used) {
-        size_t usual = arena->block ? TT_MIN(16 * arena->block->size, LARGEST_BLOCK) : FIRST_BLOCK;
+        size_t usual = arena->block ? TT_MIN(4 * arena->block->size, LARGEST_BLOCK) : FIRST_BLOCK;
         size_t room = TT_MAX(size, usual);
         struct tt_arena_block *block = tt_reallocate(NULL, 1, sizeof *block + room);
         if (!block)

@@ -14,10 +14,16 @@
 #define TT_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define TT_MAX(a, b) ((a) > (b) ? (a) : (b))
 
+/* A block of this size gets huge pages, where the system has them. */
+enum { TT_LARGE_BLOCK = 4 << 20 };
+
 /* Room for `count` zeroed items. A count of 0 still gives a pointer. */
 void *tt_allocate(size_t count, size_t size);
 
 /* As realloc(): on failure `items` is untouched. */
 void *tt_reallocate(void *items, size_t count, size_t size);
+
+/* Sets malloc() up for large traces. A program calls it once, before it starts a thread. */
+void tt_tune_heap(void);
 
 #endif

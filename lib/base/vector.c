@@ -2,6 +2,12 @@
 
 #include <string.h>
 
+size_t tt_vector_room_ahead(size_t total, size_t size)
+{
+    enum { LONG_LIST = 480 << 10, ROOM = 4 * TT_LARGE_BLOCK }; /* what is not used costs nothing */
+    return total > LONG_LIST / size ? TT_MAX(total, ROOM / size) : total;
+}
+
 void *tt_vector_grow(void *items, size_t *capacity, size_t total, size_t size)
 {
     size_t doubled = TT_MAX(*capacity * 2, 2);

@@ -22,8 +22,16 @@
      ((v)->items = tt_vector_grow((v)->items, &(v)->capacity, (total), sizeof *(v)->items), \
       (total) <= (v)->capacity))
 
+/* The same for a list that is likely to go on growing. Once it is long, it moves straight to huge
+ * pages, which saves time and can cost 2 MB. */
+#define TT_RESERVE_AHEAD(v, total) \
+    ((total) <= (v)->capacity || TT_RESERVE(v, tt_vector_room_ahead((total), sizeof *(v)->items)))
+
 #define TT_PUSH(v, ...) \
     (TT_RESERVE(v, (v)->count + 1) && ((v)->items[(v)->count] = (__VA_ARGS__), ++(v)->count))
+
+#define TT_PUSH_AHEAD(v, ...) \
+    (TT_RESERVE_AHEAD(v, (v)->count + 1) && ((v)->items[(v)->count] = (__VA_ARGS__), ++(v)->count))
 
 #define TT_APPEND(v, source, n)         \
     (TT_RESERVE(v, (v)->count + (n)) && \
@@ -47,6 +55,7 @@ typedef TT_VECTOR(uint32_t) tt_ids;
 typedef TT_VECTOR(int64_t) tt_integers;
 
 /* For the macros above. */
+size_t tt_vector_room_ahead(size_t total, size_t size);
 void *tt_vector_grow(void *items, size_t *capacity, size_t total, size_t size);
 void *tt_vector_shrink(void *items, size_t *capacity, size_t count, size_t size);
 bool tt_vector_copy(void *items, size_t *count, const void *source, size_t n, size_t size);

@@ -300,6 +300,16 @@ static bool read_paths(struct loader *loader)
     return true;
 }
 
+/* Only fitting a profile to turns needs them. */
+static void free_stackless_samples(struct tt_trace *trace)
+{
+    for (size_t id = 1; id < trace->threads.count; id++) {
+        tt_samples *samples = &trace->threads.items[id].stackless_samples;
+        free(samples->items);
+        *samples = (tt_samples){0};
+    }
+}
+
 static bool finish(struct loader *loader, const struct tt_symbol_path *symbol_path)
 {
     struct tt_builder *builder = &loader->builder;
@@ -321,6 +331,7 @@ static bool finish(struct loader *loader, const struct tt_symbol_path *symbol_pa
             tt_workerd_merge_profiles(trace);
             tt_mark_sample_gaps(trace);
         }
+        free_stackless_samples(trace);
         tt_check_cut_stacks(trace, builder->salvage);
         tt_annotate_warmups(&loader->annotator);
         tt_apply_symbols(trace, symbol_path, builder->salvage);

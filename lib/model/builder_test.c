@@ -110,6 +110,18 @@ START_TEST(slices_pair_across_rotated_files_in_any_order)
 }
 END_TEST
 
+START_TEST(ties_across_rotated_files_keep_their_order_whichever_is_longer)
+{
+    ck_assert_str_eq(
+        events_of_files(LIST(EVENT("i", "a", 1) EVENT("i", "b", 5)),
+                        LIST(EVENT("i", "c", 5) EVENT("i", "d", 6) EVENT("i", "e", 7))),
+        "a 1, b 5, c 5, d 6, e 7");
+    ck_assert_str_eq(
+        events_of_files(LIST(EVENT("i", "a", 1) EVENT("i", "b", 5)), LIST(EVENT("i", "c", 5))),
+        "a 1, b 5, c 5");
+}
+END_TEST
+
 START_TEST(runs_that_only_share_ids_stay_apart)
 {
     ck_assert_str_eq(events_of_files(LIST(WHOLE("a", 0, 10)), LIST(WHOLE("b", 1, 8))),
@@ -119,7 +131,8 @@ START_TEST(runs_that_only_share_ids_stay_apart)
 }
 END_TEST
 
-TT_RUN_TESTS(orders_by_time_and_nests_by_containment, nameless_end_closes_the_innermost_slice,
+TT_RUN_TESTS(ties_across_rotated_files_keep_their_order_whichever_is_longer,
+             orders_by_time_and_nests_by_containment, nameless_end_closes_the_innermost_slice,
              named_end_closes_the_innermost_of_its_name,
              end_without_begin_is_damage_only_after_a_begin,
              unfinished_slice_lasts_until_its_parent_or_the_trace_ends,

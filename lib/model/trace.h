@@ -254,7 +254,8 @@ struct tt_thread {
     uint32_t profile_worker; /* a string, if a manifest says whose it is */
     bool is_workerd_profile; /* workerd wrote it, so it has no samples while the Worker waits */
     TT_VECTOR(struct tt_extra_samples) extra_samples; /* of a workerd profile */
-    tt_samples stackless_samples; /* its samples that were given an earlier stack, as recorded */
+    /* While the trace is loaded: its samples that were given an earlier stack, as recorded. */
+    tt_samples stackless_samples;
 };
 
 struct tt_process {
@@ -370,7 +371,7 @@ bool tt_trace_fail_limit(const struct tt_trace *trace, enum tt_limit_kind which,
 /* Appends a record to one of the trace's tables, and yields its id. */
 #define TT_TRACE_ADD(trace, table, ...)                                     \
     (tt_trace_allocated((trace), (trace)->table.count < UINT32_MAX &&       \
-                                     TT_PUSH(&(trace)->table, __VA_ARGS__)) \
+                                     TT_PUSH_AHEAD(&(trace)->table, __VA_ARGS__)) \
          ? (uint32_t)(trace)->table.count - 1                               \
          : 0)
 

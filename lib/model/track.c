@@ -43,8 +43,11 @@ void tt_events_release(struct tt_trace *trace, tt_events *events)
 
 bool tt_events_reserve(struct tt_trace *trace, tt_events *events, size_t total)
 {
+    /* Only a few can have that share of the events, however many tracks are long. */
+    bool is_major = (int64_t)total > trace->events_read / 8;
     if (total <= events->capacity || events->capacity > TT_SHORT_TRACK)
-        return tt_trace_allocated(trace, TT_RESERVE(events, total));
+        return tt_trace_allocated(trace, is_major ? TT_RESERVE_AHEAD(events, total)
+                                                  : TT_RESERVE(events, total));
     tt_events grown = {.capacity = total > TT_SHORT_TRACK ? total * 2 : capacity_for(total)};
     grown.items = allocate_events(trace, grown.capacity);
     if (!tt_trace_allocated(trace, grown.items != NULL))
@@ -117,6 +120,30 @@ tt_events tt_track_remove_events(struct tt_trace *trace, struct tt_track *track)
     return events;
 }
 
+static void swap_events(tt_events *a, tt_events *b)
+{
+    tt_events spare = *a;
+    *a = *b;
+    *b = spare;
+}
+
+/* In the memory of the longer list: a thread may have a few events by its id, and all the rest by
+ * the uuid of its track. */
+static void join_events(struct tt_trace *trace, tt_events *first, tt_events *second)
+{
+    size_t before = first->count, after = second->count, size = sizeof *first->items;
+    if (!tt_events_reserve(trace, before < after ? second : first, before + after))
+        return;
+    if (before < after) {
+        memmove(second->items + before, second->items, after * size);
+        memcpy(second->items, first->items, before * size);
+        swap_events(first, second);
+    } else {
+        memcpy(first->items + before, second->items, after * size);
+    }
+    first->count = before + after;
+}
+
 void tt_track_move_events(struct tt_trace *trace, uint32_t from, uint32_t to)
 {
     struct tt_track *source = &trace->tracks.items[from], *target = &trace->tracks.items[to];
@@ -125,18 +152,14 @@ void tt_track_move_events(struct tt_trace *trace, uint32_t from, uint32_t to)
         return;
     target->may_overlap |= source->may_overlap;
     if (!events->count) {
-        tt_events spare = *events;
-        *events = *moved;
-        *moved = spare;
+        swap_events(events, moved);
         target->state = source->state;
         target->innermost = source->innermost;
     } else {
         tt_track_unpair(trace, source);
         tt_track_unpair(trace, target);
         target->state = TT_TRACK_UNSORTED;
-        if (tt_events_reserve(trace, events, events->count + moved->count))
-            tt_vector_copy(events->items, &events->count, moved->items, moved->count,
-                           sizeof *moved->items);
+        join_events(trace, events, moved);
     }
     tt_events_release(trace, moved);
     source->innermost = 0;

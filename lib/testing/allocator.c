@@ -28,6 +28,10 @@ void *tt_reallocate(void *items, size_t count, size_t size)
     return realloc(items, bytes ? bytes : 1);
 }
 
+void tt_tune_heap(void)
+{
+}
+
 static void fail_in_turn(bool (*attempt)(const void *context), const void *context, bool for_good)
 {
     size_t failures = 0;
