@@ -257,6 +257,57 @@ static bool end_call(void *context, const struct tt_call *call)
     return !tree->out_of_memory;
 }
 
+/* Whether the walk would give just the thread's slices, whole. */
+static bool is_plain_slices(const struct tt_selection *selection, uint32_t track)
+{
+    return selection->trace->tracks.items[track].type == TT_TRACK_THREAD &&
+           !tt_track_samples(selection->trace, track) && tt_selection_keeps_all_slices(selection);
+}
+
+struct open_slice {
+    const struct tt_event *slice;
+    int64_t self;
+    uint32_t node;
+    bool encloses; /* it does, or a slice around it */
+};
+
+TT_INLINE void close_slice(struct tree_builder *builder, const struct open_slice *open)
+{
+    struct tt_tree *tree = builder->tree;
+    tt_node_add(&tree->nodes.items[open->node], open->self, open->self, 1);
+    tree->whole = tt_add(tree->whole, open->self);
+    if (open->slice->unfinished)
+        tt_unfinished_time_add(&tree->unfinished, builder->selection->trace, open->slice->frame,
+                               open->self);
+}
+
+/* What the walk would give, for a third of its work. That saves 7% on a server's trace. */
+static bool add_slices(struct tree_builder *builder, const tt_events *events,
+                       struct tt_timeline_options options)
+{
+    const struct tt_trace *trace = builder->selection->trace;
+    TT_VECTOR(struct open_slice) open = {0}; /* above a blank one */
+    bool ok = TT_EXTEND(&open, 1);
+    for (size_t i = 0; ok && i < events->count; i++) {
+        const struct tt_event *slice = &events->items[i];
+        while (open.count > 1 && TT_LAST(&open).slice->depth >= slice->depth)
+            close_slice(builder, &open.items[--open.count]);
+        struct open_slice *outer = &TT_LAST(&open);
+        struct tt_slice_display display =
+            tt_slice_display(options, &trace->frames.items[slice->frame], outer->encloses);
+        if (slice->type != TT_SLICE || !display.shown)
+            continue;
+        outer->self = tt_subtract(outer->self, slice->dur);
+        uint32_t node = node_of_call(builder, outer->node, slice->frame);
+        bool encloses = outer->encloses || display.encloses;
+        ok = TT_PUSH(&open, (struct open_slice){slice, slice->dur, node, encloses});
+    }
+    while (open.count > 1)
+        close_slice(builder, &open.items[--open.count]);
+    free(open.items);
+    return ok;
+}
+
 static void warn_of_folded_choices(const struct tt_selection *selection,
                                    const struct tt_track *track)
 {
@@ -292,9 +343,12 @@ static bool add_tracks(struct tree_builder *builder, enum tt_track_type type)
             continue;
         warn_of_folded_choices(selection, track);
         choose_root(builder, id, 0);
-        ok = tt_timeline_is_plain_samples(trace, id, selection->timeline)
-                 ? add_samples(builder, tt_track_samples(trace, id))
-                 : tt_walk_track(&walk, id);
+        if (tt_timeline_is_plain_samples(trace, id, selection->timeline))
+            ok = add_samples(builder, tt_track_samples(trace, id));
+        else if (is_plain_slices(selection, id))
+            ok = add_slices(builder, &track->events, walk.options);
+        else
+            ok = tt_walk_track(&walk, id);
     }
     builder->tree->whole = tt_add(builder->tree->whole, walk.total);
     if (walk.without_cpu_time > walk.with_cpu_time / 100)

@@ -327,8 +327,26 @@ START_TEST(a_message_loop_is_idle_and_expected_to_be_unfinished)
 }
 END_TEST
 
-TT_RUN_TESTS(self_is_duration_less_children, choosing_events_changes_no_self_or_total,
-             whole_name_is_taken_literally, focus_and_ignore_keep_or_drop_whole_stacks,
+/* Without a filter, threads that have no samples are summed without the walk. */
+START_TEST(bare_slices_give_what_the_walk_gives)
+{
+    static const char *const paths[] = {"testdata/workerd.perfetto", "testdata/chrome.pftrace.gz",
+                                        "testdata/node-trace-events.json.gz",
+                                        "testdata/workers/wrangler/trace.perfetto.gz"};
+    for (size_t i = 0; i < 4 * TT_COUNT(paths); i++) {
+        struct tt_trace *trace = tt_test_load_path(paths[i / 4]);
+        struct tt_filters bare = {.all_events = i & 1, .by = i & 2 ? TT_BY_KIND : TT_BY_FUNCTION};
+        struct tt_filters walked = bare;
+        walked.name = ".";
+        ck_assert(strcmp(tt_test_call_tree(trace, bare), tt_test_call_tree(trace, walked)) == 0);
+        tt_trace_free(trace);
+    }
+}
+END_TEST
+
+TT_RUN_TESTS(bare_slices_give_what_the_walk_gives, self_is_duration_less_children,
+             choosing_events_changes_no_self_or_total, whole_name_is_taken_literally,
+             focus_and_ignore_keep_or_drop_whole_stacks,
              hidden_frames_give_their_time_to_the_caller, windows_clip_slices,
              async_tracks_count_if_asked_for_or_alone,
              a_window_or_a_thread_with_no_work_does_not_switch_to_async_tracks, rows_may_be_groups,

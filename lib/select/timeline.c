@@ -165,10 +165,9 @@ static void open_slice(struct walk *walk, const struct tt_event *slice)
     if (fresh || is_idle || (walk->stray && walk->hinted_at != slice->ts && !is_bare_pause))
         close_functions(walk, walk->locked, slice->ts);
 
-    bool inner = walk->options.fold && traits & TT_TRAIT_INNER;
-    bool waits = walk->options.hides_waiting && frame_of(walk, slice->frame)->kind == TT_KIND_IDLE;
-    struct entry *entry =
-        push(walk, slice, !waits && (!inner || !walk->enclosing), !waits && !inner);
+    struct tt_slice_display display =
+        tt_slice_display(walk->options, frame_of(walk, slice->frame), walk->enclosing);
+    struct entry *entry = push(walk, slice, display.shown, display.encloses);
     if (!entry)
         return;
     entry->outer_slice = (uint32_t)walk->innermost_slice;

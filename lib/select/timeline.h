@@ -29,6 +29,21 @@ struct tt_timeline_options {
     struct tt_interval bounds;
 };
 
+/* Whether a slice is shown, and whether the engine's inner slices fold into it. */
+struct tt_slice_display {
+    bool shown, encloses;
+};
+
+/* For a slice of a thread. `is_enclosed` says that something around it encloses. */
+static inline struct tt_slice_display tt_slice_display(struct tt_timeline_options options,
+                                                       const struct tt_frame *frame,
+                                                       bool is_enclosed)
+{
+    bool inner = options.fold && frame->traits & TT_TRAIT_INNER;
+    bool waits = options.hides_waiting && frame->kind == TT_KIND_IDLE;
+    return (struct tt_slice_display){!waits && !(inner && is_enclosed), !waits && !inner};
+}
+
 /* The samples that belong with a track, or NULL. */
 const tt_samples *tt_track_samples(const struct tt_trace *trace, uint32_t track);
 
