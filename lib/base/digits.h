@@ -17,15 +17,18 @@ static inline size_t tt_digit_count(uint64_t value)
     return guess + ((value | 1) >= tt_powers_of_ten[guess]);
 }
 
-/* Writes the last `count` digits of `value`, with zeros in front if it has fewer. */
-static inline void tt_put_digits(char *to, uint64_t value, size_t count)
+/* Writes the last `count` digits of `value`, with zeros in front if it has fewer. Returns the
+ * number that the digits before them make. */
+static inline uint64_t tt_put_digits(char *to, uint64_t value, size_t count)
 {
     for (; count >= 2; value /= 100) {
         count -= 2;
         memcpy(to + count, tt_digit_pairs + 2 * (value % 100), 2);
     }
-    if (count)
-        *to = (char)('0' + value % 10);
+    if (!count)
+        return value;
+    *to = (char)('0' + value % 10);
+    return value / 10;
 }
 
 #endif

@@ -7,19 +7,15 @@
 
 /* `value` with a point before its last `decimals` digits, then `suffix`. `txt` does this twice a
  * line, and printf() would take most of its time. */
-static inline struct tt_str fixed_point(bool negative, uint64_t value, size_t decimals,
+TT_INLINE struct tt_str fixed_point(bool negative, uint64_t value, size_t decimals,
                                         const char *suffix, struct tt_digits *digits)
 {
-    uint64_t whole = value / tt_powers_of_ten[decimals];
-    size_t count = tt_digit_count(whole);
+    size_t before = TT_MAX(tt_digit_count(value), decimals + 1) - decimals;
     digits->text[0] = '-';
-    char *at = digits->text + negative;
-    tt_put_digits(at, whole, count);
-    at += count;
-    if (decimals)
-        *at++ = '.';
-    tt_put_digits(at, value, decimals);
-    for (at += decimals; *suffix; suffix++)
+    char *point = digits->text + negative + before, *at = point + (decimals ? decimals + 1 : 0);
+    *point = '.';
+    tt_put_digits(point - before, tt_put_digits(point + 1, value, decimals), before);
+    for (; *suffix; suffix++)
         *at++ = *suffix;
     return (struct tt_str){digits->text, (size_t)(at - digits->text)};
 }

@@ -281,12 +281,45 @@ uint32_t pf_event_args(struct pf_reader *reader, const struct pf_event *event)
     return tt_args_merge(reader->trace, typed.first, pf_event_annotations(reader, event));
 }
 
+/* False unless the annotation is an interned name and then an integer or a string, as workerd's are. */
+TT_INLINE bool read_simple_arg(const struct decoder *decoder, struct tt_str bytes, struct tt_arg *arg)
+{
+    struct tt_wire wire = tt_wire_of(bytes);
+    struct tt_field field;
+    if (!tt_wire_expect(&wire, ANNOTATION_NAME_IID, &field) || !field.value ||
+        !pf_lookup(decoder->sequence, PF_ARG_NAMES, field.value, &arg->key))
+        return false;
+    if (tt_wire_expect(&wire, ANNOTATION_UINT_VALUE, &field))
+        *arg = (struct tt_arg){arg->key, .type = TT_ARG_UNSIGNED, .bits = field.value};
+    else if (tt_wire_expect(&wire, ANNOTATION_INT_VALUE, &field))
+        *arg = (struct tt_arg){arg->key, .type = TT_ARG_INTEGER, .bits = field.value};
+    else if (tt_wire_expect(&wire, ANNOTATION_STRING_VALUE, &field) && wire.at == wire.end)
+        *arg = (struct tt_arg){arg->key, .type = TT_ARG_STRING,
+                               .string = tt_trace_intern(decoder->trace, tt_field_bytes(&field))};
+    else
+        return false;
+    return wire.at == wire.end;
+}
+
 uint32_t pf_plain_event_args(struct pf_reader *reader, const struct pf_sequence *sequence,
                              struct tt_str fields)
 {
-    const struct decoder decoder = {reader, reader->trace, sequence};
-    uint32_t first = annotation_list(&decoder, fields, EVENT_DEBUG_ANNOTATIONS, 1);
-    return reader->trace->args.items[first].next ? tt_args_merge(reader->trace, 0, first) : first;
+    struct tt_trace *trace = reader->trace;
+    const struct decoder decoder = {reader, trace, sequence};
+    struct tt_arg_list list = {0};
+    size_t args_before = trace->args.count;
+    uint64_t keys = 0; /* a bit for each, to tell that none repeats */
+    struct tt_wire wire = tt_wire_of(fields);
+    for (struct tt_field field = {0}; tt_wire_find(&wire, EVENT_DEBUG_ANNOTATIONS, &field);) {
+        struct tt_arg arg;
+        if (!read_simple_arg(&decoder, tt_field_bytes(&field), &arg) || keys >> arg.key % 64 & 1) {
+            trace->args.count = args_before;
+            return tt_args_merge(trace, 0, annotation_list(&decoder, fields, EVENT_DEBUG_ANNOTATIONS, 1));
+        }
+        keys |= UINT64_C(1) << arg.key % 64;
+        tt_args_append(trace, &list, arg);
+    }
+    return list.first;
 }
 
 void pf_collect_profile_part(struct pf_reader *reader, const struct pf_event *event)
