@@ -18,6 +18,7 @@ struct tt_needs {
     bool stacks;             /* every frame of every sample, one by one */
     bool program_run;        /* events, times or lines of code, of which a heap snapshot has none */
     bool call_tree_only;     /* so it can do without instants */
+    bool threads_only;       /* and without async tracks, if some thread has a slice */
 };
 
 /* What to read of the events with one name and list of categories: enum tt_keep. */
@@ -91,7 +92,6 @@ uint32_t tt_builder_process(struct tt_builder *builder, struct tt_os_id id);
 uint32_t tt_builder_thread(struct tt_builder *builder, uint32_t process, struct tt_os_id id);
 uint32_t tt_builder_track(struct tt_builder *builder, struct tt_track_key key,
                           struct tt_track if_new);
-void tt_builder_expect_track(const struct tt_builder *builder, struct tt_track_key key);
 uint32_t tt_builder_instant_track(struct tt_builder *builder, uint32_t process /* or 0 for all */);
 uint32_t tt_builder_new_event_frame(struct tt_builder *builder, uint32_t name, uint32_t category);
 
@@ -166,6 +166,13 @@ TT_INLINE uint32_t tt_builder_detail(struct tt_builder *builder, struct tt_detai
     if (!(detail.args | detail.flows) && detail.cpu_ts == TT_NONE && detail.cpu_dur == TT_NONE)
         return 0;
     return TT_TRACE_ADD(builder->trace, details, detail);
+}
+
+/* Whether a track that is called `name`, as its slices are, may be left out. */
+static inline bool tt_builder_can_skip_track(const struct tt_builder *builder, uint32_t name)
+{
+    return name < builder->frame_of_name.count &&
+           tt_builder_keeps(builder, builder->frame_of_name.items[name], TT_KEEP_NO_TRACK);
 }
 
 static inline bool tt_builder_needs_args(const struct tt_builder *builder, uint32_t frame)

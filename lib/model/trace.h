@@ -55,6 +55,7 @@ enum tt_keep {
     TT_KEEP_CPU_READING = 1 << 2,
     TT_KEEP_PROFILE = 1 << 3,     /* even as instants, they hold parts of a V8 profile */
     TT_KEEP_NO_INSTANTS = 1 << 4, /* less than usual: on an async track, they may be left out */
+    TT_KEEP_NO_TRACK = 1 << 5,    /* and so may all of an async track that has their name */
 };
 
 /* How the name of an event starts if the file gives only an id for it. */

@@ -85,9 +85,11 @@ uint8_t tt_role_keeps(struct tt_needs needs, struct tt_str name, struct tt_str c
     /* Node has no event for a turn of its loop. The CPU clock tells busy gaps from idle ones. */
     if (needs.findings && tt_list_matches(categories, "node,node.*"))
         keeps |= TT_KEEP_CPU_READING;
-    /* They are a quarter of a workerd trace's events, and only describe its requests. */
+    /* Instants and waits are half of a workerd trace, and only describe its requests. */
     if (needs.call_tree_only && !wanted[REQUESTS] && tt_str_is(categories, TT_WORKERD_ASYNC))
-        keeps |= TT_KEEP_NO_INSTANTS;
+        keeps |= needs.threads_only && !tt_workerd_repair_reads(name)
+                     ? TT_KEEP_NO_INSTANTS | TT_KEEP_NO_TRACK
+                     : TT_KEEP_NO_INSTANTS;
     return keeps;
 }
 

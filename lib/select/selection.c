@@ -14,6 +14,9 @@ struct tt_needs tt_filters_needs(const struct tt_filters *filters, struct tt_nee
     of_command.requests |= filters->route || filters->by == TT_BY_ROUTE;
     of_command.waits |= filters->async && !filters->all_events;
     of_command.cpu_time |= filters->metric == TT_METRIC_CPU;
+    /* A filter may look for an async slice, or leave nothing but those. */
+    of_command.threads_only =
+        of_command.call_tree_only && !filters->async && !tt_filters_narrow(filters);
     of_command.lines |= filters->by == TT_BY_LINE;
     if (filters->metric_name)
         of_command.metric = filters->metric_name;

@@ -70,6 +70,21 @@ static inline bool tt_clocks_convert(struct tt_clocks *clocks, uint32_t clock, i
     return true;
 }
 
+/* Advances the clock and converts its time at once, in the usual case. False, having changed nothing, in any other. */
+TT_INLINE bool tt_clock_read(const struct tt_clocks *clocks, struct tt_clock *clock,
+                             uint64_t timestamp, int64_t *ts)
+{
+    int64_t ns;
+    if (clock->snapshots != clocks->snapshots ||
+        __builtin_mul_overflow((int64_t)timestamp, clock->unit_ns, &ns) || ns < 0 ||
+        __builtin_add_overflow(ns, clock->is_incremental ? clock->now_ns : 0, &ns) ||
+        ns < clock->since_ns || __builtin_add_overflow(ns, clock->offset_ns, ts) || *ts < 0)
+        return false;
+    if (clock->is_incremental)
+        clock->now_ns = ns;
+    return true;
+}
+
 void tt_clocks_release(struct tt_clocks *clocks);
 
 #endif

@@ -18,7 +18,14 @@ struct pf_recent {
     uint32_t id;
 };
 
-enum { PF_RECENT_TRACKS = 1024 };
+/* The frame of a name and a list of categories, for as long as a sequence keeps its state. */
+struct pf_recent_frame {
+    uint64_t key, categories;
+    uint32_t frame;
+    bool wants_details;
+};
+
+enum { PF_RECENT_TRACKS = 1024, PF_RECENT_FRAMES = 512 };
 
 /* A time on the trace's clock, unless `pending_clock` says on which it still is. */
 struct pf_time {
@@ -49,6 +56,8 @@ struct pf_reader {
     struct tt_id_map process_ranks, thread_ranks; /* of their names */
     TT_VECTOR(struct pf_location) locations;
     struct tt_map joined_categories;
+    struct pf_recent_frame frames[PF_RECENT_FRAMES];
+    uint32_t generations; /* of the states of sequences */
     struct tt_id_map slice_translations, track_translations; /* string ids by string id */
     struct tt_v8_collector profiles;
     struct pf_stacks *stacks;

@@ -12,7 +12,7 @@ enum { PF_RECENT_PACKETS = 4096 };
 struct pf_held_packet {
     size_t at, size; /* in `held_bytes` */
     int64_t offset;
-    /* If the header has a length: its record, which counts from `at`, and has a string of the trace
+    /* If the header has a length: its record, which counts in `held_bytes` too, and has a string of the trace
      * for an inline name. */
     struct pf_plain_packet plain;
 };
@@ -20,7 +20,7 @@ struct pf_held_packet {
 static inline bool pf_holds_enough(const struct pf_recovery *recovery)
 {
     enum { MOST_HELD_BYTES = 2 << 20 };
-    return recovery->held_bytes.count > MOST_HELD_BYTES;
+    return recovery->held_size > MOST_HELD_BYTES;
 }
 
 /* Holds a packet without a record. NULL when memory runs out. */
@@ -37,6 +37,7 @@ TT_INLINE struct pf_held_packet *pf_hold_packet(struct pf_reader *reader,
     struct pf_held_packet *held = &recovery->held.items[recovery->held.count++];
     held->at = at;
     held->size = bytes.len;
+    recovery->held_size += bytes.len;
     held->offset = offset;
     held->plain.header.length = 0;
     return held;
@@ -48,16 +49,32 @@ static inline uint32_t pf_fingerprint(uint64_t timestamp, uint64_t payload_size)
     return (uint32_t)tt_scramble(payload_size << 48 ^ timestamp);
 }
 
-static inline void pf_remember_packet(struct pf_reader *reader, struct pf_recovery *recovery,
-                                      uint32_t fingerprint)
+/* Adds up to `count` fingerprints for the caller to fill in. Returns the first, and sets `count` to
+ * how many there are, which is 0 only when memory runs out. */
+static inline uint32_t *pf_remember_packets(struct pf_reader *reader, struct pf_recovery *recovery,
+                                            size_t *count)
 {
+    const size_t most = 2 * (size_t)PF_RECENT_PACKETS;
     tt_ids *recent = &recovery->recent;
-    if (recent->count == 2 * (size_t)PF_RECENT_PACKETS) {
+    if (recent->count == most) {
         recent->count = PF_RECENT_PACKETS;
         memcpy(recent->items, recent->items + recent->count, recent->count * sizeof *recent->items);
     }
-    if (!TT_PUSH(recent, fingerprint))
-        tt_trace_allocated(reader->trace, false);
+    *count = TT_MIN(*count, most - recent->count);
+    if (!tt_trace_allocated(reader->trace, TT_RESERVE(recent, recent->count + *count))) {
+        *count = 0;
+        return NULL;
+    }
+    recent->count += *count;
+    return &recent->items[recent->count - *count];
+}
+
+static inline void pf_remember_packet(struct pf_reader *reader, struct pf_recovery *recovery,
+                                      uint32_t fingerprint)
+{
+    uint32_t *added = pf_remember_packets(reader, recovery, &(size_t){1});
+    if (added)
+        *added = fingerprint;
 }
 
 #endif

@@ -208,7 +208,7 @@ static void pass_on_held_packets(struct pf_reader *reader, struct pf_sequence *s
         struct tt_packet packet = held_packet(recovery, i);
         pass_on(reader, sequence, &packet);
     }
-    recovery->held.count = recovery->held_bytes.count = 0;
+    recovery->held.count = recovery->held_bytes.count = recovery->held_size = 0;
 }
 
 void pf_admit_held_packets(struct pf_reader *reader, struct pf_sequence *sequence,

@@ -30,6 +30,7 @@ struct pf_incremental {
     struct tt_id_map interned[PF_TABLES]; /* string id + 1, or index in `locations` + 1 */
     struct tt_id_map awaited_names;       /* the frame that stands in for each undefined name */
     struct pf_recent categories[PF_RECENT_CATEGORIES];
+    uint32_t generation;    /* tells this state from all others in the file, once it is needed */
     uint64_t sample_id_iid; /* of the argument name TT_V8_SAMPLE_ID, or 0 */
 
     bool has_defaults;
@@ -49,6 +50,7 @@ struct pf_incremental {
 struct pf_recovery {
     TT_VECTOR(struct pf_held_packet) held;
     tt_chars held_bytes;
+    size_t held_size; /* of the packets, without the framing that some have in `held_bytes` */
     tt_ids recent;    /* fingerprints of the latest packets */
     tt_ids open_on;   /* tracks on which slices began since the last gap */
     uint32_t stretch; /* identifies the run of packets since the last gap */

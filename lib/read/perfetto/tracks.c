@@ -8,7 +8,7 @@ struct pf_track *pf_new_track_info(struct pf_reader *reader, uint32_t track)
 {
     uint32_t first = reader->builder->file.first_track;
     size_t index = track >= first ? (size_t)(track - first) + 1 : 0;
-    if (!tt_trace_allocated(reader->trace, TT_EXTEND(&reader->tracks, index + 1)))
+    if (!tt_trace_allocated(reader->trace, TT_RESERVE_AHEAD(&reader->tracks, index + 1) && TT_EXTEND(&reader->tracks, index + 1)))
         index = 0;
     return &reader->tracks.items[index];
 }
@@ -215,25 +215,11 @@ static void assign_owner(struct pf_reader *reader, uint32_t id)
     }
 }
 
-/* workerd describes a track before its parent, which by now is in no cache. */
-static void expect_parent(struct pf_reader *reader, size_t track)
-{
-    if (track >= reader->trace->tracks.count || reader->trace->tracks.items[track].parent)
-        return;
-    const struct pf_track *info = pf_track_info(reader, (uint32_t)track);
-    if (info->parent_uuid)
-        tt_builder_expect_track(reader->builder, (struct tt_track_key){.space = TT_KEY_UUID,
-                                                                       .scope = info->machine,
-                                                                       .id = info->parent_uuid});
-}
-
 void pf_resolve_tracks(struct pf_reader *reader)
 {
-    enum { LOOK_AHEAD = 32 };
     tt_ids path = {0};
     for (uint32_t id = reader->builder->file.first_track;
          id < reader->trace->tracks.count && !reader->trace->out_of_memory; id++) {
-        expect_parent(reader, (size_t)id + LOOK_AHEAD);
         for (list_unresolved_ancestors(reader, id, &path); path.count; path.count--)
             assign_owner(reader, TT_LAST(&path));
     }

@@ -35,8 +35,9 @@ static inline struct pf_recent *pf_recent_track(struct pf_reader *reader, uint64
 TT_INLINE uint32_t pf_uuid_track(struct pf_reader *reader, uint32_t machine, uint64_t uuid)
 {
     const struct pf_recent *recent = pf_recent_track(reader, uuid);
-    return uuid && recent->key == uuid && !machine ? recent->id
-                                                   : pf_find_uuid_track(reader, machine, uuid);
+    return recent->key == uuid && recent->id && !machine
+               ? recent->id
+               : pf_find_uuid_track(reader, machine, uuid);
 }
 
 uint32_t pf_thread(struct pf_reader *reader, const struct pf_sequence *sequence, int64_t pid,
@@ -50,6 +51,13 @@ void pf_handle_descriptor(struct pf_reader *reader, struct pf_sequence *sequence
 /* For a descriptor that has nothing but these. */
 void pf_describe_plain_track(struct pf_reader *reader, const struct pf_sequence *sequence,
                              uint64_t uuid, uint64_t parent_uuid, uint32_t name);
+
+/* Whether `track` is a thread's own, and is sure to have a slice. */
+static inline bool pf_thread_has_slices(struct pf_reader *reader, uint32_t track)
+{
+    const tt_events *events = &reader->trace->tracks.items[track].events;
+    return pf_track_info(reader, track)->thread && events->count && events->items->type == TT_BEGIN;
+}
 
 /* Ties each track to its thread or process, now that all descriptors are in. */
 void pf_resolve_tracks(struct pf_reader *reader);

@@ -4,7 +4,9 @@
 #include "read/perfetto/recovery.h"
 #include "read/perfetto/track_events.h"
 
-enum { LOOK_AHEAD = 16 }; /* packets */
+/* The key of a recent frame is its name's iid or string, this bit for a string, and above that the
+ * generation of the sequence's state. */
+#define INLINE_NAME (UINT64_C(1) << 32)
 
 /* For a run of packets of one sequence, which follow one another in a block or were held. */
 struct applier {
@@ -15,12 +17,13 @@ struct applier {
     int64_t block_offset;
     int64_t wrapper_offset; /* which stands for that of each packet, or TT_NONE */
 
+    uint64_t key_base; /* of its recent frames */
     uint32_t default_track;
     struct pf_recent other_clock;
     uint32_t wanted_traits; /* an event with any of these is decoded in full */
     bool needs_all_details;
 
-    /* Of the events that were stored. They are counted when the run ends. */
+    /* Of its events, which are counted when it ends. */
     int64_t events, first_ts, last_ts;
 };
 
@@ -34,7 +37,10 @@ static uint32_t default_track(const struct pf_reader *reader, const struct pf_se
 /* False if the sequence's packets are for the general path. */
 TT_INLINE bool begin_run(struct applier *applier)
 {
-    const struct pf_sequence *sequence = applier->sequence;
+    struct pf_sequence *sequence = applier->sequence;
+    if (!sequence->state.generation)
+        sequence->state.generation = ++applier->reader->generations;
+    applier->key_base = sequence->state.generation * (INLINE_NAME << 1);
     uint64_t iid = sequence->state.sample_id_iid;
     const struct tt_needs *needs = &applier->reader->builder->needs;
     applier->default_track = default_track(applier->reader, sequence);
@@ -55,11 +61,21 @@ TT_INLINE struct tt_str payload_from(const struct applier *applier,
                            plain->header.length - start - plain->after_payload};
 }
 
-TT_INLINE void remember_packet(const struct applier *applier, const struct pf_plain_packet *plain)
+TT_INLINE uint32_t fingerprint(const struct pf_plain_packet *plain)
 {
-    size_t size = payload_from(applier, plain, plain->before_payload).len;
-    pf_remember_packet(applier->reader, &applier->sequence->recovery,
-                       pf_fingerprint(plain->timestamp, size));
+    return pf_fingerprint(plain->timestamp, (size_t)plain->header.length - plain->before_payload -
+                                                plain->after_payload);
+}
+
+static void remember_packets(const struct applier *applier, const struct pf_plain_packet *plain,
+                             const struct pf_plain_packet *end)
+{
+    for (size_t count = 1; plain < end && count; plain += count) {
+        count = (size_t)(end - plain);
+        uint32_t *added = pf_remember_packets(applier->reader, &applier->sequence->recovery, &count);
+        for (size_t i = 0; i < count; i++)
+            added[i] = fingerprint(&plain[i]);
+    }
 }
 
 TT_INLINE void end_run(const struct applier *applier)
@@ -80,33 +96,45 @@ TT_INLINE uint32_t inline_name(const struct applier *applier, const struct pf_pl
                : plain->name;
 }
 
-/* False unless the event's name was lost, and a frame stands in for it already. */
-static bool find_stand_in(const struct pf_sequence *sequence, const struct pf_plain_packet *plain,
-                          uint32_t *frame)
+static bool wants_details(const struct applier *applier, uint32_t frame)
 {
-    *frame = tt_id_map_get(&sequence->state.awaited_names, plain->name);
-    return *frame && plain->header.kind != TT_END;
+    const struct tt_builder *builder = applier->reader->builder;
+    return applier->needs_all_details || tt_builder_keeps(builder, frame, TT_KEEP_PROFILE) ||
+           tt_builder_needs_flows(builder, frame) || tt_builder_needs_args(builder, frame);
 }
 
-/* False if the event must be decoded in full. */
-TT_INLINE bool find_frame(const struct applier *applier, const struct pf_plain_packet *plain,
-                          uint32_t *frame)
+/* Fills `recent`, and leaves its key 0 if the frame only stands in for a name that was lost. False
+ * if the event must be decoded in full. */
+static bool look_up_frame(const struct applier *applier, const struct pf_plain_packet *plain,
+                          uint64_t key, struct pf_recent_frame *recent)
 {
-    if (plain->traits & applier->wanted_traits)
-        return false;
-    if (!plain->categories && !plain->name)
-        return true;
-    uint32_t name = 0;
+    struct pf_sequence *sequence = applier->sequence;
+    const struct pf_recent *categories = pf_recent_categories(sequence, plain->categories);
     bool is_inline = plain->traits & PF_NAME_IS_INLINE || !plain->name;
-    if (!is_inline && !pf_lookup(applier->sequence, PF_NAMES, plain->name, &name))
-        return find_stand_in(applier->sequence, plain, frame);
-    const struct pf_recent *categories = pf_recent_categories(applier->sequence, plain->categories);
-    if (!plain->categories || categories->key != plain->categories)
-        return false;
-    if (is_inline)
-        name = inline_name(applier, plain);
-    *frame = tt_builder_event_frame(applier->reader->builder, name, categories->id);
-    return true;
+    uint32_t name = is_inline ? inline_name(applier, plain) : 0, frame = 0;
+    if (!is_inline && !pf_lookup(sequence, PF_NAMES, plain->name, &name)) {
+        key = 0;
+        if (plain->header.kind != TT_END)
+            frame = tt_id_map_get(&sequence->state.awaited_names, plain->name);
+    } else if (plain->categories && categories->key == plain->categories) {
+        frame = tt_builder_event_frame(applier->reader->builder, name, categories->id);
+    }
+    if (frame)
+        *recent = (struct pf_recent_frame){key, plain->categories, frame, wants_details(applier, frame)};
+    return frame != 0;
+}
+
+/* NULL if the event must be decoded in full. */
+TT_INLINE const struct pf_recent_frame *find_frame(const struct applier *applier,
+                                                   const struct pf_plain_packet *plain)
+{
+    uint64_t key = plain->traits & PF_NAME_IS_INLINE
+                       ? applier->key_base | INLINE_NAME | inline_name(applier, plain)
+                       : applier->key_base | plain->name;
+    struct pf_recent_frame *recent =
+        &applier->reader->frames[tt_scramble(key ^ plain->categories << 16) % PF_RECENT_FRAMES];
+    bool is_known = recent->key == key && recent->categories == plain->categories;
+    return is_known || look_up_frame(applier, plain, key, recent) ? recent : NULL;
 }
 
 /* For warnings. */
@@ -118,18 +146,11 @@ TT_INLINE void set_offset(const struct applier *applier, const struct pf_plain_p
 }
 
 /* Reads what is needed of an event's details. False if it must be decoded in full. */
-TT_INLINE bool find_detail(const struct applier *applier, const struct pf_plain_packet *plain,
-                           struct tt_event *event)
+TT_INLINE bool read_details(const struct applier *applier, const struct pf_plain_packet *plain,
+                            struct tt_event *event)
 {
-    const struct tt_builder *builder = applier->reader->builder;
-    if (!(plain->traits & PF_HAS_DETAILS))
-        return true;
-    if (tt_builder_keeps(builder, event->frame, TT_KEEP_PROFILE))
-        return false;
-    if (!applier->needs_all_details && !tt_builder_needs_flows(builder, event->frame) &&
-        !tt_builder_needs_args(builder, event->frame))
-        return true;
-    if (!plain->before_details)
+    if (!plain->before_details ||
+        tt_builder_keeps(applier->reader->builder, event->frame, TT_KEEP_PROFILE))
         return false;
     set_offset(applier, plain);
     uint32_t detail;
@@ -141,16 +162,72 @@ TT_INLINE bool find_detail(const struct applier *applier, const struct pf_plain_
     return true;
 }
 
+/* Gives the event its frame and its details. False if it must be decoded in full. */
+TT_INLINE bool fill_event(const struct applier *applier, const struct pf_plain_packet *plain,
+                          struct tt_event *event)
+{
+    bool wanted = applier->needs_all_details;
+    if (plain->traits & applier->wanted_traits)
+        return false;
+    if (plain->categories | plain->name) {
+        const struct pf_recent_frame *found = find_frame(applier, plain);
+        if (!found)
+            return false;
+        event->frame = found->frame;
+        wanted = found->wants_details;
+    }
+    return !wanted || !(plain->traits & PF_HAS_DETAILS) || read_details(applier, plain, event);
+}
+
 TT_INLINE bool find_time(struct applier *applier, const struct pf_plain_packet *plain, int64_t *ts)
 {
     struct tt_clocks *clocks = &applier->reader->clocks;
     uint32_t index =
         pf_plain_clock(applier->reader, applier->sequence, plain, &applier->other_clock);
-    struct tt_clock *clock = &clocks->clocks.items[index];
-    if (!index || clock->snapshots != clocks->snapshots) /* it may have no route yet */
-        return false;
-    *ts = tt_clock_advance(clock, plain->timestamp);
-    return tt_clocks_convert(clocks, index, ts);
+    return index && tt_clock_read(clocks, &clocks->clocks.items[index], plain->timestamp, ts);
+}
+
+TT_INLINE uint32_t track_name(const struct applier *applier, const struct pf_plain_packet *plain)
+{
+    if (!(plain->traits & PF_NAME_IS_LAST))
+        return inline_name(applier, plain);
+    struct tt_str payload = payload_from(applier, plain, plain->before_payload);
+    return tt_trace_intern(applier->reader->trace, tt_str_after(payload, payload.len - plain->name));
+}
+
+/* A track that is left out is remembered only in the cache, without an id. Once the cache forgets
+ * it, its later events make a track as usual, which no one will look at. */
+TT_INLINE void describe_track(struct applier *applier, const struct pf_plain_packet *plain)
+{
+    struct pf_reader *reader = applier->reader;
+    uint32_t name = track_name(applier, plain);
+    if (tt_builder_can_skip_track(reader->builder, name) && plain->parent_uuid &&
+        pf_thread_has_slices(reader, applier->default_track))
+        *pf_recent_track(reader, plain->track_uuid) = (struct pf_recent){plain->track_uuid, 0};
+    else
+        pf_describe_plain_track(reader, applier->sequence, plain->track_uuid, plain->parent_uuid,
+                                name);
+}
+
+/* 0 if it is left out. */
+TT_INLINE uint32_t find_track(const struct applier *applier, const struct pf_plain_packet *plain)
+{
+    if (!plain->track_uuid)
+        return applier->default_track;
+    const struct pf_recent *recent = pf_recent_track(applier->reader, plain->track_uuid);
+    return recent->key == plain->track_uuid
+               ? recent->id
+               : pf_find_uuid_track(applier->reader, 0, plain->track_uuid);
+}
+
+/* Branches cost less here than a minimum and a maximum do. */
+TT_INLINE void count_event(struct applier *applier, int64_t ts)
+{
+    applier->events++;
+    if (ts < applier->first_ts)
+        applier->first_ts = ts;
+    if (ts > applier->last_ts)
+        applier->last_ts = ts;
 }
 
 TT_INLINE void add_event(struct applier *applier, const struct pf_plain_packet *plain,
@@ -158,21 +235,19 @@ TT_INLINE void add_event(struct applier *applier, const struct pf_plain_packet *
 {
     struct pf_reader *reader = applier->reader;
     struct pf_sequence *sequence = applier->sequence;
-    uint32_t track =
-        plain->track_uuid ? pf_uuid_track(reader, 0, plain->track_uuid) : applier->default_track;
+    uint32_t track = find_track(applier, plain);
+    count_event(applier, event->ts);
+    if (!track) return;
     tt_builder_store(reader->builder, track, event);
     if (event->type == TT_BEGIN)
         pf_remember_begin(reader, sequence, track);
-    applier->events++;
-    applier->first_ts = TT_MIN(applier->first_ts, event->ts);
-    applier->last_ts = TT_MAX(applier->last_ts, event->ts);
 }
 
 TT_INLINE void apply_event(struct applier *applier, const struct pf_plain_packet *plain,
                            enum tt_event_type type, int64_t ts)
 {
     struct tt_event event = {ts, .type = (uint8_t)type};
-    if (find_frame(applier, plain, &event.frame) && find_detail(applier, plain, &event)) {
+    if (fill_event(applier, plain, &event)) {
         add_event(applier, plain, &event);
         return;
     }
@@ -196,28 +271,8 @@ TT_INLINE bool apply_packet(struct applier *applier, const struct pf_plain_packe
     else if (plain->header.kind == TT_INSTANT)
         apply_event(applier, plain, TT_INSTANT, ts);
     else
-        pf_describe_plain_track(applier->reader, applier->sequence, plain->track_uuid,
-                                plain->parent_uuid, inline_name(applier, plain));
+        describe_track(applier, plain);
     return true;
-}
-
-/* A new track's slots in the maps are not in this processor's cache. */
-TT_INLINE void expect_track(struct pf_reader *reader, const struct pf_plain_packet *coming)
-{
-    if (coming->header.kind != PF_PLAIN_DESCRIPTOR)
-        return;
-    __builtin_prefetch(pf_recent_track(reader, coming->track_uuid));
-    tt_builder_expect_track(reader->builder,
-                            (struct tt_track_key){.space = TT_KEY_UUID, .id = coming->track_uuid});
-}
-
-/* Nor is a record, or a packet that another thread read and did not preparse. */
-TT_INLINE void look_ahead(struct pf_reader *reader, const struct pf_plain_packet *coming,
-                          const char *block)
-{
-    expect_track(reader, coming);
-    __builtin_prefetch(coming + LOOK_AHEAD);
-    __builtin_prefetch(block + coming->header.at + coming->header.length);
 }
 
 /* Returns the first record that is left. */
@@ -226,7 +281,7 @@ static const struct pf_plain_packet *apply_run(struct pf_reader *reader,
                                                const struct pf_plain_packet *first,
                                                struct tt_input *in, int64_t wrapper_offset)
 {
-    const struct pf_plain_packet *plain = first, *end = (const void *)in->preparsed->end;
+    const struct pf_plain_packet *plain = first;
     uint32_t at = first->header.at; /* of the next packet */
     struct applier applier = {
         reader, sequence, in->at - at, in->preparsed->texts, in->preparsed->offset, wrapper_offset};
@@ -236,11 +291,8 @@ static const struct pf_plain_packet *apply_run(struct pf_reader *reader,
            apply_packet(&applier, plain);
          plain++) {
         at += plain->header.length;
-        if (end - plain > 2 * (ptrdiff_t)LOOK_AHEAD)
-            look_ahead(reader, plain + LOOK_AHEAD, applier.block);
     }
-    for (; first < plain; first++)
-        remember_packet(&applier, first);
+    remember_packets(&applier, first, plain);
     end_run(&applier);
     in->at = applier.block + at;
     return plain;
@@ -270,12 +322,10 @@ size_t pf_apply_held(struct pf_reader *reader, struct pf_sequence *sequence, siz
         return index;
     for (; index < recovery->held.count; index++) {
         const struct pf_held_packet *held = &recovery->held.items[index];
-        if (index + LOOK_AHEAD < recovery->held.count && held[LOOK_AHEAD].plain.header.length)
-            expect_track(reader, &held[LOOK_AHEAD].plain);
         applier.wrapper_offset = held->offset;
         if (!held->plain.header.length || !apply_packet(&applier, &held->plain))
             break;
-        remember_packet(&applier, &held->plain);
+        pf_remember_packet(reader, &sequence->recovery, fingerprint(&held->plain));
     }
     end_run(&applier);
     return index;

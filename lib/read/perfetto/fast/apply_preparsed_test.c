@@ -121,6 +121,27 @@ START_TEST(a_ranking_is_the_same_without_the_instants_that_it_leaves_out)
 }
 END_TEST
 
+static void check_ranking_without_waits(const char *path)
+{
+    struct tt_filters filters = {0};
+    struct tt_trace *whole = load(path, (struct tt_load_options){0});
+    struct tt_trace *less = load(path, (struct tt_load_options){tt_filters_needs(
+                                           &filters, (struct tt_needs){.call_tree_only = true})});
+    ck_assert_uint_lt(less->tracks.count, whole->tracks.count);
+    less->events_read =
+        whole->events_read; /* a gap counts as an event on each track that it cuts */
+    ck_assert_str_eq(ranking_text(less, filters), ranking_text(whole, filters));
+    tt_trace_free(whole);
+    tt_trace_free(less);
+}
+
+START_TEST(a_ranking_of_threads_is_the_same_without_the_tracks_of_waits)
+{
+    check_ranking_without_waits("testdata/workerd.perfetto");
+    check_ranking_without_waits(with_gaps(1500, 100));
+}
+END_TEST
+
 #define EVENT(ts, fields) \
     "packet { timestamp:" #ts " sequence_flags:2 track_event { " fields " } 10:1 } "
 #define PLAIN EVENT(1, "type:1 category_iids:1 name_iid:1") EVENT(1, "type:2")
@@ -158,6 +179,10 @@ START_TEST(fast_path_reads_details_of_any_shape_as_the_general_one_does)
         "terminating_flow_ids:7 terminating_flow_ids:8",
         "flow_ids_old:9",
         "debug_annotations { name_iid:1 uint_value:1 } debug_annotations { name_iid:1 }",
+        "debug_annotations { name_iid:1 uint_value:1 } debug_annotations { name_iid:1 "
+        "string_value:'s' }",
+        "debug_annotations { name_iid:1 string_value:'low' uint_value:2 }",
+        "debug_annotations { name_iid:1 string_value:'s' }",
         "debug_annotations { name_iid:2 string_value:'lost' }",
         "debug_annotations { name_iid:1 bool_value:1 } source_location { line_number:3 }",
     };
@@ -170,7 +195,64 @@ START_TEST(fast_path_reads_details_of_any_shape_as_the_general_one_does)
 }
 END_TEST
 
-TT_RUN_TESTS(fast_and_general_paths_read_recordings_alike,
+#define WAIT(uuid)                                                                                 \
+    "packet { timestamp:0 sequence_flags:2 track_descriptor { uuid:" #uuid " parent_uuid:1 "       \
+    "name:'awaitIo' } 10:1 } " EVENT(0, "type:1 category_iids:2 name:'awaitIo' track_uuid:" #uuid) \
+        EVENT(5000, "type:2 track_uuid:" #uuid)
+#define WAITS                                                                                      \
+    "packet { sequence_flags:2 interned_data { event_categories { iid:2 name:'workerd.async' } } " \
+    "10:1 } " WAIT(2) WAIT(3) WAIT(4)
+
+/* The ranking of a made-up file, read as `top` reads it. */
+static const char *ranking_of(const char *packets, struct tt_filters filters)
+{
+    struct tt_load_options options = {
+        tt_filters_needs(&filters, (struct tt_needs){.call_tree_only = true})};
+    struct tt_trace *trace = load(tt_test_write("waits", tt_test_perfetto(packets)), options);
+    const char *text = tt_test_format("%zu tracks: %s", trace->tracks.count - 1,
+                                      tt_test_call_tree(trace, filters));
+    tt_trace_free(trace);
+    return text;
+}
+
+START_TEST(waits_are_kept_wherever_a_ranking_may_show_them)
+{
+    ck_assert_str_eq(ranking_of(START PLAIN WAITS, (struct tt_filters){0}),
+                     "3 tracks: a 0.001/0.001");
+    ck_assert_str_eq(
+        ranking_of(START PLAIN WAITS, (struct tt_filters){.async = true, .all_events = true}),
+        "5 tracks: a 0.001/0.001, awaitIo 15/15");
+    ck_assert_str_eq(ranking_of(START PLAIN WAITS, (struct tt_filters){.name = "awaitIo"}),
+                     "5 tracks: awaitIo 15/15");
+    ck_assert_str_eq(ranking_of(START EVENT(1, "type:3 category_iids:1 name_iid:1") WAITS,
+                                (struct tt_filters){0}),
+                     "5 tracks: awaitIo 15/15");
+}
+END_TEST
+
+START_TEST(an_id_has_a_new_name_after_a_clear_and_in_another_sequence)
+{
+    const char *text = START PLAIN PLAIN;
+    for (int sequence = 1; sequence <= 2; sequence++)
+        text = tt_test_format(
+            "%s packet { sequence_flags:1 trace_packet_defaults { timestamp_clock_id:6 "
+            "track_event_defaults { track_uuid:1 } } interned_data { event_categories { iid:1 "
+            "name:'c' } "
+            "event_names { iid:1 name:'b%d' } } 10:%d } ",
+            text, sequence, sequence);
+    for (int i = 0; i < 6; i++)
+        text = tt_test_format("%s packet { timestamp:%d sequence_flags:2 track_event { type:3 "
+                              "category_iids:1 name_iid:1 } 10:%d } ",
+                              text, 200 + i, 1 + i % 2);
+    tt_assert_reads(tt_test_perfetto(text),
+                    "a 101+1, a 103+1, b1 200, b2 201, b1 202, b2 203, b1 204, b2 205", "");
+}
+END_TEST
+
+TT_RUN_TESTS(a_ranking_of_threads_is_the_same_without_the_tracks_of_waits,
+             waits_are_kept_wherever_a_ranking_may_show_them,
+             an_id_has_a_new_name_after_a_clear_and_in_another_sequence,
+             fast_and_general_paths_read_recordings_alike,
              they_do_so_after_gaps_and_after_a_lost_start,
              a_ranking_is_the_same_without_the_instants_that_it_leaves_out,
              fast_path_leaves_odd_packets_to_the_general_one,

@@ -2,26 +2,44 @@
  * packets are held back for a while. They keep their records meanwhile. */
 #include "read/perfetto/recovery.h"
 
-/* False if the trace does not have the name yet. It must not get one from a packet that may yet
- * turn out to be lost. */
-static bool find_name(const struct tt_trace *trace, struct tt_preparsed_text *text)
+/* The trace must not get a name from a packet that may yet turn out to be lost. So an event with a
+ * new one loses its record, and a descriptor's is read later from the end of its payload. */
+TT_INLINE void keep_inline_name(const struct tt_trace *trace, struct tt_preparsed_text *text,
+                                struct pf_plain_packet *kept)
 {
+    if (!text->string && text->text.len && kept->header.kind == PF_PLAIN_DESCRIPTOR) {
+        kept->traits |= PF_NAME_IS_LAST;
+        kept->name = (uint32_t)text->text.len;
+        return;
+    }
     if (!text->string && text->text.len)
         text->string = tt_pool_find(&trace->strings, text->text);
-    return text->string || !text->text.len;
+    kept->name = text->string;
+    if (!text->string && text->text.len)
+        kept->header.length = 0;
 }
 
-static void keep_record(struct pf_held_packet *held, const struct pf_plain_packet *plain,
-                        uint32_t name)
+/* The bytes of the tag and the length before a packet. */
+TT_INLINE size_t framing_of(const char *start)
 {
-    size_t framing = plain->header.length - held->size;
-    struct pf_plain_packet *kept = &held->plain;
-    *kept = *plain;
-    kept->header.at = (uint32_t)held->at;
-    kept->header.length = (uint16_t)held->size;
-    kept->before_payload = (uint8_t)(plain->before_payload - framing);
-    kept->before_details = (uint8_t)(plain->before_details ? plain->before_details - framing : 0);
-    kept->name = name;
+    size_t size = 2;
+    while (start[size - 1] & 0x80)
+        size++;
+    return size;
+}
+
+/* Makes room for the packets from `first` on that follow one another and are of its sequence.
+ * Returns the first that does not, or `first` when memory runs out. */
+static const struct pf_plain_packet *reserve_run(struct tt_trace *trace, struct pf_recovery *recovery,
+                                                 const struct pf_plain_packet *first)
+{
+    const struct pf_plain_packet *end = first;
+    size_t bytes = 0;
+    while (end->header.at == first->header.at + bytes && end->sequence_id == first->sequence_id)
+        bytes += end++->header.length;
+    bool ok = TT_RESERVE_AHEAD(&recovery->held, recovery->held.count + (size_t)(end - first)) &&
+              TT_RESERVE_AHEAD(&recovery->held_bytes, recovery->held_bytes.count + bytes);
+    return tt_trace_allocated(trace, ok) ? end : first;
 }
 
 const struct pf_plain_packet *pf_hold_preparsed(struct pf_reader *reader,
@@ -30,23 +48,22 @@ const struct pf_plain_packet *pf_hold_preparsed(struct pf_reader *reader,
                                                 struct tt_input *in, int64_t wrapper_offset)
 {
     struct pf_recovery *recovery = &sequence->recovery;
-    for (uint32_t at = plain->header.at;
-         plain->header.at == at && plain->sequence_id == sequence->id && !pf_holds_enough(recovery);
-         plain++) {
-        struct tt_wire wire = tt_wire_of((struct tt_str){in->at, plain->header.length});
-        struct tt_field packet = {0};
-        tt_wire_expect(&wire, TRACE_PACKET, &packet);
-        struct pf_held_packet *held = pf_hold_packet(
-            reader, recovery, tt_field_bytes(&packet),
-            wrapper_offset == TT_NONE ? tt_input_offset(in, in->at) : wrapper_offset);
-        if (!held)
-            break;
-        if (!(plain->traits & PF_NAME_IS_INLINE))
-            keep_record(held, plain, plain->name);
-        else if (find_name(reader->trace, &in->preparsed->texts[plain->name]))
-            keep_record(held, plain, in->preparsed->texts[plain->name].string);
-        at += plain->header.length;
-        in->at += plain->header.length;
+    const struct pf_plain_packet *end = reserve_run(reader->trace, recovery, plain);
+    int64_t offset = tt_input_offset(in, in->at);
+    size_t done = 0;
+    for (; plain < end && !pf_holds_enough(recovery); done += plain++->header.length) {
+        struct pf_held_packet *held = &recovery->held.items[recovery->held.count++];
+        size_t at = recovery->held_bytes.count + done, framing = framing_of(in->at + done);
+        held->at = at + framing;
+        held->size = plain->header.length - framing;
+        held->offset = wrapper_offset == TT_NONE ? offset + (int64_t)done : wrapper_offset;
+        held->plain = *plain;
+        held->plain.header.at = (uint32_t)at;
+        recovery->held_size += held->size;
+        if (plain->traits & PF_NAME_IS_INLINE)
+            keep_inline_name(reader->trace, &in->preparsed->texts[plain->name], &held->plain);
     }
+    tt_vector_copy(recovery->held_bytes.items, &recovery->held_bytes.count, in->at, done, 1);
+    in->at += done;
     return plain;
 }

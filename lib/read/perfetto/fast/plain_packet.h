@@ -31,11 +31,12 @@ enum pf_plain_trait {
     PF_NAME_IS_INLINE = 1 << 0,
     PF_HAS_DETAILS = 1 << 1, /* arguments, flows or counters */
     PF_MAY_NAME_SAMPLE = 1 << 2,
+    PF_NAME_IS_LAST = 1 << 3, /* of a held descriptor, whose `name` is then its length */
 };
 
 static inline uint32_t pf_annotation_bit(uint64_t name_iid)
 {
-    enum { TRAIT_BITS = 3 };
+    enum { TRAIT_BITS = 4 };
     return UINT32_C(1) << (TRAIT_BITS + (uint32_t)name_iid % (32 - TRAIT_BITS));
 }
 

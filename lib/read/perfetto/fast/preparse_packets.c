@@ -33,14 +33,28 @@ TT_INLINE uint64_t read_varint(struct cursor *cursor)
     return __builtin_expect(*cursor->at < 0x80, 1) ? *cursor->at++ : read_long_varint(cursor);
 }
 
-TT_INLINE bool match_tag(struct cursor *cursor, unsigned tag)
+/* Does not look at the end, so it is for the fields that come before one that a message must have.
+ */
+TT_INLINE bool take_tag(struct cursor *cursor, unsigned tag)
 {
     const uint8_t *at = cursor->at;
-    if (at >= cursor->end ||
-        (tag < 0x80 ? at[0] != tag : at[0] != (uint8_t)(tag | 0x80) || at[1] != tag >> 7))
+    if (tag < 0x80 ? at[0] != tag : at[0] != (uint8_t)(tag | 0x80) || at[1] != tag >> 7)
         return false;
     cursor->at += tag < 0x80 ? 1 : 2;
     return true;
+}
+
+TT_INLINE bool match_tag(struct cursor *cursor, unsigned tag)
+{
+    return cursor->at < cursor->end && take_tag(cursor, tag);
+}
+
+/* As take_tag(), for a field that must be there with this value of one byte. */
+TT_INLINE bool take_field(struct cursor *cursor, unsigned tag, unsigned value)
+{
+    bool found = (cursor->at[0] | (unsigned)cursor->at[1] << 8) == (tag | value << 8);
+    cursor->at += 2;
+    return found;
 }
 
 /* The value of the next field if it has this tag, and otherwise 0. */
@@ -54,10 +68,13 @@ TT_INLINE bool read_message(struct cursor *cursor, unsigned tag, struct cursor *
     if (!match_tag(cursor, tag))
         return false;
     uint64_t length = read_varint(cursor);
-    bool fits = cursor->at <= cursor->end && length <= (uint64_t)(cursor->end - cursor->at);
-    *message = (struct cursor){cursor->at, fits ? cursor->at + length : cursor->at};
-    cursor->at = fits ? message->end : cursor->end + 1;
-    return fits;
+    if (__builtin_expect(length > UINT16_MAX || (ptrdiff_t)length > cursor->end - cursor->at, 0)) {
+        cursor->at = cursor->end + 1;
+        return false;
+    }
+    *message = (struct cursor){cursor->at, cursor->at + length};
+    cursor->at = message->end;
+    return true;
 }
 
 TT_INLINE struct tt_str rest_of(struct cursor cursor)
@@ -112,15 +129,23 @@ TT_INLINE bool parse_event(struct tt_preparse_block *block, struct cursor event,
         [PF__TRACK_EVENT__TYPE__TYPE_INSTANT] = TT_INSTANT,
     };
     const uint8_t *start = event.at;
-    uint64_t type = read_number(&event, EVENT_TYPE), categories = 0;
+    if (!take_tag(&event, EVENT_TYPE))
+        return false;
+    uint64_t type = *event.at++, categories = 0;
     if (!type || type >= TT_COUNT(kinds))
         return false;
     *kind = kinds[type];
+    if (event.at == event.end) { /* as most ends on a thread are */
+        plain->categories = plain->track_uuid = plain->name = 0;
+        return true;
+    }
     if (match_tag(&event, EVENT_EXTRA_COUNTER_VALUES)) {
         read_long_varint(&event);
         plain->traits = PF_HAS_DETAILS;
     }
-    while (match_tag(&event, EVENT_CATEGORY_IIDS))
+    if (match_tag(&event, EVENT_CATEGORY_IIDS))
+        categories = tt_add_category(0, read_varint(&event));
+    while (categories && match_tag(&event, EVENT_CATEGORY_IIDS))
         categories = tt_add_category(categories, read_varint(&event));
     plain->categories = categories;
     uint64_t name_iid = read_number(&event, EVENT_NAME_IID);
@@ -149,39 +174,70 @@ TT_INLINE bool parse_descriptor(struct tt_preparse_block *block, struct cursor t
     return parse_inline_name(block, &track, TRACK_NAME, plain) && track.at == track.end;
 }
 
+/* The fields that the service adds after the payload, which are the same throughout a sequence. */
+struct trailer {
+    uint64_t words[2], masks[2];
+    ptrdiff_t length; /* or -1 */
+    uint32_t sequence_id;
+};
+
+__attribute__((noinline)) static bool parse_new_trailer(struct cursor packet,
+                                                        struct trailer *trailer)
+{
+    ptrdiff_t length = packet.end - packet.at;
+    for (ptrdiff_t i = 0, left = length; i < 2; i++, left -= 8) {
+        trailer->words[i] = tt_wire_load64(packet.at + 8 * i);
+        trailer->masks[i] = left >= 8 ? UINT64_MAX : (UINT64_C(1) << 8 * TT_MAX(left, 0)) - 1;
+    }
+    read_number(&packet, PACKET_TRUSTED_UID);
+    trailer->sequence_id = (uint32_t)read_number(&packet, PACKET_TRUSTED_PACKET_SEQUENCE_ID);
+    read_number(&packet, PACKET_TRUSTED_PID);
+    trailer->length = packet.at == packet.end && length <= 16 ? length : -1;
+    return packet.at == packet.end;
+}
+
+/* Parses the rest of the packet into `latest`, unless that holds the same bytes. */
+TT_INLINE bool parse_trailer(struct cursor packet, struct trailer *latest)
+{
+    uint64_t changed = ((tt_wire_load64(packet.at) ^ latest->words[0]) & latest->masks[0]) |
+                       ((tt_wire_load64(packet.at + 8) ^ latest->words[1]) & latest->masks[1]);
+    return (packet.end - packet.at == latest->length && !changed) ||
+           parse_new_trailer(packet, latest);
+}
+
 /* `start` is where the packet's tag is. */
 TT_INLINE bool parse_packet(struct tt_preparse_block *block, const uint8_t *start,
-                            struct cursor packet, int *kind)
+                            struct cursor packet, struct trailer *trailer, int *kind)
 {
     struct pf_plain_packet *plain = (void *)block->record;
-    if (!match_tag(&packet, PACKET_TIMESTAMP))
+    if (!take_tag(&packet, PACKET_TIMESTAMP))
         return false;
     plain->timestamp = read_long_varint(&packet);
-    uint64_t clock_id = read_number(&packet, PACKET_TIMESTAMP_CLOCK_ID);
-    if (read_number(&packet, PACKET_SEQUENCE_FLAGS) != SEQUENCE_NEEDS_STATE)
+    plain->clock_id = take_tag(&packet, PACKET_TIMESTAMP_CLOCK_ID) ? *packet.at++ : 0;
+    if (plain->clock_id >= 0x80 ||
+        !take_field(&packet, PACKET_SEQUENCE_FLAGS, SEQUENCE_NEEDS_STATE))
         return false;
     struct cursor payload;
     bool is_event = read_message(&packet, PACKET_TRACK_EVENT, &payload);
     if (!is_event && !read_message(&packet, PACKET_TRACK_DESCRIPTOR, &payload))
         return false;
-    read_number(&packet, PACKET_TRUSTED_UID);
-    plain->sequence_id = (uint32_t)read_number(&packet, PACKET_TRUSTED_PACKET_SEQUENCE_ID);
-    read_number(&packet, PACKET_TRUSTED_PID);
-    plain->clock_id = (uint8_t)clock_id;
+    if (!parse_trailer(packet, trailer))
+        return false;
+    plain->sequence_id = trailer->sequence_id;
     plain->traits = 0;
     plain->after_payload = (uint8_t)(packet.end - payload.end);
     plain->before_payload = (uint8_t)(payload.at - start);
     plain->before_details = 0;
     *kind = PF_PLAIN_DESCRIPTOR;
-    return packet.at == packet.end && clock_id <= UINT8_MAX &&
-           (is_event ? parse_event(block, payload, plain, kind)
-                     : parse_descriptor(block, payload, plain));
+    return is_event ? parse_event(block, payload, plain, kind)
+                    : parse_descriptor(block, payload, plain);
 }
 
 /* A guess at where a packet starts is soon right, since a wrong one rarely leads to another. */
 void tt_perfetto_preparse(struct tt_preparse_block *block)
 {
     const uint8_t *bytes = (const uint8_t *)block->bytes.ptr;
+    struct trailer trailer = {.length = -1};
     bool is_in_step = false;
     for (struct cursor file = {bytes, bytes + block->bytes.len}, packet;
          file.at < file.end && tt_block_has_room(block);) {
@@ -191,7 +247,7 @@ void tt_perfetto_preparse(struct tt_preparse_block *block)
                      (is_in_step || rest_of(packet).len < LONGEST_GUESS);
         if (!is_in_step)
             file.at = start + 1;
-        else if (parse_packet(block, start, packet, &kind))
+        else if (parse_packet(block, start, packet, &trailer, &kind))
             tt_block_keep(block, rest_of((struct cursor){start, file.at}), kind,
                           sizeof(struct pf_plain_packet));
     }
