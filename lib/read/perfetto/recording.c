@@ -104,6 +104,20 @@ static void warn_of_gaps(const struct pf_reader *reader)
             "%s: %sfirst at byte %" PRId64, reader->builder->path, share, reader->first_gap_offset);
 }
 
+/* A ring buffer may overwrite whole sequences, or all that comes before a clear, and leave no gap.
+ * But one that is read as it fills also counts the unfinished chunk of an idle thread each time it
+ * wraps, which loses nothing: 0.4% for each such thread in workerd. */
+static void warn_of_overwriting(const struct pf_reader *reader)
+{
+    enum { HARMLESS_ONE_IN = 20 };
+    struct pf_buffer_totals totals = reader->buffers;
+    uint64_t harmless = reader->flushes_only_to_stop ? 0 : totals.bytes_written / HARMLESS_ONE_IN;
+    if (totals.bytes_overwritten > harmless && totals.bytes_overwritten <= totals.bytes_written)
+        tt_warn(&reader->trace->warnings, TT_WARN_DATA_LOST, 1,
+                "%s: %.1f%% of the trace was overwritten", reader->builder->path,
+                100 * (double)totals.bytes_overwritten / (double)totals.bytes_written);
+}
+
 void pf_check_recording(struct pf_reader *reader, int64_t cut_at)
 {
     struct tt_warnings *warnings = &reader->trace->warnings;
@@ -112,6 +126,8 @@ void pf_check_recording(struct pf_reader *reader, int64_t cut_at)
         tt_warn(warnings, TT_WARN_NOT_STOPPED, 1, "%s", path);
     if (reader->gaps)
         warn_of_gaps(reader);
+    else
+        warn_of_overwriting(reader);
     /* A buffer that discards, as Chrome's does, loses the end, and no later packet says so. */
     if (reader->buffers.chunks_discarded)
         tt_warn(warnings, TT_WARN_DATA_LOST, 1, "%s: the buffer filled up before the end", path);

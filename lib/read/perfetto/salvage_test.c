@@ -160,8 +160,27 @@ START_TEST(producer_that_clears_its_state_is_not_second_guessed)
 }
 END_TEST
 
+static struct tt_str overwritten(const char *config, int of_a_thousand)
+{
+    return tt_test_perfetto(tt_test_format(
+        "packet { trace_config { %s } } %s"
+        "packet { trace_stats { buffer_stats { bytes_written:1000 bytes_overwritten:%d } } }",
+        config, START BEGIN(1, "a") END(2), of_a_thousand));
+}
+
+START_TEST(overwriting_that_leaves_no_gap_is_a_loss_too)
+{
+    tt_assert_reads(overwritten("", 4), "a 101+2", "data-lost:1");
+    tt_assert_reads(overwritten("write_into_file:1", 4), "a 101+2", "");
+    struct tt_trace *trace = tt_test_load(overwritten("write_into_file:1", 900));
+    tt_assert_holds(trace->warnings.of[TT_WARN_DATA_LOST].detail, ": 90.0% of the trace was");
+    tt_trace_free(trace);
+}
+END_TEST
+
 TT_RUN_TESTS(slices_after_a_gap_keep_their_durations_and_nearly_their_times,
              lost_start_leaves_durations_under_numbered_names, as_recorded_drops_what_follows_a_gap,
              no_slice_pairs_across_a_gap, the_warning_says_how_much_was_overwritten,
              repeated_packets_count_once_and_are_no_loss, regular_rhythm_is_not_taken_for_a_repeat,
-             producer_that_clears_its_state_is_not_second_guessed)
+             producer_that_clears_its_state_is_not_second_guessed,
+             overwriting_that_leaves_no_gap_is_a_loss_too)
