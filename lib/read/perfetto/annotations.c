@@ -1,5 +1,5 @@
-/* An event's debug annotations, which hold its arguments and V8's profiles, and the typed fields
- * that say where it came from. */
+/* An event's debug annotations, which hold its arguments, and the typed fields that say
+ * where it came from. */
 #include <inttypes.h>
 
 #include "read/json_args.h"
@@ -20,9 +20,8 @@ bool pf_next_annotation(struct tt_wire *wire, uint64_t tag, struct tt_annotation
     return true;
 }
 
-static struct tt_str annotation_name(const struct pf_reader *reader,
-                                     const struct pf_sequence *sequence,
-                                     const struct tt_annotation *annotation)
+struct tt_str pf_annotation_name(const struct pf_reader *reader, const struct pf_sequence *sequence,
+                                 const struct tt_annotation *annotation)
 {
     uint32_t name;
     bool interned = pf_lookup(sequence, PF_ARG_NAMES, annotation->name_iid, &name);
@@ -281,8 +280,10 @@ uint32_t pf_event_args(struct pf_reader *reader, const struct pf_event *event)
     return tt_args_merge(reader->trace, typed.first, pf_event_annotations(reader, event));
 }
 
-/* False unless the annotation is an interned name and then an integer or a string, as workerd's are. */
-TT_INLINE bool read_simple_arg(const struct decoder *decoder, struct tt_str bytes, struct tt_arg *arg)
+/* False unless the annotation is an interned name and then an integer or a string, as workerd's
+ * are. */
+TT_INLINE bool read_simple_arg(const struct decoder *decoder, struct tt_str bytes,
+                               struct tt_arg *arg)
 {
     struct tt_wire wire = tt_wire_of(bytes);
     struct tt_field field;
@@ -314,66 +315,11 @@ uint32_t pf_plain_event_args(struct pf_reader *reader, const struct pf_sequence 
         struct tt_arg arg;
         if (!read_simple_arg(&decoder, tt_field_bytes(&field), &arg) || keys >> arg.key % 64 & 1) {
             trace->args.count = args_before;
-            return tt_args_merge(trace, 0, annotation_list(&decoder, fields, EVENT_DEBUG_ANNOTATIONS, 1));
+            return tt_args_merge(trace, 0,
+                                 annotation_list(&decoder, fields, EVENT_DEBUG_ANNOTATIONS, 1));
         }
         keys |= UINT64_C(1) << arg.key % 64;
         tt_args_append(trace, &list, arg);
     }
     return list.first;
-}
-
-void pf_collect_profile_part(struct pf_reader *reader, const struct pf_event *event)
-{
-    const struct tt_trace *trace = reader->trace;
-    uint32_t thread = pf_track_info(reader, event->track)->thread;
-    struct tt_v8_event source_event = {
-        .part = tt_v8_part_of(tt_frame_name(trace, event->frame)),
-        .ts = event->time.ns,
-        .process = thread ? trace->threads.items[thread].process
-                          : trace->tracks.items[event->track].process,
-        .track = event->track,
-        .id = event->legacy.has_id ? event->legacy.id : event->track,
-    };
-    if (source_event.part == TT_V8_NO_PART) {
-        tt_note(&reader->trace->warnings, TT_NOTE_NOT_READ, 1);
-        return;
-    }
-    struct tt_str json = {0};
-    struct tt_wire wire = tt_wire_of(event->message.annotations);
-    for (struct tt_annotation annotation;
-         pf_next_annotation(&wire, EVENT_DEBUG_ANNOTATIONS, &annotation);)
-        if (annotation.value.tag == ANNOTATION_LEGACY_JSON_VALUE)
-            json = tt_field_bytes(&annotation.value);
-    tt_v8_collect(&reader->profiles, &source_event, json);
-}
-
-static uint64_t find_sample_id(const struct pf_reader *reader, const struct pf_sequence *sequence,
-                               struct tt_str message, uint64_t tag)
-{
-    uint64_t id = 0;
-    struct tt_wire wire = tt_wire_of(message);
-    for (struct tt_annotation annotation; !id && pf_next_annotation(&wire, tag, &annotation);) {
-        const struct tt_field *value = &annotation.value;
-        bool is_integer = value->tag == ANNOTATION_UINT_VALUE || value->tag == ANNOTATION_INT_VALUE;
-        if (is_integer &&
-            tt_str_is(annotation_name(reader, sequence, &annotation), TT_V8_SAMPLE_ID))
-            id = value->value;
-        else if (value->tag == ANNOTATION_LEGACY_JSON_VALUE)
-            id = tt_v8_sample_id_in_json(tt_field_bytes(value));
-        else if (value->tag == ANNOTATION_DICT_ENTRIES && tag == EVENT_DEBUG_ANNOTATIONS)
-            id = find_sample_id(reader, sequence, annotation.bytes, ANNOTATION_DICT_ENTRIES);
-    }
-    return id;
-}
-
-void pf_collect_sample_id(struct pf_reader *reader, const struct pf_event *event)
-{
-    const struct tt_track *track = &reader->trace->tracks.items[event->track];
-    bool is_mentioned =
-        event->sequence->state.sample_id_iid || tt_v8_find_sample_id(event->message.annotations);
-    if (is_mentioned &&
-        (track->type == TT_TRACK_THREAD || pf_track_info(reader, event->track)->thread))
-        tt_v8_collect_sample_id(&reader->profiles, event->track, event->time.ns,
-                                find_sample_id(reader, event->sequence, event->message.annotations,
-                                               EVENT_DEBUG_ANNOTATIONS));
 }

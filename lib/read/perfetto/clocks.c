@@ -15,11 +15,6 @@ struct tt_clock_link {
     TT_VECTOR(struct offset) offsets; /* by time */
 };
 
-static bool is_trace_clock(const struct tt_clocks *clocks, uint32_t id)
-{
-    return id == (clocks->trace_clock_id ? clocks->trace_clock_id : TT_CLOCK_BOOTTIME);
-}
-
 uint32_t tt_clocks_find(struct tt_clocks *clocks, uint32_t machine, uint32_t sequence, uint32_t id)
 {
     bool scoped = id >= TT_CLOCK_FIRST_SCOPED && id <= TT_CLOCK_LAST_SCOPED;
@@ -27,7 +22,7 @@ uint32_t tt_clocks_find(struct tt_clocks *clocks, uint32_t machine, uint32_t seq
     uint32_t index = tt_map_get(&clocks->clock_indexes, key);
     if (index)
         return index;
-    bool arrived = clocks->routed && is_trace_clock(clocks, id);
+    bool arrived = clocks->routed && id == tt_clocks_trace_id(clocks);
     struct tt_clock clock = {
         .id = id, .unit_ns = 1, .snapshots = UINT64_MAX, .hops = arrived ? 0 : UNREACHABLE};
     bool ok = TT_EXTEND(&clocks->clocks, 1) && TT_PUSH(&clocks->clocks, clock) &&
@@ -129,7 +124,7 @@ static void update_routes(struct tt_clocks *clocks)
 {
     clocks->routed = true;
     for (uint32_t index = 1; index < clocks->clocks.count; index++) {
-        if (is_trace_clock(clocks, clocks->clocks.items[index].id)) {
+        if (clocks->clocks.items[index].id == tt_clocks_trace_id(clocks)) {
             clocks->clocks.items[index].hops = 0;
             spread_routes(clocks, index);
         }

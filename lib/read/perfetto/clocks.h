@@ -44,6 +44,11 @@ struct tt_clock_reading {
     int64_t ns;
 };
 
+static inline uint32_t tt_clocks_trace_id(const struct tt_clocks *clocks)
+{
+    return clocks->trace_clock_id ? clocks->trace_clock_id : TT_CLOCK_BOOTTIME;
+}
+
 /* Finds or adds a clock. A scoped id is private to its sequence. 0 when memory runs out. */
 uint32_t tt_clocks_find(struct tt_clocks *clocks, uint32_t machine, uint32_t sequence, uint32_t id);
 
@@ -70,7 +75,8 @@ static inline bool tt_clocks_convert(struct tt_clocks *clocks, uint32_t clock, i
     return true;
 }
 
-/* Advances the clock and converts its time at once, in the usual case. False, having changed nothing, in any other. */
+/* Advances the clock and converts its time at once, in the usual case. False, having changed
+ * nothing, in any other. */
 TT_INLINE bool tt_clock_read(const struct tt_clocks *clocks, struct tt_clock *clock,
                              uint64_t timestamp, int64_t *ts)
 {

@@ -42,7 +42,7 @@ struct pf_reader {
     TT_VECTOR(struct pf_sequence *) sequences;
     struct tt_map sequence_indexes;
     struct pf_sequence *last_sequence;
-    uint32_t stretches;
+    uint32_t segments;
     uint32_t first_nameless_sequence;
 
     struct tt_clocks clocks;
@@ -57,7 +57,7 @@ struct pf_reader {
     TT_VECTOR(struct pf_location) locations;
     struct tt_map joined_categories;
     struct pf_recent_frame frames[PF_RECENT_FRAMES];
-    uint32_t generations; /* of the states of sequences */
+    uint32_t generations;                                    /* of the states of sequences */
     struct tt_id_map slice_translations, track_translations; /* string ids by string id */
     struct tt_v8_collector profiles;
     struct pf_stacks *stacks;

@@ -45,7 +45,7 @@ static uint32_t find_categories(struct pf_reader *reader, const struct pf_event 
     struct pf_recent *recent = pf_recent_categories(event->sequence, iids);
     if (!iids || recent->key == iids)
         return iids ? recent->id : 0;
-    bool all_known = iids != TT_ODD_CATEGORIES;
+    bool all_known = iids != TT_UNPACKED_CATEGORIES;
     uint32_t joined = decode_categories(reader, event, &all_known);
     if (all_known)
         *recent = (struct pf_recent){iids, joined};

@@ -41,7 +41,6 @@ TT_INLINE void set_packet_field(struct tt_packet *packet, struct tt_field field)
         packet->follows_loss = field.value;
         break;
     case PACKET_FIRST_PACKET_ON_SEQUENCE:
-        packet->is_first = field.value;
         break;
     case PACKET_TRACE_PACKET_DEFAULTS:
         packet->defaults = tt_field_bytes(&field);
@@ -111,7 +110,7 @@ TT_INLINE void set_event_field(struct tt_track_event *event, struct tt_field fie
         break;
     case PACKED(EVENT_CATEGORY_IIDS):
     case EVENT_CATEGORIES:
-        event->categories = TT_ODD_CATEGORIES;
+        event->categories = TT_UNPACKED_CATEGORIES;
         break;
     case EVENT_DEBUG_ANNOTATIONS:
         extend(&event->annotations, bytes);

@@ -12,7 +12,7 @@ struct tt_packet {
     uint64_t timestamp;
     uint32_t clock_id, sequence_id, machine_id;
     bool has_timestamp;
-    bool clears_state, needs_state, follows_loss, is_first;
+    bool clears_state, needs_state, follows_loss;
 
     struct tt_str defaults, interned_data, clock_snapshot;
     struct tt_field payload; /* whatever other message it holds; the tag is 0 if none */
@@ -32,12 +32,12 @@ struct tt_legacy_event {
 
 enum { SEQUENCE_STATE_CLEARED = 1, SEQUENCE_NEEDS_STATE = 2 };
 
-#define TT_ODD_CATEGORIES UINT64_MAX
+#define TT_UNPACKED_CATEGORIES UINT64_MAX
 
 static inline uint64_t tt_add_category(uint64_t categories, uint64_t iid)
 {
     bool fits = iid && iid < UINT16_MAX && categories >> 48 == 0;
-    return fits ? categories << 16 | iid : TT_ODD_CATEGORIES;
+    return fits ? categories << 16 | iid : TT_UNPACKED_CATEGORIES;
 }
 
 /* Repeated fields are rare or not always needed, so they are only noticed here, and read by whoever
@@ -48,8 +48,8 @@ struct tt_track_event {
     uint64_t type;
     uint64_t track_uuid, name_iid;
     struct tt_str name;
-    uint64_t
-        categories; /* up to four iids of 16 bits, the first one highest; or TT_ODD_CATEGORIES */
+    uint64_t categories; /* up to four iids of 16 bits, the first one highest; or
+                            TT_UNPACKED_CATEGORIES */
     bool has_track_uuid;
     struct tt_str annotations, sources, flows, terminating_flows;
     struct tt_str counters, double_counters, counter_uuids;

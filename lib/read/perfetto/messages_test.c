@@ -73,8 +73,9 @@ static bool same_categories(uint64_t categories, const Pf__TrackEvent *expected)
     uint64_t packed = 0;
     for (size_t i = 0; i < expected->n_category_iids; i++)
         packed = packed << 16 | expected->category_iids[i];
-    return categories ==
-           (expected->n_categories || expected->n_category_iids > 4 ? TT_ODD_CATEGORIES : packed);
+    return categories == (expected->n_categories || expected->n_category_iids > 4
+                              ? TT_UNPACKED_CATEGORIES
+                              : packed);
 }
 
 static bool same_event(struct tt_str bytes, const Pf__TrackEvent *expected)

@@ -41,7 +41,7 @@ static bool held_match_recent(const struct pf_recovery *recovery, size_t from, s
 }
 
 /* The service copies a slow writer's unfinished chunk at every flush, and flags each copy as coming
- * after a loss. So a stretch may start by repeating the latest packets. If those have a regular
+ * after a loss. So a segment may start by repeating the latest packets. If those have a regular
  * rhythm, a match proves nothing, and the gap is taken as real. */
 static size_t count_repeats(const struct pf_recovery *recovery)
 {
@@ -73,7 +73,7 @@ static void mark_gap(struct pf_reader *reader, struct pf_recovery *recovery)
         tt_builder_add(reader->builder, recovery->open_on.items[i],
                        &(struct tt_event){.ts = recovery->last_ts, .type = TT_GAP});
     recovery->open_on.count = 0;
-    recovery->stretch = ++reader->stretches;
+    recovery->segment = ++reader->segments;
 }
 
 static bool timestamps_are_deltas(const struct pf_reader *reader,
@@ -110,7 +110,7 @@ static void invent_defaults(struct pf_reader *reader, struct pf_sequence *sequen
     for (size_t index = 1; index < clocks->clocks.count; index++)
         if (clocks->clocks.items[index].is_incremental)
             unit_ns = clocks->clocks.items[index].unit_ns;
-    uint32_t target_id = clocks->trace_clock_id ? clocks->trace_clock_id : TT_CLOCK_BOOTTIME;
+    uint32_t target_id = tt_clocks_trace_id(clocks);
     struct tt_clock_reading readings[] = {
         {tt_clocks_find(clocks, sequence->machine, sequence->id, TT_CLOCK_FIRST_SCOPED), start},
         {tt_clocks_find(clocks, sequence->machine, sequence->id, target_id), start},

@@ -1,6 +1,6 @@
 /* Getting a sequence across a gap. Perfetto drops what follows one until the producer sends its
  * state again, which workerd never does. But names interned earlier still hold, and so do the
- * deltas between packets: only the time at which the stretch starts is lost. So the packets after a
+ * deltas between packets: only the time at which the segment starts is lost. So the packets after a
  * gap are held back until they show what happened, and when. */
 #ifndef TT_READ_PERFETTO_SALVAGE_H
 #define TT_READ_PERFETTO_SALVAGE_H

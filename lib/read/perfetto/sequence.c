@@ -14,7 +14,7 @@ static struct pf_sequence *find_or_add(struct pf_reader *reader, uint32_t machin
     *sequence =
         (struct pf_sequence){.machine = machine,
                              .id = id,
-                             .recovery = {.stretch = ++reader->stretches, .last_ts = TT_NONE}};
+                             .recovery = {.segment = ++reader->segments, .last_ts = TT_NONE}};
     tt_trace_allocated(reader->trace, tt_map_put(&reader->sequence_indexes, key,
                                                  (uint32_t)reader->sequences.count));
     return sequence;

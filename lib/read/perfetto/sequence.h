@@ -53,7 +53,7 @@ struct pf_recovery {
     size_t held_size; /* of the packets, without the framing that some have in `held_bytes` */
     tt_ids recent;    /* fingerprints of the latest packets */
     tt_ids open_on;   /* tracks on which slices began since the last gap */
-    uint32_t stretch; /* identifies the run of packets since the last gap */
+    uint32_t segment; /* identifies the run of packets since the last gap */
     int64_t last_ts;
     bool lost;     /* its state cannot be trusted until the next clear */
     bool salvaged; /* its state is taken to have survived a gap */

@@ -1,7 +1,5 @@
 #include "read/perfetto/track_events.h"
 
-#include <inttypes.h>
-
 #include "perfetto.pb-c.h"
 #include "read/perfetto/owner_names.h"
 #include "read/phase.h"
@@ -61,7 +59,7 @@ static uint32_t async_track(struct pf_reader *reader, const struct pf_event *eve
 
 /* V8 has no async phases under Perfetto, so Node's JavaScript writes typed begins and ends on the
  * thread, with the id that pairs them. */
-static bool is_async_in_disguise(const struct pf_reader *reader, const struct pf_event *event)
+static bool is_node_async_event(const struct pf_reader *reader, const struct pf_event *event)
 {
     return event->legacy.has_id && !event->legacy.phase &&
            tt_ids_are_per_thread(reader->builder,
@@ -69,7 +67,7 @@ static bool is_async_in_disguise(const struct pf_reader *reader, const struct pf
 }
 
 /* A callback does run on the thread. It has the id of its resource, and ends have no name. */
-static uint32_t disguised_track(struct pf_reader *reader, const struct pf_event *event)
+static uint32_t node_async_track(struct pf_reader *reader, const struct pf_event *event)
 {
     uint32_t track = async_track(reader, event, TT_PLACE_BY_CATEGORY_AND_ID);
     uint32_t *open = &pf_track_info(reader, track)->open_callbacks;
@@ -95,8 +93,8 @@ static uint32_t choose_track(struct pf_reader *reader, const struct pf_event *ev
         return tt_builder_instant_track(reader->builder,
                                         reader->trace->threads.items[thread].process);
     }
-    return is_async_in_disguise(reader, event) ? disguised_track(reader, event)
-                                               : thread_track(reader, event);
+    return is_node_async_event(reader, event) ? node_async_track(reader, event)
+                                              : thread_track(reader, event);
 }
 
 static struct tt_phase phase_of(const struct pf_event *event)
@@ -149,116 +147,6 @@ static uint32_t read_flows(struct pf_reader *reader, const struct pf_event *even
     return first;
 }
 
-static double add_to_sum(struct pf_reader *reader, struct pf_incremental *state, uint32_t track,
-                         double delta)
-{
-    uint32_t index = tt_id_map_get(&state->sum_indexes, track);
-    if (!index) {
-        index = (uint32_t)state->sums.count + 1;
-        if (!tt_trace_allocated(reader->trace,
-                                TT_PUSH(&state->sums, 0) &&
-                                    tt_id_map_put(&state->sum_indexes, track, index)))
-            return 0;
-    }
-    return state->sums.items[index - 1] += delta;
-}
-
-static double true_value(struct pf_reader *reader, struct pf_sequence *sequence, uint32_t track,
-                         double written)
-{
-    const struct pf_track *info = pf_track_info(reader, track);
-    double scaled = info->multiplier > 0 ? written * info->multiplier : written;
-    return info->is_incremental ? add_to_sum(reader, &sequence->state, track, scaled) : scaled;
-}
-
-static void add_counter(struct pf_reader *reader, const struct pf_event *event, uint32_t track,
-                        double value)
-{
-    if (event->sequence->recovery.salvaged && pf_track_info(reader, track)->is_incremental) {
-        pf_warn_broken(reader, "a counter builds on values that were lost");
-        return;
-    }
-    value = true_value(reader, event->sequence, track, value);
-    pf_track_info(reader, track)->has_values = true;
-    pf_add_event(reader, track,
-                 &(struct tt_event){.value = value, .frame = event->frame, .type = TT_COUNTER},
-                 event->time);
-}
-
-static void add_legacy_counters(struct pf_reader *reader, const struct pf_event *event)
-{
-    struct tt_trace *trace = reader->trace;
-    const struct tt_frame *frame = &trace->frames.items[event->frame];
-    struct tt_counter_event counter = {reader->offset, frame->name, frame->category,
-                                       .thread = thread_of(reader, event)};
-    counter.process = trace->threads.items[counter.thread].process;
-    if (event->legacy.has_id)
-        counter.id = tt_trace_intern_format(trace, "0x%" PRIx64, event->legacy.id);
-    size_t args_before = trace->args.count;
-    for (uint32_t id = pf_event_annotations(reader, event); id; id = trace->args.items[id].next) {
-        struct tt_event value;
-        uint32_t track =
-            tt_counter_value(reader->builder, &counter, &trace->args.items[id], &value);
-        if (track)
-            pf_add_event(reader, track, &value, event->time);
-    }
-    trace->args.count = args_before; /* nothing refers to them */
-}
-
-static int64_t nanoseconds(double value)
-{
-    return value > -9e18 && value < 9e18 ? (int64_t)value : TT_NONE;
-}
-
-/* Values pair by position with the event's own uuids or, if it has none, with the defaults. */
-static void read_counter_values(struct pf_reader *reader, const struct pf_event *event,
-                                bool doubles, int64_t *cpu_ts)
-{
-    struct pf_sequence *sequence = event->sequence;
-    struct tt_str bytes = doubles ? event->message.double_counters : event->message.counters;
-    const pf_uuids *defaults =
-        doubles ? &sequence->state.double_counter_uuids : &sequence->state.counter_uuids;
-    struct tt_wire_list values = tt_wire_list_of(bytes, doubles ? EVENT_EXTRA_DOUBLE_COUNTER_VALUES
-                                                                : EVENT_EXTRA_COUNTER_VALUES);
-    struct tt_wire_list uuids = tt_wire_list_of(event->message.counter_uuids,
-                                                doubles ? EVENT_EXTRA_DOUBLE_COUNTER_TRACK_UUIDS
-                                                        : EVENT_EXTRA_COUNTER_TRACK_UUIDS);
-    bool has_own = false;
-    uint64_t bits, uuid;
-    for (size_t i = 0; tt_wire_list_next(&values, &bits); i++) {
-        if (tt_wire_list_next(&uuids, &uuid))
-            has_own = true;
-        else if (!has_own && i < defaults->count)
-            uuid = defaults->items[i];
-        else
-            return;
-        uint32_t track = pf_uuid_track(reader, sequence->machine, uuid);
-        double value = doubles ? tt_wire_double(bits) : (double)(int64_t)bits;
-        bool is_thread_time = pf_track_info(reader, track)->is_thread_time;
-        if (is_thread_time && reader->builder->needs.cpu_time)
-            *cpu_ts = nanoseconds(true_value(reader, sequence, track, value));
-        else if (!is_thread_time && reader->builder->needs.attached_counters)
-            add_counter(reader, event, track, value);
-    }
-}
-
-/* Adds the counter values that are attached to an event. Returns its thread's CPU time, or TT_NONE.
- */
-static int64_t read_attached_counters(struct pf_reader *reader, const struct pf_event *event)
-{
-    struct pf_incremental *state = &event->sequence->state;
-    int64_t us = event->message.thread_absolute_us;
-    if (event->message.thread_delta_us != TT_NONE && state->has_reference)
-        us = state->legacy_thread_us =
-            tt_add(state->legacy_thread_us, event->message.thread_delta_us);
-    int64_t cpu_ts = us == TT_NONE ? TT_NONE : tt_multiply(us, 1000);
-    if (event->message.counters.len)
-        read_counter_values(reader, event, false, &cpu_ts);
-    if (event->message.double_counters.len)
-        read_counter_values(reader, event, true, &cpu_ts);
-    return reader->builder->needs.cpu_time ? cpu_ts : TT_NONE;
-}
-
 static void add_timeline_event(struct pf_reader *reader, struct pf_event *event,
                                struct tt_phase phase, int64_t cpu_ts)
 {
@@ -308,14 +196,14 @@ static void handle_timed_event(struct pf_reader *reader, struct pf_event *event,
     recovery->last_ts = TT_MAX(recovery->last_ts, event->time.ns);
     tt_note(&reader->trace->warnings, TT_NOTE_SALVAGED, recovery->salvaged);
     bool wants_counters = builder->needs.cpu_time || builder->needs.attached_counters;
-    int64_t cpu_ts = wants_counters ? read_attached_counters(reader, event) : TT_NONE;
+    int64_t cpu_ts = wants_counters ? pf_read_attached_counters(reader, event) : TT_NONE;
 
     if (event->legacy.phase == 'P' ||
         (phase.type == TT_INSTANT && tt_builder_is_profile_part(builder, event->frame))) {
         event->track = thread_track(reader, event);
         pf_collect_profile_part(reader, event);
     } else if (event->legacy.phase == 'C') {
-        add_legacy_counters(reader, event);
+        pf_add_legacy_counters(reader, event, thread_of(reader, event));
     } else if (phase.placement == TT_PLACE_NOWHERE) {
         tt_note(&reader->trace->warnings, TT_NOTE_NOT_READ, 1);
     } else if (phase.type == TT_FLOW && !builder->needs.flows) {
@@ -324,7 +212,7 @@ static void handle_timed_event(struct pf_reader *reader, struct pf_event *event,
                !tt_is_left_open(builder, phase, event->legacy.duration_us)) {
         pf_warn_broken(reader, "a complete event's duration is missing or negative");
     } else if (phase.type == TT_COUNTER) {
-        add_counter(reader, event, thread_track(reader, event), event->message.counter_value);
+        pf_add_counter(reader, event, thread_track(reader, event), event->message.counter_value);
     } else {
         event->track = choose_track(reader, event, phase.placement);
         add_timeline_event(reader, event, phase, cpu_ts);

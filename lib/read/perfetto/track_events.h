@@ -24,6 +24,16 @@ uint32_t pf_event_frame(struct pf_reader *reader, const struct pf_event *event, 
 void pf_handle_translations(struct pf_reader *reader, struct tt_str bytes);
 void pf_finish_names(struct pf_reader *reader);
 
+/* counters.c */
+
+void pf_add_counter(struct pf_reader *reader, const struct pf_event *event, uint32_t track,
+                    double value);
+void pf_add_legacy_counters(struct pf_reader *reader, const struct pf_event *event,
+                            uint32_t thread);
+
+/* Adds the values that are attached to an event. Returns its thread's CPU time, or TT_NONE. */
+int64_t pf_read_attached_counters(struct pf_reader *reader, const struct pf_event *event);
+
 /* annotations.c */
 
 /* Each returns a list of arguments: the annotations alone, and those with the typed fields. */
@@ -36,6 +46,10 @@ uint32_t pf_plain_event_args(struct pf_reader *reader, const struct pf_sequence 
 
 /* Reads the next annotation from a message, which `tag` says is an event or a dictionary. */
 bool pf_next_annotation(struct tt_wire *wire, uint64_t tag, struct tt_annotation *annotation);
+struct tt_str pf_annotation_name(const struct pf_reader *reader, const struct pf_sequence *sequence,
+                                 const struct tt_annotation *annotation);
+
+/* v8_profiles.c */
 
 void pf_collect_profile_part(struct pf_reader *reader, const struct pf_event *event);
 void pf_collect_sample_id(struct pf_reader *reader, const struct pf_event *event);

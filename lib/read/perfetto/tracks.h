@@ -12,7 +12,7 @@ struct pf_track {
     bool described, resolved;
     bool has_values, is_thread_time, is_incremental;
     double multiplier;       /* 0 means 1 */
-    uint32_t stretch;        /* in which a slice last began on it */
+    uint32_t segment;        /* in which a slice last began on it */
     uint32_t open_callbacks; /* of the async resource of Node's that it stands for */
 };
 
@@ -67,8 +67,8 @@ TT_INLINE void pf_remember_begin(struct pf_reader *reader, struct pf_sequence *s
                                  uint32_t track)
 {
     struct pf_track *info = pf_track_info(reader, track);
-    if (info->stretch != sequence->recovery.stretch) {
-        info->stretch = sequence->recovery.stretch;
+    if (info->segment != sequence->recovery.segment) {
+        info->segment = sequence->recovery.segment;
         tt_trace_allocated(reader->trace, TT_PUSH(&sequence->recovery.open_on, track));
     }
 }

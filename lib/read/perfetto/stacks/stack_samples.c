@@ -158,7 +158,7 @@ void pf_handle_perf_sample(struct pf_reader *reader, struct pf_sequence *sequenc
     }
     bool lost_its_stack = sample->has_sample_skipped_reason &&
                           sample->sample_skipped_reason != SKIPPED_AS_OUT_OF_SCOPE;
-    if (!sample->has_callstack_iid && !lost_its_stack) { /* only counters, or the recorder's news */
+    if (!sample->has_callstack_iid && !lost_its_stack) { /* only counters, or a producer event */
         tt_note(&reader->trace->warnings, TT_NOTE_NOT_READ, 1);
         return;
     }
