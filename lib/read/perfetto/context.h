@@ -52,6 +52,7 @@ struct pf_reader {
 
     TT_VECTOR(struct pf_track) tracks; /* by id, less the file's first */
     struct pf_recent uuids[PF_RECENT_TRACKS];
+    TT_VECTOR(struct pf_early_value) early_values; /* of counters */
     struct tt_id_map described_threads;
     struct tt_id_map process_ranks, thread_ranks; /* of their names */
     TT_VECTOR(struct pf_location) locations;

@@ -4,6 +4,12 @@
 #include "read/perfetto/track_events.h"
 #include "read/phase.h"
 
+/* A value that came before its track's descriptor, which may yet say that it is a delta. */
+struct pf_early_value {
+    uint32_t track;
+    double sum;
+};
+
 static double add_to_sum(struct pf_reader *reader, struct pf_incremental *state, uint32_t track,
                          double delta)
 {
@@ -18,12 +24,17 @@ static double add_to_sum(struct pf_reader *reader, struct pf_incremental *state,
     return state->sums.items[index - 1] += delta;
 }
 
+static double scaled(const struct pf_track *info, double value)
+{
+    return info->multiplier > 0 ? value * info->multiplier : value;
+}
+
 static double absolute_value(struct pf_reader *reader, struct pf_sequence *sequence, uint32_t track,
                              double written)
 {
     const struct pf_track *info = pf_track_info(reader, track);
-    double scaled = info->multiplier > 0 ? written * info->multiplier : written;
-    return info->is_incremental ? add_to_sum(reader, &sequence->state, track, scaled) : scaled;
+    return scaled(info, info->is_incremental ? add_to_sum(reader, &sequence->state, track, written)
+                                             : written);
 }
 
 void pf_add_counter(struct pf_reader *reader, const struct pf_event *event, uint32_t track,
@@ -33,11 +44,33 @@ void pf_add_counter(struct pf_reader *reader, const struct pf_event *event, uint
         pf_warn_broken(reader, "a counter builds on values that were lost");
         return;
     }
+    if (!pf_track_info(reader, track)->described) {
+        struct pf_early_value early = {track,
+                                       add_to_sum(reader, &event->sequence->state, track, value)};
+        tt_trace_allocated(reader->trace, TT_PUSH(&reader->early_values, early));
+    }
     value = absolute_value(reader, event->sequence, track, value);
     pf_track_info(reader, track)->has_values = true;
     pf_add_event(reader, track,
                  &(struct tt_event){.value = value, .frame = event->frame, .type = TT_COUNTER},
                  event->time);
+}
+
+/* Tracks are not sorted yet, so the early values of each are its first, in the same order. */
+void pf_finish_counters(struct pf_reader *reader)
+{
+    struct tt_id_map next_indexes = {0}; /* by track */
+    for (size_t i = 0; i < reader->early_values.count && !reader->trace->out_of_memory; i++) {
+        struct pf_early_value early = reader->early_values.items[i];
+        const struct pf_track *info = pf_track_info(reader, early.track);
+        struct tt_event *events = reader->trace->tracks.items[early.track].events.items;
+        uint32_t index = tt_id_map_get(&next_indexes, early.track);
+        while (events[index].type != TT_COUNTER)
+            index++;
+        events[index].value = scaled(info, info->is_incremental ? early.sum : events[index].value);
+        tt_trace_allocated(reader->trace, tt_id_map_put(&next_indexes, early.track, index + 1));
+    }
+    tt_id_map_release(&next_indexes);
 }
 
 void pf_add_legacy_counters(struct pf_reader *reader, const struct pf_event *event, uint32_t thread)

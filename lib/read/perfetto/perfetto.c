@@ -24,6 +24,7 @@ static void finish(struct pf_reader *reader, int64_t cut_at)
     if (reader->trace->out_of_memory)
         return;
     pf_convert_pending_events(reader);
+    pf_finish_counters(reader);
     pf_finish_names(reader);
     pf_resolve_tracks(reader);
     tt_v8_collector_attach(&reader->profiles);
@@ -42,6 +43,7 @@ static void release(struct pf_reader *reader)
     tt_clocks_release(&reader->clocks);
     free(reader->pending.items);
     free(reader->tracks.items);
+    free(reader->early_values.items);
     tt_id_map_release(&reader->described_threads);
     tt_id_map_release(&reader->process_ranks);
     tt_id_map_release(&reader->thread_ranks);

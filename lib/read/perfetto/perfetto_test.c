@@ -332,6 +332,22 @@ START_TEST(nodes_last_flush_is_its_end)
 }
 END_TEST
 
+#define HEAP_VALUE(ts, value) EVENT(ts, "type:4 track_uuid:2 counter_value:" #value)
+#define HEAP_TRACK(fields)                                                                        \
+    "packet { track_descriptor { uuid:2 name:'heap' counter { unit_multiplier:10 " fields " } } " \
+                                                                                          "} "
+
+START_TEST(a_counters_descriptor_may_follow_its_values)
+{
+    const char *text =
+        START("") HEAP_VALUE(1, 3) HEAP_VALUE(2, 1) HEAP_TRACK("is_incremental:1") HEAP_VALUE(3, 1);
+    assert_reads(text, "heap 1=30, heap 2=40, heap 3=50", "");
+    tt_test_corrupt_input(tt_test_perfetto(text));
+    assert_reads(START("") HEAP_VALUE(2, 3) HEAP_VALUE(1, 1) HEAP_TRACK(""), "heap 1=10, heap 2=30",
+                 "");
+}
+END_TEST
+
 TT_RUN_TESTS(
     interned_names_last_until_a_clear, incremental_clock_sums_scaled_deltas_from_each_snapshot,
     time_hops_through_clocks_with_the_offset_of_its_snapshot,
@@ -344,4 +360,5 @@ TT_RUN_TESTS(
     unknown_fields_are_skipped_and_lengths_may_be_padded, cut_file_gives_what_it_holds,
     corrupt_packet_is_an_error_at_its_offset, recording_that_started_must_stop,
     survives_cuts_changed_bytes_and_failed_allocations, a_clock_too_many_snapshots_away_is_unknown,
-    a_key_that_was_joined_too_often_stands_again, nodes_last_flush_is_its_end)
+    a_key_that_was_joined_too_often_stands_again, nodes_last_flush_is_its_end,
+    a_counters_descriptor_may_follow_its_values)

@@ -178,9 +178,23 @@ START_TEST(overwriting_that_leaves_no_gap_is_a_loss_too)
 }
 END_TEST
 
+START_TEST(a_descriptor_that_is_held_back_still_scales_its_counter)
+{
+    const char *counter =
+        "packet { 10:1 track_descriptor { uuid:2 name:'heap' counter { unit_multiplier:10 "
+        "is_incremental:1 } } } "
+        "packet { 10:2 timestamp:200 track_event { type:4 track_uuid:2 counter_value:3 } } "
+        "packet { 10:2 timestamp:300 track_event { type:4 track_uuid:2 counter_value:1 } } ";
+    const char *gap = START BEGIN(1, "a") END(2) FLAGGED_BEGIN(10, "b") END(2);
+    tt_assert_reads(tt_test_perfetto(tt_test_format("%s%s", gap, counter)),
+                    "a 101+2, b 113+2 | heap 200=30, heap 300=40", "data-lost:1");
+}
+END_TEST
+
 TT_RUN_TESTS(slices_after_a_gap_keep_their_durations_and_nearly_their_times,
              lost_start_leaves_durations_under_numbered_names, as_recorded_drops_what_follows_a_gap,
              no_slice_pairs_across_a_gap, the_warning_says_how_much_was_overwritten,
              repeated_packets_count_once_and_are_no_loss, regular_rhythm_is_not_taken_for_a_repeat,
              producer_that_clears_its_state_is_not_second_guessed,
-             overwriting_that_leaves_no_gap_is_a_loss_too)
+             overwriting_that_leaves_no_gap_is_a_loss_too,
+             a_descriptor_that_is_held_back_still_scales_its_counter)

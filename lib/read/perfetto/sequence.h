@@ -40,7 +40,7 @@ struct pf_incremental {
     bool has_reference; /* for the legacy deltas below */
     int64_t legacy_us, legacy_thread_us;
     struct tt_id_map sum_indexes; /* by track, from 1 */
-    TT_VECTOR(double) sums;       /* of incremental counters */
+    TT_VECTOR(double) sums;       /* of incremental counters, not scaled */
 
     struct pf_stack_tables stack_tables;
     struct pf_sample_weight perf_default, stack_default;

@@ -34,6 +34,9 @@ void pf_add_legacy_counters(struct pf_reader *reader, const struct pf_event *eve
 /* Adds the values that are attached to an event. Returns its thread's CPU time, or TT_NONE. */
 int64_t pf_read_attached_counters(struct pf_reader *reader, const struct pf_event *event);
 
+/* Scales and sums the values that were read before their descriptors. */
+void pf_finish_counters(struct pf_reader *reader);
+
 /* annotations.c */
 
 /* Each returns a list of arguments: the annotations alone, and those with the typed fields. */
