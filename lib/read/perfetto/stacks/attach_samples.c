@@ -1,5 +1,7 @@
 /* Hands the samples to the model. A view holds either a file's slices or one of its metrics: they
  * have different units, or cover the same time twice. */
+#include <inttypes.h>
+
 #include "read/perfetto/stacks/stacks.h"
 
 struct attacher {
@@ -9,6 +11,7 @@ struct attacher {
     struct tt_map threads;          /* by task, and whether the samples weigh anything */
     struct tt_map names;            /* of described threads, by process and tid */
     int64_t unconverted, converted; /* samples on an unknown clock, and the others */
+    uint32_t unknown_clock;
 };
 
 static bool has_slices_or_profile(const struct pf_reader *reader)
@@ -105,6 +108,8 @@ static void attach(struct attacher *attacher, const struct pf_sample *sample, bo
     bool is_unconverted =
         sample->pending_clock &&
         !tt_clocks_convert(&attacher->reader->clocks, sample->pending_clock, &added.ts);
+    if (is_unconverted)
+        attacher->unknown_clock = sample->pending_clock;
     attacher->unconverted += is_unconverted;
     attacher->converted += !is_unconverted;
     if (!added.stack)
@@ -126,8 +131,9 @@ static void attach_metric(struct attacher *attacher, uint32_t metric, bool lists
             attach(attacher, sample, sample->metric == metric);
     }
     if (attacher->unconverted && attacher->converted)
-        tt_warn(&trace->warnings, TT_WARN_UNKNOWN_CLOCK, attacher->unconverted, "%s: samples",
-                attacher->reader->builder->path);
+        tt_warn(&trace->warnings, TT_WARN_UNKNOWN_CLOCK, attacher->unconverted,
+                "%s: clock %" PRIu32, attacher->reader->builder->path,
+                attacher->reader->clocks.clocks.items[attacher->unknown_clock].id);
 }
 
 void pf_attach_samples(struct pf_reader *reader)

@@ -130,6 +130,18 @@ uint32_t pf_inline_call(struct pf_reader *reader, const Pf__InlineCallstack *cal
     return call;
 }
 
+/* Every call at the address becomes this many, so without a bound a small file costs its square. */
+static size_t count_lines(struct pf_reader *reader, const Pf__AddressSymbols *address)
+{
+    enum { MOST_LINES = 256 };
+    if (address->n_lines > MOST_LINES)
+        tt_warn(&reader->trace->warnings, TT_WARN_BROKEN_PROFILE, 1,
+                "%s: byte %" PRId64
+                ": an address has over %d inlined functions, and the outer ones are left out",
+                reader->builder->path, reader->offset, MOST_LINES);
+    return TT_MIN(address->n_lines, (size_t)MOST_LINES);
+}
+
 void pf_handle_symbols(struct pf_reader *reader, struct tt_str bytes)
 {
     const Pf__ModuleSymbols *module = pf_unpack(reader, &pf__module_symbols__descriptor, bytes);
@@ -143,11 +155,12 @@ void pf_handle_symbols(struct pf_reader *reader, struct tt_str bytes)
     for (size_t i = 0; ok && i < module->n_address_symbols; i++) {
         const Pf__AddressSymbols *address = module->address_symbols[i];
         key.c = address->address;
-        if (!address->n_lines)
+        size_t lines = count_lines(reader, address);
+        if (!lines)
             continue;
-        ok = TT_PUSH(symbols, (uint32_t)address->n_lines) &&
+        ok = TT_PUSH(symbols, (uint32_t)lines) &&
              tt_map_put(&reader->stacks->symbol_indexes, key, (uint32_t)symbols->count);
-        for (size_t j = address->n_lines; ok && j > 0; j--) {
+        for (size_t j = lines; ok && j > 0; j--) {
             const Pf__SymbolLine *line = address->lines[j - 1];
             ok = TT_PUSH(symbols, tt_trace_intern(trace, pf_text(line->function_name))) &&
                  TT_PUSH(symbols, tt_trace_intern(trace, pf_text(line->source_file_name)));

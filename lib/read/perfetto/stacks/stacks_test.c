@@ -130,8 +130,34 @@ START_TEST(survives_corrupt_input)
 }
 END_TEST
 
+START_TEST(an_address_keeps_its_innermost_inlined_functions)
+{
+    const char *lines = "";
+    for (int i = 1; i <= 257; i++)
+        lines = tt_test_format("%s lines { function_name: 'f%d' }", lines, i);
+    const char *tree = profile(tt_test_format("%s packet { module_symbols { path: '/lib/a.so' "
+                                              "address_symbols { address: 255 %s } } }",
+                                              PERF("period: 1000"), lines),
+                               NULL);
+    tt_assert_holds(tree, "main 1/2, .f256 0/1, ..f255 0/1");
+    tt_assert_holds(tree, ".f1 1/1 [broken-profile:1]");
+}
+END_TEST
+
+START_TEST(the_warning_names_the_unknown_clock_of_a_sample)
+{
+    const char *stray =
+        "packet { timestamp: 5 timestamp_clock_id: 3 perf_sample { callstack_iid: 1 } }";
+    struct tt_trace *trace =
+        tt_test_load(tt_test_perfetto(tt_test_format("%s%s", PERF("period: 1000"), stray)));
+    tt_assert_holds(trace->warnings.of[TT_WARN_UNKNOWN_CLOCK].detail, ": clock 3");
+    tt_trace_free(trace);
+}
+END_TEST
+
 TT_RUN_TESTS(a_perf_sample_weighs_its_period, offline_symbols_apply_to_their_own_build,
              losses_are_counted, metrics_do_not_mix,
              slices_are_the_default_and_a_metric_replaces_them,
              streamed_samples_add_up_their_deltas, a_heap_has_the_latest_figures_of_each_stack,
-             survives_corrupt_input)
+             survives_corrupt_input, an_address_keeps_its_innermost_inlined_functions,
+             the_warning_names_the_unknown_clock_of_a_sample)
