@@ -48,6 +48,7 @@ struct pf_reader {
     struct tt_clocks clocks;
     uint32_t default_clock_id;
     TT_VECTOR(struct pf_pending_event) pending;
+    struct pf_time early_profile; /* of a part of one that could not be converted yet */
     bool has_converted_event;
 
     TT_VECTOR(struct pf_track) tracks; /* by id, less the file's first */

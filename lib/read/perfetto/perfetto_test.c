@@ -335,7 +335,7 @@ END_TEST
 #define HEAP_VALUE(ts, value) EVENT(ts, "type:4 track_uuid:2 counter_value:" #value)
 #define HEAP_TRACK(fields)                                                                        \
     "packet { track_descriptor { uuid:2 name:'heap' counter { unit_multiplier:10 " fields " } } " \
-                                                                                          "} "
+    "} "
 
 START_TEST(a_counters_descriptor_may_follow_its_values)
 {
@@ -345,6 +345,17 @@ START_TEST(a_counters_descriptor_may_follow_its_values)
     tt_test_corrupt_input(tt_test_perfetto(text));
     assert_reads(START("") HEAP_VALUE(2, 3) HEAP_VALUE(1, 1) HEAP_TRACK(""), "heap 1=10, heap 2=30",
                  "");
+}
+END_TEST
+
+START_TEST(a_profile_that_precedes_its_clocks_snapshot_is_reported)
+{
+    const char *profile = START("timestamp_clock_id:3") EVENT(5, "type:3 name:'a'")
+        EVENT(6, "name:'Profile' legacy_event { phase:80 unscoped_id:1 }");
+    const char *snapshot = SNAPSHOT(CLOCK(6, 1000) CLOCK(3, 0));
+    assert_reads(tt_test_format("%s%s", profile, snapshot), "a 1005", "unknown-clock:1");
+    assert_reads(tt_test_format("%s%s", snapshot, profile), "a 1005", "");
+    assert_reads(profile, "a 5", "");
 }
 END_TEST
 
@@ -361,4 +372,5 @@ TT_RUN_TESTS(
     corrupt_packet_is_an_error_at_its_offset, recording_that_started_must_stop,
     survives_cuts_changed_bytes_and_failed_allocations, a_clock_too_many_snapshots_away_is_unknown,
     a_key_that_was_joined_too_often_stands_again, nodes_last_flush_is_its_end,
-    a_counters_descriptor_may_follow_its_values)
+    a_counters_descriptor_may_follow_its_values,
+    a_profile_that_precedes_its_clocks_snapshot_is_reported)

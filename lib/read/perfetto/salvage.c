@@ -70,8 +70,8 @@ static void count_gap(struct pf_reader *reader, int64_t offset)
 static void mark_gap(struct pf_reader *reader, struct pf_recovery *recovery)
 {
     for (size_t i = 0; i < recovery->open_on.count; i++)
-        tt_builder_add(reader->builder, recovery->open_on.items[i],
-                       &(struct tt_event){.ts = recovery->last_ts, .type = TT_GAP});
+        pf_add_gap(reader, recovery->open_on.items[i], recovery);
+    recovery->last_pending = (struct pf_time){0};
     recovery->open_on.count = 0;
     recovery->segment = ++reader->segments;
 }

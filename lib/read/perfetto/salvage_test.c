@@ -191,10 +191,24 @@ START_TEST(a_descriptor_that_is_held_back_still_scales_its_counter)
 }
 END_TEST
 
+START_TEST(a_gap_stays_in_place_if_the_clock_snapshot_comes_last)
+{
+    const char *start =
+        "packet { 10:1 sequence_flags:1 trace_packet_defaults { timestamp_clock_id:3 "
+        "track_event_defaults { track_uuid:1 } } } ";
+    const char *events = BEGIN(1, "a") FLAGGED_BEGIN(2, "b") END(3) END(9);
+    const char *snapshot = "packet { clock_snapshot { clocks { clock_id:6 timestamp:500 } "
+                           "clocks { clock_id:3 timestamp:0 } } }";
+    tt_assert_reads(tt_test_perfetto(tt_test_format("%s%s%s", start, events, snapshot)),
+                    "a 501+?, b 502+1", "data-lost:1");
+}
+END_TEST
+
 TT_RUN_TESTS(slices_after_a_gap_keep_their_durations_and_nearly_their_times,
              lost_start_leaves_durations_under_numbered_names, as_recorded_drops_what_follows_a_gap,
              no_slice_pairs_across_a_gap, the_warning_says_how_much_was_overwritten,
              repeated_packets_count_once_and_are_no_loss, regular_rhythm_is_not_taken_for_a_repeat,
              producer_that_clears_its_state_is_not_second_guessed,
              overwriting_that_leaves_no_gap_is_a_loss_too,
-             a_descriptor_that_is_held_back_still_scales_its_counter)
+             a_descriptor_that_is_held_back_still_scales_its_counter,
+             a_gap_stays_in_place_if_the_clock_snapshot_comes_last)

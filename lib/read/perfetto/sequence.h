@@ -54,9 +54,10 @@ struct pf_recovery {
     tt_ids recent;    /* fingerprints of the latest packets */
     tt_ids open_on;   /* tracks on which slices began since the last gap */
     uint32_t segment; /* identifies the run of packets since the last gap */
-    int64_t last_ts;
-    bool lost;     /* its state cannot be trusted until the next clear */
-    bool salvaged; /* its state is taken to have survived a gap */
+    int64_t last_ts;  /* of the events that are on the trace's clock */
+    struct pf_time last_pending; /* and of those in this segment that are not yet */
+    bool lost;                   /* its state cannot be trusted until the next clear */
+    bool salvaged;               /* its state is taken to have survived a gap */
 };
 
 /* The packets of one writer, usually one thread. */

@@ -7,6 +7,7 @@
 struct pf_pending_event {
     uint32_t track, clock;
     size_t index;
+    int64_t earliest; /* on the trace's clock, or TT_NONE */
 };
 
 /* Linking takes the square of this. Real snapshots have fewer than ten. */
@@ -106,10 +107,34 @@ void pf_add_pending_event(struct pf_reader *reader, uint32_t track, struct tt_ev
     struct tt_track *record = &reader->trace->tracks.items[track];
     tt_track_unpair(reader->trace, record);
     record->state = TT_TRACK_UNSORTED;
-    struct pf_pending_event pending = {track, clock, record->events.count};
+    struct pf_pending_event pending = {track, clock, record->events.count, TT_NONE};
     tt_trace_allocated(reader->trace, TT_PUSH(&reader->pending, pending));
     reader->trace->events_read++;
     tt_track_add(reader->trace, track, &event);
+}
+
+void pf_add_gap(struct pf_reader *reader, uint32_t track, const struct pf_recovery *recovery)
+{
+    struct pf_time pending = recovery->last_pending;
+    if (!pending.pending_clock) {
+        tt_builder_add(reader->builder, track,
+                       &(struct tt_event){.ts = recovery->last_ts, .type = TT_GAP});
+        return;
+    }
+    pf_add_pending_event(reader, track, (struct tt_event){.ts = pending.ns, .type = TT_GAP},
+                         pending.pending_clock);
+    if (!reader->trace->out_of_memory)
+        TT_LAST(&reader->pending).earliest = recovery->last_ts;
+}
+
+/* Its times were used as they were, so it stays behind when the events around it move. */
+static void warn_of_early_profile(struct pf_reader *reader)
+{
+    struct pf_time time = reader->early_profile;
+    if (time.pending_clock && convert(reader, time.pending_clock, time.ns).ns != time.ns)
+        tt_warn(&reader->trace->warnings, TT_WARN_UNKNOWN_CLOCK, 1,
+                "%s: a CPU profile comes before the first snapshot of clock %" PRIu32,
+                reader->builder->path, reader->clocks.clocks.items[time.pending_clock].id);
 }
 
 /* A snapshot may come after the events that need it. If none does and all events are on the one
@@ -125,10 +150,11 @@ void pf_convert_pending_events(struct pf_reader *reader)
         struct tt_event *event = &trace->tracks.items[pending.track].events.items[pending.index];
         if (tt_clocks_convert(&reader->clocks, pending.clock, &event->ts)) {
             mixed = true;
-        } else {
+        } else if (event->type != TT_GAP) {
             mixed |= unconverted++ && pending.clock != unconverted_clock;
             unconverted_clock = pending.clock;
         }
+        event->ts = TT_MAX(event->ts, pending.earliest);
         tt_builder_pass_time(reader->builder, event->ts, tt_event_end(event));
         for (uint32_t flow = trace->details.items[event->detail].flows; flow;
              flow = trace->flows.items[flow].next)
@@ -137,6 +163,7 @@ void pf_convert_pending_events(struct pf_reader *reader)
     if (unconverted && mixed)
         tt_warn(&trace->warnings, TT_WARN_UNKNOWN_CLOCK, unconverted, "%s: clock %" PRIu32,
                 reader->builder->path, reader->clocks.clocks.items[unconverted_clock].id);
+    warn_of_early_profile(reader);
 }
 
 void pf_record_monotonic_offset(struct pf_reader *reader)

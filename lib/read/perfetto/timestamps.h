@@ -22,6 +22,9 @@ void pf_add_pending_event(struct pf_reader *reader, uint32_t track, struct tt_ev
                           uint32_t clock);
 void pf_convert_pending_events(struct pf_reader *reader);
 
+/* Marks a gap after the latest event of a sequence, on whichever clock that still is. */
+void pf_add_gap(struct pf_reader *reader, uint32_t track, const struct pf_recovery *recovery);
+
 /* Sets the event's `ts`. */
 TT_INLINE void pf_add_event(struct pf_reader *reader, uint32_t track, struct tt_event *event,
                             struct pf_time time)

@@ -193,7 +193,11 @@ static void handle_timed_event(struct pf_reader *reader, struct pf_event *event,
 {
     struct tt_builder *builder = reader->builder;
     struct pf_recovery *recovery = &event->sequence->recovery;
-    recovery->last_ts = TT_MAX(recovery->last_ts, event->time.ns);
+    if (!event->time.pending_clock)
+        recovery->last_ts = TT_MAX(recovery->last_ts, event->time.ns);
+    else if (event->time.pending_clock != recovery->last_pending.pending_clock ||
+             event->time.ns > recovery->last_pending.ns)
+        recovery->last_pending = event->time;
     tt_note(&reader->trace->warnings, TT_NOTE_SALVAGED, recovery->salvaged);
     bool wants_counters = builder->needs.cpu_time || builder->needs.attached_counters;
     int64_t cpu_ts = wants_counters ? pf_read_attached_counters(reader, event) : TT_NONE;

@@ -17,6 +17,8 @@ void pf_collect_profile_part(struct pf_reader *reader, const struct pf_event *ev
         tt_note(&reader->trace->warnings, TT_NOTE_NOT_READ, 1);
         return;
     }
+    if (event->time.pending_clock)
+        reader->early_profile = event->time;
     struct tt_str json = {0};
     struct tt_wire wire = tt_wire_of(event->message.annotations);
     for (struct tt_annotation annotation;
