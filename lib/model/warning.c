@@ -27,6 +27,11 @@ static const struct {
                             "missing from the file",
                             "Such events are shown as (unnamed #ID). In workerd, send one request "
                             "and wait 5 s before you start the load."},
+    [TT_WARN_UNDEFINED_IDS] = {"undefined-ids", TT_DAMAGE, "category or counter name is",
+                               "categories or counter names are",
+                               "used without an earlier definition",
+                               "Such a category is left out, and such a counter is shown as "
+                               "(unnamed #ID). Times are not affected."},
     [TT_WARN_BROKEN_EVENTS] = {"broken-events", TT_DAMAGE, "broken event was", "broken events were",
                                "left out",
                                "The rest is used. Check the program that wrote the file."},

@@ -58,6 +58,8 @@ struct pf_reader {
     struct tt_id_map process_ranks, thread_ranks; /* of their names */
     TT_VECTOR(struct pf_location) locations;
     struct tt_map joined_categories;
+    TT_VECTOR(struct pf_namesake) namesakes; /* of stand-ins, in other categories */
+    struct tt_map namesake_frames;           /* by stand-in and category */
     struct pf_recent_frame frames[PF_RECENT_FRAMES];
     uint32_t generations;                                    /* of the states of sequences */
     struct tt_id_map slice_translations, track_translations; /* string ids by string id */

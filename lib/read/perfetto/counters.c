@@ -80,6 +80,8 @@ void pf_add_legacy_counters(struct pf_reader *reader, const struct pf_event *eve
     struct tt_counter_event counter = {reader->offset, frame->name, frame->category,
                                        .thread = thread};
     counter.process = trace->threads.items[counter.thread].process;
+    if (tt_str_starts_with(tt_trace_text(trace, counter.name), TT_LOST_NAME))
+        pf_warn_undefined(reader, event->sequence);
     if (event->legacy.has_id)
         counter.id = tt_trace_intern_format(trace, "0x%" PRIx64, event->legacy.id);
     size_t args_before = trace->args.count;

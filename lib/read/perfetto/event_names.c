@@ -4,6 +4,10 @@
 #include "perfetto.pb-c.h"
 #include "read/perfetto/track_events.h"
 
+struct pf_namesake {
+    uint32_t frame, stand_in;
+};
+
 static uint32_t join_categories(struct pf_reader *reader, uint32_t first, uint32_t second)
 {
     if (!first || !second)
@@ -20,6 +24,13 @@ static uint32_t join_categories(struct pf_reader *reader, uint32_t first, uint32
     return joined;
 }
 
+void pf_warn_undefined(struct pf_reader *reader, const struct pf_sequence *sequence)
+{
+    if (!sequence->recovery.salvaged) /* or else the gap explains it */
+        tt_warn(&reader->trace->warnings, TT_WARN_UNDEFINED_IDS, 1, "%s: byte %" PRId64,
+                reader->builder->path, reader->offset);
+}
+
 /* Clears `all_known` if an id is not defined yet. */
 static uint32_t decode_categories(struct pf_reader *reader, const struct pf_event *event,
                                   bool *all_known)
@@ -28,7 +39,7 @@ static uint32_t decode_categories(struct pf_reader *reader, const struct pf_even
     uint32_t joined = 0, category, count = 0;
     struct tt_wire_list iids = tt_wire_list_of(event->message.bytes, EVENT_CATEGORY_IIDS);
     for (uint64_t iid; count < MOST_CATEGORIES && tt_wire_list_next(&iids, &iid); count++) {
-        *all_known &= pf_lookup(event->sequence, PF_CATEGORIES, iid, &category);
+        *all_known &= pf_lookup(event->sequence, PF_CATEGORIES, iid, &category) || !iid;
         joined = join_categories(reader, joined, category);
     }
     struct tt_wire wire = tt_wire_of(event->message.bytes);
@@ -45,31 +56,67 @@ static uint32_t find_categories(struct pf_reader *reader, const struct pf_event 
     struct pf_recent *recent = pf_recent_categories(event->sequence, iids);
     if (!iids || recent->key == iids)
         return iids ? recent->id : 0;
-    bool all_known = iids != TT_UNPACKED_CATEGORIES;
+    bool all_known = true;
     uint32_t joined = decode_categories(reader, event, &all_known);
-    if (all_known)
+    if (!all_known)
+        pf_warn_undefined(reader, event->sequence);
+    else if (iids != TT_UNPACKED_CATEGORIES)
         *recent = (struct pf_recent){iids, joined};
     return joined;
 }
 
-/* The id keeps events apart until the name turns up, if it ever does. Ids are a sequence's own. */
+/* The id keeps events apart until the name turns up, if it ever does. Ids are a sequence's own, and
+ * have new meanings after each clear. */
+static uint32_t stand_in_name(struct pf_reader *reader, struct pf_sequence *sequence, uint64_t iid)
+{
+    struct tt_trace *trace = reader->trace;
+    if (!reader->first_nameless_sequence)
+        reader->first_nameless_sequence = sequence->id;
+    sequence->nameless_states += !sequence->state.stand_ins.puts;
+    if (sequence->nameless_states > 1)
+        return tt_trace_intern_format(
+            trace, TT_LOST_NAME "%" PRIu64 " of sequence %" PRIu32 ", part %" PRIu32 ")", iid,
+            sequence->id, sequence->nameless_states);
+    if (reader->first_nameless_sequence == sequence->id)
+        return tt_trace_intern_format(trace, TT_LOST_NAME "%" PRIu64 ")", iid);
+    return tt_trace_intern_format(trace, TT_LOST_NAME "%" PRIu64 " of sequence %" PRIu32 ")", iid,
+                                  sequence->id);
+}
+
+/* A frame that will be called whatever `stand_in` is called in the end. */
+static uint32_t in_category(struct pf_reader *reader, uint32_t stand_in, uint32_t category)
+{
+    struct tt_trace *trace = reader->trace;
+    if (trace->frames.items[stand_in].category == category)
+        return stand_in;
+    struct tt_key key = {stand_in, category, 0};
+    uint32_t frame = tt_map_get(&reader->namesake_frames, key);
+    if (!frame) {
+        frame =
+            tt_builder_private_frame(reader->builder, trace->frames.items[stand_in].name, category);
+        tt_trace_allocated(trace,
+                           frame && tt_map_put(&reader->namesake_frames, key, frame) &&
+                               TT_PUSH(&reader->namesakes, (struct pf_namesake){frame, stand_in}));
+    }
+    return frame;
+}
+
 static uint32_t await_name(struct pf_reader *reader, struct pf_sequence *sequence, uint64_t iid,
                            uint32_t category)
 {
     struct tt_trace *trace = reader->trace;
-    uint32_t frame = tt_id_map_get(&sequence->state.awaited_names, iid);
-    if (frame)
-        return frame;
-    if (!reader->first_nameless_sequence)
-        reader->first_nameless_sequence = sequence->id;
-    uint32_t name =
-        reader->first_nameless_sequence == sequence->id
-            ? tt_trace_intern_format(trace, TT_LOST_NAME "%" PRIu64 ")", iid)
-            : tt_trace_intern_format(trace, TT_LOST_NAME "%" PRIu64 " of sequence %" PRIu32 ")",
-                                     iid, sequence->id);
-    frame = tt_builder_private_frame(reader->builder, name, category);
-    tt_trace_allocated(trace, frame && tt_id_map_put(&sequence->state.awaited_names, iid, frame));
-    tt_warn(&trace->warnings, TT_WARN_NAMES_LOST, 1, "%s", reader->builder->path);
+    struct pf_incremental *state = &sequence->state;
+    uint32_t frame = tt_id_map_get(&state->stand_ins, iid);
+    if (!frame) {
+        frame = tt_builder_private_frame(reader->builder, stand_in_name(reader, sequence, iid),
+                                         category);
+        tt_trace_allocated(trace, frame && tt_id_map_put(&state->stand_ins, iid, frame));
+        tt_warn(&trace->warnings, TT_WARN_NAMES_LOST, 1, "%s", reader->builder->path);
+    }
+    if (!sequence->recovery.salvaged)
+        return in_category(reader, frame, category);
+    if (frame && !tt_id_map_get(&state->awaited_names, iid))
+        tt_trace_allocated(trace, tt_id_map_put(&state->awaited_names, iid, frame));
     return frame;
 }
 
@@ -153,6 +200,10 @@ static void finish_track(struct pf_reader *reader, uint32_t id)
 
 void pf_finish_names(struct pf_reader *reader)
 {
+    struct tt_frame *frames = reader->trace->frames.items;
+    for (size_t i = 0; i < reader->namesakes.count; i++)
+        frames[reader->namesakes.items[i].frame].name =
+            frames[reader->namesakes.items[i].stand_in].name;
     for (uint32_t id = reader->builder->file.first_track; id < reader->trace->tracks.count; id++)
         finish_track(reader, id);
 }

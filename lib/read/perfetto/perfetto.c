@@ -49,6 +49,8 @@ static void release(struct pf_reader *reader)
     tt_id_map_release(&reader->thread_ranks);
     free(reader->locations.items);
     tt_map_release(&reader->joined_categories);
+    free(reader->namesakes.items);
+    tt_map_release(&reader->namesake_frames);
     tt_id_map_release(&reader->slice_translations);
     tt_id_map_release(&reader->track_translations);
     tt_v8_collector_release(&reader->profiles);

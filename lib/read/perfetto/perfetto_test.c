@@ -359,6 +359,42 @@ START_TEST(a_profile_that_precedes_its_clocks_snapshot_is_reported)
 }
 END_TEST
 
+#define DEFINE(table) "packet { 10:1 interned_data { " table " { iid:1 name:'late' } } } "
+
+START_TEST(a_late_name_keeps_the_category_of_each_event)
+{
+    const char *events =
+        EVENT(1, "type:3 name_iid:1 categories:'c1'") EVENT(2, "type:3 name_iid:1 categories:'c2'");
+    struct tt_str file =
+        tt_test_perfetto(tt_test_format("%s%s%s", START(""), events, DEFINE("event_names")));
+    tt_assert_reads(file, "late 1, late 2", "");
+    struct tt_trace *trace = tt_test_load(file);
+    const struct tt_event *added = trace->tracks.items[TT_LAST(&trace->threads).track].events.items;
+    tt_assert_text(tt_trace_text(trace, trace->frames.items[added[0].frame].category), "c1");
+    tt_assert_text(tt_trace_text(trace, trace->frames.items[added[1].frame].category), "c2");
+    tt_trace_free(trace);
+    tt_test_corrupt_input(file);
+}
+END_TEST
+
+START_TEST(a_late_category_or_counter_name_is_reported)
+{
+    assert_reads(START("") EVENT(1, "type:3 name:'a' category_iids:1") DEFINE("event_categories"),
+                 "a 1", "undefined-ids:1");
+    const char *counter = EVENT(
+        1, "name_iid:1 debug_annotations { name:'used' int_value:5 } legacy_event { phase:67 }");
+    assert_reads(tt_test_format("%s%s%s", START(""), counter, DEFINE("event_names")),
+                 "(unnamed #1) used 1=5", "undefined-ids:1");
+}
+END_TEST
+
+START_TEST(an_undefined_id_is_another_name_after_a_clear)
+{
+    assert_reads(START("") EVENT(1, "type:3 name_iid:1") START("") EVENT(2, "type:3 name_iid:1"),
+                 "(unnamed #1) 1, (unnamed #1 of sequence 1, part 2) 2", "names-lost:2");
+}
+END_TEST
+
 TT_RUN_TESTS(
     interned_names_last_until_a_clear, incremental_clock_sums_scaled_deltas_from_each_snapshot,
     time_hops_through_clocks_with_the_offset_of_its_snapshot,
@@ -373,4 +409,6 @@ TT_RUN_TESTS(
     survives_cuts_changed_bytes_and_failed_allocations, a_clock_too_many_snapshots_away_is_unknown,
     a_key_that_was_joined_too_often_stands_again, nodes_last_flush_is_its_end,
     a_counters_descriptor_may_follow_its_values,
-    a_profile_that_precedes_its_clocks_snapshot_is_reported)
+    a_profile_that_precedes_its_clocks_snapshot_is_reported,
+    a_late_name_keeps_the_category_of_each_event, a_late_category_or_counter_name_is_reported,
+    an_undefined_id_is_another_name_after_a_clear)

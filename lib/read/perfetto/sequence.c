@@ -33,6 +33,7 @@ void pf_clear_sequence(struct pf_sequence *sequence)
     struct pf_incremental *state = &sequence->state;
     for (int table = 0; table < PF_TABLES; table++)
         tt_id_map_release(&state->interned[table]);
+    tt_id_map_release(&state->stand_ins);
     tt_id_map_release(&state->awaited_names);
     free(state->counter_uuids.items);
     free(state->double_counter_uuids.items);
@@ -90,7 +91,7 @@ static void name_awaiting_frames(struct pf_reader *reader, struct pf_sequence *s
 {
     for (size_t i = 0; i < data->n_event_names; i++) {
         uint64_t iid = data->event_names[i]->iid;
-        uint32_t frame = tt_id_map_get(&sequence->state.awaited_names, iid), name;
+        uint32_t frame = tt_id_map_get(&sequence->state.stand_ins, iid), name;
         if (frame && pf_lookup(sequence, PF_NAMES, iid, &name) &&
             reader->trace->frames.items[frame].name != name) {
             reader->trace->frames.items[frame].name = name;

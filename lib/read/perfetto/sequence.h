@@ -28,7 +28,9 @@ enum { PF_RECENT_CATEGORIES = 64 };
 /* What a sequence forgets when its producer clears it. */
 struct pf_incremental {
     struct tt_id_map interned[PF_TABLES]; /* string id + 1, or index in `locations` + 1 */
-    struct tt_id_map awaited_names;       /* the frame that stands in for each undefined name */
+    struct tt_id_map stand_ins;           /* the frame that stands in for each undefined name */
+    /* Those that the fast path may use in any category. After a gap, most names may be lost. */
+    struct tt_id_map awaited_names;
     struct pf_recent categories[PF_RECENT_CATEGORIES];
     uint32_t generation;    /* tells this state from all others in the file, once it is needed */
     uint64_t sample_id_iid; /* of the argument name TT_V8_SAMPLE_ID, or 0 */
@@ -65,6 +67,7 @@ struct pf_sequence {
     uint32_t machine, id;
     uint32_t thread;
     uint32_t clears;
+    uint32_t nameless_states; /* how many of its states have had stand-ins */
     struct pf_incremental state;
     struct pf_recovery recovery;
     struct pf_heap_dump heap_dump;

@@ -24,6 +24,9 @@ uint32_t pf_event_frame(struct pf_reader *reader, const struct pf_event *event, 
 void pf_handle_translations(struct pf_reader *reader, struct tt_str bytes);
 void pf_finish_names(struct pf_reader *reader);
 
+/* Counts a use of an interned id that a later definition would not repair. */
+void pf_warn_undefined(struct pf_reader *reader, const struct pf_sequence *sequence);
+
 /* counters.c */
 
 void pf_add_counter(struct pf_reader *reader, const struct pf_event *event, uint32_t track,
