@@ -182,6 +182,21 @@ static void name_values(struct pf_reader *reader, struct tt_track *track)
         track->type = TT_TRACK_COUNTER;
 }
 
+static uint32_t earliest_name(const struct tt_trace *trace, const struct tt_track *track)
+{
+    uint32_t name = 0;
+    int64_t ts = 0;
+    for (size_t i = 0; i < track->events.count && (!name || track->state == TT_TRACK_UNSORTED);
+         i++) {
+        const struct tt_event *event = &track->events.items[i];
+        if (trace->frames.items[event->frame].name && (!name || event->ts < ts)) {
+            name = trace->frames.items[event->frame].name;
+            ts = event->ts;
+        }
+    }
+    return name;
+}
+
 static void finish_track(struct pf_reader *reader, uint32_t id)
 {
     const struct pf_track *info = pf_track_info(reader, id);
@@ -192,8 +207,8 @@ static void finish_track(struct pf_reader *reader, uint32_t id)
         translate_events(reader, &track->events);
     if (info->thread || track->type == TT_TRACK_THREAD)
         return;
-    for (size_t i = 0; !track->name && i < track->events.count; i++)
-        track->name = reader->trace->frames.items[track->events.items[i].frame].name;
+    if (!track->name)
+        track->name = earliest_name(reader->trace, track);
     if (info->has_values)
         name_values(reader, track);
 }

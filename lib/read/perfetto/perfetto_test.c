@@ -395,6 +395,40 @@ START_TEST(an_undefined_id_is_another_name_after_a_clear)
 }
 END_TEST
 
+static const struct tt_track *only_used_track(const struct tt_trace *trace)
+{
+    const struct tt_track *track = &TT_LAST(&trace->tracks);
+    while (!track->events.count && track > trace->tracks.items)
+        track--;
+    ck_assert_uint_gt(track->events.count, 0);
+    return track;
+}
+
+START_TEST(a_descriptor_without_a_uuid_leaves_the_global_track_alone)
+{
+    static const char *const cases[][2] = {{"thread { pid:5 tid:99 }", "broken-events:1"},
+                                           {"parent_uuid:1", ""}};
+    for (size_t i = 0; i < TT_COUNT(cases); i++) {
+        struct tt_trace *trace = tt_test_load(tt_test_perfetto(
+            tt_test_format("%s packet { 10:2 track_descriptor { %s } } %s", START(""), cases[i][0],
+                           EVENT(1, "type:3 name:'a' track_uuid:0"))));
+        ck_assert_str_eq(tt_test_warnings(trace), cases[i][1]);
+        ck_assert_uint_eq(only_used_track(trace)->thread, 0);
+        tt_trace_free(trace);
+    }
+}
+END_TEST
+
+START_TEST(a_nameless_track_is_named_after_its_earliest_event)
+{
+    const char *text = START("") EVENT(5, "type:3 name:'later' track_uuid:9")
+        EVENT(1, "type:3 name:'earlier' track_uuid:9");
+    struct tt_trace *trace = tt_test_load(tt_test_perfetto(text));
+    tt_assert_text(tt_trace_text(trace, only_used_track(trace)->name), "earlier");
+    tt_trace_free(trace);
+}
+END_TEST
+
 TT_RUN_TESTS(
     interned_names_last_until_a_clear, incremental_clock_sums_scaled_deltas_from_each_snapshot,
     time_hops_through_clocks_with_the_offset_of_its_snapshot,
@@ -411,4 +445,6 @@ TT_RUN_TESTS(
     a_counters_descriptor_may_follow_its_values,
     a_profile_that_precedes_its_clocks_snapshot_is_reported,
     a_late_name_keeps_the_category_of_each_event, a_late_category_or_counter_name_is_reported,
-    an_undefined_id_is_another_name_after_a_clear)
+    an_undefined_id_is_another_name_after_a_clear,
+    a_descriptor_without_a_uuid_leaves_the_global_track_alone,
+    a_nameless_track_is_named_after_its_earliest_event)

@@ -8,7 +8,8 @@ struct pf_track *pf_new_track_info(struct pf_reader *reader, uint32_t track)
 {
     uint32_t first = reader->builder->file.first_track;
     size_t index = track >= first ? (size_t)(track - first) + 1 : 0;
-    if (!tt_trace_allocated(reader->trace, TT_RESERVE_AHEAD(&reader->tracks, index + 1) && TT_EXTEND(&reader->tracks, index + 1)))
+    if (!tt_trace_allocated(reader->trace, TT_RESERVE_AHEAD(&reader->tracks, index + 1) &&
+                                               TT_EXTEND(&reader->tracks, index + 1)))
         index = 0;
     return &reader->tracks.items[index];
 }
@@ -103,7 +104,7 @@ static void describe_first(struct pf_reader *reader, const struct pf_sequence *s
                            const Pf__TrackDescriptor *descriptor, struct pf_track *info)
 {
     enum { COUNTER_THREAD_TIME = 1 };
-    mark_described(info, sequence, descriptor->parent_uuid);
+    mark_described(info, sequence, descriptor->uuid ? descriptor->parent_uuid : 0);
     if (descriptor->thread)
         info->thread = claim_thread(reader, find_thread(reader, sequence, descriptor->thread));
     const Pf__CounterDescriptor *counter = descriptor->counter;
@@ -118,6 +119,11 @@ static void describe_first(struct pf_reader *reader, const struct pf_sequence *s
 static void describe_track(struct pf_reader *reader, struct pf_sequence *sequence,
                            const Pf__TrackDescriptor *descriptor)
 {
+    if (!descriptor->has_uuid &&
+        (descriptor->thread || descriptor->process || descriptor->counter)) {
+        pf_warn_broken(reader, "a track descriptor has no uuid");
+        return;
+    }
     uint32_t track = pf_uuid_track(reader, sequence->machine, descriptor->uuid);
     struct pf_track info = *pf_track_info(reader, track);
     if (!info.described)
@@ -147,7 +153,7 @@ void pf_describe_plain_track(struct pf_reader *reader, const struct pf_sequence 
     uint32_t track = pf_uuid_track(reader, sequence->machine, uuid);
     struct pf_track *info = pf_track_info(reader, track);
     const struct pf_recent *parent = pf_recent_track(reader, parent_uuid);
-    if (!info->described) {
+    if (!info->described && uuid) { /* 0 is the global track, which has no parent */
         mark_described(info, sequence, parent_uuid);
         if (parent_uuid && parent->key == parent_uuid) /* which spares a search later */
             reader->trace->tracks.items[track].parent = parent->id;
