@@ -6,7 +6,6 @@
 #include "command.h"
 #include "diff_picture.h"
 #include "gate/stopping.h"
-#include "io/plural.h"
 #include "record/rounds.h"
 #include "render/units.h"
 #include "terminal.h"

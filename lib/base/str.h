@@ -14,6 +14,9 @@ struct tt_str {
 /* The two arguments that "%.*s" takes. */
 #define TT_STR_ARGS(s) (int)(s).len, ((s).ptr ? (s).ptr : "")
 
+/* The ending of a regular noun. It is a macro, since counts come signed and unsigned. */
+#define TT_PLURAL(count) ((count) == 1 ? "" : "s")
+
 static inline struct tt_str tt_str_of(const char *text)
 {
     return (struct tt_str){text, strlen(text)};

@@ -3,8 +3,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "io/plural.h"
-
 /* Each reads "BEFORE 3 NOUNs AFTER". */
 static const struct {
     const char *before, *noun, *after;

@@ -4,7 +4,6 @@
 #include <math.h>
 
 #include "io/escape.h"
-#include "io/plural.h"
 
 static void separate(struct tt_output *text, const char *separator)
 {

@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include "base/path.h"
-#include "io/plural.h"
 #include "io/whole_file.h"
 #include "record/chromium_trace.h"
 

@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include "base/number.h"
-#include "io/plural.h"
 #include "record/chromium_events.h"
 #include "record/chromium_sources.h"
 #include "record/profiler.h"

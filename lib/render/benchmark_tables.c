@@ -2,7 +2,6 @@
 #include <math.h>
 
 #include "gate/student.h"
-#include "io/plural.h"
 #include "load/recording_text.h"
 #include "render/verdict_tables.h"
 

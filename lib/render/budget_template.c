@@ -3,7 +3,6 @@
 #include "base/sort.h"
 #include "gate/evaluate.h"
 #include "gate/request_rows.h"
-#include "io/plural.h"
 #include "render/units.h"
 #include "json/writer.h"
 

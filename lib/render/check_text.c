@@ -4,7 +4,6 @@
 
 #include "base/nearest.h"
 #include "base/sort.h"
-#include "io/plural.h"
 
 static const char *unit_of(const struct tt_check *check, const struct tt_threshold *threshold)
 {

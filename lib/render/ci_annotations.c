@@ -1,7 +1,6 @@
 #include "render/ci_annotations.h"
 
 #include "io/escape.h"
-#include "io/plural.h"
 
 static const char *const level_names[] = {"error", "warning", "notice"};
 

@@ -4,7 +4,6 @@
 
 #include "analyze/label.h"
 #include "base/sort.h"
-#include "io/plural.h"
 #include "render/finding_words.h"
 #include "render/request_table.h"
 #include "render/trace_cells.h"

@@ -2,7 +2,6 @@
 
 #include "analyze/routes.h"
 #include "io/escape.h"
-#include "io/plural.h"
 #include "render/trace_cells.h"
 #include "runtime/route.h"
 

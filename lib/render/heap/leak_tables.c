@@ -1,6 +1,5 @@
 #include <inttypes.h>
 
-#include "io/plural.h"
 #include "render/heap/tables.h"
 #include "render/trace_cells.h"
 

@@ -5,7 +5,6 @@
 #include <stdio.h>
 
 #include "io/escape.h"
-#include "io/plural.h"
 #include "render/svg/axis.h"
 #include "render/svg/box.h"
 #include "render/svg/waterfall_svg.h"

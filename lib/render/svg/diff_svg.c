@@ -1,7 +1,6 @@
 #include "render/svg/diff_svg.h"
 
 #include "io/escape.h"
-#include "io/plural.h"
 #include "render/svg/flamegraph_svg.h"
 
 enum { MOST_LISTED = 5, MOST_LINES = 2 * MOST_LISTED + 5, LONGEST_LOCATION = 200 };

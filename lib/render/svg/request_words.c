@@ -7,7 +7,6 @@
 #include "base/path.h"
 #include "base/sort.h"
 #include "io/escape.h"
-#include "io/plural.h"
 #include "render/units.h"
 #include "runtime/workerd/workerd.h"
 

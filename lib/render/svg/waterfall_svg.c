@@ -4,7 +4,6 @@
 #include <math.h>
 
 #include "io/escape.h"
-#include "io/plural.h"
 #include "render/svg/axis.h"
 #include "render/svg/box.h"
 #include "render/svg/request_words.h"
