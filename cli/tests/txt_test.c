@@ -1,5 +1,6 @@
 /* The text form of txt: folded runs, and the track column. */
 #include "io/escape.h"
+#include "testing/protobuf.h"
 #include "tests/shell.h"
 
 #define INTERRUPT "V8.BytecodeBudgetInterrupt"
@@ -122,7 +123,34 @@ START_TEST(long_track_names_keep_the_columns_and_stay_distinct)
 }
 END_TEST
 
+START_TEST(a_pipe_gets_no_command_for_a_build_log)
+{
+    tt_test_write(
+        "trace",
+        tt_test_json("[{'ph':'X','name':'##[a]','cat':'##[c]','tid':1,'ts':0,'dur':1,"
+                     "'args':{'##[k]':'##[v]','q':'x ##[w]'}}," SLICE(
+                         "b", 2, 1,
+                         1) "{'ph':'M','name':'thread_name','tid':1,'args':{'name':'##[thread]'}},"
+                            "{'ph':'M','name':'thread_name','tid':2,'args':{'name':'main'}}]"));
+    const char *text = shell_output("trace-tool txt $TMP/trace");
+    tt_assert_holds(text,
+                    "  ##\\[thread] (1)  ##\\[a] [##\\[c]] ##\\[k]=##\\[v] q=\"x ##\\[w]\"\n");
+    tt_assert_holds(text, "  main (2)         b\n");
+}
+END_TEST
+
+START_TEST(raw_packets_cannot_break_a_line_or_command_a_build_log)
+{
+    tt_test_write("trace",
+                  tt_test_perfetto("packet { track_event { name:'a\xE2\x80\xA8z ##[x]' } }"));
+    tt_assert_holds(shell_output("trace-tool txt --raw $TMP/trace"),
+                    "name: \"a\\342\\200\\250z ##\\133x]\"\n");
+}
+END_TEST
+
 TT_RUN_TESTS(run_of_interrupts_is_one_line_with_their_count_and_sum,
              run_counts_only_what_is_in_the_window, every_interrupt_can_be_seen,
              runs_are_the_same_with_any_number_of_threads,
-             long_track_names_keep_the_columns_and_stay_distinct)
+             long_track_names_keep_the_columns_and_stay_distinct,
+             a_pipe_gets_no_command_for_a_build_log,
+             raw_packets_cannot_break_a_line_or_command_a_build_log)

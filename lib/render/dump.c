@@ -20,7 +20,7 @@ static const struct {
     void (*line)(struct tt_dump *dump, const struct tt_record *record);
     tt_escape_fn *name, *value;
 } formats[] = {
-    [TT_DUMP_TEXT] = {tt_dump_text_header, tt_dump_text, tt_write_plain, tt_dump_text_value},
+    [TT_DUMP_TEXT] = {tt_dump_text_header, tt_dump_text, tt_write_log_text, tt_dump_text_value},
     [TT_DUMP_JSONL] = {NULL, tt_dump_jsonl, tt_write_json_string, tt_write_json_string},
     [TT_DUMP_CSV] = {tt_dump_csv_header, tt_dump_csv, tt_write_csv, tt_write_json_string_in_csv},
 };

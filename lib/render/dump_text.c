@@ -45,7 +45,17 @@ static bool needs_quotes(struct tt_str text)
 
 void tt_dump_text_value(struct tt_output *out, struct tt_str text)
 {
-    (needs_quotes(text) ? tt_write_json_string : tt_write_plain)(out, text);
+    if (!needs_quotes(text)) {
+        tt_write_log_text(out, text);
+    } else if (!tt_str_find(text, "##[")) {
+        tt_write_json_string(out, text);
+    } else {
+        struct tt_output quoted = {.descriptor = TT_TO_MEMORY};
+        tt_write_json_string(&quoted, text);
+        tt_write_log_text(out, tt_output_text(&quoted));
+        out->failure = out->failure ? out->failure : quoted.failure;
+        tt_output_release(&quoted);
+    }
 }
 
 static void write_args(struct tt_output *out, struct tt_dump *dump, uint32_t first, bool keyed)
@@ -173,7 +183,7 @@ void tt_dump_text(struct tt_dump *dump, const struct tt_record *record)
         write_fitted_rest(dump, record);
     } else {
         if (record->run.has_several_names)
-            tt_write_plain(out, name_of(dump, record));
+            tt_write_log_text(out, name_of(dump, record));
         else
             tt_write_cached_frame(out, &dump->names, record->frame);
         tt_write_color(out, dump->style, TT_DIM);

@@ -113,7 +113,7 @@ static uint32_t shorten_uniquely(struct shortener *shortener, uint32_t title)
 
 static struct tt_dump_title measure(const struct tt_trace *trace, uint32_t string)
 {
-    size_t width = tt_plain_width(tt_trace_text(trace, string));
+    size_t width = tt_log_text_width(tt_trace_text(trace, string));
     return (struct tt_dump_title){string, (uint32_t)TT_MIN(width, UINT32_MAX)};
 }
 

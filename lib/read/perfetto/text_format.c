@@ -26,8 +26,7 @@ static message_type type_inside(message_type type, const ProtobufCFieldDescripto
 
 static bool is_printable(uint32_t character)
 {
-    return character >= ' ' && (character < 0x7F || character >= 0xA0) &&
-           character != TT_REPLACEMENT_CHARACTER;
+    return !tt_character_is_unsafe(character) && character != TT_REPLACEMENT_CHARACTER;
 }
 
 static bool is_text(struct tt_str bytes)
@@ -40,6 +39,7 @@ static bool is_text(struct tt_str bytes)
 
 static void write_bytes(struct tt_output *out, struct tt_str bytes)
 {
+    const char *start = bytes.ptr;
     tt_write_char(out, '"');
     while (bytes.len) {
         struct tt_str rest = bytes;
@@ -47,7 +47,8 @@ static void write_bytes(struct tt_output *out, struct tt_str bytes)
         struct tt_str encoded = {bytes.ptr, bytes.len - rest.len};
         if (character == '"' || character == '\\')
             tt_write_char(out, '\\');
-        if (is_printable(character))
+        struct tt_str through = {start, (size_t)(rest.ptr - start)};
+        if (is_printable(character) && !tt_str_ends_with(through, "##[")) /* see io/escape.h */
             tt_write(out, encoded);
         else
             for (size_t i = 0; i < encoded.len; i++)
