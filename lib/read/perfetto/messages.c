@@ -40,8 +40,6 @@ TT_INLINE void set_packet_field(struct tt_packet *packet, struct tt_field field)
     case PACKET_PREVIOUS_PACKET_DROPPED:
         packet->follows_loss = field.value;
         break;
-    case PACKET_FIRST_PACKET_ON_SEQUENCE:
-        break;
     case PACKET_TRACE_PACKET_DEFAULTS:
         packet->defaults = tt_field_bytes(&field);
         break;
