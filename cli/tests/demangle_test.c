@@ -104,7 +104,17 @@ START_TEST(a_baseline_as_recorded_stays_mangled)
 }
 END_TEST
 
+START_TEST(the_csv_of_txt_has_the_recorded_name)
+{
+    tt_test_write("stacks", tt_str_of("_ZN5image4blurEi 20\n"));
+    const char *text = shell_output("trace-tool txt -q --format csv $TMP/stacks");
+    tt_assert_holds(text, ",clipped,symbol\n");
+    tt_assert_holds(text, ",image::blur(int),");
+    tt_assert_holds(text, ",false,_ZN5image4blurEi\n");
+}
+END_TEST
+
 TT_RUN_TESTS(names_are_demangled_unless_as_recorded, perf_wasm_and_slices_have_readable_names,
              a_dump_keeps_the_symbol, filters_match_either_name,
              budgets_match_either_name_in_traces_and_baselines, a_rebuild_splits_no_function,
-             a_baseline_as_recorded_stays_mangled)
+             a_baseline_as_recorded_stays_mangled, the_csv_of_txt_has_the_recorded_name)

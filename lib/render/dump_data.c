@@ -99,10 +99,10 @@ void tt_dump_csv_header(struct tt_dump *dump)
 {
     tt_write_text(dump->out,
                   "type,ts,offset,dur,cpu,name,category,pid,tid,track,track_id,async,depth,"
-                  "args,value,stack,flow_id,flow_ends,clipped\n");
+                  "args,value,stack,flow_id,flow_ends,clipped,symbol\n");
 }
 
-/* Arguments and stacks are JSON, in a field that is quoted if that has a string. */
+/* Arguments and stacks are JSON in a quoted field. An empty stack needs no quotes. */
 void tt_dump_csv(struct tt_dump *dump, const struct tt_record *record)
 {
     struct tt_output *out = dump->out;
@@ -128,5 +128,7 @@ void tt_dump_csv(struct tt_dump *dump, const struct tt_record *record)
     if (record->flow)
         tt_write_unsigned(out, record->flow->id);
     tt_write_text(out, !record->flow ? "," : record->flow->terminates ? ",true" : ",false");
-    tt_write_text(out, record->clipped ? ",true\n" : ",false\n");
+    tt_write_text(out, record->clipped ? ",true" : ",false");
+    write_string(dump, NULL, "symbol", dump->trace->frames.items[record->frame].symbol);
+    tt_write_char(out, '\n');
 }
