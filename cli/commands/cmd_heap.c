@@ -146,7 +146,7 @@ static void add_tables(struct job *job, const struct tt_heap_view *view, tt_tabl
     if (view->name)
         tt_add_heap_retainers(view, tables);
     else if (view->study->series.count == 1)
-        tt_add_heap_holdings(view, tables);
+        tt_add_heap_objects(view, tables);
     tt_heap_add_table(view, tables, job->heaps);
     job->heaps = (struct tt_table){0};
 }

@@ -3,7 +3,7 @@
 #include "render/heap/tables.h"
 #include "render/trace_cells.h"
 
-enum { LEAK_SHARE = 4, LEAK_STEPS = 8, DRAGGED_CLASSES = 3 };
+enum { LEAK_SHARE = 4, LEAK_STEPS = 8, RETAINED_CLASSES = 3 };
 
 struct tt_cell tt_leak_verdict_cell(enum tt_leak_verdict verdict)
 {
@@ -20,7 +20,7 @@ static int64_t per_snapshot(const struct tt_heap_view *view, int64_t amount)
     return (amount + intervals / 2) / intervals;
 }
 
-static size_t count_leaks(const struct tt_leaks *leaks, enum tt_leak_verdict least)
+size_t tt_count_leaks(const struct tt_leaks *leaks, enum tt_leak_verdict least)
 {
     size_t count = 0;
     while (count < leaks->list.count && leaks->list.items[count].verdict >= least)
@@ -28,67 +28,13 @@ static size_t count_leaks(const struct tt_leaks *leaks, enum tt_leak_verdict lea
     return count;
 }
 
-static const char *headline_of(struct tt_table *table, const struct tt_heap_view *view)
-{
-    const struct tt_heap_study *study = view->study;
-    size_t count = count_leaks(&study->leaks, TT_LEAK);
-    if (!study->series.is_one_process)
-        return "These snapshots are of different processes or inspector sessions, so they are "
-               "compared by class alone.";
-    if (!study->has_verdict)
-        return NULL;
-    if (count)
-        return tt_sentence(table, "Found %zu leak%s.", count, TT_PLURAL(count));
-    if (tt_leaks_verdict(&study->leaks) == TT_LEAK_SLOWING)
-        return "No leak, but growth has only slowed. More snapshots would show whether it stops.";
-    return study->leaks.list.count ? "No leak, apart from what is ignored."
-                                   : "No leak: nothing both survives and keeps growing.";
-}
-
-static struct tt_cell sizes_cell(struct tt_table *table, const struct tt_heap_view *view,
-                                 const tt_integers *sizes)
-{
-    struct tt_output text = {TT_TO_MEMORY};
-    if (!view->for_people)
-        return tt_integer_cell(TT_LAST(sizes));
-    for (size_t i = 0; i < sizes->count; i++) {
-        tt_write_text(&text, i ? ", " : "");
-        tt_write_size(&text, sizes->items[i], false);
-    }
-    return tt_written_cell(table, &text);
-}
-
-void tt_add_heap_facts(const struct tt_heap_view *view, const char *subject, tt_tables *tables)
-{
-    static const struct tt_column columns[] = {
-        {"unit", NULL, TT_COLUMN_TEXT},
-        {"subject", "heap of", TT_COLUMN_TEXT},
-        {"snapshots", NULL, TT_COLUMN_NUMBER},
-        {"same_process", NULL, TT_COLUMN_TEXT},
-        {"verdict", NULL, TT_COLUMN_TEXT},
-        {"total", "total size", TT_COLUMN_NUMBER},
-        {"program_total", "of the program", TT_COLUMN_NUMBER},
-    };
-    const struct tt_heap_study *study = view->study;
-    const struct tt_heap_series *series = &study->series;
-    struct tt_table table = {TT_COLUMNS(columns)};
-    table.headline = headline_of(&table, view);
-    TT_ADD_ROW(&table, tt_word_cell("bytes"), tt_word_cell(subject),
-               tt_integer_cell((int64_t)series->count), tt_bool_cell(series->is_one_process),
-               study->has_verdict ? tt_leak_verdict_cell(tt_leaks_verdict(&study->leaks))
-                                  : (struct tt_cell){0},
-               sizes_cell(&table, view, &series->total_sizes),
-               sizes_cell(&table, view, &series->program_sizes));
-    tt_heap_add_table(view, tables, table);
-}
-
 /* Such as "1500 LineItem (60.0 kB), 500 (string) (520 kB)". */
-static struct tt_cell dragged_cell(struct tt_table *table, const struct tt_heap_view *view,
-                                   const struct tt_leak *leak)
+static struct tt_cell retained_cell(struct tt_table *table, const struct tt_heap_view *view,
+                                    const struct tt_leak *leak)
 {
     const struct tt_heap_series *series = &view->study->series;
     struct tt_output text = {TT_TO_MEMORY};
-    for (size_t i = 0, shown = 0; i < leak->classes.count && shown < DRAGGED_CLASSES; i++) {
+    for (size_t i = 0, shown = 0; i < leak->classes.count && shown < RETAINED_CLASSES; i++) {
         const struct tt_leaked_class *class = &leak->classes.items[i];
         const struct tt_series_row *row = &series->rows.items[class->row];
         if (class->row == tt_series_row_of(series, leak->node) ||
@@ -124,9 +70,9 @@ static const char *describe_contents(struct tt_table *table, const struct tt_hea
                                      const struct tt_leak *leak)
 {
     struct tt_output text = {TT_TO_MEMORY};
-    struct tt_cell dragged = dragged_cell(table, view, leak);
-    if (dragged.type == TT_CELL_TEXT)
-        tt_write_format(&text, "With them come %.*s", TT_STR_ARGS(dragged.text));
+    struct tt_cell retained = retained_cell(table, view, leak);
+    if (retained.type == TT_CELL_TEXT)
+        tt_write_format(&text, "With them come %.*s", TT_STR_ARGS(retained.text));
     if (leak->function && leak->function != leak->node) {
         tt_write_text(&text, text.buffer.count ? ", and " : "With them comes ");
         write_with_place(&text, table, view, leak->function);
@@ -168,7 +114,7 @@ static struct tt_table list_leaks(const struct tt_heap_view *view, size_t first,
         TT_ADD_ROW(&table, tt_leak_verdict_cell(leak->verdict),
                    tt_integer_cell(per_snapshot(view, leak->count)),
                    tt_size_cell(&table, view, per_snapshot(view, leak->size), true),
-                   TT_FRAME_CELLS(root), dragged_cell(&table, view, leak),
+                   TT_FRAME_CELLS(root), retained_cell(&table, view, leak),
                    tt_path_cell(&table, view, leak->path));
     }
     if (end < view->study->leaks.list.count)
@@ -181,8 +127,9 @@ static struct tt_table list_leaks(const struct tt_heap_view *view, size_t first,
 void tt_add_heap_leaks(const struct tt_heap_view *view, tt_tables *tables)
 {
     const struct tt_leaks *leaks = &view->study->leaks;
-    size_t in_full =
-        view->for_people ? tt_heap_shown(view, count_leaks(leaks, TT_LEAK_SLOWING), LEAK_SHARE) : 0;
+    size_t in_full = view->for_people
+                         ? tt_heap_shown(view, tt_count_leaks(leaks, TT_LEAK_SLOWING), LEAK_SHARE)
+                         : 0;
     for (size_t i = 0; i < in_full; i++)
         tt_heap_add_table(view, tables, describe_leak(view, &leaks->list.items[i]));
     size_t listed = tt_heap_shown(view, leaks->list.count - in_full, 2);

@@ -13,10 +13,13 @@ void tt_add_heap_leaks(const struct tt_heap_view *view, tt_tables *tables);
 void tt_add_heap_classes(const struct tt_heap_view *view, tt_tables *tables);
 
 /* Of the last snapshot: its largest objects, detached DOM trees and duplicated strings. */
-void tt_add_heap_holdings(const struct tt_heap_view *view, tt_tables *tables);
+void tt_add_heap_objects(const struct tt_heap_view *view, tt_tables *tables);
 
 /* The paths to the classes that the view names. */
 void tt_add_heap_retainers(const struct tt_heap_view *view, tt_tables *tables);
+
+/* How many have the verdict `least` or a worse one. */
+size_t tt_count_leaks(const struct tt_leaks *leaks, enum tt_leak_verdict least);
 
 /* Such as "leak". */
 struct tt_cell tt_leak_verdict_cell(enum tt_leak_verdict verdict);

@@ -43,7 +43,8 @@ struct tt_cell tt_path_cell(struct tt_table *table, const struct tt_heap_view *v
 /* For people: a row for each step, from the object toward the root. */
 struct tt_table tt_path_table(const struct tt_heap_view *view, uint32_t path, size_t most_steps);
 
-/* Such as "1.50 MB", and with `is_change` "+1.50 MB". */
+/* Such as "1.50 MB", and with `is_change` "+1.50 MB". The units are decimal, as in DevTools' Memory
+ * panel. tt_write_memory_size() is for processes and machines, which systems measure in MiB. */
 void tt_write_size(struct tt_output *out, int64_t bytes, bool is_change);
 
 /* That text for people, and the number for programs. */

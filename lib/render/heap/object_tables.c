@@ -52,7 +52,7 @@ static struct tt_table list_duplicates(const struct tt_heap_view *view)
     return table;
 }
 
-void tt_add_heap_holdings(const struct tt_heap_view *view, tt_tables *tables)
+void tt_add_heap_objects(const struct tt_heap_view *view, tt_tables *tables)
 {
     struct tt_object_groups largest = {0}, detached = {0};
     tt_find_largest_objects(&view->study->retainers, &largest);
