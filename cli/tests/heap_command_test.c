@@ -43,14 +43,15 @@ static const char *verdict_on(struct tt_test_service service)
 START_TEST(a_leak_has_its_root_growth_path_and_place)
 {
     ck_assert_str_eq(verdict_on((struct tt_test_service){TT_TEST_LISTENERS, 12}), "Found 1 leak.");
+    tt_assert_holds(
+        heap(THREE),
+        "Leak: Session at server.js:4:1 grows by 12 objects and 1.82 kB in each snapshot.\n\n"
+        "held in      of          defined at\n"
+        "var session  onChange()  server.js:20:1\n"
+        "[]           Map\n"
+        "var cache    handle()    server.js:12:1\n");
     tt_assert_holds(heap(THREE),
-                    "Leak: Session at server.js:4:1, 12 more and 1.82 kB in each snapshot.\n\n"
-                    "held in      of          defined at\n"
-                    "var session  onChange()  server.js:20:1\n"
-                    "[]           Map\n"
-                    "var cache    handle()    server.js:12:1\n");
-    tt_assert_holds(heap(THREE),
-                    "With them come 12 (string) (480 B), 12 Function (384 B), 12 Item (288 B)");
+                    "They retain 12 (string) (480 B), 12 Function (384 B), 12 Item (288 B)");
     ck_assert_str_eq(values(THREE, "rows", "Session",
                             "verdict held_by count self total distance added removed path"),
                      "['leak',null,36,1440,2304,8,24,0,'" CACHE
@@ -216,7 +217,7 @@ START_TEST(paths_are_grouped_and_their_repeats_folded)
                      "[34,816,'" CACHE " > []: Session > .next: Session (repeated) > .item: Item',"
                      "1,24,'" CACHE " > []: Session > .next: Session > .item: Item',"
                      "1,24,'" CACHE " > []: Session > .item: Item']");
-    tt_assert_holds(heap("--name Session 3.*"), "34 of Session, with 2.18 kB:\n\nheld in ");
+    tt_assert_holds(heap("--name Session 3.*"), "34 Session objects retain 2.18 kB:\n\nheld in ");
     tt_assert_holds(heap("--name Session 3.*"), "\n.next (repeated)  Session   server.js:4:1\n");
     tt_assert_holds(heap("--name Nothing 3.*"), "No class matches");
     ck_assert_str_eq(values(THREE, "leaks", "Session", "count_growth"), "[12]");
@@ -256,6 +257,35 @@ START_TEST(each_heap_of_a_recording_gets_a_verdict)
 }
 END_TEST
 
+START_TEST(a_control_character_in_a_name_cuts_no_sentence)
+{
+    tt_test_write_service_heaps((struct tt_test_service){TT_TEST_LISTENERS, 12}, 3);
+    shell_output(
+        "cd $TMP && for n in 1 2 3; do sed 's/Session/S\\\\u0000\\\\u001b/' $n.* >$n; done");
+    tt_assert_holds(heap("1 2 3"),
+                    "Leak: S\\x00\\x1b at server.js:4:1 grows by 12 objects and 1.82 kB");
+    tt_assert_holds(heap("--name ^S 3"), "36 S\\x00\\x1b objects retain 2.30 kB:");
+    tt_assert_lacks(heap("-n 0 --format markdown 1 2 3"), "\x1b");
+    ck_assert_str_eq(values("1 2 3", "leaks", "S", "name"), "['S\\u0000\\u001B']");
+}
+END_TEST
+
+START_TEST(a_table_that_is_cut_says_so)
+{
+    tt_test_write(
+        "1.heapsnapshot",
+        TT_TEST_SNAPSHOT({"synthetic", "", 0, "shortcut:global>1"},
+                         {"object", "global", 16, "property:a>2|property:b>3|property:c>4"},
+                         {"object", "Cart", 4000}, {"object", "Item", 3000},
+                         {"object", "User", 2000}));
+    const char *text = heap("--name 'Cart|Item|User' -n 2 1.*");
+    tt_assert_holds(text, "Not shown: 1 class (-n 0 shows all).");
+    tt_assert_holds(text, "Not shown: 2 paths (-n 0 shows all).");
+    tt_assert_holds(heap("-n 1 1.*"), "Not shown: 2 rows (-n 0 shows all).");
+    tt_assert_lacks(heap("-n 0 1.*"), "Not shown");
+}
+END_TEST
+
 TT_RUN_TESTS(a_leak_has_its_root_growth_path_and_place, a_full_cache_is_no_leak,
              growth_that_slows_is_told_apart, small_leaks_and_those_without_a_class,
              the_browsers_own_records_are_no_leak, a_leak_fails_unless_its_root_is_ignored,
@@ -266,4 +296,5 @@ TT_RUN_TESTS(a_leak_has_its_root_growth_path_and_place, a_full_cache_is_no_leak,
              a_token_is_a_key_even_if_it_could_be_an_identifier,
              paths_are_grouped_and_their_repeats_folded,
              a_directory_is_read_in_the_order_of_its_numbers,
-             each_heap_of_a_recording_gets_a_verdict)
+             each_heap_of_a_recording_gets_a_verdict,
+             a_control_character_in_a_name_cuts_no_sentence, a_table_that_is_cut_says_so)

@@ -168,14 +168,3 @@ bool tt_change_is_one_sided(const struct tt_change *change, struct tt_side base,
            after = tt_entity_count_runs(change->entity, new);
     return (!before && after > new.count / 2) || (!after && before > base.count / 2);
 }
-
-const char *tt_hidden_rows_text(struct tt_table *table, const struct tt_row_count *counts,
-                                size_t kinds)
-{
-    const char *list = NULL;
-    for (size_t i = 0; i < kinds; i++)
-        if (counts[i].count)
-            list = tt_sentence(table, "%s%s%zu %s", list ? list : "", list ? ", " : "",
-                               counts[i].count, counts[i].label);
-    return list ? tt_sentence(table, "Not shown: %s (-n 0 shows all).", list) : NULL;
-}

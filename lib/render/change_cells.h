@@ -49,13 +49,4 @@ const char *tt_quantity_text(struct tt_table *table, enum tt_measure measure, co
 bool tt_change_is_one_sided(const struct tt_change *change, struct tt_side base,
                             struct tt_side new);
 
-struct tt_row_count {
-    const char *label;
-    size_t count;
-};
-
-/* "Not shown: 9 unsure, 3 same (-n 0 shows all).", or NULL if every count is 0. */
-const char *tt_hidden_rows_text(struct tt_table *table, const struct tt_row_count *counts,
-                                size_t kinds);
-
 #endif

@@ -63,6 +63,17 @@ const char *tt_top_rows_text(struct tt_table *table, size_t shown, const char *n
                       : tt_sentence(table, "top %zu %ss (-n 0 shows all)", shown, noun);
 }
 
+const char *tt_hidden_rows_text(struct tt_table *table, const struct tt_row_count *counts,
+                                size_t kinds)
+{
+    const char *list = NULL;
+    for (size_t i = 0; i < kinds; i++)
+        if (counts[i].count)
+            list = tt_sentence(table, "%s%s%zu %s", list ? list : "", list ? ", " : "",
+                               counts[i].count, counts[i].label);
+    return list ? tt_sentence(table, "Not shown: %s (-n 0 shows all).", list) : NULL;
+}
+
 struct tt_cell tt_written_cell(struct tt_table *table, struct tt_output *text)
 {
     tt_write_char(text, '\0'); /* for tt_cell_text(); a name may hold others */

@@ -112,6 +112,15 @@ static inline struct tt_cell tt_word_cell(const char *text)
 /* Such as "top 3 rows (-n 0 shows all)", to follow "the". */
 const char *tt_top_rows_text(struct tt_table *table, size_t shown, const char *noun);
 
+struct tt_row_count {
+    const char *label;
+    size_t count;
+};
+
+/* "Not shown: 9 unsure, 3 same (-n 0 shows all).", or NULL if every count is 0. */
+const char *tt_hidden_rows_text(struct tt_table *table, const struct tt_row_count *counts,
+                                size_t kinds);
+
 /* What was written to `text`, which is in memory and is released. */
 struct tt_cell tt_written_cell(struct tt_table *table, struct tt_output *text);
 

@@ -170,6 +170,7 @@ void tt_add_heap_classes(const struct tt_heap_view *view, tt_tables *tables)
         !ok || !tt_sort(rows.items, rows.count, sizeof *rows.items, compare_rows, view->study);
     for (size_t i = 0; i < tt_heap_shown(view, rows.count, 1); i++)
         add_row(&table, view, rows.items[i]);
+    table.footnote = tt_heap_hidden_text(&table, rows.count - table.row_count, "class", "classes");
     if (!rows.count && view->name)
         table.footnote = "No class matches --name.";
     free(rows.items);

@@ -72,9 +72,9 @@ static const char *describe_contents(struct tt_table *table, const struct tt_hea
     struct tt_output text = {TT_TO_MEMORY};
     struct tt_cell retained = retained_cell(table, view, leak);
     if (retained.type == TT_CELL_TEXT)
-        tt_write_format(&text, "With them come %.*s", TT_STR_ARGS(retained.text));
+        tt_write_format(&text, "They retain %.*s", TT_STR_ARGS(retained.text));
     if (leak->function && leak->function != leak->node) {
-        tt_write_text(&text, text.buffer.count ? ", and " : "With them comes ");
+        tt_write_text(&text, text.buffer.count ? ", and " : "They retain ");
         write_with_place(&text, table, view, leak->function);
     }
     return written_sentence(table, &text);
@@ -86,11 +86,11 @@ static struct tt_table describe_leak(const struct tt_heap_view *view, const stru
     struct tt_output text = {TT_TO_MEMORY};
     tt_write_text(&text, leak->verdict == TT_LEAK ? "Leak: " : "Slowing: ");
     write_with_place(&text, &table, view, leak->node);
+    int64_t count = TT_MAX(per_snapshot(view, leak->count), 1);
     if (leak->count)
-        tt_write_format(&text, ", %" PRId64 " more and ",
-                        TT_MAX(per_snapshot(view, leak->count), 1));
+        tt_write_format(&text, " grows by %" PRId64 " object%s and ", count, TT_PLURAL(count));
     else
-        tt_write_text(&text, ", one object that grows by at least ");
+        tt_write_text(&text, " is one object that grows by at least ");
     tt_write_size(&text, per_snapshot(view, leak->size), false);
     tt_write_text(&text, " in each snapshot");
     table.headline = written_sentence(&table, &text);
@@ -117,9 +117,8 @@ static struct tt_table list_leaks(const struct tt_heap_view *view, size_t first,
                    TT_FRAME_CELLS(root), retained_cell(&table, view, leak),
                    tt_path_cell(&table, view, leak->path));
     }
-    if (end < view->study->leaks.list.count)
-        table.footnote =
-            tt_sentence(&table, "-n 0 shows %zu more.", view->study->leaks.list.count - end);
+    table.footnote =
+        tt_heap_hidden_text(&table, view->study->leaks.list.count - end, "row", "rows");
     return table;
 }
 

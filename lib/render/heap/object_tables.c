@@ -26,6 +26,8 @@ static struct tt_table list_groups(const struct tt_heap_view *view, const char *
     struct tt_table table = {key, title, TT_COLUMNS(columns)};
     for (size_t i = 0; i < tt_heap_shown(view, groups->list.count, share); i++)
         add_group(&table, view, groups->list.items[i]);
+    table.footnote =
+        tt_heap_hidden_text(&table, groups->list.count - table.row_count, "row", "rows");
     tt_object_groups_release(groups);
     return table;
 }
@@ -48,6 +50,9 @@ static struct tt_table list_duplicates(const struct tt_heap_view *view)
         add_group(&table, view,
                   (struct tt_object_group){path, string.node, string.count, string.wasted_size});
     }
+    if (table.row_count)
+        table.footnote =
+            tt_heap_hidden_text(&table, strings.count - table.row_count, "string", "strings");
     free(strings.items);
     return table;
 }
@@ -70,9 +75,12 @@ static struct tt_table describe_group(const struct tt_heap_view *view,
     struct tt_table table = tt_path_table(view, group->path, view->limit ? PATH_STEPS : SIZE_MAX);
     struct tt_cell name = tt_object_cell(&table, view, group->node);
     struct tt_cell size = tt_size_cell(&table, view, group->size, false);
-    table.headline = tt_sentence(&table, "%" PRId64 " of %.*s, with %.*s%s", group->count,
-                                 TT_STR_ARGS(name.text), TT_STR_ARGS(size.text),
-                                 table.row_count ? ":" : ", that no object holds.");
+    bool is_one = group->count == 1;
+    const char *ending = is_one ? ", and no object holds it." : ", and no object holds them.";
+    table.headline =
+        tt_sentence(&table, "%" PRId64 " %.*s %s %.*s%s", group->count, TT_STR_ARGS(name.text),
+                    is_one ? "object retains" : "objects retain", TT_STR_ARGS(size.text),
+                    table.row_count ? ":" : ending);
     return table;
 }
 
@@ -82,8 +90,9 @@ static void describe_groups(const struct tt_heap_view *view, struct tt_object_gr
     size_t shown = tt_heap_shown(view, groups->list.count, SMALL_SHARE);
     for (size_t i = 0; i < shown; i++) {
         struct tt_table table = describe_group(view, &groups->list.items[i]);
-        if (i + 1 == shown && shown < groups->list.count)
-            table.footnote = tt_sentence(&table, "-n 0 shows all %zu paths.", groups->list.count);
+        if (i + 1 == shown)
+            table.footnote =
+                tt_heap_hidden_text(&table, groups->list.count - shown, "path", "paths");
         tt_heap_add_table(view, tables, table);
     }
     tt_object_groups_release(groups);

@@ -16,6 +16,12 @@ void tt_heap_add_table(const struct tt_heap_view *view, tt_tables *tables, struc
     view->study->retainers.out_of_memory = true;
 }
 
+const char *tt_heap_hidden_text(struct tt_table *table, size_t count, const char *one,
+                                const char *many)
+{
+    return tt_hidden_rows_text(table, &(struct tt_row_count){count == 1 ? one : many, count}, 1);
+}
+
 void tt_write_size(struct tt_output *out, int64_t bytes, bool is_change)
 {
     static const char *const units[] = {"B", "kB", "MB", "GB"};
@@ -40,8 +46,12 @@ struct tt_cell tt_size_cell(struct tt_table *table, const struct tt_heap_view *v
 
 void tt_write_heap_name(struct tt_output *out, const struct tt_heap_view *view, struct tt_str name)
 {
-    struct tt_str head = view->for_people ? tt_plain_head(name, LONGEST_NAME) : name;
-    tt_write(out, head);
+    if (!view->for_people) {
+        tt_write(out, name);
+        return;
+    }
+    struct tt_str head = tt_plain_head(name, LONGEST_NAME);
+    tt_write_plain(out, head); /* already, since a NUL would end the sentence that it is in */
     tt_write_text(out, head.len < name.len ? "..." : "");
 }
 

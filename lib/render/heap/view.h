@@ -25,6 +25,10 @@ static inline size_t tt_heap_shown(const struct tt_heap_view *view, size_t count
     return tt_shown_rows(count, view->limit / share + (view->limit % share != 0));
 }
 
+/* The footnote for `count` rows that are left out, or NULL if there are none. */
+const char *tt_heap_hidden_text(struct tt_table *table, size_t count, const char *one,
+                                const char *many);
+
 /* People get only the start of a long name. */
 void tt_write_heap_name(struct tt_output *out, const struct tt_heap_view *view, struct tt_str name);
 
