@@ -39,7 +39,7 @@ START_TEST(turns_of_a_worker_are_not_new_to_an_older_baseline)
                     "(Worker pricing)");
     tt_assert_holds(check(0, rule, "--baseline $TMP/old testdata/workerd.perfetto 2>&1"),
                     "Write the baseline file again");
-    tt_assert_lacks(shell("trace-tool diff" VERSION_1 SLOWER).err, "old-baseline");
+    tt_assert_lacks(shell("trace-tool diff" VERSION_1 SLOWER).err, "Write the baseline file again");
 }
 END_TEST
 

@@ -63,10 +63,9 @@ START_TEST(each_make_target_and_link_exists)
             "'s/.*make //'); do "
             "cat Makefile cli/dev/*/rules.mk | grep -q \"^$target:\" || echo $target; done"),
         "");
-    ck_assert_str_eq(
-        shell_output("for path in $(sed -n 's/.*](\\([^)#]*\\)).*/\\1/p' README.md); do "
-                     "test -e $path || echo $path; done"),
-        "");
+    ck_assert_str_eq(shell_output("for path in $(grep -o ']([^)#]*)' README.md | tr -d ']()'); do "
+                                  "test -e $path || echo $path; done"),
+                     "");
 }
 END_TEST
 

@@ -35,6 +35,7 @@ START_TEST(the_split_adds_up_to_the_ranking)
             shell_json(shell_output("trace-tool report -q --format json testdata/%s", files[i]));
         json_t *top =
             shell_json(shell_output("trace-tool top -q --format json testdata/%s", files[i]));
+        ck_assert_int_gt(json_integer_value(json_object_get(top, "total")), 0);
         ck_assert_int_eq(sum_of(json_object_get(report, "split")),
                          json_integer_value(json_object_get(top, "total")));
         json_decref(report);
@@ -97,24 +98,15 @@ END_TEST
 
 #define REQUIRE "load@node:internal/modules/cjs/loader;"
 #define IN(package) "f@/node_modules/" package "/index.js"
+#define ESLINT IN("eslint") ";"
+#define COMPILING REQUIRE "@a.js;" REQUIRE "wrapSafe@node:internal/modules/cjs/loader 20"
+#define LOADING COMPILING "|" REQUIRE "@a.js;" REQUIRE ESLINT REQUIRE IN("ajv") " 10"
+#define PARSING ESLINT IN("parser") ";" IN("acorn") ";" IN("utils") " 50"
+#define LINTING ESLINT IN("eslint-plugin-a") ";" IN("utils") " 30|" ESLINT "rule@a.js 20"
 
 START_TEST(charges_packages_for_loading_and_for_their_callees)
 {
-    const char *path =
-        tt_test_write(
-            "lint",
-            tt_test_profile(
-                REQUIRE
-                "@a.js;" REQUIRE "wrapSafe@node:internal/modules/cjs/loader 20|" REQUIRE
-                "@a.js;" REQUIRE IN("eslint") ";" REQUIRE
-                    IN("ajv") " 10|" IN("eslint") ";" IN("parser") ";" IN("acorn") ";" IN("utils") " 50|" IN(
-                        "eslint") ";" IN("eslint-plugin-a") ";" IN("utils") " 30|" IN("eslint") ";r"
-                                                                                                "ul"
-                                                                                                "e@"
-                                                                                                "a."
-                                                                                                "js"
-                                                                                                " 2"
-                                                                                                "0"));
+    const char *path = tt_test_write("lint", tt_test_profile(LOADING "|" PARSING "|" LINTING));
     const char *text = shell_output("trace-tool report %s", path);
     tt_assert_holds(text, "a Node command");
     tt_assert_holds(text, "30.00 ms, of which eslint 30.00 ms\n");

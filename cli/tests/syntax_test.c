@@ -132,7 +132,7 @@ START_TEST(the_files_that_check_writes_are_read_back)
 }
 END_TEST
 
-START_TEST(the_judges_refuse_what_is_wrong)
+START_TEST(the_validators_refuse_what_is_wrong)
 {
     static const struct format faulty[] = {
         {"a\x1B[2J", TT_SYNTAX_TEXT},
@@ -155,4 +155,4 @@ START_TEST(the_judges_refuse_what_is_wrong)
 END_TEST
 
 TT_RUN_TESTS(every_table_parses_in_every_format, every_dump_picture_and_export_parses,
-             the_files_that_check_writes_are_read_back, the_judges_refuse_what_is_wrong)
+             the_files_that_check_writes_are_read_back, the_validators_refuse_what_is_wrong)

@@ -139,7 +139,8 @@ START_TEST(stack_30000_deep_works_in_every_view)
                     "\n20000000,0.333333,60000000,1,10000,f0,");
     tt_assert_holds(shell_output("trace-tool tree -n 0 $TMP/deep | tail -n 1"), "[29999] f2");
     tt_assert_holds(shell_output("trace-tool tree --reverse $TMP/deep"), "    f0");
-    tt_assert_holds(shell_output("trace-tool tree --fold-recursion $TMP/deep | wc -l"), "5");
+    ck_assert_str_eq(shell_output("trace-tool tree --fold-recursion $TMP/deep | grep -c ''"),
+                     "5\n");
     tt_assert_holds(shell_output("trace-tool txt --focus f $TMP/deep | tail -n 1"), "[29999] f2");
     tt_assert_holds(shell_output("trace-tool stats --format csv $TMP/deep"), "\n10000,0,");
 }

@@ -20,6 +20,7 @@ static const char *text_of(const json_t *row, const char *key)
 
 static double ms_of(const json_t *row, const char *key)
 {
+    ck_assert_msg(json_object_get(row, key), "there is no %s", key);
     return json_number_value(json_object_get(row, key)) / 1e6;
 }
 
