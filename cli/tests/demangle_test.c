@@ -62,8 +62,7 @@ END_TEST
 
 static int check(const char *function, int most, const char *runs)
 {
-    tt_test_write("budget", tt_str_of(tt_test_format("rules: [{function: '%s', max: {self: %d}}]",
-                                                     function, most)));
+    shell_write_rules(tt_test_format("{function: '%s', max: {self: %d}}", function, most));
     return shell("trace-tool check --budget $TMP/budget %s", runs).status;
 }
 

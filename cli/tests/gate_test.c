@@ -7,10 +7,7 @@
 
 static const char *check(int status, const char *rule, const char *arguments)
 {
-    tt_test_write("budget", tt_str_of(tt_test_format("rules: [%s]", rule)));
-    struct shell_result result = shell("trace-tool check --budget $TMP/budget %s", arguments);
-    ck_assert_msg(result.status == status, "exit %d: %s%s", result.status, result.out, result.err);
-    return status > 1 ? result.err : result.out;
+    return shell_check(status, tt_test_format("rules: [%s]", rule), arguments);
 }
 
 /* The file has only the sum of a script's anonymous functions, which moves the intervals a little.

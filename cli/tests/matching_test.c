@@ -64,7 +64,7 @@ static const char *rows_of(const char *sides)
 
 static struct shell_result check(const char *rule)
 {
-    tt_test_write("budget", tt_str_of(tt_test_format("rules: [%s]", rule)));
+    shell_write_rules(rule);
     return shell(CHECK);
 }
 

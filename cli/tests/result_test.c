@@ -15,11 +15,6 @@ static void write_side(const char *side, const char *stacks)
                  side, side);
 }
 
-static void write_budget(const char *rules)
-{
-    tt_test_write("budget", tt_str_of(tt_test_format("rules: [%s]", rules)));
-}
-
 static const char *verdict(const char *base, const char *new)
 {
     write_side("base", base);
@@ -53,7 +48,8 @@ START_TEST(people_see_what_changed_and_programs_see_every_row)
     tt_assert_holds(shell_output("trace-tool diff --format csv" BASE SLOWER),
                     "\nparseOrders,file:///srv/shop/bench.js,4,");
 
-    write_budget("{function: computeTax, max: {self: 9s}}, {function: main, max: {total: 9s}}");
+    shell_write_rules(
+        "{function: computeTax, max: {self: 9s}}, {function: main, max: {total: 9s}}");
     tt_assert_holds(shell_output(CHECK BASE), "\nNot shown: 2 passed (-n 0 shows all).\n");
     tt_assert_holds(shell_output(CHECK "-n 0" BASE), "computeTax");
     ck_assert_str_eq(shell_output(CHECK "-n 1 --format csv" BASE "| grep -c ,pass,"), "2\n");
@@ -199,7 +195,8 @@ END_TEST
 START_TEST(github_gets_the_worst_ten)
 {
     shell_output("for i in $(seq 13); do echo f$i ${i}0; done >$TMP/run");
-    write_budget("{function: f1, max: {self: 1}, level: warn}, {function: /f/, max: {self: 10}}");
+    shell_write_rules(
+        "{function: f1, max: {self: 1}, level: warn}, {function: /f/, max: {self: 10}}");
     struct shell_result result = shell(CHECK "--format github $TMP/run");
     ck_assert_int_eq(result.status, 1);
     tt_test_write("out", tt_str_of(result.out));
@@ -213,8 +210,8 @@ START_TEST(no_name_is_a_command_to_github)
 {
     write_side("base", "main;##[error]a 10\n");
     write_side("new", "main;##[error]b 10\n");
-    write_budget("{function: /b/, max: {self: 1}, level: warn}, "
-                 "{function: /./, max_growth: {self: 10%}}");
+    shell_write_rules("{function: /b/, max: {self: 1}, level: warn}, "
+                      "{function: /./, max_growth: {self: 10%}}");
     struct shell_result result = shell(CHECK "--format github --baseline" SIDES);
     tt_assert_holds(result.out, "##\\[error]b");
     tt_assert_holds(result.err, "##\\[error]b");
@@ -237,7 +234,7 @@ START_TEST(no_line_begins_with_text_from_a_trace)
     };
     write_side("base", "::stop::a;::stop::b 10\n");
     write_side("new", "::stop::a;::stop::b 30\n");
-    write_budget("{function: /b/, max_growth: {self: 10%}}");
+    shell_write_rules("{function: /b/, max_growth: {self: 10%}}");
     for (size_t i = 0; i < TT_COUNT(commands); i++) {
         const char *out = shell_output("%s 2>&1 | sed 's/^ *//'", commands[i]);
         tt_assert_holds(out, "::stop::b");
@@ -255,7 +252,7 @@ START_TEST(a_verdict_says_what_a_row_is_and_what_it_grew_to)
     write_side("new", "a 100\nb 50\n");
     tt_assert_holds(shell_output("trace-tool diff -q --by kind $TMP/base $TMP/base"),
                     "No change: no kind was found");
-    write_budget("{function: /./, max_growth: {self: 10%}}");
+    shell_write_rules("{function: /./, max_growth: {self: 10%}}");
     tt_assert_holds(shell(CHECK "--baseline" SIDES).out,
                     "of b grew from nothing to 50075 against a limit of 10.0%");
 }

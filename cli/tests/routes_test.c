@@ -18,14 +18,6 @@ static void write_new_runs(const char *script)
                  script);
 }
 
-static const char *check(int status, const char *budget, const char *arguments)
-{
-    tt_test_write("budget", tt_str_of(budget));
-    struct shell_result result = shell("trace-tool check --budget $TMP/budget %s", arguments);
-    ck_assert_msg(result.status == status, "exit %d: %s%s", result.status, result.out, result.err);
-    return status > 1 ? result.err : result.out;
-}
-
 /* The name and the count of everything that a rule applies to. */
 static const char *counts(const char *rule)
 {
@@ -74,7 +66,7 @@ START_TEST(a_rule_names_a_route_a_method_or_a_path)
     ck_assert_str_eq(counts("request: /users/1"), "/users/1,2 ");
     ck_assert_str_eq(counts("request: /posts/a"), "/posts/a,1 ");
     ck_assert_str_eq(counts("request: /users/1, route_pattern: '/*'"), "/users/1,2 ");
-    tt_assert_holds(check(1, "rules: [{request: 'PUT /user/:id', max: {count: 9}}]", RUNS),
+    tt_assert_holds(shell_check(1, "rules: [{request: 'PUT /user/:id', max: {count: 9}}]", RUNS),
                     "did you mean 'PUT /users/:id'?");
 }
 END_TEST
@@ -86,18 +78,18 @@ START_TEST(a_regex_applies_to_paths_unless_it_asks_for_more)
     ck_assert_str_eq(counts("request: /users/, per: route"), "/users/:id,3 ");
     ck_assert_str_eq(counts("request: '/:id|a$/'"), "/users/:id,3 /posts/a,1 ");
     ck_assert_str_eq(counts("request: '/^PUT /'"), "PUT /users/:id,1 ");
-    check(2, "rules: [{slice: GET, per: route, max: {count: 9}}]", RUNS);
+    shell_check(2, "rules: [{slice: GET, per: route, max: {count: 9}}]", RUNS);
 }
 END_TEST
 
 START_TEST(a_budget_has_route_patterns)
 {
     const char *rules = "rules: [{request: '/posts/:slug', max: {count: 2}}]\n";
-    check(1, rules, RUNS);
-    check(0, tt_test_format("%sroute_pattern: /posts/:slug", rules), RUNS);
-    tt_assert_holds(check(2, tt_test_format("%sroute_pattern: [/a, b]", rules), RUNS),
+    shell_check(1, rules, RUNS);
+    shell_check(0, tt_test_format("%sroute_pattern: /posts/:slug", rules), RUNS);
+    tt_assert_holds(shell_check(2, tt_test_format("%sroute_pattern: [/a, b]", rules), RUNS),
                     "budget:2:21: route_pattern: 'b': a pattern starts with a slash");
-    check(1, "exact_routes: true\nrules: [{request: '/users/:id', max: {count: 9}}]", RUNS);
+    shell_check(1, "exact_routes: true\nrules: [{request: '/users/:id', max: {count: 9}}]", RUNS);
 }
 END_TEST
 
@@ -109,9 +101,10 @@ START_TEST(runs_with_other_ids_are_compared_by_route)
     tt_assert_holds(out, ",slower,PUT,\n");
     shell_output("trace-tool check --summarize" RUNS "-o $TMP/base");
     ck_assert_str_eq(shell_output(DIFF " $TMP/base $TMP/new"), out);
-    check(1, "rules: [{request: /.*/, max_growth: {max: 10%}}]", "--baseline $TMP/base $TMP/new");
-    check(0, "rules: [{request: /.*/, per: path, max_growth: {max: 10%}}]",
-          "--baseline $TMP/base $TMP/new");
+    shell_check(1, "rules: [{request: /.*/, max_growth: {max: 10%}}]",
+                "--baseline $TMP/base $TMP/new");
+    shell_check(0, "rules: [{request: /.*/, per: path, max_growth: {max: 10%}}]",
+                "--baseline $TMP/base $TMP/new");
 }
 END_TEST
 
@@ -138,12 +131,12 @@ START_TEST(a_baseline_of_paths_keeps_its_meaning)
     const char *budget = "route_pattern: /posts/:slug\n"
                          "rules: [{request: /users/1, max_growth: {max: 10%, count: 0}},"
                          "{request: '/users|posts.[ab]/', max_growth: {count: 0}}]";
-    check(0, budget, "--baseline" PATHS_ONLY RUNS);
-    tt_assert_holds(check(2, "rules: [{request: '/users/:id', max_growth: {count: 0}}]",
-                          "--baseline" PATHS_ONLY RUNS),
+    shell_check(0, budget, "--baseline" PATHS_ONLY RUNS);
+    tt_assert_holds(shell_check(2, "rules: [{request: '/users/:id', max_growth: {count: 0}}]",
+                                "--baseline" PATHS_ONLY RUNS),
                     "write it again");
     write_new_runs("s,\"1130,\"1190,; s,\"11299,\"11899,");
-    check(1, budget, "--baseline" PATHS_ONLY "$TMP/new");
+    shell_check(1, budget, "--baseline" PATHS_ONLY "$TMP/new");
 }
 END_TEST
 
@@ -171,8 +164,8 @@ START_TEST(cpu_after_counts_unless_the_baseline_has_none)
     const char *growth = "rules: [{request: /bg, max_growth: {max: 0}, single_run: true}]";
     write_cpu_baseline("old", "");
     write_cpu_baseline("new", WITH_WORK_AFTER_AND_AN_RPC);
-    check(1, "rules: [{request: /bg, max: {max: 59ns}}]", "--metric cpu $TMP/new");
-    check(0, growth, "--metric cpu --baseline $TMP/old $TMP/new");
+    shell_check(1, "rules: [{request: /bg, max: {max: 59ns}}]", "--metric cpu $TMP/new");
+    shell_check(0, growth, "--metric cpu --baseline $TMP/old $TMP/new");
     tt_assert_lacks(shell_output(DIFF " --metric cpu $TMP/old $TMP/new"), "db.bg()");
     tt_assert_holds(shell_output(DIFF " --metric cpu $TMP/new $TMP/new"), "\ndb.bg(),rpc,,99,99,");
 }
@@ -191,9 +184,9 @@ START_TEST(a_rule_applies_to_an_rpc_only_if_it_asks)
     write_cpu_baseline("new", WITH_WORK_AFTER_AND_AN_RPC);
     for (size_t i = 0; i < TT_COUNT(cases); i++) {
         const char *out =
-            check(cases[i].applies,
-                  tt_test_format("rules: [{request: '%s', max: {max: 60ns}}]", cases[i].name),
-                  "-n 0 --metric cpu $TMP/new");
+            shell_check(cases[i].applies,
+                        tt_test_format("rules: [{request: '%s', max: {max: 60ns}}]", cases[i].name),
+                        "-n 0 --metric cpu $TMP/new");
         tt_assert_holds(out, cases[i].applies ? "99 ns" : "60 ns");
     }
 }
@@ -204,7 +197,7 @@ START_TEST(template_has_a_rule_for_each_route)
     const char *budget = shell_output("trace-tool check --init --route-pattern /posts/:slug" RUNS);
     tt_assert_holds(budget, "route_pattern:\n  - \"/posts/:slug\"\n");
     tt_assert_holds(budget, "- request: \"PUT /users/:id\"\n    max:\n      p95: 46.00 ms");
-    tt_assert_holds(check(0, budget, "-n 0" RUNS), "GET /posts/:slug");
+    tt_assert_holds(shell_check(0, budget, "-n 0" RUNS), "GET /posts/:slug");
 }
 END_TEST
 

@@ -6,11 +6,6 @@
 #define WORKERD " testdata/workerd.perfetto "
 #define CHECK "trace-tool check --budget $TMP/budget "
 
-static void write_budget(const char *rule)
-{
-    tt_test_write("budget", tt_str_of(tt_test_format("rules: [%s]", rule)));
-}
-
 /* A process that starts at `time` of day, and runs from one second of its clock to another. */
 static void write_process(const char *time, int pid, int start, int end)
 {
@@ -104,7 +99,7 @@ END_TEST
 
 START_TEST(strict_refuses_an_unreadable_run)
 {
-    write_budget("{function: main, max: {self: 150}}");
+    shell_write_rules("{function: main, max: {self: 150}}");
     shell_output("mkdir $TMP/runs; echo main 100 >$TMP/runs/1; head -c 512 /dev/zero >$TMP/runs/2");
     tt_assert_holds(shell_output(CHECK "$TMP/runs 2>&1"), "1 file was skipped");
     tt_assert_holds(shell_failure(3, CHECK "--strict $TMP/runs"), "runs/2: this cannot be read");
@@ -127,7 +122,7 @@ END_TEST
 
 START_TEST(a_baseline_that_no_rule_uses_gets_a_warning)
 {
-    write_budget("{function: computeTax, max: {self: 9s}}");
+    shell_write_rules("{function: computeTax, max: {self: 9s}}");
     tt_assert_holds(shell(CHECK "--baseline" BASE SLOWER).err, "6 base runs are not used");
     ck_assert_str_eq(shell(CHECK SLOWER).err, "");
 }
@@ -149,7 +144,7 @@ END_TEST
 
 START_TEST(a_bare_m_gets_a_warning)
 {
-    write_budget("{function: computeTax, max: {self: 25m, total: 1min}, until: 2m}");
+    shell_write_rules("{function: computeTax, max: {self: 25m, total: 1min}, until: 2m}");
     const char *warning = shell(CHECK BASE).err;
     tt_assert_holds(warning, "2 times in the budget are read as minutes");
     tt_assert_holds(warning, "budget:1:70");
@@ -173,13 +168,13 @@ START_TEST(a_new_slice_gets_a_row)
     const char *check = CHECK "--format csv --baseline $TMP/base $TMP/new";
     write_slices("base", "query", 1);
     write_slices("new", "query2", 90);
-    write_budget("{slice: /.*/, max_growth: {p99: 10%}}");
+    shell_write_rules("{slice: /.*/, max_growth: {p99: 10%}}");
     const char *out = shell_output("%s", check);
     tt_assert_holds(out, "query2 is new (p99: 90.00 ms)");
     tt_assert_holds(out, ",pass,");
     tt_assert_lacks(out, "new0");
     ck_assert_int_eq(shell("%s --fail-unsure", check).status, 1);
-    write_budget("{slice: /.*/, max_growth: {p99: 10%}, optional: true}");
+    shell_write_rules("{slice: /.*/, max_growth: {p99: 10%}, optional: true}");
     tt_assert_holds(shell_output("%s --fail-unsure", check), ",skip,");
 }
 END_TEST

@@ -68,6 +68,19 @@ const char *shell_failure(int status, const char *script)
     return result.err;
 }
 
+void shell_write_rules(const char *rules)
+{
+    tt_test_write("budget", tt_str_of(tt_test_format("rules: [%s]", rules)));
+}
+
+const char *shell_check(int status, const char *budget, const char *arguments)
+{
+    tt_test_write("budget", tt_str_of(budget));
+    struct shell_result result = shell("trace-tool check --budget $TMP/budget %s", arguments);
+    ck_assert_msg(result.status == status, "exit %d: %s%s", result.status, result.out, result.err);
+    return status > 1 ? result.err : result.out;
+}
+
 json_t *shell_json(const char *text)
 {
     json_error_t error;

@@ -21,6 +21,13 @@ TT_PRINTF(1) const char *shell_output(const char *script, ...);
 /* Checks that a script fails with `status`, and gives its standard error. */
 const char *shell_failure(int status, const char *script);
 
+/* Writes $TMP/budget. `rules` are the items of a YAML list, such as "{...}, {...}". */
+void shell_write_rules(const char *rules);
+
+/* Runs `check` with this budget, which must end with `status`. Gives its output, or its standard
+ * error if it could not check. */
+const char *shell_check(int status, const char *budget, const char *arguments);
+
 /* Parses `text`, which must be JSON. The caller drops the reference. */
 json_t *shell_json(const char *text);
 

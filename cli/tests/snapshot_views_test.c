@@ -31,8 +31,8 @@ END_TEST
 
 static struct shell_result check(const char *rule, const char *file)
 {
-    tt_test_write("budget.yaml", tt_str_of(tt_test_format("rules:\n  - {%s}\n", rule)));
-    return shell("trace-tool check --budget $TMP/budget.yaml %s", file);
+    shell_write_rules(tt_test_format("{%s}", rule));
+    return shell("trace-tool check --budget $TMP/budget %s", file);
 }
 
 START_TEST(budgets_take_sizes)

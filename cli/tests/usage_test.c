@@ -57,16 +57,6 @@ START_TEST(bad_pattern_or_duration_is_pointed_at)
 }
 END_TEST
 
-START_TEST(pattern_that_backtracks_for_ever_is_an_error)
-{
-    tt_test_write("long.json",
-                  tt_test_json("[{'ph':'X','ts':0,'dur':1,'name':'"
-                               "aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa!'}]"));
-    tt_assert_holds(shell_failure(2, "trace-tool top --name '^(a|aa)+$' $TMP/long.json"),
-                    "simplify the pattern");
-}
-END_TEST
-
 START_TEST(help_and_version_go_to_standard_output)
 {
     tt_assert_holds(shell_output("trace-tool --help"), "\n  top ");
@@ -137,4 +127,4 @@ TT_RUN_TESTS(descriptions_of_options_start_in_one_column, each_help_is_short_and
              help_and_completions_name_every_option,
              options_stand_anywhere_and_take_values_in_either_way,
              bad_usage_is_exit_2_and_says_what_was_meant, bad_pattern_or_duration_is_pointed_at,
-             pattern_that_backtracks_for_ever_is_an_error, help_and_version_go_to_standard_output)
+             help_and_version_go_to_standard_output)

@@ -89,3 +89,18 @@ struct tt_str tt_test_protobuf(const ProtobufCMessageDescriptor *type, const cha
         ck_abort_msg("a brace too many at: %.40s", text);
     return bytes;
 }
+
+struct tt_str tt_test_lose_packets(struct tt_str trace, size_t first, size_t count, size_t period)
+{
+    struct tt_output out = {.descriptor = TT_TO_MEMORY};
+    struct tt_wire wire = tt_wire_of(trace);
+    struct tt_field packet = {0};
+    for (size_t index = 0; tt_wire_next(&wire, &packet); index++) {
+        struct tt_str bytes = tt_field_bytes(&packet);
+        if (index >= first && (index - first) % period == count)
+            bytes = tt_test_join(bytes, TT_BYTES_OF("\xD0\x02\x01")); /* previous_packet_dropped */
+        if (index < first || (index - first) % period >= count)
+            tt_write(&out, tt_test_field(1, bytes));
+    }
+    return tt_test_keep(&out);
+}

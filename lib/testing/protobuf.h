@@ -19,4 +19,8 @@ struct tt_str tt_test_protobuf(const ProtobufCMessageDescriptor *type, const cha
 /* One length-delimited field. */
 struct tt_str tt_test_field(uint64_t number, struct tt_str bytes);
 
+/* A Perfetto trace without `count` packets in every `period`, from `first` on, as the tracing
+ * service would write it. */
+struct tt_str tt_test_lose_packets(struct tt_str trace, size_t first, size_t count, size_t period);
+
 #endif

@@ -15,6 +15,17 @@ struct tt_trace *tt_test_try_load(const char *const *paths, size_t count, bool a
     return trace;
 }
 
+struct tt_trace *tt_test_load_with(const char *path, struct tt_load_options options)
+{
+    struct tt_error err = {0};
+    struct tt_paths paths = {0};
+    ck_assert(tt_paths_add(&paths, path, &err));
+    struct tt_trace *trace = tt_load(&paths, &options, &err);
+    ck_assert_msg(trace, "%s: %s", path, err.message);
+    tt_paths_release(&paths);
+    return trace;
+}
+
 struct tt_trace *tt_test_load_path(const char *path)
 {
     struct tt_error err = {0};

@@ -11,6 +11,7 @@ struct tt_trace *tt_test_try_load(const char *const *paths, size_t count, bool a
                                   struct tt_error *err);
 
 /* Each must succeed. The caller frees the trace. */
+struct tt_trace *tt_test_load_with(const char *path, struct tt_load_options options);
 struct tt_trace *tt_test_load_path(const char *path);
 struct tt_trace *tt_test_load(struct tt_str bytes);
 

@@ -155,15 +155,11 @@ START_TEST(nodes_url_is_read_from_a_nameless_end)
         tt_test_perfetto(THREAD BEGIN(1, "node.http", "http.server.request", 1) LEGACY(
             4, "type:2 categories:'node.http' debug_annotations { name:'url' string_value:'/a' }",
             "global_id:1"));
-    struct tt_paths paths = {0};
-    struct tt_error err = {0};
-    ck_assert(tt_paths_add(&paths, tt_test_write("node.pftrace", file), &err));
-    struct tt_trace *trace =
-        tt_load(&paths, &(struct tt_load_options){.needs.requests = true}, &err);
+    struct tt_trace *trace = tt_test_load_with(tt_test_write("node.pftrace", file),
+                                               (struct tt_load_options){.needs.requests = true});
     const struct tt_event *request = TT_LAST(&trace->tracks).events.items;
     ck_assert_str_eq(tt_trace_text(trace, tt_event_string(trace, request, "url")).ptr, "/a");
     tt_trace_free(trace);
-    tt_paths_release(&paths);
 }
 END_TEST
 

@@ -1,24 +1,13 @@
 /* Removes packets from a whole recording, and compares what is salvaged with the original. */
-#include "read/perfetto/fields.h"
 #include "testing/protobuf.h"
 #include "testing/traces.h"
 
 #define WHOLE "testdata/workerd.perfetto"
 
-/* The recording without packets [from, to), as the tracing service would write it. */
+/* The recording without packets [from, to). */
 static struct tt_str lose_packets(size_t from, size_t to)
 {
-    struct tt_output out = {.descriptor = TT_TO_MEMORY};
-    struct tt_wire wire = tt_wire_of(tt_test_read(WHOLE));
-    struct tt_field packet = {0};
-    for (size_t index = 0; tt_wire_next(&wire, &packet); index++) {
-        struct tt_str bytes = tt_field_bytes(&packet);
-        if (index == to)
-            bytes = tt_test_join(bytes, TT_BYTES_OF("\xD0\x02\x01")); /* previous_packet_dropped */
-        if (index < from || index >= to)
-            tt_write(&out, tt_test_field(1, bytes));
-    }
-    return tt_test_keep(&out);
+    return tt_test_lose_packets(tt_test_read(WHOLE), from, to - from, SIZE_MAX);
 }
 
 static bool is_in(const struct tt_trace *whole, struct tt_str name, const struct tt_event *slice,

@@ -1,20 +1,8 @@
 #include <inttypes.h>
 
 #include "model/args.h"
-#include "read/perfetto/wire.h"
 #include "testing/protobuf.h"
 #include "testing/traces.h"
-
-static struct tt_trace *load(const char *path, struct tt_load_options options)
-{
-    struct tt_error err = {0};
-    struct tt_paths paths = {0};
-    ck_assert(tt_paths_add(&paths, path, &err));
-    struct tt_trace *trace = tt_load(&paths, &options, &err);
-    ck_assert_ptr_nonnull(trace);
-    tt_paths_release(&paths);
-    return trace;
-}
 
 static void write_detail(struct tt_output *out, const struct tt_trace *trace, uint32_t detail)
 {
@@ -50,7 +38,7 @@ static const char *ranking_text(struct tt_trace *trace, struct tt_filters filter
 
 static const char *describe(const char *path, struct tt_load_options options)
 {
-    struct tt_trace *trace = load(path, options);
+    struct tt_trace *trace = tt_test_load_with(path, options);
     const char *text =
         tt_test_format("%s\n%s\n%s", tt_test_events(trace), details_text(trace),
                        ranking_text(trace, (struct tt_filters){.by = TT_BY_CATEGORY}));
@@ -85,18 +73,8 @@ END_TEST
 /* The recording without `count` packets in every 2,000, from `first` on. */
 static const char *with_gaps(size_t first, size_t count)
 {
-    enum { PERIOD = 2000 };
-    struct tt_output out = {.descriptor = TT_TO_MEMORY};
-    struct tt_wire wire = tt_wire_of(tt_test_read("testdata/workerd.perfetto"));
-    struct tt_field packet = {0};
-    for (size_t index = 0; tt_wire_next(&wire, &packet); index++) {
-        struct tt_str bytes = tt_field_bytes(&packet);
-        if (index >= first && (index - first) % PERIOD == count)
-            bytes = tt_test_join(bytes, TT_BYTES_OF("\xD0\x02\x01")); /* previous_packet_dropped */
-        if (index < first || (index - first) % PERIOD >= count)
-            tt_write(&out, tt_test_field(1, bytes));
-    }
-    return tt_test_write("gaps", tt_test_keep(&out));
+    struct tt_str whole = tt_test_read("testdata/workerd.perfetto");
+    return tt_test_write("gaps", tt_test_lose_packets(whole, first, count, 2000));
 }
 
 START_TEST(they_do_so_after_gaps_and_after_a_lost_start)
@@ -109,8 +87,9 @@ END_TEST
 START_TEST(a_ranking_is_the_same_without_the_instants_that_it_leaves_out)
 {
     const char *path = "testdata/workerd.perfetto";
-    struct tt_trace *whole = load(path, (struct tt_load_options){0});
-    struct tt_trace *less = load(path, (struct tt_load_options){.needs.call_tree_only = true});
+    struct tt_trace *whole = tt_test_load_with(path, (struct tt_load_options){0});
+    struct tt_trace *less =
+        tt_test_load_with(path, (struct tt_load_options){.needs.call_tree_only = true});
     ck_assert_uint_lt(strlen(tt_test_events(less)), strlen(tt_test_events(whole)));
     for (int async = 0; async < 2; async++) {
         struct tt_filters filters = {.async = async};
@@ -124,9 +103,10 @@ END_TEST
 static void check_ranking_without_waits(const char *path)
 {
     struct tt_filters filters = {0};
-    struct tt_trace *whole = load(path, (struct tt_load_options){0});
-    struct tt_trace *less = load(path, (struct tt_load_options){tt_filters_needs(
-                                           &filters, (struct tt_needs){.call_tree_only = true})});
+    struct tt_trace *whole = tt_test_load_with(path, (struct tt_load_options){0});
+    struct tt_trace *less =
+        tt_test_load_with(path, (struct tt_load_options){tt_filters_needs(
+                                    &filters, (struct tt_needs){.call_tree_only = true})});
     ck_assert_uint_lt(less->tracks.count, whole->tracks.count);
     less->events_read =
         whole->events_read; /* a gap counts as an event on each track that it cuts */
@@ -208,7 +188,8 @@ static const char *ranking_of(const char *packets, struct tt_filters filters)
 {
     struct tt_load_options options = {
         tt_filters_needs(&filters, (struct tt_needs){.call_tree_only = true})};
-    struct tt_trace *trace = load(tt_test_write("waits", tt_test_perfetto(packets)), options);
+    struct tt_trace *trace =
+        tt_test_load_with(tt_test_write("waits", tt_test_perfetto(packets)), options);
     const char *text = tt_test_format("%zu tracks: %s", trace->tracks.count - 1,
                                       tt_test_call_tree(trace, filters));
     tt_trace_free(trace);

@@ -33,13 +33,8 @@
 static const char *profile(const char *text, const char *metric)
 {
     const char *path = tt_test_write("trace", tt_test_perfetto(text));
-    struct tt_error err = {0};
-    struct tt_load_options options = {.needs.metric = metric};
-    struct tt_paths paths = {0};
-    ck_assert(tt_paths_add(&paths, path, &err));
-    struct tt_trace *trace = tt_load(&paths, &options, &err);
-    tt_paths_release(&paths);
-    ck_assert_msg(trace, "%s", err.message);
+    struct tt_trace *trace =
+        tt_test_load_with(path, (struct tt_load_options){.needs.metric = metric});
     const char *tree = tt_test_call_tree(trace, (struct tt_filters){.metric_name = metric});
     const char *result =
         tt_test_format("[%.*s] %s [%s]", TT_STR_ARGS(tt_trace_text(trace, trace->weights.unit)),
