@@ -1,7 +1,7 @@
 #include "testing/protobuf.h"
 
 #include "perfetto.pb-c.h"
-#include "read/perfetto/wire.h"
+#include "read/perfetto/fields.h"
 
 typedef const ProtobufCMessageDescriptor *message_type;
 
@@ -95,7 +95,7 @@ struct tt_str tt_test_lose_packets(struct tt_str trace, size_t first, size_t cou
     struct tt_output out = {.descriptor = TT_TO_MEMORY};
     struct tt_wire wire = tt_wire_of(trace);
     struct tt_field packet = {0};
-    for (size_t index = 0; tt_wire_next(&wire, &packet); index++) {
+    for (size_t index = 0; tt_wire_find(&wire, TRACE_PACKET, &packet); index++) {
         struct tt_str bytes = tt_field_bytes(&packet);
         if (index >= first && (index - first) % period == count)
             bytes = tt_test_join(bytes, TT_BYTES_OF("\xD0\x02\x01")); /* previous_packet_dropped */

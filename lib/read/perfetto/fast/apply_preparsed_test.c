@@ -159,8 +159,8 @@ START_TEST(fast_path_reads_details_of_any_shape_as_the_general_one_does)
         "terminating_flow_ids:7 terminating_flow_ids:8",
         "flow_ids_old:9",
         "debug_annotations { name_iid:1 uint_value:1 } debug_annotations { name_iid:1 }",
-        "debug_annotations { name_iid:1 uint_value:1 } debug_annotations { name_iid:1 "
-        "string_value:'s' }",
+        ("debug_annotations { name_iid:1 uint_value:1 } debug_annotations { name_iid:1 "
+         "string_value:'s' }"),
         "debug_annotations { name_iid:1 string_value:'low' uint_value:2 }",
         "debug_annotations { name_iid:1 string_value:'s' }",
         "debug_annotations { name_iid:2 string_value:'lost' }",
