@@ -57,11 +57,17 @@ static bool matches_glob(struct tt_str s, struct tt_str glob)
     return in_glob == glob.len;
 }
 
+/* Each name in a trace meets a few hundred globs, and nearly all fail on their first byte. */
 bool tt_str_matches(struct tt_str s, const char *globs)
 {
-    for (struct tt_str rest = tt_str_of(globs), glob; tt_str_split(&rest, ',', &glob);)
-        if (matches_glob(s, tt_str_trim(glob)))
+    for (const char *glob = globs, *comma; glob && *glob; glob = comma ? comma + 1 : NULL) {
+        comma = strchr(glob, ',');
+        if (s.len && *glob != *s.ptr && *glob != '*' && *glob != ' ')
+            continue;
+        if (matches_glob(s, tt_str_trim((struct tt_str){glob, comma ? (size_t)(comma - glob)
+                                                                    : strlen(glob)})))
             return true;
+    }
     return false;
 }
 
