@@ -8,6 +8,9 @@
 #include "read/reader.h"
 #include "symbols/anonymous.h"
 
+/* Runs are read at once for as long as they fit in this much memory together. */
+enum { PARALLEL_BYTES = 256 << 20, BYTES_AN_EVENT = 32, BYTES_AN_ENTITY = 400 };
+
 /* Reads one run or one baseline file, and changes nothing outside itself. */
 struct job {
     const struct tt_run_loader *loader;
@@ -18,6 +21,7 @@ struct job {
     size_t threads;
     bool keeps_anonymous; /* even where the source names them */
 
+    int64_t bytes;          /* about how much memory reading it took */
     bool is_read, is_ready; /* the second is set under the reader's lock */
     struct tt_summary summary;
     struct tt_error err;
@@ -67,6 +71,8 @@ static void summarize(struct job *job)
     if (job->err.code == TT_OK && files->paths.recordings.count == 1 &&
         !tt_benchmark_add_recording(&job->summary, files->paths.recordings.items[0]))
         tt_fail_memory(&job->err);
+    job->bytes = (trace ? trace->events_read * BYTES_AN_EVENT : 0) +
+                 (int64_t)job->summary.entities.count * BYTES_AN_ENTITY;
     tt_trace_free(trace);
     job->is_read = true;
 }
@@ -286,6 +292,22 @@ static size_t count_parallel_jobs(const struct job *jobs, size_t count, size_t t
     return TT_MAX(TT_MIN(threads, count), 1);
 }
 
+/* The first trace is read alone, which shows how many fit in memory. */
+static void read_traces(struct reader *reader, size_t parallel)
+{
+    struct job *first = reader->jobs, *end = reader->jobs + reader->count;
+    while (first < end - 1 && first->is_read)
+        first++;
+    size_t threads = first->loader->threads;
+    first->threads = threads;
+    if (!first->is_read)
+        summarize(first);
+    parallel = TT_MIN(parallel, (size_t)TT_MAX(PARALLEL_BYTES / TT_MAX(first->bytes, 1), 1));
+    for (struct job *job = first; job < end; job++)
+        job->threads = threads / parallel;
+    tt_parallel_for(parallel, reader->count, read_and_merge, reader);
+}
+
 /* Baseline files come first, because they decide how the traces are measured. */
 static bool read_jobs(struct reader *reader, size_t parallel)
 {
@@ -301,7 +323,7 @@ static bool read_jobs(struct reader *reader, size_t parallel)
     }
     summary->expected_runs = (size_t)TT_MIN((int64_t)summary->expected_runs,
                                             tt_limit(jobs->loader->limits, TT_LIMIT_RUNS));
-    tt_parallel_for(parallel, reader->count, read_and_merge, reader);
+    read_traces(reader, parallel);
     return reader->ok;
 }
 
