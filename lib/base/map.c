@@ -24,6 +24,12 @@ uint32_t tt_map_get(const struct tt_map *map, struct tt_key key)
     return entry ? entry->value : 0;
 }
 
+void tt_map_expect(const struct tt_map *map, struct tt_key key)
+{
+    if (map->index.count)
+        __builtin_prefetch(&map->index.slots[(uint32_t)hash_key(key) & (map->index.capacity - 1)]);
+}
+
 uint32_t *tt_map_value(struct tt_map *map, struct tt_key key)
 {
     uint64_t hash = hash_key(key);

@@ -28,6 +28,9 @@ void tt_map_release(struct tt_map *map);
  * NULL when memory runs out. */
 uint32_t *tt_map_value(struct tt_map *map, struct tt_key key);
 
+/* Says that `key` will be looked for soon, so that memory has time to answer. */
+void tt_map_expect(const struct tt_map *map, struct tt_key key);
+
 /* For keys that a producer counts up from 1, such as interning ids: an array while they stay
  * small, and a hash for the rest, so a huge key costs no more than a small one. */
 struct tt_id_map {

@@ -95,6 +95,12 @@ static struct tt_key pack(struct tt_track_key key)
     return (struct tt_key){(uint64_t)kind << 32 | key.scope, key.process, key.id};
 }
 
+void tt_builder_expect_uuid(const struct tt_builder *builder, uint64_t uuid)
+{
+    tt_map_expect(&builder->file.tracks,
+                  pack((struct tt_track_key){.space = TT_KEY_UUID, .id = uuid}));
+}
+
 uint32_t tt_builder_track(struct tt_builder *builder, struct tt_track_key key,
                           struct tt_track if_new)
 {

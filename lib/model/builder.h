@@ -104,6 +104,9 @@ TT_INLINE uint32_t tt_builder_event_frame(struct tt_builder *builder, uint32_t n
     return tt_builder_new_event_frame(builder, name, category);
 }
 
+/* Says that the track with this uuid will be looked for soon. */
+void tt_builder_expect_uuid(const struct tt_builder *builder, uint64_t uuid);
+
 /* The trace's string for a text that a preparser found. */
 static inline uint32_t tt_trace_intern_preparsed(struct tt_trace *trace,
                                                  struct tt_preparsed_text *entry)

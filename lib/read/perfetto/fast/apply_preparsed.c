@@ -4,6 +4,8 @@
 #include "read/perfetto/recovery.h"
 #include "read/perfetto/track_events.h"
 
+enum { LOOK_AHEAD = 24 }; /* packets */
+
 /* The key of a recent frame is its name's iid or string, this bit for a string, and above that the
  * generation of the sequence's state. */
 #define INLINE_NAME (UINT64_C(1) << 32)
@@ -72,7 +74,8 @@ static void remember_packets(const struct applier *applier, const struct pf_plai
 {
     for (size_t count = 1; plain < end && count; plain += count) {
         count = (size_t)(end - plain);
-        uint32_t *added = pf_remember_packets(applier->reader, &applier->sequence->recovery, &count);
+        uint32_t *added =
+            pf_remember_packets(applier->reader, &applier->sequence->recovery, &count);
         for (size_t i = 0; i < count; i++)
             added[i] = fingerprint(&plain[i]);
     }
@@ -120,7 +123,8 @@ static bool look_up_frame(const struct applier *applier, const struct pf_plain_p
         frame = tt_builder_event_frame(applier->reader->builder, name, categories->id);
     }
     if (frame)
-        *recent = (struct pf_recent_frame){key, plain->categories, frame, wants_details(applier, frame)};
+        *recent =
+            (struct pf_recent_frame){key, plain->categories, frame, wants_details(applier, frame)};
     return frame != 0;
 }
 
@@ -192,7 +196,8 @@ TT_INLINE uint32_t track_name(const struct applier *applier, const struct pf_pla
     if (!(plain->traits & PF_NAME_IS_LAST))
         return inline_name(applier, plain);
     struct tt_str payload = payload_from(applier, plain, plain->before_payload);
-    return tt_trace_intern(applier->reader->trace, tt_str_after(payload, payload.len - plain->name));
+    return tt_trace_intern(applier->reader->trace,
+                           tt_str_after(payload, payload.len - plain->name));
 }
 
 /* A track that is left out is remembered only in the cache, without an id. Once the cache forgets
@@ -237,7 +242,8 @@ TT_INLINE void add_event(struct applier *applier, const struct pf_plain_packet *
     struct pf_sequence *sequence = applier->sequence;
     uint32_t track = find_track(applier, plain);
     count_event(applier, event->ts);
-    if (!track) return;
+    if (!track)
+        return;
     tt_builder_store(reader->builder, track, event);
     if (event->type == TT_BEGIN)
         pf_remember_begin(reader, sequence, track);
@@ -275,13 +281,20 @@ TT_INLINE bool apply_packet(struct applier *applier, const struct pf_plain_packe
     return true;
 }
 
+/* A new track's slot in the builder's map is not in the processor's cache. */
+TT_INLINE void expect_track(const struct pf_reader *reader, const struct pf_plain_packet *coming)
+{
+    if (coming->header.kind == PF_PLAIN_DESCRIPTOR)
+        tt_builder_expect_uuid(reader->builder, coming->track_uuid);
+}
+
 /* Returns the first record that is left. */
 static const struct pf_plain_packet *apply_run(struct pf_reader *reader,
                                                struct pf_sequence *sequence,
                                                const struct pf_plain_packet *first,
                                                struct tt_input *in, int64_t wrapper_offset)
 {
-    const struct pf_plain_packet *plain = first;
+    const struct pf_plain_packet *plain = first, *end = (const void *)in->preparsed->end;
     uint32_t at = first->header.at; /* of the next packet */
     struct applier applier = {
         reader, sequence, in->at - at, in->preparsed->texts, in->preparsed->offset, wrapper_offset};
@@ -291,6 +304,8 @@ static const struct pf_plain_packet *apply_run(struct pf_reader *reader,
            apply_packet(&applier, plain);
          plain++) {
         at += plain->header.length;
+        if (end - plain > LOOK_AHEAD)
+            expect_track(reader, plain + LOOK_AHEAD);
     }
     remember_packets(&applier, first, plain);
     end_run(&applier);
@@ -322,6 +337,8 @@ size_t pf_apply_held(struct pf_reader *reader, struct pf_sequence *sequence, siz
         return index;
     for (; index < recovery->held.count; index++) {
         const struct pf_held_packet *held = &recovery->held.items[index];
+        if (index + LOOK_AHEAD < recovery->held.count && held[LOOK_AHEAD].plain.header.length)
+            expect_track(reader, &held[LOOK_AHEAD].plain);
         applier.wrapper_offset = held->offset;
         if (!held->plain.header.length || !apply_packet(&applier, &held->plain))
             break;
