@@ -3,9 +3,18 @@
 #include "runtime/classify.h"
 #include "runtime/topics.h"
 
+/* With Chrome's default categories, a slice around a run of tasks is left open with them. */
 static bool is_task(const struct tt_trace *trace, const struct tt_event *event)
 {
-    return event->type == TT_SLICE && trace->frames.items[event->frame].traits & TT_TRAIT_TASK;
+    return trace->frames.items[event->frame].traits & TT_TRAIT_TASK ||
+           tt_str_is(tt_frame_name(trace, event->frame), "ThreadController active");
+}
+
+static bool is_like(const struct tt_trace *trace, const struct tt_event *event,
+                    const struct tt_event *task)
+{
+    const struct tt_frame *frames = trace->frames.items;
+    return event->type == TT_SLICE && frames[event->frame].name == frames[task->frame].name;
 }
 
 /* The events of one unfinished task. */
@@ -15,14 +24,14 @@ struct task {
     int64_t last_seen;
 };
 
-/* The task lasts until one that has only unfinished slices around it. */
+/* The task lasts until the next like it that has only unfinished slices around it. */
 static struct task find_task(const struct tt_trace *trace, const tt_events *events, size_t first)
 {
     const struct tt_event *outer = &events->items[first];
     struct task task = {first, first + 1, 1, outer->ts};
     for (; task.end < events->count; task.end++) {
         const struct tt_event *event = &events->items[task.end];
-        if (is_task(trace, event) && event->depth <= outer->depth + task.unfinished)
+        if (is_like(trace, event, outer) && event->depth <= outer->depth + task.unfinished)
             break;
         task.unfinished += event->unfinished;
         task.last_seen =
@@ -34,9 +43,12 @@ static struct task find_task(const struct tt_trace *trace, const tt_events *even
 static void end_tasks(const struct tt_trace *trace, tt_events *events, bool is_worker)
 {
     uint32_t ended = 0; /* slices, which all later events were taken to be in */
+    uint32_t loops = 0; /* which they are in */
     for (size_t i = 0; i < events->count; i++) {
         struct tt_event *event = &events->items[i];
-        if (!event->unfinished || event->depth != ended || !is_task(trace, event)) {
+        bool is_outermost = event->unfinished && event->depth == ended + loops;
+        if (!is_outermost || !is_task(trace, event)) {
+            loops += is_outermost && tt_is_message_loop(trace, event->frame);
             event->depth -= TT_MIN(ended, event->depth);
             continue;
         }
@@ -54,8 +66,7 @@ static void end_tasks(const struct tt_trace *trace, tt_events *events, bool is_w
 
 void tt_chrome_end_tasks(struct tt_trace *trace)
 {
-    if (!trace->warnings.of[TT_NOTE_UNFINISHED].count ||
-        !tt_pool_find(&trace->strings, tt_str_of("RunTask")))
+    if (!trace->warnings.of[TT_NOTE_UNFINISHED].count)
         return;
     for (uint32_t id = 1; id < trace->threads.count; id++) {
         const struct tt_thread *thread = &trace->threads.items[id];

@@ -30,6 +30,19 @@ START_TEST(a_navigations_open_slices_end_before_the_next_task)
 }
 END_TEST
 
+START_TEST(they_do_so_inside_a_message_loop_with_the_schedulers_names)
+{
+    check(THREAD("CrBrowserMain") EVENT("B", "RunLoop::Run", "'ts':0")
+              EVENT("B", "ThreadController active", "'ts':0.001")
+                  EVENT("B", "ThreadControllerImpl::RunTask", "'ts':0.002")
+                      EVENT("X", "Navigate", "'ts':0.003,'dur':0.005")
+                          EVENT("X", "ThreadController active", "'ts':0.05,'dur':0.01")
+                              EVENT("X", "ThreadControllerImpl::RunTask", "'ts':0.051,'dur':0.002")
+                                  LATER,
+          "100 .7 ..6 ...5 .10 ..2 ");
+}
+END_TEST
+
 START_TEST(a_workers_last_task_ends_with_its_events_unless_a_script_still_runs)
 {
     check(THREAD("DedicatedWorker thread") EVENT("B", "RunTask", "'ts':0")
@@ -42,5 +55,6 @@ START_TEST(a_workers_last_task_ends_with_its_events_unless_a_script_still_runs)
 }
 END_TEST
 
-TT_RUN_TESTS(a_navigations_open_slices_end_before_the_next_task,
+TT_RUN_TESTS(they_do_so_inside_a_message_loop_with_the_schedulers_names,
+             a_navigations_open_slices_end_before_the_next_task,
              a_workers_last_task_ends_with_its_events_unless_a_script_still_runs)
