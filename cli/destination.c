@@ -23,14 +23,15 @@ static void remove_temporary_and_die(int number)
 }
 
 /* Not signal(), which in strict C forgets the handler as it calls it: a second signal, taken by
- * another thread, would end the process before the file is gone. */
+ * another thread, would end the process before the file is gone. A signal that nohup ignores stays
+ * so, and one that `compare` has caught stays caught, since it has worktrees to remove. */
 static void clean_up_on_signals(void)
 {
     const struct sigaction clean_up = {.sa_handler = remove_temporary_and_die};
     for (size_t i = 0; i < TT_COUNT(fatal_signals); i++) {
         struct sigaction before;
-        if (sigaction(fatal_signals[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
-            sigaction(fatal_signals[i], &clean_up, NULL); /* unless nohup asked otherwise */
+        if (sigaction(fatal_signals[i], NULL, &before) == 0 && before.sa_handler == SIG_DFL)
+            sigaction(fatal_signals[i], &clean_up, NULL);
     }
     signal(SIGXFSZ, SIG_IGN); /* so that write() reports it */
 }

@@ -78,5 +78,22 @@ START_TEST(signal_that_was_ignored_stays_so)
 }
 END_TEST
 
-TT_RUN_TESTS(signal_before_any_input_leaves_the_old_file_and_no_other,
+static void carry_on(int number)
+{
+    (void)number;
+}
+
+START_TEST(a_signal_that_is_caught_already_does_not_end_the_run)
+{
+    struct run run = start(tt_str_of("main 1\n"), SIGINT, carry_on);
+    ck_assert(kill(run.child, SIGINT) == 0 && close(run.input) == 0);
+    int status;
+    ck_assert_int_eq(waitpid(run.child, &status, 0), run.child);
+    ck_assert_int_eq(status, 0);
+    tt_assert_holds(shell_output("cat $TMP/out/result"), "main");
+}
+END_TEST
+
+TT_RUN_TESTS(a_signal_that_is_caught_already_does_not_end_the_run,
+             signal_before_any_input_leaves_the_old_file_and_no_other,
              so_does_one_while_several_threads_read, signal_that_was_ignored_stays_so)
