@@ -49,7 +49,7 @@ bool tt_workerd_is_miniflare(const struct tt_trace *trace, uint32_t worker)
 {
     struct tt_str name = tt_trace_text(trace, worker);
     bool is_users = tt_str_starts_with(name, USER_PREFIX) &&
-                    !tt_str_starts_with(name, USER_PREFIX "miniflare-");
+                    !tt_str_matches(name, USER_PREFIX "miniflare-*," USER_PREFIX "__*__");
     return worker && !is_users && tt_workerd_has_miniflare(trace);
 }
 

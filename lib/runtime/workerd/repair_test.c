@@ -220,7 +220,20 @@ START_TEST(survives_cuts_changed_bytes_and_failed_allocations)
 }
 END_TEST
 
-TT_RUN_TESTS(slice_that_seems_to_begin_just_before_its_turn_is_inside_it,
+START_TEST(the_workers_of_wrangler_and_vite_are_not_the_users)
+{
+    static const char *const names[] = {"core:entry", "core:user:miniflare-collector",
+                                        "core:user:__router-worker__", "core:user:__shop"};
+    struct tt_trace *trace = tt_test_load_path("testdata/workers/wrangler/trace.perfetto.gz");
+    for (size_t i = 0; i < TT_COUNT(names); i++)
+        ck_assert_int_eq(
+            tt_workerd_is_miniflare(trace, tt_trace_intern(trace, tt_str_of(names[i]))), i < 3);
+    tt_trace_free(trace);
+}
+END_TEST
+
+TT_RUN_TESTS(the_workers_of_wrangler_and_vite_are_not_the_users,
+             slice_that_seems_to_begin_just_before_its_turn_is_inside_it,
              requests_end_in_the_order_of_their_stages, request_that_throws_closes_once,
              requests_with_a_renamed_stage_still_end_with_their_connections,
              extra_end_makes_the_repair_doubt_itself,
