@@ -65,6 +65,18 @@ START_TEST(snapshot_may_follow_the_events_that_need_it)
 }
 END_TEST
 
+START_TEST(a_flow_that_is_not_needed_waits_for_its_snapshot_too)
+{
+    const char *path = tt_test_write(
+        "flow", tt_test_perfetto(START("timestamp_clock_id:3")
+                                     EVENT(5, "name:'a' legacy_event { phase:115 unscoped_id:1 }")
+                                         SNAPSHOT(CLOCK(6, 1000) CLOCK(3, 0))));
+    struct tt_trace *trace = tt_test_load_with(path, (struct tt_load_options){0});
+    ck_assert_int_eq(trace->start, 1005);
+    tt_trace_free(trace);
+}
+END_TEST
+
 START_TEST(unrelated_clock_warns_only_beside_another)
 {
     assert_reads(START("timestamp_clock_id:3") EVENT(5, "type:3 name:'a'"), "a 5", "");
@@ -430,7 +442,8 @@ START_TEST(a_nameless_track_is_named_after_its_earliest_event)
 END_TEST
 
 TT_RUN_TESTS(
-    interned_names_last_until_a_clear, incremental_clock_sums_scaled_deltas_from_each_snapshot,
+    a_flow_that_is_not_needed_waits_for_its_snapshot_too, interned_names_last_until_a_clear,
+    incremental_clock_sums_scaled_deltas_from_each_snapshot,
     time_hops_through_clocks_with_the_offset_of_its_snapshot,
     snapshot_may_follow_the_events_that_need_it, unrelated_clock_warns_only_beside_another,
     legacy_deltas_build_on_the_thread_descriptor, legacy_async_events_pair_by_category_and_id,

@@ -210,7 +210,7 @@ static void handle_timed_event(struct pf_reader *reader, struct pf_event *event,
         pf_add_legacy_counters(reader, event, thread_of(reader, event));
     } else if (phase.placement == TT_PLACE_NOWHERE) {
         tt_note(&reader->trace->warnings, TT_NOTE_NOT_READ, 1);
-    } else if (phase.type == TT_FLOW && !builder->needs.flows) {
+    } else if (phase.type == TT_FLOW && !builder->needs.flows && !event->time.pending_clock) {
         tt_builder_pass_time(builder, event->time.ns, event->time.ns);
     } else if (phase.type == TT_SLICE && event->legacy.duration_us < 0 &&
                !tt_is_left_open(builder, phase, event->legacy.duration_us)) {
