@@ -10,7 +10,7 @@
 #include "record/signals.h"
 #include "record/snapshot.h"
 #include "record/stream_modes.h"
-#include "record/workerd/command.h"
+#include "record/workerd/command_line.h"
 
 enum { POLL_STEP_NS = 10000000, READY_STEP_NS = 100000000, PATIENCE_SECONDS = 5 };
 

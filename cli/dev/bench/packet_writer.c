@@ -2,7 +2,7 @@
 
 #include "base/hash.h"
 #include "base/number.h"
-#include "dev/bench/message.h"
+#include "dev/bench/protobuf_writer.h"
 #include "read/perfetto/fields.h"
 
 enum { BOOT_CLOCK = 6, OWN_CLOCK = 64, STATE_CLEARED = 1, STATE_NEEDED = 2 };

@@ -1,7 +1,7 @@
 /* A pprof profile whose writer did not merge equal samples: millions of them, with short stacks,
  * before the tables that they refer to. The fields are those of proto/pprof.proto. */
 #include "dev/bench/generator.h"
-#include "dev/bench/message.h"
+#include "dev/bench/protobuf_writer.h"
 
 enum { FUNCTIONS = 3000, STACKS = 50000, PERIOD_NS = 10000000 };
 enum { SAMPLES = 1, COUNT, CPU, NANOSECONDS, FILE_NAME, FIRST_NAME };

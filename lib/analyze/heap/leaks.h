@@ -3,7 +3,7 @@
 #define TT_ANALYZE_HEAP_LEAKS_H
 
 #include "analyze/heap/retainers.h"
-#include "analyze/heap/series.h"
+#include "analyze/heap/snapshot_series.h"
 #include "base/pattern.h"
 
 enum { TT_SNAPSHOTS_FOR_VERDICT = 3 };

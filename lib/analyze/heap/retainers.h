@@ -3,7 +3,7 @@
 #ifndef TT_ANALYZE_HEAP_RETAINERS_H
 #define TT_ANALYZE_HEAP_RETAINERS_H
 
-#include "analyze/heap/program.h"
+#include "analyze/heap/program_paths.h"
 
 enum tt_reference {
     TT_REFERENCE_UNNAMED,

@@ -1,6 +1,6 @@
 #include "read/otlp/json_attributes.h"
 
-#include "read/otlp/spans.h"
+#include "read/otlp/span_builder.h"
 
 static struct tt_arg parse_value(struct tt_json *json, struct tt_trace *trace, int depth);
 

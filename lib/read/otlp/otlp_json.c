@@ -5,7 +5,7 @@
 
 #include "io/base64.h"
 #include "read/otlp/json_attributes.h"
-#include "read/otlp/spans.h"
+#include "read/otlp/span_builder.h"
 #include "json/parser.h"
 
 struct otlp_reader {

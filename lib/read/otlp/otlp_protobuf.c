@@ -1,5 +1,5 @@
 /* OTLP in protobuf. Export requests that follow each other read as one list of resources. */
-#include "read/otlp/spans.h"
+#include "read/otlp/span_builder.h"
 #include "read/perfetto/wire.h"
 #include "read/reader.h"
 

@@ -7,7 +7,7 @@
 void pf_process_packet(struct pf_reader *reader, struct pf_sequence *sequence,
                        const struct tt_packet *packet);
 
-/* recording.c */
+/* service_packets.c */
 
 /* Reads a packet about the recording itself, and counts one of a kind that is not read. */
 void pf_handle_other_packet(struct pf_reader *reader, const struct tt_field *payload,

@@ -6,7 +6,7 @@
 
 #include "record/node.h"
 #include "record/workerd/binary.h"
-#include "record/workerd/command.h"
+#include "record/workerd/command_line.h"
 #include "record/workerd/link.h"
 #include "record/workerd/server.h"
 #include "record/workerd/stand_in.h"

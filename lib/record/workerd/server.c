@@ -8,7 +8,7 @@
 
 #include "record/profiler.h"
 #include "record/snapshot.h"
-#include "record/workerd/scripts.h"
+#include "record/workerd/worker_scripts.h"
 
 #define USER_PREFIX "core:user:"
 

@@ -8,7 +8,7 @@
 struct tt_profiled_worker {
     const char *name;
     struct tt_inspector *inspector; /* NULL once there is no profile to save */
-    json_t *renamed;                /* as in scripts.h */
+    json_t *renamed;                /* as in worker_scripts.h */
 };
 
 /* Its texts are the recorder's. */
@@ -17,7 +17,7 @@ struct tt_server {
     pid_t stand_in;
     struct tt_child process; /* which becomes our child if the stand-in ends first */
     const char *name;        /* that its files begin with, such as "workerd-2" */
-    const char *config;      /* as in scripts.h */
+    const char *config;      /* as in worker_scripts.h */
     json_t *script_versions; /* likewise, and borrowed */
     bool is_proxy, is_miniflare, has_trace, has_tls;
     bool listens;

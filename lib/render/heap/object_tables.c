@@ -1,6 +1,6 @@
 #include <inttypes.h>
 
-#include "analyze/heap/holdings.h"
+#include "analyze/heap/object_groups.h"
 #include "render/heap/tables.h"
 
 enum { SMALL_SHARE = 3, PATH_STEPS = 10, LEAST_WASTE = 1000 };

@@ -1,6 +1,6 @@
 /* Telling from a command line that it starts workerd, and where. */
-#ifndef TT_RECORD_WORKERD_COMMAND_H
-#define TT_RECORD_WORKERD_COMMAND_H
+#ifndef TT_RECORD_WORKERD_COMMAND_LINE_H
+#define TT_RECORD_WORKERD_COMMAND_LINE_H
 
 #include "record/recorder.h"
 

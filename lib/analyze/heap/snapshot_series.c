@@ -1,4 +1,4 @@
-#include "analyze/heap/series.h"
+#include "analyze/heap/snapshot_series.h"
 
 #include "base/hash.h"
 #include "base/sort.h"

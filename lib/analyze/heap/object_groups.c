@@ -1,4 +1,4 @@
-#include "analyze/heap/holdings.h"
+#include "analyze/heap/object_groups.h"
 
 #include "base/sort.h"
 

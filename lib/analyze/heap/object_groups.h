@@ -1,7 +1,7 @@
 /* Where the memory of one snapshot is. The first three fill `groups`, largest first, and note in
  * `retainers` if memory runs out. */
-#ifndef TT_ANALYZE_HEAP_HOLDINGS_H
-#define TT_ANALYZE_HEAP_HOLDINGS_H
+#ifndef TT_ANALYZE_HEAP_OBJECT_GROUPS_H
+#define TT_ANALYZE_HEAP_OBJECT_GROUPS_H
 
 #include "analyze/heap/retainers.h"
 

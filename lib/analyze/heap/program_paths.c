@@ -1,4 +1,4 @@
-#include "analyze/heap/program.h"
+#include "analyze/heap/program_paths.h"
 
 bool tt_is_weak_map_edge(const struct tt_heap *heap, uint32_t edge)
 {

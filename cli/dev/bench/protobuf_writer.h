@@ -1,6 +1,6 @@
 /* Writes protobuf into memory, with fields in the order given, which protobuf-c cannot do. */
-#ifndef CLI_DEV_BENCH_MESSAGE_H
-#define CLI_DEV_BENCH_MESSAGE_H
+#ifndef CLI_DEV_BENCH_PROTOBUF_WRITER_H
+#define CLI_DEV_BENCH_PROTOBUF_WRITER_H
 
 #include "io/output.h"
 #include "read/perfetto/wire.h"

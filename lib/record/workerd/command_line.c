@@ -1,4 +1,4 @@
-#include "record/workerd/command.h"
+#include "record/workerd/command_line.h"
 
 #include <stdio.h>
 

@@ -1,4 +1,4 @@
-#include "record/workerd/scripts.h"
+#include "record/workerd/worker_scripts.h"
 
 #include "base/hash.h"
 #include "base/path.h"

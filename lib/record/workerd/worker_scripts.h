@@ -1,7 +1,7 @@
 /* A Worker's scripts. They are stored as soon as it starts, since wrangler overwrites its bundle
  * and the bundle's map before a reload, and deletes them before it ends. */
-#ifndef TT_RECORD_WORKERD_SCRIPTS_H
-#define TT_RECORD_WORKERD_SCRIPTS_H
+#ifndef TT_RECORD_WORKERD_WORKER_SCRIPTS_H
+#define TT_RECORD_WORKERD_WORKER_SCRIPTS_H
 
 #include "record/inspector.h"
 #include "record/recorder.h"

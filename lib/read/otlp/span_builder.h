@@ -1,7 +1,7 @@
 /* What OTLP's two encodings share. Requests hold resources, which hold scopes, which hold spans
  * with their events. A reader fills a draft for each span and event, and ends each level here. */
-#ifndef TT_READ_OTLP_SPANS_H
-#define TT_READ_OTLP_SPANS_H
+#ifndef TT_READ_OTLP_SPAN_BUILDER_H
+#define TT_READ_OTLP_SPAN_BUILDER_H
 
 #include "io/output.h"
 #include "model/args.h"

@@ -1,4 +1,4 @@
-#include "read/otlp/spans.h"
+#include "read/otlp/span_builder.h"
 
 enum { STATUS_UNSET, STATUS_OK, STATUS_ERROR };
 

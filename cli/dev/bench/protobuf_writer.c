@@ -1,4 +1,4 @@
-#include "dev/bench/message.h"
+#include "dev/bench/protobuf_writer.h"
 
 #include "dev/bench/generator.h"
 

@@ -1,9 +1,9 @@
 /* Snapshots of a heap over time. The last is kept whole. Each earlier one is compared with it and
  * can then be freed, so that only two are in memory at once. */
-#ifndef TT_ANALYZE_HEAP_SERIES_H
-#define TT_ANALYZE_HEAP_SERIES_H
+#ifndef TT_ANALYZE_HEAP_SNAPSHOT_SERIES_H
+#define TT_ANALYZE_HEAP_SNAPSHOT_SERIES_H
 
-#include "analyze/heap/program.h"
+#include "analyze/heap/program_paths.h"
 
 /* A class in one snapshot. */
 struct tt_census {

@@ -1,8 +1,8 @@
 /* A heap as its program sees it. The program's objects are those that can be reached without
  * passing through compiled code or a shape. DevTools' shortest paths do pass through them, and
  * then show an accident of optimization in place of the variable that holds an object. */
-#ifndef TT_ANALYZE_HEAP_PROGRAM_H
-#define TT_ANALYZE_HEAP_PROGRAM_H
+#ifndef TT_ANALYZE_HEAP_PROGRAM_PATHS_H
+#define TT_ANALYZE_HEAP_PROGRAM_PATHS_H
 
 #include "analyze/heap/kinds.h"
 
