@@ -10,30 +10,33 @@ static bool is_task(const struct tt_trace *trace, const struct tt_event *event)
            tt_str_is(tt_frame_name(trace, event->frame), "ThreadController active");
 }
 
-static bool is_like(const struct tt_trace *trace, const struct tt_event *event,
-                    const struct tt_event *task)
+static bool has_same_name(const struct tt_trace *trace, const struct tt_event *a,
+                          const struct tt_event *b)
 {
-    const struct tt_frame *frames = trace->frames.items;
-    return event->type == TT_SLICE && frames[event->frame].name == frames[task->frame].name;
+    return trace->frames.items[a->frame].name == trace->frames.items[b->frame].name;
 }
 
 /* The events of one unfinished task. */
 struct task {
     size_t first, end;
-    uint32_t unfinished; /* how many of them are */
+    uint32_t open; /* how many unfinished slices, from the task's own inwards, are around its end */
     int64_t last_seen;
 };
 
-/* The task lasts until the next like it that has only unfinished slices around it. */
+/* The task lasts until the next of its name that has only unfinished slices around it, or until a
+ * gap closes it. */
 static struct task find_task(const struct tt_trace *trace, const tt_events *events, size_t first)
 {
     const struct tt_event *outer = &events->items[first];
     struct task task = {first, first + 1, 1, outer->ts};
     for (; task.end < events->count; task.end++) {
         const struct tt_event *event = &events->items[task.end];
-        if (is_like(trace, event, outer) && event->depth <= outer->depth + task.unfinished)
+        uint32_t around = event->depth - TT_MIN(event->depth, outer->depth);
+        task.open = TT_MIN(task.open, around);
+        if (!around ||
+            (around == task.open && event->type == TT_SLICE && has_same_name(trace, event, outer)))
             break;
-        task.unfinished += event->unfinished;
+        task.open += event->unfinished && around == task.open;
         task.last_seen =
             TT_MAX(task.last_seen, event->unfinished ? event->ts : tt_event_end(event));
     }
@@ -42,24 +45,26 @@ static struct task find_task(const struct tt_trace *trace, const tt_events *even
 
 static void end_tasks(const struct tt_trace *trace, tt_events *events, bool is_worker)
 {
-    uint32_t ended = 0; /* slices, which all later events were taken to be in */
-    uint32_t loops = 0; /* which they are in */
+    /* The outermost slices around an event: message loops, and then those that have ended. */
+    uint32_t loops = 0, ended = 0;
     for (size_t i = 0; i < events->count; i++) {
         struct tt_event *event = &events->items[i];
-        bool is_outermost = event->unfinished && event->depth == ended + loops;
+        loops = TT_MIN(loops, event->depth);
+        ended = TT_MIN(ended, event->depth - loops);
+        bool is_outermost = event->unfinished && event->depth == loops + ended;
         if (!is_outermost || !is_task(trace, event)) {
-            loops += is_outermost && tt_is_message_loop(trace, event->frame);
-            event->depth -= TT_MIN(ended, event->depth);
+            loops += is_outermost && !ended && tt_is_message_loop(trace, event->frame);
+            event->depth -= ended;
             continue;
         }
         struct task task = find_task(trace, events, i);
-        bool has_ended = task.end < events->count || (is_worker && task.unfinished == 1);
+        bool has_ended = task.end < events->count || (is_worker && task.open == 1);
         for (; event < events->items + task.end; event++) {
-            event->depth -= TT_MIN(ended, event->depth);
+            event->depth -= ended;
             if (has_ended && event->unfinished)
                 event->dur = TT_MIN(event->dur, tt_subtract(task.last_seen, event->ts));
         }
-        ended += task.unfinished;
+        ended += task.open;
         i = task.end - 1;
     }
 }

@@ -1,3 +1,4 @@
+#include "testing/protobuf.h"
 #include "testing/traces.h"
 
 #define THREAD(name) "[{'ph':'M','pid':1,'tid':1,'name':'thread_name','args':{'name':'" name "'}}"
@@ -43,6 +44,34 @@ START_TEST(they_do_so_inside_a_message_loop_with_the_schedulers_names)
 }
 END_TEST
 
+START_TEST(a_slice_that_is_cut_off_inside_a_finished_one_is_around_no_later_task)
+{
+    check(THREAD("CrBrowserMain") EVENT("B", "RunTask", "'ts':0")
+              EVENT("X", "Outer", "'ts':0.001,'dur':0.005") EVENT("B", "Cut", "'ts':0.002")
+                  EVENT("X", "RunTask", "'ts':0.02,'dur':0.01")
+                      EVENT("X", "Inner", "'ts':0.021,'dur':0.002") LATER,
+          "6 .5 ..4 10 .2 ");
+}
+END_TEST
+
+#define PACKET(ts, fields, flags) \
+    "packet { 10:1 timestamp:" #ts " track_event { " fields " } " flags " } "
+#define BEGIN(name) "type:1 categories:'devtools.timeline' name:'" name "'"
+
+START_TEST(a_task_that_a_gap_closed_is_around_no_later_one)
+{
+    tt_assert_reads(
+        tt_test_perfetto("packet { 10:1 sequence_flags:1 trace_packet_defaults { "
+                         "track_event_defaults { track_uuid:1 } } "
+                         "track_descriptor { uuid:1 thread { pid:5 tid:5 "
+                         "thread_name:'CrBrowserMain' } } } " PACKET(1, BEGIN("RunTask"), "")
+                             PACKET(10, BEGIN("RunTask"), "previous_packet_dropped:1")
+                                 PACKET(11, BEGIN("child"), "") PACKET(19, "type:2", "")
+                                     PACKET(20, "type:2", "")),
+        "RunTask 1+?, RunTask 10+10, .child 11+8", "data-lost:1");
+}
+END_TEST
+
 START_TEST(a_workers_last_task_ends_with_its_events_unless_a_script_still_runs)
 {
     check(THREAD("DedicatedWorker thread") EVENT("B", "RunTask", "'ts':0")
@@ -55,6 +84,8 @@ START_TEST(a_workers_last_task_ends_with_its_events_unless_a_script_still_runs)
 }
 END_TEST
 
-TT_RUN_TESTS(they_do_so_inside_a_message_loop_with_the_schedulers_names,
+TT_RUN_TESTS(a_slice_that_is_cut_off_inside_a_finished_one_is_around_no_later_task,
+             a_task_that_a_gap_closed_is_around_no_later_one,
+             they_do_so_inside_a_message_loop_with_the_schedulers_names,
              a_navigations_open_slices_end_before_the_next_task,
              a_workers_last_task_ends_with_its_events_unless_a_script_still_runs)
