@@ -9,7 +9,7 @@
 #include "symbols/anonymous.h"
 
 /* Runs are read at once for as long as they fit in this much memory together. */
-enum { PARALLEL_BYTES = 256 << 20, BYTES_AN_EVENT = 32, BYTES_AN_ENTITY = 400 };
+enum { PARALLEL_BYTES = 256 << 20 };
 
 /* Reads one run or one baseline file, and changes nothing outside itself. */
 struct job {
@@ -57,6 +57,17 @@ static void measure(struct job *job, struct tt_trace *trace)
             warnings->of[code] = of_stacks.of[code];
 }
 
+/* A file without times may be a heap snapshot, whose graph took about its size and is gone. */
+static int64_t estimate_bytes(const struct tt_trace *trace, const struct tt_summary *summary)
+{
+    enum { BYTES_PER_EVENT = 32, BYTES_PER_ENTITY = 400 };
+    int64_t bytes =
+        trace->events_read * BYTES_PER_EVENT + (int64_t)summary->entities.count * BYTES_PER_ENTITY;
+    for (size_t i = 0; trace->weights.unit && i < trace->files.count; i++)
+        bytes = tt_add(bytes, trace->files.items[i].bytes);
+    return bytes;
+}
+
 /* A baseline file is read only if it is named, so that one left in a directory is not a run. */
 static void summarize(struct job *job)
 {
@@ -71,8 +82,7 @@ static void summarize(struct job *job)
     if (job->err.code == TT_OK && files->paths.recordings.count == 1 &&
         !tt_benchmark_add_recording(&job->summary, files->paths.recordings.items[0]))
         tt_fail_memory(&job->err);
-    job->bytes = (trace ? trace->events_read * BYTES_AN_EVENT : 0) +
-                 (int64_t)job->summary.entities.count * BYTES_AN_ENTITY;
+    job->bytes = trace ? estimate_bytes(trace, &job->summary) : 0;
     tt_trace_free(trace);
     job->is_read = true;
 }
@@ -292,18 +302,26 @@ static size_t count_parallel_jobs(const struct job *jobs, size_t count, size_t t
     return TT_MAX(TT_MIN(threads, count), 1);
 }
 
-/* The first trace is read alone, which shows how many fit in memory. */
+/* If there are more than two, the first trace is read alone, which shows how many fit in memory. */
 static void read_traces(struct reader *reader, size_t parallel)
 {
-    struct job *first = reader->jobs, *end = reader->jobs + reader->count;
-    while (first < end - 1 && first->is_read)
-        first++;
-    size_t threads = first->loader->threads;
-    first->threads = threads;
-    if (!first->is_read)
-        summarize(first);
-    parallel = TT_MIN(parallel, (size_t)TT_MAX(PARALLEL_BYTES / TT_MAX(first->bytes, 1), 1));
-    for (struct job *job = first; job < end; job++)
+    struct job *jobs = reader->jobs, *end = jobs + reader->count;
+    size_t threads = jobs->loader->threads, left = 0;
+    for (const struct job *job = jobs; job < end; job++)
+        left += !job->is_read;
+    for (struct job *job = jobs; left > 2; job++) {
+        if (job->is_read)
+            continue;
+        job->threads = threads;
+        summarize(job);
+        left--;
+        if (is_skipped(job))
+            continue;
+        parallel = TT_MIN(parallel, (size_t)(PARALLEL_BYTES / TT_MAX(job->bytes, 1)));
+        break;
+    }
+    parallel = TT_MAX(TT_MIN(parallel, left), 1);
+    for (struct job *job = jobs; job < end; job++)
         job->threads = threads / parallel;
     tt_parallel_for(parallel, reader->count, read_and_merge, reader);
 }
