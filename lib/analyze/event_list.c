@@ -59,7 +59,8 @@ static bool list_event(void *context, uint32_t track, const struct tt_event *eve
     if (lister->run_names && extend_run(lister, track, index))
         return true;
     struct tt_entry entry = {key_of(lister, tt_event_interval(event)), track, index};
-    bool ok = (lister->flows_apart && event->type == TT_FLOW) || TT_PUSH_AHEAD(lister->entries, entry);
+    bool ok =
+        (lister->flows_apart && event->type == TT_FLOW) || TT_PUSH_AMPLY(lister->entries, entry);
     entry.flow = lister->flows_apart ? trace->details.items[event->detail].flows : 0;
     for (; ok && entry.flow; entry.flow = trace->flows.items[entry.flow].next) {
         struct tt_interval point = {trace->flows.items[entry.flow].ts,

@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-size_t tt_vector_room_ahead(size_t total, size_t size)
+size_t tt_vector_ample_room(size_t total, size_t size)
 {
-    enum { LONG_LIST = 480 << 10, ROOM = 4 * TT_LARGE_BLOCK }; /* what is not used costs nothing */
+    enum { LONG_LIST = 480 << 10, ROOM = 4 * TT_LARGE_BLOCK };
     return total > LONG_LIST / size ? TT_MAX(total, ROOM / size) : total;
 }
 

@@ -23,15 +23,16 @@
       (total) <= (v)->capacity))
 
 /* The same for a list that is likely to go on growing. Once it is long, it moves straight to huge
- * pages, which saves time and can cost 2 MB. */
-#define TT_RESERVE_AHEAD(v, total) \
-    ((total) <= (v)->capacity || TT_RESERVE(v, tt_vector_room_ahead((total), sizeof *(v)->items)))
+ * pages, which saves time, and costs up to 2 MB of memory and 20 MB of address space. */
+#define TT_RESERVE_AMPLY(v, total) \
+    ((total) <= (v)->capacity ||   \
+     TT_RESERVE(v, tt_vector_ample_room((total), sizeof *(v)->items)) || TT_RESERVE(v, total))
 
 #define TT_PUSH(v, ...) \
     (TT_RESERVE(v, (v)->count + 1) && ((v)->items[(v)->count] = (__VA_ARGS__), ++(v)->count))
 
-#define TT_PUSH_AHEAD(v, ...) \
-    (TT_RESERVE_AHEAD(v, (v)->count + 1) && ((v)->items[(v)->count] = (__VA_ARGS__), ++(v)->count))
+#define TT_PUSH_AMPLY(v, ...) \
+    (TT_RESERVE_AMPLY(v, (v)->count + 1) && ((v)->items[(v)->count] = (__VA_ARGS__), ++(v)->count))
 
 #define TT_APPEND(v, source, n)         \
     (TT_RESERVE(v, (v)->count + (n)) && \
@@ -55,7 +56,7 @@ typedef TT_VECTOR(uint32_t) tt_ids;
 typedef TT_VECTOR(int64_t) tt_integers;
 
 /* For the macros above. */
-size_t tt_vector_room_ahead(size_t total, size_t size);
+size_t tt_vector_ample_room(size_t total, size_t size);
 void *tt_vector_grow(void *items, size_t *capacity, size_t total, size_t size);
 void *tt_vector_shrink(void *items, size_t *capacity, size_t count, size_t size);
 bool tt_vector_copy(void *items, size_t *count, const void *source, size_t n, size_t size);

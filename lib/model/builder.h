@@ -171,10 +171,10 @@ TT_INLINE uint32_t tt_builder_detail(struct tt_builder *builder, struct tt_detai
     return TT_TRACE_ADD(builder->trace, details, detail);
 }
 
-/* Whether a track that is called `name`, as its slices are, may be left out. */
+/* Whether a track called `name` may be left out. workerd names each after its first slice. */
 static inline bool tt_builder_can_skip_track(const struct tt_builder *builder, uint32_t name)
 {
-    return name < builder->frame_of_name.count &&
+    return name && name < builder->frame_of_name.count &&
            tt_builder_keeps(builder, builder->frame_of_name.items[name], TT_KEEP_NO_TRACK);
 }
 

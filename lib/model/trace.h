@@ -370,10 +370,10 @@ bool tt_trace_fail_limit(const struct tt_trace *trace, enum tt_limit_kind which,
                          struct tt_error *err);
 
 /* Appends a record to one of the trace's tables, and yields its id. */
-#define TT_TRACE_ADD(trace, table, ...)                                     \
-    (tt_trace_allocated((trace), (trace)->table.count < UINT32_MAX &&       \
-                                     TT_PUSH_AHEAD(&(trace)->table, __VA_ARGS__)) \
-         ? (uint32_t)(trace)->table.count - 1                               \
+#define TT_TRACE_ADD(trace, table, ...)                                           \
+    (tt_trace_allocated((trace), (trace)->table.count < UINT32_MAX &&             \
+                                     TT_PUSH_AMPLY(&(trace)->table, __VA_ARGS__)) \
+         ? (uint32_t)(trace)->table.count - 1                                     \
          : 0)
 
 uint32_t tt_trace_intern(struct tt_trace *trace, struct tt_str text);

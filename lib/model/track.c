@@ -43,11 +43,11 @@ void tt_events_release(struct tt_trace *trace, tt_events *events)
 
 bool tt_events_reserve(struct tt_trace *trace, tt_events *events, size_t total)
 {
-    /* Only a few can have that share of the events, however many tracks are long. */
-    bool is_major = (int64_t)total > trace->events_read / 8;
+    /* Generous room for each of many long tracks would multiply the memory. */
+    bool holds_large_share = (int64_t)total > trace->events_read / 8;
     if (total <= events->capacity || events->capacity > TT_SHORT_TRACK)
-        return tt_trace_allocated(trace, is_major ? TT_RESERVE_AHEAD(events, total)
-                                                  : TT_RESERVE(events, total));
+        return tt_trace_allocated(trace, holds_large_share ? TT_RESERVE_AMPLY(events, total)
+                                                           : TT_RESERVE(events, total));
     tt_events grown = {.capacity = total > TT_SHORT_TRACK ? total * 2 : capacity_for(total)};
     grown.items = allocate_events(trace, grown.capacity);
     if (!tt_trace_allocated(trace, grown.items != NULL))

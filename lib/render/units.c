@@ -8,7 +8,7 @@
 /* `value` with a point before its last `decimals` digits, then `suffix`. `txt` does this twice a
  * line, and printf() would take most of its time. */
 TT_INLINE struct tt_str fixed_point(bool negative, uint64_t value, size_t decimals,
-                                        const char *suffix, struct tt_digits *digits)
+                                    const char *suffix, struct tt_digits *digits)
 {
     size_t before = TT_MAX(tt_digit_count(value), decimals + 1) - decimals;
     digits->text[0] = '-';

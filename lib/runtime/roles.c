@@ -87,7 +87,7 @@ uint8_t tt_role_keeps(struct tt_needs needs, struct tt_str name, struct tt_str c
         keeps |= TT_KEEP_CPU_READING;
     /* Instants and waits are half of a workerd trace, and only describe its requests. */
     if (needs.call_tree_only && !wanted[REQUESTS] && tt_str_is(categories, TT_WORKERD_ASYNC))
-        keeps |= needs.threads_only && !tt_workerd_repair_reads(name)
+        keeps |= needs.threads_only && !tt_workerd_policy_needs_track(name)
                      ? TT_KEEP_NO_INSTANTS | TT_KEEP_NO_TRACK
                      : TT_KEEP_NO_INSTANTS;
     return keeps;

@@ -106,8 +106,8 @@ bool tt_selection_init(struct tt_selection *selection, struct tt_trace *trace,
                        const struct tt_filters *filters, struct tt_error *err);
 void tt_selection_release(struct tt_selection *selection);
 
-/* Whether every slice of a chosen track counts, whole and under the track's own root. Some are left
- * out by default, as a warm-up and wrangler's own Workers are. */
+/* Whether no filter drops, cuts or regroups a slice of a chosen track. Some do so by default, for a
+ * warm-up and for wrangler's own Workers. */
 static inline bool tt_selection_keeps_all_slices(const struct tt_selection *selection)
 {
     return !tt_filters_narrow(selection->filters) && !selection->window.is_set &&

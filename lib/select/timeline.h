@@ -35,9 +35,8 @@ struct tt_slice_display {
 };
 
 /* For a slice of a thread. `is_enclosed` says that something around it encloses. */
-static inline struct tt_slice_display tt_slice_display(struct tt_timeline_options options,
-                                                       const struct tt_frame *frame,
-                                                       bool is_enclosed)
+static inline struct tt_slice_display
+tt_slice_display(struct tt_timeline_options options, const struct tt_frame *frame, bool is_enclosed)
 {
     bool inner = options.fold && frame->traits & TT_TRAIT_INNER;
     bool waits = options.hides_waiting && frame->kind == TT_KIND_IDLE;

@@ -12,8 +12,8 @@ enum { PF_RECENT_PACKETS = 4096 };
 struct pf_held_packet {
     size_t at, size; /* in `held_bytes` */
     int64_t offset;
-    /* If the header has a length: its record, which counts in `held_bytes` too, and has a string of the trace
-     * for an inline name. */
+    /* Its preparsed record, unless `header.length` is 0. `header.at` is in `held_bytes`, and an
+     * inline name is a string of the trace, unless PF_NAME_IS_LAST is set. */
     struct pf_plain_packet plain;
 };
 

@@ -8,7 +8,7 @@ struct pf_track *pf_new_track_info(struct pf_reader *reader, uint32_t track)
 {
     uint32_t first = reader->builder->file.first_track;
     size_t index = track >= first ? (size_t)(track - first) + 1 : 0;
-    if (!tt_trace_allocated(reader->trace, TT_RESERVE_AHEAD(&reader->tracks, index + 1) &&
+    if (!tt_trace_allocated(reader->trace, TT_RESERVE_AMPLY(&reader->tracks, index + 1) &&
                                                TT_EXTEND(&reader->tracks, index + 1)))
         index = 0;
     return &reader->tracks.items[index];

@@ -109,7 +109,7 @@ static void add_turns(struct tt_trace *trace, const struct tt_track *context, ui
         tt_trace_set_owner(trace, turn->detail, (struct tt_owner){.worker = context->worker});
         struct tt_stated_slice slice = {tt_workerd_running_time(trace, context, turn),
                                         context->worker, turn->detail};
-        tt_trace_allocated(trace, TT_PUSH_AHEAD(&to->list, slice));
+        tt_trace_allocated(trace, TT_PUSH_AMPLY(&to->list, slice));
     }
 }
 
@@ -131,7 +131,7 @@ bool tt_workerd_find_runs(const struct tt_trace *trace, tt_track_ranges *runs)
     return true;
 }
 
-bool tt_workerd_repair_reads(struct tt_str name)
+bool tt_workerd_policy_needs_track(struct tt_str name)
 {
     return tt_str_matches(name, TT_WORKERD_CONNECTION ",fetch,alarm,turn");
 }

@@ -29,7 +29,7 @@ enum { TT_WORKERD_SLACK_NS = 5000000 };
 extern const struct tt_pairing_policy tt_workerd_policy;
 
 /* Whether that policy reads the async tracks that begin with a slice called `name`. */
-bool tt_workerd_repair_reads(struct tt_str name);
+bool tt_workerd_policy_needs_track(struct tt_str name);
 
 /* The part of a turn in which its Worker runs: what is left once it has the isolate's lock. */
 struct tt_interval tt_workerd_running_time(const struct tt_trace *trace,

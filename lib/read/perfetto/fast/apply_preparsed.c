@@ -201,7 +201,7 @@ TT_INLINE uint32_t track_name(const struct applier *applier, const struct pf_pla
 }
 
 /* A track that is left out is remembered only in the cache, without an id. Once the cache forgets
- * it, its later events make a track as usual, which no one will look at. */
+ * it, its later events make a track as usual, which a ranking of threads ignores. */
 TT_INLINE void describe_track(struct applier *applier, const struct pf_plain_packet *plain)
 {
     struct pf_reader *reader = applier->reader;

@@ -30,15 +30,16 @@ TT_INLINE size_t framing_of(const char *start)
 
 /* Makes room for the packets from `first` on that follow one another and are of its sequence.
  * Returns the first that does not, or `first` when memory runs out. */
-static const struct pf_plain_packet *reserve_run(struct tt_trace *trace, struct pf_recovery *recovery,
+static const struct pf_plain_packet *reserve_run(struct tt_trace *trace,
+                                                 struct pf_recovery *recovery,
                                                  const struct pf_plain_packet *first)
 {
     const struct pf_plain_packet *end = first;
     size_t bytes = 0;
     while (end->header.at == first->header.at + bytes && end->sequence_id == first->sequence_id)
         bytes += end++->header.length;
-    bool ok = TT_RESERVE_AHEAD(&recovery->held, recovery->held.count + (size_t)(end - first)) &&
-              TT_RESERVE_AHEAD(&recovery->held_bytes, recovery->held_bytes.count + bytes);
+    bool ok = TT_RESERVE_AMPLY(&recovery->held, recovery->held.count + (size_t)(end - first)) &&
+              TT_RESERVE_AMPLY(&recovery->held_bytes, recovery->held_bytes.count + bytes);
     return tt_trace_allocated(trace, ok) ? end : first;
 }
 
