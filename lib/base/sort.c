@@ -36,16 +36,10 @@ static size_t count_before(const struct sorter *sorter, const char *items, size_
     return low;
 }
 
-/* To a lower address, or another block. Returns the end of the copy. Where runs interleave, as the
- * tracks of a server do, most moves are of an item or two, and a call would cost more than they. */
+/* Returns the end of the copy. */
 static inline char *move(char *to, const char *from, size_t bytes)
 {
-    enum { WORD = 8, FEW_WORDS = 12 * WORD };
-    if (bytes > FEW_WORDS || bytes % WORD)
-        return (char *)memmove(to, from, bytes) + bytes;
-    for (size_t done = 0; done < bytes; done += WORD)
-        memmove(to + done, from + done, WORD);
-    return to + bytes;
+    return (char *)memmove(to, from, bytes) + bytes;
 }
 
 /* Merges two sorted neighbours, moving only the part in which they overlap. */
