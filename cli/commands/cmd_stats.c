@@ -3,10 +3,9 @@
 
 struct stats_options {
     struct tt_stats_request request;
-    size_t limit;
 };
 
-static const struct stats_options defaults = {.limit = CLI_DEFAULT_ROWS};
+static const struct stats_options defaults = {.request.limit = CLI_DEFAULT_ROWS};
 
 #define AT(member) offsetof(struct stats_options, member)
 
@@ -17,7 +16,7 @@ static const struct cli_option options[] = {
      "measure counter values instead of slice durations"},
     {"sort", 0, "total|count|p50|p95|p99|max", CLI_CHOICE, AT(request.order),
      "choose the column to sort by (default: total)"},
-    CLI_LIMIT_OPTION(AT(limit)),
+    CLI_LIMIT_OPTION(AT(request.limit)),
     {0},
 };
 
@@ -64,7 +63,7 @@ static bool write_stats(struct cli_session *session, const struct stats_options 
     struct tt_table table = {
         .key = "rows", .unit = stats->of_counters ? "value" : "ns", TT_COLUMNS(columns)};
     TT_ADD_ROW(&facts, tt_word_cell(table.unit));
-    size_t shown = tt_shown_rows(stats->series.count, own->limit);
+    size_t shown = tt_shown_rows(stats->series.count, own->request.limit);
     for (size_t i = 0; i < shown; i++) {
         const struct tt_series *series = &stats->series.items[i];
         TT_ADD_ROW(&table, tt_integer_cell((int64_t)series->amounts.count),

@@ -35,28 +35,6 @@ static int compare_rows(const void *a, const void *b, const void *context)
     return tt_node_compare(by->trace, by->order, a, b);
 }
 
-/* Gathers the rows that belong before the last of those so far, and sorts them in a batch at a
- * time. Most rows then cost one comparison, where a sort of them all would follow each tie to two
- * names that are far apart in memory. */
-static bool sort_first(tt_rows *rows, size_t limit, const struct row_order *by)
-{
-    struct tt_node *items = rows->items;
-    size_t kept = limit && limit < rows->count ? limit : rows->count;
-    bool ok = tt_sort(items, kept, sizeof *items, compare_rows, by);
-    for (size_t i = kept; ok && i < rows->count; i++) {
-        if (compare_rows(&items[i], &items[limit - 1], by) < 0) {
-            struct tt_node row = items[i];
-            items[i] = items[kept];
-            items[kept++] = row;
-        }
-        if (kept == 2 * limit || i + 1 == rows->count) {
-            ok = tt_sort(items, kept, sizeof *items, compare_rows, by);
-            kept = limit;
-        }
-    }
-    return ok;
-}
-
 bool tt_rank_first(const struct tt_trace *trace, const struct tt_tree *calls, enum tt_order order,
                    size_t limit, tt_rows *rows)
 {
@@ -73,7 +51,8 @@ bool tt_rank_first(const struct tt_trace *trace, const struct tt_tree *calls, en
     }
     free(outermost);
     free(indexes);
-    return ok && sort_first(rows, limit, &(struct row_order){trace, order});
+    return ok && tt_sort_first(rows->items, rows->count, limit, sizeof *rows->items, compare_rows,
+                               &(struct row_order){trace, order});
 }
 
 /* One node of the call tree, carrying its weights up through its callers. */

@@ -24,8 +24,9 @@ bool tt_flame_lay_out(const struct tt_trace *trace, const struct tt_tree *tree, 
     const struct tt_node *nodes = tree->nodes.items;
     int64_t *next_start = tt_allocate(tree->nodes.count, sizeof *next_start); /* by parent */
     struct tt_tree_walk walk;
-    bool ok = tt_tree_walk_init_above(&walk, tree, trace, TT_ORDER_NAME, min_total) && next_start &&
-              (!nodes[0].total || add_frame(flame, 0, 0, 0));
+    bool ok = tt_tree_walk_init_shown(&walk, tree, trace, TT_ORDER_NAME,
+                                      (struct tt_shown_siblings){min_total}) &&
+              next_start && (!nodes[0].total || add_frame(flame, 0, 0, 0));
     while (ok && tt_tree_step(&walk)) {
         if (!walk.entering)
             continue;

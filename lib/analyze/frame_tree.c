@@ -121,6 +121,7 @@ struct sibling_order {
     const struct tt_tree *tree;
     const struct tt_trace *trace;
     enum tt_order order;
+    size_t limit;
 };
 
 static int compare_siblings(const void *a, const void *b, const void *context)
@@ -138,7 +139,8 @@ static bool sort_children(struct tt_tree_links *links, size_t parent, tt_ids *sc
     for (uint32_t child = links[parent].first_child; child; child = links[child].next_sibling)
         if (!TT_PUSH(scratch, child))
             return false;
-    if (!tt_sort(scratch->items, scratch->count, sizeof *scratch->items, compare_siblings, by))
+    if (!tt_sort_first(scratch->items, scratch->count, by->limit, sizeof *scratch->items,
+                       compare_siblings, by))
         return false;
     uint32_t *link = &links[parent].first_child;
     for (size_t i = 0; i < scratch->count; i++) {
@@ -149,8 +151,9 @@ static bool sort_children(struct tt_tree_links *links, size_t parent, tt_ids *sc
     return true;
 }
 
-bool tt_tree_walk_init_above(struct tt_tree_walk *walk, const struct tt_tree *tree,
-                             const struct tt_trace *trace, enum tt_order order, int64_t min_total)
+bool tt_tree_walk_init_shown(struct tt_tree_walk *walk, const struct tt_tree *tree,
+                             const struct tt_trace *trace, enum tt_order order,
+                             struct tt_shown_siblings shown)
 {
     struct tt_tree_links *links = tt_allocate(tree->nodes.count, sizeof *links);
     *walk =
@@ -165,8 +168,9 @@ bool tt_tree_walk_init_above(struct tt_tree_walk *walk, const struct tt_tree *tr
     tt_ids scratch = {0};
     bool ok = true;
     for (size_t id = 0; ok && order != TT_ORDER_ANY && id < tree->nodes.count; id++)
-        if (tree->nodes.items[id].total >= min_total)
-            ok = sort_children(links, id, &scratch, &(struct sibling_order){tree, trace, order});
+        if (!shown.min_total || tree->nodes.items[id].total >= shown.min_total)
+            ok = sort_children(links, id, &scratch,
+                               &(struct sibling_order){tree, trace, order, shown.first});
     free(scratch.items);
     return ok;
 }

@@ -65,15 +65,21 @@ struct tt_tree_walk {
     struct tt_tree_links *links;
 };
 
-/* Siblings come in `order`, under the nodes that have at least `min_total`. False when memory runs
- * out; release it either way. */
-bool tt_tree_walk_init_above(struct tt_tree_walk *walk, const struct tt_tree *tree,
-                             const struct tt_trace *trace, enum tt_order order, int64_t min_total);
+/* Which siblings a caller will show, and so needs in order. Zero means all. */
+struct tt_shown_siblings {
+    int64_t min_total; /* of their parent */
+    size_t first;      /* how many */
+};
+
+/* Siblings come in `order`. False when memory runs out; release it either way. */
+bool tt_tree_walk_init_shown(struct tt_tree_walk *walk, const struct tt_tree *tree,
+                             const struct tt_trace *trace, enum tt_order order,
+                             struct tt_shown_siblings shown);
 
 static inline bool tt_tree_walk_init(struct tt_tree_walk *walk, const struct tt_tree *tree,
                                      const struct tt_trace *trace, enum tt_order order)
 {
-    return tt_tree_walk_init_above(walk, tree, trace, order, INT64_MIN);
+    return tt_tree_walk_init_shown(walk, tree, trace, order, (struct tt_shown_siblings){0});
 }
 
 bool tt_tree_step(struct tt_tree_walk *walk);

@@ -12,7 +12,8 @@ static bool list_lines(const struct tt_trace *trace, const struct tt_tree *tree,
                        struct tt_outline_limits limits, struct tt_outline *outline)
 {
     struct tt_tree_walk walk;
-    bool ok = tt_tree_walk_init(&walk, tree, trace, limits.order);
+    bool ok = tt_tree_walk_init_shown(&walk, tree, trace, limits.order,
+                                      (struct tt_shown_siblings){.first = limits.max_lines});
     while (ok && tt_tree_step(&walk)) {
         bool too_deep = limits.max_depth && walk.depth >= limits.max_depth;
         if (too_deep || weight_of(&tree->nodes.items[walk.node], limits.order) < limits.min_weight)

@@ -142,8 +142,8 @@ static bool sort_all(const struct collector *collector)
                 : !tt_sort_integers((int64_t *)amounts, series->amounts.count))
             return false;
     }
-    return tt_sort(stats->series.items, stats->series.count, sizeof *stats->series.items,
-                   compare_series, collector);
+    return tt_sort_first(stats->series.items, stats->series.count, collector->request.limit,
+                         sizeof *stats->series.items, compare_series, collector);
 }
 
 bool tt_stats_measure(const struct tt_selection *selection, struct tt_stats_request request,

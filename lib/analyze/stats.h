@@ -32,6 +32,7 @@ struct tt_stats_request {
     bool counters;     /* which are also measured if no slice is selected */
     const char *split; /* an argument's key, or NULL */
     enum tt_stats_order order;
+    size_t limit; /* how many series need to be in order; 0 for all */
 };
 
 struct tt_stats {

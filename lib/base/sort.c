@@ -103,6 +103,35 @@ bool tt_sort(void *items, size_t count, size_t size, tt_compare_fn *compare, con
     return sort(&(struct sorter){size, compare, context, NULL}, items, count);
 }
 
+static void swap(char *a, char *b, size_t size)
+{
+    for (size_t i = 0; i < size; i++) {
+        char byte = a[i];
+        a[i] = b[i];
+        b[i] = byte;
+    }
+}
+
+/* Gathers the items that belong before the last of those so far, and sorts them in a batch at a
+ * time. Most then cost one comparison, where a sort of all the rows of a table would follow each
+ * tie to two names that are far apart in memory. */
+bool tt_sort_first(void *items, size_t count, size_t limit, size_t size, tt_compare_fn *compare,
+                   const void *context)
+{
+    char *bytes = items;
+    size_t kept = limit && limit < count ? limit : count;
+    bool ok = tt_sort(items, kept, size, compare, context);
+    for (size_t i = kept; ok && i < count; i++) {
+        if (compare(bytes + i * size, bytes + (limit - 1) * size, context) < 0)
+            swap(bytes + i * size, bytes + kept++ * size, size);
+        if (kept == 2 * limit || i + 1 == count) {
+            ok = tt_sort(items, kept, size, compare, context);
+            kept = limit;
+        }
+    }
+    return ok;
+}
+
 bool tt_sort_by_key(void *items, size_t count, size_t size)
 {
     return tt_sort(items, count, size, NULL, NULL);

@@ -15,6 +15,10 @@ typedef int tt_compare_fn(const void *a, const void *b, const void *context);
 /* With no `compare`, this is tt_sort_by_key(). */
 bool tt_sort(void *items, size_t count, size_t size, tt_compare_fn *compare, const void *context);
 
+/* Puts just the first `limit` in their places, or with 0 all. The others follow in any order. */
+bool tt_sort_first(void *items, size_t count, size_t limit, size_t size, tt_compare_fn *compare,
+                   const void *context);
+
 /* For items that are, or start with, an int64_t: smallest first. */
 bool tt_sort_by_key(void *items, size_t count, size_t size);
 

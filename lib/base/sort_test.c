@@ -60,5 +60,30 @@ START_TEST(integers_of_any_size_and_sign_sort_as_keys_do)
 }
 END_TEST
 
-TT_RUN_TESTS(sorts_stably_at_every_length, passes_the_context_to_the_comparison,
-             integers_of_any_size_and_sign_sort_as_keys_do)
+static int by_key(const void *a, const void *b, const void *context)
+{
+    (void)context;
+    return TT_COMPARE(((const struct item *)a)->key, ((const struct item *)b)->key);
+}
+
+START_TEST(the_first_few_are_those_of_a_whole_sort_and_none_is_lost)
+{
+    enum { COUNT = 100 };
+    uint64_t seed = 1;
+    for (size_t limit = 0; limit <= COUNT; limit++) {
+        struct item some[COUNT], all[COUNT];
+        size_t sum = 0;
+        for (size_t i = 0; i < COUNT; i++)
+            some[i] = all[i] = (struct item){(int64_t)(tt_test_random(&seed) % 20), i};
+        ck_assert(tt_sort_by_key(all, COUNT, sizeof *all) &&
+                  tt_sort_first(some, COUNT, limit, sizeof *some, by_key, NULL));
+        ck_assert_mem_eq(some, all, (limit ? limit : COUNT) * sizeof *all);
+        for (size_t i = 0; i < COUNT; i++)
+            sum += some[i].position;
+        ck_assert_uint_eq(sum, COUNT * (COUNT - 1) / 2);
+    }
+}
+END_TEST
+
+TT_RUN_TESTS(the_first_few_are_those_of_a_whole_sort_and_none_is_lost, sorts_stably_at_every_length,
+             passes_the_context_to_the_comparison, integers_of_any_size_and_sign_sort_as_keys_do)
