@@ -59,7 +59,7 @@ static void *reallocate_large(void *items, size_t bytes)
 void tt_tune_heap(void)
 {
 #ifdef __GLIBC__
-    enum { HEAP_START = 5 * HUGE_PAGE };
+    enum { HEAP_START = 4 * HUGE_PAGE };
     mallopt(M_ARENA_MAX, 1);
     mallopt(M_TRIM_THRESHOLD, 2 * HEAP_START);
     mallopt(M_MMAP_THRESHOLD, 2 * HEAP_START);
