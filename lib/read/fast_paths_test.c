@@ -163,6 +163,26 @@ START_TEST(most_tracks_of_a_server_are_paired_as_they_are_read_and_fit_the_arena
 }
 END_TEST
 
-TT_RUN_TESTS(most_perfetto_events_are_preparsed, most_json_events_are_preparsed,
+static void check_texts_of_descriptors(struct tt_preparse_block *block)
+{
+    tt_perfetto_preparse(block);
+    for (size_t i = 0; i < block->texts->strings.count; i++)
+        ck_assert(!tt_str_matches(block->texts->strings.items[i], "* ctx *"));
+}
+
+/* A long trace has a context for each request, and too many texts would end preparsing. */
+START_TEST(the_names_of_contexts_stay_out_of_the_preparsers_texts)
+{
+    struct tt_trace *trace = read_with("testdata/workerd.perfetto", check_texts_of_descriptors);
+    size_t contexts = 0;
+    for (size_t id = 1; id < trace->tracks.count; id++)
+        contexts += tt_str_matches(tt_trace_text(trace, trace->tracks.items[id].name), "* ctx *");
+    ck_assert_uint_gt(contexts, 0);
+    tt_trace_free(trace);
+}
+END_TEST
+
+TT_RUN_TESTS(the_names_of_contexts_stay_out_of_the_preparsers_texts,
+             most_perfetto_events_are_preparsed, most_json_events_are_preparsed,
              most_profile_nodes_are_preparsed, most_profile_samples_are_preparsed,
              most_tracks_of_a_server_are_paired_as_they_are_read_and_fit_the_arena)

@@ -31,7 +31,7 @@ enum pf_plain_trait {
     PF_NAME_IS_INLINE = 1 << 0,
     PF_HAS_DETAILS = 1 << 1, /* arguments, flows or counters */
     PF_MAY_NAME_SAMPLE = 1 << 2,
-    PF_NAME_IS_LAST = 1 << 3, /* of a held descriptor, whose `name` is then its length */
+    PF_NAME_IS_LAST = 1 << 3, /* in a descriptor's payload, and `name` is its length */
 };
 
 static inline uint32_t pf_annotation_bit(uint64_t name_iid)

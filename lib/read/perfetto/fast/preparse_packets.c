@@ -83,10 +83,10 @@ TT_INLINE struct tt_str rest_of(struct cursor cursor)
 }
 
 TT_INLINE bool parse_inline_name(struct tt_preparse_block *block, struct cursor *cursor,
-                                 unsigned tag, struct pf_plain_packet *plain)
+                                 struct pf_plain_packet *plain)
 {
     struct cursor name;
-    if (!read_message(cursor, tag, &name))
+    if (!read_message(cursor, EVENT_NAME, &name))
         return true;
     plain->traits |= PF_NAME_IS_INLINE;
     return !plain->name && tt_block_intern(block, rest_of(name), &plain->name);
@@ -150,7 +150,7 @@ TT_INLINE bool parse_event(struct tt_preparse_block *block, struct cursor event,
     plain->categories = categories;
     uint64_t name_iid = read_number(&event, EVENT_NAME_IID);
     plain->name = (uint32_t)name_iid;
-    if (name_iid > UINT32_MAX || !parse_inline_name(block, &event, EVENT_NAME, plain))
+    if (name_iid > UINT32_MAX || !parse_inline_name(block, &event, plain))
         return false;
     bool names_track = match_tag(&event, EVENT_TRACK_UUID);
     plain->track_uuid = names_track ? read_long_varint(&event) : 0;
@@ -165,13 +165,20 @@ TT_INLINE bool parse_event(struct tt_preparse_block *block, struct cursor event,
     return parse_details(event, plain);
 }
 
-TT_INLINE bool parse_descriptor(struct tt_preparse_block *block, struct cursor track,
+/* Most tracks have a name that events have too, or else one of their own. Those must stay out of
+ * the block's texts, which would soon be too many to go on. */
+TT_INLINE bool parse_descriptor(const struct tt_preparse_block *block, struct cursor track,
                                 struct pf_plain_packet *plain)
 {
     plain->track_uuid = read_number(&track, TRACK_UUID);
     plain->parent_uuid = read_number(&track, TRACK_PARENT_UUID);
-    plain->name = 0;
-    return parse_inline_name(block, &track, TRACK_NAME, plain) && track.at == track.end;
+    struct cursor name = {track.at, track.at};
+    read_message(&track, TRACK_NAME, &name);
+    plain->name = tt_pool_find(block->texts, rest_of(name));
+    plain->traits = plain->name ? PF_NAME_IS_INLINE : PF_NAME_IS_LAST;
+    if (!plain->name)
+        plain->name = (uint32_t)rest_of(name).len;
+    return track.at == track.end;
 }
 
 /* The fields that the service adds after the payload, which are the same throughout a sequence. */
