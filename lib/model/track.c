@@ -136,10 +136,10 @@ static void join_events(struct tt_trace *trace, tt_events *first, tt_events *sec
         return;
     if (before < after) {
         memmove(second->items + before, second->items, after * size);
-        memcpy(second->items, first->items, before * size);
+        tt_vector_copy(second->items, &(size_t){0}, first->items, before, size);
         swap_events(first, second);
     } else {
-        memcpy(first->items + before, second->items, after * size);
+        tt_vector_copy(first->items, &first->count, second->items, after, size);
     }
     first->count = before + after;
 }
