@@ -1,7 +1,8 @@
 // One tab of a headless Chromium, driven through the DevTools protocol on a pair of pipes.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
@@ -67,7 +68,8 @@ export class Chromium {
       this.#child.kill();
       await once(this.#child, "close");
     }
-    rmSync(this.#profile, { recursive: true, force: true, maxRetries: 10 });
+    // Its helper processes may still write there, and only this form looks again when it retries.
+    await rm(this.#profile, { recursive: true, force: true, maxRetries: 10 });
   }
 
   #receive({ id, method, params, result, error }) {
