@@ -1,22 +1,18 @@
 #include "analyze/stats.h"
 #include "command.h"
 
-struct stats_options {
-    struct tt_stats_request request;
-};
+static const struct tt_stats_request defaults = {.limit = CLI_DEFAULT_ROWS};
 
-static const struct stats_options defaults = {.request.limit = CLI_DEFAULT_ROWS};
-
-#define AT(member) offsetof(struct stats_options, member)
+#define AT(member) offsetof(struct tt_stats_request, member)
 
 static const struct cli_option options[] = {
-    {"split", 0, "KEY", CLI_TEXT, AT(request.split),
+    {"split", 0, "KEY", CLI_TEXT, AT(split),
      "print a separate row for each value of the argument KEY"},
-    {"counters", 0, NULL, CLI_FLAG, AT(request.counters),
+    {"counters", 0, NULL, CLI_FLAG, AT(counters),
      "measure counter values instead of slice durations"},
-    {"sort", 0, "total|count|p50|p95|p99|max", CLI_CHOICE, AT(request.order),
+    {"sort", 0, "total|count|p50|p95|p99|max", CLI_CHOICE, AT(order),
      "choose the column to sort by (default: total)"},
-    CLI_LIMIT_OPTION(AT(request.limit)),
+    CLI_LIMIT_OPTION(AT(limit)),
     {0},
 };
 
@@ -41,7 +37,7 @@ static struct tt_cell histogram_cell(struct tt_table *table, const struct tt_sta
                                      : (struct tt_cell){TT_CELL_NULL};
 }
 
-static bool write_stats(struct cli_session *session, const struct stats_options *own,
+static bool write_stats(struct cli_session *session, const struct tt_stats_request *own,
                         const struct tt_stats *stats)
 {
     static const struct tt_column fact_columns[] = {{"unit", NULL, TT_COLUMN_TEXT}};
@@ -58,12 +54,12 @@ static bool write_stats(struct cli_session *session, const struct stats_options 
         !trace->warnings.of[TT_WARN_NO_MATCH].count)
         tt_warn(&trace->warnings, TT_WARN_NO_MATCH, 1,
                 "the trace has no %s; use `trace-tool top` to rank its samples",
-                own->request.counters ? "counters" : "slices");
+                own->counters ? "counters" : "slices");
     struct tt_table facts = {TT_COLUMNS(fact_columns)};
     struct tt_table table = {
         .key = "rows", .unit = stats->of_counters ? "value" : "ns", TT_COLUMNS(columns)};
     TT_ADD_ROW(&facts, tt_word_cell(table.unit));
-    size_t shown = tt_shown_rows(stats->series.count, own->request.limit);
+    size_t shown = tt_shown_rows(stats->series.count, own->limit);
     for (size_t i = 0; i < shown; i++) {
         const struct tt_series *series = &stats->series.items[i];
         TT_ADD_ROW(&table, tt_integer_cell((int64_t)series->amounts.count),
@@ -84,13 +80,12 @@ static bool write_stats(struct cli_session *session, const struct stats_options 
 
 static bool run(struct cli_session *session, const void *own_options)
 {
-    const struct stats_options *own = own_options;
-    struct tt_needs needs = {.args = own->request.split != NULL,
-                             .attached_counters = own->request.counters,
-                             .program_run = true};
+    const struct tt_stats_request *own = own_options;
+    struct tt_needs needs = {
+        .args = own->split != NULL, .attached_counters = own->counters, .program_run = true};
     struct tt_stats stats = {0};
     bool ok = cli_session_load(session, needs) &&
-              tt_stats_measure(&session->selection, own->request, &stats) &&
+              tt_stats_measure(&session->selection, *own, &stats) &&
               write_stats(session, own, &stats);
     tt_stats_release(&stats);
     return ok;

@@ -23,7 +23,7 @@ void *tt_allocate(size_t count, size_t size);
 /* As realloc(): on failure `items` is untouched. */
 void *tt_reallocate(void *items, size_t count, size_t size);
 
-/* Sets malloc() up for large traces. A program calls it once, before it starts a thread. */
+/* Sets malloc() up for large traces. It may be called again, but not while other threads run. */
 void tt_tune_heap(void);
 
 #endif

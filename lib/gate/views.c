@@ -24,14 +24,6 @@ static void spell_time(struct tt_output *out, const char *name, int64_t ns, bool
     tt_write_text(out, on_clock ? "" : "ns");
 }
 
-static void spell_choice(struct tt_output *out, const struct tt_filter_key *key, int choice)
-{
-    struct tt_str rest = tt_str_of(key->argument), word = {0};
-    for (int i = 0; i <= choice; i++)
-        tt_str_split(&rest, '|', &word);
-    spell_text(out, key->name, word);
-}
-
 /* Writes nothing for a filter that has its default, so adding a filter changes no stored key. */
 static void spell_filter(struct tt_output *out, const struct tt_filter_key *key, const void *member)
 {
@@ -44,7 +36,7 @@ static void spell_filter(struct tt_output *out, const struct tt_filter_key *key,
     else if ((is_text && *text) || (is_metric && *text && strcmp(*text, "wall") != 0))
         spell_text(out, key->name, tt_str_of(*text));
     else if (key->type == TT_FILTER_CHOICE && *(const int *)member)
-        spell_choice(out, key, *(const int *)member);
+        spell_text(out, key->name, tt_filter_choice(key, *(const int *)member));
     else if (key->type == TT_FILTER_DURATION && *(const int64_t *)member)
         spell_time(out, key->name, *(const int64_t *)member, false);
     else if (key->type == TT_FILTER_TIME_POINT && point->base != TT_TIME_UNSET)

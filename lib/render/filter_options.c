@@ -38,14 +38,6 @@ static void write_time_point(struct tt_output *out, const char *name,
         write_duration(out, name, point->ns);
 }
 
-static void write_choice(struct tt_output *out, const struct tt_filter_key *key, int choice)
-{
-    struct tt_str rest = tt_str_of(key->argument), word = {0};
-    for (int i = 0; i <= choice; i++)
-        tt_str_split(&rest, '|', &word);
-    write_text(out, key->name, word);
-}
-
 static void write_filter(struct tt_output *out, const struct tt_filter_key *key, const void *member)
 {
     const char *const *text = member;
@@ -55,7 +47,7 @@ static void write_filter(struct tt_output *out, const struct tt_filter_key *key,
     else if ((key->type == TT_FILTER_TEXT || key->type == TT_FILTER_METRIC) && *text)
         write_text(out, key->name, tt_str_of(*text));
     else if (key->type == TT_FILTER_CHOICE && *(const int *)member)
-        write_choice(out, key, *(const int *)member);
+        write_text(out, key->name, tt_filter_choice(key, *(const int *)member));
     else if (key->type == TT_FILTER_DURATION && *(const int64_t *)member)
         write_duration(out, key->name, *(const int64_t *)member);
     else if (key->type == TT_FILTER_TIME_POINT)

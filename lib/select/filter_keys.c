@@ -6,6 +6,14 @@
 const struct tt_filter_key tt_filter_keys[] = {TT_SELECT_KEYS(KEY) TT_ROW_KEYS(KEY)
                                                    TT_STACK_KEYS(KEY){0}};
 
+struct tt_str tt_filter_choice(const struct tt_filter_key *key, int choice)
+{
+    struct tt_str rest = tt_str_of(key->argument), word = {0};
+    for (int i = 0; i <= choice; i++)
+        tt_str_split(&rest, '|', &word);
+    return word;
+}
+
 void tt_filters_set_metric(struct tt_filters *filters, const char *name)
 {
     struct tt_str rest = tt_str_of(TT_METRIC_NAMES), known;

@@ -74,6 +74,9 @@ struct tt_filter_key {
 /* All three lists, ending with a row that has no name. */
 extern const struct tt_filter_key tt_filter_keys[];
 
+/* The word for a value of a TT_FILTER_CHOICE. */
+struct tt_str tt_filter_choice(const struct tt_filter_key *key, int choice);
+
 /* A name that is not in TT_METRIC_NAMES may be one that a file defines, so none is refused. */
 void tt_filters_set_metric(struct tt_filters *filters, const char *name);
 
