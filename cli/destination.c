@@ -22,9 +22,9 @@ static void remove_temporary_and_die(int number)
     raise(number);
 }
 
-/* Not signal(), which in strict C forgets the handler as it calls it: a second signal, taken by
- * another thread, would end the process before the file is gone. A signal that nohup ignores stays
- * so, and one that `compare` has caught stays caught, since it has worktrees to remove. */
+/* Not signal(), which in strict C forgets the handler as it calls it: a second signal would end
+ * the process before the file is gone. A signal that nohup ignores stays so, and one that `compare`
+ * has caught stays caught, since it has worktrees to remove. */
 static void clean_up_on_signals(void)
 {
     const struct sigaction clean_up = {.sa_handler = remove_temporary_and_die};

@@ -37,7 +37,7 @@ static struct run start(struct tt_str bytes, int number, void (*inherited)(int))
     return (struct run){child, input};
 }
 
-/* Twice, as from an impatient user: the second may reach another thread. */
+/* Twice, as from an impatient user. */
 static void expect_no_trace_of_signals(struct tt_str bytes)
 {
     static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGALRM, SIGXCPU};
@@ -48,7 +48,8 @@ static void expect_no_trace_of_signals(struct tt_str bytes)
         int status;
         ck_assert_int_eq(waitpid(run.child, &status, 0), run.child);
         close(run.input);
-        ck_assert(WIFSIGNALED(status) && WTERMSIG(status) == numbers[i]);
+        ck_assert(WIFSIGNALED(status));
+        ck_assert_int_eq(WTERMSIG(status), numbers[i]);
         ck_assert_str_eq(shell_output("cd $TMP/out; ls -A; cat result"), "result\nold\n");
     }
 }

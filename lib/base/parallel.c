@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 
 #include <sched.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <unistd.h>
 
@@ -19,6 +20,18 @@ size_t tt_processors(void)
     return count > 0 ? (size_t)count : 1;
 }
 
+/* A new thread inherits the mask. Its own faults stay open, so that a sanitizer can report them. */
+static void block_outside_signals(sigset_t *before)
+{
+    sigset_t blocked;
+    sigfillset(&blocked);
+    sigdelset(&blocked, SIGSEGV);
+    sigdelset(&blocked, SIGBUS);
+    sigdelset(&blocked, SIGFPE);
+    sigdelset(&blocked, SIGILL);
+    pthread_sigmask(SIG_BLOCK, &blocked, before);
+}
+
 /* The default stack is too small with musl, and wastes address space with glibc. */
 bool tt_thread_start(pthread_t *thread, void *(*run)(void *context), void *context)
 {
@@ -27,7 +40,10 @@ bool tt_thread_start(pthread_t *thread, void *(*run)(void *context), void *conte
     if (pthread_attr_init(&attributes) != 0)
         return false;
     pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    sigset_t before;
+    block_outside_signals(&before);
     bool started = pthread_create(thread, &attributes, run, context) == 0;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
     pthread_attr_destroy(&attributes);
     return started;
 }

@@ -9,7 +9,8 @@
 /* How many processors this process may run on. */
 size_t tt_processors(void);
 
-/* False if the system has no thread to give. */
+/* False if the system has no thread to give. The thread takes no signal from outside, so a handler
+ * runs on the main thread, and never twice at once. */
 bool tt_thread_start(pthread_t *thread, void *(*run)(void *context), void *context);
 
 /* Calls `work` for each index below `count`, on at most `jobs` threads, the caller's among them.
