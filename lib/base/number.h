@@ -35,22 +35,25 @@ struct tt_str tt_double_text(double value, struct tt_digits *digits);
 static inline int64_t tt_add(int64_t a, int64_t b)
 {
     int64_t sum;
-    if (__builtin_expect(__builtin_add_overflow(a, b, &sum) || sum == TT_NONE, 0))
+    if (__builtin_add_overflow(a, b, &sum))
         return a < 0 ? -INT64_MAX : INT64_MAX;
-    return sum;
+    return sum < -INT64_MAX ? -INT64_MAX : sum;
 }
 
 static inline int64_t tt_subtract(int64_t a, int64_t b)
 {
-    return tt_add(a, b == INT64_MIN ? INT64_MAX : -b);
+    int64_t difference;
+    if (__builtin_sub_overflow(a, b, &difference))
+        return a < 0 ? -INT64_MAX : INT64_MAX;
+    return difference < -INT64_MAX ? -INT64_MAX : difference;
 }
 
 static inline int64_t tt_multiply(int64_t a, int64_t b)
 {
     int64_t product;
-    if (__builtin_expect(__builtin_mul_overflow(a, b, &product) || product == TT_NONE, 0))
+    if (__builtin_mul_overflow(a, b, &product))
         return (a < 0) != (b < 0) ? -INT64_MAX : INT64_MAX;
-    return product;
+    return product < -INT64_MAX ? -INT64_MAX : product;
 }
 
 /* `part` / `whole` of `amount`, rounded down, for 0 <= part <= whole and amount >= 0. */

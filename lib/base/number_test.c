@@ -41,6 +41,10 @@ START_TEST(arithmetic_saturates_short_of_none)
     ck_assert_int_eq(tt_add(INT64_MAX, 1), INT64_MAX);
     ck_assert_int_eq(tt_add(-INT64_MAX, -1), -INT64_MAX);
     ck_assert_int_eq(tt_subtract(5, -INT64_MAX), INT64_MAX);
+    ck_assert_int_eq(tt_subtract(-INT64_MAX, 1), -INT64_MAX);
+    ck_assert_int_eq(tt_subtract(-5, INT64_MAX), -INT64_MAX);
+    ck_assert_int_eq(tt_subtract(0, TT_NONE), INT64_MAX);
+    ck_assert_int_eq(tt_add(0, TT_NONE), -INT64_MAX);
     ck_assert_int_eq(tt_multiply(-(INT64_C(1) << 62), 2), -INT64_MAX);
     ck_assert_int_eq(tt_portion(INT64_C(1) << 62, 3, 4), INT64_C(3) << 60);
 }
