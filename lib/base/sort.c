@@ -66,11 +66,10 @@ static void merge(const struct sorter *sorter, char *items, size_t left_count, s
     memcpy(to, left, (size_t)(left_end - left));
 }
 
-static size_t run_length(const struct sorter *sorter, const char *items, size_t count)
+static size_t run_length(struct sorter sorter, const char *items, size_t count)
 {
     size_t length = 1;
-    while (length < count &&
-           !is_after(sorter, items + (length - 1) * sorter->size, items + length * sorter->size))
+    for (; length < count && !is_after(&sorter, items, items + sorter.size); items += sorter.size)
         length++;
     return length;
 }
@@ -80,14 +79,14 @@ static size_t run_length(const struct sorter *sorter, const char *items, size_t 
 static bool sort(struct sorter *sorter, char *items, size_t count)
 {
     size_t size = sorter->size, runs[64], depth = 1;
-    runs[0] = run_length(sorter, items, count);
+    runs[0] = run_length(*sorter, items, count);
     if (runs[0] >= count)
         return true;
     sorter->spare = tt_reallocate(NULL, count, size); /* only the pages that merge() uses count */
     if (!sorter->spare)
         return false;
     for (size_t done = runs[0]; done < count;) {
-        size_t length = run_length(sorter, items + done * size, count - done);
+        size_t length = run_length(*sorter, items + done * size, count - done);
         done += length;
         for (; depth && (done == count || runs[depth - 1] <= 2 * length); length += runs[--depth])
             merge(sorter, items + (done - length - runs[depth - 1]) * size, runs[depth - 1],

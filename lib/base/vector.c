@@ -4,7 +4,7 @@
 
 size_t tt_vector_ample_room(size_t total, size_t size)
 {
-    enum { LONG_LIST = 480 << 10, ROOM = 4 * TT_LARGE_BLOCK };
+    enum { LONG_LIST = 120 << 10, ROOM = 4 * TT_LARGE_BLOCK };
     return total > LONG_LIST / size ? TT_MAX(total, ROOM / size) : total;
 }
 
