@@ -150,6 +150,8 @@ bool tt_clocks_convert_slowly(struct tt_clocks *clocks, uint32_t clock, int64_t 
         from->snapshots = clocks->snapshots;
         from->since_ns = given;
         from->offset_ns = tt_subtract(*ns, given);
+        from->timestamp_limit = (uint64_t)(INT64_MAX / from->unit_ns);
+        from->room_ns = given < 0 || *ns < 0 ? 0 : (uint64_t)(INT64_MAX - TT_MAX(given, *ns));
     }
     return true;
 }

@@ -26,6 +26,8 @@ struct tt_clock {
     /* Until the next snapshot, times from `since_ns` on need just `offset_ns`. */
     uint64_t snapshots;
     int64_t since_ns, offset_ns;
+    /* Nothing overflows for a timestamp below the limit, up to `room_ns` after `since_ns`. */
+    uint64_t timestamp_limit, room_ns;
 };
 
 /* Set `trace` and zero the rest. Clocks are referred to by their index, from 1. */
@@ -80,14 +82,15 @@ static inline bool tt_clocks_convert(struct tt_clocks *clocks, uint32_t clock, i
 TT_INLINE bool tt_clock_read(const struct tt_clocks *clocks, struct tt_clock *clock,
                              uint64_t timestamp, int64_t *ts)
 {
-    int64_t ns;
-    if (clock->snapshots != clocks->snapshots ||
-        __builtin_mul_overflow((int64_t)timestamp, clock->unit_ns, &ns) || ns < 0 ||
-        __builtin_add_overflow(ns, clock->is_incremental ? clock->now_ns : 0, &ns) ||
-        ns < clock->since_ns || __builtin_add_overflow(ns, clock->offset_ns, ts) || *ts < 0)
+    if (clock->snapshots != clocks->snapshots || timestamp >= clock->timestamp_limit)
         return false;
+    uint64_t ns = timestamp * (uint64_t)clock->unit_ns;
     if (clock->is_incremental)
-        clock->now_ns = ns;
+        ns += (uint64_t)clock->now_ns;
+    if (ns - (uint64_t)clock->since_ns >= clock->room_ns)
+        return false;
+    clock->now_ns = (int64_t)ns;
+    *ts = clock->now_ns + clock->offset_ns;
     return true;
 }
 

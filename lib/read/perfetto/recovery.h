@@ -46,7 +46,7 @@ TT_INLINE struct pf_held_packet *pf_hold_packet(struct pf_reader *reader,
 /* For telling repeats. Every packet that is passed on must be remembered. */
 static inline uint32_t pf_fingerprint(uint64_t timestamp, uint64_t payload_size)
 {
-    return (uint32_t)tt_scramble(payload_size << 48 ^ timestamp);
+    return (uint32_t)timestamp + (uint32_t)payload_size * 0x9E3779B1U;
 }
 
 /* Adds up to `count` fingerprints for the caller to fill in. Returns the first, and sets `count` to

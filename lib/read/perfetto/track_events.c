@@ -172,8 +172,10 @@ static void add_timeline_event(struct pf_reader *reader, struct pf_event *event,
     pf_add_event(reader, event->track, &added, event->time);
     if (phase.type == TT_BEGIN)
         pf_remember_begin(reader, event->sequence, event->track);
-    if (phase.type != TT_END && event->message.annotations.len)
-        pf_collect_sample_id(reader, event);
+    struct tt_str annotations = event->message.annotations;
+    if (phase.type != TT_END && annotations.len &&
+        (event->sequence->state.sample_id_iid || tt_v8_find_sample_id(annotations)))
+        pf_collect_sample_id(reader, event->sequence, event->track, event->time.ns, annotations);
 }
 
 static void handle_metadata(struct pf_reader *reader, const struct pf_event *event)

@@ -58,6 +58,9 @@ struct tt_str pf_annotation_name(const struct pf_reader *reader, const struct pf
 /* v8_profiles.c */
 
 void pf_collect_profile_part(struct pf_reader *reader, const struct pf_event *event);
-void pf_collect_sample_id(struct pf_reader *reader, const struct pf_event *event);
+
+/* `fields` are those of a begin, a whole slice or an instant, and include its annotations. */
+void pf_collect_sample_id(struct pf_reader *reader, const struct pf_sequence *sequence,
+                          uint32_t track, int64_t ts, struct tt_str fields);
 
 #endif

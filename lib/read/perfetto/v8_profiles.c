@@ -47,14 +47,11 @@ static uint64_t find_sample_id(const struct pf_reader *reader, const struct pf_s
     return id;
 }
 
-void pf_collect_sample_id(struct pf_reader *reader, const struct pf_event *event)
+void pf_collect_sample_id(struct pf_reader *reader, const struct pf_sequence *sequence,
+                          uint32_t track, int64_t ts, struct tt_str fields)
 {
-    const struct tt_track *track = &reader->trace->tracks.items[event->track];
-    bool is_mentioned =
-        event->sequence->state.sample_id_iid || tt_v8_find_sample_id(event->message.annotations);
-    if (is_mentioned &&
-        (track->type == TT_TRACK_THREAD || pf_track_info(reader, event->track)->thread))
-        tt_v8_collect_sample_id(&reader->profiles, event->track, event->time.ns,
-                                find_sample_id(reader, event->sequence, event->message.annotations,
-                                               EVENT_DEBUG_ANNOTATIONS));
+    if (reader->trace->tracks.items[track].type == TT_TRACK_THREAD ||
+        pf_track_info(reader, track)->thread)
+        tt_v8_collect_sample_id(&reader->profiles, track, ts,
+                                find_sample_id(reader, sequence, fields, EVENT_DEBUG_ANNOTATIONS));
 }

@@ -22,7 +22,7 @@ struct applier {
     uint64_t key_base; /* of its recent frames */
     uint32_t default_track;
     struct pf_recent other_clock;
-    uint32_t wanted_traits; /* an event with any of these is decoded in full */
+    uint32_t sample_traits; /* an event with any of these may name a sample */
     bool needs_all_details;
 
     /* Of its events, which are counted when it ends. */
@@ -46,7 +46,7 @@ TT_INLINE bool begin_run(struct applier *applier)
     uint64_t iid = sequence->state.sample_id_iid;
     const struct tt_needs *needs = &applier->reader->builder->needs;
     applier->default_track = default_track(applier->reader, sequence);
-    applier->wanted_traits = PF_MAY_NAME_SAMPLE | (iid ? pf_annotation_bit(iid) : 0);
+    applier->sample_traits = PF_MAY_NAME_SAMPLE | (iid ? pf_annotation_bit(iid) : 0);
     applier->needs_all_details =
         needs->args || needs->flows || needs->cpu_time || needs->attached_counters;
     applier->first_ts = INT64_MAX;
@@ -171,8 +171,6 @@ TT_INLINE bool fill_event(const struct applier *applier, const struct pf_plain_p
                           struct tt_event *event)
 {
     bool wanted = applier->needs_all_details;
-    if (plain->traits & applier->wanted_traits)
-        return false;
     if (plain->categories | plain->name) {
         const struct pf_recent_frame *found = find_frame(applier, plain);
         if (!found)
@@ -247,6 +245,9 @@ TT_INLINE void add_event(struct applier *applier, const struct pf_plain_packet *
     tt_builder_store(reader->builder, track, event);
     if (event->type == TT_BEGIN)
         pf_remember_begin(reader, sequence, track);
+    if (event->type != TT_END && plain->traits & applier->sample_traits)
+        pf_collect_sample_id(reader, sequence, track, event->ts,
+                             payload_from(applier, plain, plain->before_payload));
 }
 
 TT_INLINE void apply_event(struct applier *applier, const struct pf_plain_packet *plain,
@@ -296,11 +297,12 @@ static const struct pf_plain_packet *apply_run(struct pf_reader *reader,
 {
     const struct pf_plain_packet *plain = first, *end = (const void *)in->preparsed->end;
     uint32_t at = first->header.at; /* of the next packet */
+    const uint32_t sequence_id = first->sequence_id;
     struct applier applier = {
         reader, sequence, in->at - at, in->preparsed->texts, in->preparsed->offset, wrapper_offset};
     if (!begin_run(&applier))
         return first;
-    for (; plain->header.at == at && plain->sequence_id == first->sequence_id &&
+    for (; plain->header.at == at && plain->sequence_id == sequence_id &&
            apply_packet(&applier, plain);
          plain++) {
         at += plain->header.length;

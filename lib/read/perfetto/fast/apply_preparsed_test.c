@@ -21,6 +21,11 @@ static void write_detail(struct tt_output *out, const struct tt_trace *trace, ui
 static const char *details_text(const struct tt_trace *trace)
 {
     struct tt_output out = {.descriptor = TT_TO_MEMORY};
+    for (size_t id = 1; id < trace->threads.count; id++)
+        for (size_t i = 0; i < trace->threads.items[id].hints.count; i++)
+            tt_write_format(&out, "stack %" PRIu32 " at %" PRId64 ";",
+                            trace->threads.items[id].hints.items[i].stack,
+                            trace->threads.items[id].hints.items[i].ts);
     for (size_t id = 1; id < trace->tracks.count; id++)
         for (size_t i = 0; i < trace->tracks.items[id].events.count; i++)
             write_detail(&out, trace, trace->tracks.items[id].events.items[i].detail);
@@ -175,6 +180,23 @@ START_TEST(fast_path_reads_details_of_any_shape_as_the_general_one_does)
 }
 END_TEST
 
+START_TEST(fast_path_gives_times_that_overflow_as_the_general_one_does)
+{
+    static const char *const units[] = {"1", "1000", "4611686018427387904"};
+    static const char *const steps[] = {"9223372036854776", "9223372036854775700",
+                                        "9223372036854775807", "18446744073709551615"};
+    for (size_t i = 0; i < TT_COUNT(units) * TT_COUNT(steps); i++) {
+        const char *text = tt_test_format(
+            START "packet { clock_snapshot { clocks { clock_id:6 timestamp:200 } clocks { "
+                  "clock_id:64 timestamp:0 is_incremental:1 unit_multiplier_ns:%s } } 10:1 } " PLAIN
+                  "packet { timestamp:%s sequence_flags:2 track_event { type:3 category_iids:1 "
+                  "name_iid:1 } 10:1 } " PLAIN,
+            units[i % TT_COUNT(units)], steps[i / TT_COUNT(units)]);
+        check_agreement(tt_test_write("times", tt_test_perfetto(text)));
+    }
+}
+END_TEST
+
 #define WAIT(uuid)                                                                                 \
     "packet { timestamp:0 sequence_flags:2 track_descriptor { uuid:" #uuid " parent_uuid:1 "       \
     "name:'awaitIo' } 10:1 } " EVENT(0, "type:1 category_iids:2 name:'awaitIo' track_uuid:" #uuid) \
@@ -230,7 +252,8 @@ START_TEST(an_id_has_a_new_name_after_a_clear_and_in_another_sequence)
 }
 END_TEST
 
-TT_RUN_TESTS(a_ranking_of_threads_is_the_same_without_the_tracks_of_waits,
+TT_RUN_TESTS(fast_path_gives_times_that_overflow_as_the_general_one_does,
+             a_ranking_of_threads_is_the_same_without_the_tracks_of_waits,
              waits_are_kept_wherever_a_ranking_may_show_them,
              an_id_has_a_new_name_after_a_clear_and_in_another_sequence,
              fast_and_general_paths_read_recordings_alike,

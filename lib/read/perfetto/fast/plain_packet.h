@@ -34,10 +34,10 @@ enum pf_plain_trait {
     PF_NAME_IS_LAST = 1 << 3, /* in a descriptor's payload, and `name` is its length */
 };
 
+/* One of the 16 bits above those. */
 static inline uint32_t pf_annotation_bit(uint64_t name_iid)
 {
-    enum { TRAIT_BITS = 4 };
-    return UINT32_C(1) << (TRAIT_BITS + (uint32_t)name_iid % (32 - TRAIT_BITS));
+    return UINT32_C(1) << 16 << name_iid % 16;
 }
 
 /* The index of the packet's clock, or 0. `other` is the last that was not the default one. */
