@@ -1,3 +1,5 @@
+#include <inttypes.h>
+
 #include "analyze/bottom_up.h"
 #include "analyze/call_tree.h"
 #include "command.h"
@@ -33,6 +35,13 @@ static void write_words(struct tt_output *out, const char *before_each, const tt
     }
 }
 
+static void write_limits(struct tt_output *out, const struct tt_limits *limits)
+{
+    for (enum tt_limit_kind which = 0; which < TT_LIMITS; which++)
+        if (limits->of[which])
+            tt_write_format(out, " --allow %s=%" PRId64, tt_limit_name(which), limits->of[which]);
+}
+
 /* A finding's command must load the same trace, or its names and times would differ. */
 static struct tt_table list_findings(const struct cli_session *session,
                                      const struct tt_report_view *view,
@@ -40,6 +49,7 @@ static struct tt_table list_findings(const struct cli_session *session,
 {
     struct tt_output inputs = {.descriptor = TT_TO_MEMORY};
     tt_write_text(&inputs, session->shared.as_recorded ? " --as-recorded" : "");
+    write_limits(&inputs, &session->shared.limits);
     write_words(&inputs, " --symbols ", &session->shared.symbols);
     write_words(&inputs, " ", &session->operands);
     struct tt_table table = tt_findings_table(view, findings, tt_output_text(&inputs));

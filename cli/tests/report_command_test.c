@@ -212,10 +212,11 @@ END_TEST
 START_TEST(a_findings_command_keeps_the_filters)
 {
     struct tt_str profile = tt_test_profile("g@a.js 100|f@a.js;inner@a.js 300|f@a.js 50");
-    tt_assert_holds(findings_of(profile, "--hide '^inner' --since 0.15s --until @999999999999 "
-                                         "--mine --source samples --focus a.js --as-recorded"),
-                    "trace-tool tree --reverse --focus f --since 150ms --until @999999999999 "
-                    "--hide '^inner' --mine --source samples --as-recorded /");
+    tt_assert_holds(
+        findings_of(profile, "--hide '^inner' --since 0.15s --until @999999999999 "
+                             "--mine --source samples --focus a.js --as-recorded --allow depth=2k"),
+        "trace-tool tree --reverse --focus f --since 150ms --until @999999999999 "
+        "--hide '^inner' --mine --source samples --as-recorded --allow depth=2000 /");
     const char *text = shell_output("trace-tool report --hide inner --since 150ms $TMP/input");
     tt_assert_holds(text, "f has 300.0 ms of self time");
     tt_assert_holds(shell_output("%s", strstr(text, "$ ") + 2), "300.0 ms in all");

@@ -34,6 +34,11 @@ int64_t tt_limit(const struct tt_limits *limits, enum tt_limit_kind which)
     return limits->of[which] ? limits->of[which] : rows[which].usual;
 }
 
+const char *tt_limit_name(enum tt_limit_kind which)
+{
+    return rows[which].name;
+}
+
 static bool parse_amount(struct tt_str text, int64_t *amount)
 {
     int scale = 0;

@@ -25,6 +25,7 @@ struct tt_limits {
 };
 
 int64_t tt_limit(const struct tt_limits *limits, enum tt_limit_kind which);
+const char *tt_limit_name(enum tt_limit_kind which);
 
 /* Sets one limit from text such as "item=2G". */
 struct tt_mistake tt_limits_parse(struct tt_str text, struct tt_limits *limits);
