@@ -444,6 +444,13 @@ static inline int64_t tt_event_end(const struct tt_event *event)
     return event->type == TT_SLICE ? tt_add(event->ts, event->dur) : event->ts;
 }
 
+/* If they have no time in common, the result does not end after its start. */
+static inline struct tt_interval tt_interval_intersection(struct tt_interval a,
+                                                          struct tt_interval b)
+{
+    return (struct tt_interval){TT_MAX(a.start, b.start), TT_MIN(a.end, b.end)};
+}
+
 static inline struct tt_interval tt_event_interval(const struct tt_event *event)
 {
     return (struct tt_interval){event->ts, tt_event_end(event)};

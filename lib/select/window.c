@@ -19,8 +19,7 @@ bool tt_window_close(struct tt_window *window, struct tt_interval bounds)
         return false;
     size_t kept = 0;
     for (size_t i = 0; i < window->parts.count; i++) {
-        struct tt_interval interval = {TT_MAX(parts[i].interval.start, bounds.start),
-                                       TT_MIN(parts[i].interval.end, bounds.end)};
+        struct tt_interval interval = tt_interval_intersection(parts[i].interval, bounds);
         if (interval.end <= interval.start)
             continue;
         if (kept && interval.start <= parts[kept - 1].interval.end) {
@@ -65,8 +64,7 @@ struct tt_interval tt_window_first_part(const struct tt_window *window, struct t
     next -= next && parts[next - 1].interval.end > interval.start;
     if (next == window->parts.count || parts[next].interval.start >= interval.end)
         return (struct tt_interval){interval.end, interval.end};
-    return (struct tt_interval){TT_MAX(interval.start, parts[next].interval.start),
-                                TT_MIN(interval.end, parts[next].interval.end)};
+    return tt_interval_intersection(interval, parts[next].interval);
 }
 
 struct tt_interval tt_window_clip(const struct tt_window *window, struct tt_interval interval)

@@ -1,7 +1,6 @@
 #include "analyze/chart/thread_use.h"
 
 #include "analyze/hot_functions.h"
-#include "analyze/interval.h"
 #include "base/sort.h"
 
 bool tt_time_sums_add(struct tt_time_sums *sums, uint32_t id, int64_t time)

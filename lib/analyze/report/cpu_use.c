@@ -1,6 +1,5 @@
 #include "analyze/report/cpu_use.h"
 
-#include "analyze/interval.h"
 #include "base/sort.h"
 #include "runtime/sample_gaps.h"
 

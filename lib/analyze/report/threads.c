@@ -1,5 +1,4 @@
 /* One walk of each thread gives its split, those of its long tasks, and the costs of its work. */
-#include "analyze/interval.h"
 #include "analyze/inventory.h"
 #include "analyze/report/costs.h"
 #include "analyze/report/event_loop.h"
