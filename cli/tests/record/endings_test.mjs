@@ -1,18 +1,19 @@
 // Each way that a recording can end. Project checks that no process or temporary file is left.
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import { existsSync, readdirSync, statSync } from "node:fs";
+import { createServer } from "node:http";
 import { test } from "node:test";
 
-import { Project, TOOL } from "./tool.mjs";
+import { Project, TOOL, until } from "./tool.mjs";
 
 const LOAD = "node load.js / / /";
 
 const ownFunctions = (project) =>
   project.json("top", "rec", "--name", "hashOrder|sendRequests").rows.map((row) => row.name);
 
-/** Starts to record the server, and has it answer one request. */
-async function serve(project, ...habit) {
-  const job = project.start("record", "-o", "rec", "--", "node", "server.js", ...habit);
+/** Has the server of a job answer one request. */
+async function use(job) {
   const [url] = await job.printed(/http:\/\/127\.0\.0\.1:\d+/);
   await fetch(url, { headers: { connection: "close" } });
   return job;
@@ -34,8 +35,9 @@ test("the duration ends it", async (t) => {
 
 test("Ctrl-C lets the program shut down in its own way", async (t) => {
   const project = new Project(t, "endings");
-  const job = await serve(project, "graceful");
-  process.kill(-job.child.pid, "SIGINT");
+  const script = `exec "${TOOL}" record -o rec -- node server.js graceful`;
+  const job = await use(project.spawn("script", "-qec", script, "/dev/null"));
+  job.child.stdin.write("\x03"); // the recorder tells a terminal's signal from a process's
   const { status, stdout } = await job.ended;
   assert.equal(status, 0);
   assert.match(stdout, /goodbye/);
@@ -45,7 +47,7 @@ test("Ctrl-C lets the program shut down in its own way", async (t) => {
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
   test(`${signal} to the recorder alone ends it`, async (t) => {
     const project = new Project(t, "endings");
-    const job = await serve(project);
+    const job = await use(project.start("record", "-o", "rec", "--", "node", "server.js"));
     job.child.kill(signal);
     assert.equal((await job.ended).status, 0);
     assert.equal(project.manifest().ended_by, "signal");
@@ -113,6 +115,23 @@ test("a server that is not ready is told of, long before the wait ends", async (
   assert.match(job.stderr, /ended before it listened/);
 });
 
+test("--ready waits for a good status, and gives the load its origin", async (t) => {
+  const project = new Project(t, "endings");
+  let status = 503;
+  let asked = 0;
+  const health = createServer((_, response) => response.writeHead(status).end(String(++asked)));
+  t.after(() => health.close());
+  await once(health.listen(0, "127.0.0.1"), "listening");
+  const origin = `http://127.0.0.1:${health.address().port}`;
+  const flags = ["--ready", `${origin}/health`, "--load", "echo load $URL"];
+  const job = await use(project.start("record", ...flags, "--", "node", "server.js"));
+  await until(() => asked > 1);
+  assert.doesNotMatch(job.stdout, /^load/m);
+  status = 200;
+  assert.equal((await job.ended).status, 0, job.stderr);
+  assert.match(job.stdout, new RegExp(`^load ${origin}$`, "m"));
+});
+
 test("a recording is private, holds no environment, and is never overwritten", async (t) => {
   const project = new Project(t, "endings", { API_TOKEN: "swordfish" });
   await project.record("--", "node", "load.js");
@@ -129,7 +148,7 @@ test("a recording is private, holds no environment, and is never overwritten", a
 
 for (const [command, message] of [
   ["no-such-program", /the command 'no-such-program' was not found/],
-  ["true", /JavaScript/],
+  ["true", /'true' started no JavaScript runtime/],
 ]) {
   test(`recording \`${command}\` is an error that leaves no directory`, async (t) => {
     const project = new Project(t, "endings");

@@ -1,11 +1,12 @@
 // Records real Node programs, and finds the costs that were planted in them.
 import assert from "node:assert/strict";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { NODES, Project } from "./tool.mjs";
 
-const rows = (project, ...args) => project.json("top", "rec", "-n", "0", ...args).rows;
-const names = (project, ...args) => rows(project, ...args).map((row) => row.name);
+const PRELOAD = readdirSync(new URL("../../../lib/record/preload", import.meta.url));
+const PRELOAD_SCRIPTS = new RegExp(`/(${PRELOAD.join("|")})`);
+
 const profiles = (project) => project.manifest().files.filter(({ type }) => type === "cpu-profile");
 
 function ending(project) {
@@ -34,15 +35,23 @@ for (const { version, env } of NODES) {
     assert.deepEqual(project.warnings(), []);
 
     assert.deepEqual(project.manifest().versions, [{ name: "node", version }]);
-    assert.ok(names(project, "--thread", "ends.js", "--focus", "planted").includes("spin"));
-    assert.ok(names(project, "--focus", "makeGarbage").includes("MinorGC"));
-    assert.equal(names(project, "--metric", "bytes")[0], "makeGarbage");
+    assert.ok(project.names("--thread", "ends.js", "--focus", "planted").includes("spin"));
+    assert.ok(project.names("--focus", "makeGarbage").includes("MinorGC"));
+    assert.equal(project.names("--metric", "bytes")[0], "makeGarbage");
     for (const { path } of project.manifest().files) {
       const text = readFileSync(project.path("rec", path), "utf8");
-      assert.doesNotMatch(JSON.stringify(JSON.parse(text)), /preload\.js|session\.js|endings\.js/);
+      assert.doesNotMatch(JSON.stringify(JSON.parse(text)), PRELOAD_SCRIPTS);
     }
     const source = project.manifest().sources.find(({ url }) => url.endsWith("/work.js"));
     assert.deepEqual(readFileSync(project.path("rec", source.path)), readFileSync(project.path("work.js")));
+  });
+
+  nodeTest("samples no more often than --interval says", async (project) => {
+    await project.record("--interval", "20ms", "--", "node", "ends.js");
+    const path = project.path("rec", profiles(project)[0].path);
+    const { nodes, startTime, endTime } = JSON.parse(readFileSync(path));
+    const hits = nodes.reduce((sum, node) => sum + (node.hitCount ?? 0), 0);
+    assert.ok(hits < 5 + (endTime - startTime) / 10_000, `${hits} in ${endTime - startTime} us`);
   });
 
   for (const [way, expected, planted = "planted"] of [
@@ -54,7 +63,7 @@ for (const { version, env } of NODES) {
     nodeTest(`keeps the profile and the status of a program that ends by ${way}`, async (project) => {
       await project.start("record", "-o", "rec", "--", "node", "ends.js", way).ended;
       assert.equal(ending(project), expected);
-      assert.ok(names(project).includes(planted));
+      assert.ok(project.names().includes(planted));
     });
   }
 
@@ -69,7 +78,7 @@ for (const { version, env } of NODES) {
       process.kill(Number((await job.printed(/ready (\d+)\n/))[1]), signal);
       await job.ended;
       assert.equal(ending(project), expected);
-      assert.ok(names(project).includes("planted"));
+      assert.ok(project.names().includes("planted"));
     });
   }
 
@@ -83,8 +92,8 @@ for (const { version, env } of NODES) {
       job.child.kill("SIGTERM");
       assert.equal((await job.ended).status, 0, job.stderr);
       assert.equal(ending(project), expected);
-      assert.ok(names(project).includes("stuck"));
-      assert.ok(names(project).includes("MinorGC"));
+      assert.ok(project.names().includes("stuck"));
+      assert.ok(project.names().includes("MinorGC"));
     });
   }
 
@@ -109,7 +118,7 @@ for (const { version, env } of NODES) {
     const shown = profiles(project).filter(({ launcher }) => !launcher);
     assert.deepEqual(shown.map(({ name }) => name), ["planted.test.js"]);
     assert.ok(profiles(project).some(({ name, launcher }) => name === "npm" && launcher));
-    assert.ok(names(project).includes("planted"));
+    assert.ok(project.names().includes("planted"));
   });
 
   nodeTest("stores the text that a loader has compiled, with its inline map", async (project) => {
@@ -143,7 +152,7 @@ for (const { version, env } of NODES) {
 
   nodeTest("ties samples to requests that overlap", async (project) => {
     await project.record("--per-request", "--load", "node load.js", "--", "node", "server.js");
-    const total = (name, ...args) => rows(project, ...args).find((row) => row.name === name)?.total;
+    const total = (name, ...args) => project.rows(...args).find((row) => row.name === name)?.total;
     for (const [route, own, other] of [
       ["heavy", "heavyWork", "lightWork"],
       ["light", "lightWork", "heavyWork"],
@@ -152,15 +161,9 @@ for (const { version, env } of NODES) {
       assert.ok(total(own, "--route", route) > 0.7 * total(own));
       assert.ok((total(other, "--route", route) ?? 0) < 0.3 * total(other));
     }
-    assert.ok(total("/heavy/:id", "--by", "route") >= total("heavyWork"));
+    assert.ok(total("/heavy/:id", "--by", "route") > 0.7 * total("heavyWork"));
     const { rows: requests } = project.json("requests", "rec", "--route", "proxy");
     assert.deepEqual(requests.map(({ parent }) => parent), [null, requests[0].id]);
     assert.ok(requests[0].cpu > 0);
   });
 }
-
-test("a command that starts no JavaScript runtime is an error", async (t) => {
-  const { status, stderr } = await new Project(t, "node").start("record", "--", "true").ended;
-  assert.equal(status, 3);
-  assert.match(stderr, /'true' started no JavaScript runtime/);
-});

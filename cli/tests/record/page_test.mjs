@@ -1,6 +1,5 @@
 // Records pages in a real Chromium, which the script `chromium` keeps to 127.0.0.1.
 import assert from "node:assert/strict";
-import { once } from "node:events";
 import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 
@@ -19,19 +18,15 @@ function withSite(name, body) {
       await body({ project, server, page });
     } finally {
       server.child.kill();
-      await once(server.child, "close");
+      await server.ended;
     }
   });
 }
 
 const PLANTED = ["layOutAtStart", "sortRows", "hashBlocks", "blurRows"];
 
-function rows(project, ...options) {
-  return project.json("top", "-n", "0", "rec", ...options).rows;
-}
-
 function plantedDuring(project, mark) {
-  const found = rows(project, "--during", mark);
+  const found = project.rows("--during", mark);
   return PLANTED.filter((name) => found.some((row) => row.name === name));
 }
 
@@ -49,8 +44,8 @@ withSite("each step has its own cost, in JS, Wasm or a worker", async ({ project
   assert.deepEqual(plantedDuring(project, "click #sort"), ["sortRows"]);
   assert.deepEqual(plantedDuring(project, "click #hash"), ["hashBlocks"]);
   assert.deepEqual(plantedDuring(project, "click #blur"), ["blurRows"]);
-  assert.equal(rows(project).find((row) => row.name === "blurRows").kind, "wasm");
-  const mapped = rows(project, "--during", "^eval").find((row) => row.name === "cheapestRoute");
+  assert.equal(project.rows().find((row) => row.name === "blurRows").kind, "wasm");
+  const mapped = project.rows("--during", "^eval").find((row) => row.name === "cheapestRoute");
   assert.match(mapped.url, /\/src\/.*\.ts$/);
 
   const { sources, versions } = project.manifest();
@@ -65,9 +60,9 @@ withSite("another interval, allocations and throttling", async ({ project, page 
   await project.record(...page(), ...options, "--click", "#hash", "--click", "#ask");
   assert.deepEqual(plantedDuring(project, "page load"), ["layOutAtStart"]);
   assert.deepEqual(plantedDuring(project, "click #hash"), ["hashBlocks"]);
-  const hash = rows(project, "--thread", "Worker").find((row) => row.name === "hashBlocks");
+  const hash = project.rows("--thread", "Worker").find((row) => row.name === "hashBlocks");
   assert.ok(hash.self / hash.count > 1e6, "the samples are more than 1 ms apart");
-  const made = rows(project, "--metric", "bytes").find((row) => row.name === "makeRows");
+  const made = project.rows("--metric", "bytes").find((row) => row.name === "makeRows");
   assert.ok(made.total > 4e6, `${made.total} bytes`);
   const { settings } = project.json("info", "rec");
   assert.equal(settings.find(({ name }) => name === "cpuThrottling").value, "2");
@@ -82,7 +77,7 @@ withSite("a page that is stuck still gives its allocations", async ({ project, s
   await server.printed(/GET reached/);
   job.child.kill("SIGINT");
   assert.equal((await job.ended).status, 0, job.stderr);
-  assert.ok(rows(project, "--metric", "bytes")[0].total > 1e7);
+  assert.ok(project.rows("--metric", "bytes")[0].total > 1e7);
 });
 
 withSite("Ctrl-C keeps what was recorded, here without sources", async ({ project, server, page }) => {

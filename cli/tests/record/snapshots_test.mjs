@@ -1,6 +1,5 @@
 // record --snapshots, and the verdict on what it takes.
 import assert from "node:assert/strict";
-import { once } from "node:events";
 import { test } from "node:test";
 
 import { NODES, Project } from "./tool.mjs";
@@ -47,7 +46,7 @@ test("a process that is attached to", async (t) => {
   await server.printed(/listening/);
   await project.record(...THREE, ...load("/leak"), "--attach", String(server.child.pid));
   server.child.kill();
-  await once(server.child, "close");
+  await server.ended;
   assertReceiptsLeak(project);
 });
 

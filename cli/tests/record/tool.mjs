@@ -2,9 +2,9 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, readdirSync, rmSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 
 export const TOOL = process.env.TRACE_TOOL;
@@ -15,6 +15,13 @@ export const NODES = process.env.NODES.trim()
   .map((node) => execFileSync(node, ["-p", "process.execPath + ' ' + process.version"]))
   .map((line) => /^(.*) v(.*)/.exec(line))
   .map(([, path, version]) => ({ version, env: { PATH: `${dirname(path)}:${process.env.PATH}` } }));
+
+/** The first folder of the PATH that holds `program`. */
+export const folderOf = (program) =>
+  process.env.PATH.split(delimiter).find((folder) => existsSync(join(folder, program)));
+
+/** A job that hangs is killed after this long, so that its test fails and the others run. */
+const LONGEST_JOB_MS = 5 * 60 * 1000;
 
 /** These warnings depend on how busy the machine was, so no test can rule them out. */
 const BY_CHANCE = [
@@ -32,11 +39,11 @@ export class Project {
     this.directory = mkdtempSync(join(tmpdir(), "trace-tool-record-"));
     this.env = { ...process.env, NODE_TEST_CONTEXT: undefined, TMPDIR: this.path("tmp"), ...env };
     cpSync(new URL(`programs/${programs}`, import.meta.url), this.directory, { recursive: true });
+    cpSync(new URL("programs/chromium", import.meta.url), this.path("chromium"));
     mkdirSync(this.env.TMPDIR);
     test.after(() => {
-      const processes = this.#processes();
+      const processes = this.#killAll();
       const files = readdirSync(this.env.TMPDIR).filter((name) => name !== "node-compile-cache");
-      for (const pid of processes) process.kill(pid, "SIGKILL");
       rmSync(this.directory, { recursive: true });
       assert.deepEqual({ processes, files }, { processes: [], files: [] });
     });
@@ -52,6 +59,8 @@ export class Project {
     const job = { child, stdout: "", stderr: "" };
     child.stdout.on("data", (text) => (job.stdout += text));
     child.stderr.on("data", (text) => (job.stderr += text));
+    const timer = globalThis.setTimeout(() => this.#killAll(), LONGEST_JOB_MS).unref();
+    child.on("close", () => clearTimeout(timer));
     job.ended = once(child, "close").then(([status, signal]) => ({ ...job, status, signal }));
     job.printed = (pattern) => until(() => pattern.exec(job.stdout + job.stderr));
     return job;
@@ -76,6 +85,21 @@ export class Project {
     return JSON.parse(this.text(...args, "--format", "json"));
   }
 
+  /** All the rows of `top` on "rec". */
+  rows(...flags) {
+    return this.json("top", "rec", "-n", "0", ...flags).rows;
+  }
+
+  names(...flags) {
+    return this.rows(...flags).map((row) => row.name);
+  }
+
+  /** How many requests came in on each route of "rec". */
+  routes() {
+    const incoming = this.json("requests", "rec").routes.filter((route) => !route.outgoing);
+    return Object.fromEntries(incoming.map((route) => [route.name, route.count]));
+  }
+
   /** The codes of the warnings about "rec". Those that record gave are "from-recorder". */
   warnings() {
     const codes = this.json("top", "rec").warnings.map(({ code }) => code);
@@ -86,7 +110,8 @@ export class Project {
     return JSON.parse(readFileSync(this.path(directory, "recording.json"), "utf8"));
   }
 
-  #processes() {
+  /** Kills the processes that were started here and still run, and returns their ids. */
+  #killAll() {
     const isOurs = (pid) => {
       try {
         return readFileSync(`/proc/${pid}/environ`, "utf8").includes(this.directory);
@@ -94,7 +119,9 @@ export class Project {
         return false;
       }
     };
-    return readdirSync("/proc").map(Number).filter(isOurs);
+    const processes = readdirSync("/proc").map(Number).filter(isOurs);
+    for (const pid of processes) process.kill(pid, "SIGKILL");
+    return processes;
   }
 }
 

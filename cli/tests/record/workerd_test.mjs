@@ -2,32 +2,23 @@
 import assert from "node:assert/strict";
 import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { delimiter, join } from "node:path";
 import { test } from "node:test";
 
-import { Project } from "./tool.mjs";
+import { Project, folderOf } from "./tool.mjs";
 
-const BIN = process.env.PATH.split(delimiter).find((folder) => existsSync(join(folder, "workerd")));
-const BINARY = createRequire(BIN)("workerd").default;
+const BINARY = createRequire(folderOf("workerd"))("workerd").default;
 const OPTIONS = ["serve", "config.capnp", "--experimental"];
 const SERVE = ["--", "workerd", ...OPTIONS];
 
 const load = (...args) => ["--load", ["node load.mjs", ...args].join(" ")];
-const rows = (project, ...flags) => project.json("top", "rec", "-n", "0", ...flags).rows;
-const names = (project, ...flags) => rows(project, ...flags).map((row) => row.name);
-const row = (project, name, ...flags) => rows(project, ...flags).find((r) => r.name === name);
+const row = (project, name, ...flags) => project.rows(...flags).find((r) => r.name === name);
 const files = (project) => project.manifest().files.map((file) => file.path);
-
-function routes(project, ...flags) {
-  const all = project.json("requests", "rec", ...flags).routes.filter((route) => !route.outgoing);
-  return Object.fromEntries(all.map((route) => [route.name, route.count]));
-}
 
 /** The trace has its end, and the profile has the work. */
 function assertWhole(project, count, warnings = []) {
   assert.deepEqual(project.warnings(), warnings);
-  assert.deepEqual(routes(project), { "/cart": count });
-  assert.ok(names(project, "--route", "/cart").includes("sumCart"));
+  assert.deepEqual(project.routes(), { "/cart": count });
+  assert.ok(project.names("--route", "/cart").includes("sumCart"));
 }
 
 /** Starts a recording, and sends it three requests. */
@@ -48,16 +39,16 @@ test("each route has its own functions, waits and Workers", async (t) => {
     "workerd.perfetto",
   ]);
   assert.match(project.manifest().versions[0].version, /^20\d\d-\d\d-\d\d$/);
-  assert.deepEqual(routes(project), { "/cart": 10, "/search": 10, "/list": 10 });
+  assert.deepEqual(project.routes(), { "/cart": 10, "/search": 10, "/list": 10 });
 
-  const cart = names(project, "--route", "/cart");
-  const search = names(project, "--route", "/search");
+  const cart = project.names("--route", "/cart");
+  const search = project.names("--route", "/search");
   assert.ok(cart.includes("sumCart") && search.includes("rankResults"));
   assert.ok(!cart.includes("rankResults") && !search.includes("sumCart"));
-  assert.ok(names(project, "--async").includes("waitForStock"));
+  assert.ok(project.names("--async").includes("waitForStock"));
 
   assert.equal(row(project, "convertPrices", "--worker", "prices").url, "index.js?2");
-  assert.ok(!names(project, "--worker", "prices").includes("rankResults"));
+  assert.ok(!project.names("--worker", "prices").includes("rankResults"));
   const stored = project.manifest().sources.find(({ url }) => url === "index.js?2");
   const text = (...path) => readFileSync(project.path(...path), "utf8");
   assert.equal(text("rec", stored.path), text("prices.mjs"));
@@ -88,11 +79,11 @@ test("--allocations, --interval and --warmup", async (t) => {
   const project = new Project(t, "workers");
   const flags = ["--allocations", "--interval", "500us", "--warmup", "1ms"];
   await project.record(...flags, ...load(3, "/labels"), ...SERVE);
-  assert.ok(names(project, "--metric", "bytes", "--sort", "total").includes("buildLabels"));
+  assert.ok(project.names("--metric", "bytes", "--sort", "total").includes("buildLabels"));
   assert.equal(project.manifest().interval, 500_000);
-  assert.ok(!names(project).includes("factory_new_worker()"));
-  assert.ok(names(project, "--since", "0s").includes("factory_new_worker()"));
-  assert.deepEqual(routes(project), { "/labels": 3 });
+  assert.ok(!project.names().includes("factory_new_worker()"));
+  assert.ok(project.names("--since", "0s").includes("factory_new_worker()"));
+  assert.deepEqual(project.routes(), { "/labels": 3 });
 });
 
 for (const [name, command] of Object.entries({
@@ -148,7 +139,7 @@ test("the program is asked to end before workerd is", async (t) => {
   assertWhole(project, 3);
 });
 
-test("--duration ends it, and the user's inspector address is used", async (t) => {
+test("--duration ends it, and an inspector address of the user's is accepted", async (t) => {
   const project = new Project(t, "workers");
   const { stderr } = await project.record("--duration", "10ms", ...SERVE, "-i", "127.0.0.1:0");
   assert.equal(project.manifest().ended_by, "duration");
@@ -211,7 +202,7 @@ test("without Perfetto, there are profiles alone", async (t) => {
   const { stderr } = await project.record(...load(3, "/cart"), "--", "./workerd", ...OPTIONS);
   assert.match(stderr, /built without Perfetto/);
   assert.deepEqual(files(project), ["workerd.shop.cpuprofile", "workerd.prices.cpuprofile"]);
-  assert.ok(names(project).includes("sumCart"));
+  assert.ok(project.names().includes("sumCart"));
 });
 
 test("--categories none asks for profiles alone", async (t) => {

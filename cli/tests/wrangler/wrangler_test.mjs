@@ -1,15 +1,13 @@
 // record, on the wrangler that is on the PATH. `make check-wrangler` takes the network away from it.
 import assert from "node:assert/strict";
-import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { networkInterfaces } from "node:os";
-import { delimiter, dirname, join } from "node:path";
+import { dirname } from "node:path";
 import { test } from "node:test";
 
-import { Project, until } from "../record/tool.mjs";
+import { Project, folderOf, until } from "../record/tool.mjs";
 
 assert.deepEqual(Object.keys(networkInterfaces()), ["lo"]);
-
-const BIN = process.env.PATH.split(delimiter).find((folder) => existsSync(join(folder, "wrangler")));
 
 function newProject(t) {
   const project = new Project(t, "wrangler", {
@@ -19,7 +17,7 @@ function newProject(t) {
   });
   project.env.HOME = project.path("home");
   mkdirSync(project.env.HOME);
-  symlinkSync(dirname(BIN), project.path("node_modules"));
+  symlinkSync(dirname(folderOf("wrangler")), project.path("node_modules"));
   return project;
 }
 
@@ -27,14 +25,8 @@ const get = async (url) => (await fetch(url)).text();
 
 /** The files and lines of a function, which may have moved in a reload. */
 function places(project, name, ...flags) {
-  const rows = project.json("top", "rec", "-n", "0", ...flags).rows;
-  const named = rows.filter((row) => row.name === name);
+  const named = project.rows(...flags).filter((row) => row.name === name);
   return named.map(({ url, line }) => `${url.replace(/.*\/src\//, "src/")}:${line}`).sort();
-}
-
-function routes(project) {
-  const all = project.json("requests", "rec").routes;
-  return Object.fromEntries(all.map((route) => [route.name, route.count]));
 }
 
 test("a reload loses nothing, and each version has its own lines", async (t) => {
@@ -57,7 +49,7 @@ test("a reload loses nothing, and each version has its own lines", async (t) => 
   for (const folder of [".wrangler", "src"]) rmSync(project.path(folder), { recursive: true });
   const workers = project.manifest().files.map((file) => file.worker);
   assert.deepEqual(workers, ["core:user:shop", null, "core:user:shop", null]);
-  assert.deepEqual([routes(project)["/cart"], routes(project)["/search"]], [10, 10]);
+  assert.deepEqual([project.routes()["/cart"], project.routes()["/search"]], [10, 10]);
   assert.deepEqual(places(project, "sumCart", "--route", "/cart"), ["src/work.ts:3", "src/work.ts:5"]);
   assert.deepEqual(places(project, "sumCart", "--route", "/search"), []);
 });
@@ -69,20 +61,20 @@ test("the load gets wrangler's public port", async (t) => {
   const { stderr } = await project.record("--load", load, "--", ...command);
   assert.match(stderr, /listens on http:\/\/127.0.0.1:8123\./);
   assert.doesNotMatch(stderr, /error|crash/i);
-  assert.deepEqual(routes(project), { "/cart": 1, "/search": 1 });
+  assert.deepEqual(project.routes(), { "/cart": 1, "/search": 1 });
 });
 
 test("the load is told of HTTPS", async (t) => {
   const project = newProject(t);
   const load = `NODE_TLS_REJECT_UNAUTHORIZED=0 node -e 'fetch(process.env.URL + "/cart")'`;
   await project.record("--load", load, "--", "wrangler", "dev", "--local-protocol", "https");
-  assert.deepEqual(routes(project), { "/cart": 1 });
+  assert.deepEqual(project.routes(), { "/cart": 1 });
 });
 
 test("a script that uses Miniflare is recorded from its first request", async (t) => {
   const project = newProject(t);
   await project.record("--", "node", "miniflare.mjs");
-  assert.deepEqual(routes(project), { "/count": 5 });
+  assert.deepEqual(project.routes(), { "/count": 5 });
   assert.equal(places(project, "countUp").length, 1);
 });
 

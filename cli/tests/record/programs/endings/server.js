@@ -10,16 +10,14 @@ function hashOrder(rounds) {
   return hash;
 }
 
-let isReady = habit !== "slow-to-start";
 const server = createServer((request, response) => {
   if (request.url === "/crash") process.exit(7);
-  response.statusCode = isReady ? 200 : 503;
   response.end(String(hashOrder(3e7)));
-  isReady = true;
 });
 server.listen(0, "127.0.0.1", () => console.log(`http://127.0.0.1:${server.address().port}`));
 
-if (habit === "graceful") process.on("SIGINT", () => server.close(() => console.log("goodbye")));
+if (habit === "graceful")
+  process.on("SIGINT", () => server.close(() => setTimeout(() => console.log("goodbye"), 200)));
 if (habit === "raw") console.log(`is raw: ${process.stdin.setRawMode(true).isRaw}`);
 if (habit === "deaf") process.on("SIGTERM", () => console.log("not going"));
 if (habit === "daemon") spawn("sleep", ["600"], { detached: true, stdio: "ignore" }).unref();

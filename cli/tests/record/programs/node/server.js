@@ -13,7 +13,7 @@ const routes = {
   async light() {
     await setTimeout(2);
     (function lightWork() {
-      spin(5);
+      spin(15);
     })();
   },
   proxy: (request) => fetch(`http://${request.headers.host}/missing`).then((reply) => reply.text()),
