@@ -3,9 +3,11 @@
 #include "tests/shell.h"
 
 #if defined __SANITIZE_ADDRESS__ || defined __SANITIZE_THREAD__ || defined __APPLE__
-#define CAPS "ulimit -t 60; " /* these reserve terabytes, or cannot limit them */
+#define SPACE_CAP "" /* these reserve terabytes, or cannot limit them */
+#define CAPS "ulimit -t 60; "
 #else
-#define CAPS "ulimit -v 1000000; ulimit -t 10; "
+#define SPACE_CAP "ulimit -v 1000000; "
+#define CAPS SPACE_CAP "ulimit -t 10; "
 #endif
 
 /* `command` must fail with `message`, and succeed if given `allowance`, unless that is NULL. */
@@ -226,7 +228,7 @@ END_TEST
 START_TEST(a_long_track_and_many_long_tracks_lose_nothing_as_they_grow)
 {
     for (int threads = 1; threads <= 64; threads *= 64)
-        tt_assert_holds(shell_output(CAPS
+        tt_assert_holds(shell_output(SPACE_CAP
                                      "awk 'BEGIN { print \"[\"; for (i = 0; i < 1100000; i++) "
                                      "printf "
                                      "\"{\\\"ph\\\":\\\"X\\\",\\\"name\\\":\\\"a\\\",\\\"tid\\\":%%"
