@@ -94,10 +94,10 @@ export class Project {
     return this.rows(...flags).map((row) => row.name);
   }
 
-  /** How many requests came in on each route of "rec". */
-  routes() {
-    const incoming = this.json("requests", "rec").routes.filter((route) => !route.outgoing);
-    return Object.fromEntries(incoming.map((route) => [route.name, route.count]));
+  /** How many requests each route of "rec" has. */
+  routes(isWanted = () => true) {
+    const wanted = this.json("requests", "rec").routes.filter(isWanted);
+    return Object.fromEntries(wanted.map((route) => [route.name, route.count]));
   }
 
   /** The codes of the warnings about "rec". Those that record gave are "from-recorder". */

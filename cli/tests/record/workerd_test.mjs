@@ -12,12 +12,13 @@ const SERVE = ["--", "workerd", ...OPTIONS];
 
 const load = (...args) => ["--load", ["node load.mjs", ...args].join(" ")];
 const row = (project, name, ...flags) => project.rows(...flags).find((r) => r.name === name);
+const isIncoming = (route) => !route.outgoing;
 const files = (project) => project.manifest().files.map((file) => file.path);
 
 /** The trace has its end, and the profile has the work. */
 function assertWhole(project, count, warnings = []) {
   assert.deepEqual(project.warnings(), warnings);
-  assert.deepEqual(project.routes(), { "/cart": count });
+  assert.deepEqual(project.routes(isIncoming), { "/cart": count });
   assert.ok(project.names("--route", "/cart").includes("sumCart"));
 }
 
@@ -39,7 +40,7 @@ test("each route has its own functions, waits and Workers", async (t) => {
     "workerd.perfetto",
   ]);
   assert.match(project.manifest().versions[0].version, /^20\d\d-\d\d-\d\d$/);
-  assert.deepEqual(project.routes(), { "/cart": 10, "/search": 10, "/list": 10 });
+  assert.deepEqual(project.routes(isIncoming), { "/cart": 10, "/search": 10, "/list": 10 });
 
   const cart = project.names("--route", "/cart");
   const search = project.names("--route", "/search");
@@ -83,7 +84,7 @@ test("--allocations, --interval and --warmup", async (t) => {
   assert.equal(project.manifest().interval, 500_000);
   assert.ok(!project.names().includes("factory_new_worker()"));
   assert.ok(project.names("--since", "0s").includes("factory_new_worker()"));
-  assert.deepEqual(project.routes(), { "/labels": 3 });
+  assert.deepEqual(project.routes(isIncoming), { "/labels": 3 });
 });
 
 for (const [name, command] of Object.entries({
